@@ -1,0 +1,128 @@
+//! The C interface between the host and a plugin. [`export!`](crate::export!) implements it.
+//!
+//! # Contract
+//!
+//! - A library exports `const Table *cabinet_plugin_NAME(void)`, where NAME is the library's own
+//!   name. The table lives for ever: the host never unloads a library.
+//! - Functions are only ever appended. The host calls none that lies beyond [`Table::size`].
+//! - Any thread may make a call, but never two at once on the same [`Handle`].
+//! - Every pointer, and the [`Sink`], is valid only until the call returns.
+//! - Structured data is MessagePack, with structs as maps. A reader ignores keys that it doesn't
+//!   know. An event, a command or a query is a map of one entry: `{name: {fields}}`.
+//! - Each call returns a [`Code`]. With [`OK`] the sink holds what the function's comment says.
+//!   Otherwise it holds an [`Error`](crate::Error). No call unwinds.
+//! - Seats count from 1.
+
+use std::ffi::c_void;
+
+/// The version of this contract.
+pub const VERSION: u32 = 1;
+
+/// How the name of a plugin's exported function starts.
+pub const SYMBOL_PREFIX: &str = "cabinet_plugin_";
+
+/// How a call went.
+pub type Code = u32;
+/// The call was carried out.
+pub const OK: Code = 0;
+/// The call was refused, and changed nothing.
+pub const REFUSED: Code = 1;
+/// The game has a bug. The round may only be destroyed.
+pub const PANICKED: Code = 2;
+
+/// A round, owned by the plugin and opaque to the host.
+pub type Handle = *mut c_void;
+
+/// Items that the caller lends for one call. The pointer is never null.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Slice<T> {
+    /// The first item.
+    pub items: *const T,
+    /// How many there are.
+    pub len: usize,
+}
+
+impl<T> From<&[T]> for Slice<T> {
+    fn from(items: &[T]) -> Self {
+        Self { items: items.as_ptr(), len: items.len() }
+    }
+}
+
+/// The caller's buffer for a call's output.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Sink {
+    /// The first argument of `write`.
+    pub context: *mut c_void,
+    /// Appends a copy of the bytes.
+    pub write: unsafe extern "C" fn(context: *mut c_void, bytes: Slice<u8>),
+}
+
+/// The host's pixels: premultiplied RGBA8, row after row with no padding.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Frame {
+    /// `4 * width * height` bytes.
+    pub pixels: *mut u8,
+    /// From 1 to 4096.
+    pub width: u32,
+    /// From 1 to 4096.
+    pub height: u32,
+}
+
+/// The `progress` of a picture taken as the next tick falls due.
+pub const FULL_PROGRESS: u32 = 1 << 16;
+
+/// All that a plugin offers.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Table {
+    /// [`VERSION`].
+    pub version: u32,
+    /// The size of this table in bytes.
+    pub size: u32,
+    /// Writes a [`Description`](crate::description::Description).
+    pub describe: unsafe extern "C" fn(out: Sink) -> Code,
+    /// Checks a map of some rules, and writes all of them with the defaults filled in.
+    pub rules: unsafe extern "C" fn(rules: Slice<u8>, out: Sink) -> Code,
+    /// Makes a round from a [`RoundSetup`](crate::description::RoundSetup), and writes a list of warnings.
+    pub create: unsafe extern "C" fn(setup: Slice<u8>, made: *mut Handle, out: Sink) -> Code,
+    /// Frees a round.
+    pub destroy: unsafe extern "C" fn(round: Handle, out: Sink) -> Code,
+    /// Writes the [`Stage`](crate::Stage).
+    pub stage: unsafe extern "C" fn(round: Handle, out: Sink) -> Code,
+    /// Seats a [`Player`](crate::Player).
+    pub join: unsafe extern "C" fn(round: Handle, seat: u16, player: Slice<u8>, out: Sink) -> Code,
+    /// Empties a seat.
+    pub leave: unsafe extern "C" fn(round: Handle, seat: u16, out: Sink) -> Code,
+    /// Carries out a command, and writes its events one after another.
+    pub command: unsafe extern "C" fn(round: Handle, command: Slice<u8>, out: Sink) -> Code,
+    /// Advances a tick with these buttons by seat, and writes its events one after another.
+    pub tick: unsafe extern "C" fn(round: Handle, held: Slice<u32>, out: Sink) -> Code,
+    /// Writes the [`Places`](crate::Places), or nothing while the round goes on.
+    pub outcome: unsafe extern "C" fn(round: Handle, out: Sink) -> Code,
+    /// Sets `alive` to 1 if the seat is still in the round, else to 0.
+    pub alive: unsafe extern "C" fn(round: Handle, seat: u16, alive: *mut u8, out: Sink) -> Code,
+    /// Writes a seat's [`Status`](crate::Status).
+    pub status: unsafe extern "C" fn(round: Handle, seat: u16, out: Sink) -> Code,
+    /// Writes a seat's view as a map; seat 0 is a spectator.
+    pub view: unsafe extern "C" fn(round: Handle, seat: u16, out: Sink) -> Code,
+    /// Writes the answer to a query, and sets its [`Cost`](crate::Cost).
+    pub query:
+        unsafe extern "C" fn(round: Handle, seat: u16, query: Slice<u8>, cost: *mut u64, out: Sink) -> Code,
+    /// Makes an exact copy.
+    pub copy: unsafe extern "C" fn(round: Handle, made: *mut Handle, out: Sink) -> Code,
+    /// Makes a copy with all that the seat can't see drawn afresh.
+    pub imagine:
+        unsafe extern "C" fn(round: Handle, seat: u16, seed: u64, made: *mut Handle, out: Sink) -> Code,
+    /// Writes the whole state, in a form that only this build's `restore` need read.
+    pub save: unsafe extern "C" fn(round: Handle, out: Sink) -> Code,
+    /// Makes a round from what `save` wrote.
+    pub restore: unsafe extern "C" fn(state: Slice<u8>, made: *mut Handle, out: Sink) -> Code,
+    /// Fills the frame with the stage, as seen by any of `eyes`, or by a spectator with none.
+    pub draw:
+        unsafe extern "C" fn(round: Handle, eyes: Slice<u16>, progress: u32, frame: Frame, out: Sink) -> Code,
+    /// Paints the icon of the badge with this UTF-8 name over the frame.
+    pub draw_badge: unsafe extern "C" fn(name: Slice<u8>, frame: Frame, out: Sink) -> Code,
+}

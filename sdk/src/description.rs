@@ -1,0 +1,124 @@
+//! The structured messages of the [ABI](crate::abi). Games never need them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{Buttons, Game, Player, Result, schema};
+
+/// Rules by name.
+pub type RuleValues = Map<String, Value>;
+
+/// A game's [`Info`](crate::Info), and what its types say. Each field means what it does there.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+#[expect(missing_docs)]
+pub struct Description {
+    pub name: String,
+    pub title: String,
+    pub instructions: String,
+    pub revision: u32,
+    pub min_seats: u16,
+    pub max_seats: u16,
+    pub sides: Vec<String>,
+    /// A bot's name and a side for each chair.
+    pub table: Vec<(String, Option<String>)>,
+    pub buttons: Vec<String>,
+    pub one_shot: Buttons,
+    pub think_every: u32,
+    pub default_arena: String,
+    pub arena_template: String,
+    pub files: BTreeMap<String, String>,
+    pub rules: Vec<Field>,
+    pub events: Vec<Message>,
+    pub queries: Vec<Message>,
+    pub commands: Vec<Message>,
+}
+
+/// A rule, or one field of a [`Message`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its key.
+    pub name: String,
+    /// Its doc comment.
+    pub meaning: String,
+    /// Its JSON Schema type: `integer`, `number`, `boolean`, `string`, `array` or `object`.
+    pub kind: String,
+    /// Its value when none is given.
+    pub default: Value,
+    /// Its least value.
+    pub min: Option<f64>,
+    /// Its greatest value.
+    pub max: Option<f64>,
+    /// The words that it may be, if it is one of a few.
+    pub choices: Vec<String>,
+}
+
+/// An event, a query or a command.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Message {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub meaning: String,
+    /// Its fields.
+    pub fields: Vec<Field>,
+}
+
+/// What the host sends to have a round made.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RoundSetup {
+    /// The round's seed.
+    pub seed: u64,
+    /// The rules; those left out keep their defaults.
+    pub rules: RuleValues,
+    /// The arena's text.
+    pub arena: String,
+    /// The players by seat.
+    pub players: Vec<Player>,
+}
+
+impl Description {
+    pub(crate) fn of<G: Game>() -> Result<Self> {
+        let info = G::INFO;
+        let owned = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
+        crate::ensure!(info.buttons.len() <= 32, "a game has at most 32 buttons");
+        let one_shot = info.buttons.iter().enumerate().filter(|(_, name)| info.one_shot.contains(name));
+        Ok(Self {
+            name: info.name.into(),
+            title: info.title.into(),
+            instructions: info.instructions.into(),
+            revision: info.revision,
+            min_seats: *info.seats.start(),
+            max_seats: *info.seats.end(),
+            sides: owned(info.sides),
+            table: info.table.iter().map(|chair| (chair.bot.into(), chair.side.map(Into::into))).collect(),
+            buttons: owned(info.buttons),
+            one_shot: one_shot.fold(Buttons::NONE, |all, (index, _)| all | Buttons::nth(index)),
+            think_every: info.think_every,
+            default_arena: info.default_arena.into(),
+            arena_template: info.arena_template.into(),
+            files: info.files.iter().map(|&(path, text)| (path.into(), text.into())).collect(),
+            rules: schema::fields(&schema::of::<G::Rules>()),
+            events: schema::messages(&schema::of::<G::Event>())?,
+            queries: schema::messages(&schema::of::<G::Query>())?,
+            commands: schema::messages(&schema::of::<G::Command>())?,
+        })
+    }
+
+    /// The button of this name.
+    pub fn button(&self, name: &str) -> Option<Buttons> {
+        self.buttons.iter().position(|button| button == name).map(Buttons::nth)
+    }
+
+    /// The names of the held buttons.
+    pub fn button_names(&self, held: Buttons) -> Vec<&str> {
+        held.indices().filter_map(|index| self.buttons.get(index)).map(String::as_str).collect()
+    }
+}

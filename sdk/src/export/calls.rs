@@ -1,0 +1,184 @@
+//! Each function of the table, in terms of the [`Game`] trait.
+
+use std::slice;
+
+use super::decode;
+use super::guard::{Output, guard, quieten_panics};
+use crate::abi::{self, Code, Frame, Handle, Sink, Slice, Table};
+use crate::description::{Description, RoundSetup};
+use crate::{Buttons, Canvas, Cost, Error, Game, Look, Rect, Result, Seat, Setup};
+
+/// The table for a game.
+pub const fn table<G: Game>() -> Table {
+    Table {
+        version: abi::VERSION,
+        size: size_of::<Table>() as u32,
+        describe: describe::<G>,
+        rules: rules::<G>,
+        create: create::<G>,
+        destroy: destroy::<G>,
+        stage: stage::<G>,
+        join: join::<G>,
+        leave: leave::<G>,
+        command: command::<G>,
+        tick: tick::<G>,
+        outcome: outcome::<G>,
+        alive: alive::<G>,
+        status: status::<G>,
+        view: view::<G>,
+        query: query::<G>,
+        copy: copy::<G>,
+        imagine: imagine::<G>,
+        save: save::<G>,
+        restore: restore::<G>,
+        draw: draw::<G>,
+        draw_badge: draw_badge::<G>,
+    }
+}
+
+/// Defines functions of the table. Each gains the sink as its last parameter, and runs in the guard.
+macro_rules! guarded {
+    ($(fn $name:ident<$game:ident>($($parameter:ident: $type:ty),*) |$out:pat_param| $body:block)*) => {$(
+        unsafe extern "C" fn $name<$game: Game>($($parameter: $type,)* sink: Sink) -> Code {
+            // SAFETY: the host keeps the ABI's contract, so each pointer is valid for this call, and
+            // a handle is one that `hand_over` made for this game and that no other call is using.
+            unsafe { guard(sink, |$out| $body) }
+        }
+    )*};
+}
+
+guarded! {
+    fn describe<G>() |out| {
+        quieten_panics();
+        out.put(&Description::of::<G>()?)
+    }
+
+    fn rules<G>(given: Slice<u8>) |out| {
+        out.put(&decode::checked::<G::Rules>("rule", decode::plain(items(given))?)?)
+    }
+
+    fn create<G>(setup: Slice<u8>, made: *mut Handle) |out| {
+        let RoundSetup { seed, rules, arena, players } = decode::plain(items(setup))?;
+        let rules = decode::checked("rule", rules.into())?;
+        let mut warnings = Vec::new();
+        *made = hand_over(G::new(Setup::new(seed, rules, &arena, &players, &mut warnings))?);
+        out.put(&warnings)
+    }
+
+    fn destroy<G>(round: Handle) |_| {
+        drop(Box::from_raw(round.cast::<G>()));
+        Ok(())
+    }
+
+    fn stage<G>(round: Handle) |out| {
+        out.put(&game::<G>(round).stage())
+    }
+
+    fn join<G>(round: Handle, number: u16, player: Slice<u8>) |_| {
+        game::<G>(round).join(seat(number)?, decode::plain(items(player))?)
+    }
+
+    fn leave<G>(round: Handle, number: u16) |_| {
+        game::<G>(round).leave(seat(number)?);
+        Ok(())
+    }
+
+    fn command<G>(round: Handle, command: Slice<u8>) |out| {
+        let mut events = Vec::new();
+        game::<G>(round).command(decode::checked("command", decode::plain(items(command))?)?, &mut events)?;
+        put_each(out, &events)
+    }
+
+    fn tick<G>(round: Handle, held: Slice<u32>) |out| {
+        let mut events = Vec::new();
+        game::<G>(round).tick(slice::from_raw_parts(held.items.cast::<Buttons>(), held.len), &mut events);
+        put_each(out, &events)
+    }
+
+    fn outcome<G>(round: Handle) |out| {
+        game::<G>(round).outcome().map_or(Ok(()), |places| out.put(&places))
+    }
+
+    fn alive<G>(round: Handle, number: u16, alive: *mut u8) |_| {
+        *alive = game::<G>(round).status(seat(number)?).alive.into();
+        Ok(())
+    }
+
+    fn status<G>(round: Handle, number: u16) |out| {
+        out.put(&game::<G>(round).status(seat(number)?))
+    }
+
+    fn view<G>(round: Handle, number: u16) |out| {
+        out.put(&game::<G>(round).view(Seat::new(number)))
+    }
+
+    fn query<G>(round: Handle, number: u16, query: Slice<u8>, charge: *mut u64) |out| {
+        let mut cost = Cost::default();
+        let query = decode::explained("query", items(query))?;
+        let answered = game::<G>(round).query(seat(number)?, query, &mut cost).and_then(|answer| out.put(&answer));
+        *charge = cost.0;
+        answered
+    }
+
+    fn copy<G>(round: Handle, made: *mut Handle) |_| {
+        *made = hand_over(game::<G>(round).clone());
+        Ok(())
+    }
+
+    fn imagine<G>(round: Handle, number: u16, seed: u64, made: *mut Handle) |_| {
+        *made = hand_over(game::<G>(round).imagine(seat(number)?, seed));
+        Ok(())
+    }
+
+    fn save<G>(round: Handle) |out| {
+        out.put_compact(game::<G>(round))
+    }
+
+    fn restore<G>(state: Slice<u8>, made: *mut Handle) |_| {
+        *made = hand_over(decode::plain::<G>(items(state))?);
+        Ok(())
+    }
+
+    fn draw<G>(round: Handle, eyes: Slice<u16>, progress: u32, frame: Frame) |_| {
+        let game = game::<G>(round);
+        let eyes = items(eyes).iter().map(|&number| seat(number)).collect::<Result<Vec<_>>>()?;
+        let look = Look::new(&eyes, progress as f32 / abi::FULL_PROGRESS as f32);
+        game.draw(look, &mut canvas(frame, game.stage().area));
+        Ok(())
+    }
+
+    fn draw_badge<G>(name: Slice<u8>, frame: Frame) |_| {
+        let name = str::from_utf8(items(name)).map_err(Error::new)?;
+        G::draw_badge(name, &mut canvas(frame, Rect::UNIT));
+        Ok(())
+    }
+}
+
+fn seat(number: u16) -> Result<Seat> {
+    Seat::new(number).ok_or_else(|| Error::new("seats count from 1"))
+}
+
+fn put_each(out: &mut Output, events: &[impl serde::Serialize]) -> Result<()> {
+    events.iter().try_for_each(|event| out.put(event))
+}
+
+fn hand_over<G>(game: G) -> Handle {
+    Box::into_raw(Box::new(game)).cast()
+}
+
+unsafe fn game<'call, G>(round: Handle) -> &'call mut G {
+    // SAFETY: see `guarded`.
+    unsafe { &mut *round.cast() }
+}
+
+unsafe fn items<'call, T>(lent: Slice<T>) -> &'call [T] {
+    // SAFETY: see `guarded`.
+    unsafe { slice::from_raw_parts(lent.items, lent.len) }
+}
+
+unsafe fn canvas<'call>(frame: Frame, area: Rect) -> Canvas<'call> {
+    let count = frame.width as usize * frame.height as usize;
+    // SAFETY: see `guarded`.
+    let pixels = unsafe { slice::from_raw_parts_mut(frame.pixels.cast(), count) };
+    Canvas::new(pixels, frame.width, area)
+}

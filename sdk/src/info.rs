@@ -1,0 +1,73 @@
+use std::ops::RangeInclusive;
+
+/// What a game says about itself.
+///
+/// End the literal with `..Info::DEFAULT`, so that it still compiles when fields are added.
+#[derive(Clone, Debug)]
+pub struct Info {
+    /// The name on the command line and of the game's folders: lower-case letters, digits and `_`.
+    pub name: &'static str,
+    /// The name that players see.
+    pub title: &'static str,
+    /// How to play, in a sentence or two.
+    pub instructions: &'static str,
+    /// Raise this when the same inputs would give another round.
+    pub revision: u32,
+    /// How many players a round can start with.
+    pub seats: RangeInclusive<u16>,
+    /// The sides that players take, if any.
+    pub sides: &'static [&'static str],
+    /// Who plays when nobody is named. In a window, a human takes the first chair.
+    pub table: &'static [Chair],
+    /// At most 32 names, in the order of their bits in [`Buttons`](crate::Buttons).
+    pub buttons: &'static [&'static str],
+    /// The buttons that last one tick for each press.
+    pub one_shot: &'static [&'static str],
+    /// Ticks between a bot's decisions.
+    pub think_every: u32,
+    /// The name of the default arena; empty for a game without arenas.
+    pub default_arena: &'static str,
+    /// A commented arena for modders to start from.
+    pub arena_template: &'static str,
+    /// Scripts and arenas that travel inside the library, as a path such as
+    /// `scripts/GAME/controls.lua` and its text.
+    pub files: &'static [(&'static str, &'static str)],
+}
+
+impl Info {
+    /// Two to eight seats, no sides, no arenas, and a decision before every tick.
+    pub const DEFAULT: Self = Self {
+        name: "",
+        title: "",
+        instructions: "",
+        revision: 1,
+        seats: 2..=8,
+        sides: &[],
+        table: &[],
+        buttons: &[],
+        one_shot: &[],
+        think_every: 1,
+        default_arena: "",
+        arena_template: "",
+        files: &[],
+    };
+}
+
+/// One seat of the default table.
+#[derive(Clone, Copy, Debug)]
+pub struct Chair {
+    pub(crate) bot: &'static str,
+    pub(crate) side: Option<&'static str>,
+}
+
+impl Chair {
+    /// A chair for the bot of this name.
+    pub const fn bot(bot: &'static str) -> Self {
+        Self { bot, side: None }
+    }
+
+    /// The same chair on a side.
+    pub const fn on_side(self, side: &'static str) -> Self {
+        Self { side: Some(side), ..self }
+    }
+}

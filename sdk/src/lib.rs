@@ -1,0 +1,29 @@
+//! Everything that a Cabinet game needs: implement [`Game`], then write
+//! `cabinet_sdk::export!(MyGame);` in a crate of type `cdylib`.
+//!
+//! The host offers a game three services: a framebuffer ([`Canvas`]), input
+//! ([`Buttons`]) and a fixed-step clock that calls [`Game::tick`].
+
+pub mod abi;
+mod buttons;
+pub mod canvas;
+pub mod description;
+mod error;
+#[doc(hidden)]
+pub mod export;
+mod game;
+pub mod grid;
+mod info;
+mod rng;
+mod schema;
+mod seat;
+mod timers;
+
+pub use buttons::Buttons;
+pub use canvas::{Align, Canvas, Color, Font, Image, Path, Point, Rect};
+pub use error::{Error, Result};
+pub use game::{Badge, Cost, Game, Look, Nothing, Setup, Stage, Status};
+pub use info::{Chair, Info};
+pub use rng::Rng;
+pub use seat::{Places, Player, Seat};
+pub use timers::Timers;

@@ -1,0 +1,104 @@
+//! Reads a game's JSON Schemas, so that what is documented and what is enforced can't drift.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::Value;
+
+use crate::description::{Field, Message};
+use crate::{Error, Result, ensure};
+
+pub fn of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// The fields of a struct.
+pub fn fields(schema: &Value) -> Vec<Field> {
+    let field = |(name, property): (&String, &Value)| {
+        let forms = forms(property);
+        let mut kinds = forms.iter().flat_map(|form| one_or_many(&form["type"]));
+        let words = forms.iter().flat_map(|form| [&form["enum"], &form["const"]]).flat_map(one_or_many);
+        Field {
+            name: name.clone(),
+            meaning: meaning(property),
+            kind: kinds.find(|kind| *kind != "null").unwrap_or_default().to_owned(),
+            default: property["default"].clone(),
+            min: forms.iter().find_map(|form| form["minimum"].as_f64()),
+            max: forms.iter().find_map(|form| form["maximum"].as_f64()),
+            choices: words.map(str::to_owned).collect(),
+        }
+    };
+    schema["properties"].as_object().into_iter().flatten().map(field).collect()
+}
+
+/// The variants of an enum.
+pub fn messages(schema: &Value) -> Result<Vec<Message>> {
+    let unbraced = forms(schema)
+        .into_iter()
+        .flat_map(|form| [&form["enum"], &form["const"]])
+        .flat_map(one_or_many)
+        .next();
+    if let Some(name) = unbraced {
+        return Err(Error::new(format!("the variant '{name}' needs braces, even with no fields")));
+    }
+    let message = |variant: &Value| {
+        let (name, body) = variant["properties"].as_object()?.iter().next()?;
+        Some(Message { name: name.clone(), meaning: meaning(variant), fields: fields(body) })
+    };
+    Ok(forms(schema).into_iter().filter_map(message).collect())
+}
+
+/// Refuses unknown keys and numbers out of range, at any depth. Serde checks the rest.
+pub fn check(name: &str, value: &Value, schema: &Value) -> Result<()> {
+    let forms = forms(schema);
+    match value {
+        Value::Number(number) => {
+            let number = number.as_f64().unwrap_or_default();
+            let limit = |key: &str| forms.iter().find_map(|form| form[key].as_f64());
+            let (within, range) = match (limit("minimum"), limit("maximum")) {
+                (Some(min), Some(max)) => ((min..=max).contains(&number), format!("from {min} to {max}")),
+                (Some(min), None) => (number >= min, format!("at least {min}")),
+                (None, Some(max)) => (number <= max, format!("at most {max}")),
+                (None, None) => return Ok(()),
+            };
+            ensure!(within, "{name} must be {range}, not {value}");
+        }
+        Value::Array(items) => {
+            let item_schema = forms.iter().find_map(|form| form.get("items")).unwrap_or(&Value::Null);
+            items.iter().try_for_each(|item| check(name, item, item_schema))?;
+        }
+        Value::Object(entries) => {
+            let known: Vec<_> =
+                forms.iter().filter_map(|form| form["properties"].as_object()).flatten().collect();
+            let is_map = forms.iter().any(|form| form["additionalProperties"].is_object());
+            for (key, entry) in entries.iter().filter(|_| !is_map && !known.is_empty()) {
+                let Some((_, property)) = known.iter().find(|(known, _)| *known == key) else {
+                    let valid: Vec<&str> = known.iter().map(|(key, _)| key.as_str()).collect();
+                    return Err(Error::new(format!("unknown {name} '{key}'; valid: {}", valid.join(", "))));
+                };
+                let inner =
+                    if entry.is_object() || entry.is_array() { format!("{key} field") } else { key.clone() };
+                check(&inner, entry, property)?;
+            }
+        }
+        Value::Null | Value::Bool(_) | Value::String(_) => {}
+    }
+    Ok(())
+}
+
+/// A schema and all its alternatives.
+fn forms(schema: &Value) -> Vec<&Value> {
+    let alternatives = ["oneOf", "anyOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+    std::iter::once(schema).chain(alternatives.flat_map(forms)).collect()
+}
+
+fn one_or_many(words: &Value) -> Vec<&str> {
+    match words {
+        Value::Array(words) => words.iter().filter_map(Value::as_str).collect(),
+        word => word.as_str().into_iter().collect(),
+    }
+}
+
+fn meaning(schema: &Value) -> String {
+    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+}
