@@ -1,0 +1,141 @@
+//! Cervi: worms grow without end, and the last one moving wins.
+
+mod arena;
+mod commands;
+mod drawing;
+mod field;
+mod picture;
+mod placing;
+mod queries;
+mod rules;
+mod simulation;
+mod trail;
+mod view;
+mod worm;
+
+use std::time::Duration;
+
+use cabinet_sdk::{
+    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Places, Rect, Result, Rng, Seat, Setup, Stage,
+    Status, ensure,
+};
+use serde::{Deserialize, Serialize};
+
+pub use commands::Command;
+pub use queries::Query;
+pub use rules::{Placing, Rules, Start};
+pub use simulation::{Cause, Event};
+pub use worm::Steer;
+
+use arena::Arena;
+use field::Field;
+use picture::Picture;
+use trail::Trail;
+use worm::{Fate, Worm};
+
+/// One round of Cervi.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cervi {
+    arena: Arena,
+    field: Field,
+    worms: Vec<Worm>,
+    trails: Vec<Trail>,
+    speed_up: f64,
+    rotation_loss: f64,
+    ticks: u32,
+    #[serde(skip)]
+    picture: Picture,
+}
+
+impl Game for Cervi {
+    const INFO: Info = Info {
+        name: "cervi",
+        title: "Cervi",
+        instructions: "Your worm never stops growing. Steer it left and right, away from the edges, the \
+                       walls and every trail, its own too. The last worm moving wins.",
+        table: &[Chair::bot("veteran"), Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie")],
+        buttons: &["left", "right"],
+        think_every: 2,
+        default_arena: "classic",
+        arena_template: include_str!("template.yaml"),
+        ..Info::DEFAULT
+    };
+
+    type Rules = Rules;
+    type Event = Event;
+    type Command = Command;
+    type Query = Query;
+
+    fn new(setup: Setup<'_, Rules>) -> Result<Self> {
+        let (rules, players) = (setup.rules, setup.players.len());
+        ensure!((2..=8).contains(&players), "Cervi takes 2 to 8 players, not {players}");
+        let arena = Arena::parse(setup.arena)?;
+        let field = arena.empty_field();
+        let worms = placing::place(&rules, players, &field, &mut Rng::new(setup.seed))?;
+        Ok(Self {
+            arena,
+            field,
+            worms,
+            trails: (0..players).map(|_| Trail::new()).collect(),
+            speed_up: rules.speed_up,
+            rotation_loss: rules.rotation_loss,
+            ticks: 0,
+            picture: Picture::default(),
+        })
+    }
+
+    fn stage(&self) -> Stage {
+        // Whole coordinates are the centres of pixels.
+        let area = Rect::new(-0.5, -0.5, self.arena.width as f32, self.arena.height as f32);
+        Stage::new(area, 1.0, Duration::from_millis(worm::STEPS_PER_TICK.into()))
+    }
+
+    fn tick(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
+        if !self.is_over() {
+            self.advance(held, events);
+        }
+    }
+
+    fn outcome(&self) -> Option<Places> {
+        self.is_over().then(|| self.places())
+    }
+
+    fn status(&self, seat: Seat) -> Status {
+        match self.worms.get(seat.index()) {
+            Some(worm) => Status::new(worm.is_alive(), seat.color()).at(worm.position.to_point()),
+            None => Status::new(false, seat.color()),
+        }
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> impl Serialize {
+        view::View::new(self, viewer)
+    }
+
+    fn draw(&self, _look: Look<'_>, canvas: &mut Canvas<'_>) {
+        drawing::draw(self, canvas);
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        if let Some(worm) = self.worms.get_mut(seat.index()) {
+            worm.fate = Fate::Left;
+        }
+    }
+
+    fn command(&mut self, command: Command, _events: &mut Vec<Event>) -> Result<()> {
+        self.carry_out(command)
+    }
+
+    fn query(&self, seat: Seat, query: Query, cost: &mut Cost) -> Result<impl Serialize> {
+        query.answer(&self.worms[self.index_of(seat)?], &self.field, cost)
+    }
+}
+
+impl Cervi {
+    fn index_of(&self, seat: Seat) -> Result<usize> {
+        let seats = self.worms.len();
+        let missing = || Error::new(format!("there is no seat {seat}; the seats are 1 to {seats}"));
+        (seat.index() < seats).then_some(seat.index()).ok_or_else(missing)
+    }
+}
+
+cabinet_sdk::export!(Cervi);

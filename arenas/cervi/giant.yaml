@@ -1,0 +1,3 @@
+# The largest traditional field: long rounds.
+width: 1580
+height: 1100

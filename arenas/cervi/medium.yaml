@@ -1,0 +1,3 @@
+# An open field with room for four.
+width: 780
+height: 530

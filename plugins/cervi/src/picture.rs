@@ -1,0 +1,129 @@
+//! The floor, the walls and the trails, painted once and then only added to.
+
+use std::cell::RefCell;
+
+use cabinet_sdk::{Canvas, Color, Image, Point, Rect, Seat};
+
+use crate::Cervi;
+use crate::arena::{Arena, Wall};
+
+const FLOOR_CENTER: Color = Color::hex(0x131a2e);
+const FLOOR_CORNER: Color = Color::hex(0x070912);
+const GRID: Color = Color::hex(0x8fa8ff).faded(0.045);
+const GRID_SPACING: usize = 40;
+const RIM: Color = Color::hex(0x6678ad);
+const WALL: Color = Color::hex(0x293353);
+const TRAIL_RADIUS: f32 = 2.0;
+const HALO_RADIUS: f32 = 6.0;
+
+/// A cache, and no part of the round: a copy starts blank.
+#[derive(Debug, Default)]
+pub struct Picture(RefCell<Option<Layer>>);
+
+impl Clone for Picture {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Picture {
+    /// Brings the picture up to date and covers the canvas with it.
+    pub fn show(&self, game: &Cervi, canvas: &mut Canvas<'_>) {
+        let mut cached = self.0.borrow_mut();
+        cached.take_if(|layer| layer.image.size() != canvas.size() || layer.area != canvas.area());
+        let layer = cached.get_or_insert_with(|| Layer::new(game, canvas));
+        layer.add_new_dots(game);
+        let pixels = layer.image.pixels();
+        canvas.pixels()[..pixels.len()].copy_from_slice(pixels);
+    }
+}
+
+#[derive(Debug)]
+struct Layer {
+    image: Image,
+    area: Rect,
+    dots_painted: Vec<usize>,
+}
+
+impl Layer {
+    fn new(game: &Cervi, canvas: &Canvas<'_>) -> Self {
+        let (mut image, area) = (floor(canvas.size()), canvas.area());
+        paint_arena(&game.arena, &mut image.canvas(area));
+        Self { image, area, dots_painted: vec![0; game.trails.len()] }
+    }
+
+    fn add_new_dots(&mut self, game: &Cervi) {
+        let mut canvas = self.image.canvas(self.area);
+        for ((seat, trail), painted) in Seat::all().zip(&game.trails).zip(&mut self.dots_painted) {
+            let dots = trail.dots();
+            for (index, dot) in dots.iter().enumerate().skip(*painted) {
+                let from = dots[..index].last().filter(|before| before.adjoins(*dot)).unwrap_or(dot);
+                brighten(&mut canvas, from.to_point(), dot.to_point(), seat.color());
+            }
+            *painted = dots.len();
+        }
+    }
+}
+
+fn floor((width, height): (u32, u32)) -> Image {
+    let shades: [Color; 64] = std::array::from_fn(|step| FLOOR_CENTER.mix(FLOOR_CORNER, step as f32 / 63.0));
+    let squared = |at: u32, extent: u32| (at as f32 / extent as f32 - 0.5).powi(2);
+    Image::from_fn(width, height, |x, y| shades[((squared(x, width) + squared(y, height)) * 126.0) as usize])
+}
+
+fn paint_arena(arena: &Arena, canvas: &mut Canvas<'_>) {
+    let (width, height, hair) = (arena.width as f32, arena.height as f32, 1.0 / canvas.scale());
+    let grid = |extent: i32| (extent / 2 % GRID_SPACING as i32..extent).step_by(GRID_SPACING);
+    grid(arena.width).for_each(|x| canvas.rect(Rect::new(x as f32, -0.5, hair, height), GRID));
+    grid(arena.height).for_each(|y| canvas.rect(Rect::new(-0.5, y as f32, width, hair), GRID));
+
+    let rim = hair.max(1.5);
+    for (depth, color) in [(6.0, RIM.faded(0.08)), (3.5, RIM.faded(0.14)), (rim, RIM)] {
+        canvas.rect(Rect::new(-0.5, -0.5, width, depth), color);
+        canvas.rect(Rect::new(-0.5, height - 0.5 - depth, width, depth), color);
+        canvas.rect(Rect::new(-0.5, -0.5, depth, height), color);
+        canvas.rect(Rect::new(width - 0.5 - depth, -0.5, depth, height), color);
+    }
+    // All the outlines go first, so that overlapping walls read as one.
+    for (inset, color) in [(0.0, RIM), (rim, WALL)] {
+        arena.walls.iter().for_each(|wall| paint_wall(*wall, inset, color, canvas));
+    }
+}
+
+fn paint_wall(wall: Wall, inset: f32, color: Color, canvas: &mut Canvas<'_>) {
+    match wall {
+        Wall::Rectangle { x, y, width, height } => {
+            let outline = Rect::new(x as f32 - 0.5, y as f32 - 0.5, width as f32, height as f32);
+            if outline.width.min(outline.height) > 2.0 * inset {
+                canvas.rect(outline.inset(inset), color);
+            }
+        }
+        Wall::Circle { x, y, radius } => {
+            canvas.circle((x as f32, y as f32), radius as f32 + 0.5 - inset, color)
+        }
+    }
+}
+
+/// Paints a stretch of trail. The brighter value wins, so the order of painting doesn't matter.
+fn brighten(canvas: &mut Canvas<'_>, from: Point, to: Point, color: Color) {
+    let (from, to, scale) = (canvas.to_pixels(from), canvas.to_pixels(to), canvas.scale());
+    let (along, halo, (width, height)) = (to - from, (HALO_RADIUS * scale).max(1.5), canvas.size());
+    let (radius, length_squared) = ((TRAIL_RADIUS * scale).max(0.9), along.dot(along).max(f32::EPSILON));
+    let span = |a: f32, b: f32, len: u32| {
+        (a.min(b) - halo) as usize..((a.max(b) + halo + 1.0) as usize).min(len as usize)
+    };
+    let pixels = canvas.pixels();
+    for y in span(from.y, to.y, height) {
+        for x in span(from.x, to.x, width) {
+            let offset = Point::new(x as f32 + 0.5, y as f32 + 0.5) - from;
+            let distance = (offset - along * (offset.dot(along) / length_squared).clamp(0.0, 1.0)).length();
+            let body =
+                (radius - distance + 0.25).min(1.0) * (1.0 - 0.25 * (distance / radius).min(1.0).powi(2));
+            let light = body.max(0.42 * (1.0 - distance / halo));
+            let pixel = &mut pixels[y * width as usize + x];
+            for (channel, full) in pixel.iter_mut().zip([color.r, color.g, color.b]) {
+                *channel = (*channel).max((f32::from(full) * light) as u8);
+            }
+        }
+    }
+}

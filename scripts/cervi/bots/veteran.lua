@@ -1,0 +1,67 @@
+-- Tries out turns before it takes them, and gives way to worms that cross its path.
+
+local game = game --[[@as cervi.Game]]
+
+local TURNS = { 0.15, 0.4, 0.8, 1.3, 1.9, 2.6, 3.3 } -- radians
+local SIDES = { left = -1, right = 1 }
+local FAR = 130 -- ticks that a plan is followed in thought
+local NEAR = 45 -- ticks of clear way that need no plan
+
+local steer, turn_until, plan_until = nil, 0, 0
+
+---Whether the ray from the head at this angle meets the way that a rival is about to take.
+---@param view cervi.View
+---@param angle number
+---@return boolean
+local function is_contested(view, angle)
+  local me = view.me
+  local reach = 0.3 * me.speed + 2 * me.radius
+  for _, rival in ipairs(view.worms) do
+    local dx, dy = rival.x - me.x, rival.y - me.y
+    if rival.alive and rival.seat ~= me.seat and dx * dx + dy * dy < 4 * reach * reach then
+      local cos, sin = math.cos(angle), math.sin(angle)
+      for lead = 0, reach, 10 do
+        local x, y = dx + lead * math.cos(rival.angle), dy + lead * math.sin(rival.angle)
+        local ahead, aside = x * cos + y * sin, y * cos - x * sin
+        if ahead > 0 and ahead < reach and math.abs(aside) < 10 then return true end
+      end
+    end
+  end
+  return false
+end
+
+---Picks the turn that lives longest, and of those the gentlest.
+---@param view cervi.View
+local function plan(view)
+  local me, best = view.me, -math.huge
+  local ticks_per_radian = 100 * me.radius / math.max(me.speed, 50)
+
+  local function try(side, turn)
+    local turn_ticks = 2 * math.ceil(turn * ticks_per_radian / 2) -- a button is held for two ticks
+    if FAR - 10 * turn <= best then return end
+    local lived = game.survival { steer = side, turn_ticks = turn_ticks, ticks = FAR + turn_ticks }
+    local merit = math.min(lived, lived - turn_ticks / 2, FAR) - 10 * turn
+    if merit > best and is_contested(view, me.angle + SIDES[side] * turn) then merit = merit / 3 end
+    if merit > best then
+      best, steer, turn_until = merit, side, view.tick + turn_ticks
+    end
+  end
+
+  try("left", 0)
+  for _, turn in ipairs(TURNS) do
+    try("left", turn)
+    try("right", turn)
+  end
+  plan_until = view.tick + (best > NEAR and 12 or 4)
+end
+
+---@param view cervi.View
+---@return string? button
+function think(view)
+  if view.tick == 0 then turn_until, plan_until = 0, 0 end
+  if view.tick >= plan_until then
+    local turning = view.tick < turn_until
+    if turning or game.survival { ticks = NEAR } < NEAR or is_contested(view, view.me.angle) then plan(view) end
+  end
+  return view.tick < turn_until and steer or nil
+end
