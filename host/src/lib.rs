@@ -1,0 +1,20 @@
+//! The Cabinet host. Each floor uses only those below it:
+//!
+//! | Floor | Modules |
+//! |---|---|
+//! | 4 | [`cli`] |
+//! | 3 | [`window`], [`check`] |
+//! | 2 | [`matches`] |
+//! | 1 | [`plugin`], [`script`] |
+//! | 0 | [`content`], [`wording`] |
+#![expect(missing_docs, reason = "the library serves the binary and its tests; it is not an API")]
+
+pub mod check;
+pub mod cli;
+pub mod content;
+pub mod matches;
+pub mod picture;
+pub mod plugin;
+pub mod script;
+pub mod window;
+pub mod wording;

@@ -1,0 +1,63 @@
+//! Arguments in, exit code out.
+
+mod check;
+mod list;
+mod new;
+mod output;
+mod play;
+mod run;
+mod setup;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  cabinet play cervi                               steer a worm against three bots
+  cabinet play cervi -p human -p human -p veteran  two friends and a bot
+  cabinet run cervi -p my.lua -p rookie --rounds 200
+  cabinet list cervi                               its bots, mods, arenas, rules and keys";
+
+/// An arcade cabinet for friends, bots and mods.
+#[derive(Parser)]
+#[command(name = "cabinet", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play in a window
+    Play(play::Play),
+    /// Play bots against each other, headless and flat out
+    Run(run::Run),
+    /// List the games, or one game's bots, mods, arenas, rules and keys
+    List(list::List),
+    /// Write a commented file that already works
+    New(new::New),
+    /// Try out bots, mods and arenas, and report what is wrong with them
+    Check(check::Check),
+}
+
+pub fn main() -> ExitCode {
+    match execute(Arguments::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<()> {
+    match command {
+        Command::Play(play) => play.execute(),
+        Command::Run(run) => run.execute(),
+        Command::List(list) => list.execute(),
+        Command::New(new) => new.execute(),
+        Command::Check(check) => check.execute(),
+    }
+}

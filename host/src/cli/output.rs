@@ -1,0 +1,80 @@
+//! Results on standard output, and everything else on standard error.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anyhow::Result;
+use cabinet_sdk::Seat;
+use comfy_table::{ContentArrangement, Table, presets};
+use serde::Serialize;
+
+use crate::matches::{Match, Report};
+use crate::wording::counted;
+
+/// Writes a result. A reader that has gone, such as `head`, is no error.
+pub fn say(text: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+pub fn say_json(value: &impl Serialize) -> Result<()> {
+    say(serde_json::to_string(value)?)
+}
+
+pub fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// Columns under a heading. A column with nothing in it is left out.
+pub fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let shown: Vec<usize> = (0..N).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    table.set_header(shown.iter().map(|&column| heading[column]));
+    table.add_rows(rows.iter().map(|row| shown.iter().map(|&column| &row[column])));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}
+
+/// Passes on a match's warnings and faults as they come.
+#[derive(Default)]
+pub struct Commentary {
+    warnings: usize,
+    faults: usize,
+}
+
+impl Commentary {
+    pub fn catch_up(&mut self, game: &Match) {
+        game.warnings()
+            .iter()
+            .skip(self.warnings)
+            .for_each(|warning| note(format_args!("warning: {warning}")));
+        game.faults().iter().skip(self.faults).for_each(|fault| note(format_args!("fault: {fault}")));
+        (self.warnings, self.faults) = (game.warnings().len(), game.faults().len());
+    }
+}
+
+pub fn say_report(report: &Report, json: bool) -> Result<()> {
+    if json {
+        return say_json(report);
+    }
+    let rows = Seat::all().zip(&report.players).map(|(seat, entry)| {
+        let faults = report.faults.iter().filter(|fault| fault.seat == seat).count();
+        [
+            seat.to_string(),
+            entry.player.name.clone(),
+            entry.player.side.clone().unwrap_or_default(),
+            entry.player.team.map(|team| team.to_string()).unwrap_or_default(),
+            entry.score.to_string(),
+            report.first_places(seat).to_string(),
+            if faults > 0 { faults.to_string() } else { String::new() },
+        ]
+    });
+    let ticks = report.rounds.iter().map(|round| round.ticks as usize).sum();
+    let rounds = counted(report.rounds.len(), "round");
+    say(format_args!("{}, seed {}: {rounds}, {}\n", report.game, report.seed, counted(ticks, "tick")))?;
+    say(table(["Seat", "Player", "Side", "Team", "Score", "Rounds won", "Faults"], rows))
+}

@@ -1,0 +1,34 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::output::{Commentary, say_report};
+use super::setup::{Outputs, Setup};
+use crate::matches::Audience;
+use crate::picture::save_png;
+use crate::window::{self, Controls, MatchScreen};
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    setup: Setup,
+    /// Use this in place of the game's own controls.lua
+    #[arg(long, value_name = "FILE")]
+    controls: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Play {
+    pub fn execute(self) -> Result<()> {
+        let plan = self.setup.plan(Audience::Window)?;
+        let controls = Controls::load(&plan.plugin, self.controls.as_deref())?;
+        let title = format!("{} - Cabinet", plan.plugin.info.title);
+        let mut screen = MatchScreen::new(self.outputs.start(plan)?, &controls)?;
+        let mut commentary = Commentary::default();
+        let last_frame = window::show(&title, &mut screen, |screen| commentary.catch_up(screen.game()))?;
+        say_report(&screen.finish()?, self.outputs.json)?;
+        self.outputs.screenshot.map_or(Ok(()), |path| save_png(&last_frame, &path))
+    }
+}

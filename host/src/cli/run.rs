@@ -1,0 +1,38 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cabinet_sdk::Look;
+use clap::Args;
+
+use super::output::{Commentary, say_report};
+use super::setup::{Outputs, Setup};
+use crate::matches::Audience;
+use crate::picture::save_png;
+use crate::window::Controls;
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    setup: Setup,
+    /// Check this controls file, as `play` would
+    #[arg(long, value_name = "FILE")]
+    controls: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<()> {
+        let plan = self.setup.plan(Audience::Headless)?;
+        self.controls.as_deref().map(|path: &Path| Controls::load(&plan.plugin, Some(path))).transpose()?;
+        let mut game = self.outputs.start(plan)?;
+        let mut commentary = Commentary::default();
+        game.play_out(|game| commentary.catch_up(game))?;
+        let report = game.finish()?;
+        say_report(&report, self.outputs.json)?;
+        match &self.outputs.screenshot {
+            Some(path) => save_png(&game.table().round()?.picture(Look::SPECTATOR)?, path),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The flags that every way of playing shares.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, value_parser};
+use serde_json::Value;
+
+use crate::matches::{Audience, Match, Plan, Request, SeatRequest};
+
+#[derive(Args, Clone)]
+pub struct Setup {
+    /// A game's name, a plugin library or a YAML match file
+    pub game: String,
+    /// One seat: `human`, a bot's name or a .lua file, then any of ,name= ,keys= ,count=
+    #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO")]
+    pub players: Vec<SeatRequest>,
+    /// The arena
+    #[arg(long, value_name = "NAME|FILE")]
+    arena: Option<String>,
+    /// Add a mod; repeatable
+    #[arg(long = "mod", value_name = "NAME|FILE")]
+    mods: Vec<String>,
+    /// Use this in place of the game's own scoring
+    #[arg(long, value_name = "NAME|FILE")]
+    scoring: Option<String>,
+    /// Set a rule, or a mod's option as MOD.OPTION; the value is YAML; repeatable
+    #[arg(long = "set", value_name = "RULE=VALUE", value_parser = setting)]
+    settings: Vec<(String, Value)>,
+    /// The source of all chance [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play exactly N rounds, whatever scoring says
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
+    /// Stop after N ticks in all
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// The instructions that a bot may spend on one think [default: 1000000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1_000..=1_000_000_000_000))]
+    budget: Option<u64>,
+}
+
+impl Setup {
+    pub fn request(&self) -> Request {
+        let Self { game: _, players, arena, mods, scoring, settings, seed, rounds, ticks, budget } =
+            self.clone();
+        Request { players, arena, mods, scoring, settings, seed, rounds, ticks, budget }
+    }
+
+    pub fn plan(&self, audience: Audience) -> Result<Plan> {
+        self.request().plan(&self.game, audience)
+    }
+}
+
+/// What to keep of a match.
+#[derive(Args)]
+pub struct Outputs {
+    /// Write a line of JSON after each tick
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Save the last frame as a PNG
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// Give the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Outputs {
+    pub fn start(&self, plan: Plan) -> Result<Match> {
+        let mut game = Match::new(plan)?;
+        self.trace.as_ref().map_or(Ok(()), |path| game.trace_to(path))?;
+        Ok(game)
+    }
+}
+
+fn setting(text: &str) -> Result<(String, Value)> {
+    let (name, value) = text.split_once('=').context("write it as RULE=VALUE")?;
+    Ok((name.trim().to_owned(), serde_yaml::from_str(value)?))
+}

@@ -1,0 +1,164 @@
+//! Finding and reading scripts and arenas.
+
+mod document;
+mod root;
+mod script;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use cabinet_sdk::description::Description;
+
+pub use document::{Document, Limit, create_new};
+use root::Root;
+pub use script::{Script, is_lua};
+
+use crate::wording::unknown;
+
+/// The user's own folder, for their scripts, arenas, plugins and settings.
+pub fn home() -> Option<PathBuf> {
+    let chosen = std::env::var_os("CABINET_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(directories::ProjectDirs::from("", "", "cabinet")?.data_dir().to_owned()))
+}
+
+/// The folder that holds the running program.
+pub fn program_folder() -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.parent()?.to_owned())
+}
+
+/// A kind of file that is asked for by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Bot,
+    Mod,
+    /// `scoring.lua`, `controls.lua` and their like, in the game's own folder.
+    GameScript,
+    Arena,
+}
+
+impl Kind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Bot => "bot",
+            Self::Mod => "mod",
+            Self::GameScript => "script",
+            Self::Arena => "arena",
+        }
+    }
+}
+
+/// One game's scripts and arenas, wherever they are.
+#[derive(Clone, Debug)]
+pub struct Content {
+    game: String,
+    roots: Arc<[Root]>,
+}
+
+impl Content {
+    /// Looks in the current folder, the user's, the program's, and then inside the program and the plugin.
+    pub fn of(game: &Description) -> Self {
+        let folders =
+            [Some(PathBuf::new()), home(), program_folder()].into_iter().flatten().map(Root::Folder);
+        Self { game: game.name.clone(), roots: folders.chain([Root::embedded(&game.files)]).collect() }
+    }
+
+    /// The names that [`script`](Self::script) or [`arena`](Self::arena) would find.
+    pub fn names(&self, kind: Kind) -> Vec<String> {
+        let folder = self.folder(kind);
+        let entries = self.roots.iter().flat_map(|root| entries(root, &folder, kind));
+        entries.map(|(name, _)| name).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The script of this name, or at this path relative to `base`.
+    pub fn script(&self, kind: Kind, wanted: &str, base: &Path) -> Result<Script> {
+        let (root, path) = self.locate(kind, wanted, base)?;
+        Script::read(self, root, path)
+    }
+
+    /// The arena of this name, or at this path relative to `base`.
+    pub fn arena(&self, wanted: &str, base: &Path) -> Result<Document> {
+        let (root, path) = self.locate(Kind::Arena, wanted, base)?;
+        root.read(&path)
+    }
+
+    /// The game's own script of this name, if it has one.
+    pub fn game_script(&self, name: &str) -> Result<Option<Script>> {
+        self.find(Kind::GameScript, name).map(|(root, path)| Script::read(self, root, path)).transpose()
+    }
+
+    /// The LuaLS annotations of the API, by file name.
+    pub fn annotations(&self) -> Result<BTreeMap<String, Document>> {
+        self.lua_files("scripts/types")
+    }
+
+    /// The Lua files of a folder in every root, the earliest root winning.
+    fn lua_files(&self, folder: &str) -> Result<BTreeMap<String, Document>> {
+        let mut files = BTreeMap::new();
+        for root in self.roots.iter().rev() {
+            files.extend(
+                script::read_modules(root, Path::new(folder)).with_context(|| format!("in {folder}"))?,
+            );
+        }
+        Ok(files)
+    }
+
+    fn locate(&self, kind: Kind, wanted: &str, base: &Path) -> Result<(Root, PathBuf)> {
+        let path = base.join(wanted);
+        let is_path =
+            wanted.contains(std::path::is_separator) || (path.extension().is_some() && path.exists());
+        let named = if is_path { None } else { self.find(kind, wanted) };
+        match named {
+            Some(found) => Ok(found),
+            None if is_path || wanted.ends_with(".lua") || (!wanted.is_empty() && path.exists()) => {
+                Ok((Root::Folder(PathBuf::new()), path))
+            }
+            None => Err(unknown(kind.noun(), wanted, self.names(kind))),
+        }
+    }
+
+    fn find(&self, kind: Kind, wanted: &str) -> Option<(Root, PathBuf)> {
+        let folder = self.folder(kind);
+        self.roots.iter().find_map(|root| {
+            let is_wanted =
+                |name: &str, path: &Path| name == wanted || (kind == Kind::Arena && path.ends_with(wanted));
+            let (_, path) = entries(root, &folder, kind).find(|(name, path)| is_wanted(name, path))?;
+            Some((root.clone(), path))
+        })
+    }
+
+    fn folder(&self, kind: Kind) -> PathBuf {
+        let scripts = Path::new("scripts").join(&self.game);
+        match kind {
+            Kind::Bot => scripts.join("bots"),
+            Kind::Mod => scripts.join("mods"),
+            Kind::GameScript => scripts,
+            Kind::Arena => Path::new("arenas").join(&self.game),
+        }
+    }
+}
+
+/// The scripts in a folder on disk, or just the path if it is anything else.
+pub fn scripts_at(path: &Path) -> Vec<PathBuf> {
+    let disk = Root::Folder(PathBuf::new());
+    let inside: Vec<_> = entries(&disk, path, Kind::Bot).map(|(_, path)| path).collect();
+    if inside.is_empty() || path.join(script::MAIN).is_file() { vec![path.to_owned()] } else { inside }
+}
+
+/// The name and path of each thing of this kind in a folder.
+fn entries<'a>(
+    root: &'a Root,
+    folder: &Path,
+    kind: Kind,
+) -> impl Iterator<Item = (String, PathBuf)> + use<'a> {
+    root.list(folder).into_iter().filter_map(move |path| {
+        let name = match (kind, root.is_file(&path)) {
+            (Kind::Arena, true) => path.file_stem(),
+            (Kind::Arena, false) => None,
+            (_, true) => path.file_stem().filter(|_| script::is_lua(&path)),
+            (_, false) => path.file_name().filter(|_| root.is_file(&path.join(script::MAIN))),
+        };
+        Some((name?.to_string_lossy().into_owned(), path))
+    })
+}

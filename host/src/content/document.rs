@@ -1,0 +1,69 @@
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+/// How large a kind of file may be.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub bytes: usize,
+    pub wording: &'static str,
+}
+
+impl Limit {
+    pub const TEXT: Self = Self { bytes: 1 << 20, wording: "1 MiB for a script or an arena" };
+    pub const YAML: Self = Self { bytes: 64 << 10, wording: "64 KiB for a YAML file" };
+}
+
+/// A text, and where it came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Document {
+    /// What messages call it.
+    pub label: String,
+    pub text: Arc<str>,
+    /// Where it is on disk, unless it is embedded or generated.
+    pub path: Option<PathBuf>,
+}
+
+impl Document {
+    pub fn read(path: &Path, limit: Limit) -> Result<Self> {
+        let label = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(limit.bytes as u64 + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {label}"))?;
+        ensure!(bytes.len() <= limit.bytes, "{label} is over the limit of {}", limit.wording);
+        Ok(Self { path: Some(path.to_owned()), ..Self::decode(label, &bytes) })
+    }
+
+    pub fn decode(label: String, bytes: &[u8]) -> Self {
+        Self { label, text: encoding_rs::UTF_8.decode(bytes).0.into(), path: None }
+    }
+
+    /// The label, with the number of the first line that `matches` if there is one.
+    pub fn place_of(&self, matches: impl FnMut(&str) -> bool) -> String {
+        match self.text.lines().position(matches) {
+            Some(index) => format!("{}:{}", self.label, index + 1),
+            None => self.label.clone(),
+        }
+    }
+
+    /// The document as it now stands on disk.
+    pub fn reread(&self) -> Result<Self> {
+        self.path.as_ref().map_or_else(|| Ok(self.clone()), |path| Self::read(path, Limit::TEXT))
+    }
+}
+
+/// Writes a file that must not exist yet, and the folders above it.
+pub fn create_new(path: &Path, text: &str) -> Result<()> {
+    let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
+    folders.with_context(|| format!("cannot make the folder for {}", path.display()))?;
+    match File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{} already exists, and is left as it is", path.display())
+        }
+        written => written.with_context(|| format!("cannot write {}", path.display())),
+    }
+}

@@ -1,0 +1,5 @@
+//! The `cabinet` command.
+
+fn main() -> std::process::ExitCode {
+    cabinet::cli::main()
+}

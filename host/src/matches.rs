@@ -1,0 +1,301 @@
+//! The one match loop. A front end feeds it buttons and shows what comes out.
+
+mod match_file;
+mod plan;
+mod referees;
+mod report;
+mod request;
+mod scheduler;
+mod seated_bot;
+mod seating;
+mod table;
+mod trace;
+
+use std::cell::{Ref, RefCell};
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow, ensure};
+use cabinet_sdk::description::{RoundSetup, RuleValues};
+use cabinet_sdk::{Buttons, Places, Rng, Seat};
+
+pub use plan::{Driver, Entrant, Plan};
+use referees::Referees;
+pub use report::{Fault, Report, RoundReport};
+pub use request::{Audience, Request};
+pub use scheduler::Scheduler;
+pub use seated_bot::SeatedBot;
+pub use seating::SeatRequest;
+pub use table::{Banner, Entry, Sitter, Table};
+use trace::Trace;
+
+use crate::content::{Document, Script};
+use crate::plugin::Events;
+use crate::script::{Moment, RadioMessage};
+
+/// What a seed is drawn for. Each use has a stream of its own, so that none disturbs another.
+#[derive(Clone, Copy)]
+enum Chance {
+    Round(u32),
+    Bot(Seat),
+    Mod { index: usize, round: u32 },
+}
+
+impl Chance {
+    fn seed(self, match_seed: u64) -> u64 {
+        let stream = match self {
+            Self::Round(round) => u64::from(round),
+            Self::Bot(seat) => 1 << 32 | u64::from(seat.number()),
+            Self::Mod { index, round } => (2 + index as u64) << 32 | u64::from(round),
+        };
+        Rng::stream(match_seed, stream).bits()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Waiting for [`Match::start_round`].
+    Between,
+    Playing,
+    Over,
+}
+
+pub struct Match {
+    plan: Plan,
+    table: Rc<RefCell<Table>>,
+    referees: Referees,
+    bots: Vec<SeatedBot>,
+    /// What was sent at the last think, for the next.
+    radio: Vec<RadioMessage>,
+    rules: RuleValues,
+    phase: Phase,
+    total_ticks: u64,
+    /// What happened in the latest tick and since the one before.
+    events: Events,
+    rounds: Vec<RoundReport>,
+    faults: Vec<Fault>,
+    warnings: Vec<String>,
+    trace: Option<Trace>,
+}
+
+impl Match {
+    /// Loads every script, and refuses the match if one fails.
+    pub fn new(plan: Plan) -> Result<Self> {
+        let players = plan.entrants.iter().map(|entrant| entrant.player.clone());
+        let table = Rc::new(RefCell::new(Table::new(plan.plugin.clone(), players)));
+        let (referees, rules) = Referees::load(&plan, &table)?;
+        let bots = plan.bots().map(|(seat, script)| SeatedBot::load(&plan, seat, script, &rules));
+        Ok(Self {
+            bots: bots.collect::<Result<_>>()?,
+            plan,
+            table,
+            referees,
+            radio: Vec::new(),
+            rules,
+            phase: Phase::Between,
+            total_ticks: 0,
+            events: Events::default(),
+            rounds: Vec::new(),
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            trace: None,
+        })
+    }
+
+    /// Writes a line of JSON to this file after each tick.
+    pub fn trace_to(&mut self, path: &Path) -> Result<()> {
+        self.trace = Some(Trace::create(path)?);
+        Ok(())
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    pub fn table(&self) -> Ref<'_, Table> {
+        self.table.borrow()
+    }
+
+    pub fn bots(&self) -> &[SeatedBot] {
+        &self.bots
+    }
+
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
+    pub fn rounds(&self) -> &[RoundReport] {
+        &self.rounds
+    }
+
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// What the game has warned of so far, each thing once.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The options of each mod, by the mod's name.
+    pub fn options(&self) -> Vec<(&str, RuleValues)> {
+        self.plan.mods.iter().map(|script| script.name.as_str()).zip(self.referees.options()).collect()
+    }
+
+    /// Plays on to the end with nobody's help, showing each tick to `watch`.
+    pub fn play_out(&mut self, mut watch: impl FnMut(&Self)) -> Result<()> {
+        loop {
+            match self.phase {
+                Phase::Between => self.start_round()?,
+                Phase::Playing => self.tick()?,
+                Phase::Over => return Ok(()),
+            }
+            watch(self);
+        }
+    }
+
+    /// Sets up the next round, or the present one again if it hasn't ended.
+    pub fn start_round(&mut self) -> Result<()> {
+        let number = self.rounds.len() as u32 + 1;
+        self.table.borrow_mut().clear();
+        let (rules, generated) = self.referees.set_up(&self.plan, number)?;
+        let arena = generated.as_ref().unwrap_or(&self.plan.arena);
+        let players = self.table().players().into_iter().map(|(_, player)| player).collect();
+        let seed = Chance::Round(number).seed(self.plan.seed);
+        let setup = RoundSetup { seed, rules: rules.clone(), arena: arena.text.to_string(), players };
+        let begun = self.table.borrow_mut().apply(Entry::Round { number, setup });
+        begun.map_err(|error| {
+            error.downcast_ref().map(|refusal| anyhow!(placed(refusal, arena))).unwrap_or(error)
+        })?;
+        for warning in self.table.borrow().warnings().iter().map(|warning| placed(warning, arena)) {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        self.rules = rules;
+        self.phase = Phase::Playing;
+        self.radio.clear();
+        self.events.clear();
+        let round = self.table().shared_round()?;
+        let entered = self.bots.iter_mut().map(|bot| bot.enter(&round, &self.rules, number));
+        self.faults.extend(entered.flatten());
+        self.referees.round_start(&mut self.events)?;
+        self.settle()
+    }
+
+    /// Sets what a seat holds from the next tick on.
+    pub fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
+        self.table.borrow_mut().hold(seat, buttons)
+    }
+
+    /// Plays one tick: the bots think, the game moves, the mods react.
+    pub fn tick(&mut self) -> Result<()> {
+        ensure!(self.phase == Phase::Playing, "no round is under way");
+        if self.table().tick() > 0 {
+            self.events.clear();
+        }
+        if !self.bots.is_empty()
+            && self.table().tick().is_multiple_of(self.plan.plugin.info.think_every.into())
+        {
+            self.think()?;
+        }
+        self.table.borrow_mut().advance()?;
+        self.total_ticks += 1;
+        self.referees.tick(&mut self.events)?;
+        if let Some(trace) = &mut self.trace {
+            trace.write(&self.table.borrow(), &self.events)?;
+        }
+        self.table.borrow_mut().release_one_shots();
+        self.settle()
+    }
+
+    /// Swaps in a new version of a seat's bot, unless it fails to load.
+    pub fn reload_bot(&mut self, seat: Seat, script: &Script) -> Result<()> {
+        let mut fresh = SeatedBot::load(&self.plan, seat, script, &self.rules)?;
+        if let Ok(round) = self.table.borrow().shared_round() {
+            self.faults.extend(fresh.enter(&round, &self.rules, self.table.borrow().round_number()));
+        }
+        self.plan.entrants[seat.index()].driver = Driver::Bot(script.clone());
+        if let Some(bot) = self.bots.iter_mut().find(|bot| bot.seat == seat) {
+            *bot = fresh;
+        }
+        Ok(())
+    }
+
+    /// Starts the next round with new versions of the mods and the arena. If they fail, the old
+    /// ones stay, and no round is started.
+    pub fn start_round_with(&mut self, mods: Vec<Script>, arena: Document) -> Result<()> {
+        let revised = Plan { mods, arena, ..self.plan.clone() };
+        self.table.borrow_mut().clear();
+        let referees = self.referees.revised(&self.plan, &revised)?;
+        let old =
+            (std::mem::replace(&mut self.plan, revised), std::mem::replace(&mut self.referees, referees));
+        self.start_round().inspect_err(|_| (self.plan, self.referees) = old)
+    }
+
+    /// Ends the match where it stands, and gives its result.
+    pub fn finish(&mut self) -> Result<Report> {
+        if self.phase == Phase::Playing {
+            self.close_round(None)?;
+        }
+        self.phase = Phase::Over;
+        self.trace.as_mut().map_or(Ok(()), Trace::flush)?;
+        Ok(Report::new(&self.plan, &self.table(), &self.rounds, &self.faults))
+    }
+
+    fn think(&mut self) -> Result<()> {
+        let mut table = self.table.borrow_mut();
+        let moment = Moment { round: table.round_number(), tick: table.tick() };
+        let heard = std::mem::take(&mut self.radio);
+        for bot in &mut self.bots {
+            match bot.think(&table, moment, &heard, &mut self.radio)? {
+                Ok(buttons) => table.hold(bot.seat, buttons)?,
+                Err(fault) => {
+                    table.hold(bot.seat, Buttons::NONE)?;
+                    self.faults.push(fault);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the round, and perhaps the match, if the time has come.
+    fn settle(&mut self) -> Result<()> {
+        let outcome = self.table().outcome()?;
+        if let Some(places) = outcome {
+            self.referees.round_end(&places)?;
+            self.close_round(Some(places))?;
+            let played = self.rounds.len() as u32;
+            let is_last = self.plan.rounds.map_or(self.table().is_finished(), |rounds| played >= rounds);
+            self.phase = if is_last { Phase::Over } else { Phase::Between };
+        }
+        if self.is_out_of_ticks() {
+            self.finish()?;
+        }
+        Ok(())
+    }
+
+    /// Whether `--ticks` has run out.
+    pub fn is_out_of_ticks(&self) -> bool {
+        self.plan.ticks.is_some_and(|most| self.total_ticks >= most)
+    }
+
+    fn close_round(&mut self, places: Option<Places>) -> Result<()> {
+        let table = self.table.borrow();
+        self.rounds.push(RoundReport { ticks: table.tick(), places, hash: table.round()?.hash()? });
+        self.trace.as_mut().map_or(Ok(()), Trace::flush)
+    }
+}
+
+/// A game's complaint, with the arena's name and line if it is about the arena.
+fn placed(complaint: &cabinet_sdk::Error, arena: &Document) -> String {
+    match complaint.arena_line {
+        Some(line) => format!("{}:{line}: {}", arena.label, complaint.message),
+        None if arena.label.is_empty() => complaint.message.clone(),
+        None => format!("{} (arena: {})", complaint.message, arena.label),
+    }
+}

@@ -1,0 +1,67 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Player, Seat};
+
+use crate::content::{Document, Script};
+use crate::plugin::Plugin;
+use crate::script::Terms;
+
+/// All that a match is made from, with every name looked up and every file read.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub plugin: Arc<Plugin>,
+    pub entrants: Vec<Entrant>,
+    pub arena: Document,
+    /// In order; scoring is simply the first.
+    pub mods: Vec<Script>,
+    /// The user's rules, which no mod can override.
+    pub rules: RuleValues,
+    /// The user's values for each mod's options, by the mod's name.
+    pub options: BTreeMap<String, RuleValues>,
+    pub seed: u64,
+    /// With none, scoring decides.
+    pub rounds: Option<u32>,
+    pub ticks: Option<u64>,
+    pub budget: u64,
+    /// Whether scripts' `print` reaches standard error.
+    pub prints: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub player: Player,
+    pub driver: Driver,
+}
+
+/// Where a seat's buttons come from.
+#[derive(Clone, Debug)]
+pub enum Driver {
+    /// The front end supplies them. `keys` asks for one of the key sets, from 1.
+    Human {
+        keys: Option<usize>,
+    },
+    Bot(Script),
+}
+
+impl Plan {
+    pub fn bots(&self) -> impl Iterator<Item = (Seat, &Script)> {
+        Seat::all().zip(&self.entrants).filter_map(|(seat, entrant)| match &entrant.driver {
+            Driver::Bot(script) => Some((seat, script)),
+            Driver::Human { .. } => None,
+        })
+    }
+
+    /// Each human's seat, and the key set that they asked for.
+    pub fn humans(&self) -> impl Iterator<Item = (Seat, Option<usize>)> {
+        Seat::all().zip(&self.entrants).filter_map(|(seat, entrant)| match entrant.driver {
+            Driver::Human { keys } => Some((seat, keys)),
+            Driver::Bot(_) => None,
+        })
+    }
+
+    pub(super) fn terms(&self, speaker: &str, seed: u64, budget: u64) -> Terms {
+        Terms { seed, budget, print_prefix: self.prints.then(|| format!("[{speaker}] ")) }
+    }
+}

@@ -1,0 +1,196 @@
+//! From what a user asked for, by flags and a match file, to a [`Plan`].
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use cabinet_sdk::description::RuleValues;
+use serde_json::Value;
+
+use super::match_file::MatchFile;
+use super::{Plan, SeatRequest, seating};
+use crate::content::{Document, Kind, Limit, Script};
+use crate::plugin::{self, Plugin};
+use crate::script::DEFAULT_BUDGET;
+use crate::wording::unknown;
+
+/// Who the match is for, which decides the default table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// People at this keyboard.
+    Window,
+    /// Nobody: every seat is a bot's, and one round is played unless more are asked for.
+    Headless,
+}
+
+/// Whatever is set here overrides the match file.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub players: Vec<SeatRequest>,
+    pub arena: Option<String>,
+    pub mods: Vec<String>,
+    pub scoring: Option<String>,
+    /// Rules, and mods' options as `MOD.OPTION`.
+    pub settings: Vec<(String, Value)>,
+    pub seed: Option<u64>,
+    pub rounds: Option<u32>,
+    pub ticks: Option<u64>,
+    pub budget: Option<u64>,
+}
+
+impl Request {
+    /// `game` is a name, or the path of a plugin or a match file.
+    pub fn plan(&self, game: &str, audience: Audience) -> Result<Plan> {
+        let path = Path::new(game);
+        let is_yaml = |extension: &std::ffi::OsStr| {
+            ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml))
+        };
+        if !path.extension().is_some_and(is_yaml) {
+            return self.plan_for(plugin::find(game)?, audience);
+        }
+        let file = MatchFile::parse(Document::read(path, Limit::YAML)?)?;
+        let base = path.parent().unwrap_or(Path::new(""));
+        let library = base.join(&file.game);
+        let game =
+            if library.extension().is_some() { library.to_string_lossy() } else { file.game.as_str().into() };
+        let plugin = file.blame("game", "", plugin::find(&game))?;
+        Sources { request: self, file: &file, base, plugin }.plan(audience)
+    }
+
+    pub fn plan_for(&self, plugin: Arc<Plugin>, audience: Audience) -> Result<Plan> {
+        Sources { request: self, file: &MatchFile::default(), base: Path::new(""), plugin }.plan(audience)
+    }
+}
+
+struct Sources<'a> {
+    request: &'a Request,
+    file: &'a MatchFile,
+    /// What the file's paths are relative to.
+    base: &'a Path,
+    plugin: Arc<Plugin>,
+}
+
+impl Sources<'_> {
+    fn plan(&self, audience: Audience) -> Result<Plan> {
+        let (request, file) = (self.request, self.file);
+        let rounds = request.rounds.or(file.rounds.map(Into::into));
+        let mut plan = Plan {
+            plugin: self.plugin.clone(),
+            entrants: Vec::new(),
+            arena: self.arena()?,
+            mods: self.mods()?,
+            rules: RuleValues::new(),
+            options: Default::default(),
+            seed: request.seed.or(file.seed).map_or_else(Plan::random_seed, Ok)?,
+            rounds: rounds.or((audience == Audience::Headless).then_some(1)),
+            ticks: request.ticks,
+            budget: request.budget.unwrap_or(DEFAULT_BUDGET),
+            prints: true,
+        };
+        self.seat(&mut plan, audience)?;
+        for (name, value) in file.rules.iter().flatten() {
+            file.blame("rules", name, plan.set(name, value))?;
+        }
+        for (name, value) in &request.settings {
+            plan.set(name, value).with_context(|| format!("--set {name}"))?;
+        }
+        Ok(plan)
+    }
+
+    /// Looks up what the flags name, or else what the file names under `key`.
+    fn either<T>(
+        &self,
+        flag: &Option<String>,
+        (key, written): (&str, &Option<String>),
+        find: impl Fn(&str, &Path) -> Result<T>,
+    ) -> Result<Option<T>> {
+        match (flag, written) {
+            (Some(wanted), _) => find(wanted, Path::new("")).map(Some),
+            (None, Some(wanted)) => self.file.blame(key, "", find(wanted, self.base)).map(Some),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn arena(&self) -> Result<Document> {
+        let find = |wanted: &str, base: &Path| self.plugin.content.arena(wanted, base);
+        match (
+            self.either(&self.request.arena, ("arena", &self.file.arena), find)?,
+            &*self.plugin.info.default_arena,
+        ) {
+            (Some(arena), _) => Ok(arena),
+            (None, "") => Ok(Document::default()),
+            (None, usual) => find(usual, Path::new("")),
+        }
+    }
+
+    fn mods(&self) -> Result<Vec<Script>> {
+        let content = &self.plugin.content;
+        let find_scoring = |wanted: &str, base: &Path| {
+            content.script(Kind::Mod, wanted, base).or_else(|error| content.game_script(wanted)?.ok_or(error))
+        };
+        let mut scoring =
+            match self.either(&self.request.scoring, ("scoring", &self.file.scoring), find_scoring)? {
+                None => content.game_script("scoring")?,
+                chosen => chosen,
+            };
+        // Its options are `scoring.OPTION`, whatever its file is called.
+        scoring.iter_mut().for_each(|script| script.name = "scoring".to_owned());
+        let written = self.file.mods.iter().flatten();
+        let written =
+            written.map(|name| self.file.blame("mods", name, content.script(Kind::Mod, name, self.base)));
+        let added = self.request.mods.iter().map(|name| content.script(Kind::Mod, name, Path::new("")));
+        scoring.into_iter().map(Ok).chain(written).chain(added).collect()
+    }
+
+    fn seat(&self, plan: &mut Plan, audience: Audience) -> Result<()> {
+        let written: Vec<_> = self.file.players.iter().flatten().map(|line| line.0.clone()).collect();
+        let from_file = self.request.players.is_empty() && !written.is_empty();
+        let mut requests = if from_file { written } else { self.request.players.clone() };
+        if requests.is_empty() {
+            requests = SeatRequest::default_table(&self.plugin);
+            if let (Some(first), Audience::Window) = (requests.first_mut(), audience) {
+                first.who = SeatRequest::HUMAN.to_owned();
+            }
+        }
+        let base = if from_file { self.base } else { Path::new("") };
+        let blame =
+            |word: &str, result| if from_file { self.file.blame("players", word, result) } else { result };
+        blame("", seating::check_size(&self.plugin, &requests, self.plugin.info.min_seats))?;
+        for request in &requests {
+            if request.is_human() && audience == Audience::Headless {
+                bail!("a human needs a window: use `cabinet play`, or seat only bots with -p");
+            }
+            blame(&request.who, request.seat(&self.plugin, base, &mut plan.entrants))?;
+        }
+        Ok(())
+    }
+}
+
+impl Plan {
+    /// Short enough to type, and to survive any JSON reader.
+    pub fn random_seed() -> Result<u64> {
+        Ok(getrandom::u32().map_err(anyhow::Error::msg)?.into())
+    }
+
+    /// Sets a rule, a mod's option as `MOD.OPTION`, or several of a mod's options as a map.
+    pub fn set(&mut self, name: &str, value: &Value) -> Result<()> {
+        let is_mod = |name: &str| self.mods.iter().any(|script| script.name == name);
+        match (name.rsplit_once('.'), value) {
+            (Some((owner, _)), _) if !is_mod(owner) => {
+                return Err(unknown("mod in this match", owner, self.mods.iter().map(|script| &script.name)));
+            }
+            (Some((owner, option)), _) => {
+                _ = self.options.entry(owner.to_owned()).or_default().insert(option.to_owned(), value.clone())
+            }
+            (None, Value::Object(options)) if is_mod(name) => {
+                self.options.entry(name.to_owned()).or_default().extend(options.clone())
+            }
+            (None, _) => {
+                let rule = RuleValues::from_iter([(name.to_owned(), value.clone())]);
+                self.plugin.complete_rules(&rule)?;
+                self.rules.extend(rule);
+            }
+        }
+        Ok(())
+    }
+}

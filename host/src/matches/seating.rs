@@ -1,0 +1,129 @@
+//! Who sits where: `[SIDE[.TEAM]=]WHO[,OPTION=VALUE...]`.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cabinet_sdk::Player;
+use serde::{Deserialize, Serialize};
+
+use super::{Driver, Entrant};
+use crate::content::Kind;
+use crate::plugin::Plugin;
+use crate::wording::{counted, shortened, unknown};
+
+const LONGEST_NAME: usize = 64;
+
+/// One `-p`, or one of a match file's `players`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SeatRequest {
+    pub who: String,
+    pub side: Option<String>,
+    pub team: Option<u8>,
+    pub name: Option<String>,
+    pub keys: Option<usize>,
+    pub count: Option<u32>,
+}
+
+impl SeatRequest {
+    pub const HUMAN: &str = "human";
+
+    pub fn is_human(&self) -> bool {
+        self.who.eq_ignore_ascii_case(Self::HUMAN)
+    }
+
+    /// The game's default table, all bots.
+    pub fn default_table(plugin: &Plugin) -> Vec<Self> {
+        let chair = |(bot, side): &(String, _)| Self {
+            who: bot.clone(),
+            side: Option::clone(side),
+            ..Self::default()
+        };
+        plugin.info.table.iter().map(chair).collect()
+    }
+
+    /// Fills the seats that this asks for. `seated` are those before it.
+    pub(super) fn seat(&self, plugin: &Plugin, base: &Path, seated: &mut Vec<Entrant>) -> Result<()> {
+        let driver = if self.is_human() {
+            Driver::Human { keys: self.keys }
+        } else {
+            ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who);
+            Driver::Bot(plugin.content.script(Kind::Bot, &self.who, base)?)
+        };
+        ensure!(self.count != Some(0), "a count is at least 1");
+        for _ in 0..self.count.unwrap_or(1) {
+            let name = match (&self.name, &driver) {
+                (Some(name), _) => name.clone(),
+                (None, Driver::Bot(script)) => script.name.clone(),
+                (None, Driver::Human { .. }) => format!("Player {}", seated.len() + 1),
+            };
+            let player = self.player(plugin, &name, seated.len())?;
+            seated.push(Entrant { player, driver: driver.clone() });
+        }
+        Ok(())
+    }
+
+    /// With no side given, a seat takes that of its chair at the default table.
+    pub fn player(&self, plugin: &Plugin, name: &str, index: usize) -> Result<Player> {
+        let (info, player) =
+            (&plugin.info, Player::named(shortened(&name.replace(['\n', '\t'], " "), LONGEST_NAME)));
+        let Some(first_side) = info.sides.first() else {
+            ensure!(self.side.is_none() && self.team.is_none(), "{} has no sides or teams", info.name);
+            return Ok(player);
+        };
+        let usual = info.table.iter().cycle().nth(index).and_then(|(_, side)| side.as_ref());
+        let wanted = self.side.as_ref().or(usual).unwrap_or(first_side);
+        let side = info.sides.iter().find(|side| side.eq_ignore_ascii_case(wanted));
+        Ok(player.on_side(side.ok_or_else(|| unknown("side", wanted, &info.sides))?, self.team.unwrap_or(0)))
+    }
+}
+
+/// Refuses a table of the wrong size before any of its scripts is read.
+pub(super) fn check_size(plugin: &Plugin, requests: &[SeatRequest], least: u16) -> Result<()> {
+    let info = &plugin.info;
+    let seats: usize = requests.iter().map(|request| request.count.unwrap_or(1) as usize).sum();
+    let (name, most) = (&info.name, info.max_seats);
+    let fits = (least.into()..=most.into()).contains(&seats);
+    ensure!(fits, "{name} takes {} to {most} players, not {}", info.min_seats, counted(seats, "player"));
+    Ok(())
+}
+
+impl FromStr for SeatRequest {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut parts = text.split(',').map(str::trim);
+        let mut request = Self { who: parts.next().unwrap_or_default().to_owned(), ..Self::default() };
+        // A path may hold an equals sign too.
+        if let Some((side, who)) =
+            request.who.clone().split_once('=').filter(|(side, _)| !side.contains(std::path::is_separator))
+        {
+            let (side, team) = side.split_once('.').map_or((side, None), |(side, team)| (side, Some(team)));
+            request.team = team.map(|team| number("a team", team)).transpose()?;
+            (request.side, request.who) = (Some(side.trim().to_owned()), who.trim().to_owned());
+        }
+        for option in parts.filter(|option| !option.is_empty()) {
+            let (key, value) =
+                option.split_once('=').with_context(|| format!("'{option}' is not OPTION=VALUE"))?;
+            match (key.trim(), value.trim()) {
+                ("name", name) => request.name = Some(name.to_owned()),
+                ("side", side) => request.side = Some(side.to_owned()),
+                ("team", team) => request.team = Some(number("a team", team)?),
+                ("keys", keys) => request.keys = Some(number("keys", keys)?),
+                ("count", count) => request.count = Some(number("a count", count)?),
+                (other, _) => {
+                    return Err(unknown("player option", other, ["name", "side", "team", "keys", "count"]));
+                }
+            }
+        }
+        if request.who.is_empty() {
+            bail!("a player is `human`, a bot's name or a .lua file");
+        }
+        Ok(request)
+    }
+}
+
+fn number<T: FromStr>(what: &str, text: &str) -> Result<T> {
+    text.trim().parse().map_err(|_| anyhow!("{what} is a small whole number, not '{text}'"))
+}

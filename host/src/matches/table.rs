@@ -1,0 +1,226 @@
+//! What a match's inputs act on: the round, the seats and the scores.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use cabinet_sdk::description::RoundSetup;
+use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
+use serde::{Deserialize, Serialize};
+
+use crate::plugin::{Events, Plugin, Round};
+use crate::script::{Points, Referee, Ruling};
+
+const NO_ROUND: &str = "there is no round yet";
+
+/// An input to a match. Every one passes [`Table::apply`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    Round { number: u32, setup: RoundSetup },
+    Hold(Seat, Buttons),
+    Ruling(Ruling),
+}
+
+/// Somebody in a seat.
+#[derive(Clone, Debug)]
+pub struct Sitter {
+    pub player: Player,
+    pub score: Points,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Banner {
+    pub text: String,
+    pub seat: Option<Seat>,
+    /// Counts the match's banners, so that a repeated one shows again.
+    pub serial: u64,
+}
+
+pub struct Table {
+    plugin: Arc<Plugin>,
+    sitters: Vec<Sitter>,
+    held: Vec<Buttons>,
+    /// Shared with the bots, whose queries read it.
+    round: Option<(Rc<RefCell<Round>>, Stage)>,
+    round_number: u32,
+    tick: u64,
+    warnings: Vec<cabinet_sdk::Error>,
+    /// Those that the mods have yet to hear.
+    events: Events,
+    ruled_places: Option<Places>,
+    banner: Option<Banner>,
+    finished: bool,
+}
+
+impl Table {
+    pub(super) fn new(plugin: Arc<Plugin>, players: impl Iterator<Item = Player>) -> Self {
+        Self {
+            plugin,
+            sitters: players.map(|player| Sitter { player, score: Points::default() }).collect(),
+            held: Vec::new(),
+            round: None,
+            round_number: 0,
+            tick: 0,
+            warnings: Vec::new(),
+            events: Events::default(),
+            ruled_places: None,
+            banner: None,
+            finished: false,
+        }
+    }
+
+    pub fn plugin(&self) -> &Arc<Plugin> {
+        &self.plugin
+    }
+
+    pub fn sitters(&self) -> impl Iterator<Item = (Seat, &Sitter)> {
+        Seat::all().zip(&self.sitters)
+    }
+
+    pub fn sitter(&self, seat: Seat) -> Result<&Sitter> {
+        self.sitters.get(seat.index()).with_context(|| format!("there is no seat {seat}"))
+    }
+
+    pub fn players(&self) -> Vec<(Seat, Player)> {
+        self.sitters().map(|(seat, sitter)| (seat, sitter.player.clone())).collect()
+    }
+
+    pub fn held(&self) -> &[Buttons] {
+        &self.held
+    }
+
+    /// The round under way, or the one that has just ended.
+    pub fn round(&self) -> Result<Ref<'_, Round>> {
+        Ok(self.round.as_ref().context(NO_ROUND)?.0.borrow())
+    }
+
+    pub fn stage(&self) -> Result<Stage> {
+        Ok(self.round.as_ref().context(NO_ROUND)?.1)
+    }
+
+    pub fn round_number(&self) -> u32 {
+        self.round_number
+    }
+
+    /// The ticks played in this round.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The latest banner.
+    pub fn banner(&self) -> Option<&Banner> {
+        self.banner.as_ref()
+    }
+
+    pub(super) fn shared_round(&self) -> Result<Rc<RefCell<Round>>> {
+        Ok(self.round.as_ref().context(NO_ROUND)?.0.clone())
+    }
+
+    pub(super) fn warnings(&self) -> &[cabinet_sdk::Error] {
+        &self.warnings
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    pub(super) fn outcome(&self) -> Result<Option<Places>> {
+        self.ruled_places.clone().map_or_else(|| self.round()?.outcome(), |places| Ok(Some(places)))
+    }
+
+    pub(super) fn take_events(&mut self) -> Option<Events> {
+        (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
+    }
+
+    /// Puts the last round away.
+    pub(super) fn clear(&mut self) {
+        (self.round, self.ruled_places) = (None, None);
+        self.events.clear();
+    }
+
+    pub(super) fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
+        if self.held.get(seat.index()) == Some(&buttons) {
+            Ok(())
+        } else {
+            self.apply(Entry::Hold(seat, buttons))
+        }
+    }
+
+    pub(super) fn apply(&mut self, entry: Entry) -> Result<()> {
+        match &entry {
+            Entry::Round { number, setup } => self.begin(*number, setup),
+            Entry::Hold(seat, buttons) => {
+                *self.held.get_mut(seat.index()).with_context(|| format!("there is no seat {seat}"))? =
+                    *buttons;
+                Ok(())
+            }
+            Entry::Ruling(ruling) => self.carry_out(ruling),
+        }
+    }
+
+    pub(super) fn advance(&mut self) -> Result<()> {
+        self.tick += 1;
+        let ticked = round_mut(&self.round)?.tick(&self.held, &mut self.events);
+        ticked.with_context(|| format!("{} failed in tick {}", self.plugin.source, self.tick))
+    }
+
+    pub(super) fn release_one_shots(&mut self) {
+        let lasting = !self.plugin.info.one_shot;
+        self.held.iter_mut().for_each(|held| *held = *held & lasting);
+    }
+
+    fn begin(&mut self, number: u32, setup: &RoundSetup) -> Result<()> {
+        self.clear();
+        let (round, warnings) = Round::new(&self.plugin, setup)?;
+        let stage = round.stage()?;
+        self.round = Some((Rc::new(RefCell::new(round)), stage));
+        self.held = vec![Buttons::NONE; self.sitters.len()];
+        (self.round_number, self.tick, self.warnings) = (number, 0, warnings);
+        Ok(())
+    }
+
+    fn carry_out(&mut self, ruling: &Ruling) -> Result<()> {
+        match ruling {
+            Ruling::Command(command) => round_mut(&self.round)?.command(command, &mut self.events)?,
+            Ruling::Score(seat, points) => {
+                let total = self.sitter(*seat)?.score.0 + points.0;
+                ensure!(total.abs() <= Points::MOST, "a score must stay within {:e} of 0", Points::MOST);
+                self.sitters[seat.index()].score = Points(total);
+            }
+            Ruling::Banner(text, seat) => {
+                seat.map(|seat| self.sitter(seat)).transpose()?;
+                let serial = self.banner.as_ref().map_or(0, |banner| banner.serial) + 1;
+                self.banner = Some(Banner { text: text.clone(), seat: *seat, serial });
+            }
+            Ruling::EndRound(places) => {
+                ensure!(self.round.is_some(), NO_ROUND);
+                let seats = self.sitters.len();
+                let is_whole = places.0.len() == seats && places.0.iter().all(Option::is_some);
+                ensure!(is_whole, "end_round needs one place for each of the {seats} seats");
+                self.ruled_places.get_or_insert_with(|| places.clone());
+            }
+            Ruling::Finish => self.finished = true,
+        }
+        Ok(())
+    }
+}
+
+fn round_mut(round: &Option<(Rc<RefCell<Round>>, Stage)>) -> Result<RefMut<'_, Round>> {
+    Ok(round.as_ref().context(NO_ROUND)?.0.borrow_mut())
+}
+
+impl Referee for Table {
+    fn round(&self) -> Option<(Rc<RefCell<Round>>, f64)> {
+        self.round.as_ref().map(|(round, stage)| (round.clone(), stage.tick.as_secs_f64()))
+    }
+
+    fn score(&self, seat: Seat) -> Result<Points> {
+        Ok(self.sitter(seat)?.score)
+    }
+
+    fn rule(&mut self, ruling: Ruling) -> Result<()> {
+        self.apply(Entry::Ruling(ruling))
+    }
+}

@@ -1,0 +1,21 @@
+//! Pictures as files.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cabinet_sdk::Image;
+
+/// Saves an opaque image as a PNG file.
+pub fn save_png(image: &Image, path: &Path) -> Result<()> {
+    let mut bytes = Vec::new();
+    write_png(image, &mut bytes)?;
+    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_png(image: &Image, out: impl Write) -> Result<()> {
+    let (width, height) = image.size();
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    Ok(encoder.write_header()?.write_image_data(image.pixels().as_flattened())?)
+}

@@ -1,0 +1,19 @@
+//! Lua: the sandbox, and the bots, mods and controls that run in it.
+
+mod bot;
+mod console;
+mod controls;
+mod maths;
+mod meter;
+mod modding;
+mod overlay;
+mod pattern;
+mod sandbox;
+mod wire;
+
+pub use bot::{Bot, Moment, RadioMessage};
+pub use console::Console;
+pub use controls::{Binding, read_controls};
+pub use modding::{Mod, ModSetup, Points, Referee, Ruling};
+pub use overlay::Mark;
+pub use sandbox::{DEFAULT_BUDGET, Sandbox, Terms};

@@ -1,0 +1,273 @@
+//! A script that plays a seat.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Buttons, Seat};
+use mlua::{Function, Lua, LuaString, Table, Value};
+
+use super::meter::Meter;
+use super::overlay::{self, Overlay};
+use super::sandbox::{Prelude, raise};
+use super::wire::{self, Packing};
+use super::{Console, Mark, Sandbox, Terms};
+use crate::content::Script;
+use crate::plugin::{Packed, Plugin, Round};
+use crate::wording::unknown;
+
+static PRELUDE: Prelude = Prelude::new(include_str!("lua/bot.lua"));
+
+/// What crossing to the game and back costs, before the game's own work.
+const QUERY_COST: u64 = 50;
+const RADIO: Packing = Packing { most_bytes: 1024, for_game: false };
+const MOST_RADIO_MESSAGES: usize = 4;
+
+#[derive(Clone, Debug)]
+pub struct RadioMessage {
+    pub seat: Seat,
+    value: Packed,
+}
+
+/// When a bot thinks.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub round: u32,
+    pub tick: u64,
+}
+
+/// What the bot's native functions reach.
+struct Senses {
+    seat: Seat,
+    round: RefCell<Option<Rc<RefCell<Round>>>>,
+    outbox: RefCell<Vec<RadioMessage>>,
+    meter: Rc<Meter>,
+}
+
+/// Keys that every think needs, made once.
+struct Keys {
+    think: LuaString,
+    seat: LuaString,
+    round: LuaString,
+    tick: LuaString,
+    radio: LuaString,
+    value: LuaString,
+}
+
+pub struct Bot {
+    plugin: Arc<Plugin>,
+    senses: Rc<Senses>,
+    overlay: Overlay,
+    keys: Keys,
+    globals: Table,
+    set_rules: Function,
+    spent: Cell<u64>,
+    peak: Cell<u64>,
+    sandbox: Sandbox,
+}
+
+impl Bot {
+    /// Runs the script's file, and refuses one that fails or defines no `think`.
+    pub fn load(
+        plugin: &Arc<Plugin>,
+        script: &Script,
+        seat: Seat,
+        rules: &RuleValues,
+        terms: &Terms,
+    ) -> Result<Self> {
+        let sandbox = Sandbox::new(script, terms)?;
+        let meter = sandbox.meter().clone();
+        let senses = Rc::new(Senses { seat, round: RefCell::default(), outbox: RefCell::default(), meter });
+        let overlay = Overlay::default();
+        let (set_rules, keys) = sandbox.host(|lua| {
+            lua.globals().set("draw", overlay::table(lua, &overlay)?)?;
+            lua.globals().set("radio", radio(lua, &senses)?)?;
+            let queries: Vec<&str> = plugin.info.queries.iter().map(|query| query.name.as_str()).collect();
+            let game = game(lua, &queries, &senses)?;
+            Ok((PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", ")))?, Keys::new(lua)?))
+        })?;
+        let (plugin, globals) = (plugin.clone(), sandbox.lua().globals());
+        let bot = Self {
+            plugin,
+            senses,
+            overlay,
+            keys,
+            globals,
+            set_rules,
+            spent: 0.into(),
+            peak: 0.into(),
+            sandbox,
+        };
+        bot.sandbox.call(&bot.set_rules, bot.sandbox.value(rules)?)?;
+        bot.sandbox.run_main()?;
+        bot.think_function()?;
+        Ok(bot)
+    }
+
+    /// Shows the bot the round that it is to play.
+    pub fn enter(&self, round: &Rc<RefCell<Round>>, rules: &RuleValues) -> Result<()> {
+        self.senses.round.replace(Some(round.clone()));
+        self.senses.outbox.take();
+        self.sandbox.call(&self.set_rules, self.sandbox.value(rules)?).map(drop)
+    }
+
+    /// Asks for the buttons to hold. Any error is the bot's fault.
+    pub fn think<'a>(
+        &self,
+        view: &Packed,
+        moment: Moment,
+        heard: impl Iterator<Item = &'a RadioMessage>,
+    ) -> Result<Buttons> {
+        self.overlay.borrow_mut().iter_mut().for_each(Vec::clear);
+        let think = self.think_function()?;
+        let view = self.sandbox.host(|lua| self.view(lua, view, moment, heard))?;
+        let answer = self.sandbox.call(&think, view);
+        self.spent.set(self.senses.meter.spent());
+        self.peak.set(self.peak.get().max(self.spent.get()));
+        self.buttons(&answer?).with_context(|| self.sandbox.place_of(&think))
+    }
+
+    /// Takes what the bot has sent over the radio.
+    pub fn sent(&self) -> Vec<RadioMessage> {
+        self.senses.outbox.take()
+    }
+
+    /// Starts or stops keeping what the bot draws.
+    pub fn watch(&self, watched: bool) {
+        let mut overlay = self.overlay.borrow_mut();
+        *overlay = watched.then(|| overlay.take().unwrap_or_default());
+    }
+
+    pub fn marks(&self) -> Vec<Mark> {
+        self.overlay.borrow().clone().unwrap_or_default()
+    }
+
+    pub fn console(&self) -> Ref<'_, Console> {
+        self.sandbox.console()
+    }
+
+    /// The instructions that the latest think took.
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    /// The most instructions that any think has taken.
+    pub fn peak(&self) -> u64 {
+        self.peak.get()
+    }
+
+    fn think_function(&self) -> Result<Function> {
+        match self.sandbox.host(|_| self.globals.raw_get(&self.keys.think))? {
+            Value::Function(think) => Ok(think),
+            _ => bail!("{}: a bot needs a global `function think(view)`", self.sandbox.label()),
+        }
+    }
+
+    fn view<'a>(
+        &self,
+        lua: &Lua,
+        view: &Packed,
+        moment: Moment,
+        heard: impl Iterator<Item = &'a RadioMessage>,
+    ) -> mlua::Result<Table> {
+        let (keys, radio) = (&self.keys, lua.create_table()?);
+        for message in heard {
+            let entry = lua.create_table_with_capacity(0, 2)?;
+            entry.raw_set(&keys.seat, message.seat.number())?;
+            entry.raw_set(&keys.value, wire::unpack::<Value>(lua, &message.value.0, 0)?)?;
+            radio.raw_push(entry)?;
+        }
+        let view: Table = wire::unpack(lua, &view.0, 4)?;
+        view.raw_set(&keys.seat, self.senses.seat.number())?;
+        view.raw_set(&keys.round, moment.round)?;
+        view.raw_set(&keys.tick, moment.tick)?;
+        view.raw_set(&keys.radio, radio)?;
+        Ok(view)
+    }
+
+    fn buttons(&self, answer: &Value) -> Result<Buttons> {
+        buttons_of(&self.plugin, answer)
+    }
+}
+
+/// Reads a button's name, a list of them, or nothing.
+fn buttons_of(plugin: &Plugin, answer: &Value) -> Result<Buttons> {
+    let valid = &plugin.info.buttons;
+    let one = |value: &Value| match value {
+        Value::String(name) => {
+            let index = valid.iter().position(|button| *name == button.as_str());
+            index.map(Buttons::nth).ok_or_else(|| unknown("button", &name.to_string_lossy(), valid))
+        }
+        Value::Nil | Value::Boolean(false) => Ok(Buttons::NONE),
+        other => bail!("a {} is not a button; valid: {}", other.type_name(), valid.join(", ")),
+    };
+    let Value::Table(list) = answer else { return one(answer) };
+    let mut held = Buttons::NONE;
+    for (count, entry) in list.pairs::<Value, Value>().enumerate() {
+        match entry {
+            Ok((Value::Integer(_), button)) if count < 64 => held |= one(&button)?,
+            _ => bail!("this table is not a list of buttons; valid: {}", valid.join(", ")),
+        }
+    }
+    Ok(held)
+}
+
+impl Keys {
+    fn new(lua: &Lua) -> mlua::Result<Self> {
+        let key = |name| lua.create_string(name);
+        Ok(Self {
+            think: key("think")?,
+            seat: key("seat")?,
+            round: key("round")?,
+            tick: key("tick")?,
+            radio: key("radio")?,
+            value: key("value")?,
+        })
+    }
+}
+
+impl Senses {
+    fn with_round<T>(&self, work: impl FnOnce(&Round) -> mlua::Result<T>) -> mlua::Result<T> {
+        match &*self.round.borrow() {
+            Some(round) => work(&round.borrow()),
+            None => Err(mlua::Error::runtime("there is no round yet: ask the game inside think")),
+        }
+    }
+
+    fn ask(&self, lua: &Lua, round: &Round, name: &str, arguments: &Value) -> mlua::Result<Value> {
+        let query = wire::pack_message(lua, name, arguments)?;
+        self.meter.charge(QUERY_COST + query.0.len() as u64 / 4)?;
+        let (answer, cost) = round.query(self.seat, &query).map_err(raise)?;
+        self.meter.charge(cost.0.saturating_add(answer.0.len() as u64 / 4))?;
+        wire::unpack(lua, &answer.0, 0)
+    }
+}
+
+fn game(lua: &Lua, queries: &[&str], senses: &Rc<Senses>) -> mlua::Result<Table> {
+    let game = lua.create_table()?;
+    for &name in queries {
+        let (senses, query) = (senses.clone(), name.to_owned());
+        let ask = move |lua: &Lua, arguments: Value| {
+            senses.with_round(|round| senses.ask(lua, round, &query, &arguments))
+        };
+        game.set(name, lua.create_function(ask)?)?;
+    }
+    Ok(game)
+}
+
+fn radio(lua: &Lua, senses: &Rc<Senses>) -> mlua::Result<Table> {
+    let senses = senses.clone();
+    let send = lua.create_function(move |lua, value: Value| {
+        if senses.outbox.borrow().len() == MOST_RADIO_MESSAGES {
+            return Err(mlua::Error::runtime(format!(
+                "the radio's limit is {MOST_RADIO_MESSAGES} messages a think"
+            )));
+        }
+        let value = wire::pack(lua, &value, RADIO)?;
+        senses.outbox.borrow_mut().push(RadioMessage { seat: senses.seat, value });
+        Ok(())
+    })?;
+    lua.create_table_from([("send", send)])
+}

@@ -1,0 +1,53 @@
+use std::collections::VecDeque;
+use std::io::Write;
+
+use crate::wording::shortened;
+
+const MOST_BYTES: usize = 1 << 20;
+const KEPT_LINES: usize = 8;
+
+/// Where a script's `print` goes.
+#[derive(Debug)]
+pub struct Console {
+    /// What stands before each line on standard error, or `None` to keep quiet.
+    prefix: Option<String>,
+    bytes: usize,
+    latest: VecDeque<String>,
+}
+
+impl Console {
+    pub(super) fn new(prefix: Option<String>) -> Self {
+        Self { prefix, bytes: 0, latest: VecDeque::new() }
+    }
+
+    /// The last few lines, oldest first.
+    pub fn latest(&self) -> impl Iterator<Item = &str> {
+        self.latest.iter().map(String::as_str)
+    }
+
+    pub(super) fn print(&mut self, text: &[u8]) {
+        let was_full = self.bytes > MOST_BYTES;
+        // The prefix counts too, or empty lines would be free.
+        let lines = text.iter().take(MOST_BYTES).filter(|&&byte| byte == b'\n').count() + 1;
+        self.bytes =
+            self.bytes.saturating_add(text.len() + 1 + lines * self.prefix.as_ref().map_or(0, String::len));
+        if self.bytes <= MOST_BYTES {
+            shortened(&String::from_utf8_lossy(text), MOST_BYTES)
+                .split('\n')
+                .for_each(|line| self.show(line));
+        } else if !was_full {
+            self.show("printing stops here, at the limit of 1 MiB a match");
+        }
+    }
+
+    fn show(&mut self, line: &str) {
+        if let Some(prefix) = &self.prefix {
+            // A closed standard error is no reason to stop a match.
+            let _ = std::io::stderr().write_all(format!("{prefix}{line}\n").as_bytes());
+        }
+        if self.latest.len() == KEPT_LINES {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(shortened(line, 200));
+    }
+}

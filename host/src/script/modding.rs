@@ -1,0 +1,211 @@
+//! A script that referees: it sets rules, hears events, scores and gives commands.
+
+mod api;
+mod options;
+mod points;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Places, Player, Seat, Timers};
+use mlua::{Function, IntoLuaMulti, Table, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use self::api::Reach;
+use self::options::Options;
+pub use self::points::Points;
+use super::{Sandbox, Terms};
+use crate::content::{Document, Limit, Script};
+use crate::plugin::{Event, Packed, Plugin, Round};
+
+/// Something that a mod does to a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    Command(Packed),
+    Score(Seat, Points),
+    Banner(String, Option<Seat>),
+    EndRound(Places),
+    Finish,
+}
+
+/// The match, as a mod reaches it.
+pub trait Referee {
+    /// The round under way, or just ended, and the seconds that its tick takes.
+    fn round(&self) -> Option<(Rc<RefCell<Round>>, f64)>;
+    fn score(&self, seat: Seat) -> Result<Points>;
+    fn rule(&mut self, ruling: Ruling) -> Result<()>;
+}
+
+/// What a mod's file runs against.
+pub struct ModSetup<'a> {
+    pub plugin: &'a Arc<Plugin>,
+    pub referee: Rc<RefCell<dyn Referee>>,
+    pub players: &'a [(Seat, Player)],
+    /// The rules as the mods before it have left them.
+    pub rules: &'a mut RuleValues,
+    /// The user's values for its options.
+    pub options: RuleValues,
+    pub terms: Terms,
+}
+
+pub struct Mod {
+    reach: Rc<Reach>,
+    /// What `mod.lua` returned.
+    exports: Table,
+    /// The rules that the top of the file changed.
+    own_rules: RuleValues,
+    sandbox: Sandbox,
+}
+
+impl Mod {
+    pub fn load(script: &Script, setup: ModSetup<'_>) -> Result<Self> {
+        let sandbox = Sandbox::new(script, &setup.terms)?;
+        let reach = Rc::new(Reach {
+            plugin: setup.plugin.clone(),
+            referee: setup.referee,
+            options: RefCell::new(Options::new(&script.name, setup.options)),
+            timers: RefCell::default(),
+            meter: sandbox.meter().clone(),
+        });
+        let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), &reach))?;
+        let mut loaded = Self { reach, exports, own_rules: RuleValues::new(), sandbox };
+        loaded.set_players(setup.players)?;
+        let before = setup.rules.clone();
+        loaded.edit_rules(setup.rules, || loaded.sandbox.run_main().map(drop))?;
+        loaded.own_rules = setup.rules.clone();
+        loaded.own_rules.retain(|name, value| before.get(name) != Some(value));
+        loaded.check_declarations().with_context(|| script.main.label.clone())?;
+        Ok(loaded)
+    }
+
+    pub fn label(&self) -> &str {
+        self.sandbox.label()
+    }
+
+    /// The options that the mod declared, with the values in force.
+    pub fn options(&self) -> RuleValues {
+        self.reach.options.borrow().declared().clone()
+    }
+
+    pub fn set_players(&self, players: &[(Seat, Player)]) -> Result<()> {
+        let entry = |(seat, player): &(Seat, Player)| json!({"seat": seat, "name": player.name, "side": player.side, "team": player.team});
+        self.export("set_players", self.sandbox.value(&players.iter().map(entry).collect::<Vec<_>>())?)
+    }
+
+    /// Has its say on the next round's rules. Its chance starts afresh, so that what it draws
+    /// doesn't depend on how earlier rounds went.
+    pub fn set_up(&self, rules: &mut RuleValues, seed: u64) -> Result<()> {
+        self.reach.timers.take();
+        self.sandbox.call(&self.sandbox.host(|_| self.sandbox.tools().get("reseed"))?, seed as i64)?;
+        rules.extend(self.own_rules.clone());
+        self.edit_rules(rules, || self.handle("setup", || Ok(Value::Nil)))
+    }
+
+    pub fn lock_rules(&self, rules: &RuleValues) -> Result<()> {
+        self.export("lock_rules", self.sandbox.value(rules)?)
+    }
+
+    /// The arena for this round, if the mod makes them.
+    pub fn arena(&self, round: u32) -> Result<Option<Document>> {
+        let Some(generate) = self.sandbox.function("arena")? else { return Ok(None) };
+        let place = self.sandbox.place_of(&generate);
+        match self.sandbox.call(&generate, round)? {
+            Value::Nil => Ok(None),
+            Value::String(text) => {
+                let text = text.as_bytes();
+                ensure!(
+                    text.len() <= Limit::TEXT.bytes,
+                    "{place}: the arena is over the limit of {}",
+                    Limit::TEXT.wording
+                );
+                Ok(Some(Document::decode(format!("{place}: generated arena"), &text)))
+            }
+            other => bail!("{place}: arena() must return text, not a {}", other.type_name()),
+        }
+    }
+
+    /// Gives the mod one budget for all that it does until the next call of this.
+    pub fn begin_turn(&self) {
+        self.sandbox.refill();
+    }
+
+    pub fn round_start(&self) -> Result<()> {
+        self.handle("round_start", || Ok(Value::Nil))
+    }
+
+    pub fn event(&self, event: Event<'_>) -> Result<()> {
+        self.handle(event.name, || {
+            let fields = self.sandbox.unpack(event.fields)?;
+            self.sandbox
+                .host(|_| fields.as_table().map_or(Ok(()), |table| table.raw_set("name", event.name)))?;
+            Ok(fields)
+        })
+    }
+
+    pub fn round_end(&self, places: &Places) -> Result<()> {
+        self.handle("round_end", || {
+            self.sandbox.value(&json!({"places": places, "winners": places.winners()}))
+        })
+    }
+
+    /// Lets a tick pass, and runs the timers that fall due.
+    pub fn tick(&self) -> Result<()> {
+        let timers: &RefCell<Timers<Function>> = &self.reach.timers;
+        timers.borrow_mut().tick();
+        std::iter::from_fn(|| timers.borrow_mut().pop_due()).try_for_each(|due| self.run(&due, ()))
+    }
+
+    fn handle(&self, name: &str, argument: impl FnOnce() -> Result<Value>) -> Result<()> {
+        let handlers = self.handlers()?;
+        match self.sandbox.host(|_| handlers.raw_get(name))? {
+            Value::Function(handler) => self.run(&handler, argument()?),
+            _ => Ok(()),
+        }
+    }
+
+    fn run(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<()> {
+        self.sandbox.call_on(function, arguments).map(drop)
+    }
+
+    fn handlers(&self) -> Result<Table> {
+        let on: Value = self.sandbox.host(|lua| lua.globals().raw_get("on"))?;
+        on.as_table()
+            .cloned()
+            .with_context(|| format!("{}: `on` must stay a table of handlers", self.label()))
+    }
+
+    fn export(&self, name: &str, argument: Value) -> Result<()> {
+        self.sandbox.call(&self.sandbox.host(|_| self.exports.raw_get(name))?, argument).map(drop)
+    }
+
+    fn edit_rules(&self, rules: &mut RuleValues, edit: impl FnOnce() -> Result<()>) -> Result<()> {
+        let values = self.sandbox.value(rules)?;
+        self.export("open_rules", values.clone())?;
+        edit()?;
+        // A table with nothing in it reads as a list.
+        let edited =
+            self.sandbox.data::<serde_json::Value>(&values)?.as_object().cloned().unwrap_or_default();
+        *rules = self.reach.plugin.complete_rules(&edited).with_context(|| self.label().to_owned())?;
+        Ok(())
+    }
+
+    fn check_declarations(&self) -> Result<()> {
+        for entry in self.handlers()?.pairs::<String, Value>() {
+            let (name, _) = entry.ok().context("the keys of `on` must be names of events")?;
+            self.reach.check_handler(&name)?;
+        }
+        self.reach.options.borrow().check_all_declared()
+    }
+}
+
+impl Drop for Mod {
+    /// The state's functions hold `reach`, whose timers hold the state's functions.
+    fn drop(&mut self) {
+        self.reach.timers.take();
+    }
+}

@@ -1,0 +1,197 @@
+//! The native functions that a mod can call.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Places, Seat, Timers};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
+use serde_json::Value as Data;
+
+use super::{Options, Points, Referee, Ruling};
+use crate::plugin::{Packed, Plugin, Round};
+use crate::script::meter::Meter;
+use crate::script::sandbox::{Prelude, raise};
+use crate::script::wire::{self, Packing};
+use crate::wording::{shortened, unknown};
+
+static PRELUDE: Prelude = Prelude::new(include_str!("../lua/mod.lua"));
+
+const MOMENTS: [&str; 3] = ["setup", "round_start", "round_end"];
+/// What any native call costs, so that a loop of them ends as soon as one of plain Lua would.
+const CALL_COST: u64 = 100;
+const MOST_TIMERS: usize = 10_000;
+const LONGEST_BANNER: usize = 80;
+
+/// What those functions reach.
+pub struct Reach {
+    pub plugin: Arc<Plugin>,
+    pub referee: Rc<RefCell<dyn Referee>>,
+    pub options: RefCell<Options>,
+    pub timers: RefCell<Timers<Function>>,
+    pub meter: Rc<Meter>,
+}
+
+/// Sets the globals, and gives what `mod.lua` returns.
+pub fn install(lua: &Lua, tools: &Table, reach: &Rc<Reach>) -> mlua::Result<Table> {
+    let (globals, bind) = (lua.globals(), Binder { lua, reach });
+    let add =
+        bind.function(|reach, _, (seat, points)| reach.rule(Ruling::Score(to_seat(seat)?, Points(points))))?;
+    let get = bind.function(|reach, _, seat| {
+        let points = reach.referee.borrow().score(to_seat(seat)?)?;
+        Ok(points.whole().map_or(Value::Number(points.0), Value::Integer))
+    })?;
+    globals.set("score", lua.create_table_from([("add", add), ("get", get)])?)?;
+    globals.set("finish", bind.function(|reach, _, ()| reach.rule(Ruling::Finish))?)?;
+    globals.set(
+        "end_round",
+        bind.function(|reach, _, places| reach.rule(Ruling::EndRound(to_places(places)?)))?,
+    )?;
+    globals.set("banner", bind.function(Reach::banner)?)?;
+    globals.set("options", bind.function(Reach::declare_options)?)?;
+
+    let native = lua.create_table()?;
+    native.set("check_rule", bind.function(Reach::check_rule)?)?;
+    native.set("check_handler", bind.function(|reach, _, name: String| reach.check_handler(&name))?)?;
+    native.set("schedule", bind.function(Reach::schedule)?)?;
+    let game = bind.game()?;
+    native.set("game_names", game.keys().copied().collect::<Vec<_>>().join(", "))?;
+    native.set("game", game)?;
+    PRELUDE.run(lua, (tools, native))
+}
+
+struct Binder<'a> {
+    lua: &'a Lua,
+    reach: &'a Rc<Reach>,
+}
+
+impl<'a> Binder<'a> {
+    fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        body: impl Fn(&Reach, &Lua, A) -> Result<R> + 'static,
+    ) -> mlua::Result<Function> {
+        let reach = self.reach.clone();
+        self.lua.create_function(move |lua, arguments| {
+            reach.meter.charge(CALL_COST)?;
+            body(&reach, lua, arguments).map_err(raise)
+        })
+    }
+
+    fn game(&self) -> mlua::Result<BTreeMap<&'a str, Function>> {
+        let info = &self.reach.plugin.info;
+        let view = self.function(|reach, lua, ()| reach.answer(lua, &reach.round()?.borrow().view(None)?))?;
+        let mut game = BTreeMap::from([("view", view)]);
+        for query in &info.queries {
+            let (name, keeps_seat) =
+                (query.name.clone(), query.fields.iter().any(|field| field.name == "seat"));
+            let ask =
+                move |reach: &Reach, lua: &Lua, arguments| reach.query(lua, &name, arguments, keeps_seat);
+            game.insert(&query.name, self.function(ask)?);
+        }
+        for command in &info.commands {
+            let name = command.name.clone();
+            let give = move |reach: &Reach, lua: &Lua, arguments| {
+                reach.rule(Ruling::Command(lifted(wire::pack_message(lua, &name, &arguments))?))
+            };
+            game.insert(&command.name, self.function(give)?);
+        }
+        Ok(game)
+    }
+}
+
+impl Reach {
+    pub fn check_handler(&self, name: &str) -> Result<()> {
+        let valid =
+            MOMENTS.into_iter().chain(self.plugin.info.events.iter().map(|event| event.name.as_str()));
+        if valid.clone().any(|event| event == name) { Ok(()) } else { Err(unknown("event", name, valid)) }
+    }
+
+    fn rule(&self, ruling: Ruling) -> Result<()> {
+        self.referee.borrow_mut().rule(ruling)
+    }
+
+    fn round(&self) -> Result<Rc<RefCell<Round>>> {
+        Ok(self
+            .referee
+            .borrow()
+            .round()
+            .context("there is no round yet: use `game` from on.round_start onwards")?
+            .0)
+    }
+
+    fn answer(&self, lua: &Lua, answer: &Packed) -> Result<Value> {
+        lifted(self.meter.charge(answer.0.len() as u64 / 4).and_then(|()| wire::unpack(lua, &answer.0, 0)))
+    }
+
+    fn query(&self, lua: &Lua, name: &str, arguments: Value, keeps_seat: bool) -> Result<Value> {
+        let mut query: Data = lifted(wire::pack_message(lua, name, &arguments))?.decode()?;
+        let seat = query[name]["seat"].as_f64();
+        let seat =
+            to_seat(seat.with_context(|| format!("a mod asks as a seat: game.{name}{{seat = 1, ...}}"))?)?;
+        if let Some(fields) = query[name].as_object_mut().filter(|_| !keeps_seat) {
+            fields.remove("seat");
+        }
+        self.referee.borrow().score(seat)?;
+        let (answer, cost) = self.round()?.borrow().query(seat, &Packed::of(&query)?)?;
+        lifted(self.meter.charge(cost.0))?;
+        self.answer(lua, &answer)
+    }
+
+    fn banner(&self, _: &Lua, (text, seat): (String, Option<f64>)) -> Result<()> {
+        self.rule(Ruling::Banner(shortened(&text, LONGEST_BANNER), seat.map(to_seat).transpose()?))
+    }
+
+    fn declare_options(&self, lua: &Lua, defaults: Table) -> Result<Value> {
+        let defaults = match to_data(lua, &Value::Table(defaults))? {
+            Data::Object(defaults) => defaults,
+            Data::Array(list) if list.is_empty() => RuleValues::new(),
+            _ => bail!("options takes named defaults: options{{size = 8}}"),
+        };
+        self.answer(lua, &Packed::of(&self.options.borrow_mut().declare(defaults)?)?)
+    }
+
+    fn check_rule(&self, lua: &Lua, (name, value): (String, Value)) -> Result<()> {
+        self.plugin.complete_rules(&RuleValues::from_iter([(name, to_data(lua, &value)?)])).map(drop)
+    }
+
+    fn schedule(&self, _: &Lua, (seconds, callback): (f64, Function)) -> Result<()> {
+        let round = self.referee.borrow().round();
+        let (_, tick_seconds) =
+            round.context("timers end with the round, so start them in on.round_start")?;
+        ensure!(seconds >= 0.0, "a timer needs 0 seconds or more, not {seconds}");
+        let mut timers = self.timers.borrow_mut();
+        ensure!(timers.iter().size_hint().0 < MOST_TIMERS, "a mod's limit is {MOST_TIMERS} timers at once");
+        timers.after(((seconds / tick_seconds).round() as u64).max(1), callback);
+        Ok(())
+    }
+}
+
+/// Lua's errors can't cross threads, so they can't be wrapped as they are.
+fn lifted<T>(result: mlua::Result<T>) -> Result<T> {
+    result.map_err(|error| anyhow::Error::msg(crate::script::sandbox::cause(&error)))
+}
+
+fn to_data(lua: &Lua, value: &Value) -> Result<Data> {
+    lifted(wire::pack(lua, value, Packing::FOR_GAME))?.decode()
+}
+
+fn to_seat(number: f64) -> Result<Seat> {
+    let seat = Seat::new(number as u16).filter(|seat| f64::from(seat.number()) == number);
+    seat.with_context(|| format!("there is no seat {number}"))
+}
+
+fn to_places(by_seat: Table) -> Result<Places> {
+    let mut places = Vec::new();
+    for entry in by_seat.pairs::<f64, f64>() {
+        let (seat, place) =
+            entry.ok().context("end_round takes a place for each seat: end_round{1, 2, 2}")?;
+        let seat = to_seat(seat)?;
+        ensure!(place >= 1.0 && f64::from(place as u32) == place, "seat {seat} can't take place {place}");
+        places.resize(places.len().max(seat.index() + 1), None);
+        places[seat.index()] = Some(place as u32);
+    }
+    Ok(Places(places))
+}

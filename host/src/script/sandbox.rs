@@ -1,0 +1,291 @@
+//! One script's Lua state: sealed, seeded and budgeted.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow};
+use mlua::chunk::ChunkMode;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
+use serde::Serialize;
+
+use super::meter::{Meter, MeteredLua, STRIDE};
+use super::{Console, maths, pattern, wire};
+use crate::content::{Document, Script};
+use crate::plugin::Packed;
+use crate::wording::{shortened, unknown};
+
+/// Instructions for one call into a script.
+pub const DEFAULT_BUDGET: u64 = 1_000_000;
+
+/// What error messages call the host's own Lua. Such places are replaced by the script's.
+const HOST_CHUNK: &str = "[cabinet]";
+
+/// The conditions that a script runs under.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub seed: u64,
+    pub budget: u64,
+    /// What stands before its lines on standard error, or `None` to keep them from there.
+    pub print_prefix: Option<String>,
+}
+
+impl Terms {
+    /// For a script that only describes something, such as keys.
+    pub fn plain(script: &Script) -> Self {
+        Self { seed: 0, budget: DEFAULT_BUDGET, print_prefix: Some(format!("[{}] ", script.name)) }
+    }
+}
+
+/// Lua of the host's own, compiled once for all states.
+pub(super) struct Prelude {
+    source: &'static str,
+    bytecode: OnceLock<Vec<u8>>,
+}
+
+impl Prelude {
+    pub const fn new(source: &'static str) -> Self {
+        Self { source, bytecode: OnceLock::new() }
+    }
+
+    pub fn run<R: FromLuaMulti>(&self, lua: &Lua, arguments: impl IntoLuaMulti) -> mlua::Result<R> {
+        let bytecode = self.bytecode.get_or_init(|| {
+            // In a state of its own, so that the first script's memory is like every other's.
+            let scratch = Lua::new();
+            let chunk = scratch.load(self.source).set_name(format!("={HOST_CHUNK}"));
+            chunk.into_function().expect("the host's own Lua compiles").dump(false)
+        });
+        lua.load(bytecode).set_mode(ChunkMode::Binary).call(arguments)
+    }
+}
+
+static SEAL: Prelude = Prelude::new(include_str!("lua/seal.lua"));
+static PATTERNS: Prelude = Prelude::new(include_str!("lua/patterns.lua"));
+
+pub struct Sandbox {
+    main: Document,
+    console: Rc<RefCell<Console>>,
+    /// What `seal.lua` returned.
+    tools: Table,
+    xpcall: Function,
+    explain: Function,
+    /// Where the budget ran out, which the script may try to hide with `pcall`.
+    exhausted_at: Rc<Cell<Option<String>>>,
+    state: MeteredLua,
+}
+
+impl Sandbox {
+    /// A state for the script, which has not run yet.
+    pub fn new(script: &Script, terms: &Terms) -> Result<Self> {
+        Self::build(script, terms).map_err(|error| anyhow!("{}: {}", script.main.label, cause(&error)))
+    }
+
+    fn build(script: &Script, terms: &Terms) -> mlua::Result<Self> {
+        let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
+        let state = MeteredLua::new(Lua::new_with(libraries, LuaOptions::new())?, terms.budget)?;
+        let (lua, meter) = (&state.lua, &state.meter);
+        let console = Rc::new(RefCell::new(Console::new(terms.print_prefix.clone())));
+        let exhausted_at = Rc::default();
+        let explain = explainer(lua, meter.clone(), Rc::clone(&exhausted_at))?;
+        let xpcall = lua.globals().get("xpcall")?;
+
+        let native = lua.create_table()?;
+        native.set("stride", STRIDE)?;
+        native.set("explain", &explain)?;
+        native.set("module", module_loader(lua, script)?)?;
+        let (charged, printed) = (meter.clone(), console.clone());
+        native.set("charge", lua.create_function(move |_, work: f64| charged.charge(work as u64))?)?;
+        let print = move |_: &Lua, text: LuaString| {
+            printed.borrow_mut().print(&text.as_bytes());
+            Ok(())
+        };
+        native.set("print", lua.create_function(print)?)?;
+
+        maths::install(lua)?;
+        PATTERNS.run::<()>(lua, pattern::scanners(lua, meter)?)?;
+        let tools = SEAL.run(lua, (native, terms.seed as i64))?;
+        Ok(Self { main: script.main.clone(), console, tools, xpcall, explain, exhausted_at, state })
+    }
+
+    pub fn lua(&self) -> &Lua {
+        &self.state.lua
+    }
+
+    pub fn label(&self) -> &str {
+        &self.main.label
+    }
+
+    pub fn console(&self) -> Ref<'_, Console> {
+        self.console.borrow()
+    }
+
+    pub(super) fn meter(&self) -> &Rc<Meter> {
+        &self.state.meter
+    }
+
+    pub(super) fn tools(&self) -> &Table {
+        &self.tools
+    }
+
+    /// Runs the script's main file, and gives what it returns.
+    pub fn run_main(&self) -> Result<Value> {
+        self.call(&self.host(|lua| compile(lua, &self.main))?, ())
+    }
+
+    /// Calls the script with a whole budget. An error names the file and the line.
+    pub fn call(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
+        self.state.refill();
+        self.call_on(function, arguments)
+    }
+
+    /// Calls the script with what is left of its budget.
+    pub(super) fn call_on(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
+        let (succeeded, result) = self.host(|_| self.xpcall.call((function, &self.explain, arguments)))?;
+        let exhausted_at = self.exhausted_at.take();
+        let failure = match (succeeded, &result, self.meter().complaint()) {
+            (false, Value::String(text), _) if text == "not enough memory" => MEMORY_COMPLAINT.to_owned(),
+            (_, _, Some(complaint)) => {
+                format!("{}: {complaint}", exhausted_at.unwrap_or_else(|| self.place_of(function)))
+            }
+            (true, _, None) => return Ok(result),
+            (false, _, None) => describe(&result),
+        };
+        Err(self.blame(&failure))
+    }
+
+    pub(super) fn refill(&self) {
+        self.state.refill();
+    }
+
+    /// Does the host's own work in the state, which fails if the script has used up the memory.
+    pub fn host<T>(&self, work: impl FnOnce(&Lua) -> mlua::Result<T>) -> Result<T> {
+        work(self.lua()).map_err(|error| self.blame(&cause(&error)))
+    }
+
+    /// A global function, if the script has defined one.
+    pub fn function(&self, name: &str) -> Result<Option<Function>> {
+        Ok(self.host(|lua| lua.globals().raw_get::<Value>(name))?.as_function().cloned())
+    }
+
+    /// The Lua value for some data.
+    pub fn value(&self, data: &impl Serialize) -> Result<Value> {
+        self.unpack(&Packed::of(data)?.0)
+    }
+
+    pub fn unpack(&self, bytes: &[u8]) -> Result<Value> {
+        self.host(|lua| wire::unpack(lua, bytes, 0))
+    }
+
+    /// The data in a Lua value.
+    pub fn data<T: serde::de::DeserializeOwned>(&self, value: &Value) -> Result<T> {
+        let packed = self.host(|lua| wire::pack(lua, value, wire::Packing::FOR_GAME))?;
+        packed.decode().map_err(|error| self.blame(&error.to_string()))
+    }
+
+    /// The file and line on which a function starts.
+    pub fn place_of(&self, function: &Function) -> String {
+        let info = function.info();
+        match (info.source.as_deref().and_then(|source| source.strip_prefix('@')), info.line_defined) {
+            (Some(file), Some(line @ 1..)) => format!("{file}:{line}"),
+            _ => self.main.label.clone(),
+        }
+    }
+
+    fn blame(&self, failure: &str) -> anyhow::Error {
+        let (failure, label) = (shortened(failure, 1000), self.label());
+        // Lua cuts the front off a long path.
+        let cut = failure.strip_prefix("...").and_then(|rest| rest.split_once(':'));
+        match cut.filter(|(tail, _)| label.ends_with(tail)) {
+            Some((_, rest)) => anyhow!("{label}:{rest}"),
+            None if has_place(&failure) || failure.starts_with(label) => anyhow!(failure),
+            None => anyhow!("{label}: {failure}"),
+        }
+    }
+}
+
+const MEMORY_COMPLAINT: &str = "passed the memory limit of 64 MiB";
+
+/// Turns the host's error into one that Lua can raise.
+pub(super) fn raise(error: anyhow::Error) -> mlua::Error {
+    mlua::Error::runtime(format!("{error:#}"))
+}
+
+fn compile(lua: &Lua, file: &Document) -> mlua::Result<Function> {
+    lua.load(&*file.text).set_name(format!("@{}", file.label)).set_mode(ChunkMode::Text).into_function()
+}
+
+fn module_loader(lua: &Lua, script: &Script) -> mlua::Result<Function> {
+    let modules = script.modules.clone();
+    lua.create_function(move |lua, name: String| match modules.get(&name.replace('/', ".")) {
+        Some(file) => compile(lua, file),
+        None => Err(raise(unknown("module", &name, modules.keys()))),
+    })
+}
+
+/// The message handler: makes any error a string that starts with the script's file and line.
+fn explainer(lua: &Lua, meter: Rc<Meter>, exhausted_at: Rc<Cell<Option<String>>>) -> mlua::Result<Function> {
+    lua.create_function(move |lua, error: Value| {
+        let place = script_place(lua);
+        if meter.complaint().is_some() {
+            exhausted_at.set(exhausted_at.take().or(place.clone()));
+        }
+        let message = describe(&error);
+        let message = message
+            .strip_prefix(HOST_CHUNK)
+            .and_then(|rest| rest.split_once(": "))
+            .map_or(&*message, |(_, rest)| rest);
+        Ok(match place {
+            Some(place) if !has_place(message) => format!("{place}: {message}"),
+            _ => message.to_owned(),
+        })
+    })
+}
+
+/// The innermost line of the script's own that is running.
+fn script_place(lua: &Lua) -> Option<String> {
+    let frames = (0..32).map_while(|level| {
+        lua.inspect_stack(level, |frame| {
+            Some(format!("{}:{}", frame.source().source?.strip_prefix('@')?, frame.current_line()?))
+        })
+    });
+    frames.flatten().next()
+}
+
+fn has_place(message: &str) -> bool {
+    let place = message.split_once(": ").and_then(|(place, _)| place.rsplit_once(':'));
+    place.is_some_and(|(_, line)| line.parse::<u32>().is_ok())
+}
+
+/// An error value as text, without running any of the script's code.
+fn describe(error: &Value) -> String {
+    match error {
+        Value::String(text) => {
+            String::from_utf8_lossy(text.as_bytes().get(..4096).unwrap_or(&text.as_bytes())).into_owned()
+        }
+        Value::Error(error) => cause(error),
+        Value::Integer(number) => number.to_string(),
+        other => format!("raised a {} as an error", other.type_name()),
+    }
+}
+
+pub(super) fn cause(error: &mlua::Error) -> String {
+    match error {
+        mlua::Error::CallbackError { cause: inner, .. } => cause(inner),
+        mlua::Error::MemoryError(_) => MEMORY_COMPLAINT.to_owned(),
+        mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => {
+            message.split("\nstack traceback:").next().unwrap_or_default().to_owned()
+        }
+        mlua::Error::BadArgument { pos, cause: inner, .. } => {
+            format!("bad argument #{pos} ({})", cause(inner))
+        }
+        mlua::Error::FromLuaConversionError { from, to, .. } => {
+            let wanted = match to.as_str() {
+                "f32" | "f64" => "a number",
+                "i64" | "u16" | "u32" | "usize" => "a whole number",
+                other => other,
+            };
+            format!("{} expected, got {from}", wanted.to_lowercase())
+        }
+        other => other.to_string(),
+    }
+}

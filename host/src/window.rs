@@ -1,0 +1,52 @@
+//! The window: screens that know nothing of the display, and the shell that shows them.
+
+mod board;
+mod controls;
+mod display;
+mod inspector;
+mod keyboard;
+mod keys;
+mod match_screen;
+mod overlays;
+mod scoreboard;
+mod shell;
+mod theme;
+mod watcher;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_sdk::Image;
+
+pub use controls::Controls;
+pub use keys::Key;
+pub use match_screen::MatchScreen;
+pub use shell::show;
+
+/// Something that a person did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Input {
+    Pressed(Key),
+    Released(Key),
+    FocusLost,
+}
+
+/// What a screen needs next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    /// Something is moving: draw every frame.
+    Animate,
+    /// Draw once, because something changed.
+    Redraw,
+    /// Nothing has changed.
+    Rest,
+    Close,
+}
+
+pub trait Screen {
+    fn input(&mut self, input: Input) -> Result<()>;
+    /// Lets this much real time pass.
+    fn update(&mut self, elapsed: Duration) -> Result<Wish>;
+    /// Paints the whole frame.
+    fn draw(&mut self, frame: &mut Image) -> Result<()>;
+}

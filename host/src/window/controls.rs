@@ -1,0 +1,101 @@
+//! A game's key sets, checked, and shared out among the humans.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use cabinet_sdk::description::Description;
+use cabinet_sdk::{Buttons, Seat};
+use serde_json::{Map, Value};
+
+use super::keys::{self, Key};
+use crate::content::Kind;
+use crate::matches::Plan;
+use crate::plugin::Plugin;
+use crate::script::read_controls;
+use crate::wording::counted;
+
+/// One human's keys, in the order of the game's buttons.
+pub type KeySet = Vec<(Key, Buttons)>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Controls {
+    pub sets: Vec<KeySet>,
+}
+
+impl Controls {
+    /// Reads the given file, or else the game's own `controls.lua`.
+    pub fn load(plugin: &Plugin, file: Option<&Path>) -> Result<Self> {
+        let script = match file {
+            Some(path) => {
+                Some(plugin.content.script(Kind::GameScript, &path.to_string_lossy(), Path::new(""))?)
+            }
+            None => plugin.content.game_script("controls")?,
+        };
+        let Some(script) = script else { return Ok(Self::default()) };
+        let mut controls = Self::default();
+        for bindings in read_controls(&plugin.info, &script)? {
+            controls.sets.push(KeySet::new());
+            for binding in bindings {
+                let quoted = format!("\"{}\"", binding.key);
+                let place = || {
+                    script
+                        .main
+                        .place_of(|line| line.contains(&quoted) || line.contains(&quoted.replace('"', "'")))
+                };
+                controls.bind(&binding.key, binding.button).with_context(place)?;
+            }
+        }
+        Ok(controls)
+    }
+
+    /// The set that has this key, from 0.
+    pub fn set_with(&self, key: Key) -> Option<usize> {
+        self.sets.iter().position(|set| set.iter().any(|(bound, _)| *bound == key))
+    }
+
+    /// Each set as a map from a button's name to the names of its keys.
+    pub fn names(&self, game: &Description) -> Vec<Map<String, Value>> {
+        let keys_of = |set: &KeySet, index| -> Value {
+            set.iter()
+                .filter(|(_, button)| *button == Buttons::nth(index))
+                .filter_map(|(key, _)| keys::name(*key))
+                .collect()
+        };
+        let named = |set| {
+            game.buttons.iter().enumerate().map(|(index, name)| (name.clone(), keys_of(set, index))).collect()
+        };
+        self.sets.iter().map(named).collect()
+    }
+
+    /// A set for each human: the one they asked for, or else the first that is free.
+    pub(super) fn share_out(&self, plan: &Plan) -> Result<Vec<(Seat, KeySet)>> {
+        let mut free: Vec<Option<&KeySet>> = self.sets.iter().map(Some).collect();
+        let mut humans: Vec<_> = plan.humans().collect();
+        humans.sort_by_key(|(_, asked)| asked.is_none());
+        let mut shares = Vec::new();
+        for (seat, asked) in humans {
+            let set = match asked {
+                Some(number) => free.get_mut(number.wrapping_sub(1)).and_then(Option::take),
+                None => free.iter_mut().find_map(Option::take),
+            };
+            let sets = counted(self.sets.len(), "key set");
+            let missing = || {
+                format!(
+                    "seat {seat} can't have keys: the controls have {sets}, counted from 1, one for each human"
+                )
+            };
+            shares.push((seat, set.with_context(missing)?.clone()));
+        }
+        shares.sort_by_key(|(seat, _)| *seat);
+        Ok(shares)
+    }
+
+    fn bind(&mut self, name: &str, button: Buttons) -> Result<()> {
+        let key = keys::parse(name)?;
+        if let Some(first) = self.set_with(key) {
+            bail!("the key '{name}' is bound twice, in key sets {} and {}", first + 1, self.sets.len());
+        }
+        self.sets.last_mut().into_iter().for_each(|set| set.push((key, button)));
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! The bot writer's window on one bot: its overlay, its budget and its latest prints.
+
+use cabinet_sdk::{Align, Canvas, Color, Font, Point, Rect};
+
+use super::theme::{self, ACCENT, BACKGROUND, MUTED, RAISED, SMALL, TEXT, TROUBLE};
+use crate::matches::SeatedBot;
+use crate::script::Mark;
+
+pub const HEIGHT: f32 = 190.0;
+
+/// `canvas` is in the game's coordinates; pens and text keep their size on screen.
+pub fn draw_marks(canvas: &mut Canvas<'_>, marks: &[Mark], usual: Color) {
+    let pen = canvas.area().height / 320.0;
+    for mark in marks {
+        match mark {
+            Mark::Line { from, to, color } => canvas.line(*from, *to, pen, color.unwrap_or(usual)),
+            Mark::Circle { center, radius, color } => {
+                canvas.ring(*center, *radius, pen, color.unwrap_or(usual))
+            }
+            Mark::Text { at, text, color } => {
+                let font = Font::sized(8.0 * pen).centered();
+                canvas.text(text, *at + (pen / 2.0, pen / 2.0), font, BACKGROUND);
+                canvas.text(text, *at, font, color.unwrap_or(usual));
+            }
+        }
+    }
+}
+
+pub fn draw_panel(canvas: &mut Canvas<'_>, area: Rect, seated: &SeatedBot, name: &str, budget: u64) {
+    canvas.rounded_rect(area, 8.0, BACKGROUND);
+    let (inside, font) = (area.inset(10.0), Font::sized(11.5));
+    let title = theme::fitted(&format!("Through {} {name}", seated.seat), SMALL, inside.width);
+    canvas.text(
+        &title,
+        (inside.x, inside.y + 6.0),
+        SMALL,
+        if seated.has_faulted() { TROUBLE } else { ACCENT },
+    );
+
+    let (spent, peak) = (seated.bot.spent(), seated.bot.peak());
+    let bar = Rect::new(inside.x, inside.y + 20.0, inside.width, 6.0);
+    let part =
+        |work: u64| Rect { width: (bar.width * (work as f32 / budget as f32).min(1.0)).max(2.0), ..bar };
+    for (part, color) in [(bar, RAISED), (part(peak), MUTED), (part(spent), ACCENT)] {
+        canvas.rounded_rect(part, 3.0, color);
+    }
+    canvas.text(&format!("budget used: {spent}"), (inside.x, bar.bottom() + 11.0), font, MUTED);
+    canvas.text(
+        &format!("peak {peak}"),
+        (inside.right(), bar.bottom() + 11.0),
+        font.aligned(Align::Right),
+        MUTED,
+    );
+
+    let console = seated.bot.console();
+    let lines: Vec<_> = console.latest().map(|line| theme::fitted(line, font, inside.width)).collect();
+    theme::paragraph(canvas, &lines, Point::new(inside.x, bar.bottom() + 22.0), font, TEXT);
+}

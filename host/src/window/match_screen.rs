@@ -1,0 +1,222 @@
+//! A match in the window: its pace and its keys.
+
+mod drawing;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_sdk::{Image, Seat};
+
+use super::board::Board;
+use super::keyboard::Keyboard;
+use super::scoreboard::Scoreboard;
+use super::watcher::Watcher;
+use super::{Controls, Input, Key, Screen, Wish, overlays};
+use crate::matches::{Match, Phase, Plan, Report, Scheduler};
+
+const COUNTDOWN: Duration = Duration::from_secs(3);
+const RESULT_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Act {
+    /// With the time that is left.
+    Countdown(Duration),
+    Play,
+    /// With the time that is left.
+    RoundResult(Duration),
+    MatchResult,
+    Closed,
+}
+
+pub struct MatchScreen {
+    game: Match,
+    act: Act,
+    scheduler: Scheduler,
+    keyboard: Keyboard,
+    watcher: Watcher,
+    /// Whether Esc has been pressed once.
+    leaving: bool,
+    /// The bot whose eyes the board is seen through, as an index into the match's bots.
+    inspected: Option<usize>,
+    /// The serial of the latest banner, and the seconds since it was made.
+    banner: (u64, f32),
+    board: Board,
+    scoreboard: Scoreboard,
+}
+
+impl MatchScreen {
+    pub fn new(game: Match, controls: &Controls) -> Result<Self> {
+        let mut screen = Self {
+            keyboard: Keyboard::new(controls, game.plan())?,
+            game,
+            act: Act::Play,
+            scheduler: Scheduler::default(),
+            watcher: Watcher::default(),
+            leaving: false,
+            inspected: None,
+            banner: (0, 0.0),
+            board: Board::default(),
+            scoreboard: Scoreboard::default(),
+        };
+        screen.next_round()?;
+        Ok(screen)
+    }
+
+    pub fn game(&self) -> &Match {
+        &self.game
+    }
+
+    pub fn finish(&mut self) -> Result<Report> {
+        self.game.finish()
+    }
+
+    /// What is wrong with the files that were saved during the match.
+    pub fn errors(&self) -> impl Iterator<Item = &str> {
+        self.watcher.errors()
+    }
+
+    fn next_round(&mut self) -> Result<()> {
+        self.watcher.start_round(&mut self.game)?;
+        self.act = if self.keyboard.humans.is_empty() { Act::Play } else { Act::Countdown(COUNTDOWN) };
+        Ok(())
+    }
+
+    /// Moves on from whatever is being waited for.
+    fn proceed(&mut self) -> Result<()> {
+        match (self.act, self.game.phase()) {
+            (Act::Countdown(_), _) => {
+                self.keyboard.forget_taps();
+                self.act = Act::Play;
+            }
+            // A set number of rounds is a job, which ends by itself.
+            (Act::RoundResult(_), Phase::Over) if self.game.plan().rounds.is_some() => self.act = Act::Closed,
+            (Act::RoundResult(_), Phase::Over) => self.act = Act::MatchResult,
+            (Act::RoundResult(_), _) => self.next_round()?,
+            (Act::MatchResult, _) => {
+                self.game = Match::new(Plan { seed: Plan::random_seed()?, ..self.game.plan().clone() })?;
+                self.banner = (0, 0.0);
+                self.next_round()?;
+            }
+            (Act::Play | Act::Closed, _) => {}
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, key: Key) -> Result<()> {
+        let paused = self.scheduler.is_paused();
+        match key {
+            Key::Escape if self.leaving || self.act == Act::MatchResult => self.act = Act::Closed,
+            Key::Escape => {
+                self.scheduler.set_paused(true);
+                self.leaving = true;
+            }
+            Key::Enter | Key::NumpadEnter | Key::Pause | Key::F5 if paused => self.resume(),
+            Key::Enter | Key::NumpadEnter => self.proceed()?,
+            Key::Pause | Key::F5 => self.scheduler.set_paused(true),
+            Key::F6 => {
+                if self.act != Act::MatchResult {
+                    self.proceed()?;
+                }
+                self.scheduler.step();
+                self.leaving = false;
+            }
+            Key::F7 => self.scheduler.change_speed(-1),
+            Key::F8 => self.scheduler.change_speed(1),
+            Key::Tab => {
+                let next = self.inspected.map_or(0, |index| index + 1);
+                self.inspected = (next < self.game.bots().len()).then_some(next);
+            }
+            _ => self.keyboard.press(key),
+        }
+        Ok(())
+    }
+
+    fn resume(&mut self) {
+        self.scheduler.set_paused(false);
+        self.keyboard.forget_taps();
+        self.leaving = false;
+    }
+
+    /// Plays the ticks that are due, and says whether there were any.
+    fn play(&mut self, elapsed: Duration) -> Result<bool> {
+        for (index, seated) in self.game.bots().iter().enumerate() {
+            seated.bot.watch(self.inspected == Some(index));
+        }
+        let due = self.scheduler.advance(elapsed, self.game.table().stage()?.tick);
+        for _ in 0..due {
+            if self.game.phase() != Phase::Playing {
+                break;
+            }
+            for (seat, buttons) in self.keyboard.take_buttons() {
+                self.game.hold(seat, buttons)?;
+            }
+            self.game.tick()?;
+        }
+        if self.game.is_out_of_ticks() {
+            self.act = Act::Closed;
+        } else if self.game.phase() != Phase::Playing {
+            self.act = Act::RoundResult(RESULT_TIME);
+        }
+        Ok(due > 0)
+    }
+
+    fn age_banner(&mut self, elapsed: Duration) {
+        let (latest, (seen, age)) =
+            (self.game.table().banner().map_or(0, |banner| banner.serial), self.banner);
+        self.banner = (latest, if latest == seen { age + elapsed.as_secs_f32() } else { 0.0 });
+    }
+
+    /// The inspected bot, else the humans. Once none of them is left to play, all is shown.
+    fn eyes(&self) -> Result<Vec<Seat>> {
+        if let Some(index) = self.inspected {
+            return Ok(vec![self.game.bots()[index].seat]);
+        }
+        let mut eyes = Vec::new();
+        for (seat, _) in self.keyboard.humans.iter().filter(|_| self.game.phase() == Phase::Playing) {
+            eyes.extend(self.game.table().round()?.is_alive(*seat)?.then_some(*seat));
+        }
+        Ok(eyes)
+    }
+}
+
+impl Screen for MatchScreen {
+    fn input(&mut self, input: Input) -> Result<()> {
+        match input {
+            Input::Pressed(key) => self.press(key)?,
+            Input::Released(key) => self.keyboard.release(key),
+            Input::FocusLost => {
+                self.keyboard.release_all();
+                // With only bots playing, the writer is probably off editing one of them.
+                if !self.keyboard.humans.is_empty() {
+                    self.scheduler.set_paused(true);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, elapsed: Duration) -> Result<Wish> {
+        let mut changed = self.watcher.poll(elapsed, &mut self.game);
+        let passed = if self.scheduler.is_paused() { Duration::ZERO } else { elapsed };
+        let waited = passed.mul_f64(self.scheduler.speed().max(1.0));
+        match &mut self.act {
+            Act::Play => changed |= self.play(elapsed)?,
+            Act::Countdown(left) | Act::RoundResult(left) if *left > waited => *left -= waited,
+            Act::Countdown(_) | Act::RoundResult(_) => self.proceed()?,
+            Act::MatchResult | Act::Closed => {}
+        }
+        let banner_was_showing = self.banner.1 < overlays::BANNER_SECONDS;
+        self.age_banner(passed);
+        let is_still = self.scheduler.is_paused() || (self.act == Act::MatchResult && !banner_was_showing);
+        Ok(match self.act {
+            Act::Closed => Wish::Close,
+            _ if !is_still => Wish::Animate,
+            _ if changed || self.act == Act::MatchResult => Wish::Redraw,
+            _ => Wish::Rest,
+        })
+    }
+
+    fn draw(&mut self, frame: &mut Image) -> Result<()> {
+        self.compose(&mut super::theme::canvas(frame))
+    }
+}

@@ -1,0 +1,139 @@
+//! How a match is laid out in the window.
+
+use anyhow::Result;
+use cabinet_sdk::{Align, Canvas, Look, Places, Rect, Seat};
+
+use super::{Act, MatchScreen};
+use crate::window::theme::{self, ACCENT, BACKGROUND, GAP, HEADING, MUTED, PANEL, SMALL, TEXT};
+use crate::window::{inspector, overlays};
+
+const SIDEBAR: f32 = 236.0;
+
+impl MatchScreen {
+    pub(super) fn compose(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
+        canvas.clear(BACKGROUND);
+        let whole = canvas.area().inset(GAP);
+        let room = Rect { width: whole.width - SIDEBAR - GAP, ..whole };
+        self.draw_board(canvas, room)?;
+        self.draw_sidebar(canvas, Rect { x: whole.right() - SIDEBAR, width: SIDEBAR, ..whole })?;
+        self.draw_announcements(canvas)?;
+
+        let is_current =
+            |seat: Seat| self.game.bots().iter().any(|bot| bot.seat == seat && bot.has_faulted());
+        let round = self.game.table().round_number();
+        let faults = self.game.faults().iter().rev().take_while(|fault| fault.round == round);
+        let faults: Vec<_> =
+            faults.filter(|fault| is_current(fault.seat)).take(3).map(ToString::to_string).collect();
+        overlays::troubles(canvas, room, self.watcher.errors().chain(faults.iter().map(String::as_str)));
+        Ok(())
+    }
+
+    fn draw_board(&mut self, canvas: &mut Canvas<'_>, room: Rect) -> Result<()> {
+        let (table, eyes) = (self.game.table(), self.eyes()?);
+        let progress = if self.act == Act::Play { self.scheduler.progress(table.stage()?.tick) } else { 1.0 };
+        let (marks, color) = match self.inspected.map(|index| &self.game.bots()[index]) {
+            Some(seated) => (seated.bot.marks(), table.round()?.status(seated.seat)?.color),
+            None => (Vec::new(), TEXT),
+        };
+        self.board.draw(canvas, room, &table, Look::new(&eyes, progress), |game| {
+            inspector::draw_marks(game, &marks, color)
+        })
+    }
+
+    fn draw_sidebar(&mut self, canvas: &mut Canvas<'_>, sidebar: Rect) -> Result<()> {
+        let (table, plan, inside) = (self.game.table(), self.game.plan(), sidebar.inset(GAP));
+        canvas.rounded_rect(sidebar, 12.0, PANEL);
+        let title = theme::fitted(&plan.plugin.info.title, HEADING, inside.width);
+        canvas.text(&title, (inside.x, inside.y + 14.0), HEADING, TEXT);
+        let of = plan.rounds.map(|rounds| format!(" of {rounds}")).unwrap_or_default();
+        canvas.text(
+            &format!("Round {}{of}", table.round_number()),
+            (inside.x, inside.y + 42.0),
+            SMALL,
+            ACCENT,
+        );
+        canvas.text(
+            &format!("seed {}", plan.seed),
+            (inside.right(), inside.y + 42.0),
+            SMALL.aligned(Align::Right),
+            MUTED,
+        );
+
+        let for_writers =
+            [("Tab", "bot's eyes"), ("F5", "pause"), ("F6", "step"), ("F7", "slower"), ("F8", "faster")];
+        let for_players = [("Esc", "pause"), ("F11", "full screen")];
+        let is_studying =
+            self.keyboard.humans.is_empty() || self.scheduler.is_paused() || self.inspected.is_some();
+        let mut bottom = inside.bottom()
+            - theme::hints(canvas, inside, if is_studying { &for_writers } else { &for_players });
+        if let Some(seated) = self.inspected.map(|index| &self.game.bots()[index]) {
+            bottom -= inspector::HEIGHT + 6.0;
+            let panel = Rect { y: bottom, height: inspector::HEIGHT, ..inside };
+            inspector::draw_panel(
+                canvas,
+                panel,
+                seated,
+                &table.sitter(seated.seat)?.player.name,
+                plan.budget,
+            );
+        }
+        let (top, winners) = (inside.y + 60.0, self.last_winners());
+        self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..inside }, &table, &winners)
+    }
+
+    fn draw_announcements(&self, canvas: &mut Canvas<'_>) -> Result<()> {
+        let (table, board) = (self.game.table(), self.board.place());
+        if let Some(banner) = table.banner().filter(|_| self.banner.1 < overlays::BANNER_SECONDS) {
+            let color = banner
+                .seat
+                .and_then(|seat| table.round().ok()?.status(seat).ok())
+                .map_or(ACCENT, |status| status.color);
+            overlays::banner(canvas, board, &banner.text, color, self.banner.1);
+        }
+        match self.act {
+            _ if self.leaving => overlays::card(
+                canvas,
+                board,
+                ("Paused".to_owned(), TEXT),
+                "Enter plays on  ·  Esc again leaves",
+            ),
+            Act::Countdown(left) => {
+                overlays::countdown(canvas, &self.board, &table, &self.keyboard, left.as_secs_f32())?
+            }
+            Act::RoundResult(_) => {
+                overlays::card(
+                    canvas,
+                    board,
+                    overlays::title_for(&table, &self.last_winners(), "round")?,
+                    "Enter goes on",
+                );
+            }
+            Act::MatchResult => {
+                let title = overlays::title_for(&table, &overlays::leaders(&table), "match")?;
+                overlays::card(canvas, board, title, "Enter for a rematch  ·  Esc leaves");
+            }
+            Act::Play | Act::Closed => {}
+        }
+        match self.scheduler.speed() {
+            _ if self.leaving => {}
+            _ if self.scheduler.is_paused() => overlays::status(
+                canvas,
+                board,
+                &format!("Paused at tick {}  ·  Enter plays on", table.tick()),
+            ),
+            1.0 => {}
+            speed => overlays::status(canvas, board, &format!("Speed × {speed}")),
+        }
+        Ok(())
+    }
+
+    fn last_winners(&self) -> Vec<Seat> {
+        self.game
+            .rounds()
+            .iter()
+            .rev()
+            .find_map(|round| round.places.as_ref())
+            .map(Places::winners)
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,156 @@
+//! What is said over the board: the countdown, banners, results and trouble.
+
+use anyhow::Result;
+use cabinet_sdk::{Canvas, Color, Font, Point, Rect, Seat};
+
+use super::board::Board;
+use super::keyboard::Keyboard;
+use super::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE};
+use super::{keys, scoreboard};
+use crate::matches::Table;
+
+pub const BANNER_SECONDS: f32 = 2.5;
+
+/// The seconds left, and a tag on each human's piece with their name and keys.
+pub fn countdown(
+    canvas: &mut Canvas<'_>,
+    board: &Board,
+    table: &Table,
+    keyboard: &Keyboard,
+    left: f32,
+) -> Result<()> {
+    let mut taken: Vec<Rect> = Vec::new();
+    let fading = left - (left.ceil() - 1.0);
+    outlined(
+        canvas,
+        &left.ceil().to_string(),
+        board.place().center(),
+        110.0,
+        TEXT.faded(0.25 + 0.6 * fading),
+    );
+    for (seat, set) in &keyboard.humans {
+        let status = table.round()?.status(*seat)?;
+        let piece = status.position.map_or(board.place().center(), |position| board.locate(position));
+        let name = theme::fitted(&table.sitter(*seat)?.player.name, SMALL, 140.0);
+        let caps: Vec<_> = set
+            .iter()
+            .take(8)
+            .filter_map(|(key, _)| Some((keys::name(*key)?, keyboard.is_down(*key))))
+            .collect();
+        let caps_width = caps.iter().map(|(name, _)| theme::keycap_width(name) + 4.0).sum::<f32>() - 4.0;
+        let tag = tag_place(piece, caps_width.max(SMALL.width(&name)) + 20.0, board.place(), &taken);
+        taken.push(tag);
+
+        canvas.ring(piece, 22.0 + 8.0 * fading, 2.5, status.color);
+        let towards = tag.center() - piece;
+        canvas.line(piece + towards * (24.0 / towards.length().max(24.0)), tag.center(), 2.0, status.color);
+        canvas.rounded_rect(tag, 9.0, status.color);
+        canvas.rounded_rect(tag.inset(2.0), 7.0, PANEL);
+        canvas.text(&name, (tag.center().x, tag.y + 14.0), SMALL.centered(), status.color);
+        let mut pen = Point::new(tag.center().x - caps_width / 2.0, tag.y + 36.0);
+        for (name, is_down) in caps {
+            pen.x += theme::keycap(canvas, name, pen, is_down.then_some(status.color)) + 4.0;
+        }
+    }
+    Ok(())
+}
+
+/// A place near the piece, on the board and clear of other tags if possible. It prefers the side
+/// away from the middle, which is where the piece is least likely to be heading.
+fn tag_place(piece: Point, width: f32, board: Rect, taken: &[Rect]) -> Rect {
+    const HEIGHT: f32 = 56.0;
+    let outwards = if piece.y < board.center().y { -1.0 } else { 1.0 };
+    let (up, aside) = (outwards * (HEIGHT / 2.0 + 38.0), width / 2.0 + 38.0);
+    let places =
+        [(0.0, up), (0.0, -up), (aside, 0.0), (-aside, 0.0), (aside, up), (-aside, up)].map(|offset| {
+            let tag = Rect::around(piece + offset, width, HEIGHT);
+            Rect {
+                x: tag.x.min(board.right() - width).max(board.x),
+                y: tag.y.min(board.bottom() - HEIGHT).max(board.y),
+                ..tag
+            }
+        });
+    let overlaps =
+        |a: &Rect, b: &Rect| a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
+    let is_clear =
+        |tag: &&Rect| !tag.inset(-20.0).contains(piece) && !taken.iter().any(|other| overlaps(tag, other));
+    *places.iter().find(is_clear).unwrap_or(&places[0])
+}
+
+/// A mod's announcement, `age` seconds after it was made.
+pub fn banner(canvas: &mut Canvas<'_>, board: Rect, text: &str, color: Color, age: f32) {
+    let opacity = ((BANNER_SECONDS - age) * 2.0).clamp(0.0, 1.0);
+    let size = 64f32.min(64.0 * (board.width - 40.0) / Font::sized(64.0).width(text).max(1.0));
+    let center = Point::new(board.center().x, board.y + board.height * 0.3 + 60.0 * (0.2 - age).max(0.0));
+    let ribbon = Rect::around(center, Font::sized(size).width(text) + 56.0, size * 1.5);
+    canvas.rounded_rect(ribbon, 16.0, BACKGROUND.faded(0.75 * opacity));
+    for y in [ribbon.y + 8.0, ribbon.bottom() - 8.0] {
+        canvas.line((ribbon.x + 24.0, y), (ribbon.right() - 24.0, y), 2.0, color.faded(opacity));
+    }
+    canvas.text(text, center, Font::sized(size).centered(), color.faded(opacity));
+}
+
+/// Names whoever took these seats, with their colour: one player, a side, or nobody in particular.
+pub fn title_for(table: &Table, winners: &[Seat], what: &str) -> Result<(String, Color)> {
+    let Some(&first) = winners.first() else { return Ok((format!("Nobody wins the {what}"), TEXT)) };
+    let (player, color) = (&table.sitter(first)?.player, table.round()?.status(first)?.color);
+    let on_same_side = |seat: &Seat| table.sitter(*seat).is_ok_and(|other| other.player.side == player.side);
+    Ok(match &player.side {
+        Some(side) if winners.iter().all(on_same_side) => (format!("The {side} side wins the {what}"), color),
+        _ if winners.len() == 1 => (format!("{} wins the {what}", player.name), color),
+        _ => (format!("The {what} is a draw"), TEXT),
+    })
+}
+
+/// The seats with the best score, or in the team with the best total.
+pub fn leaders(table: &Table) -> Vec<Seat> {
+    let mut rivals: Vec<_> = scoreboard::teams(table).into_values().collect();
+    if rivals.is_empty() {
+        rivals = table.sitters().map(|(seat, sitter)| (sitter.score, vec![seat])).collect();
+    }
+    let best = rivals.iter().map(|(score, _)| score.0).fold(f64::MIN, f64::max);
+    rivals.into_iter().filter(|(score, _)| score.0 == best).flat_map(|(_, seats)| seats).collect()
+}
+
+/// A heading with a line under it, on a card low over the board.
+pub fn card(canvas: &mut Canvas<'_>, board: Rect, (title, color): (String, Color), below: &str) {
+    let title = theme::fitted(&title, HEADING, board.width.max(400.0) - 80.0);
+    let width = HEADING.width(&title).max(SMALL.width(below)) + 56.0;
+    let card = Rect::around((board.center().x, board.y + board.height * 0.72), width, 84.0);
+    canvas.rounded_rect(card, 14.0, PANEL.faded(0.93));
+    canvas.text(&title, card.center() + (0.0, -12.0), HEADING.centered(), color);
+    canvas.text(below, card.center() + (0.0, 21.0), SMALL.centered(), MUTED);
+}
+
+/// A few words at the top of the board, which leave it in view.
+pub fn status(canvas: &mut Canvas<'_>, board: Rect, text: &str) {
+    let pill = Rect::around((board.center().x, board.y + 24.0), BODY.width(text) + 28.0, 30.0);
+    canvas.rounded_rect(pill, 15.0, ACCENT);
+    canvas.text(text, pill.center(), BODY.centered(), BACKGROUND);
+}
+
+/// Errors, stacked up from the foot of `room`.
+pub fn troubles<'a>(canvas: &mut Canvas<'_>, room: Rect, messages: impl Iterator<Item = &'a str>) {
+    let mut bottom = room.bottom();
+    for message in messages.take(3) {
+        let mut lines = theme::wrapped(message, SMALL, room.width - 2.0 * GAP);
+        lines.truncate(4);
+        let height = lines.len() as f32 * SMALL.size() * 1.35 + GAP;
+        let card = Rect::new(room.x, bottom - height, room.width, height);
+        canvas.rounded_rect(card, 8.0, Color::hex(0x3a1219).faded(0.95));
+        theme::paragraph(
+            canvas,
+            &lines,
+            Point::new(card.x + GAP, card.y + GAP / 2.0),
+            SMALL,
+            TROUBLE.mix(TEXT, 0.4),
+        );
+        bottom = card.y - 6.0;
+    }
+}
+
+fn outlined(canvas: &mut Canvas<'_>, text: &str, center: Point, size: f32, color: Color) {
+    let font = Font::sized(size).centered();
+    canvas.text(text, center + (0.0, size / 25.0), font, Color { a: color.a, ..Color::BLACK });
+    canvas.text(text, center, font, color);
+}

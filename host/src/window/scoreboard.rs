@@ -1,0 +1,140 @@
+//! The list of players and teams beside the board.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Seat, Status};
+
+use super::theme::{self, ACCENT, BODY, MUTED, RAISED, SMALL, TEXT};
+use crate::matches::{Sitter, Table};
+use crate::script::Points;
+
+const TEAM_ROW: f32 = 26.0;
+const LOWEST_ROW: f32 = 26.0;
+const TALLEST_ROW: f32 = 52.0;
+/// A row must be this tall to have a line of badges.
+const BADGE_ROW: f32 = 42.0;
+const ICON: f32 = 16.0;
+
+#[derive(Default)]
+pub struct Scoreboard {
+    /// The game's badge icons, by name and size in pixels.
+    icons: HashMap<(String, u32), Image>,
+}
+
+/// The total score and the members of each team, by side and number.
+pub fn teams(table: &Table) -> BTreeMap<(&str, u8), (Points, Vec<Seat>)> {
+    let mut teams = BTreeMap::<_, (Points, Vec<Seat>)>::new();
+    for (seat, Sitter { player, score, .. }) in table.sitters() {
+        if let (Some(side), Some(team)) = (&player.side, player.team) {
+            let (total, members) = teams.entry((side.as_str(), team)).or_default();
+            total.0 += score.0;
+            members.push(seat);
+        }
+    }
+    teams
+}
+
+impl Scoreboard {
+    /// `marked` are the last round's winners.
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        area: Rect,
+        table: &Table,
+        marked: &[Seat],
+    ) -> Result<()> {
+        let round = table.round()?;
+        let mut y = area.y;
+        for ((side, team), (total, members)) in
+            teams(table).into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)
+        {
+            let middle = y + TEAM_ROW / 2.0 - 2.0;
+            canvas.rounded_rect(
+                Rect::new(area.x, middle - 8.0, 5.0, 16.0),
+                2.0,
+                round.status(members[0])?.color,
+            );
+            canvas.text(&format!("{side} team {team}"), (area.x + 14.0, middle), BODY, MUTED);
+            canvas.text(&total.to_string(), (area.right() - 10.0, middle), BODY.aligned(Align::Right), TEXT);
+            y += TEAM_ROW;
+        }
+
+        let mut sitters: Vec<_> = table.sitters().collect();
+        let (count, room) = (sitters.len(), area.bottom() - y);
+        let height = (room / count.max(1) as f32).clamp(LOWEST_ROW, TALLEST_ROW);
+        if height * count as f32 > room + 1.0 {
+            sitters.sort_by(|(_, a), (_, b)| b.score.0.total_cmp(&a.score.0));
+            sitters.truncate(((room / height) as usize).saturating_sub(1));
+            let more = format!("and {} more", count - sitters.len());
+            canvas.text(&more, (area.center().x, area.bottom() - height / 2.0), SMALL.centered(), MUTED);
+        }
+        for (seat, sitter) in sitters {
+            let (row, status) = (Rect::new(area.x, y, area.width, height - 4.0), round.status(seat)?);
+            let badges = if height >= BADGE_ROW { &status.badges[..] } else { &[] };
+            draw_row(canvas, row, (seat, sitter), &status, !badges.is_empty(), marked.contains(&seat));
+            self.draw_badges(
+                canvas,
+                table,
+                badges,
+                Rect::new(row.x + 40.0, row.bottom() - ICON - 4.0, row.width - 70.0, ICON),
+            )?;
+            y += height;
+        }
+        Ok(())
+    }
+
+    fn draw_badges(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        table: &Table,
+        badges: &[Badge],
+        strip: Rect,
+    ) -> Result<()> {
+        let (pixels, mut x) = (((ICON * canvas.scale()).round() as u32).max(1), strip.x);
+        for Badge { name, count, .. } in badges {
+            if x + ICON > strip.right() {
+                break;
+            }
+            let key = (name.clone(), pixels);
+            if !self.icons.contains_key(&key) {
+                let mut icon = Image::new(pixels, pixels);
+                table.plugin().draw_badge(name, &mut icon)?;
+                self.icons.insert(key.clone(), icon);
+            }
+            canvas.image(&self.icons[&key], Rect::new(x, strip.y, ICON, ICON));
+            let (label, font) =
+                (if *count > 1 { count.to_string() } else { String::new() }, Font::sized(11.0));
+            canvas.text(&label, (x + ICON + 2.0, strip.center().y), font, MUTED);
+            x += ICON + font.width(&label) + 6.0;
+        }
+        Ok(())
+    }
+}
+
+fn draw_row(
+    canvas: &mut Canvas<'_>,
+    row: Rect,
+    (seat, sitter): (Seat, &Sitter),
+    status: &Status,
+    has_badges: bool,
+    is_marked: bool,
+) {
+    let dimmed = |color: Color| if status.alive { color } else { color.mix(theme::PANEL, 0.55) };
+    let middle = row.center().y;
+    canvas.rounded_rect(row, 8.0, dimmed(RAISED));
+    let radius = (row.height / 2.0 - 2.0).min(12.0);
+    theme::seat_chip(canvas, Point::new(row.x + 20.0, middle), radius, seat.number(), dimmed(status.color));
+
+    let (score, score_font) =
+        (sitter.score.to_string(), Font::sized(row.height.min(32.0) * 0.68).aligned(Align::Right));
+    canvas.text(&score, (row.right() - 10.0, middle), score_font, TEXT);
+    let mut right = row.right() - 16.0 - score_font.width(&score);
+    let line = if has_badges { row.y + 13.0 } else { middle };
+    if is_marked {
+        canvas.text("★", (right, line), SMALL.aligned(Align::Right), ACCENT);
+        right -= 18.0;
+    }
+    let left = row.x + 40.0;
+    canvas.text(&theme::fitted(&sitter.player.name, BODY, right - left), (left, line), BODY, dimmed(TEXT));
+}

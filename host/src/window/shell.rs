@@ -1,0 +1,173 @@
+//! The event loop: winit's events in, a screen's frames out.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use cabinet_sdk::{Image, Stage};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{Fullscreen, Window, WindowId};
+
+use super::display::Display;
+use super::{Input, Key, Screen, Wish};
+
+const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+/// How often a screen at rest is asked again, so that it can notice a saved file.
+const REST: Duration = Duration::from_millis(200);
+
+/// Shows a screen until it closes, and gives its last frame. `observe` sees it after each update.
+pub fn show<S: Screen>(title: &str, screen: &mut S, observe: impl FnMut(&S)) -> Result<Image> {
+    let event_loop = EventLoop::new().map_err(|_| {
+        anyhow!("there is no display to open a window on; `cabinet run` and `cabinet serve` need none")
+    })?;
+    let now = Instant::now();
+    let frame = Image::new(FIRST_SIZE.width, FIRST_SIZE.height);
+    let mut shell = Shell {
+        title,
+        screen,
+        observe,
+        open: None,
+        frame,
+        updated: now,
+        due: now,
+        focused: false,
+        failure: None,
+    };
+    event_loop.run_app(&mut shell)?;
+    shell.failure.map_or(Ok(()), Err)?;
+    shell.screen.draw(&mut shell.frame)?;
+    Ok(shell.frame)
+}
+
+struct Shell<'a, S, O> {
+    title: &'a str,
+    screen: &'a mut S,
+    observe: O,
+    open: Option<(Arc<Window>, Display)>,
+    frame: Image,
+    updated: Instant,
+    /// When to update next. Vsync can't be relied on to keep time.
+    due: Instant,
+    focused: bool,
+    failure: Option<anyhow::Error>,
+}
+
+impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let attributes = Window::default_attributes().with_title(self.title).with_inner_size(FIRST_SIZE);
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        self.open = Some((window.clone(), Display::open(&window)?));
+        self.updated = Instant::now();
+        Ok(())
+    }
+
+    fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::RedrawRequested => self.present()?,
+            WindowEvent::Resized(_) => self.open.iter().for_each(|(window, _)| window.request_redraw()),
+            // A window may be told that it has no focus before it has ever had it.
+            WindowEvent::Focused(focused) if std::mem::replace(&mut self.focused, focused) && !focused => {
+                self.pass(Input::FocusLost)?;
+            }
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
+                is_synthetic: false,
+                ..
+            } => match (key, state) {
+                (Key::F11, ElementState::Pressed) => self.toggle_fullscreen(),
+                (_, ElementState::Pressed) => self.pass(Input::Pressed(key))?,
+                (_, ElementState::Released) => self.pass(Input::Released(key))?,
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn pass(&mut self, input: Input) -> Result<()> {
+        let now = Instant::now();
+        if self.due > now + self.frame_time() {
+            // Time spent at rest must not count as time played.
+            (self.updated, self.due) = (now, now);
+        }
+        self.open.iter().for_each(|(window, _)| window.request_redraw());
+        self.screen.input(input)
+    }
+
+    fn toggle_fullscreen(&self) {
+        if let Some((window, _)) = &self.open {
+            window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    fn frame_time(&self) -> Duration {
+        let monitor = self.open.as_ref().and_then(|(window, _)| window.current_monitor());
+        let millihertz = monitor.and_then(|monitor| monitor.refresh_rate_millihertz()).unwrap_or(0);
+        Duration::from_secs(1000) / millihertz.clamp(60_000, 240_000)
+    }
+
+    fn update(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let now = Instant::now();
+        if now >= self.due {
+            let wish = self.screen.update(now - std::mem::replace(&mut self.updated, now))?;
+            (self.observe)(self.screen);
+            self.due =
+                if wish == Wish::Animate { (self.due + self.frame_time()).max(now) } else { now + REST };
+            match wish {
+                Wish::Animate | Wish::Redraw => {
+                    self.open.iter().for_each(|(window, _)| window.request_redraw())
+                }
+                Wish::Rest => {}
+                Wish::Close => event_loop.exit(),
+            }
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.due));
+        Ok(())
+    }
+
+    fn present(&mut self) -> Result<()> {
+        let Some((window, display)) = &mut self.open else { return Ok(()) };
+        let size = window.inner_size();
+        let size = (size.width.min(2 * Stage::MAX_SIDE), size.height.min(2 * Stage::MAX_SIDE));
+        if size.0 == 0 || size.1 == 0 {
+            return Ok(());
+        }
+        if self.frame.size() != size {
+            self.frame = Image::new(size.0, size.1);
+        }
+        self.screen.draw(&mut self.frame)?;
+        display.present(&self.frame)
+    }
+
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut Self) -> Result<()>) {
+        if !event_loop.exiting()
+            && let Err(error) = step(self)
+        {
+            self.failure = Some(error);
+            event_loop.exit();
+        }
+    }
+}
+
+impl<S: Screen, O: FnMut(&S)> ApplicationHandler for Shell<'_, S, O> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.stop_on_error(event_loop, |shell| shell.open(event_loop));
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.stop_on_error(event_loop, |shell| shell.handle(event_loop, event));
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.stop_on_error(event_loop, |shell| shell.update(event_loop));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // A surface must go before the connection to the display does.
+        self.open = None;
+    }
+}

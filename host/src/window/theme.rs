@@ -1,0 +1,119 @@
+//! The one look: colours, the scale of things, and small pieces that screens share.
+
+use cabinet_sdk::{Canvas, Color, Font, Image, Point, Rect};
+
+pub const BACKGROUND: Color = Color::hex(0x0b0d17);
+pub const PANEL: Color = Color::hex(0x161a2c);
+pub const RAISED: Color = Color::hex(0x252b47);
+pub const TEXT: Color = Color::hex(0xeef1fb);
+pub const MUTED: Color = Color::hex(0x98a1c4);
+pub const ACCENT: Color = Color::hex(0xffc94d);
+pub const TROUBLE: Color = Color::hex(0xff8585);
+
+pub const SMALL: Font = Font::sized(13.0);
+pub const BODY: Font = Font::sized(16.0);
+pub const HEADING: Font = Font::sized(26.0);
+
+pub const GAP: f32 = 12.0;
+
+/// Every layout has at least this many units to work with, whatever the window's size.
+const LEAST: Point = Point::new(880.0, 620.0);
+
+/// A canvas over the whole frame, in layout units.
+pub fn canvas(frame: &mut Image) -> Canvas<'_> {
+    let (width, height) = frame.size();
+    let scale = (width as f32 / LEAST.x).min(height as f32 / LEAST.y);
+    frame.canvas(Rect::new(0.0, 0.0, width as f32 / scale, height as f32 / scale))
+}
+
+/// The text, ending in an ellipsis if it is too wide.
+pub fn fitted(text: &str, font: Font, width: f32) -> String {
+    if font.width(text) <= width {
+        return text.to_owned();
+    }
+    let mut room = width - font.width("…");
+    let fits = |letter: &char| {
+        room -= font.width(letter.encode_utf8(&mut [0; 4]));
+        room >= 0.0
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// The text broken into lines between words.
+pub fn wrapped(text: &str, font: Font, width: f32) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if font.width(line) + font.width(" ") + font.width(word) <= width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(fitted(word, font, width)),
+        }
+    }
+    lines
+}
+
+/// Writes lines downwards from `top`, and gives the height that they took.
+pub fn paragraph(canvas: &mut Canvas<'_>, lines: &[String], top: Point, font: Font, color: Color) -> f32 {
+    let leading = font.size() * 1.35;
+    for (index, line) in lines.iter().enumerate() {
+        canvas.text(line, top + (0.0, (index as f32 + 0.5) * leading), font, color);
+    }
+    lines.len() as f32 * leading
+}
+
+/// A seat's colour with its number on it, so that colour is never the only cue.
+pub fn seat_chip(canvas: &mut Canvas<'_>, center: Point, radius: f32, number: u16, color: Color) {
+    canvas.circle(center, radius, color);
+    let size = radius * if number < 100 { 1.25 } else { 0.9 };
+    canvas.text(&number.to_string(), center, Font::sized(size).centered(), BACKGROUND);
+}
+
+pub fn keycap_width(name: &str) -> f32 {
+    (SMALL.width(keycap_legend(name)) + 12.0).max(22.0)
+}
+
+/// Draws a key whose left edge is at `at`, and gives its width.
+pub fn keycap(canvas: &mut Canvas<'_>, name: &str, at: Point, lit: Option<Color>) -> f32 {
+    let cap = Rect::new(at.x, at.y - 11.0, keycap_width(name), 22.0);
+    canvas.rounded_rect(Rect { y: cap.y + 2.0, ..cap }, 5.0, Color::BLACK.faded(0.5));
+    canvas.rounded_rect(cap, 5.0, lit.unwrap_or(RAISED.mix(TEXT, 0.12)));
+    canvas.text(
+        keycap_legend(name),
+        cap.center(),
+        SMALL.centered(),
+        if lit.is_some() { BACKGROUND } else { TEXT },
+    );
+    cap.width
+}
+
+fn keycap_legend(name: &str) -> &str {
+    match name {
+        "Left" => "←",
+        "Right" => "→",
+        "Up" => "↑",
+        "Down" => "↓",
+        other => other,
+    }
+}
+
+/// Keys with what each does, in rows from the bottom of `area` up. Gives the height that they took.
+pub fn hints(canvas: &mut Canvas<'_>, area: Rect, hints: &[(&str, &str)]) -> f32 {
+    const ROW: f32 = 28.0;
+    let mut places = Vec::new();
+    let mut pen = Point::default();
+    for (key, meaning) in hints {
+        let width = keycap_width(key) + 6.0 + SMALL.width(meaning);
+        if pen.x > 0.0 && pen.x + width > area.width {
+            pen = Point::new(0.0, pen.y + ROW);
+        }
+        places.push(pen);
+        pen.x += width + GAP;
+    }
+    for ((key, meaning), place) in hints.iter().zip(places) {
+        let at = place + (area.x, area.bottom() - pen.y - ROW / 2.0);
+        let width = keycap(canvas, key, at, None);
+        canvas.text(meaning, at + (width + 6.0, 0.0), SMALL, MUTED);
+    }
+    pen.y + ROW
+}

@@ -1,0 +1,35 @@
+-- A point for first place, and bonuses for a streak of sole wins.
+
+local settings = options { target = 25 } -- the score that ends the match; 0 for no end
+
+--- By the length of the streak that earns them.
+local BONUSES = {
+  [3] = { points = 3, banner = "HATRICK" },
+  [10] = { points = 10, banner = "EXTRA HATRICK" },
+}
+
+---@type integer?, integer
+local streak_holder, streak = nil, 0
+
+---@param winner integer? the sole winner, if there was one
+local function reward_streak(winner)
+  streak = winner == streak_holder and streak + 1 or 1
+  streak_holder = winner
+  local bonus = BONUSES[streak]
+  if winner and bonus then
+    score.add(winner, bonus.points)
+    banner(bonus.banner, winner)
+  end
+end
+
+---@param result cabinet.Result
+function on.round_end(result)
+  for _, seat in ipairs(result.winners) do
+    score.add(seat, 1)
+  end
+  reward_streak(#result.winners == 1 and result.winners[1] or nil)
+
+  for _, player in ipairs(players) do
+    if settings.target > 0 and score.get(player.seat) >= settings.target then finish() end
+  end
+end

@@ -1,0 +1,116 @@
+---@meta
+-- What every game offers a script. Each game's own file adds its view, queries and commands.
+
+---@alias cabinet.Buttons string|string[]|nil a button's name, a list of them, or nothing
+
+---@class cabinet.RadioMessage
+---@field seat integer who sent it
+---@field value any
+
+---@class cabinet.View
+---@field seat integer this bot's seat, from 1
+---@field round integer from 1
+---@field tick integer 0 at a round's first think
+---@field radio cabinet.RadioMessage[] what team-mates sent at their last think
+
+--- The game's queries and, for a mod, its commands. Cast it to see them: `---@cast game cervi.Game`.
+---@class cabinet.Game
+---@field view fun(): any mods only: the spectator's view
+---@field [string] function
+game = {}
+
+--- The rules in force. A mod may change them at the top of its file and in `on.setup`.
+---@type table<string, any>
+rules = {}
+
+-- Bots --------------------------------------------------------------------------------------------
+
+radio = {}
+
+--- Sends team-mates a value of up to 1 KiB, which they find in `view.radio` at their next think.
+---@param value any
+function radio.send(value) end
+
+--- An overlay in the game's coordinates, shown while the window looks through this bot's eyes.
+draw = {}
+
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param color? integer 0xRRGGBB
+function draw.line(x1, y1, x2, y2, color) end
+
+---@param x number
+---@param y number
+---@param radius number
+---@param color? integer 0xRRGGBB
+function draw.circle(x, y, radius, color) end
+
+---@param x number
+---@param y number
+---@param text string|number
+---@param color? integer 0xRRGGBB
+function draw.text(x, y, text, color) end
+
+-- Mods --------------------------------------------------------------------------------------------
+
+---@class cabinet.Player
+---@field seat integer
+---@field name string
+---@field side? string
+---@field team? integer
+
+---@class cabinet.Result
+---@field places integer[] by seat
+---@field winners integer[] the seats in first place
+
+---@class cabinet.Timer
+---@field cancel fun(self: cabinet.Timer)
+
+---@type cabinet.Player[]
+players = {}
+
+--- Handlers: `setup`, `round_start`, `round_end`, and the game's events.
+---@type table<string, function>
+on = {}
+
+--- Declares the mod's settings and gives their values, which `--set MOD.NAME=VALUE` changes.
+---@generic T: table
+---@param defaults T
+---@return T
+function options(defaults) end
+
+score = {}
+
+---@param seat integer
+---@param points number
+function score.add(seat, points) end
+
+---@param seat integer
+---@return number
+function score.get(seat) end
+
+--- Ends the match after this round.
+function finish() end
+
+--- Ends the round now.
+---@param places integer[] by seat
+function end_round(places) end
+
+--- Shows a large announcement over the game.
+---@param text string
+---@param seat? integer whose colour it takes
+function banner(text, seat) end
+
+--- Calls a function once, after this much game time, unless the round ends first.
+---@param seconds number
+---@param callback fun()
+---@return cabinet.Timer
+function after(seconds, callback) end
+
+--- Calls a function again and again until the round ends.
+---@param seconds number
+---@param callback fun()
+---@return cabinet.Timer
+function every(seconds, callback) end
