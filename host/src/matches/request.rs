@@ -187,8 +187,9 @@ impl Plan {
             }
             (None, _) => {
                 let rule = RuleValues::from_iter([(name.to_owned(), value.clone())]);
-                self.plugin.complete_rules(&rule)?;
-                self.rules.extend(rule);
+                let mut as_read = self.plugin.complete_rules(&rule)?;
+                as_read.retain(|rule, _| rule == name);
+                self.rules.extend(as_read);
             }
         }
         Ok(())

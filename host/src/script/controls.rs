@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 use cabinet_sdk::Buttons;
 use cabinet_sdk::description::Description;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Sandbox, Terms};
 use crate::content::Script;
@@ -21,7 +21,10 @@ pub struct Binding {
 /// One list of bindings for each human, in the order of the game's buttons.
 pub fn read_controls(game: &Description, script: &Script) -> Result<Vec<Vec<Binding>>> {
     let sandbox = Sandbox::new(script, &Terms::plain(script))?;
-    let returned: Value = sandbox.data(&sandbox.run_main()?)?;
+    let mut returned: Value = sandbox.data(&sandbox.run_main()?)?;
+    // A table with nothing in it reads as a list.
+    let empty_sets = returned.as_array_mut().into_iter().flatten().filter(|set| **set == json!([]));
+    empty_sets.for_each(|set| *set = json!({}));
     let sets: Vec<BTreeMap<String, Value>> = serde_json::from_value(returned).ok().with_context(|| {
         let button = game.buttons.first().map_or("button", String::as_str);
         format!(

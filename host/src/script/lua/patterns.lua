@@ -59,7 +59,7 @@ local function expand(template, whole, ...)
     local letter = sub(template, mark + 1, mark + 1)
     local index = tonumber(letter)
     if letter ~= "%" and not index then error("invalid use of '%' in replacement string") end
-    if index and index > select("#", ...) then error("invalid capture index %" .. letter .. " in replacement string") end
+    if index and index > select("#", ...) then error("invalid capture index in replacement string") end
     parts[#parts + 1] = letter == "%" and "%" or index == 0 and whole or (select(index --[[@as integer]], ...))
     position = mark + 2
   end

@@ -1,0 +1,13 @@
+std = "lua54"
+max_line_length = 120
+exclude_files = { "target" }
+
+-- What the host gives a script, and what a script gives the host.
+read_globals = {
+  "game", "radio", "draw",
+  "players", "options", "score", "finish", "end_round", "banner", "after", "every",
+}
+globals = { "think", "on", "rules", "arena" }
+
+files["host/src/script/lua"] = { globals = { "coroutine", "math", "string", "table" } }
+files["scripts/types"] = { allow_defined_top = true, unused = false, ignore = { "12[12]", "13[1]" } }

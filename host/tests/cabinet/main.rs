@@ -1,0 +1,13 @@
+//! Tests of the whole product, most of them through the real binary. They are one program because
+//! linking is the slow part.
+
+mod bots;
+mod cervi;
+mod keys;
+mod match_files;
+mod patterns;
+mod plugins;
+mod refusals;
+mod sandbox;
+mod support;
+mod xvfb;

@@ -1,0 +1,66 @@
+//! The sandbox rebuilds parts of Lua's library. Here it is compared with the real thing.
+
+use cabinet::content::Kind;
+use cabinet::script::{Sandbox, Terms};
+
+use crate::support::Desk;
+
+/// Tries seeded patterns and table edits, and returns a line for each.
+const TRIALS: &str = r#"
+math.randomseed(1)
+local function pick(list) return list[math.random(#list)] end
+local function words(list, most)
+  local text = ""
+  for _ = 1, math.random(0, most) do text = text .. pick(list) end
+  return text
+end
+local CLASSES = { "a", "b", ".", "%a", "%d", "%S", "%(", "[ab]", "[^a]", "[a-c1]", "[]a]", "[%d-]", " " }
+local function piece(depth)
+  local kind = math.random(12)
+  if kind == 1 and depth < 2 then return "(" .. piece(depth + 1) .. piece(depth + 1) .. ")" end
+  if kind == 2 then return pick { "()", "%b()", "%baa", "%f[%w]", "%f[%W]", "(a*)b%1" } end
+  return pick(CLASSES) .. pick { "", "", "*", "+", "-", "?" }
+end
+local function all(...)
+  local found = {}
+  for a, b in string.gmatch(...) do found[#found + 1] = tostring(a) .. "," .. tostring(b) end
+  return table.concat(found, ";")
+end
+local lines = {}
+local function note(case, ...)
+  local results = table.pack(pcall(...))
+  for i = 1, results.n do results[i] = tostring(results[i]) end
+  lines[#lines + 1] = case .. " => " .. (results[1] == "true" and table.concat(results, "|") or "error")
+end
+for _ = 1, 3000 do
+  local text, from = words({ "a", "a", "b", "1", " ", "(", ")", "]" }, 9), math.random(-4, 11)
+  local pattern = pick { "", "", "^" } .. piece(0) .. piece(0) .. pick { "", "", "$" }
+  -- Lua finds a malformed pattern only if the search gets that far, so try only whole ones.
+  if not pattern:find("%(.*%(a%*%)b") then
+    local case = ("%q %q %d"):format(text, pattern, from)
+    note(case, string.find, text, pattern, from)
+    note(case, string.find, text, words({ "a", "b", "(" }, 2), from, true)
+    note(case, string.match, text, pattern)
+    note(case, all, text, pattern, from)
+    note(case, string.gsub, text, pattern, pick { "<%0>", "%1%%", "%2", "%", 7, { a = "A", b = false }, string.upper })
+    note(case, string.gsub, text, pattern, "", from)
+  end
+  local list = { table.unpack({ 1, 2, 3 }, 1, math.random(0, 3)) }
+  note("insert " .. from, table.insert, list, from, 9)
+  note("remove", table.remove, list, math.random(-1, 5))
+  note("left", table.concat, list)
+end
+return table.concat(lines, "\n")
+"#;
+
+#[test]
+fn the_rebuilt_library_agrees_with_luas_own() {
+    let desk = Desk::new();
+    let content = &cabinet::plugin::find("cervi").unwrap().content;
+    let script = content.script(Kind::Bot, "trials.lua", &desk.write("trials.lua", TRIALS).path("")).unwrap();
+    let sandbox = Sandbox::new(&script, &Terms { budget: u64::MAX / 8, ..Terms::plain(&script) }).unwrap();
+    let ours = sandbox.run_main().unwrap().to_string().unwrap();
+    let theirs: String = mlua::Lua::new().load(TRIALS).eval().unwrap();
+    assert!(ours.lines().count() > 20_000);
+    ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
+}
