@@ -12,7 +12,7 @@
 ---@class cervi.View: cabinet.View
 ---@field width integer The field's width in pixels.
 ---@field height integer The field's height in pixels.
----@field me cervi.Worm The viewer's worm; absent for a spectator.
+---@field me cervi.Worm The bot's own worm. A spectator's view, as a mod gets, has none.
 ---@field worms cervi.Worm[] Every worm, by seat.
 
 ---@class cervi.Start

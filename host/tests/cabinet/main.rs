@@ -1,9 +1,11 @@
 //! Tests of the whole product, most of them through the real binary. They are one program because
 //! linking is the slow part.
 
+mod annotations;
 mod bots;
 mod cervi;
 mod keys;
+mod manual;
 mod match_files;
 mod patterns;
 mod plugins;

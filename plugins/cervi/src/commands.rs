@@ -68,7 +68,6 @@ impl Cervi {
                 let wall = Wall::Rectangle { x, y, width, height };
                 wall.build(&mut self.field);
                 self.arena.walls.push(wall);
-                self.picture = Picture::default();
             }
             Command::ClearTrails {} => {
                 self.field = self.arena.empty_field();

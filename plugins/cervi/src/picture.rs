@@ -33,6 +33,7 @@ impl Picture {
         cached.take_if(|layer| layer.image.size() != canvas.size() || layer.area != canvas.area());
         let layer = cached.get_or_insert_with(|| Layer::new(game, canvas));
         layer.add_new_dots(game);
+        layer.add_new_walls(&game.arena.walls);
         let pixels = layer.image.pixels();
         canvas.pixels()[..pixels.len()].copy_from_slice(pixels);
     }
@@ -43,13 +44,24 @@ struct Layer {
     image: Image,
     area: Rect,
     dots_painted: Vec<usize>,
+    walls_painted: usize,
 }
 
 impl Layer {
     fn new(game: &Cervi, canvas: &Canvas<'_>) -> Self {
         let (mut image, area) = (floor(canvas.size()), canvas.area());
-        paint_arena(&game.arena, &mut image.canvas(area));
-        Self { image, area, dots_painted: vec![0; game.trails.len()] }
+        paint_grid_and_rim(&game.arena, &mut image.canvas(area));
+        Self { image, area, dots_painted: vec![0; game.trails.len()], walls_painted: 0 }
+    }
+
+    /// Paints every wall again, all the outlines first, so that overlapping walls read as one.
+    fn add_new_walls(&mut self, walls: &[Wall]) {
+        if std::mem::replace(&mut self.walls_painted, walls.len()) < walls.len() {
+            let mut canvas = self.image.canvas(self.area);
+            for (inset, color) in [(0.0, RIM), (rim_width(&canvas), WALL)] {
+                walls.iter().for_each(|wall| paint_wall(*wall, inset, color, &mut canvas));
+            }
+        }
     }
 
     fn add_new_dots(&mut self, game: &Cervi) {
@@ -71,23 +83,22 @@ fn floor((width, height): (u32, u32)) -> Image {
     Image::from_fn(width, height, |x, y| shades[((squared(x, width) + squared(y, height)) * 126.0) as usize])
 }
 
-fn paint_arena(arena: &Arena, canvas: &mut Canvas<'_>) {
+fn paint_grid_and_rim(arena: &Arena, canvas: &mut Canvas<'_>) {
     let (width, height, hair) = (arena.width as f32, arena.height as f32, 1.0 / canvas.scale());
     let grid = |extent: i32| (extent / 2 % GRID_SPACING as i32..extent).step_by(GRID_SPACING);
     grid(arena.width).for_each(|x| canvas.rect(Rect::new(x as f32, -0.5, hair, height), GRID));
     grid(arena.height).for_each(|y| canvas.rect(Rect::new(-0.5, y as f32, width, hair), GRID));
 
-    let rim = hair.max(1.5);
-    for (depth, color) in [(6.0, RIM.faded(0.08)), (3.5, RIM.faded(0.14)), (rim, RIM)] {
+    for (depth, color) in [(6.0, RIM.faded(0.08)), (3.5, RIM.faded(0.14)), (rim_width(canvas), RIM)] {
         canvas.rect(Rect::new(-0.5, -0.5, width, depth), color);
         canvas.rect(Rect::new(-0.5, height - 0.5 - depth, width, depth), color);
         canvas.rect(Rect::new(-0.5, -0.5, depth, height), color);
         canvas.rect(Rect::new(width - 0.5 - depth, -0.5, depth, height), color);
     }
-    // All the outlines go first, so that overlapping walls read as one.
-    for (inset, color) in [(0.0, RIM), (rim, WALL)] {
-        arena.walls.iter().for_each(|wall| paint_wall(*wall, inset, color, canvas));
-    }
+}
+
+fn rim_width(canvas: &Canvas<'_>) -> f32 {
+    canvas.scale().recip().max(1.5)
 }
 
 fn paint_wall(wall: Wall, inset: f32, color: Color, canvas: &mut Canvas<'_>) {
