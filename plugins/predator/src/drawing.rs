@@ -1,0 +1,123 @@
+//! The picture: scenery, pieces, catches, and a footer with what is left.
+
+use std::f32::consts::TAU;
+
+use cabinet_sdk::grid::Direction;
+use cabinet_sdk::{Align, Canvas, Color, Font, Look, Point, Rect};
+
+use crate::board::Board;
+use crate::piece::{Fate, Piece, Side};
+use crate::sight::Sight;
+use crate::{Predator, animals, scenery};
+
+const PANEL: Color = Color::hex(0x141826);
+const TEXT: Color = Color::hex(0xd5dbec);
+const SPARK: Color = Color::hex(0xffe27a);
+
+/// The footer's height at the natural size.
+const FOOTER_PIXELS: f32 = 36.0;
+// The pixels that a cell needs to show an animal, a short label and a whole name.
+const ANIMAL_SCALE: f32 = 8.0;
+const LABEL_SCALE: f32 = 16.0;
+const NAME_SCALE: f32 = 48.0;
+
+/// The stage's area, and the pixels for each cell at the natural size.
+pub fn layout(board: &Board) -> (Rect, f32) {
+    let unit = (960 / board.width().max(board.height())).clamp(4, 64) as f32;
+    (Rect::new(-0.5, -0.5, board.width() as f32, board.height() as f32 + FOOTER_PIXELS / unit), unit)
+}
+
+pub fn draw(game: &Predator, look: Look<'_>, canvas: &mut Canvas<'_>) {
+    let sight = Sight::new(game, look.eyes);
+    scenery::draw(&game.board, &sight, canvas);
+
+    let progress = look.progress.clamp(0.0, 1.0);
+    let caught =
+        || game.seated().filter(|piece| piece.fate == Fate::JustCaught && sight.surrounds(piece.cell));
+    let doomed = caught().filter(|piece| progress < 0.6 && sight.watched(piece));
+    let living = sight.pieces().filter(|piece| piece.is_alive());
+    let figures: Vec<_> = doomed.chain(living).flat_map(|piece| figures(piece, &sight, progress)).collect();
+    figures.iter().for_each(|figure| figure.draw_body(canvas));
+    caught().for_each(|piece| draw_catch(piece.cell.into(), progress, canvas));
+    if canvas.scale() >= LABEL_SCALE {
+        figures.iter().for_each(|figure| figure.draw_label(canvas));
+    }
+    draw_footer(game, canvas);
+}
+
+/// A piece as it appears at one moment.
+struct Figure<'a> {
+    piece: &'a Piece,
+    at: Point,
+    facing: Direction,
+}
+
+/// One figure, or two for a piece that is halfway over an edge.
+fn figures<'a>(piece: &'a Piece, sight: &Sight<'_>, progress: f32) -> Vec<Figure<'a>> {
+    // Gliding and facing both tell where a piece has been, so they need a step that was seen.
+    if piece.from == piece.cell || !sight.watched(piece) {
+        let facing = if sight.tracks(piece) { piece.facing } else { Piece::AT_REST };
+        return vec![Figure { piece, at: piece.cell.into(), facing }];
+    }
+    let (facing, (x, y)) = (piece.facing, piece.facing.offset());
+    let step = Point::new(x as f32, y as f32);
+    let mut places = vec![Point::from(piece.cell) - step * (1.0 - progress)];
+    if piece.from.step(facing) != piece.cell && progress < 1.0 {
+        places.push(Point::from(piece.from) + step * progress);
+    }
+    places.into_iter().map(|at| Figure { piece, at, facing }).collect()
+}
+
+impl Figure<'_> {
+    fn draw_body(&self, canvas: &mut Canvas<'_>) {
+        let (side, color, facing) = (self.piece.side, self.piece.color(), self.facing);
+        if canvas.scale() >= ANIMAL_SCALE {
+            let paint = |sprite: &mut Canvas<'_>| animals::paint(side, color, facing, sprite);
+            canvas.sprite((side, color, facing), Rect::around(self.at, 1.0, 1.0), paint);
+        } else if side == Side::Predator {
+            canvas.rect(Rect::around(self.at, 1.5, 1.5), color);
+        } else {
+            canvas.circle(self.at, 0.75, color);
+        }
+    }
+
+    /// The name, or the seat's number where the name is too long to read.
+    fn draw_label(&self, canvas: &mut Canvas<'_>) {
+        let (name, room) = (&self.piece.name, if canvas.scale() >= NAME_SCALE { 11 } else { 3 });
+        let label = if name.chars().count() <= room { name.clone() } else { self.piece.seat.to_string() };
+        let font = Font::sized((10.0 / canvas.scale()).max(0.18)).centered();
+        let height = font.size() * 1.15;
+        // Above a piece that faces down and below any other, clear of its face, and never off the top.
+        let lift =
+            if self.facing == Direction::Down && self.at.y >= 0.5 { -0.55 } else { 0.5 - height / 3.0 };
+        let center = self.at + (0.0, lift);
+        let tag = Rect::around(center, font.width(&label) + height / 2.0, height);
+        canvas.rounded_rect(tag, height / 2.0, PANEL.faded(0.75));
+        canvas.text(&label, center, font, self.piece.color());
+    }
+}
+
+fn draw_catch(at: Point, progress: f32, canvas: &mut Canvas<'_>) {
+    const SPARKS: u8 = 10;
+    let (reach, color) = (0.3 + 0.25 * progress, SPARK.faded((2.0 * progress).min(1.0)));
+    for spark in 0..SPARKS {
+        let angle = TAU * f32::from(spark) / f32::from(SPARKS);
+        let length = if spark % 2 == 0 { 0.18 } else { 0.08 };
+        canvas.line(at + Point::polar(angle, reach), at + Point::polar(angle, reach + length), 0.05, color);
+    }
+}
+
+fn draw_footer(game: &Predator, canvas: &mut Canvas<'_>) {
+    let (area, top) = (canvas.area(), game.board.height() as f32 - 0.5);
+    let footer = Rect::new(area.x, top, area.width, area.bottom() - top);
+    canvas.rect(footer, PANEL);
+    let font = Font::sized((footer.height * 0.5).min(footer.width / 16.0));
+    let (margin, middle) = (font.size() * 0.7, footer.center().y + footer.height * 0.04);
+    canvas.text(&format!("Mice left: {}", game.prey_left()), (footer.x + margin, middle), font, TEXT);
+    if let Some(left) = game.moves_left() {
+        let anchor = (footer.right() - margin, middle);
+        canvas.text(&format!("Moves left: {left}"), anchor, font.aligned(Align::Right), TEXT);
+        let share = left as f32 / game.rules.max_moves as f32;
+        canvas.rect(Rect::new(footer.x, top, footer.width * share, footer.height * 0.08), SPARK);
+    }
+}

@@ -1,0 +1,181 @@
+//! Predator vs Prey: teams of cats hunt teams of mice on a grid, under fog of war.
+
+mod animals;
+mod arena;
+mod board;
+mod commands;
+mod drawing;
+mod movement;
+mod piece;
+mod placing;
+mod queries;
+mod rules;
+mod scenery;
+mod search;
+mod sight;
+mod view;
+
+use std::time::Duration;
+
+use cabinet_sdk::{
+    Buttons, Canvas, Chair, Color, Cost, Error, Game, Info, Look, Places, Player, Result, Rng, Seat, Setup,
+    Stage, Status, ensure,
+};
+use serde::{Deserialize, Serialize};
+
+pub use commands::{Command, Tile};
+pub use movement::Event;
+pub use queries::Query;
+pub use rules::Rules;
+
+use arena::Arena;
+use board::Board;
+use piece::{Piece, Side};
+
+const MAX_PIECES: u16 = 256;
+
+const CAT: Chair = Chair::bot("veteran").on_side("predator");
+const MOUSE: Chair = Chair::bot("veteran").on_side("prey");
+
+/// One round of Predator vs Prey.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Predator {
+    rules: Rules,
+    board: Board,
+    /// By seat. A caught piece keeps its seat.
+    pieces: Vec<Option<Piece>>,
+    prey_has_played: bool,
+    moves: u32,
+    rng: Rng,
+}
+
+impl Game for Predator {
+    const INFO: Info = Info {
+        name: "predator",
+        title: "Predator vs Prey",
+        instructions: "Cats hunt mice, and everyone sees only a little way. The cats win by catching every \
+                       mouse; the mice win if one is left when the moves run out.",
+        seats: 0..=MAX_PIECES,
+        sides: &["prey", "predator"],
+        table: &[CAT, CAT, CAT, MOUSE, MOUSE, MOUSE],
+        buttons: &["up", "down", "left", "right"],
+        default_arena: "classic",
+        arena_template: include_str!("template.txt"),
+        ..Info::DEFAULT
+    };
+
+    type Rules = Rules;
+    type Event = Event;
+    type Command = Command;
+    type Query = Query;
+
+    fn new(setup: Setup<'_, Rules>) -> Result<Self> {
+        let players = setup.players.len();
+        ensure!(players <= MAX_PIECES.into(), "a round takes at most {MAX_PIECES} players, not {players}");
+        let arena = Arena::parse(setup.arena)?;
+        let mut game = Self {
+            board: Board::new(arena.walls, setup.rules.wrap),
+            rules: setup.rules,
+            pieces: Vec::new(),
+            prey_has_played: false,
+            moves: 0,
+            rng: Rng::new(setup.seed),
+        };
+        game.place_all(setup.players, arena.starts)?;
+        Ok(game)
+    }
+
+    fn stage(&self) -> Stage {
+        let (area, unit) = drawing::layout(&self.board);
+        Stage::new(area, unit, Duration::from_secs_f64(1.0 / self.rules.moves_per_second))
+    }
+
+    fn tick(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
+        if self.winning_side().is_none() {
+            self.advance(held, events);
+        }
+    }
+
+    fn outcome(&self) -> Option<Places> {
+        let winners = self.winning_side()?;
+        let place = |piece: &Piece| if piece.side == winners { 1 } else { 2 };
+        Some(Places(self.pieces.iter().map(|piece| piece.as_ref().map(place)).collect()))
+    }
+
+    fn status(&self, seat: Seat) -> Status {
+        match self.piece(seat) {
+            Ok(piece) => Status::new(piece.is_alive(), piece.color()).at(piece.cell),
+            Err(_) => Status::new(false, Color::WHITE),
+        }
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> impl Serialize {
+        view::View::new(self, viewer)
+    }
+
+    fn draw(&self, look: Look<'_>, canvas: &mut Canvas<'_>) {
+        drawing::draw(self, look, canvas);
+    }
+
+    fn join(&mut self, seat: Seat, player: Player) -> Result<()> {
+        ensure!(self.winning_side().is_none(), "the round is over");
+        ensure!(self.piece(seat).is_err(), "seat {seat} is taken");
+        ensure!(self.seated().count() < MAX_PIECES.into(), "the round is full, with {MAX_PIECES} players");
+        self.place_latecomer(seat, &player)
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        if let Some(piece) = self.pieces.get_mut(seat.index()) {
+            *piece = None;
+        }
+    }
+
+    fn command(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
+        self.carry_out(command, events)
+    }
+
+    fn query(&self, seat: Seat, query: Query, cost: &mut Cost) -> Result<impl Serialize> {
+        query.answer(self, seat, cost)
+    }
+
+    fn imagine(&self, seat: Seat, seed: u64) -> Self {
+        self.with_hidden_redrawn(seat, Rng::new(seed))
+    }
+}
+
+impl Predator {
+    fn piece(&self, seat: Seat) -> Result<&Piece> {
+        let piece = self.pieces.get(seat.index()).and_then(Option::as_ref);
+        piece.ok_or_else(|| Error::new(format!("nobody is in seat {seat}")))
+    }
+
+    fn piece_mut(&mut self, seat: Seat) -> &mut Piece {
+        self.pieces[seat.index()].as_mut().expect("the seat is taken")
+    }
+
+    fn seated(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().flatten()
+    }
+
+    fn on_board(&self) -> impl Iterator<Item = &Piece> {
+        self.seated().filter(|piece| piece.is_alive())
+    }
+
+    fn prey_left(&self) -> usize {
+        self.on_board().filter(|piece| piece.side == Side::Prey).count()
+    }
+
+    fn moves_left(&self) -> Option<u32> {
+        (self.rules.max_moves > 0).then(|| self.rules.max_moves.saturating_sub(self.moves))
+    }
+
+    fn winning_side(&self) -> Option<Side> {
+        if self.prey_has_played && self.prey_left() == 0 {
+            Some(Side::Predator)
+        } else {
+            (self.moves_left() == Some(0)).then_some(Side::Prey)
+        }
+    }
+}
+
+cabinet_sdk::export!(Predator);

@@ -1,0 +1,96 @@
+//! Where pieces land: at the start, on joining, and in a bot's imagination.
+
+use cabinet_sdk::grid::{Cell, Grid};
+use cabinet_sdk::{Error, Player, Result, Rng, Seat, ensure};
+
+use crate::Predator;
+use crate::piece::{Fate, Piece, Side};
+use crate::sight::Sight;
+
+impl Predator {
+    pub(crate) fn place_all(&mut self, players: &[Player], mut starts: Vec<(Side, Cell)>) -> Result<()> {
+        let mut without_start = Vec::new();
+        for (seat, player) in Seat::all().zip(players) {
+            let piece = Piece::new(seat, player, &self.rules)?;
+            match starts.iter().position(|(side, _)| *side == piece.side) {
+                Some(first) => self.admit(piece, starts.remove(first).1),
+                None => without_start.push(piece),
+            }
+        }
+
+        let mut free = self.free_cells();
+        let (floor, wanted) = (self.board.floor().count(), players.len());
+        ensure!(wanted <= floor, "the arena has {floor} floor cells, too few for {wanted} players");
+        self.rng.shuffle(&mut free);
+        for piece in without_start {
+            let threatened = self.within_two_steps_of(piece.side.opponent());
+            let choice = free.iter().position(|&cell| !threatened[cell]).unwrap_or(0);
+            self.admit(piece, free.swap_remove(choice));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn place_latecomer(&mut self, seat: Seat, player: &Player) -> Result<()> {
+        let piece = Piece::new(seat, player, &self.rules)?;
+        let free = self.free_cells();
+        if free.is_empty() {
+            return Err(Error::new("the board has no free cell"));
+        }
+        let cell = free[self.rng.below(free.len())];
+        self.admit(piece, cell);
+        Ok(())
+    }
+
+    /// A copy that keeps only what the seat knows: who plays, what it sees, and how many prey are left.
+    pub(crate) fn with_hidden_redrawn(&self, seat: Seat, mut rng: Rng) -> Self {
+        let sight = Sight::new(self, &[seat]);
+        let mut fogged = self.board.grid_of(true);
+        sight.for_each_cell(|cell| fogged[cell] = false);
+        let mut hideouts: Vec<Cell> = self.board.floor().filter(|&cell| fogged[cell]).collect();
+        rng.shuffle(&mut hideouts);
+
+        // An unseen prey that would show if it were alive is known to be caught. Any other may be.
+        let in_doubt =
+            |piece: &&Piece| piece.side == Side::Prey && !sight.shows(piece) && !sight.tracks(piece);
+        let mut fates: Vec<bool> = self.seated().filter(in_doubt).map(Piece::is_alive).collect();
+        fates.sort_unstable();
+        rng.shuffle(&mut fates);
+
+        let mut pieces = self.pieces.clone();
+        for piece in pieces.iter_mut().flatten().filter(|piece| piece.seat != seat) {
+            if sight.shows(piece) {
+                piece.put(piece.cell);
+                continue;
+            }
+            let alive = if in_doubt(&&*piece) { fates.pop() == Some(true) } else { piece.is_alive() };
+            piece.fate = if alive { Fate::Alive } else { Fate::Caught };
+            piece.put(alive.then(|| hideouts.pop()).flatten().unwrap_or(Cell::new(0, 0)));
+        }
+        Self { pieces, rng, rules: self.rules.clone(), board: self.board.clone(), ..*self }
+    }
+
+    fn admit(&mut self, mut piece: Piece, cell: Cell) {
+        piece.put(cell);
+        self.prey_has_played |= piece.side == Side::Prey;
+        let index = piece.seat.index();
+        self.pieces.resize(self.pieces.len().max(index + 1), None);
+        self.pieces[index] = Some(piece);
+    }
+
+    fn free_cells(&self) -> Vec<Cell> {
+        let mut taken = self.board.grid_of(false);
+        self.on_board().for_each(|piece| taken[piece.cell] = true);
+        self.board.floor().filter(|&cell| !taken[cell]).collect()
+    }
+
+    fn within_two_steps_of(&self, side: Side) -> Grid<bool> {
+        let mut near = self.board.grid_of(false);
+        for piece in self.on_board().filter(|piece| piece.side == side) {
+            for (_, first) in self.board.steps(piece.cell) {
+                near[first] = true;
+                self.board.steps(first).for_each(|(_, second)| near[second] = true);
+            }
+        }
+        near
+    }
+}

@@ -1,0 +1,47 @@
+//! The settings of a round.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A team's number is one digit.
+pub const MAX_TEAMS: u8 = 10;
+
+/// The settings of a round.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// How many cells a piece sees each way; 0 turns the fog off.
+    pub radius: u32,
+    /// Whether a piece also sees every piece of its side.
+    pub show_side: bool,
+    /// Whether a piece also sees every piece of its side and team.
+    pub show_team: bool,
+    /// How many teams of prey there may be, numbered from 0.
+    #[schemars(range(min = 1, max = MAX_TEAMS))]
+    pub prey_teams: u8,
+    /// How many teams of predators there may be, numbered from 0.
+    #[schemars(range(min = 1, max = MAX_TEAMS))]
+    pub predator_teams: u8,
+    /// Whether leaving by one edge enters by the opposite.
+    pub wrap: bool,
+    /// The pace of the game.
+    #[schemars(range(min = 0.1, max = 1000))]
+    pub moves_per_second: f64,
+    /// The prey win if one lasts this long; 0 for no limit.
+    pub max_moves: u32,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            radius: 2,
+            show_side: false,
+            show_team: false,
+            prey_teams: MAX_TEAMS,
+            predator_teams: MAX_TEAMS,
+            wrap: true,
+            moves_per_second: 6.0,
+            max_moves: 200,
+        }
+    }
+}

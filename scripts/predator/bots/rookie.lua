@@ -1,0 +1,36 @@
+-- Runs at the nearest mouse or from the nearest cat, and forgets it as soon as it is out of sight.
+
+local grid = require "grid"
+local game = game --[[@as predator.Game]]
+
+--- How often it dithers and wanders on, with an opponent in plain sight.
+local DITHER = 0.1
+
+---@type string?
+local heading
+
+--- Mostly keeps straight on.
+---@param moves predator.Move[]
+---@return predator.Move?
+local function wander(moves)
+  return grid.best(moves, function(move) return math.random() + (move.button == heading and 0.4 or 0) end)
+end
+
+---@param view predator.View
+---@return string? button
+function think(view)
+  local me, moves = view.me, game.moves {}
+  local opponent = grid.best(view.pieces, function(piece)
+    if piece.side ~= me.side then return -grid.distance(view, me, piece) end
+  end)
+
+  local move
+  if opponent and math.random() > DITHER then
+    local sign = me.side == "prey" and 1 or -1
+    move = grid.best(moves, function(step) return sign * grid.distance(view, step, opponent) + math.random() end)
+  else
+    move = wander(moves)
+  end
+  heading = move and move.button
+  return heading
+end

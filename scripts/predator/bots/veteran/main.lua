@@ -1,0 +1,17 @@
+-- Remembers what it saw, shares it by radio, and fights for ground: cats close in as a pack, mice keep a way out.
+
+local cat = require "cat"
+local memory = require "memory"
+local mouse = require "mouse"
+
+---@param view predator.View
+---@return string? button
+function think(view)
+  if view.tick == 0 then
+    memory.reset()
+    cat.reset()
+  end
+  local opponents, mates = memory.update(view)
+  if view.me.side == "predator" then return cat.think(view, opponents, mates) end
+  return mouse.think(view, opponents)
+end
