@@ -81,10 +81,18 @@ impl Figure<'_> {
         }
     }
 
-    /// The name, or the seat's number where the name is too long to read.
+    /// A short name is an id by itself. Longer ones may be shared, so the seat's number leads.
+    fn label(&self, scale: f32) -> String {
+        let Piece { seat, name, .. } = self.piece;
+        match name.chars().count() {
+            1..=3 => name.clone(),
+            4.. if scale >= NAME_SCALE => format!("{seat} {name:.10}"),
+            _ => seat.to_string(),
+        }
+    }
+
     fn draw_label(&self, canvas: &mut Canvas<'_>) {
-        let (name, room) = (&self.piece.name, if canvas.scale() >= NAME_SCALE { 11 } else { 3 });
-        let label = if name.chars().count() <= room { name.clone() } else { self.piece.seat.to_string() };
+        let label = self.label(canvas.scale());
         let font = Font::sized((10.0 / canvas.scale()).max(0.18)).centered();
         let height = font.size() * 1.15;
         // Above a piece that faces down and below any other, clear of its face, and never off the top.
