@@ -295,7 +295,7 @@ impl Match {
 fn placed(complaint: &cabinet_sdk::Error, arena: &Document) -> String {
     match complaint.arena_line {
         Some(line) => format!("{}:{line}: {}", arena.label, complaint.message),
-        None if arena.label.is_empty() => complaint.message.clone(),
+        None if arena.path.is_none() => complaint.message.clone(),
         None => format!("{} (arena: {})", complaint.message, arena.label),
     }
 }

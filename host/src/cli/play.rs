@@ -25,7 +25,10 @@ impl Play {
         let plan = self.setup.plan(Audience::Window)?;
         let controls = Controls::load(&plan.plugin, self.controls.as_deref())?;
         let title = format!("{} - Cabinet", plan.plugin.info.title);
-        let mut screen = MatchScreen::new(self.outputs.start(plan)?, &controls)?;
+        let mut screen = MatchScreen::new(
+            self.outputs.start(plan, &[Some(self.setup.game.as_ref()), self.controls.as_deref()])?,
+            &controls,
+        )?;
         let mut commentary = Commentary::default();
         let last_frame = window::show(&title, &mut screen, |screen| commentary.catch_up(screen.game()))?;
         say_report(&screen.finish()?, self.outputs.json)?;

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use cabinet_sdk::Look;
@@ -24,8 +24,9 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<()> {
         let plan = self.setup.plan(Audience::Headless)?;
-        self.controls.as_deref().map(|path: &Path| Controls::load(&plan.plugin, Some(path))).transpose()?;
-        let mut game = self.outputs.start(plan)?;
+        self.controls.as_deref().map(|path| Controls::load(&plan.plugin, Some(path))).transpose()?;
+        let mut game =
+            self.outputs.start(plan, &[Some(self.setup.game.as_ref()), self.controls.as_deref()])?;
         let mut commentary = Commentary::default();
         game.play_out(|game| commentary.catch_up(game))?;
         let report = game.finish()?;

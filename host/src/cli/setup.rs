@@ -1,8 +1,8 @@
 //! The flags that every way of playing shares.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use serde_json::Value;
 
@@ -68,7 +68,18 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn start(&self, plan: Plan) -> Result<Match> {
+    /// `others` are the files named on the command line that the plan doesn't hold.
+    pub fn start(&self, plan: Plan, others: &[Option<&Path>]) -> Result<Match> {
+        for output in [&self.trace, &self.screenshot].into_iter().flatten() {
+            let Ok(existing) = output.canonicalize() else { continue };
+            let mut inputs = plan.files().chain(others.iter().copied().flatten());
+            let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
+            ensure!(
+                !is_input,
+                "{} is one of this match's own files, and would be overwritten",
+                output.display()
+            );
+        }
         let mut game = Match::new(plan)?;
         self.trace.as_ref().map_or(Ok(()), |path| game.trace_to(path))?;
         Ok(game)

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use cabinet_sdk::description::RuleValues;
@@ -59,6 +60,13 @@ impl Plan {
             Driver::Human { keys } => Some((seat, keys)),
             Driver::Bot(_) => None,
         })
+    }
+
+    /// The files on disk that the match is made from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let scripts = self.bots().map(|(_, script)| script).chain(&self.mods);
+        let documents = scripts.flat_map(|script| script.modules.values().chain([&script.main]));
+        documents.chain([&self.arena]).filter_map(|document| document.path.as_deref())
     }
 
     pub(super) fn terms(&self, speaker: &str, seed: u64, budget: u64) -> Terms {

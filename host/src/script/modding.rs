@@ -173,10 +173,14 @@ impl Mod {
     }
 
     fn handlers(&self) -> Result<Table> {
-        let on: Value = self.sandbox.host(|lua| lua.globals().raw_get("on"))?;
-        on.as_table()
+        self.global("on")?
+            .as_table()
             .cloned()
             .with_context(|| format!("{}: `on` must stay a table of handlers", self.label()))
+    }
+
+    fn global(&self, name: &str) -> Result<Value> {
+        self.sandbox.host(|lua| lua.globals().raw_get(name))
     }
 
     fn export(&self, name: &str, argument: Value) -> Result<()> {
@@ -186,7 +190,13 @@ impl Mod {
     fn edit_rules(&self, rules: &mut RuleValues, edit: impl FnOnce() -> Result<()>) -> Result<()> {
         let values = self.sandbox.value(rules)?;
         self.export("open_rules", values.clone())?;
+        let proxy = self.global("rules")?;
         edit()?;
+        ensure!(
+            self.global("rules")? == proxy,
+            "{}: set rules one by one, as rules.NAME = VALUE",
+            self.label()
+        );
         // A table with nothing in it reads as a list.
         let edited =
             self.sandbox.data::<serde_json::Value>(&values)?.as_object().cloned().unwrap_or_default();
@@ -199,6 +209,16 @@ impl Mod {
             let (name, _) = entry.ok().context("the keys of `on` must be names of events")?;
             self.reach.check_handler(&name)?;
         }
+        for name in self.reach.handler_names() {
+            ensure!(
+                self.sandbox.function(&format!("on_{name}"))?.is_none(),
+                "on_{name} is never called; write on.{name}"
+            );
+        }
+        ensure!(
+            self.sandbox.function("think")?.is_none(),
+            "it has a think function, so it is a bot: seat it with -p"
+        );
         self.reach.options.borrow().check_all_declared()
     }
 }

@@ -229,7 +229,13 @@ fn explainer(lua: &Lua, meter: Rc<Meter>, exhausted_at: Rc<Cell<Option<String>>>
         if meter.complaint().is_some() {
             exhausted_at.set(exhausted_at.take().or(place.clone()));
         }
-        let message = describe(&error);
+        let mut message = describe(&error);
+        if error.is_error()
+            && message.starts_with("bad argument")
+            && let Some(Some(name)) = lua.inspect_stack(1, |frame| frame.names().name.map(String::from))
+        {
+            message = message.replacen(" (", &format!(" to '{name}' ("), 1);
+        }
         let message = message
             .strip_prefix(HOST_CHUNK)
             .and_then(|rest| rest.split_once(": "))

@@ -83,7 +83,7 @@ fn append(lua: &Lua, mut out: Vec<u8>, value: &Value, packing: Packing) -> mlua:
         }
         Err(Unfit::NotFinite) => Err("a number is infinite or not a number".to_owned()),
         Err(Unfit::NotData) => {
-            Err("only nil, booleans, numbers, strings and tables can be passed".to_owned())
+            Err("a function can't be passed on (is there a colon where a dot belongs?)".to_owned())
         }
     }
     .map_err(mlua::Error::runtime)

@@ -30,6 +30,8 @@ enum Act {
 
 pub struct MatchScreen {
     game: Match,
+    /// The match before a rematch.
+    completed: Option<Report>,
     act: Act,
     scheduler: Scheduler,
     keyboard: Keyboard,
@@ -49,6 +51,7 @@ impl MatchScreen {
         let mut screen = Self {
             keyboard: Keyboard::new(controls, game.plan())?,
             game,
+            completed: None,
             act: Act::Play,
             scheduler: Scheduler::default(),
             watcher: Watcher::default(),
@@ -66,8 +69,10 @@ impl MatchScreen {
         &self.game
     }
 
+    /// The result of the last match that was played to its end, or else of the one cut short.
     pub fn finish(&mut self) -> Result<Report> {
-        self.game.finish()
+        let earlier = self.completed.take().filter(|_| self.game.phase() != Phase::Over);
+        earlier.map_or_else(|| self.game.finish(), Ok)
     }
 
     /// What is wrong with the files that were saved during the match.
@@ -77,8 +82,12 @@ impl MatchScreen {
 
     fn next_round(&mut self) -> Result<()> {
         self.watcher.start_round(&mut self.game)?;
-        self.act = if self.keyboard.humans.is_empty() { Act::Play } else { Act::Countdown(COUNTDOWN) };
+        self.open_round();
         Ok(())
+    }
+
+    fn open_round(&mut self) {
+        self.act = if self.keyboard.humans.is_empty() { Act::Play } else { Act::Countdown(COUNTDOWN) };
     }
 
     /// Moves on from whatever is being waited for.
@@ -93,6 +102,7 @@ impl MatchScreen {
             (Act::RoundResult(_), Phase::Over) => self.act = Act::MatchResult,
             (Act::RoundResult(_), _) => self.next_round()?,
             (Act::MatchResult, _) => {
+                self.completed = Some(self.game.finish()?);
                 self.game = Match::new(Plan { seed: Plan::random_seed()?, ..self.game.plan().clone() })?;
                 self.banner = (0, 0.0);
                 self.next_round()?;
@@ -150,7 +160,11 @@ impl MatchScreen {
             for (seat, buttons) in self.keyboard.take_buttons() {
                 self.game.hold(seat, buttons)?;
             }
-            self.game.tick()?;
+            if let Err(failure) = self.game.tick() {
+                self.watcher.recover(&mut self.game, failure)?;
+                self.open_round();
+                break;
+            }
         }
         if self.game.is_out_of_ticks() {
             self.act = Act::Closed;

@@ -19,15 +19,20 @@ pub fn countdown(
     keyboard: &Keyboard,
     left: f32,
 ) -> Result<()> {
-    let mut taken: Vec<Rect> = Vec::new();
     let fading = left - (left.ceil() - 1.0);
-    outlined(
-        canvas,
-        &left.ceil().to_string(),
-        board.place().center(),
-        110.0,
-        TEXT.faded(0.25 + 0.6 * fading),
-    );
+    let radius = if keyboard.humans.len() > 4 { 12.0 } else { 22.0 };
+    let mut taken = Vec::new();
+    // Only the humans' pieces are avoided, because the others may be hidden.
+    for (seat, _) in &keyboard.humans {
+        taken.extend(
+            table.round()?.status(*seat)?.position.map(|at| Rect::around(board.locate(at), 56.0, 56.0)),
+        );
+    }
+    let digit = Rect::around(board.place().center(), 90.0, 110.0);
+    let is_crowded = taken.iter().any(|piece| digit.inset(-20.0).contains(piece.center()));
+    let digit = if is_crowded { Rect { y: board.place().y, ..digit } } else { digit };
+    outlined(canvas, &left.ceil().to_string(), digit.center(), 110.0, TEXT.faded(0.35 + 0.6 * fading));
+    taken.push(digit);
     for (seat, set) in &keyboard.humans {
         let status = table.round()?.status(*seat)?;
         let piece = status.position.map_or(board.place().center(), |position| board.locate(position));
@@ -41,9 +46,14 @@ pub fn countdown(
         let tag = tag_place(piece, caps_width.max(SMALL.width(&name)) + 20.0, board.place(), &taken);
         taken.push(tag);
 
-        canvas.ring(piece, 22.0 + 8.0 * fading, 2.5, status.color);
+        canvas.ring(piece, radius + 5.0 * fading, 2.0, status.color);
         let towards = tag.center() - piece;
-        canvas.line(piece + towards * (24.0 / towards.length().max(24.0)), tag.center(), 2.0, status.color);
+        canvas.line(
+            piece + towards * (radius / towards.length().max(radius)),
+            tag.center(),
+            2.0,
+            status.color,
+        );
         canvas.rounded_rect(tag, 9.0, status.color);
         canvas.rounded_rect(tag.inset(2.0), 7.0, PANEL);
         canvas.text(&name, (tag.center().x, tag.y + 14.0), SMALL.centered(), status.color);
@@ -55,25 +65,26 @@ pub fn countdown(
     Ok(())
 }
 
-/// A place near the piece, on the board and clear of other tags if possible. It prefers the side
-/// away from the middle, which is where the piece is least likely to be heading.
+/// A place near the piece, on the board and clear of what is taken if possible. It prefers the
+/// side away from the middle, where there is most room.
 fn tag_place(piece: Point, width: f32, board: Rect, taken: &[Rect]) -> Rect {
     const HEIGHT: f32 = 56.0;
-    let outwards = if piece.y < board.center().y { -1.0 } else { 1.0 };
-    let (up, aside) = (outwards * (HEIGHT / 2.0 + 38.0), width / 2.0 + 38.0);
-    let places =
-        [(0.0, up), (0.0, -up), (aside, 0.0), (-aside, 0.0), (aside, up), (-aside, up)].map(|offset| {
+    let outwards = piece - board.center();
+    let bearings =
+        [0.0, 0.5, -0.5, 1.1, -1.1, 1.8, -1.8, 3.1].map(|turn| outwards.y.atan2(outwards.x) + turn);
+    let offsets = [85.0, 140.0, 200.0]
+        .into_iter()
+        .flat_map(|reach| bearings.map(|bearing| Point::polar(bearing, reach)));
+    let places: Vec<Rect> = offsets
+        .map(|offset| {
             let tag = Rect::around(piece + offset, width, HEIGHT);
-            Rect {
-                x: tag.x.min(board.right() - width).max(board.x),
-                y: tag.y.min(board.bottom() - HEIGHT).max(board.y),
-                ..tag
-            }
-        });
+            let (x, y) = (tag.x.min(board.right() - width), tag.y.min(board.bottom() - HEIGHT));
+            Rect { x: x.max(board.x), y: y.max(board.y), ..tag }
+        })
+        .collect();
     let overlaps =
         |a: &Rect, b: &Rect| a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
-    let is_clear =
-        |tag: &&Rect| !tag.inset(-20.0).contains(piece) && !taken.iter().any(|other| overlaps(tag, other));
+    let is_clear = |tag: &&Rect| !taken.iter().any(|other| overlaps(tag, other));
     *places.iter().find(is_clear).unwrap_or(&places[0])
 }
 

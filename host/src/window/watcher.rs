@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use cabinet_sdk::Seat;
 
-use crate::content::Script;
+use crate::content::{Document, Script};
 use crate::matches::Match;
 
 const PERIOD: Duration = Duration::from_millis(200);
@@ -20,6 +20,10 @@ pub struct Watcher {
     rejected: BTreeMap<String, Script>,
     /// By the label of a bot's file, or under the empty label for the mods and the arena.
     errors: BTreeMap<String, String>,
+    /// The mods and the arena before the latest save.
+    previous: Option<(Vec<Script>, Document)>,
+    /// Those that loaded, and then failed in play.
+    failed: Option<(Vec<Script>, Document)>,
 }
 
 impl Watcher {
@@ -66,22 +70,30 @@ impl Watcher {
 
     /// Starts a round with the mods and the arena as they are now saved, or else as they were.
     pub fn start_round(&mut self, game: &mut Match) -> Result<()> {
-        let plan = game.plan();
-        let saved = plan
-            .mods
-            .iter()
-            .map(Script::reread)
-            .collect::<Result<Vec<_>>>()
-            .and_then(|mods| Ok((mods, plan.arena.reread()?)));
-        let outcome = match saved {
-            Ok((mods, arena)) if mods == plan.mods && arena == plan.arena => Ok(game.start_round()?),
-            saved => saved.and_then(|(mods, arena)| game.start_round_with(mods, arena)),
+        let in_use = (game.plan().mods.clone(), game.plan().arena.clone());
+        let mods: Result<Vec<_>> = in_use.0.iter().map(Script::reread).collect();
+        let outcome = match mods.and_then(|mods| Ok((mods, in_use.1.reread()?))) {
+            Ok(saved) if self.failed.as_ref() == Some(&saved) => return game.start_round(),
+            Ok(saved) if saved == in_use => Ok(game.start_round()?),
+            saved => {
+                let started = saved.and_then(|(mods, arena)| game.start_round_with(mods, arena));
+                started.map(|()| self.previous = Some(in_use))
+            }
         };
         if outcome.is_err() {
             game.start_round()?;
         }
         self.note(String::new(), outcome);
         Ok(())
+    }
+
+    /// Answers a failure in play by starting the round again with the mods as they were before
+    /// the latest save. With no save to blame, the failure stands.
+    pub fn recover(&mut self, game: &mut Match, failure: anyhow::Error) -> Result<()> {
+        let Some((mods, arena)) = self.previous.take() else { return Err(failure) };
+        self.failed = Some((game.plan().mods.clone(), game.plan().arena.clone()));
+        self.note(String::new(), Err(failure));
+        game.start_round_with(mods, arena)
     }
 
     fn note(&mut self, label: String, outcome: Result<()>) {

@@ -158,6 +158,7 @@ fn rounds_follow_by_themselves_until_scoring_ends_the_match() {
     let mut window = Window::open(Desk::new(), "cervi", &["veteran", "random"], request);
     assert_eq!(window.wait(5000).screen.game().rounds().len(), 2);
     assert_eq!(window.tap(Key::Enter).screen.game().rounds().len(), 0, "a rematch");
+    assert_eq!(window.screen.finish().unwrap().rounds.len(), 2, "the result is the finished match's");
 }
 
 #[test]

@@ -29,6 +29,7 @@ fn wrong_names_and_values_are_answered_with_the_right_ones() {
         ("run cervi -p empty.lua -p rookie", &["empty.lua", "think"]),
         ("run cervi -p broken.lua -p rookie", &["broken.lua:2:"]),
         ("run cervi -p big.lua -p rookie", &["big.lua", "1 MiB"]),
+        ("run cervi --mod empty.lua --trace ./empty.lua", &["would be overwritten"]),
         ("run cervi --trace no/such/folder", &["cannot write no/such/folder"]),
         ("play cervi -p human,keys=9 -p rookie", &["8 key sets"]),
         ("play cervi", &["no display", "cabinet run"]),

@@ -103,10 +103,16 @@ impl<'a> Binder<'a> {
 }
 
 impl Reach {
+    pub fn handler_names(&self) -> impl Iterator<Item = &str> {
+        MOMENTS.into_iter().chain(self.plugin.info.events.iter().map(|event| event.name.as_str()))
+    }
+
     pub fn check_handler(&self, name: &str) -> Result<()> {
-        let valid =
-            MOMENTS.into_iter().chain(self.plugin.info.events.iter().map(|event| event.name.as_str()));
-        if valid.clone().any(|event| event == name) { Ok(()) } else { Err(unknown("event", name, valid)) }
+        ensure!(
+            self.handler_names().any(|event| event == name),
+            unknown("event", name, self.handler_names())
+        );
+        Ok(())
     }
 
     fn rule(&self, ruling: Ruling) -> Result<()> {
