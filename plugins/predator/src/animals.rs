@@ -15,10 +15,13 @@ const BOTH_SIDES: [f32; 2] = [-1.0, 1.0];
 /// Paints an animal over the square from (0, 0) to (1, 1).
 pub fn paint(side: Side, fur: Color, facing: Direction, canvas: &mut Canvas<'_>) {
     let (x, y) = facing.offset();
-    let mut brush = Brush { canvas, ahead: Point::new(x as f32, y as f32) };
+    let mut brush = Brush { canvas, middle: Rect::UNIT.center(), ahead: Point::new(x as f32, y as f32) };
     match side {
         Side::Predator => {
             cat_body(&mut brush, fur);
+            // The head leads the way but stays upright: upside down, a face is hard to read.
+            brush.middle = brush.middle + (0.13 * brush.ahead.x, 0.17 * (brush.ahead.y - 1.0));
+            brush.ahead = Point::new(0.0, 1.0);
             cat_head(&mut brush, fur);
         }
         Side::Prey => mouse(&mut brush, fur),
@@ -51,7 +54,7 @@ fn cat_head(brush: &mut Brush<'_, '_>, fur: Color) {
         brush.oval((0.045 * side, 0.335), (0.07, 0.055), fur.mix(Color::WHITE, 0.8));
         brush.blob((0.115 * side, 0.2), (0.05, 0.055), CAT_EYE);
         brush.oval((0.11 * side, 0.205), (0.022, 0.048), INK);
-        brush.whiskers(side, (0.14, 0.32), 0.26);
+        brush.whiskers(side, (0.14, 0.32), 0.22);
     }
     let nose = brush.polygon([(-0.04, 0.28), (0.04, 0.28), (0.0, 0.33)]);
     brush.canvas.fill(&nose, PINK.mix(INK, 0.3));
@@ -85,6 +88,7 @@ type Pair = (f32, f32);
 
 struct Brush<'a, 'pixels> {
     canvas: &'a mut Canvas<'pixels>,
+    middle: Point,
     ahead: Point,
 }
 
@@ -94,7 +98,7 @@ impl Brush<'_, '_> {
     }
 
     fn at(&self, place: Pair) -> Point {
-        Rect::UNIT.center() + self.turned(place)
+        self.middle + self.turned(place)
     }
 
     fn polygon(&self, corners: [Pair; 3]) -> Path {

@@ -3,8 +3,8 @@
 local grid = require "grid"
 local game = game --[[@as predator.Game]]
 
---- How often it dithers and wanders on, with an opponent in plain sight.
-local DITHER = 0.1
+--- How often it dithers and wanders off, with an opponent in plain sight.
+local DITHER = 0.05
 
 ---@type string?
 local heading
@@ -27,9 +27,12 @@ function think(view)
   local move
   if opponent and math.random() > DITHER then
     local sign = me.side == "prey" and 1 or -1
-    move = grid.best(moves, function(step) return sign * grid.distance(view, step, opponent) + math.random() end)
-  else
-    move = wander(moves)
+    move = grid.best(moves, function(step)
+      local steps = game.distances { from = { opponent }, to = { step } }[1]
+      return sign * (steps or 0) + math.random()
+    end)
+  elseif me.side == "predator" or opponent then
+    move = wander(moves) -- a mouse that sees no cat sits still instead
   end
   heading = move and move.button
   return heading
