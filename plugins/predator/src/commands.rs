@@ -11,7 +11,8 @@ use crate::{Event, Predator};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
-    /// Moves one piece at once. A predator catches the prey it steps onto; any other step onto a piece does nothing.
+    /// Moves one piece at once. A predator catches the prey it steps onto;
+    /// any other step onto a piece does nothing.
     Move {
         /// Whose piece.
         seat: Seat,

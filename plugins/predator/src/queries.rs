@@ -19,7 +19,8 @@ const LOOK_COST: usize = 20;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Query {
-    /// The first button and the length of a shortest way to a cell, around walls and pieces in the way; nil if there is none.
+    /// The first button and the length of a shortest way to a cell, around walls and pieces in the way;
+    /// nil if there is none.
     Path {
         /// The goal's column.
         x: i32,
