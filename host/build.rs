@@ -1,11 +1,12 @@
 //! Compiles Lua 5.4 so that a script behaves the same in every process.
 
-/// Each overrides a macro that Lua's source leaves open.
-const DEFINES: [&str; 3] = [
+const DEFINES: [&str; 4] = [
     // A fixed string hash, so that `pairs` keeps its order.
     "-Dluai_makeseed(L)=42u",
     // A fixed pivot, so that `table.sort` settles ties the same way.
     "-Dl_randomizePivot()=~0u",
+    // Strings sort by their bytes in any locale.
+    "-Dstrcoll=strcmp",
     // No weak tables: a chain of weak keys takes quadratic time to collect, where no budget
     // reaches. The collector is made to look for `__mode` under a key that no script can spell.
     "-Dluai_userstateopen(L)=luaC_fix(L,obj2gco((G(L)->tmname[TM_MODE]=luaS_createlngstrobj(L,0))))",

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use cabinet_sdk::Seat;
 use serde::Serialize;
 
 use crate::content::{self, Kind};
 use crate::matches::{Audience, Match, Plan, Request, SeatRequest};
 use crate::plugin::Plugin;
+use crate::script::DEFAULT_BUDGET;
 use crate::wording::counted;
 
 const ROUNDS: u32 = 3;
@@ -80,28 +80,34 @@ impl Trial<'_> {
         Ok(if is_mod && !words.contains(&"think") { Kind::Mod } else { Kind::Bot })
     }
 
-    /// Seats the bot in the first chair of each side in turn.
+    /// Gives the bot each whole side in turn, or in a game without sides, the first chair.
     fn judge_bot(&self, verdict: &mut Verdict) -> Result<()> {
         let table = SeatRequest::default_table(self.plugin);
         let is_first_of_side =
             |&index: &usize| table[..index].iter().all(|earlier| earlier.side != table[index].side);
-        let (mut decisions, mut peak, mut budget) = (0, 0, 0);
+        let (mut decisions, mut peak) = (0, 0);
         for index in (0..table.len()).filter(is_first_of_side) {
-            let (mut players, seat) = (table.clone(), Seat::from_index(index));
-            players[index].who.clone_from(&self.wanted);
+            let mut players = table.clone();
+            let is_its = |chair: usize| {
+                chair == index || (table[index].side.is_some() && table[chair].side == table[index].side)
+            };
+            (0..table.len())
+                .filter(|&chair| is_its(chair))
+                .for_each(|chair| players[chair].who.clone_from(&self.wanted));
             let game = self.play(Request { players, ..Request::default() })?;
             let side = table[index].side.as_ref().map(|side| format!("as {side}, ")).unwrap_or_default();
-            let mut faults: Vec<_> = game.faults().iter().filter(|fault| fault.seat == seat).collect();
+            let mut faults: Vec<_> =
+                game.faults().iter().filter(|fault| is_its(fault.seat.index())).collect();
             faults.dedup_by_key(|fault| &fault.message);
             let worded = faults
                 .iter()
                 .map(|fault| format!("{} ({side}round {}, tick {})", fault.message, fault.round, fault.tick));
             verdict.problems.extend(worded);
-            let seated = &game.bots()[index];
-            (decisions, peak, budget) =
-                (decisions + seated.decisions, peak.max(seated.bot.peak()), game.plan().budget);
+            for seated in game.bots().iter().filter(|seated| is_its(seated.seat.index())) {
+                (decisions, peak) = (decisions + seated.decisions, peak.max(seated.bot.peak()));
+            }
         }
-        let share = 100.0 * peak as f64 / budget.max(1) as f64;
+        let share = 100.0 * peak as f64 / self.budget.unwrap_or(DEFAULT_BUDGET).max(1) as f64;
         verdict.summary = format!(
             "a bot; {}, peak {peak} instructions ({share:.1}% of the budget)",
             counted(decisions as usize, "think")

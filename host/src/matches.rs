@@ -265,7 +265,7 @@ impl Match {
 
     /// Ends the round, and perhaps the match, if the time has come.
     fn settle(&mut self) -> Result<()> {
-        let outcome = self.table().outcome()?;
+        let outcome = self.table.borrow_mut().conclude()?;
         if let Some(places) = outcome {
             self.referees.round_end(&places)?;
             self.close_round(Some(places))?;

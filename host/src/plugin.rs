@@ -10,7 +10,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::Image;
 use cabinet_sdk::abi::Table;
 use cabinet_sdk::description::{Description, RuleValues};
@@ -20,6 +20,9 @@ pub use packed::{Event, Events, Packed};
 pub use round::Round;
 
 use crate::content::Content;
+
+const RESERVED_NAMES: [&str; 8] =
+    ["view", "imagine", "step", "copy", "setup", "round_start", "round_end", "tick"];
 
 /// Where a game's code came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +68,13 @@ impl Plugin {
             info.name
         );
         ensure!(info.think_every > 0, "a game's think_every is at least 1");
+        let mut names =
+            info.events.iter().chain(&info.queries).chain(&info.commands).map(|message| &message.name);
+        if let Some(taken) = names.find(|name| RESERVED_NAMES.contains(&name.as_str())) {
+            bail!("no event, query or command may be called '{taken}', which scripts use for the host's own");
+        }
+        let mut fields = info.events.iter().flat_map(|event| &event.fields);
+        ensure!(fields.all(|field| field.name != "name"), "an event can't have a field called 'name'");
         Ok(Arc::new(Self { table, content: Content::of(&info), info, source }))
     }
 

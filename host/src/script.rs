@@ -9,6 +9,7 @@ mod modding;
 mod overlay;
 mod pattern;
 mod sandbox;
+mod stopwatch;
 mod wire;
 
 pub use bot::{Bot, Moment, RadioMessage};

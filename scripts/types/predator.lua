@@ -11,7 +11,7 @@
 ---@field y integer The row, from 0 at the top.
 ---@field alive boolean Whether it is still on the board.
 
----@class predator.View: cabinet.View
+---@class predator.View: cabinet.View, grid.Size
 ---@field width integer The board's columns.
 ---@field height integer The board's rows.
 ---@field radius integer How many cells a piece sees each way; 0 for no fog.

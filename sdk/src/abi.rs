@@ -74,7 +74,10 @@ pub struct Frame {
 /// The `progress` of a picture taken as the next tick falls due.
 pub const FULL_PROGRESS: u32 = 1 << 16;
 
-/// All that a plugin offers.
+/// The size of the shortest table that a host must accept: the one that ends with `draw_badge`.
+pub const FIRST_TABLE_SIZE: usize = 8 + 20 * size_of::<usize>();
+
+/// All that a plugin offers. A function that is added after `draw_badge` must be an `Option`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Table {
@@ -125,4 +128,27 @@ pub struct Table {
         unsafe extern "C" fn(round: Handle, eyes: Slice<u16>, progress: u32, frame: Frame, out: Sink) -> Code,
     /// Paints the icon of the badge with this UTF-8 name over the frame.
     pub draw_badge: unsafe extern "C" fn(name: Slice<u8>, frame: Frame, out: Sink) -> Code,
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use super::*;
+
+    macro_rules! offsets {
+        ($($function:ident)*) => { [$(offset_of!(Table, $function)),*] };
+    }
+
+    #[test]
+    fn the_layout_never_changes() {
+        let word = size_of::<usize>();
+        let functions = offsets!(describe rules create destroy stage join leave command tick outcome alive status
+            view query copy imagine save restore draw draw_badge);
+        assert_eq!(offsets!(version size), [0, 4]);
+        assert_eq!(functions.to_vec(), (8..FIRST_TABLE_SIZE).step_by(word).collect::<Vec<_>>());
+        assert_eq!((offset_of!(Slice<u8>, len), offset_of!(Sink, write)), (word, word));
+        assert_eq!((offset_of!(Frame, width), offset_of!(Frame, height)), (word, word + 4));
+        assert_eq!((VERSION, OK, REFUSED, PANICKED), (1, 0, 1, 2));
+    }
 }

@@ -15,6 +15,7 @@ use crate::{Buttons, Canvas, Color, Error, Font, Info, Places, Player, Point, Re
 /// Events, commands and queries are enums with `#[serde(rename_all = "snake_case")]` whose
 /// variants all have braces. Their doc comments and `#[schemars(range(...))]` limits are shown to
 /// users, and the limits on rules and commands are enforced before the game sees a value.
+/// Queries are too frequent for that: a game checks their arguments itself.
 pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// What the game says about itself.
     const INFO: Info;
@@ -44,6 +45,8 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
     fn status(&self, seat: Seat) -> Status;
 
     /// What a seat may know, or everything on show for a spectator: a struct or a map.
+    ///
+    /// The host adds the keys `seat`, `round`, `tick` and `radio` to it.
     fn view(&self, viewer: Option<Seat>) -> impl Serialize;
 
     /// Paints the whole stage.

@@ -1,10 +1,11 @@
 //! What a match's inputs act on: the round, the seats and the scores.
 
 use std::cell::{Ref, RefCell, RefMut};
+use std::cmp::Reverse;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,7 @@ pub struct Table {
     /// Those that the mods have yet to hear.
     events: Events,
     ruled_places: Option<Places>,
+    ended: bool,
     banner: Option<Banner>,
     finished: bool,
 }
@@ -66,6 +68,7 @@ impl Table {
             warnings: Vec::new(),
             events: Events::default(),
             ruled_places: None,
+            ended: false,
             banner: None,
             finished: false,
         }
@@ -126,8 +129,12 @@ impl Table {
         self.finished
     }
 
-    pub(super) fn outcome(&self) -> Result<Option<Places>> {
-        self.ruled_places.clone().map_or_else(|| self.round()?.outcome(), |places| Ok(Some(places)))
+    /// The places, if the round is now over.
+    pub(super) fn conclude(&mut self) -> Result<Option<Places>> {
+        let outcome =
+            self.ruled_places.clone().map_or_else(|| self.round()?.outcome(), |places| Ok(Some(places)))?;
+        self.ended = outcome.is_some();
+        Ok(outcome)
     }
 
     pub(super) fn take_events(&mut self) -> Option<Events> {
@@ -136,7 +143,7 @@ impl Table {
 
     /// Puts the last round away.
     pub(super) fn clear(&mut self) {
-        (self.round, self.ruled_places) = (None, None);
+        (self.round, self.ruled_places, self.ended) = (None, None, false);
         self.events.clear();
     }
 
@@ -183,6 +190,7 @@ impl Table {
 
     fn carry_out(&mut self, ruling: &Ruling) -> Result<()> {
         match ruling {
+            Ruling::Command(_) if self.ended => bail!("the round is over, so it takes no more commands"),
             Ruling::Command(command) => round_mut(&self.round)?.command(command, &mut self.events)?,
             Ruling::Score(seat, points) => {
                 let total = self.sitter(*seat)?.score.0 + points.0;
@@ -199,7 +207,7 @@ impl Table {
                 let seats = self.sitters.len();
                 let is_whole = places.0.len() == seats && places.0.iter().all(Option::is_some);
                 ensure!(is_whole, "end_round needs one place for each of the {seats} seats");
-                self.ruled_places.get_or_insert_with(|| places.clone());
+                self.ruled_places.get_or_insert_with(|| Places::by_merit(places.0.iter().map(Reverse)));
             }
             Ruling::Finish => self.finished = true,
         }

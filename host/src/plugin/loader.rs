@@ -3,6 +3,7 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::io::Write;
+use std::mem::MaybeUninit;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -30,10 +31,13 @@ pub fn load(path: &Path) -> Result<&'static Table> {
             abi::VERSION
         );
         ensure!(
-            size as usize >= size_of::<Table>(),
+            size as usize >= abi::FIRST_TABLE_SIZE,
             "its table of {size} bytes is too short for ABI version {version}"
         );
-        Ok(&*table)
+        // An older plugin's table is shorter, and the functions that it lacks stay `None`.
+        let mut padded = MaybeUninit::<Table>::zeroed();
+        padded.as_mut_ptr().cast::<u8>().copy_from(table.cast(), size_of::<Table>().min(size as usize));
+        Ok(Box::leak(Box::new(padded.assume_init())))
     }
 }
 

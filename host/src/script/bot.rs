@@ -11,7 +11,7 @@ use mlua::{Function, Lua, LuaString, Table, Value};
 
 use super::meter::Meter;
 use super::overlay::{self, Overlay};
-use super::sandbox::{Prelude, raise};
+use super::sandbox::Prelude;
 use super::wire::{self, Packing};
 use super::{Console, Mark, Sandbox, Terms};
 use crate::content::Script;
@@ -239,7 +239,7 @@ impl Senses {
     fn ask(&self, lua: &Lua, round: &Round, name: &str, arguments: &Value) -> mlua::Result<Value> {
         let query = wire::pack_message(lua, name, arguments)?;
         self.meter.charge(QUERY_COST + query.0.len() as u64 / 4)?;
-        let (answer, cost) = round.query(self.seat, &query).map_err(raise)?;
+        let (answer, cost) = round.query(self.seat, &query).map_err(|error| self.meter.refusal(error))?;
         self.meter.charge(cost.0.saturating_add(answer.0.len() as u64 / 4))?;
         wire::unpack(lua, &answer.0, 0)
     }

@@ -7,10 +7,10 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr::null_mut;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
 use mlua::{Lua, ffi};
+
+use super::stopwatch::Stopwatch;
 
 pub const MEMORY_LIMIT: usize = 64 << 20;
 
@@ -18,24 +18,16 @@ pub const MEMORY_LIMIT: usize = 64 << 20;
 pub const STRIDE: c_int = 100;
 /// Building strings and tables is work that the count of instructions would miss.
 const BYTES_PER_INSTRUCTION: usize = 128;
+const REFUSED_CALL_COST: u64 = 1_000;
 /// A refused allocation sets off a full collection.
 const REFUSED_ALLOCATION_COST: u64 = 100_000;
-/// The last resort, for loops of costly library calls: a call may take this long for each
-/// instruction of its budget, about ten times what plain Lua needs...
-const NANOS_PER_INSTRUCTION: u64 = 100;
-/// ...and beyond that a script has this much processor time for its whole life.
-const OVERTIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub struct Meter {
     budget: u64,
     spent: Cell<u64>,
     allocated: Cell<usize>,
-    /// When the call first showed itself to be long, by the wall clock and then by the processor's.
-    started: Cell<Option<Instant>>,
-    overdue: Cell<Option<ThreadTime>>,
-    overtime: Cell<Duration>,
-    too_slow: Cell<bool>,
+    stopwatch: Stopwatch,
     /// mlua's allocator, which keeps the memory limit.
     inner: (ffi::lua_Alloc, *mut c_void),
 }
@@ -57,10 +49,7 @@ impl MeteredLua {
             budget,
             spent: Cell::default(),
             allocated: Cell::default(),
-            started: Cell::default(),
-            overdue: Cell::default(),
-            overtime: Cell::default(),
-            too_slow: Cell::default(),
+            stopwatch: Stopwatch::new(budget),
             inner: (inner_allocator, inner_data),
         });
         // SAFETY: the meter outlives its use here, because `drop` takes it off the state.
@@ -73,9 +62,7 @@ impl MeteredLua {
         let meter = &self.meter;
         meter.spent.set(0);
         meter.allocated.set(0);
-        meter.started.set(None);
-        meter.overdue.set(None);
-        meter.too_slow.set(false);
+        meter.stopwatch.restart();
         // SAFETY: the state is live. Coroutines inherit the hook.
         unsafe { ffi::lua_sethook(self.main_thread, Some(hook), ffi::LUA_MASKCOUNT, STRIDE) };
     }
@@ -108,33 +95,30 @@ impl Meter {
         self.complaint().map_or(Ok(()), |complaint| Err(mlua::Error::runtime(complaint)))
     }
 
+    /// The error for a call that was refused, which is charged for the work that may have gone into it.
+    pub fn refusal(&self, error: anyhow::Error) -> mlua::Error {
+        self.add(REFUSED_CALL_COST);
+        mlua::Error::runtime(format!("{error:#}"))
+    }
+
     /// Why the script has to stop, if it has to.
     pub fn complaint(&self) -> Option<String> {
-        self.is_exhausted().then(|| match self.too_slow.get() {
+        self.is_exhausted().then(|| match self.stopwatch.has_run_out() {
             true => "spent too long in library calls".to_owned(),
             false => format!("spent its budget of {} instructions", self.budget),
         })
     }
 
     fn is_exhausted(&self) -> bool {
-        self.spent() > self.budget || self.too_slow.get()
+        self.spent() > self.budget || self.stopwatch.has_run_out()
     }
 
     fn add(&self, work: u64) {
         self.spent.set(self.spent.get().saturating_add(work));
     }
 
-    fn watch_the_clock(&self) {
-        let Some(started) = self.started.get() else { return self.started.set(Some(Instant::now())) };
-        if started.elapsed()
-            > Duration::from_nanos(self.budget.max(1_000_000).saturating_mul(NANOS_PER_INSTRUCTION))
-        {
-            // Processor time, so that a busy or suspended computer blames no script.
-            let now = ThreadTime::now();
-            let since = self.overdue.replace(Some(now)).unwrap_or(now);
-            self.overtime.set(self.overtime.get() + now.duration_since(since));
-            self.too_slow.set(self.overtime.get() > OVERTIME);
-        }
+    pub fn watch_the_clock(&self) {
+        self.stopwatch.look();
     }
 }
 

@@ -219,7 +219,7 @@ impl Mod {
             self.sandbox.function("think")?.is_none(),
             "it has a think function, so it is a bot: seat it with -p"
         );
-        self.reach.options.borrow().check_all_declared()
+        self.reach.options.borrow_mut().close()
     }
 }
 

@@ -141,6 +141,7 @@ impl Sandbox {
     /// Calls the script with what is left of its budget.
     pub(super) fn call_on(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
         let (succeeded, result) = self.host(|_| self.xpcall.call((function, &self.explain, arguments)))?;
+        self.meter().watch_the_clock();
         let exhausted_at = self.exhausted_at.take();
         let failure = match (succeeded, &result, self.meter().complaint()) {
             (false, Value::String(text), _) if text == "not enough memory" => MEMORY_COMPLAINT.to_owned(),
@@ -205,11 +206,6 @@ impl Sandbox {
 
 const MEMORY_COMPLAINT: &str = "passed the memory limit of 64 MiB";
 
-/// Turns the host's error into one that Lua can raise.
-pub(super) fn raise(error: anyhow::Error) -> mlua::Error {
-    mlua::Error::runtime(format!("{error:#}"))
-}
-
 fn compile(lua: &Lua, file: &Document) -> mlua::Result<Function> {
     lua.load(&*file.text).set_name(format!("@{}", file.label)).set_mode(ChunkMode::Text).into_function()
 }
@@ -218,7 +214,7 @@ fn module_loader(lua: &Lua, script: &Script) -> mlua::Result<Function> {
     let modules = script.modules.clone();
     lua.create_function(move |lua, name: String| match modules.get(&name.replace('/', ".")) {
         Some(file) => compile(lua, file),
-        None => Err(raise(unknown("module", &name, modules.keys()))),
+        None => Err(mlua::Error::runtime(unknown("module", &name, modules.keys()))),
     })
 }
 

@@ -19,7 +19,8 @@ struct Annotations {
 
 impl Annotations {
     fn read(file: &str) -> Self {
-        let text = std::fs::read_to_string(repository().join(format!("scripts/types/{file}.lua"))).unwrap();
+        let read = |path: &str| std::fs::read_to_string(repository().join(path)).unwrap();
+        let text = read(&format!("scripts/types/{file}.lua")) + &read("scripts/lib/grid.lua");
         let class = |block: &str| {
             let name = block.split([':', ' ', '\n']).next().unwrap().to_owned();
             (name, block.lines().filter_map(|line| line.strip_prefix("---@field ")).map(field).collect())
@@ -84,9 +85,9 @@ fn field(line: &str) -> (String, String) {
     } else {
         rest
     };
-    let kind = rest.split(' ').next().unwrap();
+    let kind = rest.split(' ').next().unwrap().replace(['(', ')'], "");
     name.strip_suffix('?')
-        .map_or((name.to_owned(), kind.to_owned()), |name| (name.to_owned(), format!("{kind}?")))
+        .map_or((name.to_owned(), kind.clone()), |name| (name.to_owned(), format!("{kind}?")))
 }
 
 fn games() -> impl Iterator<Item = (Arc<Plugin>, Annotations)> {

@@ -59,6 +59,7 @@ fn no_library_call_outlives_the_budget() {
         "for _ in ('('):rep(1e6):gmatch('%b()') do end",
         "local s = ('a'):rep(1e7) while true do s:find(s:sub(5e6) .. 'b', 1, true) end",
         "table.move({}, 1, 1e15, 2)",
+        "getmetatable('').__add = function() return 0 end table.move({}, 1, '1000000000000000', 2)",
         "table.insert(setmetatable({}, {__len = function() return 1 << 60 end}), 1, 0)",
         "table.remove(setmetatable({}, {__len = function() return 1 << 60 end}), 1)",
         "table.concat(setmetatable({}, {__index = type}), '', 1, 1e15)",
@@ -76,6 +77,13 @@ fn work_that_cannot_be_counted_is_stopped_by_the_clock() {
         "local a, b = ('x'):rep(2e7), ('x'):rep(2e7) while a == b do end",
         &["my.lua:2:", "too long"],
     );
+}
+
+#[test]
+fn short_thinks_are_timed_too() {
+    let desk = with_think("s = s or ('\\0'):rep(3e7) for _ = 1, 10 do local _ = s < s end");
+    let report = desk.json("run cervi -p my.lua -p veteran --seed 1 --ticks 100");
+    assert_mentions(report["faults"][0]["message"].as_str().unwrap(), &["too long"]);
 }
 
 #[test]
@@ -149,7 +157,7 @@ fn a_script_behaves_the_same_in_every_process() {
         for i = 1, 300 do ties[i] = {rank = i % 2, id = i} end
         table.sort(ties, function(a, b) return a.rank < b.rank end)
         math.randomseed()
-        print(keys, next(view), ties[7].id, tostring({}), ('%s'):format(spin), math.random(1e9), collectgarbage('count'))",
+        print(keys, next(view), ties[7].id, tostring(setmetatable({}, {__metatable = {__tostring = 1}})), ('%s'):format(spin), math.random(1e9), collectgarbage('count'))",
     );
     assert_eq!((0..20).map(|_| desk.prints(MATCH)).collect::<HashSet<_>>().len(), 1);
 }

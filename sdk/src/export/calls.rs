@@ -114,7 +114,7 @@ guarded! {
 
     fn query<G>(round: Handle, number: u16, query: Slice<u8>, charge: *mut u64) |out| {
         let mut cost = Cost::default();
-        let query = decode::explained("query", items(query))?;
+        let query = decode::explained(items(query))?;
         let answered = game::<G>(round).query(seat(number)?, query, &mut cost).and_then(|answer| out.put(&answer));
         *charge = cost.0;
         answered

@@ -15,13 +15,17 @@ pub fn plain<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 /// Decodes quickly, and takes the slow way only to explain a failure.
-pub fn explained<T: DeserializeOwned + JsonSchema + 'static>(what: &str, bytes: &[u8]) -> Result<T> {
-    plain(bytes).or_else(|_| checked(what, plain(bytes)?))
+pub fn explained<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    plain(bytes).or_else(|_| worded(plain(bytes)?))
 }
 
 /// Decodes a value whose keys and ranges the type's schema allows.
 pub fn checked<T: DeserializeOwned + JsonSchema + 'static>(what: &str, value: Value) -> Result<T> {
     schema::check(what, &value, &cached_schema::<T>())?;
+    worded(value)
+}
+
+fn worded<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let mut message = error.to_string();
         for (rust, plain) in [("f64", "a number"), ("f32", "a number"), ("a sequence", "a list")] {

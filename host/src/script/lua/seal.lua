@@ -15,12 +15,12 @@ local charge, explain = native.charge, native.explain
 
 -- The script may change any global, so hold on to the originals.
 local error, next, rawget, select, type = error, next, rawget, select, type
-local getmetatable, setmetatable, tostring = getmetatable, setmetatable, tostring
+local setmetatable, tostring = setmetatable, tostring
 local collectgarbage, load, xpcall = collectgarbage, load, xpcall
 local concat, insert, move, remove, sort = table.concat, table.insert, table.move, table.remove, table.sort
 local create, wrap = coroutine.create, coroutine.wrap
 local find, format, gsub, rep = string.find, string.format, string.gsub, string.rep
-local randomseed = math.randomseed
+local randomseed, tointeger = math.randomseed, math.tointeger
 
 -- The replacements below go through these, because they differ from the standard's declarations.
 ---@type table<string, any>, table<string, any>, table<string, any>, table<string, any>, table<string, any>
@@ -117,8 +117,18 @@ function strings.rep(text, count, separator)
   return rep(text, count, separator)
 end
 
-local function charged_move(from, first, last, ...)
+--- Charges for going from `first` to `last`. It gives them back as true integers, because a script
+--- can change what arithmetic on anything else does.
+---@return integer, integer
+local function charged_range(first, last)
+  first, last = tointeger(first), tointeger(last)
+  if not (first and last) then error("a position in a list must be a whole number") end
   charge(last + 0.0 - first)
+  return first, last
+end
+
+local function charged_move(from, first, last, ...)
+  first, last = charged_range(first, last)
   return move(from, first, last, ...)
 end
 tables.move = charged_move
@@ -149,9 +159,7 @@ end
 
 function tables.concat(list, separator, first, last)
   expect(list, "table", "concat")
-  first, last = first or 1, last or #list
-  charge(last + 0.0 - first)
-  return concat(list, separator, first, last)
+  return concat(list, separator, charged_range(first or 1, last or #list))
 end
 
 local function ascending(a, b) return a < b end
@@ -177,14 +185,18 @@ end
 local HAS_ADDRESS = { table = true, ["function"] = true, thread = true, userdata = true }
 local numbers, numbered = {}, 0
 
-local function has_tostring(value)
-  local metatable = getmetatable(value)
-  return type(metatable) == "table" and rawget(metatable, "__tostring") ~= nil
+--- What `tostring` gives, unless that shows an address.
+---@return string?
+local function own_text(value)
+  local text = tostring(value)
+  if HAS_ADDRESS[type(value)] and find(text, format("%p", value), 1, true) then return nil end
+  return text
 end
 
 --- Numbers objects in the order asked, because an address differs from run to run.
 local function stable_tostring(value)
-  if not HAS_ADDRESS[type(value)] or has_tostring(value) then return tostring(value) end
+  local text = own_text(value)
+  if text then return text end
   if not numbers[value] then
     numbered = numbered + 1
     numbers[value] = numbered
@@ -211,7 +223,9 @@ end
 --- A table's contents, which tell a learner more than its address.
 ---@param depth integer how many levels of tables to open
 local function shown(value, depth)
-  if type(value) ~= "table" or has_tostring(value) then return stable_tostring(value) end
+  if type(value) ~= "table" then return stable_tostring(value) end
+  local own = own_text(value)
+  if own then return own end
   if depth == 0 then return "{...}" end
   local parts = {}
   for key, item in pairs(value) do

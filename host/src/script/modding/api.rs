@@ -14,7 +14,7 @@ use serde_json::Value as Data;
 use super::{Options, Points, Referee, Ruling};
 use crate::plugin::{Packed, Plugin, Round};
 use crate::script::meter::Meter;
-use crate::script::sandbox::{Prelude, raise};
+use crate::script::sandbox::{Prelude, cause};
 use crate::script::wire::{self, Packing};
 use crate::wording::{shortened, unknown};
 
@@ -76,7 +76,7 @@ impl<'a> Binder<'a> {
         let reach = self.reach.clone();
         self.lua.create_function(move |lua, arguments| {
             reach.meter.charge(CALL_COST)?;
-            body(&reach, lua, arguments).map_err(raise)
+            body(&reach, lua, arguments).map_err(|error| reach.meter.refusal(error))
         })
     }
 
@@ -94,7 +94,7 @@ impl<'a> Binder<'a> {
         for command in &info.commands {
             let name = command.name.clone();
             let give = move |reach: &Reach, lua: &Lua, arguments| {
-                reach.rule(Ruling::Command(lifted(wire::pack_message(lua, &name, &arguments))?))
+                reach.rule(Ruling::Command(reach.paid_for(wire::pack_message(lua, &name, &arguments))?))
             };
             game.insert(&command.name, self.function(give)?);
         }
@@ -128,12 +128,20 @@ impl Reach {
             .0)
     }
 
+    fn paid_for(&self, packed: mlua::Result<Packed>) -> Result<Packed> {
+        lifted(packed.and_then(|packed| self.meter.charge(packed.0.len() as u64).map(|()| packed)))
+    }
+
+    fn data(&self, lua: &Lua, value: &Value) -> Result<Data> {
+        self.paid_for(wire::pack(lua, value, Packing::FOR_GAME))?.decode()
+    }
+
     fn answer(&self, lua: &Lua, answer: &Packed) -> Result<Value> {
         lifted(self.meter.charge(answer.0.len() as u64 / 4).and_then(|()| wire::unpack(lua, &answer.0, 0)))
     }
 
     fn query(&self, lua: &Lua, name: &str, arguments: Value, keeps_seat: bool) -> Result<Value> {
-        let mut query: Data = lifted(wire::pack_message(lua, name, &arguments))?.decode()?;
+        let mut query: Data = self.paid_for(wire::pack_message(lua, name, &arguments))?.decode()?;
         let seat = query[name]["seat"].as_f64();
         let seat =
             to_seat(seat.with_context(|| format!("a mod asks as a seat: game.{name}{{seat = 1, ...}}"))?)?;
@@ -151,7 +159,7 @@ impl Reach {
     }
 
     fn declare_options(&self, lua: &Lua, defaults: Table) -> Result<Value> {
-        let defaults = match to_data(lua, &Value::Table(defaults))? {
+        let defaults = match self.data(lua, &Value::Table(defaults))? {
             Data::Object(defaults) => defaults,
             Data::Array(list) if list.is_empty() => RuleValues::new(),
             _ => bail!("options takes named defaults: options{{size = 8}}"),
@@ -160,7 +168,7 @@ impl Reach {
     }
 
     fn check_rule(&self, lua: &Lua, (name, value): (String, Value)) -> Result<()> {
-        self.plugin.complete_rules(&RuleValues::from_iter([(name, to_data(lua, &value)?)])).map(drop)
+        self.plugin.complete_rules(&RuleValues::from_iter([(name, self.data(lua, &value)?)])).map(drop)
     }
 
     fn schedule(&self, _: &Lua, (seconds, callback): (f64, Function)) -> Result<()> {
@@ -177,11 +185,7 @@ impl Reach {
 
 /// Lua's errors can't cross threads, so they can't be wrapped as they are.
 fn lifted<T>(result: mlua::Result<T>) -> Result<T> {
-    result.map_err(|error| anyhow::Error::msg(crate::script::sandbox::cause(&error)))
-}
-
-fn to_data(lua: &Lua, value: &Value) -> Result<Data> {
-    lifted(wire::pack(lua, value, Packing::FOR_GAME))?.decode()
+    result.map_err(|error| anyhow::Error::msg(cause(&error)))
 }
 
 fn to_seat(number: f64) -> Result<Seat> {

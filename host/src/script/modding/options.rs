@@ -11,15 +11,17 @@ pub struct Options {
     owner: String,
     chosen: RuleValues,
     declared: RuleValues,
+    closed: bool,
 }
 
 impl Options {
     pub fn new(owner: &str, chosen: RuleValues) -> Self {
-        Self { owner: owner.to_owned(), chosen, declared: RuleValues::new() }
+        Self { owner: owner.to_owned(), chosen, declared: RuleValues::new(), closed: false }
     }
 
     /// Gives each option the user's value, or else its default.
     pub fn declare(&mut self, mut defaults: RuleValues) -> Result<RuleValues> {
+        ensure!(!self.closed, "options belongs at the top of the file");
         for (name, value) in &mut defaults {
             if let Some(chosen) = self.chosen.get(name) {
                 let alike = discriminant(chosen) == discriminant(value);
@@ -28,7 +30,6 @@ impl Options {
             }
         }
         self.declared.extend(defaults.clone());
-        self.declared.sort_keys();
         Ok(defaults)
     }
 
@@ -36,7 +37,10 @@ impl Options {
         &self.declared
     }
 
-    pub fn check_all_declared(&self) -> Result<()> {
+    /// Ends the declaring, and refuses a value for an option that was never declared.
+    pub fn close(&mut self) -> Result<()> {
+        self.closed = true;
+        self.declared.sort_keys();
         let full_name = |name: &String| format!("{}.{name}", self.owner);
         match self.chosen.keys().find(|name| !self.declared.contains_key(*name)) {
             Some(stray) => Err(unknown("option", &full_name(stray), self.declared.keys().map(full_name))),
