@@ -1,0 +1,60 @@
+// The teams' totals and the list of players.
+
+import { find, make } from "./dom.js";
+
+/** @import { Player } from "./protocol.js" */
+
+const teamList = find("teams", HTMLElement);
+const playerList = find("players", HTMLElement);
+
+/**
+ * @param {Player[]} players
+ * @param {number | null} ownSeat It comes first, to be in sight however long the list is.
+ */
+export function showScores(players, ownSeat) {
+  /** @param {Player} player */
+  const isOwn = (player) => player.seat === ownSeat;
+  const ordered = [...players.filter(isOwn), ...players.filter((player) => !isOwn(player))];
+  teamList.replaceChildren(...teams(players).map(({ name, score, color }) => row(name, score, color)));
+  playerList.replaceChildren(...ordered.map((player) => playerRow(player, isOwn(player))));
+}
+
+/** @param {Player[]} players */
+function teams(players) {
+  /** @type {Map<string, {name: string, score: number, color: string}>} */
+  const totals = new Map();
+  for (const { side, team, score, color } of players) {
+    if (!side) continue;
+    const name = team === null ? side : `${side} team ${team}`;
+    const total = totals.get(name) ?? { name, score: 0, color };
+    total.score += score;
+    totals.set(name, total);
+  }
+  return [...totals.values()].sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/**
+ * @param {Player} player
+ * @param {boolean} isOwn
+ */
+function playerRow({ seat, name, score, alive, color, badges }, isOwn) {
+  const labels = badges.map(({ name, count }) => (count > 1 ? `${name} ×${count}` : name));
+  const item = row(name, score, color, labels.join(" · "));
+  item.prepend(make("span", "chip", String(seat)));
+  item.classList.toggle("own", isOwn);
+  item.classList.toggle("out", !alive);
+  return item;
+}
+
+/**
+ * @param {string} name
+ * @param {number} score
+ * @param {string} color
+ */
+function row(name, score, color, badges = "") {
+  const who = make("div", "who", make("p", "name", name), make("p", "badges", badges));
+  const item = make("li", "", who, make("span", "score", String(Number(score.toFixed(2)))));
+  item.title = badges ? `${name}: ${badges}` : name;
+  item.style.setProperty("--color", color);
+  return item;
+}

@@ -1,0 +1,81 @@
+// Everything around and over the picture: the round, notices, banners and the ring on one's own piece.
+
+import { find, write } from "./dom.js";
+import { showScores } from "./scoreboard.js";
+
+/** @import { Table, You } from "./protocol.js" */
+
+const BANNER_MS = 2500;
+const RING_MS = 2500;
+
+const round = find("round", HTMLElement);
+const notice = find("notice", HTMLElement);
+const waiting = find("waiting", HTMLElement);
+const countdown = find("countdown", HTMLElement);
+const banner = find("banner", HTMLElement);
+const ring = find("ring", HTMLElement);
+
+/** @type {Table} */
+const EMPTY_TABLE = { type: "table", round: 0, notice: null, countdown: null, banner: null, players: [] };
+/** @type {You} */
+const NOBODY = { type: "you", seat: null, at: null };
+
+export class Screen {
+  #table = EMPTY_TABLE;
+  #you = NOBODY;
+  #bannerTimer = 0;
+  #ringTimer = 0;
+  #justArrived = false;
+
+  clear() {
+    this.showYou(NOBODY);
+    this.showTable(EMPTY_TABLE);
+    banner.hidden = waiting.hidden = true;
+  }
+
+  /** @param {Table} table */
+  showTable(table) {
+    if (table.banner && table.banner.serial !== this.#table.banner?.serial) this.#flash(table.banner);
+    this.#table = table;
+    write(round, table.round ? `Round ${table.round}` : "");
+    write(notice, table.notice ?? "");
+    write(countdown, String(table.countdown ?? ""));
+    showScores(table.players, this.#you.seat);
+    this.#placeRing();
+  }
+
+  /** @param {You} you */
+  showYou(you) {
+    if (you.seat !== this.#you.seat) showScores(this.#table.players, you.seat);
+    if (you.at && !this.#you.at) this.#announceArrival();
+    this.#you = you;
+    waiting.hidden = you.seat !== null;
+    this.#placeRing();
+  }
+
+  /** @param {{text: string, color: string}} message */
+  #flash({ text, color }) {
+    banner.textContent = text;
+    banner.style.setProperty("--color", color);
+    banner.hidden = false;
+    clearTimeout(this.#bannerTimer);
+    this.#bannerTimer = setTimeout(() => (banner.hidden = true), BANNER_MS);
+  }
+
+  #announceArrival() {
+    this.#justArrived = true;
+    clearTimeout(this.#ringTimer);
+    this.#ringTimer = setTimeout(() => {
+      this.#justArrived = false;
+      this.#placeRing();
+    }, RING_MS);
+  }
+
+  #placeRing() {
+    const { at } = this.#you;
+    ring.hidden = !at || !(this.#justArrived || this.#table.countdown);
+    if (!at || ring.hidden) return;
+    ring.style.setProperty("--x", String(at[0]));
+    ring.style.setProperty("--y", String(at[1]));
+  }
+}
