@@ -20,6 +20,7 @@ export function resumption() {
 export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
+  /** @type {Greeting} */
   #greeting;
   #hear;
   #dropped;

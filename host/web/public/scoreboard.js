@@ -38,7 +38,7 @@ function teams(players) {
  * @param {boolean} isOwn
  */
 function playerRow({ seat, name, score, alive, color, badges }, isOwn) {
-  const labels = badges.map(({ name, count }) => (count > 1 ? `${name} ×${count}` : name));
+  const labels = badges.map(({ name, count }) => (count > 1 ? `${name}\u00a0×${count}` : name));
   const item = row(name, score, color, labels.join(" · "));
   item.prepend(make("span", "chip", String(seat)));
   item.classList.toggle("own", isOwn);
