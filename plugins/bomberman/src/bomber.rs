@@ -1,0 +1,123 @@
+//! A player's character, and what bonuses do to it.
+
+use cabinet_sdk::grid::{Cell, Direction};
+use cabinet_sdk::{Seat, Status};
+use serde::{Deserialize, Serialize};
+
+use crate::position::{Position, Speed};
+use crate::rules::{MAX_BOMBS, MAX_POWER, Tick};
+use crate::steering::Steering;
+use crate::{Bonus, Rules};
+
+/// A player's character.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bomber {
+    pub seat: Seat,
+    pub position: Position,
+    pub facing: Direction,
+    /// Whether it moved in the last tick.
+    pub walking: bool,
+    pub steering: Steering,
+    pub died_at: Option<Tick>,
+    pub has_left: bool,
+    /// The most bombs at a time.
+    pub bombs: u32,
+    /// Its bombs that have yet to explode.
+    pub bombs_out: u32,
+    pub power: u32,
+    /// Its speed when it isn't slowed.
+    pub full_speed: Speed,
+    pub kick: bool,
+    pub shields: u32,
+    /// The first tick in which the shield last spent no longer protects it.
+    pub shielded_until: Tick,
+    pub curse: Option<Bonus>,
+    /// The last tick of the curse.
+    pub curse_ends: Tick,
+}
+
+impl Bomber {
+    pub fn new(seat: Seat, start: Cell, rules: &Rules) -> Self {
+        Self {
+            seat,
+            position: Position::centre_of(start),
+            facing: Direction::Down,
+            walking: false,
+            steering: Steering::IDLE,
+            died_at: None,
+            has_left: false,
+            bombs: rules.bombs,
+            bombs_out: 0,
+            power: rules.power,
+            full_speed: Speed::new(rules.speed),
+            kick: false,
+            shields: 0,
+            shielded_until: 0,
+            curse: None,
+            curse_ends: 0,
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.died_at.is_none()
+    }
+
+    /// The tile under its centre.
+    pub fn cell(&self) -> Cell {
+        self.position.cell
+    }
+
+    pub fn stands_on(&self, cell: Cell) -> bool {
+        self.is_alive() && self.cell() == cell
+    }
+
+    pub fn speed(&self) -> Speed {
+        match self.curse {
+            Some(Bonus::Slow) => Speed(self.full_speed.0.min(Speed::ONE_TILE_A_SECOND.0)),
+            _ => self.full_speed,
+        }
+    }
+
+    pub fn tries_to_drop(&self, pressed: bool) -> bool {
+        let wants = match self.curse {
+            Some(Bonus::Hyperactive) => true,
+            Some(Bonus::Wet) => false,
+            _ => pressed,
+        };
+        wants && self.bombs_out < self.bombs
+    }
+
+    pub fn receive(&mut self, bonus: Bonus, now: Tick, rules: &Rules) {
+        match bonus {
+            Bonus::Bomb => self.bombs = (self.bombs + 1).min(MAX_BOMBS),
+            Bonus::Power => self.power = (self.power + 1).min(MAX_POWER),
+            Bonus::Speed => self.full_speed = self.full_speed.faster(),
+            Bonus::Kick => self.kick = true,
+            Bonus::Shield => self.shields = self.shields.saturating_add(1),
+            Bonus::Slow | Bonus::Hyperactive | Bonus::Wet => {
+                self.curse = Some(bonus);
+                self.curse_ends = now + rules.curse_ticks();
+            }
+        }
+    }
+
+    pub fn die(&mut self, now: Tick) {
+        self.died_at.get_or_insert(now);
+        self.walking = false;
+    }
+
+    /// Its badges count what it has gained since the start.
+    pub fn status(&self, rules: &Rules) -> Status {
+        let speed_gained = self.full_speed.0.abs_diff(Speed::new(rules.speed).0);
+        let counts = [
+            (Bonus::Bomb, self.bombs - rules.bombs),
+            (Bonus::Power, self.power - rules.power),
+            (Bonus::Speed, speed_gained.div_ceil(Speed::ONE_TILE_A_SECOND.0.unsigned_abs())),
+            (Bonus::Kick, self.kick.into()),
+            (Bonus::Shield, self.shields),
+        ];
+        let badges = counts.into_iter().chain(self.curse.map(|curse| (curse, 1)));
+        let status = Status::new(self.is_alive(), self.seat.color()).at(self.position);
+        badges.fold(status, |status, (bonus, count)| status.with_badge(bonus.name(), count))
+    }
+}

@@ -1,0 +1,112 @@
+//! What mods and protocols may do between ticks.
+
+use cabinet_sdk::grid::Cell;
+use cabinet_sdk::{Error, Result, Seat, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::field::{Bomb, Surface};
+use crate::rules::{MAX_FUSE_MS, MAX_POWER, TICK_MS, ticks};
+use crate::tile::Tile;
+use crate::{Bomberman, Bonus, Event};
+
+/// Keeps the work of a tick and of a query bounded.
+const MAX_BOMBS_ON_MAP: usize = 1024;
+
+/// A change to the round.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// Replaces a tile. A wall kills whoever is under it, and crushes a bomb.
+    SetTile {
+        /// The column.
+        x: i32,
+        /// The row.
+        y: i32,
+        /// An arena's two letters, such as "WN" or "GP".
+        tile: String,
+    },
+    /// Puts a bomb that nobody owns on the ground. It does nothing where there is a bomb already.
+    AddBomb {
+        /// The column.
+        x: i32,
+        /// The row.
+        y: i32,
+        /// How many tiles its flames reach; the rule `power` if left out.
+        #[schemars(range(min = 0, max = MAX_POWER))]
+        power: Option<u32>,
+        /// The time until its blast; the rule `fuse_ms` if left out.
+        #[schemars(range(min = 0, max = MAX_FUSE_MS))]
+        fuse_ms: Option<u32>,
+    },
+    /// Gives a living player a bonus, without a `pickup` event.
+    Give {
+        /// Who gets it.
+        seat: Seat,
+        /// Which bonus.
+        kind: Bonus,
+    },
+}
+
+impl Bomberman {
+    pub(crate) fn carry_out(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
+        match command {
+            Command::SetTile { x, y, tile } => self.set_tile(self.on_map(x, y)?, &tile, events),
+            Command::AddBomb { x, y, power, fuse_ms } => {
+                let explodes_at = self.tick + ticks(fuse_ms.unwrap_or(self.rules.fuse_ms).max(TICK_MS));
+                let power = power.unwrap_or(self.rules.power);
+                self.add_bomb(Bomb::new(self.on_map(x, y)?, None, power, explodes_at))
+            }
+            Command::Give { seat, kind } => {
+                if self.bomber(seat)?.is_alive() {
+                    self.bombers[seat.index()].receive(kind, self.tick, &self.rules);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn on_map(&self, x: i32, y: i32) -> Result<Cell> {
+        let (squares, cell) = (&self.field.squares, Cell::new(x, y));
+        ensure!(
+            squares.contains(cell),
+            "({x}, {y}) is off the {} x {} map",
+            squares.width(),
+            squares.height()
+        );
+        Ok(cell)
+    }
+
+    fn set_tile(&mut self, cell: Cell, letters: &str, events: &mut Vec<Event>) -> Result<()> {
+        let (tile, unknown_letter) = Tile::parse(letters).map_err(Error::new)?;
+        ensure!(unknown_letter.is_none(), "unknown bonus in {letters:?}: use one of N B P S K I L H W G D R");
+        let rolled = tile.roll_on(tile.cover.roll(&mut self.rng), &self.rules, &mut self.rng);
+        let square = &mut self.field.squares[cell];
+        (square.surface, square.bonus, square.crumbled_at) = (rolled.surface, rolled.bonus, None);
+        if rolled.surface != Surface::Ground {
+            square.burns_until = 0;
+        }
+        if rolled.surface == Surface::Wall {
+            self.crush(cell, events);
+        }
+        Ok(())
+    }
+
+    fn crush(&mut self, cell: Cell, events: &mut Vec<Event>) {
+        if let Some(bomb) = self.field.remove_bomb(cell) {
+            self.return_slot(&bomb);
+        }
+        for bomber in self.bombers.iter_mut().filter(|bomber| bomber.stands_on(cell)) {
+            bomber.die(self.tick);
+            events.push(Event::Death { seat: bomber.seat, by: None });
+        }
+    }
+
+    fn add_bomb(&mut self, bomb: Bomb) -> Result<()> {
+        let Cell { x, y } = bomb.cell();
+        ensure!(self.field.squares[bomb.cell()].surface == Surface::Ground, "({x}, {y}) is not ground");
+        ensure!(self.field.bombs.len() < MAX_BOMBS_ON_MAP, "the map holds at most {MAX_BOMBS_ON_MAP} bombs");
+        self.field.place(bomb);
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! Bomberman: blast bricks, collect bonuses and be the last one alive.
+
+#![forbid(unsafe_code)]
+
+mod arena;
+mod art;
+mod blast;
+mod bomber;
+mod bonus;
+mod commands;
+mod drawing;
+mod field;
+mod forecast;
+mod play;
+mod position;
+mod queries;
+mod rolling;
+mod rules;
+mod search;
+mod steering;
+mod tile;
+mod view;
+
+use std::time::Duration;
+
+use cabinet_sdk::{
+    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Places, Rect, Result, Rng, Seat, Setup, Stage,
+    Status, ensure,
+};
+use serde::{Deserialize, Serialize};
+
+pub use bonus::Bonus;
+pub use commands::Command;
+pub use play::Event;
+pub use queries::{Query, Target};
+pub use rules::Rules;
+
+use arena::Arena;
+use bomber::Bomber;
+use field::Field;
+use rules::{TICK_MS, Tick};
+
+const MAX_SEATS: u16 = 8;
+/// Pixels for each tile, unless the arena is too large for that.
+const TILE_PIXELS: u32 = 48;
+
+/// One round of Bomberman.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bomberman {
+    rules: Rules,
+    /// The last tick played; 0 before the first.
+    tick: Tick,
+    field: Field,
+    /// By seat.
+    bombers: Vec<Bomber>,
+    rng: Rng,
+}
+
+impl Game for Bomberman {
+    const INFO: Info = Info {
+        name: "bomberman",
+        title: "Bomberman",
+        instructions: "Drop bombs to blast bricks and rivals, and hide round a corner. Collect bonuses, and \
+                       be the last one alive.",
+        seats: 2..=MAX_SEATS,
+        table: &[Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie"), Chair::bot("veteran")],
+        buttons: &["up", "down", "left", "right", "bomb"],
+        one_shot: &["bomb"],
+        think_every: 5,
+        default_arena: "classic",
+        arena_template: include_str!("template.txt"),
+        ..Info::DEFAULT
+    };
+
+    type Rules = Rules;
+    type Event = Event;
+    type Command = Command;
+    type Query = Query;
+
+    fn new(setup: Setup<'_, Rules>) -> Result<Self> {
+        let (rules, players) = (setup.rules, setup.players.len());
+        ensure!(players <= MAX_SEATS.into(), "a round takes at most {MAX_SEATS} players, not {players}");
+        let arena = Arena::parse(setup.arena, setup.warnings)?;
+        if rules.brick_bonus_chance == 0.0 {
+            setup.warnings.extend(arena.no_bonus_hint());
+        }
+        let mut rng = Rng::new(setup.seed);
+        let field = Field::new(rolling::roll(&arena, &rules, &mut rng));
+        let starts = Seat::all().zip(arena.starts.iter().cycle()).take(players);
+        let bombers = starts.map(|(seat, &start)| Bomber::new(seat, start, &rules)).collect();
+        Ok(Self { rules, tick: 0, field, bombers, rng })
+    }
+
+    fn stage(&self) -> Stage {
+        let (width, height) = (self.field.squares.width(), self.field.squares.height());
+        let area = Rect { x: -0.5, y: -0.5, width: width as f32, height: height as f32 };
+        let unit = TILE_PIXELS.min(Stage::MAX_SIDE / width.max(height) as u32);
+        Stage::new(area, unit as f32, Duration::from_millis(TICK_MS.into()))
+    }
+
+    fn tick(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
+        if !self.is_over() {
+            self.advance(held, events);
+        }
+    }
+
+    fn outcome(&self) -> Option<Places> {
+        self.is_over().then(|| self.places())
+    }
+
+    fn status(&self, seat: Seat) -> Status {
+        self.bomber(seat).map_or_else(|_| Status::new(false, seat.color()), |it| it.status(&self.rules))
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> impl Serialize {
+        view::View::new(self, viewer)
+    }
+
+    fn draw(&self, look: Look<'_>, canvas: &mut Canvas<'_>) {
+        drawing::draw(self, look, canvas);
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        if let Some(bomber) = self.bombers.get_mut(seat.index()) {
+            bomber.has_left = true;
+            bomber.die(self.tick);
+        }
+    }
+
+    fn command(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
+        self.carry_out(command, events)
+    }
+
+    fn query(&self, seat: Seat, query: Query, cost: &mut Cost) -> Result<impl Serialize> {
+        Ok(query.answer(self, self.bomber(seat)?, cost))
+    }
+
+    fn imagine(&self, _seat: Seat, seed: u64) -> Self {
+        let mut imagined = Self { rng: Rng::new(seed), ..self.clone() };
+        rolling::guess_hidden_bonuses(&mut imagined.field.squares, &self.rules, &mut imagined.rng);
+        imagined
+    }
+
+    fn draw_badge(name: &str, canvas: &mut Canvas<'_>) {
+        drawing::draw_badge(name, canvas);
+    }
+}
+
+impl Bomberman {
+    fn bomber(&self, seat: Seat) -> Result<&Bomber> {
+        let bomber = self.bombers.get(seat.index()).filter(|bomber| !bomber.has_left);
+        bomber.ok_or_else(|| Error::new(format!("nobody is in seat {seat}")))
+    }
+
+    fn living(&self) -> impl Iterator<Item = &Bomber> {
+        self.bombers.iter().filter(|bomber| bomber.is_alive())
+    }
+
+    fn is_over(&self) -> bool {
+        self.tick >= self.rules.round_ticks() || self.living().count() <= 1
+    }
+
+    fn places(&self) -> Places {
+        let merit = |bomber: &Bomber| (!bomber.has_left).then(|| bomber.died_at.unwrap_or(Tick::MAX));
+        let Places(places) = Places::by_merit(self.bombers.iter().map(merit));
+        let seats = places.into_iter().zip(&self.bombers);
+        Places(seats.map(|(place, bomber)| place.filter(|_| !bomber.has_left)).collect())
+    }
+}
+
+cabinet_sdk::export!(Bomberman);

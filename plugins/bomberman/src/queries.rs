@@ -1,0 +1,152 @@
+//! Native help for bots, from what is on show alone.
+
+use cabinet_sdk::Cost;
+use cabinet_sdk::grid::{Cell, Direction};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Bomberman;
+use crate::bomber::Bomber;
+use crate::field::{Bomb, Surface};
+use crate::forecast::Forecast;
+use crate::rules::TICK_MS;
+use crate::search::{MARGIN, Search, Way};
+
+/// A question from a bot.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Query {
+    /// The milliseconds until a tile burns, chains and kicks included: 0 if it burns now, nil if it won't.
+    BurnsIn {
+        /// The column, rounded to the nearest.
+        x: f64,
+        /// The row, rounded to the nearest.
+        y: f64,
+    },
+    /// The first button and the length of a way to a tile that meets no flame; nil if there is none.
+    Path {
+        /// The goal's column, rounded to the nearest.
+        x: f64,
+        /// The goal's row, rounded to the nearest.
+        y: f64,
+    },
+    /// The same as `path` with the goal's `x` and `y`, for the nearest of a kind; nil if none is in reach.
+    Nearest {
+        /// What to look for.
+        what: Target,
+    },
+    /// Whether a bomb dropped here and now leaves a way to a safe tile.
+    CanEscape {},
+}
+
+/// What `nearest` looks for.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// A tile that no bomb threatens.
+    Safe,
+    /// Bricks that no bomb threatens, beside a safe tile.
+    Brick,
+    /// A good bonus on a safe tile.
+    Bonus,
+    /// Another living player.
+    Enemy,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    BurnsIn(Option<u32>),
+    Route(Option<Route>),
+    CanEscape(bool),
+}
+
+#[derive(Serialize)]
+pub struct Route {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    button: Option<Direction>,
+    length: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<i32>,
+}
+
+impl Route {
+    fn along(way: Way) -> Self {
+        Self { button: way.first_step, length: way.length, x: None, y: None }
+    }
+
+    fn with_goal(way: Way) -> Self {
+        Self { x: Some(way.end.x), y: Some(way.end.y), ..Self::along(way) }
+    }
+}
+
+impl Query {
+    pub(crate) fn answer(self, game: &Bomberman, me: &Bomber, cost: &mut Cost) -> Answer {
+        let my_bomb =
+            || Bomb::new(me.cell(), Some(me.seat), me.power, game.tick + 1 + game.rules.fuse_ticks());
+        let forecast = Forecast::new(game, matches!(self, Self::CanEscape {}).then(my_bomb), cost);
+        let search = Search { field: &game.field, forecast: &forecast, walker: me, margin: MARGIN };
+        match self {
+            Self::BurnsIn { x, y } => {
+                Answer::BurnsIn(forecast.fire(tile_at(x, y)).map(|fire| fire.start * TICK_MS))
+            }
+            Self::Path { x, y } => {
+                let goal = tile_at(x, y);
+                Answer::Route(search.find(cost, |way| (way.end == goal).then_some(way)).map(Route::along))
+            }
+            Self::Nearest { what } => Answer::Route(what.nearest(game, search, cost).map(Route::with_goal)),
+            Self::CanEscape {} => Answer::CanEscape(nearest_safe(&search, cost).is_some()),
+        }
+    }
+}
+
+impl Target {
+    fn nearest(self, game: &Bomberman, search: Search<'_>, cost: &mut Cost) -> Option<Way> {
+        match self {
+            // A close call is better than none.
+            Self::Safe => {
+                nearest_safe(&search, cost).or_else(|| nearest_safe(&Search { margin: 0, ..search }, cost))
+            }
+            Self::Brick => nearest_brick(&search, cost),
+            Self::Bonus => nearest_bonus(&search, cost),
+            Self::Enemy => nearest_enemy(game, &search, cost),
+        }
+    }
+}
+
+fn nearest_safe(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
+    search.find(cost, |way| search.ends_safely(way).then_some(way))
+}
+
+fn nearest_brick(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
+    let is_target = |cell: Cell| {
+        search.field.squares.get(cell).is_some_and(|square| square.surface == Surface::Bricks)
+            && search.forecast.fire(cell).is_none()
+    };
+    search.find(cost, |way| one_step_on(way, is_target).filter(|_| search.ends_safely(way)))
+}
+
+fn nearest_bonus(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
+    let is_good = |cell: Cell| search.field.squares[cell].open_bonus().is_some_and(|it| !it.is_curse());
+    let is_spared = |cell: Cell| search.forecast.fire(cell).is_none_or(|fire| fire.start == 0);
+    search.find(cost, |way| Some(way).filter(|_| is_good(way.end) && is_spared(way.end)))
+}
+
+fn nearest_enemy(game: &Bomberman, search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
+    let enemies = game.living().filter(|other| other.seat != search.walker.seat);
+    let cells: Vec<Cell> = enemies.map(Bomber::cell).collect();
+    search.find(cost, |way| cells.contains(&way.end).then_some(way))
+}
+
+/// A way's extension to a neighbouring tile, which need not be walkable.
+fn one_step_on(way: Way, is_goal: impl Fn(Cell) -> bool) -> Option<Way> {
+    Direction::ALL.into_iter().find(|&direction| is_goal(way.end.step(direction))).map(|last| way.then(last))
+}
+
+/// What is not a number is off the map.
+fn tile_at(x: f64, y: f64) -> Cell {
+    let whole = |value: f64| if value.is_nan() { -1 } else { value.round() as i32 };
+    Cell::new(whole(x), whole(y))
+}

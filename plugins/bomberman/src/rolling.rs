@@ -1,0 +1,82 @@
+//! Rolls an arena's random tiles into a round's map.
+
+use cabinet_sdk::Rng;
+use cabinet_sdk::grid::{Cell, Direction, Grid};
+
+use crate::arena::Arena;
+use crate::field::{Square, Surface};
+use crate::tile::any_bonus;
+use crate::{MAX_SEATS, Rules};
+
+/// The share of bricks that hid a bonus in the original game.
+const USUAL_BONUS_CHANCE: f64 = 8.0 / 27.0;
+
+pub fn roll(arena: &Arena, rules: &Rules, rng: &mut Rng) -> Grid<Square> {
+    let (tiles, width, height) = (&arena.tiles, arena.tiles.width(), arena.tiles.height());
+    let mut surfaces = Grid::from_fn(width, height, |cell| tiles[cell].cover.roll(rng));
+    for &start in &arena.starts {
+        surfaces[start] = Surface::Ground;
+    }
+    for &start in arena.starts.iter().take(MAX_SEATS.into()) {
+        let surroundings = Surroundings { arena, surfaces: &surfaces, start, power: rules.power as usize };
+        for cell in surroundings.room_to_hide(rng) {
+            surfaces[cell] = Surface::Ground;
+        }
+    }
+    Grid::from_fn(width, height, |cell| tiles[cell].roll_on(surfaces[cell], rules, rng))
+}
+
+/// Puts a guess under every brick. It ignores the arena's letters, which would give fixed bonuses away.
+pub fn guess_hidden_bonuses(squares: &mut Grid<Square>, rules: &Rules, rng: &mut Rng) {
+    let chance = if rules.brick_bonus_chance > 0.0 { rules.brick_bonus_chance } else { USUAL_BONUS_CHANCE };
+    for cell in squares.cells() {
+        if squares[cell].surface == Surface::Bricks {
+            squares[cell].bonus = any_bonus(chance, rng);
+        }
+    }
+}
+
+/// What lies around one start.
+struct Surroundings<'a> {
+    arena: &'a Arena,
+    surfaces: &'a Grid<Surface>,
+    start: Cell,
+    power: usize,
+}
+
+impl Surroundings<'_> {
+    /// The tiles to clear: the way out of a blast at the start that has the fewest bricks on it.
+    /// Where no roll has such a way, all within reach, which may leave room to bomb from another tile.
+    fn room_to_hide(&self, rng: &mut Rng) -> Vec<Cell> {
+        let arms = Direction::ALL.map(|direction| self.arm(direction));
+        let mut ways: Vec<Vec<Cell>> = arms.iter().flat_map(|arm| self.ways_out(arm)).collect();
+        rng.shuffle(&mut ways);
+        let bricks = |way: &[Cell]| way.iter().filter(|&&it| self.surfaces[it] == Surface::Bricks).count();
+        ways.into_iter().min_by_key(|way| (bricks(way), way.len())).unwrap_or_else(|| arms.concat())
+    }
+
+    /// The tiles that a blast at the start could reach in one direction.
+    fn arm(&self, direction: Direction) -> Vec<Cell> {
+        let line = std::iter::successors(Some(self.start), |cell| Some(cell.step(direction)));
+        line.skip(1).take(self.power).take_while(|&cell| self.may_be_ground(cell)).collect()
+    }
+
+    /// Each way that follows an arm and then steps out of the blast.
+    fn ways_out<'a>(&'a self, arm: &'a [Cell]) -> impl Iterator<Item = Vec<Cell>> + 'a {
+        (0..arm.len()).flat_map(move |last| {
+            let neighbours = Direction::ALL.into_iter().map(move |direction| arm[last].step(direction));
+            let hideouts = neighbours.filter(|&cell| self.may_be_ground(cell) && !self.is_in_blast(cell));
+            hideouts.map(move |hideout| [&arm[..=last], &[hideout]].concat())
+        })
+    }
+
+    fn is_in_blast(&self, cell: Cell) -> bool {
+        let (across, down) = (cell.x.abs_diff(self.start.x), cell.y.abs_diff(self.start.y));
+        across.min(down) == 0 && across.max(down) as usize <= self.power
+    }
+
+    fn may_be_ground(&self, cell: Cell) -> bool {
+        self.surfaces.get(cell) == Some(&Surface::Ground)
+            || self.arena.tiles.get(cell).is_some_and(|tile| tile.cover.may_be(Surface::Ground))
+    }
+}

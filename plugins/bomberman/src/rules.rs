@@ -1,0 +1,85 @@
+//! The settings of a round, and its units of time.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A tick's number, or a number of ticks.
+pub type Tick = u32;
+
+pub const TICK_MS: u32 = 10;
+pub const TICKS_PER_SECOND: u32 = 1000 / TICK_MS;
+
+/// In tiles a second.
+pub const MAX_SPEED: u32 = 20;
+pub const MAX_BOMBS: u32 = 99;
+/// Enough to cross the largest arena.
+pub const MAX_POWER: u32 = 128;
+pub const MAX_FUSE_MS: u32 = 60_000;
+
+/// The settings of a round.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// Everyone's walking speed at the start, in tiles a second.
+    #[schemars(range(min = 0.5, max = MAX_SPEED))]
+    pub speed: f64,
+    /// How many bombs at a time everyone starts with.
+    #[schemars(range(min = 0, max = MAX_BOMBS))]
+    pub bombs: u32,
+    /// How many tiles everyone's flames reach at the start.
+    #[schemars(range(min = 1, max = MAX_POWER))]
+    pub power: u32,
+    /// The time limit of a round.
+    #[schemars(range(min = 1, max = 86_400))]
+    pub round_seconds: u32,
+    /// The time from a bomb's drop to its blast.
+    #[schemars(range(min = TICK_MS, max = MAX_FUSE_MS))]
+    pub fuse_ms: u32,
+    /// How long a flame burns, and a spent shield protects.
+    #[schemars(range(min = TICK_MS, max = 60_000))]
+    pub flame_ms: u32,
+    /// How long a bad bonus lasts.
+    #[schemars(range(min = TICK_MS, max = 3_600_000))]
+    pub curse_ms: u32,
+    /// The share of bricks without a bonus of their own that hide a random one.
+    #[schemars(range(min = 0, max = 1))]
+    pub brick_bonus_chance: f64,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            speed: 4.0,
+            bombs: 1,
+            power: 1,
+            round_seconds: 120,
+            fuse_ms: 2500,
+            flame_ms: 300,
+            curse_ms: 15_000,
+            brick_bonus_chance: 0.0,
+        }
+    }
+}
+
+impl Rules {
+    pub(crate) fn round_ticks(&self) -> Tick {
+        self.round_seconds * TICKS_PER_SECOND
+    }
+
+    pub(crate) fn fuse_ticks(&self) -> Tick {
+        ticks(self.fuse_ms)
+    }
+
+    pub(crate) fn flame_ticks(&self) -> Tick {
+        ticks(self.flame_ms)
+    }
+
+    pub(crate) fn curse_ticks(&self) -> Tick {
+        ticks(self.curse_ms)
+    }
+}
+
+/// Rounds up to whole ticks.
+pub fn ticks(milliseconds: u32) -> Tick {
+    milliseconds.div_ceil(TICK_MS)
+}
