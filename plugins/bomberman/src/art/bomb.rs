@@ -6,6 +6,7 @@ use super::{INK, SHADOW, lighter, outlined, oval, pill, star};
 
 const IRON: Color = Color::hex(0x2c3048);
 const HOT: Color = Color::hex(0xe8352b);
+const SPARK: Color = Color::hex(0xffd23c);
 const ROPE: Color = Color::hex(0xf0dcae);
 
 /// A bomb in its owner's band. `swell` and `heat` run from 0 to 1; a hot one has a short fuse.
@@ -13,7 +14,10 @@ pub fn paint(band: Color, swell: f32, heat: f32, canvas: &mut Canvas<'_>) {
     let radius = 0.275 + 0.035 * swell;
     let center = Point::new(0.5, 0.86 - radius);
     let body = IRON.mix(HOT, heat * heat * (0.3 + 0.7 * swell));
-    canvas.fill(&oval((0.52, 0.83), 0.62, 0.2), SHADOW);
+    // The ring is wider than a robot, so a bomb shows while its owner still stands on it.
+    let ring = oval((0.5, 0.76), 0.76 + 0.06 * swell, 0.38 + 0.03 * swell);
+    canvas.fill(&ring, SHADOW);
+    canvas.stroke(&ring, 0.04, SPARK.mix(HOT, heat).faded(0.9));
 
     let neck = center + (0.0, -radius - 0.02);
     let tip = neck + Point::new(0.17, -0.07) * (1.0 - 0.55 * heat) + (0.0, -0.04);
@@ -32,6 +36,6 @@ pub fn paint(band: Color, swell: f32, heat: f32, canvas: &mut Canvas<'_>) {
 
     canvas.glow(tip, 0.14, Color::hex(0xffa030));
     let reach = 0.075 + 0.04 * swell;
-    canvas.fill(&star((tip.x, tip.y), 6, reach, 0.035, swell * 2.0), Color::hex(0xffd23c));
+    canvas.fill(&star((tip.x, tip.y), 6, reach, 0.035, swell * 2.0), SPARK);
     canvas.circle(tip, 0.028, Color::WHITE);
 }
