@@ -1,0 +1,110 @@
+-- Digs fast, gathers bonuses, then hunts: it hems rivals in with bombs and keeps its own way out.
+
+local game = game --[[@as bomberman.Game]]
+
+local STEPS = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
+local DIRECTIONS = { "up", "down", "left", "right" }
+
+local BONUS_RANGE = 12 -- the longest walk to a bonus
+local HUNT_RANGE = 4 -- a rival this near matters more than bricks
+local STRIKE_RANGE = 3 -- a rival this near is worth a bomb, even out of its line
+local WELL_ARMED = 7 -- with this many bombs and this much power in all, it stops digging
+local SPARE_MS = 1100 -- it works on a threatened tile until the blast is this near, at 4 tiles a second
+
+---@param thing {x: number, y: number}
+---@return integer x, integer y
+local function tile_of(thing)
+  return math.floor(thing.x + 0.5), math.floor(thing.y + 0.5)
+end
+
+---@param view bomberman.View
+local function is_ground(view, x, y)
+  local row = view.tiles[y + 1]
+  return row ~= nil and x >= 0 and row:sub(x + 1, x + 1) == "."
+end
+
+---@param view bomberman.View
+local function bombs_left(view)
+  local left = view.me.curse == "wet" and 0 or view.me.bombs
+  for _, bomb in ipairs(view.bombs) do
+    if bomb.owner == view.seat then left = left - 1 end
+  end
+  return left
+end
+
+--- Whether a bomb dropped here would reach a tile.
+---@param view bomberman.View
+local function in_reach(view, goal_x, goal_y)
+  local x, y = tile_of(view.me)
+  local length = math.abs(goal_x - x) + math.abs(goal_y - y)
+  if (x ~= goal_x and y ~= goal_y) or length > view.me.power then return false end
+  for step = 1, length - 1 do
+    if not is_ground(view, x + (goal_x - x) // length * step, y + (goal_y - y) // length * step) then
+      return false
+    end
+  end
+  return true
+end
+
+---@param view bomberman.View
+local function may_drop(view)
+  if bombs_left(view) <= 0 then return false end
+  local x, y = tile_of(view.me)
+  for _, bomb in ipairs(view.bombs) do
+    local bomb_x, bomb_y = tile_of(bomb)
+    if bomb_x == x and bomb_y == y then return false end
+  end
+  return game.can_escape {}
+end
+
+local function flee()
+  local shelter = game.nearest { what = "safe" }
+  return shelter and shelter.button
+end
+
+--- The button, unless it leads to a tile that is about to burn.
+---@param view bomberman.View
+---@param button bomberman.Direction?
+---@param spare_ms number
+local function careful(view, button, spare_ms)
+  if not button then return nil end
+  local x, y = tile_of(view.me)
+  local burns_in = game.burns_in { x = x + STEPS[button][1], y = y + STEPS[button][2] }
+  if not burns_in or burns_in > spare_ms then return button end
+end
+
+--- What to do when nothing presses.
+---@param view bomberman.View
+---@param enemy bomberman.Nearest?
+---@param spare_ms number
+local function work(view, enemy, spare_ms)
+  local bonus = game.nearest { what = "bonus" }
+  if bonus and bonus.length <= BONUS_RANGE then return careful(view, bonus.button, spare_ms) end
+
+  local hunts = enemy and (enemy.length <= HUNT_RANGE or view.me.bombs + view.me.power >= WELL_ARMED)
+  local brick = not hunts and game.nearest { what = "brick" }
+  if brick then
+    if brick.length > 1 then return careful(view, brick.button, spare_ms) end
+    if may_drop(view) then return "bomb" end
+    if #view.bombs > 0 then return nil end
+  elseif enemy and enemy.length > 1 then
+    return careful(view, enemy.button, spare_ms)
+  end
+  return careful(view, DIRECTIONS[math.random(#DIRECTIONS)], math.huge)
+end
+
+---@param view bomberman.View
+---@return string? button
+function think(view)
+  local me = view.me
+  local burns_in = game.burns_in { x = me.x, y = me.y }
+  local enemy = game.nearest { what = "enemy" }
+  local is_close = enemy and enemy.length <= HUNT_RANGE
+  -- A rival nearby could shut it in, and a curse upsets its timing, so then it avoids every threatened tile.
+  local spare_ms = (is_close or me.curse) and math.huge or SPARE_MS * math.max(1, 4 / me.speed)
+
+  local has_target = enemy and (enemy.length <= STRIKE_RANGE or in_reach(view, enemy.x, enemy.y))
+  if has_target and may_drop(view) then return "bomb" end
+  if burns_in and burns_in <= spare_ms then return flee() end
+  return work(view, enemy, spare_ms) or (burns_in and flee())
+end
