@@ -53,7 +53,7 @@
 ---@field button? bomberman.Direction The first step; absent at the goal itself.
 ---@field length integer The steps in all.
 
----@class bomberman.Nearest: bomberman.Route
+---@class bomberman.Nearest: bomberman.Route, grid.Cell
 ---@field button? bomberman.Direction The first step; absent at the goal itself.
 ---@field length integer The steps in all; 1 beside a brick.
 ---@field x integer The goal's column.

@@ -52,9 +52,11 @@ impl Position {
         Self { cell, dx: 0, dy: 0 }
     }
 
-    /// `x` and `y` in tiles.
+    /// `x` and `y` in tiles, kept off the borders so that rounding them always gives the cell.
     pub fn in_tiles(self) -> (f64, f64) {
-        let tiles = |whole: i32, offset: i32| f64::from(whole * TILE + offset) / f64::from(TILE);
+        let tiles = |whole: i32, offset: i32| {
+            f64::from(whole * TILE + offset.clamp(1 - HALF_TILE, HALF_TILE - 1)) / f64::from(TILE)
+        };
         (tiles(self.cell.x, self.dx), tiles(self.cell.y, self.dy))
     }
 

@@ -2,12 +2,14 @@
 
 local game = game --[[@as bomberman.Game]]
 
-local BEST_NOTICE_MS = 800 -- it sees a rival's bomb at most this long before the blast
+local BEST_NOTICE_MS = 500 -- it sees a rival's bomb at most this long before the blast
+local MAX_REST = 50 -- the most thinks that it waits after its own blast
 local BONUS_RANGE = 5
 local WANDER_CHANCE = 0.1
 local DIRECTIONS = { "up", "down", "left", "right" }
 
 local is_running = false -- from its own bomb
+local rest = 0
 local notice_ms = 0 -- drawn afresh for each threat
 
 ---@param view bomberman.View
@@ -34,10 +36,12 @@ end
 ---@param view bomberman.View
 ---@return string? button
 function think(view)
+  if view.tick == 0 then rest = 0 end
   local burns_in = game.burns_in { x = view.me.x, y = view.me.y }
   if not burns_in then is_running, notice_ms = false, math.random(0, BEST_NOTICE_MS) end
   if burns_in and (is_running or burns_in <= notice_ms) then return flee() end
-  if has_bomb_out(view) then return nil end
+  rest = has_bomb_out(view) and math.random(MAX_REST) or rest - 1
+  if rest > 0 then return nil end
 
   local bonus = game.nearest { what = "bonus" }
   if bonus and bonus.length <= BONUS_RANGE then return bonus.button end

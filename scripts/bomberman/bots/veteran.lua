@@ -8,7 +8,9 @@ local DIRECTIONS = { "up", "down", "left", "right" }
 local BONUS_RANGE = 12 -- the longest walk to a bonus
 local HUNT_RANGE = 4 -- a rival this near matters more than bricks
 local STRIKE_RANGE = 3 -- a rival this near is worth a bomb, even out of its line
-local WELL_ARMED = 7 -- with this many bombs and this much power in all, it stops digging
+local RETREAT_RANGE = 6
+local WELL_ARMED = 4 -- with this many bombs and this much power in all, it stops digging
+local PANIC_MS = 600 -- with less time than this, any shelter will do
 local SPARE_MS = 1100 -- it works on a threatened tile until the blast is this near, at 4 tiles a second
 
 ---@param thing {x: number, y: number}
@@ -47,14 +49,44 @@ local function in_reach(view, goal_x, goal_y)
 end
 
 ---@param view bomberman.View
-local function may_drop(view)
-  if bombs_left(view) <= 0 then return false end
-  local x, y = tile_of(view.me)
+local function has_bomb(view, x, y)
   for _, bomb in ipairs(view.bombs) do
     local bomb_x, bomb_y = tile_of(bomb)
-    if bomb_x == x and bomb_y == y then return false end
+    if bomb_x == x and bomb_y == y then return true end
   end
-  return game.can_escape {}
+  return false
+end
+
+--- The first step to a shelter that a rival can't cut off, being farther from every tile on the way.
+---@param view bomberman.View
+---@param rival grid.Cell
+---@param is_dropping boolean whether to count a bomb dropped here too
+---@return bomberman.Direction?
+local function retreat(view, rival, is_dropping)
+  local start_x, start_y = tile_of(view.me)
+  local ways, seen = { { x = start_x, y = start_y, length = 0 } }, { [start_y * view.width + start_x] = true }
+  for _, way in ipairs(ways) do
+    if way.length == RETREAT_RANGE then break end
+    for _, direction in ipairs(DIRECTIONS) do
+      local x, y, length = way.x + STEPS[direction][1], way.y + STEPS[direction][2], way.length + 1
+      local is_ours = math.abs(rival.x - x) + math.abs(rival.y - y) > length
+      if is_ours and is_ground(view, x, y) and not seen[y * view.width + x] and not has_bomb(view, x, y) then
+        seen[y * view.width + x] = true
+        local button, burns_in = way.button or direction, game.burns_in { x = x, y = y }
+        if not burns_in and not (is_dropping and in_reach(view, x, y)) then return button end
+        if not burns_in or burns_in > (length + 1) * 1000 / view.me.speed then
+          table.insert(ways, { x = x, y = y, length = length, button = button })
+        end
+      end
+    end
+  end
+end
+
+---@param view bomberman.View
+---@param rival grid.Cell? one who is near enough to interfere
+local function may_drop(view, rival)
+  if bombs_left(view) <= 0 or has_bomb(view, tile_of(view.me)) then return false end
+  return game.can_escape {} and (not rival or view.me.shields > 0 or retreat(view, rival, true) ~= nil)
 end
 
 local function flee()
@@ -99,12 +131,14 @@ function think(view)
   local me = view.me
   local burns_in = game.burns_in { x = me.x, y = me.y }
   local enemy = game.nearest { what = "enemy" }
-  local is_close = enemy and enemy.length <= HUNT_RANGE
-  -- A rival nearby could shut it in, and a curse upsets its timing, so then it avoids every threatened tile.
-  local spare_ms = (is_close or me.curse) and math.huge or SPARE_MS * math.max(1, 4 / me.speed)
+  local rival = enemy and enemy.length <= HUNT_RANGE and enemy or nil
+  -- A curse upsets its timing, so then it avoids every threatened tile.
+  local spare_ms = me.curse and math.huge or SPARE_MS * math.max(1, 4 / me.speed)
 
   local has_target = enemy and (enemy.length <= STRIKE_RANGE or in_reach(view, enemy.x, enemy.y))
-  if has_target and may_drop(view) then return "bomb" end
-  if burns_in and burns_in <= spare_ms then return flee() end
+  if has_target and may_drop(view, rival) then return "bomb" end
+  if burns_in and burns_in <= spare_ms then
+    return rival and burns_in > PANIC_MS and retreat(view, rival, false) or flee()
+  end
   return work(view, enemy, spare_ms) or (burns_in and flee())
 end

@@ -6,6 +6,15 @@ fn a_hundred_ticks_cover_four_tiles() {
 }
 
 #[test]
+fn a_position_on_a_border_rounds_to_the_tile_that_gets_the_bomb() {
+    for direction in [LEFT, RIGHT] {
+        let mut round = Round::with(".1.", json!({"speed": 5}), 1);
+        round.hold(&[direction], 10).hold(&[BOMB], 1);
+        assert_eq!((round.me().0.round(), round.all("bombs")[0].0), (1.0, 1.0));
+    }
+}
+
+#[test]
 fn walls_bricks_and_the_edge_block_but_players_do_not() {
     for (diagram, x) in [("1.#.", 1.0), ("1.+.", 1.0), ("1...", 3.0), ("1.2.", 3.0)] {
         assert_eq!(Round::new(diagram).hold(&[RIGHT], 200).me(), (x, 0.0), "{diagram}");
