@@ -12,7 +12,8 @@ use crate::content;
 use crate::wording::unknown;
 
 /// The last resort, for a program that was installed without its libraries.
-static BUNDLED: &[&Table] = &[&cabinet_cervi::CABINET_TABLE, &cabinet_predator::CABINET_TABLE];
+static BUNDLED: &[&Table] =
+    &[&cabinet_bomberman::CABINET_TABLE, &cabinet_cervi::CABINET_TABLE, &cabinet_predator::CABINET_TABLE];
 
 /// The game of this name, or in the library at this path.
 pub fn find(wanted: &str) -> Result<Arc<Plugin>> {
