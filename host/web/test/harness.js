@@ -1,0 +1,94 @@
+// A real server and a real browser for the tests.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const CABINET = process.env.CABINET ?? fileURLToPath(new URL("../../../target/debug/cabinet", import.meta.url));
+/** Only a failing test waits this long. It leaves time to sit out a round on a busy machine. */
+const PATIENCE_MS = 180_000;
+
+export const LAPTOP = { viewport: { width: 1280, height: 720 } };
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--no-first-run",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+    ],
+  });
+}
+
+/** Serves a game until the test ends, and gives its address. */
+export function serve(t, game, ...setup) {
+  const words = ["serve", game, "--port", "0", "--web-port", "0", "--seed", "1", ...setup];
+  const server = spawn(CABINET, words, { stdio: ["ignore", "ignore", "pipe"] });
+  const ended = once(server, "close");
+  t.after(() => server.kill("SIGINT") && ended);
+  return new Promise((resolve, reject) => {
+    let said = "";
+    server.stderr.on("data", (text) => {
+      said += text;
+      const address = said.match(/http:\/\/127\.0\.0\.1:\d+\//);
+      if (address) resolve(address[0]);
+    });
+    ended.then(() => reject(new Error(`The server stopped: ${said}`)), reject);
+  });
+}
+
+/** Opens a page that lasts until the test ends, and fails the test if its script throws. */
+export async function visit(t, browser, address, device = LAPTOP) {
+  const page = await browser.newPage(device);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  t.after(() => page.close());
+  t.after(() => assert.deepEqual(errors, []));
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.addInitScript(eavesdrop);
+  await page.goto(address);
+  return page;
+}
+
+export async function join(page, name, side) {
+  await page.getByLabel("Your name").fill(name);
+  if (side) await page.getByLabel("Side").selectOption(side);
+  await page.getByRole("button", { name: "Join the game" }).click();
+  await page.locator("#offline").waitFor({ state: "hidden" });
+}
+
+/** Waits until the function, which runs in the page, gives something truthy, and gives that. */
+export async function until(page, condition, argument) {
+  return (await page.waitForFunction(condition, argument, { polling: 20 })).jsonValue();
+}
+
+/** Runs in the page, and keeps what passes over its WebSocket in `window.wire`. */
+function eavesdrop() {
+  const wire = (window.wire = { path: [], held: [], connections: 0 });
+  window.WebSocket = class extends WebSocket {
+    constructor(address) {
+      super(address);
+      wire.socket = this;
+      this.addEventListener("message", ({ data }) => {
+        if (typeof data !== "string") return;
+        const news = JSON.parse(data);
+        wire[news.type] = news;
+        if (news.type === "welcome") wire.connections++;
+        if (news.type === "table" && news.countdown) wire.path = [];
+        if (news.type === "you" && news.at && String(news.at) !== String(wire.path.at(-1))) wire.path.push(news.at);
+      });
+    }
+
+    send(text) {
+      wire.held = JSON.parse(text).buttons ?? wire.held;
+      super.send(text);
+    }
+  };
+}
