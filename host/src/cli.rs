@@ -6,6 +6,7 @@ mod new;
 mod output;
 mod play;
 mod run;
+mod serve;
 mod setup;
 
 use std::process::ExitCode;
@@ -18,6 +19,7 @@ Examples:
   cabinet play cervi                               steer a worm against three bots
   cabinet play cervi -p human -p human -p veteran  two friends and a bot
   cabinet run cervi -p my.lua -p rookie --rounds 200
+  cabinet serve cervi --listen 0.0.0.0             let the room join from their browsers
   cabinet list cervi                               its bots, mods, arenas, rules and keys";
 
 /// An arcade cabinet for friends, bots and mods.
@@ -34,6 +36,8 @@ enum Command {
     Play(play::Play),
     /// Play bots against each other, headless and flat out
     Run(run::Run),
+    /// Host a game for browsers and socket clients
+    Serve(serve::Serve),
     /// List the games, or one game's bots, mods, arenas, rules and keys
     List(list::List),
     /// Write a commented file that already works
@@ -56,6 +60,7 @@ fn execute(command: Command) -> Result<()> {
     match command {
         Command::Play(play) => play.execute(),
         Command::Run(run) => run.execute(),
+        Command::Serve(serve) => serve.execute(),
         Command::List(list) => list.execute(),
         Command::New(new) => new.execute(),
         Command::Check(check) => check.execute(),

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cabinet_sdk::description::Description;
 
 pub use document::{Document, Limit, create_new};
@@ -113,6 +113,9 @@ impl Content {
             Some(found) => Ok(found),
             None if is_path || wanted.ends_with(".lua") || (!wanted.is_empty() && path.exists()) => {
                 Ok((Root::Folder(PathBuf::new()), path))
+            }
+            None if kind != Kind::Arena && path.with_extension("lua").is_file() => {
+                bail!("unknown {} '{wanted}'; for the file, write {wanted}.lua", kind.noun())
             }
             None => Err(unknown(kind.noun(), wanted, self.names(kind))),
         }

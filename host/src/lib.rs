@@ -3,7 +3,7 @@
 //! | Floor | Modules |
 //! |---|---|
 //! | 4 | [`cli`] |
-//! | 3 | [`window`], [`check`] |
+//! | 3 | [`window`], [`serve`], [`check`] |
 //! | 2 | [`matches`] |
 //! | 1 | [`plugin`], [`script`] |
 //! | 0 | [`content`], [`wording`] |
@@ -16,5 +16,6 @@ pub mod matches;
 pub mod picture;
 pub mod plugin;
 pub mod script;
+pub mod serve;
 pub mod window;
 pub mod wording;

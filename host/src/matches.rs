@@ -1,5 +1,6 @@
 //! The one match loop. A front end feeds it buttons and shows what comes out.
 
+mod comings_and_goings;
 mod match_file;
 mod plan;
 mod referees;
@@ -8,6 +9,7 @@ mod request;
 mod scheduler;
 mod seated_bot;
 mod seating;
+pub mod standing;
 mod table;
 mod trace;
 
@@ -72,6 +74,7 @@ pub struct Match {
     total_ticks: u64,
     /// What happened in the latest tick and since the one before.
     events: Events,
+    events_are_old: bool,
     rounds: Vec<RoundReport>,
     faults: Vec<Fault>,
     warnings: Vec<String>,
@@ -95,6 +98,7 @@ impl Match {
             phase: Phase::Between,
             total_ticks: 0,
             events: Events::default(),
+            events_are_old: false,
             rounds: Vec::new(),
             faults: Vec::new(),
             warnings: Vec::new(),
@@ -110,6 +114,11 @@ impl Match {
 
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &RuleValues {
+        &self.rules
     }
 
     pub fn phase(&self) -> Phase {
@@ -179,7 +188,7 @@ impl Match {
         self.rules = rules;
         self.phase = Phase::Playing;
         self.radio.clear();
-        self.events.clear();
+        (self.events, self.events_are_old) = (Events::default(), false);
         let round = self.table().shared_round()?;
         let entered = self.bots.iter_mut().map(|bot| bot.enter(&round, &self.rules, number));
         self.faults.extend(entered.flatten());
@@ -195,9 +204,7 @@ impl Match {
     /// Plays one tick: the bots think, the game moves, the mods react.
     pub fn tick(&mut self) -> Result<()> {
         ensure!(self.phase == Phase::Playing, "no round is under way");
-        if self.table().tick() > 0 {
-            self.events.clear();
-        }
+        self.forget_old_events();
         if !self.bots.is_empty()
             && self.table().tick().is_multiple_of(self.plan.plugin.info.think_every.into())
         {
@@ -209,6 +216,7 @@ impl Match {
         if let Some(trace) = &mut self.trace {
             trace.write(&self.table.borrow(), &self.events)?;
         }
+        self.events_are_old = true;
         self.table.borrow_mut().release_one_shots();
         self.settle()
     }
@@ -237,6 +245,14 @@ impl Match {
         self.start_round().inspect_err(|_| (self.plan, self.referees) = old)
     }
 
+    /// Starts over with the same players and another seed. A trace goes on.
+    pub fn rematch(&mut self) -> Result<()> {
+        let seed = Chance::Round(0).seed(self.plan.seed) >> 32;
+        let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
+        *self = Self { trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
+        Ok(())
+    }
+
     /// Ends the match where it stands, and gives its result.
     pub fn finish(&mut self) -> Result<Report> {
         if self.phase == Phase::Playing {
@@ -245,6 +261,12 @@ impl Match {
         self.phase = Phase::Over;
         self.trace.as_mut().map_or(Ok(()), Trace::flush)?;
         Ok(Report::new(&self.plan, &self.table(), &self.rounds, &self.faults))
+    }
+
+    fn forget_old_events(&mut self) {
+        if std::mem::take(&mut self.events_are_old) {
+            self.events.clear();
+        }
     }
 
     fn think(&mut self) -> Result<()> {

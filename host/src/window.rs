@@ -8,6 +8,7 @@ mod keyboard;
 mod keys;
 mod match_screen;
 mod overlays;
+mod poster;
 mod scoreboard;
 mod shell;
 mod theme;
@@ -21,6 +22,7 @@ use cabinet_sdk::Image;
 pub use controls::Controls;
 pub use keys::Key;
 pub use match_screen::MatchScreen;
+pub use poster::{Poster, Relay};
 pub use shell::show;
 
 /// Something that a person did.

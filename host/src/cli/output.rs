@@ -48,6 +48,8 @@ pub struct Commentary {
 
 impl Commentary {
     pub fn catch_up(&mut self, game: &Match) {
+        // A rematch starts its list afresh.
+        self.faults = self.faults.min(game.faults().len());
         game.warnings()
             .iter()
             .skip(self.warnings)

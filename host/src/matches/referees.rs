@@ -51,9 +51,8 @@ impl Referees {
     /// The rules for a round, and its arena if a mod makes one; the last such mod wins.
     pub fn set_up(&self, plan: &Plan, round: u32) -> Result<(RuleValues, Option<Document>)> {
         let mut rules = plan.plugin.complete_rules(&plan.rules)?;
-        let players = self.table.borrow().players();
+        self.update_players()?;
         for (index, script) in self.mods.iter().enumerate() {
-            script.set_players(&players)?;
             script.set_up(&mut rules, Chance::Mod { index, round }.seed(plan.seed))?;
             rules.extend(plan.rules.clone());
         }
@@ -68,6 +67,16 @@ impl Referees {
 
     pub fn round_start(&self, heard: &mut Events) -> Result<()> {
         self.take_turn(Mod::round_start, heard)
+    }
+
+    /// Tells the mods of a command that came from outside.
+    pub fn catch_up(&self, heard: &mut Events) -> Result<()> {
+        self.take_turn(|_| Ok(()), heard)
+    }
+
+    pub fn update_players(&self) -> Result<()> {
+        let players = self.table.borrow().players();
+        self.mods.iter().try_for_each(|script| script.set_players(&players))
     }
 
     pub fn tick(&self, heard: &mut Events) -> Result<()> {

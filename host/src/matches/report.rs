@@ -45,8 +45,9 @@ pub struct Fault {
 impl Report {
     pub(super) fn new(plan: &Plan, table: &Table, rounds: &[RoundReport], faults: &[Fault]) -> Self {
         let players = table
-            .sitters()
-            .map(|(_, sitter)| PlayerReport { player: sitter.player.clone(), score: sitter.score });
+            .all_sitters()
+            .iter()
+            .map(|sitter| PlayerReport { player: sitter.player.clone(), score: sitter.score });
         let game = plan.plugin.info.name.clone();
         Self {
             game,

@@ -21,6 +21,8 @@ pub enum Audience {
     Window,
     /// Nobody: every seat is a bot's, and one round is played unless more are asked for.
     Headless,
+    /// People who will come over the network, so the table may start out short or empty.
+    Remote,
 }
 
 /// Whatever is set here overrides the match file.
@@ -146,7 +148,7 @@ impl Sources<'_> {
         let written: Vec<_> = self.file.players.iter().flatten().map(|line| line.0.clone()).collect();
         let from_file = self.request.players.is_empty() && !written.is_empty();
         let mut requests = if from_file { written } else { self.request.players.clone() };
-        if requests.is_empty() {
+        if requests.is_empty() && audience != Audience::Remote {
             requests = SeatRequest::default_table(&self.plugin);
             if let (Some(first), Audience::Window) = (requests.first_mut(), audience) {
                 first.who = SeatRequest::HUMAN.to_owned();
@@ -155,7 +157,8 @@ impl Sources<'_> {
         let base = if from_file { self.base } else { Path::new("") };
         let blame =
             |word: &str, result| if from_file { self.file.blame("players", word, result) } else { result };
-        blame("", seating::check_size(&self.plugin, &requests, self.plugin.info.min_seats))?;
+        let least = if audience == Audience::Remote { 0 } else { self.plugin.info.min_seats };
+        blame("", seating::check_size(&self.plugin, &requests, least))?;
         for request in &requests {
             if request.is_human() && audience == Audience::Headless {
                 bail!("a human needs a window: use `cabinet play`, or seat only bots with -p");

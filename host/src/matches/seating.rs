@@ -44,7 +44,7 @@ impl SeatRequest {
     }
 
     /// Fills the seats that this asks for. `seated` are those before it.
-    pub(super) fn seat(&self, plugin: &Plugin, base: &Path, seated: &mut Vec<Entrant>) -> Result<()> {
+    pub fn seat(&self, plugin: &Plugin, base: &Path, seated: &mut Vec<Entrant>) -> Result<()> {
         let driver = if self.is_human() {
             Driver::Human { keys: self.keys }
         } else {

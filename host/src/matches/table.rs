@@ -1,7 +1,6 @@
 //! What a match's inputs act on: the round, the seats and the scores.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::cmp::Reverse;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,6 +19,8 @@ const NO_ROUND: &str = "there is no round yet";
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     Round { number: u32, setup: RoundSetup },
+    Join(Seat, Player),
+    Leave(Seat),
     Hold(Seat, Buttons),
     Ruling(Ruling),
 }
@@ -29,6 +30,14 @@ pub enum Entry {
 pub struct Sitter {
     pub player: Player,
     pub score: Points,
+    /// The seat is then free to be given out again.
+    pub has_left: bool,
+}
+
+impl Sitter {
+    pub fn new(player: Player) -> Self {
+        Self { player, score: Points::default(), has_left: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +69,7 @@ impl Table {
     pub(super) fn new(plugin: Arc<Plugin>, players: impl Iterator<Item = Player>) -> Self {
         Self {
             plugin,
-            sitters: players.map(|player| Sitter { player, score: Points::default() }).collect(),
+            sitters: players.map(Sitter::new).collect(),
             held: Vec::new(),
             round: None,
             round_number: 0,
@@ -79,11 +88,14 @@ impl Table {
     }
 
     pub fn sitters(&self) -> impl Iterator<Item = (Seat, &Sitter)> {
-        Seat::all().zip(&self.sitters)
+        Seat::all().zip(&self.sitters).filter(|(_, sitter)| !sitter.has_left)
     }
 
     pub fn sitter(&self, seat: Seat) -> Result<&Sitter> {
-        self.sitters.get(seat.index()).with_context(|| format!("there is no seat {seat}"))
+        self.sitters
+            .get(seat.index())
+            .filter(|sitter| !sitter.has_left)
+            .with_context(|| format!("there is no seat {seat}"))
     }
 
     pub fn players(&self) -> Vec<(Seat, Player)> {
@@ -115,6 +127,21 @@ impl Table {
     /// The latest banner.
     pub fn banner(&self) -> Option<&Banner> {
         self.banner.as_ref()
+    }
+
+    /// Everyone by seat, with those who have left.
+    pub(super) fn all_sitters(&self) -> &[Sitter] {
+        &self.sitters
+    }
+
+    pub(super) fn free_seat(&self) -> Seat {
+        Seat::from_index(self.sitters.iter().take_while(|sitter| !sitter.has_left).count())
+    }
+
+    /// Puts the last round away, and seats these for the next.
+    pub(super) fn reseat(&mut self, sitters: Vec<Sitter>) {
+        self.clear();
+        self.sitters = sitters;
     }
 
     pub(super) fn shared_round(&self) -> Result<Rc<RefCell<Round>>> {
@@ -158,6 +185,13 @@ impl Table {
     pub(super) fn apply(&mut self, entry: Entry) -> Result<()> {
         match &entry {
             Entry::Round { number, setup } => self.begin(*number, setup),
+            Entry::Join(seat, player) => self.join(*seat, player),
+            Entry::Leave(seat) => {
+                self.sitter(*seat)?;
+                round_mut(&self.round)?.leave(*seat)?;
+                (self.sitters[seat.index()].has_left, self.held[seat.index()]) = (true, Buttons::NONE);
+                Ok(())
+            }
             Entry::Hold(seat, buttons) => {
                 *self.held.get_mut(seat.index()).with_context(|| format!("there is no seat {seat}"))? =
                     *buttons;
@@ -188,6 +222,18 @@ impl Table {
         Ok(())
     }
 
+    fn join(&mut self, seat: Seat, player: &Player) -> Result<()> {
+        let most = self.plugin.info.max_seats;
+        ensure!(seat == self.free_seat() && seat.number() <= most, "the table is full, with {most} players");
+        round_mut(&self.round)?.join(seat, player)?;
+        match self.sitters.get_mut(seat.index()) {
+            Some(sitter) => *sitter = Sitter::new(player.clone()),
+            None => self.sitters.push(Sitter::new(player.clone())),
+        }
+        self.held.resize(self.sitters.len(), Buttons::NONE);
+        Ok(())
+    }
+
     fn carry_out(&mut self, ruling: &Ruling) -> Result<()> {
         match ruling {
             Ruling::Command(_) if self.ended => bail!("the round is over, so it takes no more commands"),
@@ -204,10 +250,16 @@ impl Table {
             }
             Ruling::EndRound(places) => {
                 ensure!(self.round.is_some(), NO_ROUND);
-                let seats = self.sitters.len();
-                let is_whole = places.0.len() == seats && places.0.iter().all(Option::is_some);
+                let given =
+                    Seat::all().zip(&places.0).filter(|(_, place)| place.is_some()).map(|(seat, _)| seat);
+                let seats = self.sitters().count();
+                let is_whole = given.eq(self.sitters().map(|(seat, _)| seat));
                 ensure!(is_whole, "end_round needs one place for each of the {seats} seats");
-                self.ruled_places.get_or_insert_with(|| Places::by_merit(places.0.iter().map(Reverse)));
+                let rank =
+                    |place| 1 + places.0.iter().flatten().filter(|other| **other < place).count() as u32;
+                let ranked =
+                    (0..self.sitters.len()).map(|index| places.0.get(index).copied().flatten().map(rank));
+                self.ruled_places.get_or_insert(Places(ranked.collect()));
             }
             Ruling::Finish => self.finished = true,
         }

@@ -126,7 +126,7 @@ impl Bot {
         let answer = self.sandbox.call(&think, view);
         self.spent.set(self.senses.meter.spent());
         self.peak.set(self.peak.get().max(self.spent.get()));
-        self.buttons(&answer?).with_context(|| self.sandbox.place_of(&think))
+        buttons_of(&self.plugin, &answer?).with_context(|| self.sandbox.place_of(&think))
     }
 
     /// Takes what the bot has sent over the radio.
@@ -186,10 +186,6 @@ impl Bot {
         view.raw_set(&keys.radio, radio)?;
         Ok(view)
     }
-
-    fn buttons(&self, answer: &Value) -> Result<Buttons> {
-        buttons_of(&self.plugin, answer)
-    }
 }
 
 /// Reads a button's name, a list of them, or nothing.
@@ -235,24 +231,31 @@ impl Senses {
             None => Err(mlua::Error::runtime("there is no round yet: ask the game inside think")),
         }
     }
+}
 
-    fn ask(&self, lua: &Lua, round: &Round, name: &str, arguments: &Value) -> mlua::Result<Value> {
-        let query = wire::pack_message(lua, name, arguments)?;
-        self.meter.charge(QUERY_COST + query.0.len() as u64 / 4)?;
-        let (answer, cost) = round.query(self.seat, &query).map_err(|error| self.meter.refusal(error))?;
-        self.meter.charge(cost.0.saturating_add(answer.0.len() as u64 / 4))?;
-        wire::unpack(lua, &answer.0, 0)
-    }
+/// Puts a query to the game as a seat, and charges for it.
+pub(super) fn ask(
+    lua: &Lua,
+    meter: &Meter,
+    (round, seat): (&Round, Seat),
+    name: &str,
+    arguments: &Value,
+) -> mlua::Result<Value> {
+    let query = wire::pack_message(lua, name, arguments)?;
+    meter.charge(QUERY_COST + query.0.len() as u64 / 4)?;
+    let (answer, cost) = round.query(seat, &query).map_err(|error| meter.refusal(error))?;
+    meter.charge(cost.0.saturating_add(answer.0.len() as u64 / 4))?;
+    wire::unpack(lua, &answer.0, 0)
 }
 
 fn game(lua: &Lua, queries: &[&str], senses: &Rc<Senses>) -> mlua::Result<Table> {
     let game = lua.create_table()?;
     for &name in queries {
         let (senses, query) = (senses.clone(), name.to_owned());
-        let ask = move |lua: &Lua, arguments: Value| {
-            senses.with_round(|round| senses.ask(lua, round, &query, &arguments))
+        let function = move |lua: &Lua, arguments: Value| {
+            senses.with_round(|round| ask(lua, &senses.meter, (round, senses.seat), &query, &arguments))
         };
-        game.set(name, lua.create_function(ask)?)?;
+        game.set(name, lua.create_function(function)?)?;
     }
     Ok(game)
 }

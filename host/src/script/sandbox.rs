@@ -140,7 +140,22 @@ impl Sandbox {
 
     /// Calls the script with what is left of its budget.
     pub(super) fn call_on(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
-        let (succeeded, result) = self.host(|_| self.xpcall.call((function, &self.explain, arguments)))?;
+        Ok(self.protected(function, arguments)?.0)
+    }
+
+    /// Like [`call`](Self::call), for a function with two results.
+    pub(super) fn call_for_two(
+        &self,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> Result<(Value, Value)> {
+        self.state.refill();
+        self.protected(function, arguments)
+    }
+
+    fn protected(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<(Value, Value)> {
+        let (succeeded, result, second) =
+            self.host(|_| self.xpcall.call((function, &self.explain, arguments)))?;
         self.meter().watch_the_clock();
         let exhausted_at = self.exhausted_at.take();
         let failure = match (succeeded, &result, self.meter().complaint()) {
@@ -148,7 +163,7 @@ impl Sandbox {
             (_, _, Some(complaint)) => {
                 format!("{}: {complaint}", exhausted_at.unwrap_or_else(|| self.place_of(function)))
             }
-            (true, _, None) => return Ok(result),
+            (true, _, None) => return Ok((result, second)),
             (false, _, None) => describe(&result),
         };
         Err(self.blame(&failure))

@@ -7,6 +7,7 @@ use crate::matches::SeatedBot;
 use crate::script::Mark;
 
 pub const HEIGHT: f32 = 190.0;
+const LINES: usize = 8;
 
 /// `canvas` is in the game's coordinates; pens and text keep their size on screen.
 pub fn draw_marks(canvas: &mut Canvas<'_>, marks: &[Mark], usual: Color) {
@@ -53,6 +54,12 @@ pub fn draw_panel(canvas: &mut Canvas<'_>, area: Rect, seated: &SeatedBot, name:
     );
 
     let console = seated.bot.console();
-    let lines: Vec<_> = console.latest().map(|line| theme::fitted(line, font, inside.width)).collect();
-    theme::paragraph(canvas, &lines, Point::new(inside.x, bar.bottom() + 22.0), font, TEXT);
+    let lines: Vec<_> = console.latest().flat_map(|line| theme::wrapped(line, font, inside.width)).collect();
+    theme::paragraph(
+        canvas,
+        &lines[lines.len().saturating_sub(LINES)..],
+        Point::new(inside.x, bar.bottom() + 22.0),
+        font,
+        TEXT,
+    );
 }

@@ -12,7 +12,7 @@ use super::keyboard::Keyboard;
 use super::scoreboard::Scoreboard;
 use super::watcher::Watcher;
 use super::{Controls, Input, Key, Screen, Wish, overlays};
-use crate::matches::{Match, Phase, Plan, Report, Scheduler};
+use crate::matches::{Match, Phase, Report, Scheduler};
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const RESULT_TIME: Duration = Duration::from_secs(3);
@@ -103,7 +103,7 @@ impl MatchScreen {
             (Act::RoundResult(_), _) => self.next_round()?,
             (Act::MatchResult, _) => {
                 self.completed = Some(self.game.finish()?);
-                self.game = Match::new(Plan { seed: Plan::random_seed()?, ..self.game.plan().clone() })?;
+                self.game.rematch()?;
                 self.banner = (0, 0.0);
                 self.next_round()?;
             }

@@ -1,12 +1,12 @@
 //! What is said over the board: the countdown, banners, results and trouble.
 
 use anyhow::Result;
-use cabinet_sdk::{Canvas, Color, Font, Point, Rect, Seat};
+use cabinet_sdk::{Canvas, Color, Font, Point, Rect};
 
 use super::board::Board;
 use super::keyboard::Keyboard;
+use super::keys;
 use super::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE};
-use super::{keys, scoreboard};
 use crate::matches::Table;
 
 pub const BANNER_SECONDS: f32 = 2.5;
@@ -101,28 +101,6 @@ pub fn banner(canvas: &mut Canvas<'_>, board: Rect, text: &str, color: Color, ag
     canvas.text(text, center, Font::sized(size).centered(), color.faded(opacity));
 }
 
-/// Names whoever took these seats, with their colour: one player, a side, or nobody in particular.
-pub fn title_for(table: &Table, winners: &[Seat], what: &str) -> Result<(String, Color)> {
-    let Some(&first) = winners.first() else { return Ok((format!("Nobody wins the {what}"), TEXT)) };
-    let (player, color) = (&table.sitter(first)?.player, table.round()?.status(first)?.color);
-    let on_same_side = |seat: &Seat| table.sitter(*seat).is_ok_and(|other| other.player.side == player.side);
-    Ok(match &player.side {
-        Some(side) if winners.iter().all(on_same_side) => (format!("The {side} side wins the {what}"), color),
-        _ if winners.len() == 1 => (format!("{} wins the {what}", player.name), color),
-        _ => (format!("The {what} is a draw"), TEXT),
-    })
-}
-
-/// The seats with the best score, or in the team with the best total.
-pub fn leaders(table: &Table) -> Vec<Seat> {
-    let mut rivals: Vec<_> = scoreboard::teams(table).into_values().collect();
-    if rivals.is_empty() {
-        rivals = table.sitters().map(|(seat, sitter)| (sitter.score, vec![seat])).collect();
-    }
-    let best = rivals.iter().map(|(score, _)| score.0).fold(f64::MIN, f64::max);
-    rivals.into_iter().filter(|(score, _)| score.0 == best).flat_map(|(_, seats)| seats).collect()
-}
-
 /// A heading with a line under it, on a card low over the board.
 pub fn card(canvas: &mut Canvas<'_>, board: Rect, (title, color): (String, Color), below: &str) {
     let title = theme::fitted(&title, HEADING, board.width.max(400.0) - 80.0);
@@ -140,14 +118,14 @@ pub fn status(canvas: &mut Canvas<'_>, board: Rect, text: &str) {
     canvas.text(text, pill.center(), BODY.centered(), BACKGROUND);
 }
 
-/// Errors, stacked up from the foot of `room`.
+/// Errors, stacked down from the top of `room`.
 pub fn troubles<'a>(canvas: &mut Canvas<'_>, room: Rect, messages: impl Iterator<Item = &'a str>) {
-    let mut bottom = room.bottom();
+    let mut top = room.y + 46.0;
     for message in messages.take(3) {
         let mut lines = theme::wrapped(message, SMALL, room.width - 2.0 * GAP);
         lines.truncate(4);
         let height = lines.len() as f32 * SMALL.size() * 1.35 + GAP;
-        let card = Rect::new(room.x, bottom - height, room.width, height);
+        let card = Rect::new(room.x, top, room.width, height);
         canvas.rounded_rect(card, 8.0, Color::hex(0x3a1219).faded(0.95));
         theme::paragraph(
             canvas,
@@ -156,7 +134,7 @@ pub fn troubles<'a>(canvas: &mut Canvas<'_>, room: Rect, messages: impl Iterator
             SMALL,
             TROUBLE.mix(TEXT, 0.4),
         );
-        bottom = card.y - 6.0;
+        top = card.bottom() + 6.0;
     }
 }
 

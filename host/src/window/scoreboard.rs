@@ -1,13 +1,13 @@
 //! The list of players and teams beside the board.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Seat, Status};
 
 use super::theme::{self, ACCENT, BODY, MUTED, RAISED, SMALL, TEXT};
+use crate::matches::standing::teams;
 use crate::matches::{Sitter, Table};
-use crate::script::Points;
 
 const TEAM_ROW: f32 = 26.0;
 const LOWEST_ROW: f32 = 26.0;
@@ -20,19 +20,6 @@ const ICON: f32 = 16.0;
 pub struct Scoreboard {
     /// The game's badge icons, by name and size in pixels.
     icons: HashMap<(String, u32), Image>,
-}
-
-/// The total score and the members of each team, by side and number.
-pub fn teams(table: &Table) -> BTreeMap<(&str, u8), (Points, Vec<Seat>)> {
-    let mut teams = BTreeMap::<_, (Points, Vec<Seat>)>::new();
-    for (seat, Sitter { player, score, .. }) in table.sitters() {
-        if let (Some(side), Some(team)) = (&player.side, player.team) {
-            let (total, members) = teams.entry((side.as_str(), team)).or_default();
-            total.0 += score.0;
-            members.push(seat);
-        }
-    }
-    teams
 }
 
 impl Scoreboard {

@@ -21,8 +21,9 @@ const REST: Duration = Duration::from_millis(200);
 
 /// Shows a screen until it closes, and gives its last frame. `observe` sees it after each update.
 pub fn show<S: Screen>(title: &str, screen: &mut S, observe: impl FnMut(&S)) -> Result<Image> {
-    let event_loop = EventLoop::new()
-        .map_err(|_| anyhow!("there is no display to open a window on; `cabinet run` needs none"))?;
+    let event_loop = EventLoop::new().map_err(|_| {
+        anyhow!("there is no display to open a window on; `cabinet run` and `cabinet serve` need none")
+    })?;
     let now = Instant::now();
     let frame = Image::new(FIRST_SIZE.width, FIRST_SIZE.height);
     let mut shell = Shell {

@@ -26,6 +26,18 @@ pub fn canvas(frame: &mut Image) -> Canvas<'_> {
     frame.canvas(Rect::new(0.0, 0.0, width as f32 / scale, height as f32 / scale))
 }
 
+/// Paints the background and a titled sidebar. Gives the room for the board, and the sidebar's inside.
+pub fn board_and_sidebar(canvas: &mut Canvas<'_>, title: &str) -> (Rect, Rect) {
+    const SIDEBAR: f32 = 236.0;
+    let whole = canvas.area().inset(GAP);
+    let sidebar = Rect { x: whole.right() - SIDEBAR, width: SIDEBAR, ..whole };
+    let inside = sidebar.inset(GAP);
+    canvas.clear(BACKGROUND);
+    canvas.rounded_rect(sidebar, 12.0, PANEL);
+    canvas.text(&fitted(title, HEADING, inside.width), (inside.x, inside.y + 14.0), HEADING, TEXT);
+    (Rect { width: whole.width - SIDEBAR - GAP, ..whole }, inside)
+}
+
 /// The text, ending in an ellipsis if it is too wide.
 pub fn fitted(text: &str, font: Font, width: f32) -> String {
     if font.width(text) <= width {

@@ -15,10 +15,12 @@ const RIM: Color = Color::hex(0x6678ad);
 const WALL: Color = Color::hex(0x293353);
 const TRAIL_RADIUS: f32 = 2.0;
 const HALO_RADIUS: f32 = 6.0;
+/// A server draws at one size for browsers and at another for its own window.
+const SIZES_KEPT: usize = 2;
 
 /// A cache, and no part of the round: a copy starts blank.
 #[derive(Debug, Default)]
-pub struct Picture(RefCell<Option<Layer>>);
+pub struct Picture(RefCell<Vec<Layer>>);
 
 impl Clone for Picture {
     fn clone(&self) -> Self {
@@ -29,13 +31,17 @@ impl Clone for Picture {
 impl Picture {
     /// Brings the picture up to date and covers the canvas with it.
     pub fn show(&self, game: &Cervi, canvas: &mut Canvas<'_>) {
-        let mut cached = self.0.borrow_mut();
-        cached.take_if(|layer| layer.image.size() != canvas.size() || layer.area != canvas.area());
-        let layer = cached.get_or_insert_with(|| Layer::new(game, canvas));
+        let mut layers = self.0.borrow_mut();
+        let fitting = layers
+            .iter()
+            .position(|layer| layer.image.size() == canvas.size() && layer.area == canvas.area());
+        let mut layer = fitting.map_or_else(|| Layer::new(game, canvas), |index| layers.remove(index));
         layer.add_new_dots(game);
         layer.add_new_walls(&game.arena.walls);
         let pixels = layer.image.pixels();
         canvas.pixels()[..pixels.len()].copy_from_slice(pixels);
+        layers.insert(0, layer);
+        layers.truncate(SIZES_KEPT);
     }
 }
 

@@ -8,7 +8,7 @@ use super::color::{over, scaled};
 use super::{Canvas, Color, Point, clip};
 
 static TYPEFACE: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(include_bytes!("../../assets/Inter-SemiBold.otf"))
+    FontRef::try_from_slice(Font::FILE)
         .expect("the bundled font is whole")
 });
 
@@ -38,6 +38,9 @@ pub struct Font {
 }
 
 impl Font {
+    /// The typeface, as an OpenType file.
+    pub const FILE: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
+
     /// Text of this size in the canvas's units, starting at its anchor.
     pub const fn sized(size: f32) -> Self {
         Self { size, align: Align::Left }

@@ -237,7 +237,7 @@ end
 
 function globals.print(...)
   local values = pack(...)
-  for index = 1, values.n do values[index] = shown(values[index], 3) end
+  for index = 1, values.n do values[index] = shown(values[index], 5) end
   native.print(concat(values, "\t", 1, values.n))
 end
 

@@ -1,21 +1,18 @@
 //! How a match is laid out in the window.
 
 use anyhow::Result;
-use cabinet_sdk::{Align, Canvas, Look, Places, Rect, Seat};
+use cabinet_sdk::{Align, Canvas, Look, Rect, Seat};
 
 use super::{Act, MatchScreen};
-use crate::window::theme::{self, ACCENT, BACKGROUND, GAP, HEADING, MUTED, PANEL, SMALL, TEXT};
+use crate::matches::standing;
+use crate::window::theme::{self, ACCENT, MUTED, SMALL, TEXT};
 use crate::window::{inspector, overlays};
-
-const SIDEBAR: f32 = 236.0;
 
 impl MatchScreen {
     pub(super) fn compose(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        canvas.clear(BACKGROUND);
-        let whole = canvas.area().inset(GAP);
-        let room = Rect { width: whole.width - SIDEBAR - GAP, ..whole };
+        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.game.plan().plugin.info.title);
         self.draw_board(canvas, room)?;
-        self.draw_sidebar(canvas, Rect { x: whole.right() - SIDEBAR, width: SIDEBAR, ..whole })?;
+        self.draw_sidebar(canvas, sidebar)?;
         self.draw_announcements(canvas)?;
 
         let is_current =
@@ -40,11 +37,8 @@ impl MatchScreen {
         })
     }
 
-    fn draw_sidebar(&mut self, canvas: &mut Canvas<'_>, sidebar: Rect) -> Result<()> {
-        let (table, plan, inside) = (self.game.table(), self.game.plan(), sidebar.inset(GAP));
-        canvas.rounded_rect(sidebar, 12.0, PANEL);
-        let title = theme::fitted(&plan.plugin.info.title, HEADING, inside.width);
-        canvas.text(&title, (inside.x, inside.y + 14.0), HEADING, TEXT);
+    fn draw_sidebar(&mut self, canvas: &mut Canvas<'_>, inside: Rect) -> Result<()> {
+        let (table, plan) = (self.game.table(), self.game.plan());
         let of = plan.rounds.map(|rounds| format!(" of {rounds}")).unwrap_or_default();
         canvas.text(
             &format!("Round {}{of}", table.round_number()),
@@ -77,17 +71,14 @@ impl MatchScreen {
                 plan.budget,
             );
         }
-        let (top, winners) = (inside.y + 60.0, self.last_winners());
+        let (top, winners) = (inside.y + 60.0, standing::last_winners(&self.game));
         self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..inside }, &table, &winners)
     }
 
     fn draw_announcements(&self, canvas: &mut Canvas<'_>) -> Result<()> {
         let (table, board) = (self.game.table(), self.board.place());
         if let Some(banner) = table.banner().filter(|_| self.banner.1 < overlays::BANNER_SECONDS) {
-            let color = banner
-                .seat
-                .and_then(|seat| table.round().ok()?.status(seat).ok())
-                .map_or(ACCENT, |status| status.color);
+            let color = standing::banner_color(&table).unwrap_or(ACCENT);
             overlays::banner(canvas, board, &banner.text, color, self.banner.1);
         }
         match self.act {
@@ -104,12 +95,12 @@ impl MatchScreen {
                 overlays::card(
                     canvas,
                     board,
-                    overlays::title_for(&table, &self.last_winners(), "round")?,
+                    standing::title_for(&table, &standing::last_winners(&self.game), "round")?,
                     "Enter goes on",
                 );
             }
             Act::MatchResult => {
-                let title = overlays::title_for(&table, &overlays::leaders(&table), "match")?;
+                let title = standing::title_for(&table, &standing::leaders(&table), "match")?;
                 overlays::card(canvas, board, title, "Enter for a rematch  ·  Esc leaves");
             }
             Act::Play | Act::Closed => {}
@@ -125,15 +116,5 @@ impl MatchScreen {
             speed => overlays::status(canvas, board, &format!("Speed × {speed}")),
         }
         Ok(())
-    }
-
-    fn last_winners(&self) -> Vec<Seat> {
-        self.game
-            .rounds()
-            .iter()
-            .rev()
-            .find_map(|round| round.places.as_ref())
-            .map(Places::winners)
-            .unwrap_or_default()
     }
 }

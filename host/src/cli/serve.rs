@@ -1,0 +1,128 @@
+use std::net::IpAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use cabinet_sdk::Look;
+use clap::{Args, value_parser};
+
+use super::output::{Commentary, note, say_report};
+use super::setup::{Outputs, Setup};
+use crate::matches::{Audience, Plan};
+use crate::picture::save_png;
+use crate::script::Protocol;
+use crate::serve::{Hall, Inbox, Server, Settings, secret};
+use crate::window::{self, Poster, Relay};
+
+const LINE_PORT: u16 = 4444;
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    setup: Setup,
+    /// Arguments for the game's line protocol, which seat no bots
+    words: Vec<String>,
+    /// The port for socket clients, in a game with a line protocol; 0 for any [default: 4444]
+    #[arg(long, value_name = "PORT")]
+    port: Option<u16>,
+    /// The port for browsers; 0 for any
+    #[arg(long, value_name = "PORT", default_value_t = 8080)]
+    web_port: u16,
+    /// The address to listen on; 0.0.0.0 opens the server to the local network
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    listen: IpAddr,
+    /// Make socket clients' moves wait for the next tick
+    #[arg(long)]
+    fair: bool,
+    /// How long a piece may go unsteered before it gives up its place
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
+    idle: u32,
+    /// Show the game on this screen too, with a QR code to join by
+    #[arg(long)]
+    window: bool,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Serve {
+    pub fn execute(self) -> Result<()> {
+        let mut plan = self.setup.plan(Audience::Remote)?;
+        let line_port = self.read_words(&mut plan)?;
+        let (server, inbox) = Server::open(&plan, self.listen, self.web_port, line_port)?;
+        if !self.window {
+            return self.host(plan, &server, &inbox, None);
+        }
+        // A window needs the main thread.
+        let (relay, title) = (Relay::default(), format!("{} - Cabinet", plan.plugin.info.title));
+        std::thread::scope(|scope| {
+            let (this, server, relay) = (&self, &server, &relay);
+            let hall = scope.spawn(move || {
+                let hosted = this.host(plan, server, &inbox, Some(relay.clone()));
+                relay.close();
+                hosted
+            });
+            let shown = window::show(&title, &mut relay.clone(), |_| {});
+            server.stop();
+            hall.join().map_err(|_| anyhow!("the server's thread panicked"))?.and(shown.map(drop))
+        })
+    }
+
+    /// Applies the protocol's own arguments, and gives the port for socket clients if the game has any.
+    fn read_words(&self, plan: &mut Plan) -> Result<Option<u16>> {
+        let Some(protocol) = protocol(plan)? else {
+            let name = &plan.plugin.info.name;
+            ensure!(
+                self.words.is_empty(),
+                "{name} has no line protocol, so it takes no arguments such as '{}'",
+                self.words[0]
+            );
+            return Ok(None);
+        };
+        let arguments =
+            if self.words.is_empty() { Default::default() } else { protocol.arguments(&self.words)? };
+        for (name, value) in &arguments.rules {
+            if !plan.rules.contains_key(name) {
+                plan.set(name, value).context("in the protocol's arguments")?;
+            }
+        }
+        Ok(Some(self.port.or(arguments.port).unwrap_or(LINE_PORT)))
+    }
+
+    fn host(&self, plan: Plan, server: &Server, inbox: &Inbox, relay: Option<Relay>) -> Result<()> {
+        let (links, protocol) = (server.links(), protocol(&plan)?);
+        let link = links.first().context("this computer has no IPv4 address")?;
+        let settings = Settings {
+            fair: self.fair,
+            idle: Duration::from_secs(self.idle.into()),
+            stand_ins: plan.entrants.is_empty() && self.words.is_empty(),
+            watch_key: secret()?,
+        };
+        let mut welcome =
+            format!("Serving {} with seed {}. Ctrl-C stops it.", plan.plugin.info.title, plan.seed);
+        welcome += &format!("\n  Play in a browser:  {}", links.join("  "));
+        welcome.extend(server.line.map(|address| format!("\n  Socket clients:     {address}")));
+        welcome += &format!("\n  Watch everything:   {link}#watch={}", settings.watch_key);
+        if self.listen.is_loopback() {
+            welcome +=
+                "\nOnly this computer can connect. Add --listen 0.0.0.0 to open it to the local network.";
+        }
+
+        let poster = relay.map(|relay| Poster::new(relay, link.clone())).transpose()?;
+        let game = self.outputs.start(plan, &[Some(self.setup.game.as_ref())])?;
+        let mut hall = Hall::new(game, settings, protocol, poster)?;
+        note(welcome);
+        let mut commentary = Commentary::default();
+        say_report(&hall.run(inbox, |game| commentary.catch_up(game))?, self.outputs.json)?;
+        match &self.outputs.screenshot {
+            Some(path) => save_png(&hall.game().table().round()?.picture(Look::SPECTATOR)?, path),
+            None => Ok(()),
+        }
+    }
+}
+
+fn protocol(plan: &Plan) -> Result<Option<Protocol>> {
+    plan.plugin
+        .content
+        .game_script("protocol")?
+        .map(|script| Protocol::load(&plan.plugin, &script))
+        .transpose()
+}

@@ -1,0 +1,117 @@
+//! Browsers: the page's files, and the door to its WebSocket.
+
+mod session;
+
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use anyhow::Result;
+use axum::extract::{State, WebSocketUpgrade};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
+use cabinet_sdk::{Buttons, Font};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use include_dir::{Dir, include_dir};
+use serde_json::{Map, Value, json};
+use tokio::net::TcpListener;
+
+use super::SILENCE;
+use super::gate::{Gate, Pass};
+use super::hall::Message;
+use crate::plugin::Plugin;
+use crate::window::Controls;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/public");
+
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'";
+const LONGEST_MESSAGE: usize = 1024;
+const LONGEST_HEAD: usize = 32 << 10;
+
+pub fn router(plugin: &Plugin, hall: Sender<Message>) -> Result<Router> {
+    let about = Json(about(plugin)?);
+    let routes = Router::new().route("/game.json", get(async || about)).route("/ws", get(upgrade));
+    Ok(routes.fallback(get(file)).with_state(hall))
+}
+
+/// `axum::serve` would neither count connections nor drop a silent one.
+pub async fn serve(listener: TcpListener, gate: Gate, router: Router) {
+    loop {
+        let (stream, pass) = gate.accept(&listener).await;
+        let Some(pass) = pass else {
+            let refusal =
+                b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\ntoo many connections\n";
+            let _ = stream.into_std().and_then(|mut stream| stream.write(refusal));
+            continue;
+        };
+        let service = TowerToHyperService::new(router.clone().layer(Extension(Arc::new(pass))));
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(SILENCE).max_buf_size(LONGEST_HEAD);
+        tokio::spawn(tokio::time::timeout(
+            6 * SILENCE,
+            http.serve_connection(TokioIo::new(stream), service).with_upgrades(),
+        ));
+    }
+}
+
+fn about(plugin: &Plugin) -> Result<Value> {
+    let (info, controls) = (&plugin.info, Controls::load(plugin, None)?);
+    // winit names its keys as the web does.
+    let codes = |index| -> Value {
+        let bound =
+            controls.sets.iter().take(1).flatten().filter(|(_, button)| *button == Buttons::nth(index));
+        bound.map(|(key, _)| format!("{key:?}")).collect()
+    };
+    let keys: Map<_, _> =
+        info.buttons.iter().enumerate().map(|(index, name)| (name.clone(), codes(index))).collect();
+    Ok(json!({
+        "name": info.name, "title": info.title, "instructions": info.instructions,
+        "sides": info.sides, "buttons": info.buttons, "keys": keys,
+    }))
+}
+
+async fn file(uri: Uri) -> Response {
+    let name =
+        Some(uri.path().trim_start_matches('/')).filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let (kind, body) = match (name.rsplit('.').next(), FILES.get_file(name)) {
+        _ if name == "font.otf" => ("font/otf", Font::FILE),
+        (Some("html"), Some(file)) => ("text/html; charset=utf-8", file.contents()),
+        (Some("css"), Some(file)) => ("text/css; charset=utf-8", file.contents()),
+        (Some("js"), Some(file)) => ("text/javascript; charset=utf-8", file.contents()),
+        _ => return StatusCode::NOT_FOUND.into_response(),
+    };
+    ([(CONTENT_TYPE, kind), (CONTENT_SECURITY_POLICY, POLICY), (CACHE_CONTROL, "no-cache")], body)
+        .into_response()
+}
+
+async fn upgrade(
+    State(hall): State<Sender<Message>>,
+    Extension(pass): Extension<Arc<Pass>>,
+    headers: HeaderMap,
+    socket: WebSocketUpgrade,
+) -> Response {
+    if is_foreign(&headers) {
+        return (StatusCode::FORBIDDEN, "this server takes WebSockets only from its own page\n")
+            .into_response();
+    }
+    let socket =
+        socket.read_buffer_size(4096).max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
+    socket.on_upgrade(async move |socket| {
+        session::run(socket, hall).await;
+        drop(pass);
+    })
+}
+
+/// A browser always says which page is calling. Other programs needn't.
+fn is_foreign(headers: &HeaderMap) -> bool {
+    let [origin, host] =
+        [ORIGIN, HOST].map(|name| headers.get(name).map(|value| value.to_str().unwrap_or_default()));
+    origin.is_some_and(|origin| {
+        origin.split_once("://").zip(host).is_none_or(|((_, from), host)| !from.eq_ignore_ascii_case(host))
+    })
+}
