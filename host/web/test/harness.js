@@ -27,7 +27,7 @@ export function launchBrowser() {
   });
 }
 
-/** Serves a game until the test ends, and gives its address. */
+/** Serves a game until the test ends, and gives the links that the server prints. */
 export function serve(t, game, ...setup) {
   const words = ["serve", game, "--port", "0", "--web-port", "0", "--seed", "1", ...setup];
   const server = spawn(CABINET, words, { stdio: ["ignore", "ignore", "pipe"] });
@@ -37,8 +37,8 @@ export function serve(t, game, ...setup) {
     let said = "";
     server.stderr.on("data", (text) => {
       said += text;
-      const address = said.match(/http:\/\/127\.0\.0\.1:\d+\//);
-      if (address) resolve(address[0]);
+      const [, watchLink, address] = said.match(/((http:\/\/127\.0\.0\.1:\d+\/)#watch=\S+)\s/) ?? [];
+      if (address) resolve({ address, watchLink });
     });
     ended.then(() => reject(new Error(`The server stopped: ${said}`)), reject);
   });

@@ -8,13 +8,13 @@ let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
 
-/** Two people at a new server, since a round may need two. Gives the page of the first. */
-async function sitDown(t, game, { name = "Ana", side, device } = {}) {
-  const address = await serve(t, game);
-  const [page, rival] = [await visit(t, browser, address, device), await visit(t, browser, address)];
-  await join(page, name, side);
-  await join(rival, "Ben", side);
-  await until(page, () => window.wire.you?.at && window.wire.table?.players.length >= 2);
+/** Joins a new server. With only one bot to play against, there is never long to wait for the next round. */
+async function sitDown(t, game, { name = "Ana", device } = {}) {
+  const isHunt = game === "predator";
+  const { address } = await serve(t, game, "--player", isHunt ? "prey=rookie" : "rookie");
+  const page = await visit(t, browser, address, device);
+  await join(page, name, isHunt ? "predator" : undefined);
+  await until(page, () => window.wire.you?.at && window.wire.table);
   return page;
 }
 
@@ -81,7 +81,7 @@ test("a worm grows, and turns the way of the key", async (t) => {
 });
 
 test("a cat walks the way of the key", async (t) => {
-  const page = await sitDown(t, "predator", { side: "predator" });
+  const page = await sitDown(t, "predator");
   await walk(page);
   await page.locator("#teams").getByText("predator team 0").waitFor();
 });
@@ -96,7 +96,7 @@ for (const game of ["cervi", "predator", "bomberman"]) {
     const seat = await page.evaluate(() => window.wire.you.seat);
 
     await page.reload();
-    assert.equal(await until(page, () => window.wire.you?.seat), seat);
+    assert.equal(await until(page, () => window.wire.table && window.wire.you?.seat), seat);
     assert.equal(await page.locator(".own .name").textContent(), "<b>x</b>");
     assert.equal(await page.locator("b").count(), 0);
 
@@ -128,8 +128,13 @@ test("two thumbs hold two buttons, and leaving brings the form back", async (t) 
   await page.getByLabel("Your name").waitFor();
 });
 
-test("a wrong watchers' link ends at the form, with the reason", async (t) => {
-  const page = await visit(t, browser, `${await serve(t, "predator")}#watch=wrong`);
-  const reason = await until(page, () => window.wire.refused?.message);
-  assert.equal(await page.getByRole("alert").textContent(), reason);
+test("the console's link watches the game, and a wrong one ends at the form with the reason", async (t) => {
+  const { address, watchLink } = await serve(t, "predator");
+  const watcher = await visit(t, browser, watchLink);
+  await watcher.locator("#players li").first().waitFor();
+  assert.equal(await watcher.locator(".own, #waiting:visible").count(), 0);
+
+  const stranger = await visit(t, browser, `${address}#watch=wrong`);
+  const reason = await until(stranger, () => window.wire.refused?.message);
+  assert.equal(await stranger.getByRole("alert").textContent(), reason);
 });
