@@ -5,9 +5,11 @@ mod list;
 mod new;
 mod output;
 mod play;
+mod replay;
 mod run;
 mod serve;
 mod setup;
+mod tournament;
 
 use std::process::ExitCode;
 
@@ -20,6 +22,7 @@ Examples:
   cabinet play cervi -p human -p human -p veteran  two friends and a bot
   cabinet run cervi -p my.lua -p rookie --rounds 200
   cabinet serve cervi --listen 0.0.0.0             let the room join from their browsers
+  cabinet tournament cervi class/ --out league     rate a folder of bots
   cabinet list cervi                               its bots, mods, arenas, rules and keys";
 
 /// An arcade cabinet for friends, bots and mods.
@@ -38,6 +41,12 @@ enum Command {
     Run(run::Run),
     /// Host a game for browsers and socket clients
     Serve(serve::Serve),
+    /// Watch, verify, export or take over a recording
+    Replay(replay::Replay),
+    /// Rate a set of bots by playing them against each other
+    Tournament(tournament::Tournament),
+    /// Give the standings of a tournament, merging its shards
+    Report(tournament::Report),
     /// List the games, or one game's bots, mods, arenas, rules and keys
     List(list::List),
     /// Write a commented file that already works
@@ -61,6 +70,9 @@ fn execute(command: Command) -> Result<()> {
         Command::Play(play) => play.execute(),
         Command::Run(run) => run.execute(),
         Command::Serve(serve) => serve.execute(),
+        Command::Replay(replay) => replay.execute(),
+        Command::Tournament(tournament) => tournament.execute(),
+        Command::Report(report) => report.execute(),
         Command::List(list) => list.execute(),
         Command::New(new) => new.execute(),
         Command::Check(check) => check.execute(),

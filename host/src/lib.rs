@@ -3,7 +3,7 @@
 //! | Floor | Modules |
 //! |---|---|
 //! | 4 | [`cli`] |
-//! | 3 | [`window`], [`serve`], [`check`] |
+//! | 3 | [`window`], [`serve`], [`tournament`], [`playback`], [`check`] |
 //! | 2 | [`matches`] |
 //! | 1 | [`plugin`], [`script`] |
 //! | 0 | [`content`], [`wording`] |
@@ -14,8 +14,10 @@ pub mod cli;
 pub mod content;
 pub mod matches;
 pub mod picture;
+pub mod playback;
 pub mod plugin;
 pub mod script;
 pub mod serve;
+pub mod tournament;
 pub mod window;
 pub mod wording;

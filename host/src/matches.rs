@@ -1,6 +1,7 @@
 //! The one match loop. A front end feeds it buttons and shows what comes out.
 
 mod comings_and_goings;
+pub mod journal;
 mod match_file;
 mod plan;
 mod referees;
@@ -11,6 +12,7 @@ mod seated_bot;
 mod seating;
 pub mod standing;
 mod table;
+mod tape;
 mod trace;
 
 use std::cell::{Ref, RefCell};
@@ -21,6 +23,7 @@ use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::description::{RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Places, Rng, Seat};
 
+use journal::{Journal, Record};
 pub use plan::{Driver, Entrant, Plan};
 use referees::Referees;
 pub use report::{Fault, Report, RoundReport};
@@ -29,6 +32,8 @@ pub use scheduler::Scheduler;
 pub use seated_bot::SeatedBot;
 pub use seating::SeatRequest;
 pub use table::{Banner, Entry, Sitter, Table};
+use tape::Reel;
+pub use tape::{Bookmark, Tape};
 use trace::Trace;
 
 use crate::content::{Document, Script};
@@ -79,6 +84,7 @@ pub struct Match {
     faults: Vec<Fault>,
     warnings: Vec<String>,
     trace: Option<Trace>,
+    reel: Option<Reel>,
 }
 
 impl Match {
@@ -103,6 +109,7 @@ impl Match {
             faults: Vec::new(),
             warnings: Vec::new(),
             trace: None,
+            reel: None,
         })
     }
 
@@ -110,6 +117,15 @@ impl Match {
     pub fn trace_to(&mut self, path: &Path) -> Result<()> {
         self.trace = Some(Trace::create(path)?);
         Ok(())
+    }
+
+    /// Writes a replay to this file. Ask before the first round.
+    pub fn record_to(&mut self, path: &Path) -> Result<()> {
+        let journal = &mut self.table.borrow_mut().journal;
+        let mut open = journal.take().map_or_else(|| Journal::new(&self.plan), Ok)?;
+        let added = open.add_file(path);
+        *journal = Some(open);
+        added
     }
 
     pub fn plan(&self) -> &Plan {
@@ -176,7 +192,8 @@ impl Match {
         let players = self.table().players().into_iter().map(|(_, player)| player).collect();
         let seed = Chance::Round(number).seed(self.plan.seed);
         let setup = RoundSetup { seed, rules: rules.clone(), arena: arena.text.to_string(), players };
-        let begun = self.table.borrow_mut().apply(Entry::Round { number, setup });
+        let scores = self.table().sitters().map(|(_, sitter)| sitter.score).collect();
+        let begun = self.table.borrow_mut().apply(Entry::Round { number, setup, scores });
         begun.map_err(|error| {
             error.downcast_ref().map(|refusal| anyhow!(placed(refusal, arena))).unwrap_or(error)
         })?;
@@ -218,6 +235,7 @@ impl Match {
         }
         self.events_are_old = true;
         self.table.borrow_mut().release_one_shots();
+        self.feed_reel()?;
         self.settle()
     }
 
@@ -245,7 +263,7 @@ impl Match {
         self.start_round().inspect_err(|_| (self.plan, self.referees) = old)
     }
 
-    /// Starts over with the same players and another seed. A trace goes on.
+    /// Starts over with the same players and another seed. A trace goes on, and a replay ends.
     pub fn rematch(&mut self) -> Result<()> {
         let seed = Chance::Round(0).seed(self.plan.seed) >> 32;
         let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
@@ -259,8 +277,16 @@ impl Match {
             self.close_round(None)?;
         }
         self.phase = Phase::Over;
+        if let Some(mut journal) = self.table.borrow_mut().journal.take() {
+            journal.note(&Record::MatchEnd).and_then(|()| journal.flush())?;
+        }
         self.trace.as_mut().map_or(Ok(()), Trace::flush)?;
         Ok(Report::new(&self.plan, &self.table(), &self.rounds, &self.faults))
+    }
+
+    /// Leaves what has happened so far out of the next tick's [`events`](Self::events).
+    pub fn forget_events(&mut self) {
+        self.events_are_old = true;
     }
 
     fn forget_old_events(&mut self) {
@@ -271,7 +297,7 @@ impl Match {
 
     fn think(&mut self) -> Result<()> {
         let mut table = self.table.borrow_mut();
-        let moment = Moment { round: table.round_number(), tick: table.tick() };
+        let moment = Moment { round: table.round_number(), tick: table.tick(), seats: table.held().len() };
         let heard = std::mem::take(&mut self.radio);
         for bot in &mut self.bots {
             match bot.think(&table, moment, &heard, &mut self.radio)? {
@@ -307,8 +333,13 @@ impl Match {
     }
 
     fn close_round(&mut self, places: Option<Places>) -> Result<()> {
-        let table = self.table.borrow();
-        self.rounds.push(RoundReport { ticks: table.tick(), places, hash: table.round()?.hash()? });
+        let mut table = self.table.borrow_mut();
+        let (number, report) =
+            (table.round_number(), RoundReport { ticks: table.tick(), places, hash: table.round()?.hash()? });
+        let faults = &self.faults[self.faults.partition_point(|fault| fault.round < number)..];
+        table.note(|| Record::RoundEnd(report.clone(), faults.to_vec()))?;
+        table.journal.as_mut().map_or(Ok(()), Journal::flush)?;
+        self.rounds.push(report);
         self.trace.as_mut().map_or(Ok(()), Trace::flush)
     }
 }

@@ -21,8 +21,8 @@ pub use round::Round;
 
 use crate::content::Content;
 
-const RESERVED_NAMES: [&str; 8] =
-    ["view", "imagine", "step", "copy", "setup", "round_start", "round_end", "tick"];
+const RESERVED_NAMES: [&str; 9] =
+    ["view", "imagine", "step", "copy", "setup", "round_start", "round_end", "alive", "places"];
 
 /// Where a game's code came from.
 #[derive(Clone, Debug, PartialEq, Eq)]

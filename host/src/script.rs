@@ -3,6 +3,7 @@
 mod bot;
 mod console;
 mod controls;
+mod imagination;
 mod maths;
 mod meter;
 mod modding;

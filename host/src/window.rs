@@ -9,6 +9,7 @@ mod keys;
 mod match_screen;
 mod overlays;
 mod poster;
+mod replay_screen;
 mod scoreboard;
 mod shell;
 mod theme;
@@ -17,12 +18,13 @@ mod watcher;
 use std::time::Duration;
 
 use anyhow::Result;
-use cabinet_sdk::Image;
+use cabinet_sdk::{Image, Point};
 
 pub use controls::Controls;
 pub use keys::Key;
 pub use match_screen::MatchScreen;
 pub use poster::{Poster, Relay};
+pub use replay_screen::ReplayScreen;
 pub use shell::show;
 
 /// Something that a person did.
@@ -30,6 +32,8 @@ pub use shell::show;
 pub enum Input {
     Pressed(Key),
     Released(Key),
+    /// The mouse is here, in pixels, with its button down.
+    Dragged(Point),
     FocusLost,
 }
 

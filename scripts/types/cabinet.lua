@@ -13,9 +13,19 @@
 ---@field tick integer 0 at a round's first think
 ---@field radio cabinet.RadioMessage[] what team-mates sent at their last think
 
+--- An imagined round, which lasts until `think` returns. It has the game's queries as methods too.
+---@class cabinet.Sim
+---@field step fun(self: cabinet.Sim, buttons?: table<integer, cabinet.Buttons>, ticks?: integer): integer
+---@field view fun(self: cabinet.Sim): any
+---@field copy fun(self: cabinet.Sim): cabinet.Sim
+---@field alive fun(self: cabinet.Sim, seat?: integer): boolean
+---@field places fun(self: cabinet.Sim): integer[]?
+---@field [string] function
+
 --- The game's queries and, for a mod, its commands. Cast it to see them: `---@cast game cervi.Game`.
 ---@class cabinet.Game
 ---@field view fun(): any mods only: the spectator's view
+---@field imagine fun(): cabinet.Sim bots only: a private copy of the round, with what is hidden drawn afresh
 ---@field [string] function
 game = {}
 

@@ -5,8 +5,10 @@ use clap::Args;
 
 use super::output::{Commentary, say_report};
 use super::setup::{Outputs, Setup};
+use crate::content;
 use crate::matches::Audience;
 use crate::picture::save_png;
+use crate::playback::Shelf;
 use crate::window::{self, Controls, MatchScreen};
 
 #[derive(Args)]
@@ -28,6 +30,7 @@ impl Play {
         let mut screen = MatchScreen::new(
             self.outputs.start(plan, &[Some(self.setup.game.as_ref()), self.controls.as_deref()])?,
             &controls,
+            content::home().map(|home| Shelf(home.join("replays"))),
         )?;
         let mut commentary = Commentary::default();
         let last_frame = window::show(&title, &mut screen, |screen| commentary.catch_up(screen.game()))?;

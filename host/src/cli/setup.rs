@@ -56,6 +56,9 @@ impl Setup {
 /// What to keep of a match.
 #[derive(Args)]
 pub struct Outputs {
+    /// Write a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Write a line of JSON after each tick
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -70,7 +73,7 @@ pub struct Outputs {
 impl Outputs {
     /// `others` are the files named on the command line that the plan doesn't hold.
     pub fn start(&self, plan: Plan, others: &[Option<&Path>]) -> Result<Match> {
-        for output in [&self.trace, &self.screenshot].into_iter().flatten() {
+        for output in [&self.record, &self.trace, &self.screenshot].into_iter().flatten() {
             let Ok(existing) = output.canonicalize() else { continue };
             let mut inputs = plan.files().chain(others.iter().copied().flatten());
             let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
@@ -81,6 +84,7 @@ impl Outputs {
             );
         }
         let mut game = Match::new(plan)?;
+        self.record.as_ref().map_or(Ok(()), |path| game.record_to(path))?;
         self.trace.as_ref().map_or(Ok(()), |path| game.trace_to(path))?;
         Ok(game)
     }

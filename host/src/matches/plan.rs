@@ -7,7 +7,7 @@ use cabinet_sdk::{Player, Seat};
 
 use crate::content::{Document, Script};
 use crate::plugin::Plugin;
-use crate::script::Terms;
+use crate::script::{DEFAULT_BUDGET, Terms};
 
 /// All that a match is made from, with every name looked up and every file read.
 #[derive(Clone, Debug)]
@@ -44,13 +44,22 @@ pub enum Driver {
         keys: Option<usize>,
     },
     Bot(Script),
+    /// A replay supplies them.
+    Recorded,
 }
 
 impl Plan {
+    /// No players, mods, arena or limits.
+    pub fn bare(plugin: Arc<Plugin>, seed: u64) -> Self {
+        let (entrants, arena, mods, rules, options) = Default::default();
+        let (rounds, ticks, budget) = (None, None, DEFAULT_BUDGET);
+        Self { plugin, entrants, arena, mods, rules, options, seed, rounds, ticks, budget, prints: true }
+    }
+
     pub fn bots(&self) -> impl Iterator<Item = (Seat, &Script)> {
         Seat::all().zip(&self.entrants).filter_map(|(seat, entrant)| match &entrant.driver {
             Driver::Bot(script) => Some((seat, script)),
-            Driver::Human { .. } => None,
+            _ => None,
         })
     }
 
@@ -58,7 +67,7 @@ impl Plan {
     pub fn humans(&self) -> impl Iterator<Item = (Seat, Option<usize>)> {
         Seat::all().zip(&self.entrants).filter_map(|(seat, entrant)| match entrant.driver {
             Driver::Human { keys } => Some((seat, keys)),
-            Driver::Bot(_) => None,
+            _ => None,
         })
     }
 

@@ -97,7 +97,8 @@ impl Referees {
     }
 
     fn tell_events(&self, heard: &mut Events) -> Result<()> {
-        for events in std::iter::from_fn(|| self.table.borrow_mut().take_events()) {
+        for events in std::iter::from_fn(|| self.table.borrow_mut().take_events().transpose()) {
+            let events = events?;
             for event in events.iter().filter(|_| !self.mods.is_empty()) {
                 let event = event?;
                 self.mods.iter().try_for_each(|script| script.event(event))?;

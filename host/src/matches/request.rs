@@ -76,18 +76,14 @@ impl Sources<'_> {
     fn plan(&self, audience: Audience) -> Result<Plan> {
         let (request, file) = (self.request, self.file);
         let rounds = request.rounds.or(file.rounds.map(Into::into));
+        let seed = request.seed.or(file.seed).map_or_else(Plan::random_seed, Ok)?;
         let mut plan = Plan {
-            plugin: self.plugin.clone(),
-            entrants: Vec::new(),
             arena: self.arena()?,
             mods: self.mods()?,
-            rules: RuleValues::new(),
-            options: Default::default(),
-            seed: request.seed.or(file.seed).map_or_else(Plan::random_seed, Ok)?,
             rounds: rounds.or((audience == Audience::Headless).then_some(1)),
             ticks: request.ticks,
             budget: request.budget.unwrap_or(DEFAULT_BUDGET),
-            prints: true,
+            ..Plan::bare(self.plugin.clone(), seed)
         };
         self.seat(&mut plan, audience)?;
         for (name, value) in file.rules.iter().flatten() {

@@ -44,7 +44,7 @@ impl SeatedBot {
     ) -> Option<Fault> {
         self.faulted = false;
         let error = self.bot.enter(round, rules).err()?;
-        Some(self.fault(Moment { round: number, tick: 0 }, &error))
+        Some(self.fault(Moment { round: number, ..Moment::default() }, &error))
     }
 
     /// The outer error is the game's, and the inner one the bot's.
@@ -71,7 +71,7 @@ impl SeatedBot {
         Ok(decision.map_err(|error| self.fault(moment, &error)))
     }
 
-    fn fault(&mut self, Moment { round, tick }: Moment, error: &anyhow::Error) -> Fault {
+    fn fault(&mut self, Moment { round, tick, .. }: Moment, error: &anyhow::Error) -> Fault {
         self.faulted = true;
         Fault { seat: self.seat, round, tick, message: format!("{error:#}") }
     }

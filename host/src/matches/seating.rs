@@ -56,7 +56,7 @@ impl SeatRequest {
             let name = match (&self.name, &driver) {
                 (Some(name), _) => name.clone(),
                 (None, Driver::Bot(script)) => script.name.clone(),
-                (None, Driver::Human { .. }) => format!("Player {}", seated.len() + 1),
+                (None, _) => format!("Player {}", seated.len() + 1),
             };
             let player = self.player(plugin, &name, seated.len())?;
             seated.push(Entrant { player, driver: driver.clone() });

@@ -9,16 +9,17 @@ use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
 use serde::{Deserialize, Serialize};
 
+use super::journal::{Journal, Record};
 use crate::plugin::{Events, Plugin, Round};
 use crate::script::{Points, Referee, Ruling};
 
 const NO_ROUND: &str = "there is no round yet";
 
-/// An input to a match. Every one passes [`Table::apply`].
+/// An input to a match. Every one passes [`Table::apply`], which can record it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
-    Round { number: u32, setup: RoundSetup },
+    Round { number: u32, setup: RoundSetup, scores: Vec<Points> },
     Join(Seat, Player),
     Leave(Seat),
     Hold(Seat, Buttons),
@@ -46,6 +47,8 @@ pub struct Banner {
     pub seat: Option<Seat>,
     /// Counts the match's banners, so that a repeated one shows again.
     pub serial: u64,
+    /// The ticks that its round had played by then.
+    pub tick: u64,
 }
 
 pub struct Table {
@@ -63,6 +66,7 @@ pub struct Table {
     ended: bool,
     banner: Option<Banner>,
     finished: bool,
+    pub(super) journal: Option<Journal>,
 }
 
 impl Table {
@@ -80,6 +84,7 @@ impl Table {
             ended: false,
             banner: None,
             finished: false,
+            journal: None,
         }
     }
 
@@ -164,8 +169,32 @@ impl Table {
         Ok(outcome)
     }
 
-    pub(super) fn take_events(&mut self) -> Option<Events> {
-        (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
+    pub(super) fn take_events(&mut self) -> Result<Option<Events>> {
+        if self.events.is_empty() {
+            return Ok(None);
+        }
+        let events = std::mem::take(&mut self.events);
+        self.note(|| Record::Events(events.clone())).map(|()| Some(events))
+    }
+
+    pub(super) fn note(&mut self, record: impl FnOnce() -> Record) -> Result<()> {
+        self.journal.as_mut().map_or(Ok(()), |journal| journal.note(&record()))
+    }
+
+    /// The same table with a round of its own, and no journal.
+    pub(super) fn copy(&self) -> Result<Self> {
+        Ok(Self {
+            plugin: self.plugin.clone(),
+            sitters: self.sitters.clone(),
+            held: self.held.clone(),
+            round: Some((Rc::new(RefCell::new(self.round()?.copy()?)), self.stage()?)),
+            warnings: Vec::new(),
+            events: self.events.clone(),
+            ruled_places: self.ruled_places.clone(),
+            banner: self.banner.clone(),
+            journal: None,
+            ..*self
+        })
     }
 
     /// Puts the last round away.
@@ -183,8 +212,16 @@ impl Table {
     }
 
     pub(super) fn apply(&mut self, entry: Entry) -> Result<()> {
-        match &entry {
-            Entry::Round { number, setup } => self.begin(*number, setup),
+        self.change(&entry)?;
+        self.note(|| Record::Entry(entry))
+    }
+
+    fn change(&mut self, entry: &Entry) -> Result<()> {
+        match entry {
+            Entry::Round { number, setup, scores } => {
+                self.sitters.iter_mut().zip(scores).for_each(|(sitter, score)| sitter.score = *score);
+                self.begin(*number, setup)
+            }
             Entry::Join(seat, player) => self.join(*seat, player),
             Entry::Leave(seat) => {
                 self.sitter(*seat)?;
@@ -202,6 +239,7 @@ impl Table {
     }
 
     pub(super) fn advance(&mut self) -> Result<()> {
+        self.journal.as_mut().map_or(Ok(()), Journal::tick)?;
         self.tick += 1;
         let ticked = round_mut(&self.round)?.tick(&self.held, &mut self.events);
         ticked.with_context(|| format!("{} failed in tick {}", self.plugin.source, self.tick))
@@ -246,7 +284,7 @@ impl Table {
             Ruling::Banner(text, seat) => {
                 seat.map(|seat| self.sitter(seat)).transpose()?;
                 let serial = self.banner.as_ref().map_or(0, |banner| banner.serial) + 1;
-                self.banner = Some(Banner { text: text.clone(), seat: *seat, serial });
+                self.banner = Some(Banner { text: text.clone(), seat: *seat, serial, tick: self.tick });
             }
             Ruling::EndRound(places) => {
                 ensure!(self.round.is_some(), NO_ROUND);

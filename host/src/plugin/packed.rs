@@ -19,8 +19,8 @@ impl Packed {
 }
 
 /// Events, one after another.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Events(pub(super) Vec<u8>);
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Events(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
 
 impl Events {
     pub fn is_empty(&self) -> bool {

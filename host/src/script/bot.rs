@@ -9,6 +9,7 @@ use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
 use mlua::{Function, Lua, LuaString, Table, Value};
 
+use super::imagination::Imagination;
 use super::meter::Meter;
 use super::overlay::{self, Overlay};
 use super::sandbox::Prelude;
@@ -32,18 +33,20 @@ pub struct RadioMessage {
 }
 
 /// When a bot thinks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Moment {
     pub round: u32,
     pub tick: u64,
+    /// How many seats have been given out.
+    pub seats: usize,
 }
 
 /// What the bot's native functions reach.
-struct Senses {
-    seat: Seat,
+pub(super) struct Senses {
+    pub seat: Seat,
     round: RefCell<Option<Rc<RefCell<Round>>>>,
     outbox: RefCell<Vec<RadioMessage>>,
-    meter: Rc<Meter>,
+    pub meter: Rc<Meter>,
 }
 
 /// Keys that every think needs, made once.
@@ -59,6 +62,7 @@ struct Keys {
 pub struct Bot {
     plugin: Arc<Plugin>,
     senses: Rc<Senses>,
+    imagination: Rc<RefCell<Imagination>>,
     overlay: Overlay,
     keys: Keys,
     globals: Table,
@@ -80,18 +84,21 @@ impl Bot {
         let sandbox = Sandbox::new(script, terms)?;
         let meter = sandbox.meter().clone();
         let senses = Rc::new(Senses { seat, round: RefCell::default(), outbox: RefCell::default(), meter });
+        let imagination = Rc::new(RefCell::new(Imagination::new(plugin.clone(), senses.clone(), terms.seed)));
         let overlay = Overlay::default();
         let (set_rules, keys) = sandbox.host(|lua| {
             lua.globals().set("draw", overlay::table(lua, &overlay)?)?;
             lua.globals().set("radio", radio(lua, &senses)?)?;
             let queries: Vec<&str> = plugin.info.queries.iter().map(|query| query.name.as_str()).collect();
             let game = game(lua, &queries, &senses)?;
-            Ok((PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", ")))?, Keys::new(lua)?))
+            let natives = Imagination::natives(lua, &imagination)?;
+            Ok((PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", "), natives))?, Keys::new(lua)?))
         })?;
         let (plugin, globals) = (plugin.clone(), sandbox.lua().globals());
         let bot = Self {
             plugin,
             senses,
+            imagination,
             overlay,
             keys,
             globals,
@@ -123,7 +130,9 @@ impl Bot {
         self.overlay.borrow_mut().iter_mut().for_each(Vec::clear);
         let think = self.think_function()?;
         let view = self.sandbox.host(|lua| self.view(lua, view, moment, heard))?;
+        self.imagination.borrow_mut().begin_think(moment);
         let answer = self.sandbox.call(&think, view);
+        self.imagination.borrow_mut().end_think();
         self.spent.set(self.senses.meter.spent());
         self.peak.set(self.peak.get().max(self.spent.get()));
         buttons_of(&self.plugin, &answer?).with_context(|| self.sandbox.place_of(&think))
@@ -189,7 +198,7 @@ impl Bot {
 }
 
 /// Reads a button's name, a list of them, or nothing.
-fn buttons_of(plugin: &Plugin, answer: &Value) -> Result<Buttons> {
+pub(super) fn buttons_of(plugin: &Plugin, answer: &Value) -> Result<Buttons> {
     let valid = &plugin.info.buttons;
     let one = |value: &Value| match value {
         Value::String(name) => {
@@ -225,11 +234,8 @@ impl Keys {
 }
 
 impl Senses {
-    fn with_round<T>(&self, work: impl FnOnce(&Round) -> mlua::Result<T>) -> mlua::Result<T> {
-        match &*self.round.borrow() {
-            Some(round) => work(&round.borrow()),
-            None => Err(mlua::Error::runtime("there is no round yet: ask the game inside think")),
-        }
+    pub fn round(&self) -> Result<Rc<RefCell<Round>>> {
+        self.round.borrow().clone().context("there is no round yet: ask the game inside think")
     }
 }
 
@@ -253,7 +259,8 @@ fn game(lua: &Lua, queries: &[&str], senses: &Rc<Senses>) -> mlua::Result<Table>
     for &name in queries {
         let (senses, query) = (senses.clone(), name.to_owned());
         let function = move |lua: &Lua, arguments: Value| {
-            senses.with_round(|round| ask(lua, &senses.meter, (round, senses.seat), &query, &arguments))
+            let round = senses.round().map_err(|error| senses.meter.refusal(error))?;
+            ask(lua, &senses.meter, (&round.borrow(), senses.seat), &query, &arguments)
         };
         game.set(name, lua.create_function(function)?)?;
     }

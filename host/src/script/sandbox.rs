@@ -285,7 +285,12 @@ fn describe(error: &Value) -> String {
     }
 }
 
-pub(super) fn cause(error: &mlua::Error) -> String {
+/// Lua's errors can't cross threads, so they can't be wrapped as they are.
+pub(super) fn lifted<T>(result: mlua::Result<T>) -> Result<T> {
+    result.map_err(|error| anyhow::Error::msg(cause(&error)))
+}
+
+fn cause(error: &mlua::Error) -> String {
     match error {
         mlua::Error::CallbackError { cause: inner, .. } => cause(inner),
         mlua::Error::MemoryError(_) => MEMORY_COMPLAINT.to_owned(),

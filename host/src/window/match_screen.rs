@@ -13,6 +13,7 @@ use super::scoreboard::Scoreboard;
 use super::watcher::Watcher;
 use super::{Controls, Input, Key, Screen, Wish, overlays};
 use crate::matches::{Match, Phase, Report, Scheduler};
+use crate::playback::Shelf;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const RESULT_TIME: Duration = Duration::from_secs(3);
@@ -30,6 +31,7 @@ enum Act {
 
 pub struct MatchScreen {
     game: Match,
+    shelf: Option<Shelf>,
     /// The match before a rematch.
     completed: Option<Report>,
     act: Act,
@@ -47,10 +49,12 @@ pub struct MatchScreen {
 }
 
 impl MatchScreen {
-    pub fn new(game: Match, controls: &Controls) -> Result<Self> {
+    /// With a shelf, the match and its rematches are recorded there.
+    pub fn new(game: Match, controls: &Controls, shelf: Option<Shelf>) -> Result<Self> {
         let mut screen = Self {
             keyboard: Keyboard::new(controls, game.plan())?,
             game,
+            shelf,
             completed: None,
             act: Act::Play,
             scheduler: Scheduler::default(),
@@ -61,7 +65,11 @@ impl MatchScreen {
             board: Board::default(),
             scoreboard: Scoreboard::default(),
         };
-        screen.next_round()?;
+        if screen.game.phase() == Phase::Playing {
+            screen.open_round();
+        } else {
+            screen.begin_match()?;
+        }
         Ok(screen)
     }
 
@@ -72,12 +80,22 @@ impl MatchScreen {
     /// The result of the last match that was played to its end, or else of the one cut short.
     pub fn finish(&mut self) -> Result<Report> {
         let earlier = self.completed.take().filter(|_| self.game.phase() != Phase::Over);
-        earlier.map_or_else(|| self.game.finish(), Ok)
+        let latest = self.game.finish()?;
+        Ok(earlier.unwrap_or(latest))
     }
 
     /// What is wrong with the files that were saved during the match.
     pub fn errors(&self) -> impl Iterator<Item = &str> {
         self.watcher.errors()
+    }
+
+    fn begin_match(&mut self) -> Result<()> {
+        // A folder that can't be written to is no reason not to play.
+        if let Some(Err(error)) = self.shelf.as_ref().map(|shelf| shelf.record(&mut self.game)) {
+            eprintln!("warning: {error:#}");
+        }
+        self.banner = (0, 0.0);
+        self.next_round()
     }
 
     fn next_round(&mut self) -> Result<()> {
@@ -104,8 +122,7 @@ impl MatchScreen {
             (Act::MatchResult, _) => {
                 self.completed = Some(self.game.finish()?);
                 self.game.rematch()?;
-                self.banner = (0, 0.0);
-                self.next_round()?;
+                self.begin_match()?;
             }
             (Act::Play | Act::Closed, _) => {}
         }
@@ -198,6 +215,7 @@ impl Screen for MatchScreen {
         match input {
             Input::Pressed(key) => self.press(key)?,
             Input::Released(key) => self.keyboard.release(key),
+            Input::Dragged(_) => {}
             Input::FocusLost => {
                 self.keyboard.release_all();
                 // With only bots playing, the writer is probably off editing one of them.

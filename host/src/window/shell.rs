@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use cabinet_sdk::{Image, Stage};
+use cabinet_sdk::{Image, Point, Stage};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
@@ -35,6 +35,7 @@ pub fn show<S: Screen>(title: &str, screen: &mut S, observe: impl FnMut(&S)) -> 
         updated: now,
         due: now,
         focused: false,
+        mouse: Default::default(),
         failure: None,
     };
     event_loop.run_app(&mut shell)?;
@@ -53,6 +54,8 @@ struct Shell<'a, S, O> {
     /// When to update next. Vsync can't be relied on to keep time.
     due: Instant,
     focused: bool,
+    /// Where it is, and whether its button is down.
+    mouse: (Point, bool),
     failure: Option<anyhow::Error>,
 }
 
@@ -83,9 +86,22 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
                 (_, ElementState::Pressed) => self.pass(Input::Pressed(key))?,
                 (_, ElementState::Released) => self.pass(Input::Released(key))?,
             },
+            WindowEvent::CursorMoved { position, .. } => {
+                self.mouse.0 = Point::new(position.x as f32, position.y as f32);
+                self.drag()?;
+            }
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                self.mouse.1 = state.is_pressed();
+                self.drag()?;
+            }
             _ => {}
         }
         Ok(())
+    }
+
+    fn drag(&mut self) -> Result<()> {
+        let (at, is_down) = self.mouse;
+        if is_down { self.pass(Input::Dragged(at)) } else { Ok(()) }
     }
 
     fn pass(&mut self, input: Input) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use cabinet::matches::{Audience, Match, Request};
+use cabinet::playback::Shelf;
 use cabinet::window::{Controls, Input, Key, MatchScreen, Screen, Wish};
 use cabinet_sdk::Image;
 use serde_json::{Value, json};
@@ -29,7 +30,7 @@ impl Window {
         let controls = Controls::load(&plan.plugin, None).unwrap();
         let mut game = Match::new(plan).unwrap();
         game.trace_to(&desk.path("trace.jsonl")).unwrap();
-        Self { screen: MatchScreen::new(game, &controls).unwrap(), desk }
+        Self { screen: MatchScreen::new(game, &controls, Some(Shelf(desk.path("replays")))).unwrap(), desk }
     }
 
     fn cervi(players: &[&str]) -> Self {

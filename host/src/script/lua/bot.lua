@@ -1,15 +1,42 @@
 -- The parts of a bot's world that are easier said in Lua.
 
----@type cabinet.host.Tools, table<string, function>, string
-local tools, game, names = ...
-local error, tostring = error, tostring
+---@type cabinet.host.Tools, table<string, function>, string, table<string, function>
+local tools, queries, names, native = ...
+local error, next, tostring, type = error, next, tostring, type
+local getmetatable, setmetatable = getmetatable, setmetatable
 
 ---@type table<string, any>
 local globals = _G
 
-globals.game = setmetatable(game, {
-  __index = function(_, name) error("unknown query '" .. tostring(name) .. "'; valid: " .. names) end,
-})
+local function unknown_query(_, name) error("unknown query '" .. tostring(name) .. "'; valid: " .. names) end
+
+-- An imagined round is a table that holds the number that the host knows it by.
+local methods = {}
+local SIM = { __index = setmetatable(methods, { __index = unknown_query }) }
+
+local function number_of(sim)
+  if type(sim) ~= "table" or getmetatable(sim) ~= SIM then error("use a colon here, as in sim:view()") end
+  return sim[1]
+end
+
+for name in next, queries do
+  methods[name] = function(sim, arguments) return native.ask(number_of(sim), name, arguments) end
+end
+
+function methods.step(sim, moves, ticks) return native.step(number_of(sim), moves, ticks) end
+function methods.alive(sim, seat) return native.alive(number_of(sim), seat) end
+function methods.places(sim) return native.places(number_of(sim)) end
+function methods.copy(sim) return setmetatable({ native.copy(number_of(sim)) }, SIM) end
+
+function methods.view(sim)
+  local view, seat, round, tick = native.view(number_of(sim))
+  view.seat, view.round, view.tick, view.radio = seat, round, tick, {}
+  return view
+end
+
+function queries.imagine() return setmetatable({ native.imagine() }, SIM) end
+
+globals.game = setmetatable(queries, { __index = unknown_query })
 
 local in_force = {}
 local function refuse() error("a bot can't change the rules") end

@@ -14,7 +14,7 @@ use serde_json::Value as Data;
 use super::{Options, Points, Referee, Ruling};
 use crate::plugin::{Packed, Plugin, Round};
 use crate::script::meter::Meter;
-use crate::script::sandbox::{Prelude, cause};
+use crate::script::sandbox::{Prelude, lifted};
 use crate::script::wire::{self, Packing};
 use crate::wording::{shortened, unknown};
 
@@ -181,11 +181,6 @@ impl Reach {
         timers.after(((seconds / tick_seconds).round() as u64).max(1), callback);
         Ok(())
     }
-}
-
-/// Lua's errors can't cross threads, so they can't be wrapped as they are.
-fn lifted<T>(result: mlua::Result<T>) -> Result<T> {
-    result.map_err(|error| anyhow::Error::msg(cause(&error)))
 }
 
 fn to_seat(number: f64) -> Result<Seat> {

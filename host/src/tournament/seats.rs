@@ -1,0 +1,91 @@
+//! The table that every match of a tournament is played at.
+
+use std::fmt;
+use std::num::NonZero;
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use crate::plugin::Plugin;
+use crate::wording::unknown;
+
+/// `--seats`, as it was typed.
+#[derive(Clone, Debug)]
+pub enum Seats {
+    Count(usize),
+    BySide(Vec<(String, usize)>),
+}
+
+/// What one entrant fills: a seat, or in a game with sides, a whole side.
+#[derive(Clone, Debug)]
+pub struct Post {
+    pub side: Option<String>,
+    pub seats: usize,
+}
+
+/// The table that was asked for; or else a duel, or the sides of the game's default table.
+pub fn posts(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Post>> {
+    let info = &plugin.info;
+    let lone_seats = |count| vec![Post { side: None, seats: 1 }; count];
+    let posts = match (wanted, info.sides.is_empty()) {
+        (None, true) => lone_seats(info.min_seats.max(2).into()),
+        (Some(Seats::Count(count)), true) => lone_seats(*count),
+        (Some(Seats::BySide(_)), true) => bail!("{} has no sides; write --seats 4", info.name),
+        (None, false) => {
+            let chairs = info.table.iter().filter_map(|(_, side)| Some((side.clone()?, 1)));
+            sides(plugin, &chairs.collect::<Vec<_>>())?
+        }
+        (Some(Seats::BySide(counts)), false) => sides(plugin, counts)?,
+        (Some(Seats::Count(_)), false) => {
+            bail!("{} has sides; write --seats {}=N", info.name, info.sides.join("=N,"))
+        }
+    };
+    let seats: usize = posts.iter().map(|post| post.seats).sum();
+    let (least, most) = (info.min_seats.into(), info.max_seats.into());
+    ensure!((least..=most).contains(&seats), "{} takes {least} to {most} players, not {seats}", info.name);
+    ensure!(posts.len() >= 2, "--seats must make room for at least two entrants");
+    Ok(posts)
+}
+
+/// A side's name as the game spells it.
+pub fn side_named(plugin: &Plugin, wanted: &str) -> Result<String> {
+    let sides = &plugin.info.sides;
+    let side = sides.iter().find(|side| side.eq_ignore_ascii_case(wanted));
+    side.cloned().ok_or_else(|| unknown("side", wanted, sides))
+}
+
+/// The sides in the game's own order, so that the order of typing changes nothing.
+fn sides(plugin: &Plugin, counts: &[(String, usize)]) -> Result<Vec<Post>> {
+    counts.iter().try_for_each(|(side, _)| side_named(plugin, side).map(drop))?;
+    let post = |side: &String| {
+        let named = counts.iter().filter(|(name, _)| name.eq_ignore_ascii_case(side));
+        Post { side: Some(side.clone()), seats: named.map(|(_, count)| count).sum() }
+    };
+    Ok(plugin.info.sides.iter().map(post).filter(|post| post.seats > 0).collect())
+}
+
+impl FromStr for Seats {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let count = |text: &str| match text.trim().parse::<NonZero<u16>>() {
+            Ok(count) => Ok(usize::from(count.get())),
+            Err(_) => Err(anyhow!("'{text}' is not a number of seats")),
+        };
+        if !text.contains('=') {
+            return count(text).map(Self::Count);
+        }
+        let side = |part: &str| match part.split_once('=') {
+            Some((side, seats)) => Ok((side.trim().to_owned(), count(seats)?)),
+            None => bail!("'{part}' is not SIDE=N"),
+        };
+        let parts = text.split(',').filter(|part| !part.trim().is_empty());
+        parts.map(side).collect::<Result<_>>().map(Self::BySide)
+    }
+}
+
+impl fmt::Display for Post {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.side.as_deref().unwrap_or("seat"), self.seats)
+    }
+}

@@ -1,0 +1,101 @@
+//! Which of two is better, by a test that stays valid however often it is looked at.
+//!
+//! A gambler bets on each lap that an entrant's share of the points will pass some line. If on average
+//! it doesn't, the chance of ever multiplying the purse by n is at most 1 / n (Ville's inequality).
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::manifest::Results;
+
+/// Results are looked at after this many laps at a time, so that the number of jobs changes nothing.
+const LAPS_PER_STAGE: usize = 10;
+/// The purse is split evenly among these, since nobody knows the best beforehand.
+const STAKES: [f64; 5] = [0.1, 0.2, 0.4, 0.8, 1.6];
+/// Wrong at most one time in 40 for each of the two, so one in 20 in all.
+const PROOF: f64 = 40.0;
+/// A share of the points below this, which is 35 Elo, is too small a lead to chase.
+const CLOSE: f64 = 0.55;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    /// With none, they are too close to tell.
+    pub better: Option<String>,
+}
+
+pub fn stage(lap: usize) -> usize {
+    (lap - 1) / LAPS_PER_STAGE
+}
+
+/// `None` while there is more to play, or if no verdict was asked for.
+pub fn verdict(results: &Results) -> Option<Verdict> {
+    let manifest = Some(&results.manifest).filter(|manifest| manifest.until_sure)?;
+    // Matches that were finished ahead of their turn wait for those before them.
+    let unbroken = (1..).map_while(|number| results.outcomes.get(&number)).collect::<Vec<_>>();
+    let is_complete = unbroken.len() == manifest.matches;
+    let laps: Vec<_> = unbroken.chunk_by(|one, next| one.lap == next.lap).collect();
+    let stage_size = laps.first()?.len() * LAPS_PER_STAGE;
+    let ready = if is_complete { laps.len() } else { unbroken.len() / stage_size * LAPS_PER_STAGE };
+    let bot = |id: usize| manifest.competitors[id].bot;
+    let shares = laps.iter().take(ready).filter_map(|lap| {
+        let duels = lap.iter().flat_map(|outcome| outcome.duels());
+        let halves: Vec<_> =
+            duels.filter(|&(one, other, _)| bot(one) < bot(other)).map(|duel| duel.2).collect();
+        (!halves.is_empty()).then(|| f64::from(halves.iter().sum::<u32>()) / (2 * halves.len()) as f64)
+    });
+    let better = decide(&shares.collect::<Vec<_>>()).or(is_complete.then_some(None))?;
+    let winner = manifest.competitors.iter().find(|competitor| Some(competitor.bot) == better);
+    Some(Verdict { better: winner.map(|competitor| competitor.name.clone()) })
+}
+
+/// From the first entrant's share of each lap: which is better, that neither is by much, or nothing yet.
+fn decide(shares: &[f64]) -> Option<Option<usize>> {
+    let is_proven = |gain: &dyn Fn(f64) -> f64| {
+        let purse = |stake: &f64| shares.iter().map(|&share| 1.0 + stake * gain(share)).product::<f64>();
+        STAKES.iter().map(purse).sum::<f64>() >= PROOF * STAKES.len() as f64
+    };
+    if is_proven(&|share| share - 0.5) {
+        Some(Some(0))
+    } else if is_proven(&|share| 0.5 - share) {
+        Some(Some(1))
+    } else {
+        (is_proven(&|share| CLOSE - share) && is_proven(&|share| CLOSE - (1.0 - share))).then_some(None)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.better {
+            Some(name) => write!(f, "{name} is better, with 95% confidence."),
+            None => f.write_str("They are too close to tell."),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cabinet_sdk::Rng;
+
+    use super::*;
+
+    /// Of 200 contests, those that name the first entrant and those that name the second.
+    fn named(first_wins: f64) -> [usize; 2] {
+        let (mut chance, mut named) = (Rng::new(1), [0; 2]);
+        for _ in 0..200 {
+            let mut half = || f64::from(u8::from(chance.chance(first_wins))) / 2.0;
+            let shares: Vec<_> = (0..1000).map(|_| half() + half()).collect();
+            let mut looks = (LAPS_PER_STAGE..=shares.len()).step_by(LAPS_PER_STAGE);
+            if let Some(Some(better)) = looks.find_map(|laps| decide(&shares[..laps])) {
+                named[better] += 1;
+            }
+        }
+        named
+    }
+
+    #[test]
+    fn equals_are_seldom_told_apart_and_a_real_lead_is_found() {
+        assert!(named(0.5).iter().sum::<usize>() <= 10);
+        assert_eq!((named(0.62), named(0.38)), ([200, 0], [0, 200]));
+    }
+}
