@@ -3,21 +3,34 @@ use serde_json::json;
 use crate::manual::blocks;
 use crate::support::{Desk, wins};
 
-/// Of 200 rounds, those that two such cats win against three such mice.
+/// The percentage of rounds that two such cats win against three such mice.
 fn cat_wins(desk: &Desk, cats: &str, mice: &str) -> usize {
+    let rounds = if mice == "veteran" { 40 } else { 200 }; // these mice think harder
     let table = format!("-p predator={cats},count=2 -p prey={mice},count=3");
-    let report = desk.json(&format!("run predator {table} --arena pantry --rounds 200 --seed 1"));
+    let report = desk.json(&format!("run predator {table} --arena pantry --rounds {rounds} --seed 1"));
     assert_eq!(report["faults"], json!([]));
-    wins(&report, 0, 2)
+    100 * wins(&report, 0, 2) / rounds
+}
+
+fn tutorial_cats() -> impl Iterator<Item = String> {
+    blocks("docs/tutorial.md").into_iter().filter(|(words, _)| words.starts_with("lua")).map(|(_, cat)| cat)
 }
 
 #[test]
 fn the_tutorials_cat_starts_behind_the_rookie_and_then_beats_it() {
     let desk = Desk::new();
     let rookie = cat_wins(&desk, "rookie", "rookie");
-    let cats = blocks("docs/tutorial.md").into_iter().filter(|(words, _)| words.starts_with("lua"));
-    let is_ahead = cats.map(|(_, cat)| cat_wins(desk.write("cat.lua", cat), "cat.lua", "rookie") > rookie);
+    let is_ahead =
+        tutorial_cats().map(|cat| cat_wins(desk.write("cat.lua", cat), "cat.lua", "rookie") > rookie);
     assert_eq!(is_ahead.collect::<Vec<_>>(), [false, true, true]);
+}
+
+#[test]
+fn the_tutorials_pack_catches_more_veterans_than_its_lone_cats() {
+    let desk = Desk::new();
+    let wins = tutorial_cats().skip(1).map(|cat| cat_wins(desk.write("cat.lua", cat), "cat.lua", "veteran"));
+    let wins: Vec<_> = wins.collect();
+    assert!(wins[0] + 10 < wins[1], "{wins:?}");
 }
 
 #[test]
@@ -25,8 +38,16 @@ fn each_bot_beats_the_one_below_on_both_sides() {
     let desk = Desk::new();
     let as_cats = ["random", "rookie", "veteran"].map(|cats| cat_wins(&desk, cats, "rookie"));
     let against = [cat_wins(&desk, "rookie", "random"), as_cats[1], cat_wins(&desk, "rookie", "veteran")];
-    assert!(as_cats.is_sorted_by(|worse, better| worse + 20 < *better), "{as_cats:?}");
-    assert!(against.is_sorted_by(|worse, better| *worse > better + 20), "{against:?}");
+    assert!(as_cats.is_sorted_by(|worse, better| worse + 10 < *better), "{as_cats:?}");
+    assert!(against.is_sorted_by(|worse, better| *worse > better + 10), "{against:?}");
+}
+
+#[test]
+fn the_veteran_beats_the_rookie_on_both_sides_against_veterans() {
+    let desk = Desk::new();
+    let tables = [("rookie", "veteran"), ("veteran", "veteran"), ("veteran", "rookie")];
+    let wins = tables.map(|(cats, mice)| cat_wins(&desk, cats, mice));
+    assert!(wins.is_sorted_by(|fewer, more| fewer + 10 <= *more), "{wins:?}");
 }
 
 #[test]
@@ -61,7 +82,18 @@ fn the_veteran_ignores_a_strangers_radio() {
     let desk = Desk::new();
     desk.write(
         "noisy.lua",
-        "function think(view) radio.send() radio.send('hi') radio.send(view.me) radio.send{{}, 1} end",
+        "function think(view)
+        local x, y = view.me.x, view.me.y
+        local function report(seen) return {veteran = {x = x, y = y, seen = seen}} end
+        local noise = {
+            'hi', view.me, {{}, 1}, {veteran = true}, {veteran = {}}, {veteran = {x = 'a', y = y, seen = {}}},
+            {veteran = {x = x + 0.5, y = y, seen = {}}}, report(nil), report(7), report {true, {}},
+            report {{x = x, y = y, tick = 0}}, report {{seat = 9, x = x, y = y, tick = 'now'}},
+            report {{seat = 9, x = 1 << 40, y = y, tick = view.tick}},
+        }
+        radio.send()
+        for i = 1, 3 do radio.send(noise[(3 * view.tick + i) % #noise + 1]) end
+    end",
     );
     let table = "-p predator=veteran -p predator=noisy.lua -p prey=veteran -p prey=noisy.lua";
     assert_eq!(desk.json(&format!("run predator {table} --seed 1"))["faults"], json!([]));

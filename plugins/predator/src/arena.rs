@@ -32,7 +32,8 @@ impl Arena {
 /// The lines that hold tiles, all checked and of one length.
 fn read_rows(text: &str) -> Result<Vec<&str>> {
     let mut rows = Vec::new();
-    for (line, number) in text.lines().zip(1..) {
+    let lines = text.split("\r\n").flat_map(|part| part.split(['\r', '\n']));
+    for (line, number) in lines.zip(1..) {
         let row = without_comment(line).trim();
         if !row.is_empty() {
             check_row(row, &rows).map_err(|cause| Error::in_arena(number, cause))?;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use cabinet_sdk::grid::Direction;
-use cabinet_sdk::{Align, Canvas, Color, Font, Look, Point, Rect};
+use cabinet_sdk::{Align, Canvas, Color, Font, Look, Point, Rect, Seat};
 
 use crate::board::Board;
 use crate::piece::{Fate, Piece, Side};
@@ -81,18 +81,8 @@ impl Figure<'_> {
         }
     }
 
-    /// A short name is an id by itself. Longer ones may be shared, so the seat's number leads.
-    fn label(&self, scale: f32) -> String {
-        let Piece { seat, name, .. } = self.piece;
-        match name.chars().count() {
-            1..=3 => name.clone(),
-            4.. if scale >= NAME_SCALE => format!("{seat} {name:.10}"),
-            _ => seat.to_string(),
-        }
-    }
-
     fn draw_label(&self, canvas: &mut Canvas<'_>) {
-        let label = self.label(canvas.scale());
+        let label = label(self.piece.seat, &self.piece.name, canvas.scale());
         let font = Font::sized((10.0 / canvas.scale()).max(0.18)).centered();
         let height = font.size() * 1.15;
         // Above a piece that faces down and below any other, clear of its face, and never off the top.
@@ -102,6 +92,17 @@ impl Figure<'_> {
         let tag = Rect::around(center, font.width(&label) + height / 2.0, height);
         canvas.rounded_rect(tag, height / 2.0, PANEL.faded(0.75));
         canvas.text(&label, center, font, self.piece.color());
+    }
+}
+
+/// A name of digits is a number already. Any other may be shared, so the seat's number leads.
+fn label(seat: Seat, name: &str, scale: f32) -> String {
+    let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+    match name.chars().count() {
+        0 => seat.to_string(),
+        _ if is_number => format!("{name:.10}"),
+        length if length <= 3 || scale >= NAME_SCALE => format!("{seat} {name:.10}"),
+        _ => seat.to_string(),
     }
 }
 
@@ -127,5 +128,19 @@ fn draw_footer(game: &Predator, canvas: &mut Canvas<'_>) {
         canvas.text(&format!("Moves left: {left}"), anchor, font.aligned(Align::Right), TEXT);
         let share = left as f32 / game.rules.max_moves as f32;
         canvas.rect(Rect::new(footer.x, top, footer.width * share, footer.height * 0.08), SPARK);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_shows_the_seat_unless_the_name_is_a_number() {
+        let labels = |name| [LABEL_SCALE, NAME_SCALE].map(|scale| label(Seat::new(2).unwrap(), name, scale));
+        assert_eq!(labels("cat"), ["2 cat", "2 cat"]);
+        assert_eq!(labels("veteran"), ["2", "2 veteran"]);
+        assert_eq!(labels("1234"), ["1234", "1234"]);
+        assert_eq!(labels(""), ["2", "2"]);
     }
 }

@@ -57,7 +57,7 @@ impl Game for Predator {
                        mouse; the mice win if one is left when the moves run out.",
         seats: 0..=MAX_PIECES,
         sides: &["prey", "predator"],
-        table: &[CAT, CAT, CAT, MOUSE, MOUSE],
+        table: &[CAT, CAT, CAT, CAT, MOUSE, MOUSE],
         buttons: &["up", "down", "left", "right"],
         default_arena: "classic",
         arena_template: include_str!("template.txt"),

@@ -9,7 +9,12 @@ fn read(arena: &str) -> Result<String> {
 
 #[test]
 fn an_untidy_file_reads_like_a_clean_one() {
-    for text in ["C.#\r\n..M\r\n", "\n\tc.#  \n\n..m", "; a note\nC.# // another\n..M ; and one more"] {
+    for text in [
+        "C.#\r\n..M\r\n",
+        "; a note\rC.#\r..M\r",
+        "\n\tc.#  \n\n..m",
+        "; a note\nC.# // another\n..M ; and one more",
+    ] {
         assert_eq!(read(text).unwrap(), "1.#|..2", "{text:?}");
     }
 }
@@ -19,6 +24,7 @@ fn a_bad_file_names_its_line_and_cause() {
     for (text, line, cause) in [
         ("; nothing", 1, "no rows"),
         ("...\n\n.é.", 3, "unknown tile 'é' in cell 2"),
+        ("...\r\n\r...\n.x.", 4, "unknown tile 'x'"),
         ("...\n..", 2, "has 2 cells, but the first has 3"),
         (&".".repeat(257), 1, "the most is 256"),
         (&".\n".repeat(257), 257, "at most 256 rows"),

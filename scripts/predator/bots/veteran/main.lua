@@ -1,4 +1,4 @@
--- Remembers what it saw, shares it by radio, and fights for ground: cats close in as a pack, mice keep a way out.
+-- Remembers what it saw, shares it by radio, and looks ahead: cats cut a mouse off, mice keep a way out.
 
 local cat = require "cat"
 local memory = require "memory"

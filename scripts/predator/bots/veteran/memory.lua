@@ -23,23 +23,52 @@ function memory.reset()
   known = {}
 end
 
----@param view predator.View
----@param piece predator.Piece
+---@param piece predator.Piece|veteran.Sighting
+---@param tick integer
 ---@return veteran.Sighting
-local function sighting_of(view, piece)
-  return { seat = piece.seat, x = piece.x, y = piece.y, tick = view.tick }
+local function sighting_of(piece, tick)
+  return { seat = piece.seat, x = piece.x, y = piece.y, tick = tick }
 end
 
---- Takes in the team's messages. A team-mate may be any bot, so only the veteran's own form counts.
+--- Whether a value is a whole number from 0 to just below a limit.
+---@param value any
+---@param limit integer
+local function is_index(value, limit)
+  return math.type(value) == "integer" and value >= 0 and value < limit
+end
+
+---@param view predator.View
+---@param value any
+local function is_cell(view, value)
+  return type(value) == "table" and is_index(value.x, view.width) and is_index(value.y, view.height)
+end
+
+---@param view predator.View
+---@param value any
+local function is_sighting(view, value)
+  return is_cell(view, value) and is_index(value.seat, math.maxinteger) and is_index(value.tick, view.tick)
+end
+
+--- A team-mate may be any bot, so only a message in the veteran's own form counts.
+---@param view predator.View
+---@param value any
+---@return {x: integer, y: integer, seen: any[]}?
+local function news_in(view, value)
+  if type(value) ~= "table" then return nil end
+  local news = value.veteran
+  if is_cell(view, news) and type(news.seen) == "table" then return news end
+end
+
+--- Takes in the team's messages.
 ---@param view predator.View
 ---@param mates table<integer, grid.Cell>
 local function listen(view, mates)
   for _, message in ipairs(view.radio) do
-    local news = type(message.value) == "table" and message.value.veteran
+    local news = news_in(view, message.value)
     if news and grid.distance(view, view.me, news) <= EARSHOT then
-      mates[message.seat] = news
+      mates[message.seat] = { x = news.x, y = news.y }
       for _, sighting in ipairs(news.seen) do
-        known[sighting.seat] = sighting
+        if is_sighting(view, sighting) then known[sighting.seat] = sighting_of(sighting, sighting.tick) end
       end
     end
   end
@@ -52,7 +81,7 @@ local function look(view, mates)
   local seen = {}
   for _, piece in ipairs(view.pieces) do
     if piece.side ~= view.me.side then
-      known[piece.seat] = sighting_of(view, piece)
+      known[piece.seat] = sighting_of(piece, view.tick)
       if #seen < REPORTED then seen[#seen + 1] = known[piece.seat] end
     elseif piece.seat ~= view.seat then
       mates[piece.seat] = piece
