@@ -16,5 +16,6 @@ mod refusals;
 mod sandbox;
 mod served;
 mod support;
+mod tournaments;
 mod websockets;
 mod xvfb;
