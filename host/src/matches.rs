@@ -256,11 +256,12 @@ impl Match {
     /// ones stay, and no round is started.
     pub fn start_round_with(&mut self, mods: Vec<Script>, arena: Document) -> Result<()> {
         let revised = Plan { mods, arena, ..self.plan.clone() };
+        self.phase = Phase::Between;
         self.table.borrow_mut().clear();
         let referees = self.referees.revised(&self.plan, &revised)?;
         let old =
             (std::mem::replace(&mut self.plan, revised), std::mem::replace(&mut self.referees, referees));
-        self.start_round().inspect_err(|_| (self.plan, self.referees) = old)
+        self.start_round().inspect_err(|_| ((self.plan, self.referees), self.phase) = (old, Phase::Between))
     }
 
     /// Starts over with the same players and another seed. A trace goes on, and a replay ends.

@@ -71,7 +71,7 @@ pub fn say_report(report: &Report, json: bool) -> Result<()> {
             entry.player.side.clone().unwrap_or_default(),
             entry.player.team.map(|team| team.to_string()).unwrap_or_default(),
             entry.score.to_string(),
-            report.first_places(seat).to_string(),
+            report.wins(seat).to_string(),
             if faults > 0 { faults.to_string() } else { String::new() },
         ]
     });

@@ -47,7 +47,7 @@ impl Match {
     }
 
     /// Replaces the table, dropping any round under way. Each entrant comes with the seat that it
-    /// had, if any, and keeps that seat's score. A bot that doesn't move keeps its memory too.
+    /// had, if any, and keeps that seat's score and past places. A bot that doesn't move keeps its memory too.
     pub fn reseat(&mut self, lineup: Vec<(Entrant, Option<Seat>)>) -> Result<()> {
         let sitter = |(entrant, before): &(Entrant, Option<Seat>)| Sitter {
             score: before.and_then(|seat| Some(self.table().sitter(seat).ok()?.score)).unwrap_or_default(),
@@ -56,6 +56,9 @@ impl Match {
         let sitters = lineup.iter().map(sitter).collect();
         self.table.borrow_mut().reseat(sitters);
         self.phase = Phase::Between;
+        for places in self.rounds.iter_mut().filter_map(|round| round.places.as_mut()) {
+            places.0 = lineup.iter().map(|(_, before)| *places.0.get((*before)?.index())?).collect();
+        }
         self.bots
             .retain(|bot| lineup.get(bot.seat.index()).is_some_and(|(_, before)| *before == Some(bot.seat)));
         self.plan.entrants = lineup.into_iter().map(|(entrant, _)| entrant).collect();

@@ -5,7 +5,7 @@ use std::fmt;
 use cabinet_sdk::{Places, Player, Seat};
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Table};
+use super::{Plan, Table, standing};
 use crate::script::Points;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,10 +58,15 @@ impl Report {
         }
     }
 
-    /// The rounds in which a seat took first place, alone or not.
-    pub fn first_places(&self, seat: Seat) -> usize {
-        let places = self.rounds.iter().filter_map(|round| round.places.as_ref()?.0.get(seat.index()));
-        places.filter(|place| **place == Some(1)).count()
+    /// The rounds that a seat won, alone or with its side.
+    pub fn wins(&self, seat: Seat) -> usize {
+        let winners = self.rounds.iter().filter_map(|round| Some(round.places.as_ref()?.winners()));
+        let player = |seat: &Seat| Some(&self.players.get(seat.index())?.player);
+        winners
+            .filter(|winners| {
+                winners.contains(&seat) && !standing::is_draw(winners.iter().filter_map(player))
+            })
+            .count()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use cabinet_sdk::{Color, Places, Seat};
+use cabinet_sdk::{Color, Places, Player, Seat};
 
 use super::{Match, Sitter, Table};
 use crate::script::Points;
@@ -25,12 +25,20 @@ pub fn teams(table: &Table) -> BTreeMap<(&str, u8), (Points, Vec<Seat>)> {
 pub fn title_for(table: &Table, winners: &[Seat], what: &str) -> Result<(String, Color)> {
     let Some(&first) = winners.first() else { return Ok((format!("Nobody wins the {what}"), Color::WHITE)) };
     let (player, color) = (&table.sitter(first)?.player, table.round()?.status(first)?.color);
-    let on_same_side = |seat: &Seat| table.sitter(*seat).is_ok_and(|other| other.player.side == player.side);
     Ok(match &player.side {
-        Some(side) if winners.iter().all(on_same_side) => (format!("The {side} side wins the {what}"), color),
-        _ if winners.len() == 1 => (format!("{} wins the {what}", player.name), color),
-        _ => (format!("The {what} is a draw"), Color::WHITE),
+        _ if is_draw(players_in(table, winners)) => (format!("The {what} is a draw"), Color::WHITE),
+        Some(side) => (format!("The {side} side wins the {what}"), color),
+        None => (format!("{} wins the {what}", player.name), color),
     })
+}
+
+/// Whether these players, who share first place, are rivals.
+pub fn is_draw<'a>(mut winners: impl Iterator<Item = &'a Player>) -> bool {
+    winners.next().is_some_and(|first| winners.any(|other| first.side.is_none() || other.side != first.side))
+}
+
+pub fn players_in<'a>(table: &'a Table, seats: &'a [Seat]) -> impl Iterator<Item = &'a Player> {
+    seats.iter().filter_map(|seat| Some(&table.sitter(*seat).ok()?.player))
 }
 
 /// The seats with the best score, or in the team with the best total.

@@ -134,6 +134,11 @@ impl Table {
         self.banner.as_ref()
     }
 
+    /// An event may name a seat that was left, whose trail or bomb is still there.
+    fn past_or_present(&self, seat: Seat) -> Result<&Sitter> {
+        self.sitters.get(seat.index()).with_context(|| format!("there is no seat {seat}"))
+    }
+
     /// Everyone by seat, with those who have left.
     pub(super) fn all_sitters(&self) -> &[Sitter] {
         &self.sitters
@@ -277,12 +282,12 @@ impl Table {
             Ruling::Command(_) if self.ended => bail!("the round is over, so it takes no more commands"),
             Ruling::Command(command) => round_mut(&self.round)?.command(command, &mut self.events)?,
             Ruling::Score(seat, points) => {
-                let total = self.sitter(*seat)?.score.0 + points.0;
+                let total = self.past_or_present(*seat)?.score.0 + points.0;
                 ensure!(total.abs() <= Points::MOST, "a score must stay within {:e} of 0", Points::MOST);
                 self.sitters[seat.index()].score = Points(total);
             }
             Ruling::Banner(text, seat) => {
-                seat.map(|seat| self.sitter(seat)).transpose()?;
+                seat.map(|seat| self.past_or_present(seat)).transpose()?;
                 let serial = self.banner.as_ref().map_or(0, |banner| banner.serial) + 1;
                 self.banner = Some(Banner { text: text.clone(), seat: *seat, serial, tick: self.tick });
             }
@@ -315,7 +320,7 @@ impl Referee for Table {
     }
 
     fn score(&self, seat: Seat) -> Result<Points> {
-        Ok(self.sitter(seat)?.score)
+        Ok(self.past_or_present(seat)?.score)
     }
 
     fn rule(&mut self, ruling: Ruling) -> Result<()> {

@@ -95,7 +95,7 @@ impl Roster {
         let stand_ins =
             self.stand_ins.iter().zip(self.needed_stand_ins()).filter(|(_, is_needed)| *is_needed);
         let (bots, guests) =
-            (self.bots.iter().map(|(bot, _)| &bot.player), self.guests.iter().map(|guest| &guest.player));
+            (self.bots.iter().map(|(bot, _)| &bot.player), self.browsers().map(|guest| &guest.player));
         bots.chain(guests).chain(stand_ins.map(|((bot, _), _)| &bot.player)).cloned().collect()
     }
 
@@ -118,9 +118,13 @@ impl Roster {
         lineup
     }
 
+    fn browsers(&self) -> impl Iterator<Item = &Guest> {
+        self.guests.iter().filter(|guest| !guest.is_socket())
+    }
+
     fn needed_stand_ins(&self) -> Vec<bool> {
         let mut needed = vec![true; self.stand_ins.len()];
-        for guest in &self.guests {
+        for guest in self.browsers() {
             let mut chairs = self.stand_ins.iter().zip(&mut needed);
             if let Some((_, is_needed)) =
                 chairs.find(|((bot, _), is_needed)| **is_needed && bot.player.side == guest.player.side)

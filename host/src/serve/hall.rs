@@ -115,22 +115,32 @@ impl Hall {
             if !was_attended {
                 self.advanced = Instant::now();
             }
-            match message {
-                Ok(Message::Line(request)) => self.take_line(request)?,
-                Ok(Message::Hello { hello, feed, reply }) => _ = reply.send(self.greet(hello, feed)?),
-                Ok(Message::Hold { token, buttons }) => self.steer(&token, &buttons),
-                Ok(Message::Leave { token }) => {
-                    self.dismiss(|guest| guest.has_token(&token), "You have left.")?
-                }
-                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => break,
-                Err(RecvTimeoutError::Timeout) => {}
-            }
+            let first = match message {
+                Err(RecvTimeoutError::Disconnected) => Some(Message::Stop),
+                message => message.ok(),
+            };
+            // Those that have piled up behind it go before any more drawing, within reason.
+            let deadline = Instant::now() + FRAME / 4;
+            let more = std::iter::from_fn(|| (Instant::now() < deadline).then(|| inbox.0.try_recv().ok())?);
+            first.into_iter().chain(more).try_for_each(|message| self.handle(message))?;
             self.advance()?;
             observe(&self.game);
         }
         let earlier = self.completed.take().filter(|_| self.game.phase() != Phase::Over);
         let latest = self.game.finish()?;
         Ok(earlier.unwrap_or(latest))
+    }
+
+    fn handle(&mut self, message: Message) -> Result<()> {
+        match message {
+            _ if self.act == Act::Closed => {}
+            Message::Line(request) => self.take_line(request)?,
+            Message::Hello { hello, feed, reply } => _ = reply.send(self.greet(hello, feed)?),
+            Message::Hold { token, buttons } => self.steer(&token, &buttons),
+            Message::Leave { token } => self.dismiss(|guest| guest.has_token(&token), "You have left.")?,
+            Message::Stop => self.act = Act::Closed,
+        }
+        Ok(())
     }
 
     /// With nobody there, the clock stands still. A set number of rounds or ticks is played anyway.
@@ -170,14 +180,11 @@ impl Hall {
             _ => {}
         }
         if now >= self.next_frame {
-            self.next_frame = (self.next_frame + FRAME).max(now);
-            let idle = self.settings.idle;
-            self.dismiss(
-                |guest| guest.last_steered.elapsed() > idle,
-                "You were idle for too long, and gave up your place.",
-            )?;
+            self.dismiss_the_idle()?;
             self.watchers.retain(|watcher| !watcher.is_closed());
             self.show()?;
+            // When drawing is slow, it still leaves half the time for everything else.
+            self.next_frame = (self.next_frame + FRAME).max(Instant::now() + now.elapsed());
         }
         Ok(())
     }
@@ -247,9 +254,24 @@ impl Hall {
                 None => return Err(refusal),
             }
         }
-        let until = Instant::now() + COUNTDOWN;
+        let until = if let Act::Countdown { until } = self.act { until } else { Instant::now() + COUNTDOWN };
         self.act = if self.roster.guests.is_empty() { Act::Play } else { Act::Countdown { until } };
         self.notice_the_end()
+    }
+
+    fn dismiss_the_idle(&mut self) -> Result<()> {
+        let has_nothing_to_steer =
+            |guest: &&mut Guest| guest.feed().is_some() && (guest.seat.is_none() || self.act == Act::Waiting);
+        self.roster
+            .guests
+            .iter_mut()
+            .filter(has_nothing_to_steer)
+            .for_each(|guest| guest.last_steered = Instant::now());
+        let idle = self.settings.idle;
+        self.dismiss(
+            |guest| guest.last_steered.elapsed() > idle,
+            "You were idle for too long, and gave up your place.",
+        )
     }
 
     fn dismiss(&mut self, is_going: impl Fn(&Guest) -> bool, cause: &str) -> Result<()> {

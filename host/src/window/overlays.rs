@@ -126,7 +126,7 @@ pub fn troubles<'a>(canvas: &mut Canvas<'_>, room: Rect, messages: impl Iterator
         lines.truncate(4);
         let height = lines.len() as f32 * SMALL.size() * 1.35 + GAP;
         let card = Rect::new(room.x, top, room.width, height);
-        canvas.rounded_rect(card, 8.0, Color::hex(0x3a1219).faded(0.95));
+        canvas.rounded_rect(card, 8.0, Color::hex(0x3a1219).faded(0.8));
         theme::paragraph(
             canvas,
             &lines,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Seat, Status};
 
 use super::theme::{self, ACCENT, BODY, MUTED, RAISED, SMALL, TEXT};
-use crate::matches::standing::teams;
+use crate::matches::standing::{is_draw, players_in, teams};
 use crate::matches::{Sitter, Table};
 
 const TEAM_ROW: f32 = 26.0;
@@ -32,6 +32,7 @@ impl Scoreboard {
         marked: &[Seat],
     ) -> Result<()> {
         let round = table.round()?;
+        let marked = if is_draw(players_in(table, marked)) { &[] } else { marked };
         let mut y = area.y;
         for ((side, team), (total, members)) in
             teams(table).into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)

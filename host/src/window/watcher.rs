@@ -8,22 +8,24 @@ use std::time::Duration;
 use anyhow::Result;
 use cabinet_sdk::Seat;
 
-use crate::content::{Document, Script};
-use crate::matches::Match;
+use crate::content::Script;
+use crate::matches::{Match, Phase};
 
 const PERIOD: Duration = Duration::from_millis(200);
+const MODS: &str = "the mods";
+const ARENA: &str = "the arena";
 
 #[derive(Default)]
 pub struct Watcher {
     waited: Duration,
     /// By the label of a bot's file: its broken version, so that it is tried only once.
     rejected: BTreeMap<String, Script>,
-    /// By the label of a bot's file, or under the empty label for the mods and the arena.
+    /// By the label of a bot's file, or under [`MODS`] or [`ARENA`].
     errors: BTreeMap<String, String>,
-    /// The mods and the arena before the latest save.
-    previous: Option<(Vec<Script>, Document)>,
+    /// The mods before the latest save.
+    previous: Option<Vec<Script>>,
     /// Those that loaded, and then failed in play.
-    failed: Option<(Vec<Script>, Document)>,
+    failed: Option<Vec<Script>>,
 }
 
 impl Watcher {
@@ -63,43 +65,49 @@ impl Watcher {
                 }
                 Err(error) => Err(error),
             };
-            self.note(label, outcome);
+            self.note(&label, outcome);
         }
         reloaded || self.errors != errors_before
     }
 
     /// Starts a round with the mods and the arena as they are now saved, or else as they were.
     pub fn start_round(&mut self, game: &mut Match) -> Result<()> {
-        let in_use = (game.plan().mods.clone(), game.plan().arena.clone());
-        let mods: Result<Vec<_>> = in_use.0.iter().map(Script::reread).collect();
-        let outcome = match mods.and_then(|mods| Ok((mods, in_use.1.reread()?))) {
-            Ok(saved) if self.failed.as_ref() == Some(&saved) => return game.start_round(),
-            Ok(saved) if saved == in_use => Ok(game.start_round()?),
+        let (mods, arena) = (game.plan().mods.clone(), game.plan().arena.clone());
+        let saved_mods = mods.iter().map(Script::reread).collect::<Result<Vec<_>>>();
+        // Each is tried alone, so that one broken file holds no other back.
+        match saved_mods {
+            Ok(saved) if self.failed.as_ref() == Some(&saved) => {}
+            Ok(saved) if saved == mods => self.note(MODS, Ok(())),
             saved => {
-                let started = saved.and_then(|(mods, arena)| game.start_round_with(mods, arena));
-                started.map(|()| self.previous = Some(in_use))
+                let started = saved.and_then(|saved| game.start_round_with(saved, arena.clone()));
+                let remembered = started.map(|()| self.previous = Some(mods));
+                self.note(MODS, remembered);
             }
-        };
-        if outcome.is_err() {
-            game.start_round()?;
         }
-        self.note(String::new(), outcome);
-        Ok(())
+        let outcome = match arena.reread() {
+            Ok(saved) if saved == arena => Ok(()),
+            saved => saved.and_then(|saved| game.start_round_with(game.plan().mods.clone(), saved)),
+        };
+        let is_started = outcome.is_ok() && game.phase() == Phase::Playing;
+        self.note(ARENA, outcome);
+        if is_started { Ok(()) } else { game.start_round() }
     }
 
     /// Answers a failure in play by starting the round again with the mods as they were before
     /// the latest save. With no save to blame, the failure stands.
     pub fn recover(&mut self, game: &mut Match, failure: anyhow::Error) -> Result<()> {
-        let Some((mods, arena)) = self.previous.take() else { return Err(failure) };
-        self.failed = Some((game.plan().mods.clone(), game.plan().arena.clone()));
-        self.note(String::new(), Err(failure));
-        game.start_round_with(mods, arena)
+        let Some(mods) = self.previous.take() else { return Err(failure) };
+        self.failed = Some(game.plan().mods.clone());
+        self.note(MODS, Err(failure));
+        game.start_round_with(mods, game.plan().arena.clone())
     }
 
-    fn note(&mut self, label: String, outcome: Result<()>) {
+    fn note(&mut self, label: &str, outcome: Result<()>) {
         match outcome {
-            Ok(()) => self.errors.remove(&label),
-            Err(error) => self.errors.insert(label, format!("{error:#} (the last good version plays on)")),
+            Ok(()) => self.errors.remove(label),
+            Err(error) => {
+                self.errors.insert(label.to_owned(), format!("{error:#} (the last good version plays on)"))
+            }
         };
     }
 }

@@ -84,3 +84,11 @@ fn each_bot_beats_the_one_below() {
         assert_eq!(report["faults"], json!([]));
     }
 }
+
+#[test]
+fn a_draw_is_nobodys_win() {
+    let desk = desk();
+    desk.write("draw.lua", "function on.round_start() end_round{1, 1} end");
+    let table = desk.run("run cervi -p idle.lua,count=2 --mod draw.lua").0;
+    assert_eq!(table.lines().last().unwrap().split_whitespace().collect::<Vec<_>>(), ["2", "idle", "1", "0"]);
+}

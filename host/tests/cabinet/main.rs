@@ -2,10 +2,12 @@
 //! linking is the slow part.
 
 mod annotations;
+mod bomberman;
 mod bots;
 mod cervi;
 mod keys;
 mod line_protocol;
+mod look_ahead;
 mod manual;
 mod match_files;
 mod mods;
@@ -13,6 +15,7 @@ mod patterns;
 mod plugins;
 mod predator;
 mod refusals;
+mod replays;
 mod sandbox;
 mod served;
 mod support;

@@ -182,3 +182,21 @@ fn a_set_number_of_ticks_plays_out_like_run() {
         Desk::new().json(&format!("run {table}"))
     );
 }
+
+#[test]
+fn a_mod_may_score_for_somebody_who_has_left() {
+    let desk = Desk::new();
+    desk.write(
+        "my.lua",
+        "function on.round_start() every(0.05, function()
+        if #players == 3 then full = true banner('three') end
+        if full and #players == 2 then score.add(3, 1) banner('left with ' .. score.get(3), 3) end end) end",
+    );
+    desk.write("idle.lua", IDLE);
+    let server = Served::start(desk, "predator -p predator=idle.lua,count=2 --mod my.lua");
+    let mut watcher = server.browser(json!({"type": "watch", "key": server.watch_key}));
+    let (mut guest, _) = server.join("Ana", None);
+    guest.until("table", |table| table["banner"]["text"] == "three");
+    guest.say(json!({"type": "leave"}));
+    watcher.until("table", |table| table["banner"]["text"] == "left with 2");
+}

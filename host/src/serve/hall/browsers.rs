@@ -1,6 +1,6 @@
 //! Browsers arriving, returning and steering.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::Buttons;
@@ -10,6 +10,9 @@ use super::{Act, Feed, Hall};
 use crate::matches::SeatRequest;
 use crate::serve::guests::{Guest, Link};
 use crate::serve::secret;
+
+/// Time enough to reload a page.
+const GRACE: Duration = Duration::from_secs(20);
 
 /// A browser's first message.
 #[derive(Debug, Deserialize)]
@@ -41,6 +44,7 @@ impl Hall {
                 }
             }
             Hello::Join { name, side, team } => {
+                self.make_room()?;
                 let token = secret()?;
                 let request = SeatRequest { side, team, ..SeatRequest::default() };
                 match self.enrol(&request, name.trim(), Link::Browser { token: token.clone(), feed }) {
@@ -63,6 +67,17 @@ impl Hall {
         }
     }
 
+    /// At a full table, somebody whose browser has been gone for a while gives way.
+    fn make_room(&mut self) -> Result<()> {
+        let has_gone = |guest: &Guest| {
+            !guest.is_socket() && guest.feed().is_none() && guest.last_steered.elapsed() > GRACE
+        };
+        let longest =
+            self.roster.guests.iter().filter(|guest| has_gone(guest)).map(|guest| guest.last_steered).min();
+        let is_full = self.roster.committed() >= self.game.plan().plugin.info.max_seats.into();
+        self.dismiss(|guest| is_full && has_gone(guest) && Some(guest.last_steered) == longest, "")
+    }
+
     /// Adds a guest, if the game could start a round with them.
     fn enrol(&mut self, request: &SeatRequest, name: &str, link: Link) -> Result<()> {
         let (plugin, number) = (&self.game.plan().plugin, self.roster.committed());
@@ -70,6 +85,7 @@ impl Hall {
         ensure!(number < most.into(), "The table is full, with {most} players.");
         let usual = format!("Player {}", number + 1);
         let player = request.player(plugin, if name.is_empty() { &usual } else { name }, number)?;
+        ensure!(self.socket_guest(&player.name).is_none(), "That name is taken.");
         self.roster.guests.push(Guest::new(player, None, link));
         let players = self.roster.players();
         let verdict = if players.len() < least { Ok(()) } else { self.game.could_seat(players) };

@@ -8,7 +8,7 @@ use cabinet_sdk::{Buttons, Player, Seat};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use super::Hall;
+use super::{Act, Hall};
 use crate::matches::{Phase, SeatRequest, standing};
 use crate::script::{Call, Protocol};
 use crate::serve::guests::{Guest, Link};
@@ -68,6 +68,10 @@ impl Hall {
                 Err(refusal) => return Ok(Err(refusal)),
             },
         };
+        // A socket client knows of no countdown, and must not find the others standing still.
+        if call.button.is_some() && matches!(self.act, Act::Countdown { .. }) {
+            self.act = Act::Play;
+        }
         let guest = &mut self.roster.guests[index];
         guest.last_steered = Instant::now();
         let seat = guest.seat.context("a socket client has no seat")?;
@@ -94,6 +98,9 @@ impl Hall {
     /// Seats a new id, and gives its index among the guests.
     fn admit(&mut self, wanted: &Player, address: IpAddr) -> Result<Result<usize>> {
         let request = SeatRequest { side: wanted.side.clone(), team: wanted.team, ..SeatRequest::default() };
+        if self.game.table().sitters().any(|(_, sitter)| sitter.player.name == wanted.name) {
+            return Ok(Err(anyhow!("the id {} is the name of another player", wanted.name)));
+        }
         let joined = match request.player(&self.game.plan().plugin, &wanted.name, 0) {
             Ok(player) => self.game.join(&player)?.map(|seat| (player, seat)),
             Err(refusal) => Err(refusal),
@@ -104,7 +111,7 @@ impl Hall {
         }))
     }
 
-    fn socket_guest(&self, id: &str) -> Option<usize> {
+    pub(super) fn socket_guest(&self, id: &str) -> Option<usize> {
         self.roster.guests.iter().position(|guest| guest.is_socket() && guest.player.name == id)
     }
 

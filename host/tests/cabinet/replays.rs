@@ -1,0 +1,180 @@
+use std::fs;
+use std::time::Duration;
+
+use cabinet::matches::Request;
+use cabinet::playback::{Projector, Recording};
+use cabinet::window::{Input, Key, ReplayScreen, Screen, Wish};
+use cabinet_sdk::{Image, Point};
+use serde_json::json;
+
+use crate::cervi::FIRST_WINS;
+use crate::keys::Window;
+use crate::served::Served;
+use crate::support::{Desk, IDLE, assert_mentions, repository, scores};
+
+fn recorded(arguments: &str) -> (Desk, serde_json::Value) {
+    let desk = Desk::new();
+    let report = desk.write("idle.lua", IDLE).json(&format!("run {arguments} --seed 1 --record a.replay"));
+    (desk, report)
+}
+
+#[test]
+fn every_game_replays_to_the_same_result_with_its_mods() {
+    for arguments in [
+        "cervi --mod gaps --mod shrink --mod bounty --rounds 2",
+        "bomberman --mod maze --mod sudden_death --set sudden_death.delay=2 --rounds 2",
+        "predator --mod nightfall --mod maze --rounds 2 --ticks 150",
+    ] {
+        let (desk, report) = recorded(arguments);
+        assert_eq!(desk.json("replay a.replay"), report, "{arguments}");
+    }
+}
+
+#[test]
+fn stored_replays_keep_playing() {
+    for (game, places, points) in [
+        ("cervi", json!([1, 3, 4, 2]), &[2.0, 2.0, 0.0, 0.0][..]),
+        ("bomberman", json!([3, 1, 4, 2]), &[0.0, 1.0, 1.0, 0.0]),
+        ("predator", json!([1, 1, 2, 2, 2]), &[5.0, 4.0, 2.0, 3.0, 2.0]),
+    ] {
+        let stored = fs::read(repository().join(format!("host/tests/replays/{game}.replay"))).unwrap();
+        let report = Desk::new().write("a.replay", stored).json("replay a.replay");
+        assert_eq!((&report["rounds"][1]["places"], &scores(&report)[..]), (&places, points), "{game}");
+    }
+}
+
+#[test]
+fn a_replay_needs_no_bot_mod_or_arena_and_keeps_faults_and_banners() {
+    let desk = Desk::new();
+    desk.write("gone/bot.lua", "function think(view) assert(view.tick < 20) return 'left' end");
+    desk.write("gone/field.yaml", "{width: 500, height: 400}");
+    desk.write("gone/mod.lua", "score.add(1, 5)
+        function on.round_start() after(0.5, function() score.add(2, 0.5) banner('Čau', 2) end_round{2, 1} end) end");
+    let report = desk.json("run cervi -p gone/bot.lua -p rookie --arena gone/field.yaml --mod gone/mod.lua --rounds 2 --record a.replay");
+    fs::remove_dir_all(desk.path("gone")).unwrap();
+    assert_eq!(desk.json("replay a.replay"), report);
+    let mut projector = Projector::load(&Recording::open(&desk.path("a.replay")).unwrap(), 1).unwrap();
+    projector.seek(u64::MAX).unwrap();
+    assert_eq!(projector.game.table().banner().unwrap().text, "Čau");
+}
+
+#[test]
+fn a_server_records_joins_and_moves_and_a_killed_one_leaves_a_replay_that_plays() {
+    let desk = Desk::new();
+    desk.write("board.txt", "...");
+    let mut server = Served::start(desk, "predator 0 1 1 false false 0 --arena board.txt --record a.replay");
+    let size = || fs::metadata(server.desk.path("a.replay")).unwrap().len();
+    ["prey,0,m,x", "prey,0,n,x", "predator,0,c,d"].into_iter().for_each(|line| _ = server.ask(line));
+    // Two more writes, so that the second is sure to come after the catch.
+    for _ in 0..2 {
+        let before = size();
+        assert!(
+            (0..600).inspect(|_| std::thread::sleep(Duration::from_millis(100))).any(|_| size() > before)
+        );
+    }
+    let _ = (server.process.kill(), server.process.wait());
+    assert_mentions(&server.desk.run("replay a.replay --verify").1, &["stops before its match did"]);
+    assert_eq!(scores(&server.desk.json("replay a.replay")), [0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_cut_file_plays_as_far_as_it_goes_and_a_damaged_one_is_named() {
+    let (desk, report) = recorded("cervi -p rookie -p random --rounds 3");
+    let whole = fs::read(desk.path("a.replay")).unwrap();
+    let cut = desk.write("a.replay", &whole[..whole.len() - 100]).json("replay a.replay");
+    assert_eq!(cut["rounds"].as_array().unwrap()[..2], report["rounds"].as_array().unwrap()[..2]);
+
+    let flipped = |at: usize| [&whole[..at], &[!whole[at]], &whole[at + 1..]].concat();
+    for (bytes, cause) in [
+        (flipped(300), "is damaged"),
+        (flipped(15), "format 254"),
+        (whole[..40].to_vec(), "is damaged"),
+        (vec![], "not a Cabinet replay"),
+    ] {
+        desk.write("a.replay", bytes).refuses("replay a.replay --verify", &["a.replay", cause]);
+    }
+}
+
+#[test]
+fn a_missing_game_is_named_and_a_changed_one_is_noticed() {
+    let desk = Desk::new();
+    let library = desk.library("fixture_games", "tally");
+    let report = desk.json(&format!("run {library} --record a.replay"));
+    desk.refuses("replay a.replay --verify", &["needs the game 'tally'"]);
+    assert_eq!(desk.json(&format!("replay a.replay --game {library}")), report);
+
+    let (desk, _) = recorded(FIRST_WINS);
+    let mut recording = Recording::open(&desk.path("a.replay")).unwrap();
+    recording.rounds[0].events[0].0 -= 1;
+    assert_mentions(
+        &format!("{:#}", cabinet::playback::verify(&recording).unwrap_err()),
+        &["round 1", "lacks the event"],
+    );
+}
+
+#[test]
+fn a_lost_round_can_be_taken_over() {
+    let (desk, report) = recorded("cervi -p idle.lua -p rookie --rounds 2 --set placing=look_from_center");
+    assert_eq!(report["rounds"][1]["places"], json!([2, 1]));
+    assert_eq!(
+        desk.json("replay a.replay --from 2:50 --take-over 1=idle.lua")["rounds"][0],
+        report["rounds"][1]
+    );
+    let retried = desk.json("replay a.replay --from 2:50 --take-over 1=veteran");
+    assert_eq!((&retried["rounds"][0]["places"], retried["players"][0].get("score")), (&json!([1, 2]), None));
+    desk.refuses("replay a.replay --from 3:0 --take-over 1=veteran", &["no round 3"]);
+    desk.refuses("replay a.replay --from 1:99999 --take-over 1=veteran", &["has only"]);
+    desk.refuses("replay a.replay --from 1:5 --take-over 7=veteran", &["seat 7"]);
+}
+
+#[test]
+fn seeking_either_way_reaches_the_same_state() {
+    let (desk, _) = recorded("bomberman --ticks 3000");
+    let mut projector = Projector::load(&Recording::open(&desk.path("a.replay")).unwrap(), 0).unwrap();
+    let mut hash_at =
+        |tick| projector.seek(tick).and_then(|()| projector.game.table().round()?.hash()).unwrap();
+    let (forwards, mut backwards) =
+        ([0, 999, 1000, 2500].map(&mut hash_at), [2500, 1000, 999, 0].map(&mut hash_at));
+    backwards.reverse();
+    assert_eq!(forwards, backwards);
+}
+
+#[test]
+fn the_viewer_steps_seeks_and_marks_deaths() {
+    let (desk, report) = recorded("cervi -p rookie -p random --rounds 2");
+    let length = report["rounds"][0]["ticks"].as_u64().unwrap();
+    let mut viewer = ReplayScreen::new(Recording::open(&desk.path("a.replay")).unwrap(), 0, 10).unwrap();
+    assert_eq!(viewer.projector().deaths.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [length]);
+    let mut after = |input| {
+        viewer.input(input).and_then(|()| viewer.draw(&mut Image::new(880, 620))).unwrap();
+        (viewer.projector().index, viewer.projector().tick())
+    };
+    let keys = [Key::Period, Key::Comma, Key::End, Key::ArrowRight, Key::ArrowLeft, Key::Tab, Key::Home];
+    let moments = [(0, 11), (0, 10), (0, length), (1, 0), (0, length), (0, length), (0, 0)];
+    assert_eq!(keys.map(|key| after(Input::Pressed(key))), moments);
+    assert!(after(Input::Dragged(Point::new(261.0, 598.0))).1.abs_diff(length / 2) < 5);
+    assert_eq!(viewer.update(Duration::from_secs(1)).unwrap(), Wish::Rest);
+}
+
+#[test]
+fn the_window_keeps_its_last_twenty_matches() {
+    let desk = Desk::new();
+    (1..=25).for_each(|age| _ = desk.write(&format!("replays/match-{age}.replay"), ""));
+    desk.write("replays/favourite.replay", "");
+    let mut window = Window::open(desk, "cervi", &["human", "rookie"], Request::default());
+    window.screen.input(Input::Pressed(Key::KeyN)).unwrap();
+    let report = window.wait(350).screen.finish().unwrap();
+    let mut kept: Vec<_> =
+        fs::read_dir(window.desk.path("replays")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    kept.sort_by_key(|path| fs::metadata(path).unwrap().len());
+    assert!(kept.len() == 21 && window.desk.path("replays/match-7.replay").exists());
+    assert_eq!(cabinet::playback::verify(&Recording::open(&kept[20]).unwrap()).unwrap(), report);
+}
+
+#[test]
+fn a_gif_has_a_frame_for_each_twentieth_of_a_second() {
+    let (desk, _) = recorded("cervi --ticks 50");
+    desk.run("replay a.replay --gif a.gif");
+    let gif = gif::Decoder::new(fs::File::open(desk.path("a.gif")).unwrap()).unwrap();
+    assert_eq!((gif.width(), gif.height(), gif.into_iter().count()), (600, 410, 11));
+}
