@@ -23,13 +23,13 @@ local function ticks_for(pixels) return 2 * math.ceil(pixels * ticks_per_pixel /
 ---@return string side, integer ticks
 local function steering(turn) return turn < 0 and "left" or "right", ticks_for(math.abs(turn) * radius) end
 
----@param world cervi.Game|cabinet.Sim
 ---@param turn number
+---@param sim cabinet.Sim? the real round if absent
 ---@return number share of `FAR` that is covered by turning and then going straight
-local function reach(world, turn)
+local function reach(turn, sim)
   local side, turn_ticks = steering(turn)
   local query = { steer = side, turn_ticks = turn_ticks, ticks = ticks_for(FAR) }
-  return (world == game and game.survival(query) or world:survival(query)) / query.ticks
+  return (sim and sim:survival(query) or game.survival(query)) / query.ticks
 end
 
 ---The round after a turn, for each reply. A win is left out: no rival can be trusted to crash.
@@ -58,7 +58,7 @@ local function prospects(sim)
   if not sim:alive() then return 0 end
   local escape, free = 0, 0
   for _, turn in ipairs(ESCAPES) do
-    if escape < 1 then escape = math.max(escape, reach(sim, turn)) end
+    if escape < 1 then escape = math.max(escape, reach(turn, sim)) end
   end
   for _, distance in ipairs(sim:rays { angles = FAN, range = SIGHT }) do free = free + distance end
   return 4 * escape + free / (#FAN * SIGHT)
@@ -68,8 +68,9 @@ end
 ---@return number? turn the furthest left that leaves space to loop away to the right
 local function hug(view)
   local loop = ticks_for(LOOP * radius)
+  local beside = game.rays { angles = { -1.6 }, range = LEG }[1] < LEG -- curling in the open would fence it in
   for _, turn in ipairs(HUGS) do
-    local sim = futures(view, turn, STRIDE, 1)[1]
+    local sim = (beside or turn >= 0) and futures(view, turn, STRIDE, 1)[1]
     if sim and sim:survival { steer = "right", ticks = loop } == loop then return turn end
   end
 end
@@ -80,7 +81,7 @@ end
 local function roam(view, replies)
   local moves = {}
   for _, turn in ipairs(TURNS) do
-    local plain = reach(game, turn)
+    local plain = reach(turn)
     local sims, sum = plain * FAR >= math.abs(turn) * radius and futures(view, turn, LEG, replies) or {}, 0
     for _, sim in ipairs(sims) do sum = sum + prospects(sim) end
     local merit = (#sims > 0 and sum / #sims or 4 * plain) + 0.2 * plain - 0.05 * math.abs(turn)
