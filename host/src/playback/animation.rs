@@ -34,7 +34,8 @@ pub fn write_gif(
         recording,
         &mut image,
         SAMPLED_FRAMES,
-        |image, _| Ok(samples.extend(image.pixels().as_flattened())),
+        |image, _| samples.extend(image.pixels().as_flattened());
+        Ok(()),
     )?;
     let mut palette =
         Palette { colors: NeuQuant::new(20, UNCHANGED.into(), &samples), nearest: vec![None; 1 << 18] };

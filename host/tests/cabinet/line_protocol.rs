@@ -20,7 +20,7 @@ fn on_board(board: &str, arguments: &str) -> Served {
 
 /// Steers a piece of a row to its left end, which needs `wrap` off.
 fn to_the_left(server: &Served, piece: &str) -> String {
-    (0..10).map(|_| server.ask(&format!("{piece},a"))).last().unwrap()
+    (0..10).fold(String::new(), |_, _| server.ask(&format!("{piece},a")))
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn the_examples_byte_for_byte() {
     to_the_left(&row, "predator,0,12");
     to_the_left(&row, "prey,0,7");
     (0..4).for_each(|_| _ = row.ask("prey,0,7,d"));
-    assert_eq!((0..4).map(|_| row.ask("predator,0,12,d")).last().unwrap(), ",,,,1012|007|,,,,;");
+    assert_eq!((0..4).fold(String::new(), |_, _| row.ask("predator,0,12,d")), ",,,,1012|007|,,,,;");
 
     let classic = Served::start(Desk::new(), "predator 4444 1 1 false false 1 --set wrap=false");
     (0..10).for_each(|_| _ = classic.ask("prey,0,1,w"));
