@@ -30,13 +30,10 @@ pub fn write_gif(
     let mut image = Image::new(shrunk(width), shrunk(height));
 
     let mut samples = Vec::new();
-    film(
-        recording,
-        &mut image,
-        SAMPLED_FRAMES,
-        |image, _| samples.extend(image.pixels().as_flattened());
-        Ok(()),
-    )?;
+    film(recording, &mut image, SAMPLED_FRAMES, |image, _| {
+        samples.extend(image.pixels().as_flattened());
+        Ok(())
+    })?;
     let mut palette =
         Palette { colors: NeuQuant::new(20, UNCHANGED.into(), &samples), nearest: vec![None; 1 << 18] };
 
