@@ -18,6 +18,7 @@ use clap::{Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
+  cabinet                                          the launcher
   cabinet play cervi                               steer a worm against three bots
   cabinet play cervi -p human -p human -p veteran  two friends and a bot
   cabinet run cervi -p my.lua -p rookie --rounds 200
@@ -30,7 +31,7 @@ Examples:
 #[command(name = "cabinet", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -56,7 +57,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    match execute(Arguments::parse().command) {
+    match Arguments::parse().command.map_or_else(play::launch, execute) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::note(format_args!("error: {error:#}"));

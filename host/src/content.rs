@@ -11,7 +11,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use cabinet_sdk::description::Description;
 
-pub use document::{Document, Limit, create_new};
+pub use document::{Document, Limit, create_new, replace, set_aside};
 use root::Root;
 pub use script::{Script, is_lua};
 

@@ -3,7 +3,7 @@
 //! | Floor | Modules |
 //! |---|---|
 //! | 4 | [`cli`] |
-//! | 3 | [`window`], [`serve`], [`tournament`], [`playback`], [`check`] |
+//! | 3 | [`window`], [`serve`], [`tournament`], [`playback`], [`check`], [`sound`] |
 //! | 2 | [`matches`] |
 //! | 1 | [`plugin`], [`script`] |
 //! | 0 | [`content`], [`wording`] |
@@ -18,6 +18,7 @@ pub mod playback;
 pub mod plugin;
 pub mod script;
 pub mod serve;
+pub mod sound;
 pub mod tournament;
 pub mod window;
 pub mod wording;

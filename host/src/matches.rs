@@ -38,7 +38,7 @@ use trace::Trace;
 
 use crate::content::{Document, Script};
 use crate::plugin::Events;
-use crate::script::{Moment, RadioMessage};
+use crate::script::{Moment, Points, RadioMessage};
 
 /// What a seed is drawn for. Each use has a stream of its own, so that none disturbs another.
 #[derive(Clone, Copy)]
@@ -76,6 +76,8 @@ pub struct Match {
     radio: Vec<RadioMessage>,
     rules: RuleValues,
     phase: Phase,
+    /// What a restarted round goes back to.
+    opening_scores: Vec<Points>,
     total_ticks: u64,
     /// What happened in the latest tick and since the one before.
     events: Events,
@@ -102,6 +104,7 @@ impl Match {
             radio: Vec::new(),
             rules,
             phase: Phase::Between,
+            opening_scores: Vec::new(),
             total_ticks: 0,
             events: Events::default(),
             events_are_old: false,
@@ -192,7 +195,10 @@ impl Match {
         let players = self.table().players().into_iter().map(|(_, player)| player).collect();
         let seed = Chance::Round(number).seed(self.plan.seed);
         let setup = RoundSetup { seed, rules: rules.clone(), arena: arena.text.to_string(), players };
-        let scores = self.table().sitters().map(|(_, sitter)| sitter.score).collect();
+        if self.phase != Phase::Playing {
+            self.opening_scores = self.table.borrow().sitters().map(|(_, sitter)| sitter.score).collect();
+        }
+        let scores = self.opening_scores.clone();
         let begun = self.table.borrow_mut().apply(Entry::Round { number, setup, scores });
         begun.map_err(|error| {
             error.downcast_ref().map(|refusal| anyhow!(placed(refusal, arena))).unwrap_or(error)

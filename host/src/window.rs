@@ -6,13 +6,18 @@ mod display;
 mod inspector;
 mod keyboard;
 mod keys;
+mod keys_screen;
+mod launcher;
 mod match_screen;
+mod menu;
 mod overlays;
 mod poster;
 mod replay_screen;
 mod scoreboard;
+mod settings;
 mod shell;
 mod theme;
+mod venue;
 mod watcher;
 
 use std::time::Duration;
@@ -22,16 +27,22 @@ use cabinet_sdk::{Image, Point};
 
 pub use controls::Controls;
 pub use keys::Key;
+pub use launcher::Launcher;
 pub use match_screen::MatchScreen;
 pub use poster::{Poster, Relay};
 pub use replay_screen::ReplayScreen;
 pub use shell::show;
+pub use venue::Venue;
 
 /// Something that a person did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
     Pressed(Key),
     Released(Key),
+    /// The mouse's button went down here, in pixels.
+    Clicked(Point),
+    /// The wheel turned this many lines, downwards if positive.
+    Scrolled(isize),
     /// The mouse is here, in pixels, with its button down.
     Dragged(Point),
     FocusLost,

@@ -87,7 +87,8 @@ impl Replay {
         }
         let mut commentary = Commentary::default();
         let report = if game.plan().humans().next().is_some() {
-            let mut screen = MatchScreen::new(game, &Controls::load(&recording.plugin, None)?, None)?;
+            let mut screen =
+                MatchScreen::new(game, &Controls::load(&recording.plugin, None)?, super::play::venue())?;
             window::show(title, &mut screen, |screen| commentary.catch_up(screen.game()))?;
             screen.finish()?
         } else {

@@ -67,3 +67,23 @@ pub fn create_new(path: &Path, text: &str) -> Result<()> {
         written => written.with_context(|| format!("cannot write {}", path.display())),
     }
 }
+
+/// Replaces a file in one step, so that it is never found half written.
+pub fn replace(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let replaced = fs::create_dir_all(folder).and_then(|()| {
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        Ok(draft.persist(path)?)
+    });
+    replaced.map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Moves a file out of the way, to a name that is not in use, and gives that name.
+pub fn set_aside(path: &Path) -> Result<PathBuf> {
+    let mut names = (1..).map(|number: u32| path.with_added_extension(format!("old{number}")));
+    let aside = names.find(|name| !name.exists()).context("no name is free")?;
+    fs::rename(path, &aside).with_context(|| format!("cannot move {} aside", path.display()))?;
+    Ok(aside)
+}

@@ -19,10 +19,15 @@ const LONGEST_NAME: usize = 64;
 #[serde(deny_unknown_fields)]
 pub struct SeatRequest {
     pub who: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub side: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub keys: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
 }
 

@@ -96,6 +96,10 @@ impl Match {
         Ok(())
     }
 
+    pub fn is_replayed(&self) -> bool {
+        self.reel.is_some()
+    }
+
     pub fn bookmark(&self) -> Result<Bookmark> {
         Ok(Bookmark { table: self.table().copy()?, reel: self.reel.clone() })
     }

@@ -14,8 +14,8 @@ const EXTENSION: &str = ".replay";
 pub struct Shelf(pub PathBuf);
 
 impl Shelf {
-    /// Has a match that is yet to start recorded here, and clears away the oldest.
-    pub fn record(&self, game: &mut Match) -> Result<()> {
+    /// Has a match that is yet to start recorded here, clears away the oldest, and gives the file.
+    pub fn record(&self, game: &mut Match) -> Result<PathBuf> {
         let failure = || format!("cannot keep a replay in {}", self.0.display());
         std::fs::create_dir_all(&self.0).with_context(failure)?;
         // Only names of this form are ever deleted, so renaming a replay keeps it.
@@ -28,10 +28,12 @@ impl Shelf {
             .elapsed()?
             .as_millis()
             .max(kept.last().map_or(0, |(latest, _)| latest + 1));
-        game.record_to(&self.0.join(format!("{PREFIX}{now}{EXTENSION}")))?;
+        let file = self.0.join(format!("{PREFIX}{now}{EXTENSION}"));
+        game.record_to(&file)?;
         kept.iter()
             .rev()
             .skip(KEPT - 1)
-            .try_for_each(|(_, path)| std::fs::remove_file(path).with_context(failure))
+            .try_for_each(|(_, path)| std::fs::remove_file(path).with_context(failure))?;
+        Ok(file)
     }
 }

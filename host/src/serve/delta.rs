@@ -14,7 +14,7 @@ use flate2::write::ZlibEncoder;
 
 const TILE: usize = 16;
 const FIRST_STEP: i16 = 3;
-const STEP: i16 = 7;
+const STEP: i16 = 9;
 
 #[derive(Default)]
 pub struct Encoder {
@@ -57,7 +57,7 @@ impl Encoder {
         }
         let header =
             [&(width as u16).to_le_bytes()[..], &(height as u16).to_le_bytes(), &[step as u8]].concat();
-        let mut message = ZlibEncoder::new(header, Compression::new(3));
+        let mut message = ZlibEncoder::new(header, Compression::new(5));
         message.write_all(&flags)?;
         message.write_all(&deltas)?;
         message.finish().map(Some)
@@ -98,7 +98,7 @@ mod tests {
                 .iter()
                 .zip(picture.pixels())
                 .flat_map(|(shown, wanted)| shown.iter().zip(wanted));
-            assert!(channels.map(|(shown, wanted)| shown.abs_diff(*wanted)).max() <= Some(3));
+            assert!(channels.map(|(shown, wanted)| shown.abs_diff(*wanted)).max() <= Some(4));
             assert!(encoder.encode(&picture).unwrap().is_none());
         }
     }

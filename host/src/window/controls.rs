@@ -23,6 +23,9 @@ pub struct Controls {
 }
 
 impl Controls {
+    /// The first line of a file that the keys screen wrote.
+    pub const HEADING: &str = "-- Saved from the keys screen: one table for each human, in order.";
+
     /// Reads the given file, or else the game's own `controls.lua`.
     pub fn load(plugin: &Plugin, file: Option<&Path>) -> Result<Self> {
         let script = match file {
@@ -65,6 +68,30 @@ impl Controls {
             game.buttons.iter().enumerate().map(|(index, name)| (name.clone(), keys_of(set, index))).collect()
         };
         self.sets.iter().map(named).collect()
+    }
+
+    /// Makes `key` the only key of a set's button. If it was in use, that button gets the old key.
+    pub(super) fn rebind(&mut self, set: usize, button: Buttons, key: Key) {
+        let old = self.sets[set].iter().find(|(_, bound)| *bound == button).map(|(old, _)| *old);
+        self.sets[set].retain(|(_, bound)| *bound != button);
+        for other in &mut self.sets {
+            other.retain_mut(|(bound, _)| *bound != key || old.map(|old| *bound = old).is_some());
+        }
+        self.sets[set].push((key, button));
+        self.sets[set].sort_by_key(|(_, button)| button.0);
+    }
+
+    pub(super) fn to_lua(&self, game: &Description) -> String {
+        // JSON's strings are Lua's too, for the letters that names have.
+        let entry = |(button, keys): (&String, &Value)| {
+            let keys: Vec<_> = keys.as_array().into_iter().flatten().map(Value::to_string).collect();
+            format!("[{}] = {{ {} }}", Value::from(button.as_str()), keys.join(", "))
+        };
+        let sets = self
+            .names(game)
+            .into_iter()
+            .map(|set| format!("  {{ {} }},\n", set.iter().map(entry).collect::<Vec<_>>().join(", ")));
+        format!("{}\nreturn {{\n{}}}\n", Self::HEADING, sets.collect::<String>())
     }
 
     /// A set for each human: the one they asked for, or else the first that is free.

@@ -52,6 +52,26 @@ pub fn name(key: Key) -> Option<&'static str> {
     NAMES.iter().find(|(_, known)| *known == key).map(|(name, _)| *name)
 }
 
+/// A key's name as its cap shows it.
+pub fn symbol(name: &str) -> &str {
+    match name {
+        "Left" => "←",
+        "Right" => "→",
+        "Up" => "↑",
+        "Down" => "↓",
+        other => other,
+    }
+}
+
+/// Some keys in few words: `Numpad 8 5 4 6`.
+pub fn legend(keys: impl Iterator<Item = Key>) -> String {
+    let names: Vec<_> = keys.filter_map(name).map(symbol).collect();
+    match names.iter().map(|name| name.strip_prefix("Numpad")).collect::<Option<Vec<_>>>() {
+        Some(pad) if !pad.is_empty() => format!("Numpad {}", pad.join(" ")),
+        _ => names.join(" "),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,19 +1,23 @@
 //! A match in the window: its pace and its keys.
 
 mod drawing;
+mod menus;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_sdk::{Image, Seat};
 
+use self::menus::Detour;
 use super::board::Board;
 use super::keyboard::Keyboard;
+use super::menu::Menu;
 use super::scoreboard::Scoreboard;
 use super::watcher::Watcher;
-use super::{Controls, Input, Key, Screen, Wish, overlays};
+use super::{Controls, Input, Key, Screen, Venue, Wish, overlays};
 use crate::matches::{Match, Phase, Report, Scheduler};
-use crate::playback::Shelf;
+use crate::sound::Soundtrack;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const RESULT_TIME: Duration = Duration::from_secs(3);
@@ -31,15 +35,19 @@ enum Act {
 
 pub struct MatchScreen {
     game: Match,
-    shelf: Option<Shelf>,
+    venue: Venue,
+    soundtrack: Soundtrack,
+    controls: Controls,
+    /// Where this match is being kept.
+    replay: Option<PathBuf>,
     /// The match before a rematch.
     completed: Option<Report>,
     act: Act,
     scheduler: Scheduler,
     keyboard: Keyboard,
     watcher: Watcher,
-    /// Whether Esc has been pressed once.
-    leaving: bool,
+    menu: Option<Menu>,
+    detour: Option<Detour>,
     /// The bot whose eyes the board is seen through, as an index into the match's bots.
     inspected: Option<usize>,
     /// The serial of the latest banner, and the seconds since it was made.
@@ -49,17 +57,20 @@ pub struct MatchScreen {
 }
 
 impl MatchScreen {
-    /// With a shelf, the match and its rematches are recorded there.
-    pub fn new(game: Match, controls: &Controls, shelf: Option<Shelf>) -> Result<Self> {
+    pub fn new(game: Match, controls: &Controls, venue: Venue) -> Result<Self> {
         let mut screen = Self {
             keyboard: Keyboard::new(controls, game.plan())?,
+            soundtrack: Soundtrack::load(&game.plan().plugin)?,
             game,
-            shelf,
+            venue,
+            controls: controls.clone(),
+            replay: None,
             completed: None,
             act: Act::Play,
             scheduler: Scheduler::default(),
             watcher: Watcher::default(),
-            leaving: false,
+            menu: None,
+            detour: None,
             inspected: None,
             banner: (0, 0.0),
             board: Board::default(),
@@ -79,6 +90,7 @@ impl MatchScreen {
 
     /// The result of the last match that was played to its end, or else of the one cut short.
     pub fn finish(&mut self) -> Result<Report> {
+        self.venue.speaker.hush();
         let earlier = self.completed.take().filter(|_| self.game.phase() != Phase::Over);
         let latest = self.game.finish()?;
         Ok(earlier.unwrap_or(latest))
@@ -91,10 +103,9 @@ impl MatchScreen {
 
     fn begin_match(&mut self) -> Result<()> {
         // A folder that can't be written to is no reason not to play.
-        if let Some(Err(error)) = self.shelf.as_ref().map(|shelf| shelf.record(&mut self.game)) {
-            eprintln!("warning: {error:#}");
-        }
-        self.banner = (0, 0.0);
+        let kept = self.venue.shelf().map(|shelf| shelf.record(&mut self.game));
+        self.replay = kept.and_then(|kept| kept.inspect_err(|error| eprintln!("warning: {error:#}")).ok());
+        (self.banner, self.menu) = ((0, 0.0), None);
         self.next_round()
     }
 
@@ -117,7 +128,10 @@ impl MatchScreen {
             }
             // A set number of rounds is a job, which ends by itself.
             (Act::RoundResult(_), Phase::Over) if self.game.plan().rounds.is_some() => self.act = Act::Closed,
-            (Act::RoundResult(_), Phase::Over) => self.act = Act::MatchResult,
+            (Act::RoundResult(_), Phase::Over) => {
+                self.act = Act::MatchResult;
+                self.open_menu();
+            }
             (Act::RoundResult(_), _) => self.next_round()?,
             (Act::MatchResult, _) => {
                 self.completed = Some(self.game.finish()?);
@@ -132,20 +146,18 @@ impl MatchScreen {
     fn press(&mut self, key: Key) -> Result<()> {
         let paused = self.scheduler.is_paused();
         match key {
-            Key::Escape if self.leaving || self.act == Act::MatchResult => self.act = Act::Closed,
             Key::Escape => {
                 self.scheduler.set_paused(true);
-                self.leaving = true;
+                self.open_menu();
             }
             Key::Enter | Key::NumpadEnter | Key::Pause | Key::F5 if paused => self.resume(),
             Key::Enter | Key::NumpadEnter => self.proceed()?,
             Key::Pause | Key::F5 => self.scheduler.set_paused(true),
             Key::F6 => {
-                if self.act != Act::MatchResult {
-                    self.proceed()?;
+                self.proceed()?;
+                if self.menu.is_none() {
+                    self.scheduler.step();
                 }
-                self.scheduler.step();
-                self.leaving = false;
             }
             Key::F7 => self.scheduler.change_speed(-1),
             Key::F8 => self.scheduler.change_speed(1),
@@ -161,7 +173,7 @@ impl MatchScreen {
     fn resume(&mut self) {
         self.scheduler.set_paused(false);
         self.keyboard.forget_taps();
-        self.leaving = false;
+        self.menu = None;
     }
 
     /// Plays the ticks that are due, and says whether there were any.
@@ -182,6 +194,7 @@ impl MatchScreen {
                 self.open_round();
                 break;
             }
+            self.soundtrack.follow(&self.game, &self.venue.speaker);
         }
         if self.game.is_out_of_ticks() {
             self.act = Act::Closed;
@@ -212,22 +225,35 @@ impl MatchScreen {
 
 impl Screen for MatchScreen {
     fn input(&mut self, input: Input) -> Result<()> {
+        self.venue.input(input);
+        if let Some(detour) = &mut self.detour {
+            return detour.screen().input(input);
+        }
         match input {
-            Input::Pressed(key) => self.press(key)?,
+            Input::Pressed(Key::Escape) if self.menu.is_some() => self.act = Act::Closed,
+            Input::Pressed(key) if self.menu.is_none() => self.press(key)?,
             Input::Released(key) => self.keyboard.release(key),
-            Input::Dragged(_) => {}
             Input::FocusLost => {
                 self.keyboard.release_all();
                 // With only bots playing, the writer is probably off editing one of them.
-                if !self.keyboard.humans.is_empty() {
+                if !self.keyboard.humans.is_empty() && self.act != Act::MatchResult {
                     self.scheduler.set_paused(true);
                 }
             }
+            _ => self.work_menu(input)?,
         }
         Ok(())
     }
 
     fn update(&mut self, elapsed: Duration) -> Result<Wish> {
+        match self.detour.as_mut().map(|detour| detour.screen().update(elapsed)).transpose()? {
+            Some(Wish::Close) => return self.end_detour().map(|()| Wish::Redraw),
+            Some(wish) => return Ok(wish),
+            None => {}
+        }
+        if self.act != Act::Play || self.scheduler.is_paused() {
+            self.venue.speaker.hush();
+        }
         let mut changed = self.watcher.poll(elapsed, &mut self.game);
         let passed = if self.scheduler.is_paused() { Duration::ZERO } else { elapsed };
         let waited = passed.mul_f64(self.scheduler.speed().max(1.0));
@@ -249,6 +275,9 @@ impl Screen for MatchScreen {
     }
 
     fn draw(&mut self, frame: &mut Image) -> Result<()> {
-        self.compose(&mut super::theme::canvas(frame))
+        match &mut self.detour {
+            Some(detour) => detour.screen().draw(frame),
+            None => self.compose(&mut super::theme::canvas(frame)),
+        }
     }
 }

@@ -206,9 +206,7 @@ impl ReplayScreen {
         // The same form as `--from` takes.
         let moment = format!("at {}:{}", table.round_number(), table.tick());
         canvas.text(&moment, (strip.right(), bar.center().y), SMALL.aligned(Align::Right), MUTED);
-        let scale = canvas.scale();
-        self.timeline =
-            Rect::new(bar.x * scale, strip.y * scale, bar.width * scale, (strip.height + GAP) * scale);
+        self.timeline = theme::in_pixels(canvas, Rect { y: strip.y, height: strip.height + GAP, ..bar });
         Ok(())
     }
 }

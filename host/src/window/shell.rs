@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use cabinet_sdk::{Image, Point, Stage};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
@@ -16,6 +16,7 @@ use super::display::Display;
 use super::{Input, Key, Screen, Wish};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+const PIXELS_IN_A_LINE: f64 = 20.0;
 /// How often a screen at rest is asked again, so that it can notice a saved file.
 const REST: Duration = Duration::from_millis(200);
 
@@ -92,8 +93,15 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
             }
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
                 self.mouse.1 = state.is_pressed();
+                if state.is_pressed() {
+                    self.pass(Input::Clicked(self.mouse.0))?;
+                }
                 self.drag()?;
             }
+            WindowEvent::MouseWheel { delta, .. } => self.pass(Input::Scrolled(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => -lines.round() as isize,
+                MouseScrollDelta::PixelDelta(pixels) => (-pixels.y / PIXELS_IN_A_LINE).round() as isize,
+            }))?,
             _ => {}
         }
         Ok(())

@@ -2,6 +2,8 @@
 
 use cabinet_sdk::{Canvas, Color, Font, Image, Point, Rect};
 
+use super::keys;
+
 pub const BACKGROUND: Color = Color::hex(0x0b0d17);
 pub const PANEL: Color = Color::hex(0x161a2c);
 pub const RAISED: Color = Color::hex(0x252b47);
@@ -24,6 +26,29 @@ pub fn canvas(frame: &mut Image) -> Canvas<'_> {
     let (width, height) = frame.size();
     let scale = (width as f32 / LEAST.x).min(height as f32 / LEAST.y);
     frame.canvas(Rect::new(0.0, 0.0, width as f32 / scale, height as f32 / scale))
+}
+
+/// Paints the background, a title and a line of hints. Gives the room between them.
+pub fn page(canvas: &mut Canvas<'_>, title: &str, hinted: &[(&str, &str)]) -> Rect {
+    let whole = canvas.area().inset(2.0 * GAP);
+    canvas.clear(BACKGROUND);
+    canvas.text(title, (whole.x, whole.y + 14.0), Font::sized(32.0), TEXT);
+    let foot = hints(canvas, Rect { height: whole.height + GAP, ..whole }, hinted);
+    Rect { y: whole.y + 48.0, height: whole.height - 48.0 - foot, ..whole }
+}
+
+/// A way back for the mouse, in a page's corner. Gives its place in pixels.
+pub fn back_button(canvas: &mut Canvas<'_>) -> Rect {
+    let button = Rect::new(canvas.area().right() - 2.0 * GAP - 84.0, 2.0 * GAP, 84.0, 28.0);
+    canvas.rounded_rect(button, 7.0, RAISED);
+    canvas.text("← Back", button.center(), BODY.centered(), MUTED);
+    in_pixels(canvas, button)
+}
+
+/// Where the mouse finds a rectangle of the layout.
+pub fn in_pixels(canvas: &Canvas<'_>, rect: Rect) -> Rect {
+    let scale = canvas.scale();
+    Rect::new(rect.x * scale, rect.y * scale, rect.width * scale, rect.height * scale)
 }
 
 /// Paints the background and a titled sidebar. Gives the room for the board, and the sidebar's inside.
@@ -82,7 +107,7 @@ pub fn seat_chip(canvas: &mut Canvas<'_>, center: Point, radius: f32, number: u1
 }
 
 pub fn keycap_width(name: &str) -> f32 {
-    (SMALL.width(keycap_legend(name)) + 12.0).max(22.0)
+    (SMALL.width(keys::symbol(name)) + 12.0).max(22.0)
 }
 
 /// Draws a key whose left edge is at `at`, and gives its width.
@@ -91,22 +116,12 @@ pub fn keycap(canvas: &mut Canvas<'_>, name: &str, at: Point, lit: Option<Color>
     canvas.rounded_rect(Rect { y: cap.y + 2.0, ..cap }, 5.0, Color::BLACK.faded(0.5));
     canvas.rounded_rect(cap, 5.0, lit.unwrap_or(RAISED.mix(TEXT, 0.12)));
     canvas.text(
-        keycap_legend(name),
+        keys::symbol(name),
         cap.center(),
         SMALL.centered(),
         if lit.is_some() { BACKGROUND } else { TEXT },
     );
     cap.width
-}
-
-fn keycap_legend(name: &str) -> &str {
-    match name {
-        "Left" => "←",
-        "Right" => "→",
-        "Up" => "↑",
-        "Down" => "↓",
-        other => other,
-    }
 }
 
 /// Keys with what each does, in rows from the bottom of `area` up. Gives the height that they took.
@@ -128,4 +143,21 @@ pub fn hints(canvas: &mut Canvas<'_>, area: Rect, hints: &[(&str, &str)]) -> f32
         canvas.text(meaning, at + (width + 6.0, 0.0), SMALL, MUTED);
     }
     pen.y + ROW
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn eight_seats_differ_without_their_colours() {
+        let chip = |number| {
+            let mut image = Image::new(16, 16);
+            seat_chip(&mut image.canvas(Rect::UNIT), Point::new(0.5, 0.5), 0.5, number, MUTED);
+            image.pixels().to_vec()
+        };
+        assert_eq!((1..=8).map(chip).collect::<HashSet<_>>().len(), 8);
+    }
 }

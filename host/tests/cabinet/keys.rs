@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use cabinet::matches::{Audience, Match, Request};
-use cabinet::playback::Shelf;
-use cabinet::window::{Controls, Input, Key, MatchScreen, Screen, Wish};
+use cabinet::sound::Speaker;
+use cabinet::window::{Controls, Input, Key, MatchScreen, Screen, Venue, Wish};
 use cabinet_sdk::Image;
 use serde_json::{Value, json};
 
@@ -30,7 +30,11 @@ impl Window {
         let controls = Controls::load(&plan.plugin, None).unwrap();
         let mut game = Match::new(plan).unwrap();
         game.trace_to(&desk.path("trace.jsonl")).unwrap();
-        Self { screen: MatchScreen::new(game, &controls, Some(Shelf(desk.path("replays")))).unwrap(), desk }
+        Self {
+            screen: MatchScreen::new(game, &controls, Venue::new(Some(desk.path("")), Speaker::default()))
+                .unwrap(),
+            desk,
+        }
     }
 
     fn cervi(players: &[&str]) -> Self {

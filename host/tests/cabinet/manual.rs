@@ -32,6 +32,7 @@ fn everything_shown_works() {
                 ["lua", "controls", game] => {
                     _ = desk.write("keys.lua", text).run(&format!("run {game} --ticks 1 --controls keys.lua"))
                 }
+                ["lua", "sounds", game] => _ = crate::sound::soundtrack(game, &text).unwrap(),
                 ["yaml", "match"] => {
                     _ = desk.write("match.yaml", text).run("run match.yaml -p rookie,count=2")
                 }

@@ -45,6 +45,7 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cabinet"));
         command.args(arguments.split_whitespace().map(|word| word.replace('~', " ")));
         command.current_dir(self.0.path()).env("CABINET_HOME", self.path("home"));
+        command.env("PULSE_SERVER", format!("unix:{}", self.path("no-sound").display()));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }

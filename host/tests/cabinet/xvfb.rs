@@ -1,5 +1,6 @@
 //! Real keys in a real window. Run with `--ignored`; they need Xvfb and xdotool.
 
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 use crate::support::{Desk, assert_mentions};
 
 /// A process that ends with the test.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -17,47 +18,64 @@ impl Drop for Running {
     }
 }
 
-/// Plays until the trace shows the wanted buttons, and gives what went to standard error.
-fn play(desk: &Desk, environment: (&str, &str), keys: &str, wanted: Value) -> String {
-    let xvfb = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn();
-    let mut xvfb = Running(xvfb.expect("Xvfb is installed"));
-    let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let display = format!(":{number}");
-    let xdotool = |words: &str| {
-        let done = Command::new("timeout")
-            .args(["60", "xdotool"])
-            .args(words.split(' '))
-            .env("DISPLAY", &display)
-            .status();
-        assert!(done.unwrap().success(), "xdotool {words}");
-    };
+/// An X server of the test's own.
+pub struct Display {
+    pub name: String,
+    _server: Running,
+}
 
-    let mut cabinet = desk.command("play cervi -p human,count=5 --seed 1 --trace trace.jsonl");
-    cabinet.env("DISPLAY", &display).env(environment.0, environment.1).stdout(Stdio::null());
-    let mut cabinet =
-        Running(cabinet.stderr(std::fs::File::create(desk.path("stderr")).unwrap()).spawn().unwrap());
-    xdotool("search --sync --onlyvisible --name Cabinet windowfocus --sync");
-    xdotool(&format!("sleep 0.5 keydown {keys}"));
-    let arrived = (0..600).any(|_| {
-        std::thread::sleep(Duration::from_millis(100));
-        desk.read("trace.jsonl").contains(&format!("\"buttons\":{wanted}"))
-    });
-    assert!(arrived, "{wanted} is not in the trace:\n{}", desk.read("stderr"));
-    xdotool("key Escape sleep 0.2 key Escape");
-    assert!(cabinet.0.wait().unwrap().success());
-    desk.read("stderr")
+impl Display {
+    pub fn start() -> Self {
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-screen", "0", "1600x900x24", "-noreset"]);
+        let mut server =
+            Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { name: format!(":{number}"), _server: server }
+    }
+
+    fn run(&self, command: &str) {
+        let done =
+            Command::new("timeout").arg("60").args(command.split(' ')).env("DISPLAY", &self.name).status();
+        assert!(done.unwrap().success(), "{command}");
+    }
+
+    /// Opens a window and gives it the keyboard. Its standard error goes to the file `stderr`.
+    fn open(&self, desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> Running {
+        let mut cabinet = desk.command(arguments);
+        cabinet.env("DISPLAY", &self.name).env(variable, value).stdout(Stdio::null());
+        let cabinet = Running(cabinet.stderr(File::create(desk.path("stderr")).unwrap()).spawn().unwrap());
+        self.run("xdotool search --sync --onlyvisible --name Cabinet windowfocus --sync sleep 0.5");
+        cabinet
+    }
+
+    /// Holds keys until the trace shows the wanted buttons.
+    fn play(&self, desk: &Desk, environment: (&str, &str), keys: &str, wanted: Value) {
+        let mut cabinet =
+            self.open(desk, "play cervi -p human,count=5 --seed 1 --trace trace.jsonl", environment);
+        self.run(&format!("xdotool {keys}"));
+        let arrived = eventually(|| desk.read("trace.jsonl").contains(&format!("\"buttons\":{wanted}")));
+        assert!(arrived, "{wanted} is not in the trace:\n{}", desk.read("stderr"));
+        self.run("xdotool key Escape sleep 0.2 key Escape");
+        assert!(cabinet.0.wait().unwrap().success());
+    }
+}
+
+pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
+    (0..600).inspect(|_| std::thread::sleep(Duration::from_millis(100))).any(|_| holds())
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn keys_arrive_through_pixels_even_with_shift_held() {
-    let wanted = json!([["left"], ["right"], ["left"], [], ["left"]]);
-    let stderr = play(&Desk::new(), ("CABINET_RENDERER", "pixels"), "n KP_End Shift_L 2 bracketleft", wanted);
-    assert!(!stderr.contains("softbuffer"), "{stderr}");
+    let (desk, wanted) = (Desk::new(), json!([["left"], ["right"], ["left"], [], ["left"]]));
+    Display::start().play(
+        &desk,
+        ("CABINET_RENDERER", "pixels"),
+        "keydown n KP_End Shift_L 2 bracketleft",
+        wanted,
+    );
+    assert!(!desk.read("stderr").contains("softbuffer"));
 }
 
 #[test]
@@ -65,6 +83,48 @@ fn keys_arrive_through_pixels_even_with_shift_held() {
 fn edited_keys_arrive_through_the_fallback_when_there_is_no_gpu() {
     let desk = Desk::new();
     desk.write("scripts/cervi/controls.lua", "return {{left = 'q'}, {right = 'SPACE'}, {}, {}, {}}");
-    let stderr = play(&desk, ("WGPU_BACKEND", "metal"), "q space", json!([["left"], ["right"], [], [], []]));
-    assert_mentions(&stderr, &["softbuffer"]);
+    Display::start().play(
+        &desk,
+        ("WGPU_BACKEND", "metal"),
+        "keydown q space",
+        json!([["left"], ["right"], [], [], []]),
+    );
+    assert_mentions(&desk.read("stderr"), &["softbuffer"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn the_layout_num_lock_and_the_scale_factor_change_nothing() {
+    for layout in ["cz", "de"] {
+        let display = Display::start();
+        display.run(&format!("setxkbmap {layout}"));
+        // X's codes for Num Lock, and for the keys at 2, [ and Numpad1.
+        let (keys, wanted) = ("key 77 keydown 11 34 87", json!([[], ["right"], ["left"], [], ["left"]]));
+        display.play(&Desk::new(), ("WINIT_X11_SCALE_FACTOR", "1.25"), keys, wanted);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn keys_alone_lead_from_the_launcher_through_each_game_and_back() {
+    let (desk, display) = (Desk::new(), Display::start());
+    let mut cabinet = display.open(&desk, "", ("CABINET_RENDERER", "softbuffer"));
+    for (played, game) in ["bomberman", "cervi", "predator"].into_iter().enumerate() {
+        display.run("xdotool key Return Return Return");
+        let mut replay = None;
+        assert!(eventually(|| {
+            let mut kept: Vec<_> = fs::read_dir(desk.path("home/replays"))
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.unwrap().path())
+                .collect();
+            kept.sort();
+            replay = kept.get(played).filter(|path| fs::metadata(path).unwrap().len() > 100).cloned();
+            replay.is_some()
+        }));
+        display.run("xdotool key Escape Escape Escape Right");
+        assert_eq!(desk.json(&format!("replay {}", replay.unwrap().display()))["game"], game);
+    }
+    display.run("xdotool key Escape");
+    assert!(eventually(|| cabinet.0.try_wait().unwrap().is_some_and(|status| status.success())));
 }

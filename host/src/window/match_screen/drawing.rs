@@ -14,6 +14,7 @@ impl MatchScreen {
         self.draw_board(canvas, room)?;
         self.draw_sidebar(canvas, sidebar)?;
         self.draw_announcements(canvas)?;
+        self.draw_menu(canvas, room)?;
 
         let is_current =
             |seat: Seat| self.game.bots().iter().any(|bot| bot.seat == seat && bot.has_faulted());
@@ -82,12 +83,7 @@ impl MatchScreen {
             overlays::banner(canvas, board, &banner.text, color, self.banner.1);
         }
         match self.act {
-            _ if self.leaving => overlays::card(
-                canvas,
-                board,
-                ("Paused".to_owned(), TEXT),
-                "Enter plays on  ·  Esc again leaves",
-            ),
+            _ if self.menu.is_some() => return Ok(()),
             Act::Countdown(left) => {
                 overlays::countdown(canvas, &self.board, &table, &self.keyboard, left.as_secs_f32())?
             }
@@ -99,14 +95,9 @@ impl MatchScreen {
                     "Enter goes on",
                 );
             }
-            Act::MatchResult => {
-                let title = standing::title_for(&table, &standing::leaders(&table), "match")?;
-                overlays::card(canvas, board, title, "Enter for a rematch  ·  Esc leaves");
-            }
-            Act::Play | Act::Closed => {}
+            Act::Play | Act::MatchResult | Act::Closed => {}
         }
         match self.scheduler.speed() {
-            _ if self.leaving => {}
             _ if self.scheduler.is_paused() => overlays::status(
                 canvas,
                 board,

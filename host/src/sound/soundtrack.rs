@@ -1,0 +1,87 @@
+//! Turns what happens in a match into sound.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_sdk::description::Description;
+
+use super::Speaker;
+use super::mixer::Mixer;
+use super::score::{BANNER, Conductor, ROUND_END, Score, USUAL_TEMPO};
+use crate::content::Script;
+use crate::matches::{Match, Phase, Table};
+use crate::plugin::Plugin;
+
+/// The game time between two questions about the tempo.
+const TEMPO_INTERVAL: Duration = Duration::from_millis(250);
+
+/// A game's sounds. The default one has none.
+#[derive(Default)]
+pub struct Soundtrack {
+    score: Score,
+    /// The latest answer, and the tick in which it was given.
+    tempo: Option<(f32, u64)>,
+    /// The serial of the latest banner.
+    banner: Option<u64>,
+    round_has_ended: bool,
+}
+
+impl Soundtrack {
+    /// Reads the game's `sounds.lua`, if it has one.
+    pub fn load(plugin: &Plugin) -> Result<Self> {
+        let script = plugin.content.game_script("sounds")?;
+        script.map_or_else(|| Ok(Self::default()), |script| Self::read(&plugin.info, &script))
+    }
+
+    pub fn read(game: &Description, script: &Script) -> Result<Self> {
+        Ok(Self { score: Score::read(game, script)?, ..Self::default() })
+    }
+
+    /// Plays what the latest tick calls for.
+    pub fn follow(&mut self, game: &Match, speaker: &Speaker) {
+        for effect in self.cues(game).into_iter().filter_map(|cue| self.score.effects.get(cue)) {
+            speaker.mix(|mixer| mixer.play(effect));
+        }
+        if game.phase() == Phase::Playing {
+            let tempo = self.tempo(&game.table());
+            speaker.mix(|mixer| mixer.play_tune(&self.score.tune, tempo));
+        } else {
+            self.tempo = None;
+            speaker.mix(Mixer::end_tune);
+        }
+    }
+
+    /// The names of what has happened, each once: ten blasts in a tick are one sound.
+    fn cues<'a>(&mut self, game: &'a Match) -> Vec<&'a str> {
+        let mut cues: Vec<&str> = game.events().iter().flatten().map(|event| event.name).collect();
+        let banner = game.table().banner().map(|banner| banner.serial);
+        if std::mem::replace(&mut self.banner, banner) != banner && banner.is_some() {
+            cues.push(BANNER);
+        }
+        let has_ended = game.phase() != Phase::Playing;
+        if !std::mem::replace(&mut self.round_has_ended, has_ended) && has_ended {
+            cues.push(ROUND_END);
+        }
+        cues.sort_unstable();
+        cues.dedup();
+        cues
+    }
+
+    fn tempo(&mut self, table: &Table) -> f32 {
+        if let Some(conductor) = &self.score.conductor
+            && let Err(error) = ask_when_due(conductor, table, &mut self.tempo)
+        {
+            eprintln!("note: the tune's tempo is now fixed: {error:#}");
+            self.score.conductor = None;
+        }
+        self.tempo.map_or(USUAL_TEMPO, |(tempo, _)| tempo)
+    }
+}
+
+fn ask_when_due(conductor: &Conductor, table: &Table, answer: &mut Option<(f32, u64)>) -> Result<()> {
+    let interval = TEMPO_INTERVAL.div_duration_f64(table.stage()?.tick) as u64;
+    if answer.is_none_or(|(_, asked)| table.tick().abs_diff(asked) >= interval) {
+        *answer = Some((conductor.tempo(&table.round()?.view(None)?)?, table.tick()));
+    }
+    Ok(())
+}

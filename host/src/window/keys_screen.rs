@@ -1,0 +1,146 @@
+//! Rebinding keys, and a key test: whatever is held lights up, so a key that the keyboard drops shows.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_sdk::{Buttons, Canvas, Image, Rect, Seat};
+
+use super::theme::{self, ACCENT, BACKGROUND, BODY, MUTED, RAISED, SMALL, TEXT};
+use super::{Controls, Input, Key, Screen, Venue, Wish, keys, overlays};
+use crate::plugin::Plugin;
+
+const ADVICE: &str = "Hold everybody's keys at once. If one stays dark, this keyboard can't send that combination: choose another key.";
+
+pub struct KeysScreen {
+    pub controls: Controls,
+    game: Arc<Plugin>,
+    venue: Venue,
+    down: HashSet<Key>,
+    /// The key set and the button.
+    cursor: (usize, usize),
+    is_listening: bool,
+    is_closed: bool,
+    trouble: Option<String>,
+    /// Where each cell was last drawn, in pixels.
+    places: Vec<((usize, usize), Rect)>,
+    back: Rect,
+}
+
+impl KeysScreen {
+    pub fn new(game: Arc<Plugin>, mut controls: Controls, venue: Venue) -> Self {
+        controls.sets.resize(controls.sets.len().max(1), Vec::new());
+        let (down, cursor, trouble, places, back) = Default::default();
+        Self {
+            controls,
+            game,
+            venue,
+            down,
+            cursor,
+            is_listening: false,
+            is_closed: false,
+            trouble,
+            places,
+            back,
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        let (sets, buttons, (set, button)) =
+            (self.controls.sets.len(), self.game.info.buttons.len().max(1), self.cursor);
+        if std::mem::take(&mut self.is_listening) {
+            if keys::name(key).is_some() {
+                self.controls.rebind(set, Buttons::nth(button), key);
+                self.trouble = self
+                    .venue
+                    .save_controls(&self.game, &self.controls)
+                    .err()
+                    .map(|error| format!("{error:#}"));
+            }
+            return;
+        }
+        match key {
+            Key::Escape => self.is_closed = true,
+            Key::Enter | Key::NumpadEnter => self.is_listening = true,
+            Key::ArrowUp => self.cursor.0 = (set + sets - 1) % sets,
+            Key::ArrowDown => self.cursor.0 = (set + 1) % sets,
+            Key::ArrowLeft => self.cursor.1 = (button + buttons - 1) % buttons,
+            Key::ArrowRight => self.cursor.1 = (button + 1) % buttons,
+            _ => {}
+        }
+    }
+
+    fn draw_grid(&mut self, canvas: &mut Canvas<'_>, area: Rect) {
+        let buttons = &self.game.info.buttons;
+        let width = (area.width / (buttons.len() + 1) as f32).min(170.0);
+        let height = (area.height / (self.controls.sets.len() + 1) as f32).min(52.0);
+        let left = area.center().x - width * (buttons.len() + 1) as f32 / 2.0;
+        let cell = |row: usize, column: usize| {
+            Rect::new(left + column as f32 * width, area.y + row as f32 * height, width, height).inset(4.0)
+        };
+        for (column, name) in buttons.iter().enumerate() {
+            canvas.text(name, cell(0, column + 1).center(), BODY.centered(), MUTED);
+        }
+        self.places.clear();
+        for (row, set) in self.controls.sets.iter().enumerate() {
+            canvas.text(&format!("Key set {}", row + 1), cell(row + 1, 0).center(), BODY.centered(), MUTED);
+            for column in 0..buttons.len() {
+                let (place, is_current) = (cell(row + 1, column + 1), self.cursor == (row, column));
+                let bound =
+                    set.iter().filter(|(_, button)| *button == Buttons::nth(column)).map(|(key, _)| *key);
+                let is_lit = bound.clone().any(|key| self.down.contains(&key));
+                let names = bound.filter_map(keys::name).collect::<Vec<_>>().join(" or ");
+                let text = if is_current && self.is_listening { "press a key" } else { &names };
+                if is_current {
+                    canvas.rounded_rect(place.inset(-3.0), 11.0, ACCENT);
+                }
+                canvas.rounded_rect(place, 8.0, if is_lit { Seat::from_index(row).color() } else { RAISED });
+                let ink = if is_lit { BACKGROUND } else { TEXT };
+                canvas.text(
+                    &theme::fitted(text, BODY, place.width - 8.0),
+                    place.center(),
+                    BODY.centered(),
+                    ink,
+                );
+                self.places.push(((row, column), theme::in_pixels(canvas, place)));
+            }
+        }
+    }
+}
+
+impl Screen for KeysScreen {
+    fn input(&mut self, input: Input) -> Result<()> {
+        match input {
+            Input::Pressed(key) => {
+                self.down.insert(key);
+                self.press(key);
+            }
+            Input::Released(key) => _ = self.down.remove(&key),
+            Input::FocusLost => self.down.clear(),
+            Input::Clicked(at) => {
+                let clicked = self.places.iter().find(|(_, place)| place.contains(at));
+                (self.cursor, self.is_listening) =
+                    clicked.map_or((self.cursor, false), |(cell, _)| (*cell, true));
+                self.is_closed = self.back.contains(at);
+            }
+            Input::Dragged(_) | Input::Scrolled(_) => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, _: Duration) -> Result<Wish> {
+        Ok(if self.is_closed { Wish::Close } else { Wish::Rest })
+    }
+
+    fn draw(&mut self, frame: &mut Image) -> Result<()> {
+        let canvas = &mut theme::canvas(frame);
+        let hints = [("Enter", "change a key"), ("Esc", "back")];
+        let body = theme::page(canvas, &format!("{}: keys", self.game.info.title), &hints);
+        self.back = theme::back_button(canvas);
+        canvas.text(ADVICE, (body.center().x, body.y + 8.0), SMALL.centered(), MUTED);
+        self.draw_grid(canvas, Rect { y: body.y + 24.0, height: body.height - 24.0, ..body });
+        overlays::troubles(canvas, body, self.trouble.as_deref().into_iter());
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! The first screen: a card for each game, with its bots playing.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_sdk::{Canvas, Image, Look, Point, Rect};
+
+use crate::matches::{Audience, Match, Phase, Plan, Request, Scheduler};
+use crate::plugin::Plugin;
+use crate::window::board::Board;
+use crate::window::theme::{
+    self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE,
+};
+use crate::window::{Input, Key, Screen, Venue, Wish, overlays};
+
+const ON_A_PAGE: usize = 3;
+
+struct Card {
+    game: Arc<Plugin>,
+    demo: Result<Match>,
+    scheduler: Scheduler,
+    board: Board,
+    /// Where it was last drawn, in pixels.
+    place: Rect,
+}
+
+pub struct Cards {
+    cards: Vec<Card>,
+    selected: usize,
+    venue: Venue,
+    troubles: Vec<String>,
+    is_chosen: bool,
+    is_closed: bool,
+}
+
+impl Cards {
+    pub fn new(games: Vec<Arc<Plugin>>, errors: &[anyhow::Error], venue: Venue) -> Self {
+        let selected =
+            games.iter().position(|game| game.info.name == venue.settings().last_game).unwrap_or(0);
+        let troubles = errors.iter().map(|error| format!("{error:#}")).chain(venue.trouble.clone()).collect();
+        Self {
+            cards: games.into_iter().map(Card::new).collect(),
+            selected,
+            venue,
+            troubles,
+            is_chosen: false,
+            is_closed: false,
+        }
+    }
+
+    pub fn take_chosen(&mut self) -> Option<Arc<Plugin>> {
+        std::mem::take(&mut self.is_chosen).then(|| self.cards[self.selected].game.clone())
+    }
+
+    /// The cards in view, with their indices.
+    fn page(&mut self) -> impl Iterator<Item = (usize, &mut Card)> {
+        let first = self.selected.saturating_sub(1).min(self.cards.len().saturating_sub(ON_A_PAGE));
+        self.cards.iter_mut().enumerate().skip(first).take(ON_A_PAGE)
+    }
+}
+
+impl Screen for Cards {
+    fn input(&mut self, input: Input) -> Result<()> {
+        let count = self.cards.len();
+        match input {
+            Input::Pressed(Key::Escape) => self.is_closed = true,
+            Input::Pressed(Key::Enter | Key::NumpadEnter | Key::Space) => self.is_chosen = true,
+            Input::Pressed(Key::ArrowLeft) | Input::Scrolled(..=-1) => {
+                self.selected = (self.selected + count - 1) % count
+            }
+            Input::Pressed(Key::ArrowRight | Key::Tab) | Input::Scrolled(1..) => {
+                self.selected = (self.selected + 1) % count
+            }
+            Input::Clicked(at) => {
+                let clicked = self.page().find(|(_, card)| card.place.contains(at)).map(|(index, _)| index);
+                (self.selected, self.is_chosen) =
+                    clicked.map_or((self.selected, false), |index| (index, true));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, elapsed: Duration) -> Result<Wish> {
+        for (_, card) in self.page() {
+            if let Err(failure) = card.play(elapsed) {
+                card.demo = Err(failure);
+            }
+        }
+        Ok(if self.is_closed { Wish::Close } else { Wish::Animate })
+    }
+
+    fn draw(&mut self, frame: &mut Image) -> Result<()> {
+        let (canvas, sound) = (&mut theme::canvas(frame), format!("sound: {}", self.venue.volume_label()));
+        let hints = [
+            ("← →", "choose"),
+            ("Enter", "play"),
+            ("F3 F4 F9", &*sound),
+            ("F11", "full screen"),
+            ("Esc", "quit"),
+        ];
+        let (selected, count) = (self.selected, self.cards.len());
+        let title = if count > ON_A_PAGE {
+            format!("Cabinet: game {} of {count}", selected + 1)
+        } else {
+            "Cabinet".to_owned()
+        };
+        let body = theme::page(canvas, &title, &hints);
+        let width = (body.width + GAP) / ON_A_PAGE as f32;
+        let height = body.height.min(width + 170.0);
+        for (column, (index, card)) in self.page().enumerate() {
+            let place = Rect::new(
+                body.x + column as f32 * width,
+                body.center().y - height / 2.0,
+                width - GAP,
+                height,
+            );
+            card.draw(canvas, place, index == selected);
+        }
+        overlays::troubles(
+            canvas,
+            Rect { y: body.y - 46.0, ..body },
+            self.troubles.iter().map(String::as_str),
+        );
+        Ok(())
+    }
+}
+
+impl Card {
+    fn new(game: Arc<Plugin>) -> Self {
+        let demo = Request::default().plan_for(game.clone(), Audience::Headless).and_then(|plan| {
+            let mut demo = Match::new(Plan { prints: false, ..plan })?;
+            demo.start_round().map(|()| demo)
+        });
+        Self { game, demo, scheduler: Scheduler::default(), board: Board::default(), place: Rect::default() }
+    }
+
+    fn play(&mut self, elapsed: Duration) -> Result<()> {
+        let Ok(demo) = &mut self.demo else { return Ok(()) };
+        let tick = demo.table().stage()?.tick;
+        for _ in 0..self.scheduler.advance(elapsed, tick) {
+            match demo.phase() {
+                Phase::Playing => demo.tick()?,
+                _ => demo.rematch().and_then(|()| demo.start_round())?,
+            }
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas<'_>, place: Rect, is_selected: bool) {
+        self.place = theme::in_pixels(canvas, place);
+        if is_selected {
+            canvas.rounded_rect(place.inset(-3.0), 17.0, ACCENT);
+        }
+        canvas.rounded_rect(place, 14.0, PANEL);
+        let inside = place.inset(GAP);
+        let screen = Rect { height: inside.height - 170.0, ..inside };
+        canvas.rounded_rect(screen, 6.0, BACKGROUND);
+        let drawn = self.demo.as_ref().map_or(Ok(()), |demo| {
+            let progress = self.scheduler.progress(demo.table().stage()?.tick);
+            self.board.draw(canvas, screen, &demo.table(), Look::new(&[], progress), |_| {})
+        });
+        if let Err(failure) = drawn {
+            self.demo = Err(failure);
+        }
+        if let Err(failure) = &self.demo {
+            let lines = theme::wrapped(&format!("{failure:#}"), SMALL, screen.width - 2.0 * GAP);
+            theme::paragraph(
+                canvas,
+                &lines[..lines.len().min(10)],
+                Point::new(screen.x + GAP, screen.y + GAP),
+                SMALL,
+                TROUBLE,
+            );
+        }
+        let info = &self.game.info;
+        let title = theme::fitted(&info.title, HEADING, inside.width);
+        canvas.text(
+            &title,
+            (inside.x, screen.bottom() + 26.0),
+            HEADING,
+            if is_selected { ACCENT } else { TEXT },
+        );
+        let seats = format!("{} to {} players", info.min_seats.max(2).min(info.max_seats), info.max_seats);
+        canvas.text(&seats, (inside.x, screen.bottom() + 54.0), BODY, TEXT);
+        let lines = theme::wrapped(&info.instructions, SMALL, inside.width);
+        theme::paragraph(
+            canvas,
+            &lines[..lines.len().min(5)],
+            Point::new(inside.x, screen.bottom() + 72.0),
+            SMALL,
+            MUTED,
+        );
+    }
+}

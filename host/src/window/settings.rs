@@ -1,0 +1,71 @@
+//! What the window remembers from one evening to the next.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use cabinet_sdk::description::RuleValues;
+use serde::{Deserialize, Serialize};
+
+use crate::content::{self, Document, Limit};
+use crate::matches::SeatRequest;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    version: u32,
+    /// In percent.
+    pub volume: u8,
+    pub muted: bool,
+    pub last_game: String,
+    /// By the game's name.
+    pub setups: BTreeMap<String, GameSetup>,
+}
+
+/// What was chosen before a game's last match.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GameSetup {
+    pub players: Vec<SeatRequest>,
+    pub arena: Option<String>,
+    pub mods: Vec<String>,
+    pub rules: RuleValues,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { version: VERSION, volume: 70, muted: false, last_game: String::new(), setups: BTreeMap::new() }
+    }
+}
+
+impl Settings {
+    /// A file that can't be understood is moved aside, and the error says where to.
+    pub fn load(path: &Path) -> Result<Self> {
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        Self::read(path).map_err(|cause| match content::set_aside(path) {
+            Ok(aside) => {
+                anyhow!("{} is damaged, and was kept as {}: {cause:#}", path.display(), aside.display())
+            }
+            Err(failure) => failure,
+        })
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        content::replace(path, &serde_yaml::to_string(self)?)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let settings: Self = serde_yaml::from_str(&Document::read(path, Limit::YAML)?.text)?;
+        ensure!(
+            settings.version == VERSION,
+            "it has format {}, and this Cabinet reads format {VERSION}",
+            settings.version
+        );
+        ensure!(settings.volume <= 100, "the volume is from 0 to 100");
+        Ok(settings)
+    }
+}

@@ -1,0 +1,164 @@
+//! The launcher and the match's menus, through synthetic events.
+
+use std::time::Duration;
+
+use cabinet::matches::{Match, Phase};
+use cabinet::sound::Speaker;
+use cabinet::window::Key::{self, *};
+use cabinet::window::{Input, Launcher, Screen, Venue, Wish};
+use cabinet_sdk::{Image, Point};
+
+use crate::support::{Desk, assert_mentions};
+
+struct Evening {
+    launcher: Launcher,
+    wish: Wish,
+}
+
+impl Evening {
+    fn at(desk: &Desk) -> Self {
+        Self {
+            launcher: Launcher::new(Venue::new(Some(desk.path("")), Speaker::default())),
+            wish: Wish::Rest,
+        }
+    }
+
+    /// Each input is followed by an update and a frame, as in a window.
+    fn give(&mut self, input: Input) -> &mut Self {
+        self.launcher.input(input).unwrap();
+        self.wish = self.launcher.update(Duration::ZERO).unwrap();
+        self.launcher.draw(&mut Image::new(440, 310)).unwrap();
+        self
+    }
+
+    fn keys(&mut self, keys: &[Key]) -> &mut Self {
+        for &key in keys {
+            self.give(Input::Pressed(key)).launcher.input(Input::Released(key)).unwrap();
+        }
+        self
+    }
+
+    fn wait(&mut self, quarters: u32) -> &mut Self {
+        (0..quarters).for_each(|_| _ = self.launcher.update(Duration::from_millis(250)).unwrap());
+        self
+    }
+
+    fn game(&self) -> &Match {
+        self.launcher.playing().expect("a match is on").game()
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.game().table().sitters().map(|(_, sitter)| sitter.player.name.clone()).collect()
+    }
+}
+
+#[test]
+fn enter_twice_starts_each_game_and_escape_leads_back() {
+    let mut evening = Evening::at(&Desk::new());
+    for name in ["bomberman", "cervi", "predator"] {
+        let game = evening.keys(&[Enter, Enter]).wait(16).game();
+        assert_eq!((&*game.plan().plugin.info.name, game.plan().humans().count()), (name, 1));
+        assert!(game.table().tick() > 0);
+        assert!(evening.keys(&[Escape, Escape]).launcher.playing().is_none());
+        evening.keys(&[Escape, ArrowRight]);
+    }
+    assert_eq!(evening.keys(&[Escape]).wish, Wish::Close);
+}
+
+#[test]
+fn the_mouse_alone_starts_a_match() {
+    let mut evening = Evening::at(&Desk::new());
+    evening
+        .give(Input::FocusLost)
+        .give(Input::Clicked(Point::new(220.0, 150.0)))
+        .give(Input::Clicked(Point::new(100.0, 42.0)));
+    assert_eq!(evening.game().plan().plugin.info.name, "cervi");
+}
+
+#[test]
+fn friends_join_by_their_keys_and_the_setup_is_remembered() {
+    let desk = Desk::new();
+    let mut evening = Evening::at(&desk);
+    evening.keys(&[ArrowRight, Enter, KeyS, KeyD, Digit1, ArrowDown, ArrowRight, ArrowDown, ArrowRight]);
+    // Up from the top: the defaults, five numbers, the placing, and then the mods.
+    evening
+        .keys(&[ArrowUp; 5])
+        .keys(&[ArrowRight])
+        .keys(&[ArrowUp; 4])
+        .keys(&[ArrowRight, ArrowUp, ArrowRight, F3, Enter]);
+    let chosen = |evening: &Evening| {
+        let plan = evening.game().plan();
+        let mods: Vec<_> = plan.mods.iter().map(|script| &script.name).collect();
+        let keys: Vec<_> = plan.humans().filter_map(|(_, keys)| keys).collect();
+        format!(
+            "{:?} {keys:?} {} {mods:?} {}",
+            evening.names(),
+            plan.arena.label,
+            serde_json::json!(plan.rules)
+        )
+    };
+    let expected = [
+        "\"Player 3\", \"rookie\", \"veteran\"] [1, 4, 2]",
+        "courtyard",
+        "survival",
+        "look_from_center",
+        "\"speed_up\":30",
+    ];
+    assert_mentions(&chosen(&evening), &expected);
+    assert_eq!(chosen(Evening::at(&desk).keys(&[Enter, Enter])), chosen(&evening));
+    assert_mentions(&desk.read("settings.yaml"), &["version: 1", "volume: 60"]);
+}
+
+#[test]
+fn damaged_settings_are_kept_aside() {
+    let desk = Desk::new();
+    desk.write("settings.yaml.old1", "older").write("settings.yaml", "volume: [loud");
+    Evening::at(&desk).keys(&[F9]);
+    assert_eq!(
+        [desk.read("settings.yaml.old1"), desk.read("settings.yaml.old2")],
+        ["older", "volume: [loud"]
+    );
+    assert_mentions(&desk.read("settings.yaml"), &["muted: true"]);
+}
+
+#[test]
+fn a_setup_that_no_longer_works_spoils_nothing_else() {
+    let desk = Desk::new();
+    desk.write("settings.yaml", "last_game: cervi\nsetups: {cervi: {arena: gone}}");
+    let mut evening = Evening::at(&desk);
+    assert!(evening.keys(&[Enter, Enter]).launcher.playing().is_none());
+    assert_eq!(evening.keys(&[ArrowUp, Enter, ArrowDown, Enter]).names().len(), 4);
+}
+
+#[test]
+fn keys_rebound_from_the_pause_menu_steer_at_once_and_are_saved() {
+    let desk = Desk::new();
+    desk.write(
+        "scripts/cervi/controls.lua",
+        "return {{left = 'A', right = 'B'}, {left = '\\\\', right = 'D'}} -- mine",
+    );
+    let mut evening = Evening::at(&desk);
+    evening.keys(&[ArrowRight, Enter, KeyD, Enter, Escape, ArrowDown, ArrowDown, Enter]);
+    evening
+        .keys(&[Enter, KeyD, Escape, ArrowUp, ArrowUp, Enter, Enter])
+        .give(Input::Pressed(KeyD))
+        .give(Input::Pressed(KeyA));
+    let held = evening.wait(1).game().table().held().to_vec();
+    assert_eq!((held[0].0, held[1].0), (1, 2), "the two keys have changed places");
+    assert_mentions(&desk.read("scripts/cervi/controls.lua.old1"), &["mine"]);
+    assert_eq!(desk.json("list cervi")["keys"][1], serde_json::json!({"left": ["\\"], "right": ["A"]}));
+}
+
+#[test]
+fn a_round_can_be_restarted_and_a_finished_match_watched_and_played_again() {
+    let desk = Desk::new();
+    let setup =
+        "{players: [{who: human, keys: 1}, {who: veteran}], mods: [survival], rules: {scoring.target: 1}}";
+    desk.write("settings.yaml", format!("last_game: cervi\nsetups: {{cervi: {setup}}}"));
+    let mut evening = Evening::at(&desk);
+    assert_eq!(evening.keys(&[Enter; 3]).wait(2).game().table().tick(), 50);
+    assert_eq!(evening.keys(&[Escape, ArrowDown, Enter]).game().table().tick(), 0);
+    assert_eq!(evening.wait(200).game().phase(), Phase::Over);
+    assert_eq!(evening.keys(&[ArrowDown, Enter]).wish, Wish::Animate, "the replay is playing");
+    assert_eq!(evening.keys(&[Escape, ArrowUp, Enter]).game().phase(), Phase::Playing);
+}
