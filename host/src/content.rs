@@ -143,9 +143,17 @@ impl Content {
 }
 
 /// The scripts in a folder on disk, or just the path if it is anything else.
+///
+/// What was plainly meant as a script counts too, so that it is tried and not silently passed
+/// over: `ana.lua.txt`, or a folder of Lua with no `main.lua`.
 pub fn scripts_at(path: &Path) -> Vec<PathBuf> {
     let disk = Root::Folder(PathBuf::new());
-    let inside: Vec<_> = entries(&disk, path, Kind::Bot).map(|(_, path)| path).collect();
+    let is_meant = |entry: &PathBuf| {
+        is_lua(entry)
+            || is_lua(&entry.with_extension(""))
+            || disk.list(entry).iter().any(|inner| is_lua(inner))
+    };
+    let inside: Vec<_> = disk.list(path).into_iter().filter(is_meant).collect();
     if inside.is_empty() || path.join(script::MAIN).is_file() { vec![path.to_owned()] } else { inside }
 }
 

@@ -61,6 +61,11 @@ impl Tournament {
         let roster = Roster::new(&base, posts, entrants)?;
         let entered = roster.bots.len();
         ensure!(!format.until_sure || entered == 2, "--until-sure compares two entrants, not {entered}");
+        let is_like_for_like = roster.posts.iter().all(|post| roster.candidates(post).len() == entered);
+        ensure!(
+            !format.until_sure || is_like_for_like,
+            "--until-sure needs both entrants to play every side"
+        );
         let fixtures = schedule::fixtures(&roster, format.matches, base.seed)?;
         let manifest = Manifest::new(&base, &roster, format, fixtures.len());
         Ok(Self { base, roster, fixtures, rank_by: format.rank_by, manifest })

@@ -54,13 +54,18 @@ impl Replay {
         }
         let (index, tick) = self.from.map_or(Ok((0, 0)), |moment| locate(&recording, moment))?;
         let title = format!("{} - Cabinet", recording.plugin.info.title);
+        let verified = verify(&recording).with_context(|| self.file.display().to_string());
+        let is_watched = !self.verify && !self.json && self.gif.is_none();
+        if let (Err(difference), true) = (&verified, is_watched || !self.take_over.is_empty()) {
+            note(format_args!("warning: {difference:#}"));
+        }
         if !self.take_over.is_empty() {
             return self.play_out(&recording, index, tick, &title);
         }
-        if !self.verify && !self.json && self.gif.is_none() {
+        if is_watched {
             return window::show(&title, &mut ReplayScreen::new(recording, index, tick)?, |_| {}).map(drop);
         }
-        let report = verify(&recording).with_context(|| self.file.display().to_string())?;
+        let report = verified?;
         if let Some(path) = &self.gif {
             ensure!(
                 path.canonicalize().ok() != self.file.canonicalize().ok(),

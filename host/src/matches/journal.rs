@@ -27,6 +27,8 @@ pub struct Header {
     pub game: String,
     pub revision: u32,
     pub seed: u64,
+    /// What the bits of a seat's buttons stood for.
+    pub buttons: Vec<String>,
     /// The kinds of event that the game had. Later ones are no sign of a difference.
     pub events: Vec<String>,
 }
@@ -53,7 +55,13 @@ impl Journal {
     pub fn new(plan: &Plan) -> Result<Self> {
         let info = &plan.plugin.info;
         let events = info.events.iter().map(|event| event.name.clone()).collect();
-        let header = Header { game: info.name.clone(), revision: info.revision, seed: plan.seed, events };
+        let header = Header {
+            game: info.name.clone(),
+            revision: info.revision,
+            seed: plan.seed,
+            buttons: info.buttons.clone(),
+            events,
+        };
         let unwritten = rmp_serde::to_vec_named(&header)?;
         Ok(Self { files: Vec::new(), unwritten, unnoted_ticks: 0, flushed: Instant::now() })
     }

@@ -3,6 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use cabinet_sdk::Buttons;
 use flate2::bufread::GzDecoder;
 
 use crate::matches::journal::{Header, Record, SIGNATURE, VERSION};
@@ -88,7 +89,13 @@ impl Recording {
                 self.rounds.push(RecordedRound { tape, events: Vec::new(), result: None });
             }
             (Record::MatchEnd, _) => self.is_whole = true,
-            (Record::Entry(entry), Some(round)) => {
+            (Record::Entry(mut entry), Some(round)) => {
+                if let Entry::Hold(_, held) = &mut entry {
+                    let today = held
+                        .indices()
+                        .filter_map(|bit| self.plugin.info.button(self.header.buttons.get(bit)?));
+                    *held = today.fold(Buttons::NONE, |all, button| all | button);
+                }
                 let tape = Arc::make_mut(&mut round.tape);
                 tape.entries.push((tape.ticks, entry));
             }

@@ -51,6 +51,7 @@ impl Roster {
         for entrant in entrants {
             apply(&base.plugin, entrant, &mut applicants)?;
         }
+        tell_files_apart(&mut applicants);
         // The order of naming, which may be a shell's, must not change the draw.
         applicants.sort_by(|one, other| (&one.name, &one.side).cmp(&(&other.name, &other.side)));
         number_namesakes(&mut applicants);
@@ -128,6 +129,13 @@ fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>
             Err(error) if path == Path::new(&entrant.who) && !path.exists() => return Err(error),
             read => read.map_err(|error| bout::worded(&error)),
         };
+        let thinkers = script.iter().flat_map(|script| script.modules.values());
+        ensure!(
+            path != Path::new(&entrant.who)
+                || thinkers.filter(|file| file.text.contains("function think")).count() < 2,
+            "{} holds several bots, but its main.lua makes it one; rename that file",
+            entrant.who
+        );
         let own_name = match &script {
             Ok(script) => script.name.clone(),
             Err(_) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -140,6 +148,20 @@ fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>
         }
     }
     Ok(())
+}
+
+/// Calls `old/bot.lua` and `new/bot.lua` `old/bot` and `new/bot`.
+fn tell_files_apart(applicants: &mut [Applicant]) {
+    let file = |applicant: &Applicant| applicant.script.as_ref().ok()?.main.path.clone();
+    let named: Vec<_> =
+        applicants.iter().map(|applicant| (applicant.name.clone(), file(applicant))).collect();
+    for (applicant, (name, path)) in applicants.iter_mut().zip(&named) {
+        let has_namesake = named.iter().any(|other| other.0 == *name && other.1 != *path);
+        let mut folders = path.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(Path::file_name);
+        if let Some(folder) = folders.find(|folder| has_namesake && *folder != name.as_str()) {
+            applicant.name = shortened(&format!("{}/{name}", folder.display()), LONGEST_NAME);
+        }
+    }
 }
 
 /// Calls the second `ana` of a side `ana (2)`, or the next such name that nobody has.

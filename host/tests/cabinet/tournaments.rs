@@ -266,3 +266,15 @@ fn mistakes_are_named() {
     }
     desk.refuses("report nowhere", &["cannot read", "tournament.json"]);
 }
+
+#[test]
+fn no_student_is_passed_over_or_mistaken_for_another() {
+    let desk = Desk::new();
+    for file in ["class/ana.lua", "class/gus/bot.lua", "class/hal.lua.txt", "other/ana.lua"] {
+        desk.write(file, IDLE);
+    }
+    let result = desk.json("tournament cervi class other --matches 2 --seed 1").to_string();
+    assert_mentions(&result, &["class/ana", "other/ana", "hal.lua", "gus has no main.lua"]);
+    desk.write("class/main.lua", IDLE).refuses("tournament cervi class rookie", &["holds several bots"]);
+    desk.refuses("tournament predator predator=rookie prey=rookie --until-sure", &["every side"]);
+}
