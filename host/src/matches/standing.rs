@@ -28,6 +28,9 @@ pub fn title_for(table: &Table, winners: &[Seat], what: &str) -> Result<(String,
     Ok(match &player.side {
         _ if is_draw(players_in(table, winners)) => (format!("The {what} is a draw"), Color::WHITE),
         Some(side) => (format!("The {side} side wins the {what}"), color),
+        None if table.sitters().any(|(seat, other)| seat != first && other.player.name == player.name) => {
+            (format!("{} in seat {first} wins the {what}", player.name), color)
+        }
         None => (format!("{} wins the {what}", player.name), color),
     })
 }

@@ -60,7 +60,9 @@ impl MatchScreen {
     pub fn new(game: Match, controls: &Controls, venue: Venue) -> Result<Self> {
         let mut screen = Self {
             keyboard: Keyboard::new(controls, game.plan())?,
-            soundtrack: Soundtrack::load(&game.plan().plugin)?,
+            soundtrack: Soundtrack::load(&game.plan().plugin)
+                .inspect_err(|error| eprintln!("warning: {error:#}"))
+                .unwrap_or_default(),
             game,
             venue,
             controls: controls.clone(),
@@ -230,7 +232,9 @@ impl Screen for MatchScreen {
             return detour.screen().input(input);
         }
         match input {
-            Input::Pressed(Key::Escape) if self.menu.is_some() => self.act = Act::Closed,
+            Input::Pressed(Key::Escape) if self.act == Act::MatchResult => self.act = Act::Closed,
+            // Two friends who both reach for Esc must not lose their match.
+            Input::Pressed(Key::Escape) if self.menu.is_some() => self.resume(),
             Input::Pressed(key) if self.menu.is_none() => self.press(key)?,
             Input::Released(key) => self.keyboard.release(key),
             Input::FocusLost => {

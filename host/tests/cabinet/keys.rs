@@ -154,7 +154,11 @@ fn pause_step_and_speed() {
     assert_eq!(window.tap(Key::F6).wait(9).tick(), 5);
     assert_eq!(window.tap(Key::F5).tap(Key::F8).wait(10).tick(), 25);
     assert_eq!(window.tap(Key::F7).tap(Key::F7).wait(10).tick(), 30);
-    assert_eq!(window.tap(Key::Escape).tap(Key::Escape).screen.update(TICK).unwrap(), Wish::Close);
+    assert_eq!(window.tap(Key::Escape).tap(Key::Escape).wait(10).tick(), 35);
+    assert_eq!(
+        window.tap(Key::Escape).tap(Key::ArrowUp).tap(Key::Enter).screen.update(TICK).unwrap(),
+        Wish::Close
+    );
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn enter_twice_starts_each_game_and_escape_leads_back() {
         let game = evening.keys(&[Enter, Enter]).wait(16).game();
         assert_eq!((&*game.plan().plugin.info.name, game.plan().humans().count()), (name, 1));
         assert!(game.table().tick() > 0);
-        assert!(evening.keys(&[Escape, Escape]).launcher.playing().is_none());
+        assert!(evening.keys(&[Escape, ArrowUp, Enter]).launcher.playing().is_none());
         evening.keys(&[Escape, ArrowRight]);
     }
     assert_eq!(evening.keys(&[Escape]).wish, Wish::Close);
@@ -80,12 +80,12 @@ fn friends_join_by_their_keys_and_the_setup_is_remembered() {
     let desk = Desk::new();
     let mut evening = Evening::at(&desk);
     evening.keys(&[ArrowRight, Enter, KeyS, KeyD, Digit1, ArrowDown, ArrowRight, ArrowDown, ArrowRight]);
-    // Up from the top: the defaults, five numbers, the placing, and then the mods.
+    // Up from the top: the defaults, five numbers, the placing, the target, and then the mods.
     evening
         .keys(&[ArrowUp; 5])
         .keys(&[ArrowRight])
         .keys(&[ArrowUp; 4])
-        .keys(&[ArrowRight, ArrowUp, ArrowRight, F3, Enter]);
+        .keys(&[ArrowRight, ArrowUp, ArrowUp, ArrowRight, F3, Enter]);
     let chosen = |evening: &Evening| {
         let plan = evening.game().plan();
         let mods: Vec<_> = plan.mods.iter().map(|script| &script.name).collect();
@@ -124,10 +124,14 @@ fn damaged_settings_are_kept_aside() {
 #[test]
 fn a_setup_that_no_longer_works_spoils_nothing_else() {
     let desk = Desk::new();
-    desk.write("settings.yaml", "last_game: cervi\nsetups: {cervi: {arena: gone}}");
+    desk.write(
+        "settings.yaml",
+        "last_game: cervi\nsetups: {cervi: {arena: gone}, predator: {mods: [gone], rules: {gone: 1}}}",
+    );
     let mut evening = Evening::at(&desk);
     assert!(evening.keys(&[Enter, Enter]).launcher.playing().is_none());
     assert_eq!(evening.keys(&[ArrowUp, Enter, ArrowDown, Enter]).names().len(), 4);
+    assert_eq!(Evening::at(&desk).keys(&[ArrowRight, Enter, Enter]).game().plan().mods.len(), 1);
 }
 
 #[test]

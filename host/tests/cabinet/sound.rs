@@ -2,10 +2,8 @@
 
 use std::f32::consts::TAU;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use cabinet::content::Kind;
@@ -15,6 +13,7 @@ use cabinet::sound::{Soundtrack, Speaker};
 use serde_json::json;
 
 use crate::support::{Desk, assert_mentions};
+use crate::xvfb::{Display, Running, eventually};
 
 const RATE: u32 = 48_000;
 
@@ -168,28 +167,6 @@ fn mistakes_name_the_file_and_what_would_be_right() {
     }
 }
 
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Running {
-    fn start(command: &mut Command) -> Self {
-        Self(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}")))
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-fn eventually(mut condition: impl FnMut() -> bool) -> bool {
-    (0..600).any(|_| {
-        std::thread::sleep(Duration::from_millis(200));
-        condition()
-    })
-}
-
 /// Keeps a program to the desk's own sound server, whether or not that is running.
 fn confined<'a>(desk: &Desk, command: &'a mut Command) -> &'a mut Command {
     let socket = |name| desk.path(name).display().to_string();
@@ -200,15 +177,12 @@ fn confined<'a>(desk: &Desk, command: &'a mut Command) -> &'a mut Command {
 }
 
 /// Bots playing Bomberman in a window, and the display that it is on.
-fn play(desk: &Desk) -> [Running; 2] {
-    let mut xvfb = Command::new("Xvfb");
-    xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]);
-    let mut xvfb = Running::start(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
-    let display = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+fn play(desk: &Desk) -> (Running, Display) {
+    let display = Display::start();
     let mut cabinet = desk.command("play bomberman -p veteran,count=4 --seed 1 --trace trace.jsonl");
-    cabinet.env("DISPLAY", format!(":{display}")).env("CABINET_RENDERER", "softbuffer");
+    cabinet.env("DISPLAY", &display.name).env("CABINET_RENDERER", "softbuffer");
     cabinet.stdout(Stdio::null()).stderr(File::create(desk.path("stderr")).unwrap());
-    [Running::start(confined(desk, &mut cabinet)), xvfb]
+    (Running::start(confined(desk, &mut cabinet)), display)
 }
 
 fn has_exploded(desk: &Desk) -> bool {

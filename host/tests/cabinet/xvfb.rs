@@ -12,6 +12,12 @@ use crate::support::{Desk, assert_mentions};
 /// A process that ends with the test.
 pub struct Running(pub Child);
 
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}")))
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = (self.0.kill(), self.0.wait());
@@ -28,8 +34,7 @@ impl Display {
     pub fn start() -> Self {
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-screen", "0", "1600x900x24", "-noreset"]);
-        let mut server =
-            Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let mut server = Running::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { name: format!(":{number}"), _server: server }
     }
@@ -44,7 +49,7 @@ impl Display {
     fn open(&self, desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> Running {
         let mut cabinet = desk.command(arguments);
         cabinet.env("DISPLAY", &self.name).env(variable, value).stdout(Stdio::null());
-        let cabinet = Running(cabinet.stderr(File::create(desk.path("stderr")).unwrap()).spawn().unwrap());
+        let cabinet = Running::start(cabinet.stderr(File::create(desk.path("stderr")).unwrap()));
         self.run("xdotool search --sync --onlyvisible --name Cabinet windowfocus --sync sleep 0.5");
         cabinet
     }
@@ -56,7 +61,7 @@ impl Display {
         self.run(&format!("xdotool {keys}"));
         let arrived = eventually(|| desk.read("trace.jsonl").contains(&format!("\"buttons\":{wanted}")));
         assert!(arrived, "{wanted} is not in the trace:\n{}", desk.read("stderr"));
-        self.run("xdotool key Escape sleep 0.2 key Escape");
+        self.run("xdotool key Escape Up Return");
         assert!(cabinet.0.wait().unwrap().success());
     }
 }
@@ -122,7 +127,7 @@ fn keys_alone_lead_from_the_launcher_through_each_game_and_back() {
             replay = kept.get(played).filter(|path| fs::metadata(path).unwrap().len() > 100).cloned();
             replay.is_some()
         }));
-        display.run("xdotool key Escape Escape Escape Right");
+        display.run("xdotool key Escape Up Return Escape Right");
         assert_eq!(desk.json(&format!("replay {}", replay.unwrap().display()))["game"], game);
     }
     display.run("xdotool key Escape");

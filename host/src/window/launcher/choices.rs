@@ -6,7 +6,7 @@ use cabinet_sdk::description::Field;
 use serde_json::Value;
 
 use crate::content::Kind;
-use crate::matches::{Request, SeatRequest};
+use crate::matches::{Audience, Match, Plan, Request, SeatRequest};
 use crate::plugin::Plugin;
 use crate::window::settings::GameSetup;
 
@@ -16,12 +16,19 @@ pub struct Choices {
     pub game: Arc<Plugin>,
     pub setup: GameSetup,
     pub key_sets: usize,
+    /// The scoring's options, such as the length of a match, and then the game's rules.
+    rules: Vec<Field>,
 }
 
 impl Choices {
     /// With no players yet, the default table is seated with a human in its first chair.
-    pub fn new(game: Arc<Plugin>, setup: GameSetup, key_sets: usize) -> Self {
-        let mut choices = Self { game, setup, key_sets };
+    pub fn new(game: Arc<Plugin>, mut setup: GameSetup, key_sets: usize) -> Self {
+        let rules: Vec<_> = scoring_options(&game).into_iter().chain(game.info.rules.clone()).collect();
+        // What was remembered may be gone, and would have no row to turn it off on.
+        let mods = game.content.names(Kind::Mod);
+        setup.mods.retain(|name| mods.contains(name));
+        setup.rules.retain(|name, _| rules.iter().any(|rule| rule.name == *name));
+        let mut choices = Self { game, setup, key_sets, rules };
         if choices.setup.players.is_empty() {
             choices.setup.players = SeatRequest::default_table(&choices.game);
             choices.join(1);
@@ -92,9 +99,7 @@ impl Choices {
 
     /// The rules that have a value to step through.
     pub fn rules(&self) -> impl Iterator<Item = &Field> {
-        self.game
-            .info
-            .rules
+        self.rules
             .iter()
             .filter(|rule| rule.default.is_number() || rule.default.is_boolean() || !rule.choices.is_empty())
     }
@@ -124,6 +129,21 @@ impl Choices {
     }
 }
 
+/// With a scoring that doesn't load there are none, and the lobby shows why.
+fn scoring_options(game: &Arc<Plugin>) -> Vec<Field> {
+    let plan = Request::default().plan_for(game.clone(), Audience::Remote);
+    let Ok(loaded) = plan.and_then(|plan| Match::new(Plan { prints: false, ..plan })) else {
+        return Vec::new();
+    };
+    let field = |(name, default): (String, Value)| {
+        let mut field = Field::default();
+        (field.name, field.default, field.min) = (format!("scoring.{name}"), default, Some(0.0));
+        field.meaning = loaded.plan().mods[0].summary().to_owned();
+        field
+    };
+    loaded.options().into_iter().flat_map(|(_, options)| options).map(field).collect()
+}
+
 /// The option before or after `now`, going round; the first if `now` is none of them.
 fn stepped<T: PartialEq>(mut options: Vec<T>, now: T, by: i32) -> T {
     match options.iter().position(|option| *option == now) {
@@ -135,7 +155,7 @@ fn stepped<T: PartialEq>(mut options: Vec<T>, now: T, by: i32) -> T {
 /// Steps by a round number that suits the rule's default.
 fn stepped_number(rule: &Field, now: f64, by: i32) -> Value {
     let is_share = rule.kind != "integer" && rule.max.is_some_and(|max| max <= 1.0);
-    let size = rule.default.as_f64().unwrap_or_default().abs() / 2.0;
+    let size = rule.default.as_f64().unwrap_or_default().abs() / 3.0;
     let step = if is_share { 0.1 } else { 10f64.powf(size.max(1.0).log10().floor()) };
     let next = (((now / step).round() + f64::from(by)) * step * 10.0).round() / 10.0;
     let next = next.max(rule.min.unwrap_or(f64::MIN)).min(rule.max.unwrap_or(f64::MAX));

@@ -21,6 +21,8 @@ use crate::window::theme::{self, BODY, GAP, PANEL, TEXT};
 use crate::window::{Controls, Input, Key, MatchScreen, Screen, Venue, Wish, keys, overlays};
 
 const HINTS: [(&str, &str); 4] = [("↑ ↓", "choose"), ("← →", "change"), ("Enter", "start"), ("Esc", "back")];
+/// Nobody can join by these, so a set that has them is chosen on a seat's row.
+const MENU_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
 const HELP_HEIGHT: f32 = 112.0;
 
 /// What the lobby can open on top of itself.
@@ -160,7 +162,8 @@ impl Lobby {
         }
         let rules = choices.rules().enumerate();
         rows.extend(rules.map(|(index, rule)| {
-            Row::new(Item::Rule(index), rule.name.replace('_', " ")).with_value(worded(choices.rule(rule)))
+            Row::new(Item::Rule(index), rule.name.replace(['_', '.'], " "))
+                .with_value(worded(choices.rule(rule)))
         }));
         rows.push(Row::new(Item::Reset, "Back to the defaults"));
         rows
@@ -198,18 +201,19 @@ impl Lobby {
             }
             Item::Team(_) => "The side and team of the seat above.".to_owned(),
             _ => {
-                let is_free = |number: &usize| {
-                    self.choices.setup.players.iter().all(|chair| chair.keys != Some(*number))
-                };
-                let free = (1..).zip(&self.controls.sets).filter(|(number, _)| is_free(number)).take(4);
-                let sets =
-                    free.map(|(_, set)| keys::legend(set.iter().map(|(key, _)| *key))).collect::<Vec<_>>();
+                let is_free =
+                    |number: usize| self.choices.setup.players.iter().all(|chair| chair.keys != Some(number));
+                let sets = (1..).zip(&self.controls.sets).filter(|(number, set)| {
+                    is_free(*number) && !MENU_KEYS.iter().any(|arrow| set.iter().any(|(key, _)| key == arrow))
+                });
+                let sets: Vec<_> =
+                    sets.map(|(_, set)| keys::legend(set.iter().map(|(key, _)| *key))).collect();
                 match sets.is_empty() {
                     true => game.info.instructions.clone(),
                     false => format!(
-                        "To join, press your own keys ({}): {}",
+                        "To join, press your own keys ({}):\n{}",
                         game.info.buttons.join(", "),
-                        sets.join(", or ")
+                        sets.join("\n")
                     ),
                 }
             }
@@ -241,8 +245,7 @@ impl Screen for Lobby {
         match input {
             Input::Pressed(Key::Escape) => self.is_closed = true,
             Input::Clicked(at) if self.back.contains(at) => self.is_closed = true,
-            // The arrows work the menu, so their set is chosen there.
-            Input::Pressed(Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight) => {}
+            Input::Pressed(key) if MENU_KEYS.contains(&key) => {}
             Input::Pressed(key) => {
                 self.down.insert(key);
                 if let Some(set) = self.controls.set_with(key) {
@@ -281,7 +284,9 @@ impl Screen for Lobby {
         let help = Rect { y: side.bottom() - HELP_HEIGHT, height: HELP_HEIGHT, ..side };
         self.draw_preview(canvas, Rect { height: side.height - HELP_HEIGHT - GAP, ..side });
         canvas.rounded_rect(help, 10.0, PANEL);
-        let lines = theme::wrapped(&self.help(self.menu.selected(&rows)), BODY, help.width - 2.0 * GAP);
+        let text = self.help(self.menu.selected(&rows));
+        let lines: Vec<_> =
+            text.lines().flat_map(|line| theme::wrapped(line, BODY, help.width - 2.0 * GAP)).collect();
         theme::paragraph(
             canvas,
             &lines[..lines.len().min(4)],

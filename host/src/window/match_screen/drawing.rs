@@ -59,8 +59,12 @@ impl MatchScreen {
         let for_players = [("Esc", "pause"), ("F11", "full screen")];
         let is_studying =
             self.keyboard.humans.is_empty() || self.scheduler.is_paused() || self.inspected.is_some();
-        let mut bottom = inside.bottom()
-            - theme::hints(canvas, inside, if is_studying { &for_writers } else { &for_players });
+        let hints: &[_] = match is_studying {
+            _ if self.menu.is_some() => &[],
+            true => &for_writers,
+            false => &for_players,
+        };
+        let mut bottom = inside.bottom() - theme::hints(canvas, inside, hints);
         if let Some(seated) = self.inspected.map(|index| &self.game.bots()[index]) {
             bottom -= inspector::HEIGHT + 6.0;
             let panel = Rect { y: bottom, height: inspector::HEIGHT, ..inside };

@@ -103,7 +103,7 @@ impl MatchScreen {
             &rows,
         );
         canvas.text(
-            "Enter chooses  ·  Esc leaves",
+            if self.act == Act::MatchResult { "Esc leaves" } else { "Esc plays on" },
             (card.center().x, card.bottom() - 20.0),
             SMALL.centered(),
             MUTED,
