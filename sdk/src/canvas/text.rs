@@ -7,10 +7,8 @@ use ab_glyph::{Font as _, FontRef, GlyphId};
 use super::color::{over, scaled};
 use super::{Canvas, Color, Point, clip};
 
-static TYPEFACE: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(Font::FILE)
-        .expect("the bundled font is whole")
-});
+static TYPEFACE: LazyLock<FontRef<'static>> =
+    LazyLock::new(|| FontRef::try_from_slice(Font::FILE).expect("the bundled font is whole"));
 
 /// The height of a capital, as a share of the font's size.
 const CAP_HEIGHT: f32 = 0.727;
