@@ -102,7 +102,7 @@ fn friends_join_by_their_keys_and_the_setup_is_remembered() {
         "courtyard",
         "survival",
         "look_from_center",
-        "\"speed_up\":30",
+        "\"speed_up\":21",
     ];
     assert_mentions(&chosen(&evening), &expected);
     assert_eq!(chosen(Evening::at(&desk).keys(&[Enter, Enter])), chosen(&evening));

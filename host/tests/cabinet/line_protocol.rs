@@ -139,7 +139,7 @@ fn a_name_cannot_break_the_format() {
 
 #[test]
 fn fair_moves_wait_for_the_tick_and_a_faster_client_gains_nothing() {
-    let server = on_board(&".".repeat(200), &format!("{NO_FOG} --fair --set moves_per_second=2 --ticks 3"));
+    let server = on_board(&".".repeat(200), &format!("{NO_FOG} --fair --set moves_per_second=1 --ticks 3"));
     let start = server.ask("predator,0,c,look").find('1').unwrap();
     let steps = |answer: String| (answer.find('1').unwrap() + 200 - start) % 200;
     assert_eq!(steps(server.ask("predator,0,c,d")), 1);

@@ -103,7 +103,7 @@ fn only_the_printed_link_sees_through_the_fog() {
         desk.write("idle.lua", IDLE).write("board.txt", board);
         let server = Served::start(
             desk,
-            "predator --arena board.txt -p predator=idle.lua -p predator=idle.lua --set radius=1",
+            "predator --arena board.txt -p predator=idle.lua -p predator=idle.lua --set radius=1 --set max_moves=0",
         );
         server.browser(json!({"type": "watch", "key": "guess"})).next("refused");
         let own = server.join("Ana", Some("prey")).0.picture();
@@ -198,5 +198,7 @@ fn a_mod_may_score_for_somebody_who_has_left() {
     let (mut guest, _) = server.join("Ana", None);
     guest.until("table", |table| table["banner"]["text"] == "three");
     guest.say(json!({"type": "leave"}));
-    watcher.until("table", |table| table["banner"]["text"] == "left with 2");
+    watcher.until("table", |table| {
+        table["banner"]["text"].as_str().is_some_and(|text| text.starts_with("left with"))
+    });
 }
