@@ -139,7 +139,7 @@ fn any_window_size_draws() {
     let mut window = Window::cervi(&["human", "rookie,count=7"]);
     for key in [Key::F7, Key::Enter, Key::Tab, Key::Escape] {
         window.tap(key).wait(10);
-        for (width, height) in [(1, 1), (2, 900), (900, 2), (320, 200), (1600, 900)] {
+        for (width, height) in [(0, 0), (1, 1), (2, 900), (900, 2), (320, 200), (1600, 900)] {
             let mut frame = Image::new(width, height);
             window.screen.draw(&mut frame).unwrap();
             assert!(frame.pixels().iter().all(|pixel| pixel[3] == u8::MAX), "{width} x {height}");

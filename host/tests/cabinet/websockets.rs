@@ -202,3 +202,10 @@ fn a_mod_may_score_for_somebody_who_has_left() {
         table["banner"]["text"].as_str().is_some_and(|text| text.starts_with("left with"))
     });
 }
+
+#[test]
+fn a_server_with_nobody_on_it_plays_no_tick() {
+    let server = serve("cervi --trace trace.jsonl");
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert_eq!(server.desk.read("trace.jsonl"), "");
+}
