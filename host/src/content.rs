@@ -88,11 +88,6 @@ impl Content {
         self.find(Kind::GameScript, name).map(|(root, path)| Script::read(self, root, path)).transpose()
     }
 
-    /// The LuaLS annotations of the API, by file name.
-    pub fn annotations(&self) -> Result<BTreeMap<String, Document>> {
-        self.lua_files("scripts/types")
-    }
-
     /// The Lua files of a folder in every root, the earliest root winning.
     fn lua_files(&self, folder: &str) -> Result<BTreeMap<String, Document>> {
         let mut files = BTreeMap::new();

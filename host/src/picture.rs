@@ -13,7 +13,7 @@ pub fn save_png(image: &Image, path: &Path) -> Result<()> {
     std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub fn write_png(image: &Image, out: impl Write) -> Result<()> {
+fn write_png(image: &Image, out: impl Write) -> Result<()> {
     let (width, height) = image.size();
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Rgba);

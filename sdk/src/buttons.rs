@@ -40,6 +40,12 @@ impl BitOr for Buttons {
     }
 }
 
+impl FromIterator<Self> for Buttons {
+    fn from_iter<I: IntoIterator<Item = Self>>(buttons: I) -> Self {
+        buttons.into_iter().fold(Self::NONE, BitOr::bitor)
+    }
+}
+
 impl BitOrAssign for Buttons {
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;

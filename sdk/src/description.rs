@@ -100,7 +100,7 @@ impl Description {
             sides: owned(info.sides),
             table: info.table.iter().map(|chair| (chair.bot.into(), chair.side.map(Into::into))).collect(),
             buttons: owned(info.buttons),
-            one_shot: one_shot.fold(Buttons::NONE, |all, (index, _)| all | Buttons::nth(index)),
+            one_shot: one_shot.map(|(index, _)| Buttons::nth(index)).collect(),
             think_every: info.think_every,
             default_arena: info.default_arena.into(),
             arena_template: info.arena_template.into(),

@@ -1,13 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cabinet_sdk::Look;
 use clap::Args;
 
 use super::output::{Commentary, say_report};
 use super::setup::{Outputs, Setup};
 use crate::matches::Audience;
-use crate::picture::save_png;
 use crate::window::Controls;
 
 #[derive(Args)]
@@ -31,9 +29,6 @@ impl Run {
         game.play_out(|game| commentary.catch_up(game))?;
         let report = game.finish()?;
         say_report(&report, self.outputs.json)?;
-        match &self.outputs.screenshot {
-            Some(path) => save_png(&game.table().round()?.picture(Look::SPECTATOR)?, path),
-            None => Ok(()),
-        }
+        self.outputs.save_picture(&game)
     }
 }

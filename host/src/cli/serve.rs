@@ -2,13 +2,11 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cabinet_sdk::Look;
 use clap::{Args, value_parser};
 
 use super::output::{Commentary, note, say_report};
 use super::setup::{Outputs, Setup};
 use crate::matches::{Audience, Plan};
-use crate::picture::save_png;
 use crate::script::Protocol;
 use crate::serve::{Hall, Inbox, Server, Settings, secret};
 use crate::window::{self, Poster, Relay};
@@ -112,10 +110,7 @@ impl Serve {
         note(welcome);
         let mut commentary = Commentary::default();
         say_report(&hall.run(inbox, |game| commentary.catch_up(game))?, self.outputs.json)?;
-        match &self.outputs.screenshot {
-            Some(path) => save_png(&hall.game().table().round()?.picture(Look::SPECTATOR)?, path),
-            None => Ok(()),
-        }
+        self.outputs.save_picture(hall.game())
     }
 }
 

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cabinet_sdk::Look;
 use clap::{Args, value_parser};
 use serde_json::Value;
 
 use crate::matches::{Audience, Match, Plan, Request, SeatRequest};
+use crate::picture::save_png;
 
 #[derive(Args, Clone)]
 pub struct Setup {
@@ -87,6 +89,14 @@ impl Outputs {
         self.record.as_ref().map_or(Ok(()), |path| game.record_to(path))?;
         self.trace.as_ref().map_or(Ok(()), |path| game.trace_to(path))?;
         Ok(game)
+    }
+
+    /// Saves the game's own picture, for a match with no window, if a screenshot was asked for.
+    pub fn save_picture(&self, game: &Match) -> Result<()> {
+        match &self.screenshot {
+            Some(path) => save_png(&game.table().round()?.picture(Look::SPECTATOR)?, path),
+            None => Ok(()),
+        }
     }
 }
 

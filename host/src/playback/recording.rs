@@ -3,7 +3,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_sdk::Buttons;
 use flate2::bufread::GzDecoder;
 
 use crate::matches::journal::{Header, Record, SIGNATURE, VERSION};
@@ -94,7 +93,7 @@ impl Recording {
                     let today = held
                         .indices()
                         .filter_map(|bit| self.plugin.info.button(self.header.buttons.get(bit)?));
-                    *held = today.fold(Buttons::NONE, |all, button| all | button);
+                    *held = today.collect();
                 }
                 let tape = Arc::make_mut(&mut round.tape);
                 tape.entries.push((tape.ticks, entry));

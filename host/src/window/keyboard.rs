@@ -64,7 +64,7 @@ impl Keyboard {
         let held_by = |human: Seat| {
             let held =
                 self.bindings.iter().filter(|(key, seat, button)| *seat == human && counts(key, *button));
-            held.fold(Buttons::NONE, |all, (_, _, button)| all | *button)
+            held.map(|(_, _, button)| *button).collect::<Buttons>()
         };
         let buttons = self.humans.iter().map(|(seat, _)| (*seat, held_by(*seat))).collect();
         self.forget_taps();

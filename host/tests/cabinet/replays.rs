@@ -11,6 +11,7 @@ use crate::cervi::FIRST_WINS;
 use crate::keys::Window;
 use crate::served::Served;
 use crate::support::{Desk, IDLE, assert_mentions, repository, scores};
+use crate::xvfb::eventually;
 
 fn recorded(arguments: &str) -> (Desk, serde_json::Value) {
     let desk = Desk::new();
@@ -68,9 +69,7 @@ fn a_server_records_joins_and_moves_and_a_killed_one_leaves_a_replay_that_plays(
     // Two more writes, so that the second is sure to come after the catch.
     for _ in 0..2 {
         let before = size();
-        assert!(
-            (0..600).inspect(|_| std::thread::sleep(Duration::from_millis(100))).any(|_| size() > before)
-        );
+        assert!(eventually(|| size() > before));
     }
     let _ = (server.process.kill(), server.process.wait());
     assert_mentions(&server.desk.run("replay a.replay --verify").1, &["stops before its match did"]);

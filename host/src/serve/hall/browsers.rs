@@ -57,8 +57,7 @@ impl Hall {
 
     pub(super) fn steer(&mut self, token: &str, names: &[String]) {
         let info = &self.game.plan().plugin.info;
-        let held =
-            names.iter().filter_map(|name| info.button(name)).fold(Buttons::NONE, |all, button| all | button);
+        let held = names.iter().filter_map(|name| info.button(name)).collect::<Buttons>();
         if let Some(guest) = self.roster.guests.iter_mut().find(|guest| guest.has_token(token)) {
             if self.act == Act::Play {
                 guest.tapped |= held & !guest.held;
