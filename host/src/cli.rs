@@ -1,5 +1,6 @@
 //! Arguments in, exit code out.
 
+mod bench;
 mod check;
 mod list;
 mod new;
@@ -54,6 +55,8 @@ enum Command {
     New(new::New),
     /// Try out bots, mods and arenas, and report what is wrong with them
     Check(check::Check),
+    /// Measure a game's speed, and its bots', on this computer
+    Bench(bench::Bench),
 }
 
 pub fn main() -> ExitCode {
@@ -77,5 +80,6 @@ fn execute(command: Command) -> Result<()> {
         Command::List(list) => list.execute(),
         Command::New(new) => new.execute(),
         Command::Check(check) => check.execute(),
+        Command::Bench(bench) => bench.execute(),
     }
 }

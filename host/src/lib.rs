@@ -3,12 +3,13 @@
 //! | Floor | Modules |
 //! |---|---|
 //! | 4 | [`cli`] |
-//! | 3 | [`window`], [`serve`], [`tournament`], [`playback`], [`check`], [`sound`] |
+//! | 3 | [`window`], [`serve`], [`tournament`], [`playback`], [`check`], [`bench`], [`sound`] |
 //! | 2 | [`matches`] |
 //! | 1 | [`plugin`], [`script`] |
 //! | 0 | [`content`], [`wording`] |
 #![expect(missing_docs, reason = "the library serves the binary and its tests; it is not an API")]
 
+pub mod bench;
 pub mod check;
 pub mod cli;
 pub mod content;

@@ -176,34 +176,37 @@ impl Match {
 
     /// Plays on to the end with nobody's help, showing each tick to `watch`.
     pub fn play_out(&mut self, mut watch: impl FnMut(&Self)) -> Result<()> {
-        loop {
-            match self.phase {
-                Phase::Between => self.start_round()?,
-                Phase::Playing => self.tick()?,
-                Phase::Over => return Ok(()),
-            }
+        while self.phase != Phase::Over {
+            self.step()?;
             watch(self);
         }
+        Ok(())
+    }
+
+    /// Plays a tick, or between rounds, starts the next.
+    pub fn step(&mut self) -> Result<()> {
+        if self.phase == Phase::Between { self.start_round() } else { self.tick() }
+    }
+
+    /// What the next round would be made from, once the mods have had their say.
+    pub fn next_setup(&mut self) -> Result<RoundSetup> {
+        self.set_up(self.rounds.len() as u32 + 1).map(|(setup, _)| setup)
     }
 
     /// Sets up the next round, or the present one again if it hasn't ended.
     pub fn start_round(&mut self) -> Result<()> {
         let number = self.rounds.len() as u32 + 1;
-        self.table.borrow_mut().clear();
-        let (rules, generated) = self.referees.set_up(&self.plan, number)?;
-        let arena = generated.as_ref().unwrap_or(&self.plan.arena);
-        let players = self.table().players().into_iter().map(|(_, player)| player).collect();
-        let seed = Chance::Round(number).seed(self.plan.seed);
-        let setup = RoundSetup { seed, rules: rules.clone(), arena: arena.text.to_string(), players };
+        let (setup, arena) = self.set_up(number)?;
+        let rules = setup.rules.clone();
         if self.phase != Phase::Playing {
             self.opening_scores = self.table.borrow().sitters().map(|(_, sitter)| sitter.score).collect();
         }
         let scores = self.opening_scores.clone();
         let begun = self.table.borrow_mut().apply(Entry::Round { number, setup, scores });
         begun.map_err(|error| {
-            error.downcast_ref().map(|refusal| anyhow!(placed(refusal, arena))).unwrap_or(error)
+            error.downcast_ref().map(|refusal| anyhow!(arena.blame(refusal))).unwrap_or(error)
         })?;
-        for warning in self.table.borrow().warnings().iter().map(|warning| placed(warning, arena)) {
+        for warning in self.table.borrow().warnings().iter().map(|warning| arena.blame(warning)) {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }
@@ -296,6 +299,16 @@ impl Match {
         self.events_are_old = true;
     }
 
+    /// Puts the last round away, and gives the setup of another with the arena that is in it.
+    fn set_up(&mut self, number: u32) -> Result<(RoundSetup, Document)> {
+        self.table.borrow_mut().clear();
+        let (rules, generated) = self.referees.set_up(&self.plan, number)?;
+        let arena = generated.unwrap_or_else(|| self.plan.arena.clone());
+        let players = self.table().players().into_iter().map(|(_, player)| player).collect();
+        let seed = Chance::Round(number).seed(self.plan.seed);
+        Ok((RoundSetup { seed, rules, arena: arena.text.to_string(), players }, arena))
+    }
+
     fn forget_old_events(&mut self) {
         if std::mem::take(&mut self.events_are_old) {
             self.events.clear();
@@ -348,14 +361,5 @@ impl Match {
         table.journal.as_mut().map_or(Ok(()), Journal::flush)?;
         self.rounds.push(report);
         self.trace.as_mut().map_or(Ok(()), Trace::flush)
-    }
-}
-
-/// A game's complaint, with the arena's name and line if it is about the arena.
-fn placed(complaint: &cabinet_sdk::Error, arena: &Document) -> String {
-    match complaint.arena_line {
-        Some(line) => format!("{}:{line}: {}", arena.label, complaint.message),
-        None if arena.path.is_none() => complaint.message.clone(),
-        None => format!("{} (arena: {})", complaint.message, arena.label),
     }
 }

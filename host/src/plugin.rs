@@ -4,6 +4,7 @@ mod call;
 mod catalogue;
 mod loader;
 mod packed;
+mod random_play;
 mod round;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use cabinet_sdk::description::{Description, RuleValues};
 
 pub use catalogue::{all, find};
 pub use packed::{Event, Events, Packed};
+pub use random_play::RandomPlay;
 pub use round::Round;
 
 use crate::content::Content;

@@ -12,6 +12,9 @@ use crate::Color;
 pub struct Seat(NonZeroU16);
 
 impl Seat {
+    /// Seat 1.
+    pub const FIRST: Self = Self(NonZeroU16::MIN);
+
     /// The seat with this number, or `None` for 0.
     pub fn new(number: u16) -> Option<Self> {
         NonZeroU16::new(number).map(Self)

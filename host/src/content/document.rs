@@ -50,6 +50,15 @@ impl Document {
         }
     }
 
+    /// A game's complaint about a round on this arena, with the line if it names one.
+    pub fn blame(&self, complaint: &cabinet_sdk::Error) -> String {
+        match complaint.arena_line {
+            Some(line) => format!("{}:{line}: {}", self.label, complaint.message),
+            None if self.path.is_none() => complaint.message.clone(),
+            None => format!("{} (arena: {})", complaint.message, self.label),
+        }
+    }
+
     /// The document as it now stands on disk.
     pub fn reread(&self) -> Result<Self> {
         self.path.as_ref().map_or_else(|| Ok(self.clone()), |path| Self::read(path, Limit::TEXT))
