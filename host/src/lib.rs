@@ -23,3 +23,8 @@ pub mod sound;
 pub mod tournament;
 pub mod window;
 pub mod wording;
+
+/// Scripts make and drop small tables at a rate that the system's allocator spends a quarter of a
+/// match on.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,6 +1,7 @@
 //! Lua: the sandbox, and the bots, mods and controls that run in it.
 
 mod bot;
+mod briefing;
 mod console;
 mod controls;
 mod imagination;
@@ -14,7 +15,8 @@ mod sandbox;
 mod stopwatch;
 mod wire;
 
-pub use bot::{Bot, Moment, RadioMessage};
+pub use bot::Bot;
+pub use briefing::{Moment, RadioMessage};
 pub use console::Console;
 pub use controls::{Binding, read_controls};
 pub use modding::{Mod, ModSetup, Points, Referee, Ruling};

@@ -51,13 +51,13 @@ end
 --- The first item with the highest merit, or nil if none has any.
 ---@generic T
 ---@param items T[]
----@param merit fun(item: T): number? nil rules the item out
+---@param merit fun(item: T, index: integer): number? nil rules the item out
 ---@return T?
 function grid.best(items, merit)
   local best, highest = nil, -math.huge
-  for _, item in ipairs(items) do
-    local value = merit(item)
-    if value and value > highest then best, highest = item, value end
+  for index = 1, #items do
+    local value = merit(items[index], index)
+    if value and value > highest then best, highest = items[index], value end
   end
   return best
 end

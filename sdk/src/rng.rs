@@ -25,22 +25,26 @@ impl Rng {
     }
 
     /// 64 random bits.
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// A whole number in `0..bound`; 0 when the bound is 0.
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
     }
 
     /// A number in the range; its start when it is empty.
+    #[inline]
     pub fn within(&mut self, range: Range<f64>) -> f64 {
         let share = (self.bits() >> 11) as f64 / (1u64 << 53) as f64;
         range.start + share * (range.end - range.start).max(0.0)
     }
 
     /// True with this probability.
+    #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         self.within(0.0..1.0) < probability
     }

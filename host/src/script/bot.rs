@@ -9,6 +9,7 @@ use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
 use mlua::{Function, Lua, LuaString, Table, Value};
 
+use super::briefing::{Moment, RadioMessage, briefing};
 use super::imagination::Imagination;
 use super::meter::Meter;
 use super::overlay::{self, Overlay};
@@ -26,21 +27,6 @@ const QUERY_COST: u64 = 50;
 const RADIO: Packing = Packing { most_bytes: 1024, for_game: false };
 const MOST_RADIO_MESSAGES: usize = 4;
 
-#[derive(Clone, Debug)]
-pub struct RadioMessage {
-    pub seat: Seat,
-    value: Packed,
-}
-
-/// When a bot thinks.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Moment {
-    pub round: u32,
-    pub tick: u64,
-    /// How many seats have been given out.
-    pub seats: usize,
-}
-
 /// What the bot's native functions reach.
 pub(super) struct Senses {
     pub seat: Seat,
@@ -49,22 +35,13 @@ pub(super) struct Senses {
     pub meter: Rc<Meter>,
 }
 
-/// Keys that every think needs, made once.
-struct Keys {
-    think: LuaString,
-    seat: LuaString,
-    round: LuaString,
-    tick: LuaString,
-    radio: LuaString,
-    value: LuaString,
-}
-
 pub struct Bot {
     plugin: Arc<Plugin>,
     senses: Rc<Senses>,
     imagination: Rc<RefCell<Imagination>>,
     overlay: Overlay,
-    keys: Keys,
+    /// Made once, because every think looks it up.
+    think_key: LuaString,
     globals: Table,
     set_rules: Function,
     spent: Cell<u64>,
@@ -86,13 +63,16 @@ impl Bot {
         let senses = Rc::new(Senses { seat, round: RefCell::default(), outbox: RefCell::default(), meter });
         let imagination = Rc::new(RefCell::new(Imagination::new(plugin.clone(), senses.clone(), terms.seed)));
         let overlay = Overlay::default();
-        let (set_rules, keys) = sandbox.host(|lua| {
+        let (set_rules, think_key) = sandbox.host(|lua| {
             lua.globals().set("draw", overlay::table(lua, &overlay)?)?;
             lua.globals().set("radio", radio(lua, &senses)?)?;
             let queries: Vec<&str> = plugin.info.queries.iter().map(|query| query.name.as_str()).collect();
             let game = game(lua, &queries, &senses)?;
             let natives = Imagination::natives(lua, &imagination)?;
-            Ok((PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", "), natives))?, Keys::new(lua)?))
+            Ok((
+                PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", "), natives))?,
+                lua.create_string("think")?,
+            ))
         })?;
         let (plugin, globals) = (plugin.clone(), sandbox.lua().globals());
         let bot = Self {
@@ -100,7 +80,7 @@ impl Bot {
             senses,
             imagination,
             overlay,
-            keys,
+            think_key,
             globals,
             set_rules,
             spent: 0.into(),
@@ -129,7 +109,7 @@ impl Bot {
     ) -> Result<Buttons> {
         self.overlay.borrow_mut().iter_mut().for_each(Vec::clear);
         let think = self.think_function()?;
-        let view = self.sandbox.host(|lua| self.view(lua, view, moment, heard))?;
+        let view = self.sandbox.unpack(&briefing(view, self.senses.seat, moment, heard)?.0)?;
         self.imagination.borrow_mut().begin_think(moment);
         let answer = self.sandbox.call(&think, view);
         self.imagination.borrow_mut().end_think();
@@ -168,32 +148,10 @@ impl Bot {
     }
 
     fn think_function(&self) -> Result<Function> {
-        match self.sandbox.host(|_| self.globals.raw_get(&self.keys.think))? {
+        match self.sandbox.host(|_| self.globals.raw_get(&self.think_key))? {
             Value::Function(think) => Ok(think),
             _ => bail!("{}: a bot needs a global `function think(view)`", self.sandbox.label()),
         }
-    }
-
-    fn view<'a>(
-        &self,
-        lua: &Lua,
-        view: &Packed,
-        moment: Moment,
-        heard: impl Iterator<Item = &'a RadioMessage>,
-    ) -> mlua::Result<Table> {
-        let (keys, radio) = (&self.keys, lua.create_table()?);
-        for message in heard {
-            let entry = lua.create_table_with_capacity(0, 2)?;
-            entry.raw_set(&keys.seat, message.seat.number())?;
-            entry.raw_set(&keys.value, wire::unpack::<Value>(lua, &message.value.0, 0)?)?;
-            radio.raw_push(entry)?;
-        }
-        let view: Table = wire::unpack(lua, &view.0, 4)?;
-        view.raw_set(&keys.seat, self.senses.seat.number())?;
-        view.raw_set(&keys.round, moment.round)?;
-        view.raw_set(&keys.tick, moment.tick)?;
-        view.raw_set(&keys.radio, radio)?;
-        Ok(view)
     }
 }
 
@@ -219,27 +177,13 @@ pub(super) fn buttons_of(plugin: &Plugin, answer: &Value) -> Result<Buttons> {
     Ok(held)
 }
 
-impl Keys {
-    fn new(lua: &Lua) -> mlua::Result<Self> {
-        let key = |name| lua.create_string(name);
-        Ok(Self {
-            think: key("think")?,
-            seat: key("seat")?,
-            round: key("round")?,
-            tick: key("tick")?,
-            radio: key("radio")?,
-            value: key("value")?,
-        })
-    }
-}
-
 impl Senses {
     pub fn round(&self) -> Result<Rc<RefCell<Round>>> {
         self.round.borrow().clone().context("there is no round yet: ask the game inside think")
     }
 }
 
-/// Puts a query to the game as a seat, and charges for it.
+/// Puts a script's query to a round as a seat.
 pub(super) fn ask(
     lua: &Lua,
     meter: &Meter,
@@ -247,22 +191,24 @@ pub(super) fn ask(
     name: &str,
     arguments: &Value,
 ) -> mlua::Result<Value> {
-    let query = wire::pack_message(lua, name, arguments)?;
+    wire::unpack(lua, &paid_answer(meter, round, seat, &wire::pack_message(lua, name, arguments)?)?.0)
+}
+
+fn paid_answer(meter: &Meter, round: &Round, seat: Seat, query: &Packed) -> mlua::Result<Packed> {
     meter.charge(QUERY_COST + query.0.len() as u64 / 4)?;
-    let (answer, cost) = round.query(seat, &query).map_err(|error| meter.refusal(error))?;
-    meter.charge(cost.0.saturating_add(answer.0.len() as u64 / 4))?;
-    wire::unpack(lua, &answer.0, 0)
+    let (answer, cost) = round.query(seat, query).map_err(|error| meter.refusal(error))?;
+    meter.charge(cost.0.saturating_add(answer.0.len() as u64 / 4)).map(|()| answer)
 }
 
 fn game(lua: &Lua, queries: &[&str], senses: &Rc<Senses>) -> mlua::Result<Table> {
     let game = lua.create_table()?;
     for &name in queries {
-        let (senses, query) = (senses.clone(), name.to_owned());
-        let function = move |lua: &Lua, arguments: Value| {
+        let senses = senses.clone();
+        let answer = move |query: &Packed| {
             let round = senses.round().map_err(|error| senses.meter.refusal(error))?;
-            ask(lua, &senses.meter, (&round.borrow(), senses.seat), &query, &arguments)
+            paid_answer(&senses.meter, &round.borrow(), senses.seat, query)
         };
-        game.set(name, lua.create_function(function)?)?;
+        game.set(name, wire::function(lua, name, answer)?)?;
     }
     Ok(game)
 }

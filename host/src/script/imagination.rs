@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use cabinet_sdk::{Buttons, Rng, Seat};
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 
 use super::bot::{Senses, ask, buttons_of};
+use super::briefing::briefing;
 use super::sandbox::lifted;
 use super::{Moment, wire};
 use crate::plugin::{Events, Packed, Plugin, Round};
@@ -109,17 +110,16 @@ impl Imagination {
         Ok(played)
     }
 
-    /// The view, and the keys that the host adds to it.
-    fn view(&mut self, lua: &Lua, number: usize) -> Result<(Value, u16, u32, u64)> {
-        let (senses, round) = (self.senses.clone(), self.moment.round);
+    fn view(&mut self, lua: &Lua, number: usize) -> Result<Value> {
+        let (senses, now) = (self.senses.clone(), self.moment);
         let sim = self.sim(number)?;
-        let view = sim.round.view(Some(senses.seat))?;
-        lifted(senses.meter.charge(view.0.len() as u64 / 4))?;
-        Ok((lifted(wire::unpack(lua, &view.0, 4))?, senses.seat.number(), round, sim.tick))
+        let view =
+            briefing(&sim.round.view(Some(senses.seat))?, senses.seat, Moment { tick: sim.tick, ..now }, [])?;
+        lifted(senses.meter.charge(view.0.len() as u64 / 4).and_then(|()| wire::unpack(lua, &view.0)))
     }
 
-    fn ask(&mut self, lua: &Lua, (number, name, arguments): (usize, LuaString, Value)) -> Result<Value> {
-        let (senses, name) = (self.senses.clone(), lifted(name.to_str())?);
+    fn ask(&mut self, lua: &Lua, (number, name, arguments): (usize, String, Value)) -> Result<Value> {
+        let senses = self.senses.clone();
         lifted(ask(lua, &senses.meter, (&self.sim(number)?.round, senses.seat), &name, &arguments))
     }
 
@@ -130,7 +130,7 @@ impl Imagination {
     }
 
     fn places(&mut self, lua: &Lua, number: usize) -> Result<Value> {
-        lifted(wire::unpack(lua, &Packed::of(&self.sim(number)?.round.outcome()?)?.0, 0))
+        lifted(wire::unpack(lua, &Packed::of(&self.sim(number)?.round.outcome()?)?.0))
     }
 
     fn sim(&mut self, number: usize) -> Result<&mut Sim> {

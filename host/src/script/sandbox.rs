@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use mlua::chunk::ChunkMode;
+use mlua::state::{GcGenParams, GcMode};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
 use serde::Serialize;
 
@@ -101,6 +102,8 @@ impl Sandbox {
         };
         native.set("print", lua.create_function(print)?)?;
 
+        // Nearly all garbage is the view of the think before.
+        lua.gc_set_mode(GcMode::Generational(GcGenParams::default()));
         maths::install(lua)?;
         PATTERNS.run::<()>(lua, pattern::scanners(lua, meter)?)?;
         let tools = SEAL.run(lua, (native, terms.seed as i64))?;
@@ -189,7 +192,7 @@ impl Sandbox {
     }
 
     pub fn unpack(&self, bytes: &[u8]) -> Result<Value> {
-        self.host(|lua| wire::unpack(lua, bytes, 0))
+        self.host(|lua| wire::unpack(lua, bytes))
     }
 
     /// The data in a Lua value.
@@ -283,6 +286,11 @@ fn describe(error: &Value) -> String {
         Value::Integer(number) => number.to_string(),
         other => format!("raised a {} as an error", other.type_name()),
     }
+}
+
+/// An error as text to raise, marked so that it is given the script's own file and line.
+pub(super) fn host_error(error: &mlua::Error) -> String {
+    format!("{HOST_CHUNK}: {}", cause(error))
 }
 
 /// Lua's errors can't cross threads, so they can't be wrapped as they are.

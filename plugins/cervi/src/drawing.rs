@@ -49,7 +49,7 @@ struct Marker {
 
 impl Marker {
     fn new(seat: Seat, worm: &Worm, size: f32) -> Self {
-        let (at, angle) = (worm.position.to_point(), worm.heading.angle() as f32);
+        let (at, angle) = (worm.head.position.to_point(), worm.head.heading.angle() as f32);
         Self { seat, at, angle, color: seat.color(), size }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 /// A pixel of the field, or one outside it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell {
     pub x: i32,
     pub y: i32,
@@ -43,12 +43,13 @@ impl Cell {
 pub struct Field {
     width: i32,
     height: i32,
+    /// With one to spare, so that any bit's word has a next.
     words: Vec<u64>,
 }
 
 impl Field {
     pub fn new(width: i32, height: i32) -> Self {
-        Self { width, height, words: vec![0; ((width * height) as usize).div_ceil(64)] }
+        Self { width, height, words: vec![0; (width * height) as usize / 64 + 2] }
     }
 
     pub fn size(&self) -> (i32, i32) {
@@ -79,6 +80,21 @@ impl Field {
         for neighbour in cell.neighbours() {
             self.set(neighbour);
         }
+    }
+
+    /// Whether nothing is set within `reach` of a cell along either axis. The reach is at most 31.
+    pub fn is_clear_around(&self, center: Cell, reach: i32) -> bool {
+        let (Some(first), Some(last)) =
+            (self.bit(center.offset(-reach, -reach)), self.bit(center.offset(reach, reach)))
+        else {
+            return false;
+        };
+        let row_from = |bit: usize| {
+            let pair = u128::from(self.words[bit / 64]) | u128::from(self.words[bit / 64 + 1]) << 64;
+            (pair >> (bit % 64)) as u64
+        };
+        let rows = (first..=last).step_by(self.width as usize).fold(0, |rows, bit| rows | row_from(bit));
+        rows.trailing_zeros() > 2 * reach as u32
     }
 
     /// Sets part of a row, a word at a time. The row must be inside the field.

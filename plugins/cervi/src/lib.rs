@@ -9,6 +9,7 @@ mod placing;
 mod queries;
 mod rules;
 mod simulation;
+mod survival;
 mod trail;
 mod view;
 mod worm;
@@ -102,7 +103,7 @@ impl Game for Cervi {
 
     fn status(&self, seat: Seat) -> Status {
         match self.worms.get(seat.index()) {
-            Some(worm) => Status::new(worm.is_alive(), seat.color()).at(worm.position.to_point()),
+            Some(worm) => Status::new(worm.is_alive(), seat.color()).at(worm.head.position.to_point()),
             None => Status::new(false, seat.color()),
         }
     }

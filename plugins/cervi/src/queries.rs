@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::field::{Cell, Field};
-use crate::worm::{STEPS_PER_TICK, Steer, Vector, Worm};
+use crate::survival::survival;
+use crate::worm::{Steer, Vector, Worm};
 
 const MAX_RAYS: usize = 360;
 /// Longer than the diagonal of any field.
@@ -72,11 +73,12 @@ impl Query {
                 Ok(Answer::Count(lived))
             }
             Self::Room { x, y, limit } => {
-                let point = Vector { x: x.unwrap_or(worm.position.x), y: y.unwrap_or(worm.position.y) };
+                let point =
+                    Vector { x: x.unwrap_or(worm.head.position.x), y: y.unwrap_or(worm.head.position.y) };
                 ensure!(point.x.is_finite() && point.y.is_finite(), "x and y must be finite numbers");
                 let limit = amount("limit", limit.unwrap_or(10_000.0), MAX_ROOM)?;
-                let ahead = worm.position.moved(worm.heading, PAST_HEAD.into());
-                let start = if point.cell() == worm.cell { ahead } else { point };
+                let ahead = worm.head.position.moved(worm.head.heading, PAST_HEAD.into());
+                let start = if point.cell() == worm.head.cell { ahead } else { point };
                 Ok(Answer::Count(room(field, start.cell(), limit as u32, cost)))
             }
         }
@@ -89,38 +91,12 @@ fn amount(name: &str, value: f64, max: f64) -> Result<f64> {
 }
 
 fn ray(worm: &Worm, field: &Field, angle: f64, range: f64, cost: &mut Cost) -> f64 {
-    let direction = worm.heading.rotated(Vector::towards(angle));
-    let is_blocked = |distance: &u32| field.is_set(worm.position.moved(direction, (*distance).into()).cell());
+    let direction = worm.head.heading.rotated(Vector::towards(angle));
+    let is_blocked =
+        |distance: &u32| field.is_set(worm.head.position.moved(direction, (*distance).into()).cell());
     let distance = (PAST_HEAD..range as u32 + 1).find(is_blocked).map_or(range, f64::from);
     cost.add(8 + distance as usize / 3);
     distance
-}
-
-fn survival(mut worm: Worm, field: &Field, steer: Steer, turn_ticks: u32, ticks: u32) -> u32 {
-    // One turn and a straight run can meet their own new trail only where the circle closes.
-    const CLOSING_CELLS: usize = 12;
-    if !worm.is_alive() {
-        return 0;
-    }
-    let mut first_cells: Vec<Cell> = Vec::with_capacity(CLOSING_CELLS);
-    let (start, may_close) = (worm.cell, worm.pen_down && steer != Steer::Straight);
-    for tick in 0..ticks {
-        let steer = if tick < turn_ticks { steer } else { Steer::Straight };
-        for _ in 0..STEPS_PER_TICK {
-            if !worm.step(steer) {
-                continue;
-            }
-            if may_close && first_cells.len() < CLOSING_CELLS {
-                first_cells.push(worm.cell);
-            }
-            let near_start = (worm.cell.x - start.x).abs().max((worm.cell.y - start.y).abs()) < 16;
-            let closes = |probe| near_start && first_cells.iter().any(|cell| cell.stamps(probe));
-            if worm.probes().into_iter().any(|probe| field.is_set(probe) || closes(probe)) {
-                return tick;
-            }
-        }
-    }
-    ticks
 }
 
 fn room(field: &Field, start: Cell, limit: u32, cost: &mut Cost) -> u32 {

@@ -7,9 +7,12 @@ use serde::Serialize;
 use crate::Cervi;
 use crate::field::Cell;
 use crate::rules::{MAX_SPEED, MIN_ROTATION_SPEED};
-use crate::worm::{Fate, STEPS_PER_TICK, Steer};
+use crate::worm::{Fate, Head, STEPS_PER_TICK};
 
 const MAX_WORMS: usize = 8;
+
+/// A worm's head after each step of a tick.
+type Path = [Head; STEPS_PER_TICK as usize];
 
 /// What happens in a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -42,15 +45,19 @@ pub enum Cause {
 impl Cervi {
     pub(crate) fn advance(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
         self.ticks = self.ticks.saturating_add(1);
-        let steering = std::array::from_fn(|index| held.get(index).copied().unwrap_or_default().into());
         let earlier_events = events.len();
-        for _ in 0..STEPS_PER_TICK {
+        let mut paths = [Path::default(); MAX_WORMS];
+        let mut entries = self.move_all(held, &mut paths);
+        while let Some((step, worms)) = entries.pop_step() {
             // Everyone stamps before anyone probes, so seat order decides nothing. Only a worm in a
             // new cell probes: one that turned on the spot could feel its own trail.
-            let mut moved = self.move_and_stamp(&steering);
-            while moved != 0 {
-                self.probe(moved.trailing_zeros() as usize, events);
-                moved &= moved - 1;
+            for index in worms.clone() {
+                self.stamp(index, paths[index][step]);
+            }
+            for index in worms {
+                if self.probe(index, paths[index][step], events) {
+                    entries.drop_worm(index);
+                }
             }
         }
         if events.len() > earlier_events {
@@ -68,27 +75,37 @@ impl Cervi {
         Places(seated.map(|(rank, worm)| rank.filter(|_| worm.fate != Fate::Left)).collect())
     }
 
-    /// Returns a bit for each worm that entered another cell.
-    fn move_and_stamp(&mut self, steering: &[Steer; MAX_WORMS]) -> u8 {
-        let mut moved = 0;
-        for (index, (worm, steer)) in self.worms.iter_mut().zip(steering).enumerate() {
-            if worm.is_alive() && worm.step(*steer) {
-                moved |= 1 << index;
-                if worm.pen_down {
-                    self.field.stamp(worm.cell);
-                    self.trails[index].extend_to(worm.position);
+    /// Takes every worm through the whole tick as if nothing were in its way, which is far quicker
+    /// than asking after each step.
+    fn move_all(&mut self, held: &[Buttons], paths: &mut [Path]) -> Entries {
+        let mut entries = Entries::default();
+        for (index, (worm, path)) in self.worms.iter_mut().zip(paths).enumerate() {
+            if worm.is_alive() {
+                let (steer, mut moved) = (held.get(index).copied().unwrap_or_default().into(), *worm);
+                for (step, head) in path.iter_mut().enumerate() {
+                    entries.note(step, index, moved.step(steer));
+                    *head = moved.head;
                 }
+                *worm = moved;
             }
         }
-        moved
+        entries
     }
 
-    fn probe(&mut self, index: usize, events: &mut Vec<Event>) {
-        if let Some(hit) = self.worms[index].probes().into_iter().find(|cell| self.field.is_set(*cell)) {
-            self.worms[index].fate = Fate::Crashed { tick: self.ticks };
-            let (cause, by) = self.blame(hit);
-            events.push(Event::Crash { seat: Seat::from_index(index), cause, by });
+    fn stamp(&mut self, index: usize, head: Head) {
+        if self.worms[index].pen_down {
+            self.field.stamp(head.cell);
+            self.trails[index].extend_to(head.position);
         }
+    }
+
+    /// Stops a worm there if its head feels anything, and says whether it did.
+    fn probe(&mut self, index: usize, head: Head, events: &mut Vec<Event>) -> bool {
+        let Some(hit) = head.probes().into_iter().find(|cell| self.field.is_set(*cell)) else { return false };
+        (self.worms[index].head, self.worms[index].fate) = (head, Fate::Crashed { tick: self.ticks });
+        let (cause, by) = self.blame(hit);
+        events.push(Event::Crash { seat: Seat::from_index(index), cause, by });
+        true
     }
 
     #[cold]
@@ -110,5 +127,29 @@ impl Cervi {
             worm.target_speed = (worm.target_speed + gain).min(MAX_SPEED);
             worm.rotation_speed = (worm.rotation_speed - loss).max(MIN_ROTATION_SPEED);
         }
+    }
+}
+
+/// The steps of a tick in which worms enter another cell: a byte for each step, a bit for each worm.
+#[derive(Default)]
+struct Entries(u128);
+
+impl Entries {
+    fn note(&mut self, step: usize, worm: usize, has_entered: bool) {
+        self.0 |= u128::from(u8::from(has_entered) << worm) << (step * MAX_WORMS);
+    }
+
+    /// Takes the earliest step, with its worms.
+    fn pop_step(&mut self) -> Option<(usize, impl Iterator<Item = usize> + Clone + use<>)> {
+        let step = (self.0 != 0).then(|| self.0.trailing_zeros() as usize / MAX_WORMS)?;
+        let worms = (self.0 >> (step * MAX_WORMS)) as u8;
+        self.0 ^= u128::from(worms) << (step * MAX_WORMS);
+        let rests =
+            std::iter::successors(Some(worms), |rest| Some(rest & (rest - 1)).filter(|rest| *rest != 0));
+        Some((step, rests.map(|rest| rest.trailing_zeros() as usize)))
+    }
+
+    fn drop_worm(&mut self, worm: usize) {
+        self.0 &= !u128::from_le_bytes([1 << worm; 16]);
     }
 }

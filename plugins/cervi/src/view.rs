@@ -29,9 +29,9 @@ impl View {
     pub fn new(game: &Cervi, viewer: Option<Seat>) -> Self {
         let worms = game.worms.iter().enumerate().map(|(index, worm)| WormView {
             seat: Seat::from_index(index),
-            x: worm.position.x,
-            y: worm.position.y,
-            angle: worm.heading.angle(),
+            x: worm.head.position.x,
+            y: worm.head.position.y,
+            angle: worm.head.heading.angle(),
             speed: worm.speed,
             radius: worm.turning_radius(),
             alive: worm.is_alive(),

@@ -10,12 +10,12 @@ use crate::field::Cell;
 
 /// A step is one millisecond.
 pub const STEPS_PER_TICK: u32 = 10;
-const SECONDS_PER_STEP: f64 = 0.001;
+pub const SECONDS_PER_STEP: f64 = 0.001;
 /// The turning radius at a rotation speed of 1.
 const WIDEST_RADIUS: f64 = 150.0;
 
 /// A position or a direction on the field.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Vector {
     pub x: f64,
     pub y: f64,
@@ -101,12 +101,45 @@ pub enum Fate {
     Alive,
 }
 
-/// A worm's head.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Worm {
+/// Where a worm is, and which way it points.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Head {
     pub position: Vector,
     pub heading: Vector,
     pub cell: Cell,
+}
+
+impl Head {
+    /// At the origin, pointing right.
+    pub const ORIGIN: Self = Self {
+        position: Vector { x: 0.0, y: 0.0 },
+        heading: Vector { x: 1.0, y: 0.0 },
+        cell: Cell { x: 0, y: 0 },
+    };
+
+    /// This head after the move that took another from the [origin](Self::ORIGIN) to `end`.
+    #[inline]
+    pub fn moved_like(self, end: Self) -> Self {
+        let position = self.position.moved(end.position.rotated(self.heading), 1.0);
+        Self { position, heading: self.heading.rotated(end.heading), cell: position.cell() }
+    }
+
+    /// The three cells that it feels ahead of it.
+    #[inline]
+    pub fn probes(&self) -> [Cell; 3] {
+        // A heading along an axis belongs to the quarter that starts there.
+        let Vector { x, y } = self.heading;
+        let sign =
+            |along: f64, across: f64| if (if along == 0.0 { across } else { along }) > 0.0 { 1 } else { -1 };
+        let (sx, sy) = (sign(x, -y), sign(y, x));
+        [self.cell.offset(2 * sx, 0), self.cell.offset(sx, sy), self.cell.offset(0, 2 * sy)]
+    }
+}
+
+/// All of a worm but its trail.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Worm {
+    pub head: Head,
     pub speed: f64,
     pub target_speed: f64,
     pub rotation_speed: f64,
@@ -117,9 +150,7 @@ pub struct Worm {
 impl Worm {
     pub fn new(position: Vector, angle: f64, target_speed: f64, rotation_speed: f64) -> Self {
         Self {
-            position,
-            heading: Vector::towards(angle),
-            cell: position.cell(),
+            head: Head { position, heading: Vector::towards(angle), cell: position.cell() },
             speed: 1.0,
             target_speed,
             rotation_speed,
@@ -143,23 +174,13 @@ impl Worm {
         let distance = self.speed * SECONDS_PER_STEP;
         if steer != Steer::Straight {
             let turn = f64::from(steer as i8) * self.rotation_speed * distance * (1.0 / WIDEST_RADIUS);
-            self.heading = self.heading.rotated(Vector::towards_small(turn));
+            self.head.heading = self.head.heading.rotated(Vector::towards_small(turn));
         }
-        self.position = self.position.moved(self.heading, distance);
+        self.head.position = self.head.position.moved(self.head.heading, distance);
         if self.speed < self.target_speed {
             self.speed = (self.speed + self.target_speed * SECONDS_PER_STEP).min(self.target_speed);
         }
-        let before = std::mem::replace(&mut self.cell, self.position.cell());
-        before != self.cell
-    }
-
-    /// The three cells that the worm feels ahead of it.
-    #[inline]
-    pub fn probes(&self) -> [Cell; 3] {
-        // A heading along an axis belongs to the quarter that starts there.
-        let Vector { x, y } = self.heading;
-        let sx = if x > 0.0 || (x == 0.0 && y < 0.0) { 1 } else { -1 };
-        let sy = if y > 0.0 || (y == 0.0 && x > 0.0) { 1 } else { -1 };
-        [self.cell.offset(2 * sx, 0), self.cell.offset(sx, sy), self.cell.offset(0, 2 * sy)]
+        let before = std::mem::replace(&mut self.head.cell, self.head.position.cell());
+        before != self.head.cell
     }
 }

@@ -20,8 +20,9 @@ local function is_contested(view, angle)
     local dx, dy = rival.x - me.x, rival.y - me.y
     if rival.alive and rival.seat ~= me.seat and dx * dx + dy * dy < 4 * reach * reach then
       local cos, sin = math.cos(angle), math.sin(angle)
+      local rival_cos, rival_sin = math.cos(rival.angle), math.sin(rival.angle)
       for lead = 0, reach, 10 do
-        local x, y = dx + lead * math.cos(rival.angle), dy + lead * math.sin(rival.angle)
+        local x, y = dx + lead * rival_cos, dy + lead * rival_sin
         local ahead, aside = x * cos + y * sin, y * cos - x * sin
         if ahead > 0 and ahead < reach and math.abs(aside) < 10 then return true end
       end

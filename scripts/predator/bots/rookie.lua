@@ -19,20 +19,18 @@ end
 ---@param view predator.View
 ---@return string? button
 function think(view)
-  local me, moves = view.me, game.moves {}
+  local me = view.me
   local opponent = grid.best(view.pieces, function(piece)
     if piece.side ~= me.side then return -grid.distance(view, me, piece) end
   end)
 
   local move
   if opponent and math.random() > DITHER then
-    local sign = me.side == "prey" and 1 or -1
-    move = grid.best(moves, function(step)
-      local steps = game.distances { from = { opponent }, to = { step } }[1]
-      return sign * (steps or 0) + math.random()
-    end)
+    local moves, sign = game.moves {}, me.side == "prey" and 1 or -1
+    local steps = game.distances { from = { { x = opponent.x, y = opponent.y } }, to = moves }
+    move = grid.best(moves, function(_, index) return sign * (steps[index] or 0) + math.random() end)
   elseif me.side == "predator" or opponent then
-    move = wander(moves) -- a mouse that sees no cat sits still instead
+    move = wander(game.moves {}) -- a mouse that sees no cat sits still instead
   end
   heading = move and move.button
   return heading

@@ -10,8 +10,8 @@ use crate::abi::{Code, OK, PANICKED, REFUSED, Sink};
 use crate::{Error, Result};
 
 thread_local! {
+    /// Borrowed for as long as a guarded call runs.
     static OUTPUT: RefCell<Output> = const { RefCell::new(Output(Vec::new())) };
-    static GUARDED: Cell<bool> = const { Cell::new(false) };
     static PANIC_PLACE: Cell<String> = const { Cell::new(String::new()) };
 }
 
@@ -37,9 +37,7 @@ impl Output {
 pub unsafe fn guard(sink: Sink, call: impl FnOnce(&mut Output) -> Result<()>) -> Code {
     OUTPUT.with_borrow_mut(|output| {
         output.0.clear();
-        GUARDED.set(true);
         let result = panic::catch_unwind(AssertUnwindSafe(|| call(output)));
-        GUARDED.set(false);
         let code = match result {
             Ok(Ok(())) => OK,
             Ok(Err(refusal)) => fail(output, REFUSED, &refusal),
@@ -71,8 +69,12 @@ pub fn quieten_panics() {
     INSTALLED.call_once(|| {
         let usual = panic::take_hook();
         panic::set_hook(Box::new(move |info| match info.location() {
-            Some(place) if GUARDED.get() => PANIC_PLACE.set(format!(" (at {place})")),
+            Some(place) if is_guarded() => PANIC_PLACE.set(format!(" (at {place})")),
             _ => usual(info),
         }));
     });
+}
+
+fn is_guarded() -> bool {
+    OUTPUT.try_with(|output| output.try_borrow().is_err()).unwrap_or(false)
 }

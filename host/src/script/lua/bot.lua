@@ -27,12 +27,7 @@ function methods.step(sim, moves, ticks) return native.step(number_of(sim), move
 function methods.alive(sim, seat) return native.alive(number_of(sim), seat) end
 function methods.places(sim) return native.places(number_of(sim)) end
 function methods.copy(sim) return setmetatable({ native.copy(number_of(sim)) }, SIM) end
-
-function methods.view(sim)
-  local view, seat, round, tick = native.view(number_of(sim))
-  view.seat, view.round, view.tick, view.radio = seat, round, tick, {}
-  return view
-end
+function methods.view(sim) return native.view(number_of(sim)) end
 
 function queries.imagine() return setmetatable({ native.imagine() }, SIM) end
 

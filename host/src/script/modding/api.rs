@@ -137,7 +137,7 @@ impl Reach {
     }
 
     fn answer(&self, lua: &Lua, answer: &Packed) -> Result<Value> {
-        lifted(self.meter.charge(answer.0.len() as u64 / 4).and_then(|()| wire::unpack(lua, &answer.0, 0)))
+        lifted(self.meter.charge(answer.0.len() as u64 / 4).and_then(|()| wire::unpack(lua, &answer.0)))
     }
 
     fn query(&self, lua: &Lua, name: &str, arguments: Value, keeps_seat: bool) -> Result<Value> {
