@@ -19,7 +19,7 @@ fn main() {
     unsafe {
         std::env::set_var("CFLAGS", flags);
     }
-    let lua = lua_src::Build::new().debug(false).opt_level("2").build(lua_src::Lua54);
+    let lua = lua_src::Build::new().debug(false).opt_level("3").build(lua_src::Lua54);
     println!("cargo::rustc-link-search=native={}", lua.lib_dir().display());
     println!("cargo::rustc-link-lib=static:+whole-archive=lua5.4");
     // The binary embeds these folders.

@@ -25,7 +25,7 @@ impl Cell {
     /// The neighbour in a direction, which may be off the grid.
     pub const fn step(self, direction: Direction) -> Self {
         let (dx, dy) = direction.offset();
-        Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+        Self::new(self.x.wrapping_add(dx), self.y.wrapping_add(dy))
     }
 }
 
@@ -52,12 +52,7 @@ impl Direction {
 
     /// The change in `x` and `y` of one step.
     pub const fn offset(self) -> (i32, i32) {
-        match self {
-            Self::Up => (0, -1),
-            Self::Down => (0, 1),
-            Self::Left => (-1, 0),
-            Self::Right => (1, 0),
-        }
+        [(0, -1), (0, 1), (-1, 0), (1, 0)][self as usize]
     }
 
     /// This direction's button, in a game whose list starts with the four.
@@ -81,8 +76,13 @@ pub struct Grid<T> {
 
 impl<T> Grid<T> {
     /// A grid with the value that `value_at` gives for each cell, asked in reading order.
-    pub fn from_fn(width: i32, height: i32, value_at: impl FnMut(Cell) -> T) -> Self {
-        Self { width, height, values: reading_order(width, height).map(value_at).collect() }
+    pub fn from_fn(width: i32, height: i32, mut value_at: impl FnMut(Cell) -> T) -> Self {
+        let (width, height) = (width.max(0), height.max(0));
+        let mut values = Vec::with_capacity(width as usize * height as usize);
+        for y in 0..height {
+            values.extend((0..width).map(|x| value_at(Cell::new(x, y))));
+        }
+        Self { width, height, values }
     }
 
     /// A grid with the same value everywhere.
@@ -90,7 +90,8 @@ impl<T> Grid<T> {
     where
         T: Clone,
     {
-        Self { width, height, values: vec![value; width.max(0) as usize * height.max(0) as usize] }
+        let (width, height) = (width.max(0), height.max(0));
+        Self { width, height, values: vec![value; width as usize * height as usize] }
     }
 
     /// The number of columns.
@@ -105,7 +106,8 @@ impl<T> Grid<T> {
 
     /// Whether the cell is on the board.
     pub fn contains(&self, cell: Cell) -> bool {
-        (0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y)
+        // A negative number wraps round to a huge one.
+        (cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32
     }
 
     /// The value of a cell on the board.
@@ -115,7 +117,8 @@ impl<T> Grid<T> {
 
     /// Every cell, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
-        reading_order(self.width, self.height)
+        let width = self.width;
+        (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
     }
 
     /// Every row, from the top.
@@ -141,8 +144,4 @@ impl<T> IndexMut<Cell> for Grid<T> {
         let position = self.position(cell).expect("the cell is on the board");
         &mut self.values[position]
     }
-}
-
-fn reading_order(width: i32, height: i32) -> impl Iterator<Item = Cell> {
-    (0..height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
 }

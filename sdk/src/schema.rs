@@ -55,13 +55,18 @@ pub fn check(name: &str, value: &Value, schema: &Value) -> Result<()> {
         Value::Number(number) => {
             let number = number.as_f64().unwrap_or_default();
             let limit = |key: &str| forms.iter().find_map(|form| form[key].as_f64());
-            let (within, range) = match (limit("minimum"), limit("maximum")) {
-                (Some(min), Some(max)) => ((min..=max).contains(&number), format!("from {min} to {max}")),
-                (Some(min), None) => (number >= min, format!("at least {min}")),
-                (None, Some(max)) => (number <= max, format!("at most {max}")),
-                (None, None) => return Ok(()),
-            };
-            ensure!(within, "{name} must be {range}, not {value}");
+            match (limit("minimum"), limit("maximum")) {
+                (Some(min), Some(max)) => {
+                    ensure!((min..=max).contains(&number), "{name} must be from {min} to {max}, not {value}");
+                }
+                (Some(min), None) => {
+                    ensure!(number >= min, "{name} must be at least {min}, not {value}");
+                }
+                (None, Some(max)) => {
+                    ensure!(number <= max, "{name} must be at most {max}, not {value}");
+                }
+                (None, None) => {}
+            }
         }
         Value::Array(items) => {
             let item_schema = forms.iter().find_map(|form| form.get("items")).unwrap_or(&Value::Null);

@@ -70,10 +70,12 @@ impl Round {
         call!(self.command(lend(command)) => &mut events.0)
     }
 
+    #[inline]
     pub fn tick(&mut self, held: &[Buttons], events: &mut Events) -> Result<()> {
         call!(self.tick(Slice { items: held.as_ptr().cast(), len: held.len() }) => &mut events.0)
     }
 
+    #[inline]
     pub fn outcome(&self) -> Result<Option<Places>> {
         let places = call!(self.outcome())?;
         (!places.0.is_empty()).then(|| places.decode()).transpose()

@@ -18,35 +18,42 @@ pub struct Blast {
 
 impl Field {
     /// Sets off the bombs that are due or in a flame, and those that they reach.
+    #[inline]
     pub fn explode(&mut self, now: Tick, flame_ticks: Tick) -> Option<Blast> {
-        let mut wave = self.take_due_bombs(now)?;
+        self.bombs.iter().any(|bomb| self.is_due(bomb, now)).then(|| self.set_off_chain(now, flame_ticks))
+    }
+
+    fn set_off_chain(&mut self, now: Tick, flame_ticks: Tick) -> Blast {
         let mut blast = Blast::default();
-        loop {
+        self.burns_until = now + flame_ticks;
+        while let Some(mut wave) = self.take_due_bombs(now) {
             for bomb in &wave {
-                self.ignite(bomb, now + flame_ticks, &mut blast.burnt);
+                self.ignite(bomb, &mut blast.burnt);
             }
             blast.bombs.append(&mut wave);
-            let Some(next) = self.take_due_bombs(now) else { break };
-            wave = next;
         }
         // The map changes only now, so that every blast of the tick met the same one.
         self.destroy(now, &mut blast);
-        Some(blast)
+        blast
+    }
+
+    fn is_due(&self, bomb: &Bomb, now: Tick) -> bool {
+        bomb.explodes_at <= now || self.is_burning(bomb.cell(), now)
     }
 
     /// In reading order, so that the order of their drops decides nothing.
     fn take_due_bombs(&mut self, now: Tick) -> Option<Vec<Bomb>> {
-        let is_due = |bomb: &Bomb| bomb.explodes_at <= now || self.squares[bomb.cell()].is_burning(now);
-        let first = self.bombs.iter().position(is_due)?;
-        let mut due: Vec<Bomb> = self.bombs.extract_if(first.., |bomb| is_due(bomb)).collect();
+        let mut bombs = std::mem::take(&mut self.bombs);
+        let mut due: Vec<Bomb> = bombs.extract_if(.., |bomb| self.is_due(bomb, now)).collect();
+        self.bombs = bombs;
         due.sort_by_key(|bomb| (bomb.cell().y, bomb.cell().x));
         for bomb in &due {
             bomb.mark(&mut self.squares, false);
         }
-        Some(due)
+        (!due.is_empty()).then_some(due)
     }
 
-    fn ignite(&mut self, bomb: &Bomb, until: Tick, burnt: &mut Vec<Cell>) {
+    fn ignite(&mut self, bomb: &Bomb, burnt: &mut Vec<Cell>) {
         let first = burnt.len();
         burnt.push(bomb.cell());
         for direction in Direction::ALL {
@@ -54,7 +61,7 @@ impl Field {
         }
         for &cell in &burnt[first..] {
             let square = &mut self.squares[cell];
-            (square.burns_until, square.lit_by) = (until, bomb.owner);
+            (square.burns_until, square.lit_by) = (self.burns_until, bomb.owner);
         }
     }
 

@@ -97,16 +97,22 @@ impl Bomb {
 pub struct Field {
     pub squares: Grid<Square>,
     pub bombs: Vec<Bomb>,
+    /// The first tick in which nothing burns, which spares most ticks the search for flames.
+    pub burns_until: Tick,
 }
 
 impl Field {
     pub fn new(squares: Grid<Square>) -> Self {
-        Self { squares, bombs: Vec::new() }
+        Self { squares, bombs: Vec::new(), burns_until: 0 }
     }
 
     /// Whether a tile is ground without a bomb. Outside the map is solid.
     pub fn is_free(&self, cell: Cell) -> bool {
         self.squares.get(cell).is_some_and(Square::is_free)
+    }
+
+    pub fn is_burning(&self, cell: Cell, now: Tick) -> bool {
+        now < self.burns_until && self.squares[cell].is_burning(now)
     }
 
     /// Puts a bomb down if its tile is free, and says whether it was.
@@ -134,6 +140,7 @@ impl Field {
     }
 
     /// Moves the kicked bombs on by one tick.
+    #[inline]
     pub fn slide_bombs(&mut self, bombers: &[Bomber]) {
         for bomb in &mut self.bombs {
             let Some(Slide { direction, speed }) = bomb.slide else { continue };

@@ -21,6 +21,7 @@ mod steering;
 mod tile;
 mod view;
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
 use cabinet_sdk::{
@@ -38,6 +39,7 @@ pub use rules::Rules;
 use arena::Arena;
 use bomber::Bomber;
 use field::Field;
+use forecast::Forecast;
 use rules::{TICK_MS, Tick};
 
 const MAX_SEATS: u16 = 8;
@@ -54,6 +56,9 @@ pub struct Bomberman {
     /// By seat.
     bombers: Vec<Bomber>,
     rng: Rng,
+    /// Shared by all the queries between two changes.
+    #[serde(skip)]
+    forecast: OnceCell<Forecast>,
 }
 
 impl Game for Bomberman {
@@ -88,7 +93,7 @@ impl Game for Bomberman {
         let field = Field::new(rolling::roll(&arena, &rules, &mut rng));
         let starts = Seat::all().zip(arena.starts.iter().cycle()).take(players);
         let bombers = starts.map(|(seat, &start)| Bomber::new(seat, start, &rules)).collect();
-        Ok(Self { rules, tick: 0, field, bombers, rng })
+        Ok(Self { rules, tick: 0, field, bombers, rng, forecast: OnceCell::new() })
     }
 
     fn stage(&self) -> Stage {
@@ -100,6 +105,7 @@ impl Game for Bomberman {
 
     fn tick(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
         if !self.is_over() {
+            self.forecast.take();
             self.advance(held, events);
         }
     }
@@ -122,12 +128,14 @@ impl Game for Bomberman {
 
     fn leave(&mut self, seat: Seat) {
         if let Some(bomber) = self.bombers.get_mut(seat.index()) {
+            self.forecast.take();
             bomber.has_left = true;
             bomber.die(self.tick);
         }
     }
 
     fn command(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
+        self.forecast.take();
         self.carry_out(command, events)
     }
 
@@ -150,6 +158,10 @@ impl Bomberman {
     fn bomber(&self, seat: Seat) -> Result<&Bomber> {
         let bomber = self.bombers.get(seat.index()).filter(|bomber| !bomber.has_left);
         bomber.ok_or_else(|| Error::new(format!("nobody is in seat {seat}")))
+    }
+
+    fn forecast(&self) -> &Forecast {
+        self.forecast.get_or_init(|| Forecast::new(self, None))
     }
 
     fn living(&self) -> impl Iterator<Item = &Bomber> {

@@ -77,7 +77,9 @@ impl Bomberman {
         self.field.slide_bombs(&self.bombers);
         self.for_each_living(|game, index| game.update_bonuses(index, events));
         self.explode(events);
-        self.for_each_living(|game, index| game.burn(index, events));
+        if self.tick < self.field.burns_until {
+            self.for_each_living(|game, index| game.burn(index, events));
+        }
     }
 
     fn for_each_living(&mut self, mut act: impl FnMut(&mut Self, usize)) {

@@ -80,11 +80,9 @@ impl Position {
 
     /// Moves sideways, by `distance` at most, towards the centre line that runs in this direction.
     pub fn pull_to_lane(&mut self, direction: Direction, distance: i32) {
-        let sideways = match direction {
-            Direction::Up | Direction::Down => &mut self.dx,
-            Direction::Left | Direction::Right => &mut self.dy,
-        };
-        *sideways -= (*sideways).clamp(-distance, distance);
+        let (x, y) = direction.offset();
+        self.dx -= self.dx.clamp(-distance, distance) * y.abs();
+        self.dy -= self.dy.clamp(-distance, distance) * x.abs();
     }
 }
 

@@ -84,10 +84,13 @@ impl Route {
 
 impl Query {
     pub(crate) fn answer(self, game: &Bomberman, me: &Bomber, cost: &mut Cost) -> Answer {
-        let my_bomb =
-            || Bomb::new(me.cell(), Some(me.seat), me.power, game.tick + 1 + game.rules.fuse_ticks());
-        let forecast = Forecast::new(game, matches!(self, Self::CanEscape {}).then(my_bomb), cost);
-        let search = Search { field: &game.field, forecast: &forecast, walker: me, margin: MARGIN };
+        let with_my_bomb = matches!(self, Self::CanEscape {}).then(|| {
+            let explodes_at = game.tick + 1 + game.rules.fuse_ticks();
+            Forecast::new(game, Some(Bomb::new(me.cell(), Some(me.seat), me.power, explodes_at)))
+        });
+        let forecast = with_my_bomb.as_ref().unwrap_or_else(|| game.forecast());
+        cost.add(forecast.cost.0 as usize);
+        let search = Search { field: &game.field, forecast, walker: me, margin: MARGIN };
         match self {
             Self::BurnsIn { x, y } => {
                 Answer::BurnsIn(forecast.fire(tile_at(x, y)).map(|fire| fire.start * TICK_MS))

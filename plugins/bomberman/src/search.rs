@@ -39,7 +39,7 @@ impl Way {
 /// A breadth-first search for a walker who never stops to wait.
 pub struct Search<'a> {
     pub field: &'a Field,
-    pub forecast: &'a Forecast<'a>,
+    pub forecast: &'a Forecast,
     pub walker: &'a Bomber,
     pub margin: Tick,
 }
@@ -51,7 +51,8 @@ impl Search<'_> {
         let mut seen = Grid::filled(squares.width(), squares.height(), false);
         cost.add((squares.width() * squares.height()) as usize / 16);
         seen[end] = true;
-        let mut clean = VecDeque::from([Way { end, first_step: None, length: 0, head_start: 0 }]);
+        let mut clean = VecDeque::with_capacity(32);
+        clean.push_back(Way { end, first_step: None, length: 0, head_start: 0 });
         let mut cursed = VecDeque::new();
 
         while let Some(way) = clean.pop_front().or_else(|| cursed.pop_front()) {

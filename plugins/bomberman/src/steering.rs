@@ -8,22 +8,27 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Steering {
     held: Buttons,
-    newest_first: [Direction; 4],
+    changes: u32,
+    /// For each direction, the change at which it went down; 0 while it is up.
+    pressed_at: [u32; 4],
     heading: Option<Direction>,
 }
 
 impl Steering {
-    pub const IDLE: Self = Self { held: Buttons::NONE, newest_first: Direction::ALL, heading: None };
+    pub const IDLE: Self = Self { held: Buttons::NONE, changes: 0, pressed_at: [0; 4], heading: None };
 
     /// Takes this tick's buttons, and gives the newest direction among them.
+    #[inline]
     pub fn steer(&mut self, held: Buttons) -> Option<Direction> {
         if held != self.held {
-            let pressed = held & !self.held;
-            let rank = |way: &Direction| if pressed.holds(way.button()) { *way as usize } else { usize::MAX };
-            // The sort is stable, so the directions that aren't new keep their order.
-            self.newest_first.sort_by_key(rank);
-            self.heading = self.newest_first.into_iter().find(|way| held.holds(way.button()));
-            self.held = held;
+            (self.held, self.changes) = (held, self.changes + 1);
+            for (way, at) in Direction::ALL.into_iter().zip(&mut self.pressed_at) {
+                let since = if *at == 0 { self.changes } else { *at };
+                *at = if held.holds(way.button()) { since } else { 0 };
+            }
+            // Of those pressed together, the earliest in the list of buttons counts.
+            let newest = Direction::ALL.into_iter().zip(self.pressed_at).rev().max_by_key(|(_, at)| *at);
+            self.heading = newest.filter(|(_, at)| *at > 0).map(|(way, _)| way);
         }
         self.heading
     }

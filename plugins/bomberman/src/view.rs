@@ -76,7 +76,7 @@ impl View {
             bombs: game.field.bombs.iter().map(|bomb| BombView::new(bomb, game.tick)).collect(),
             flames,
             bonuses,
-            tiles: squares.rows().map(|row| row.iter().map(symbol).collect()).collect(),
+            tiles: squares.rows().map(|row| spelled(row)).collect(),
         }
     }
 }
@@ -96,10 +96,14 @@ impl BombView {
     }
 }
 
-fn symbol(square: &Square) -> char {
+fn spelled(row: &[Square]) -> String {
+    String::from_utf8(row.iter().map(symbol).collect()).expect("the symbols are ASCII")
+}
+
+fn symbol(square: &Square) -> u8 {
     match square.surface {
-        Surface::Ground => '.',
-        Surface::Wall => '#',
-        Surface::Bricks => '+',
+        Surface::Ground => b'.',
+        Surface::Wall => b'#',
+        Surface::Bricks => b'+',
     }
 }

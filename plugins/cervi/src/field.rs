@@ -12,13 +12,10 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// The cell that holds a point. Halves round up.
+    /// The cell that holds a point, which is within a billion pixels of the field. Halves round up.
     #[inline]
     pub fn at(x: f64, y: f64) -> Self {
-        // A cast is far cheaper than `floor`, and the same once the number is positive.
-        const MARGIN: i32 = 16;
-        let round = |value: f64| ((value + (f64::from(MARGIN) + 0.5)) as i32).saturating_sub(MARGIN);
-        Self { x: round(x), y: round(y) }
+        Self { x: floor(x + 0.5), y: floor(y + 0.5) }
     }
 
     #[inline]
@@ -36,6 +33,16 @@ impl Cell {
     pub fn stamps(self, other: Self) -> bool {
         (self.x - other.x).abs() + (self.y - other.y).abs() <= 1
     }
+}
+
+/// `f64::floor` is a library call on plain x86-64, and a cast checks its range; either would take a
+/// third of a tick.
+#[inline]
+fn floor(value: f64) -> i32 {
+    // A sum this large has no bits for a fraction, so its lowest are the nearest whole number.
+    const LARGE: f64 = (3u64 << 51) as f64;
+    let sum = value + LARGE;
+    sum.to_bits() as i32 - i32::from(sum - LARGE > value)
 }
 
 /// One bit for each pixel, row after row. Everything outside counts as set.
@@ -111,5 +118,19 @@ impl Field {
     #[inline]
     fn bit(&self, cell: Cell) -> Option<usize> {
         self.contains(cell).then(|| (cell.y * self.width + cell.x) as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floor_agrees_with_the_library_on_each_side_of_a_half_and_a_whole() {
+        for half in (-40..40).chain([8191, 8192]).map(|halves| f64::from(halves) / 2.0) {
+            for value in [half.next_down(), half, half.next_up()] {
+                assert_eq!(f64::from(floor(value)), value.floor(), "{value}");
+            }
+        }
     }
 }

@@ -76,6 +76,8 @@ impl Query {
                 let point =
                     Vector { x: x.unwrap_or(worm.head.position.x), y: y.unwrap_or(worm.head.position.y) };
                 ensure!(point.x.is_finite() && point.y.is_finite(), "x and y must be finite numbers");
+                let [x, y] = [point.x, point.y].map(|value| value.clamp(-MAX_RANGE, MAX_RANGE));
+                let point = Vector { x, y };
                 let limit = amount("limit", limit.unwrap_or(10_000.0), MAX_ROOM)?;
                 let ahead = worm.head.position.moved(worm.head.heading, PAST_HEAD.into());
                 let start = if point.cell() == worm.head.cell { ahead } else { point };

@@ -78,18 +78,18 @@ impl Cervi {
     /// Takes every worm through the whole tick as if nothing were in its way, which is far quicker
     /// than asking after each step.
     fn move_all(&mut self, held: &[Buttons], paths: &mut [Path]) -> Entries {
-        let mut entries = Entries::default();
+        let mut entries = [0; 16];
         for (index, (worm, path)) in self.worms.iter_mut().zip(paths).enumerate() {
             if worm.is_alive() {
                 let (steer, mut moved) = (held.get(index).copied().unwrap_or_default().into(), *worm);
                 for (step, head) in path.iter_mut().enumerate() {
-                    entries.note(step, index, moved.step(steer));
+                    entries[step] |= u8::from(moved.step(steer)) << index;
                     *head = moved.head;
                 }
                 *worm = moved;
             }
         }
-        entries
+        Entries(u128::from_le_bytes(entries))
     }
 
     fn stamp(&mut self, index: usize, head: Head) {
@@ -131,14 +131,9 @@ impl Cervi {
 }
 
 /// The steps of a tick in which worms enter another cell: a byte for each step, a bit for each worm.
-#[derive(Default)]
 struct Entries(u128);
 
 impl Entries {
-    fn note(&mut self, step: usize, worm: usize, has_entered: bool) {
-        self.0 |= u128::from(u8::from(has_entered) << worm) << (step * MAX_WORMS);
-    }
-
     /// Takes the earliest step, with its worms.
     fn pop_step(&mut self) -> Option<(usize, impl Iterator<Item = usize> + Clone + use<>)> {
         let step = (self.0 != 0).then(|| self.0.trailing_zeros() as usize / MAX_WORMS)?;

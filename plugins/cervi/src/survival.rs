@@ -9,7 +9,8 @@ use crate::worm::{Head, SECONDS_PER_STEP, STEPS_PER_TICK, Steer, Worm};
 const CLOSING_CELLS: usize = 12;
 /// Only this near its start can a worm meet those cells.
 const CLOSING_RANGE: i32 = 16;
-const TICKS_PER_LEAP: u32 = 2;
+/// At the top speed, this is about as far as [`Field::is_clear_around`] can look.
+const TICKS_PER_LEAP: u32 = 5;
 
 /// The ticks lived, up to `ticks`, if no other worm moved.
 pub fn survival(worm: Worm, field: &Field, steer: Steer, turn_ticks: u32, ticks: u32) -> u32 {
@@ -40,48 +41,66 @@ struct Run<'a> {
 impl Run<'_> {
     /// Leaps over open ground, and takes single steps near anything.
     fn lasts(&mut self, steer: Steer, until: u32) -> bool {
-        let mut leap = None;
+        let mut one_tick = None;
         while self.ticks < until {
-            if until - self.ticks >= TICKS_PER_LEAP && self.may_leap() {
-                self.worm.head = self.worm.head.moved_like(*leap.get_or_insert_with(|| self.leap(steer)));
-                self.ticks += TICKS_PER_LEAP;
-            } else if (0..STEPS_PER_TICK).any(|_| self.worm.step(steer) && self.crashes()) {
-                return false;
-            } else {
+            let ticks = TICKS_PER_LEAP.min(until - self.ticks);
+            // Ticks are all alike only at a steady speed.
+            let is_steady = self.worm.speed >= self.worm.target_speed;
+            if is_steady && self.leap(*one_tick.get_or_insert_with(|| self.one_tick(steer)), ticks) {
+                continue;
+            }
+            for _ in 0..ticks {
+                if self.crashes_in_tick(steer) {
+                    return false;
+                }
                 self.ticks += 1;
             }
         }
         true
     }
 
-    /// Leaps are all alike only at a steady speed.
-    fn may_leap(&self) -> bool {
-        // One more for the rounding, and two for the probes.
-        let reach = top_distance(&self.worm, TICKS_PER_LEAP) as i32 + 3;
-        self.worm.speed >= self.worm.target_speed
-            && self.new_trail.as_ref().is_none_or(|trail| !self.is_near(trail, CLOSING_RANGE + reach))
-            && self.field.is_clear_around(self.worm.head.cell, reach)
-    }
-
-    /// Where a leap takes a head from the origin.
-    fn leap(&self, steer: Steer) -> Head {
+    /// Where a tick takes a head from the origin.
+    fn one_tick(&self, steer: Steer) -> Head {
         let mut worm = Worm { head: Head::ORIGIN, ..self.worm };
-        (0..TICKS_PER_LEAP * STEPS_PER_TICK).for_each(|_| _ = worm.step(steer));
+        (0..STEPS_PER_TICK).for_each(|_| _ = worm.step(steer));
         worm.head
     }
 
-    fn crashes(&mut self) -> bool {
-        let head = self.worm.head;
+    /// Moves on by some ticks at once, if nothing is near the way.
+    fn leap(&mut self, one_tick: Head, ticks: u32) -> bool {
+        let (start, end) =
+            (self.worm.head, (0..ticks).fold(self.worm.head, |head, _| head.moved_like(one_tick)));
+        let middle =
+            Cell::at(start.position.x.midpoint(end.position.x), start.position.y.midpoint(end.position.y));
+        // One more for the rounding, and two for the probes.
+        let reach = (top_distance(&self.worm, ticks) / 2.0) as i32 + 3;
+        let may_close =
+            self.new_trail.as_ref().is_some_and(|trail| is_near(middle, trail, CLOSING_RANGE + reach));
+        let is_open = !may_close && self.field.is_clear_around(middle, reach);
+        if is_open {
+            (self.worm.head, self.ticks) = (end, self.ticks + ticks);
+        }
+        is_open
+    }
+
+    fn crashes_in_tick(&mut self, steer: Steer) -> bool {
+        // A copy can stay in registers.
+        let mut worm = self.worm;
+        let crashes = (0..STEPS_PER_TICK).any(|_| worm.step(steer) && self.crashes_at(worm.head));
+        self.worm = worm;
+        crashes
+    }
+
+    fn crashes_at(&mut self, head: Head) -> bool {
         if let Some(trail) = self.new_trail.as_mut().filter(|trail| trail.len() < CLOSING_CELLS) {
             trail.push(head.cell);
         }
-        let near_trail = self.new_trail.as_ref().filter(|trail| self.is_near(trail, CLOSING_RANGE));
+        let near_trail = self.new_trail.as_ref().filter(|trail| is_near(head.cell, trail, CLOSING_RANGE));
         let closes = |probe| near_trail.is_some_and(|trail| trail.iter().any(|cell| cell.stamps(probe)));
         head.probes().into_iter().any(|probe| self.field.is_set(probe) || closes(probe))
     }
+}
 
-    fn is_near(&self, trail: &[Cell], range: i32) -> bool {
-        let Cell { x, y } = self.worm.head.cell;
-        trail.first().is_none_or(|start| (x - start.x).abs().max((y - start.y).abs()) < range)
-    }
+fn is_near(Cell { x, y }: Cell, trail: &[Cell], range: i32) -> bool {
+    trail.first().is_none_or(|start| (x - start.x).abs().max((y - start.y).abs()) < range)
 }

@@ -14,17 +14,20 @@ local steer, turn_until, plan_until = nil, 0, 0
 ---@param angle number
 ---@return boolean
 local function is_contested(view, angle)
-  local me = view.me
+  local me, worms = view.me, view.worms
   local reach = 0.3 * me.speed + 2 * me.radius
-  for _, rival in ipairs(view.worms) do
-    local dx, dy = rival.x - me.x, rival.y - me.y
-    if rival.alive and rival.seat ~= me.seat and dx * dx + dy * dy < 4 * reach * reach then
-      local cos, sin = math.cos(angle), math.sin(angle)
-      local rival_cos, rival_sin = math.cos(rival.angle), math.sin(rival.angle)
+  local my_x, my_y, range_squared = me.x, me.y, 4 * reach * reach
+  local cos, sin = math.cos(angle), math.sin(angle)
+  for seat = 1, #worms do
+    local rival = worms[seat]
+    local dx, dy = rival.x - my_x, rival.y - my_y
+    if dx * dx + dy * dy < range_squared and rival.alive and seat ~= view.seat then
+      -- The rival's place and heading, as seen along the ray.
+      local ahead, aside = dx * cos + dy * sin, dy * cos - dx * sin
+      local onwards, sideways = math.cos(rival.angle - angle), math.sin(rival.angle - angle)
       for lead = 0, reach, 10 do
-        local x, y = dx + lead * rival_cos, dy + lead * rival_sin
-        local ahead, aside = x * cos + y * sin, y * cos - x * sin
-        if ahead > 0 and ahead < reach and math.abs(aside) < 10 then return true end
+        local x, y = ahead + lead * onwards, aside + lead * sideways
+        if y > -10 and y < 10 and x > 0 and x < reach then return true end
       end
     end
   end
