@@ -25,5 +25,6 @@ fn main() {
     // The binary embeds these folders.
     println!("cargo::rerun-if-changed=../scripts");
     println!("cargo::rerun-if-changed=../arenas");
+    println!("cargo::rerun-if-changed=templates");
     println!("cargo::rerun-if-changed=web/public");
 }

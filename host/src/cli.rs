@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod install;
 mod list;
 mod new;
 mod output;
@@ -15,7 +16,8 @@ mod tournament;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +27,8 @@ Examples:
   cabinet run cervi -p my.lua -p rookie --rounds 200
   cabinet serve cervi --listen 0.0.0.0             let the room join from their browsers
   cabinet tournament cervi class/ --out league     rate a folder of bots
-  cabinet list cervi                               its bots, mods, arenas, rules and keys";
+  cabinet list cervi                               its bots, mods, arenas, rules and keys
+  cabinet new game coins                           start a game of your own";
 
 /// An arcade cabinet for friends, bots and mods.
 #[derive(Parser)]
@@ -51,19 +54,28 @@ enum Command {
     Report(tournament::Report),
     /// List the games, or one game's bots, mods, arenas, rules and keys
     List(list::List),
-    /// Write a commented file that already works
+    /// Write a bot, a mod, an arena or a game that already works
+    #[command(subcommand)]
     New(new::New),
-    /// Try out bots, mods and arenas, and report what is wrong with them
+    /// Try out a game, or bots, mods and arenas for it, and report what is wrong
     Check(check::Check),
     /// Measure a game's speed, and its bots', on this computer
     Bench(bench::Bench),
+    /// Add a game, so that the launcher shows it and its name finds it
+    Install(install::Install),
+    /// Print the completions for a shell
+    #[command(after_help = "\
+Examples:
+  source <(cabinet completions bash)
+  cabinet completions fish > ~/.config/fish/completions/cabinet.fish")]
+    Completions { shell: Shell },
 }
 
 pub fn main() -> ExitCode {
     match Arguments::parse().command.map_or_else(play::launch, execute) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            output::note(format_args!("error: {error:#}"));
+            crate::stderr::note(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -81,5 +93,11 @@ fn execute(command: Command) -> Result<()> {
         Command::New(new) => new.execute(),
         Command::Check(check) => check.execute(),
         Command::Bench(bench) => bench.execute(),
+        Command::Install(install) => install.execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "cabinet", &mut script);
+            output::say(String::from_utf8(script)?)
+        }
     }
 }

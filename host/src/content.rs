@@ -3,24 +3,35 @@
 mod document;
 mod root;
 mod script;
+mod writing;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 use cabinet_sdk::description::Description;
 
-pub use document::{Document, Limit, create_new, replace, set_aside};
+pub use document::{Document, Limit};
 use root::Root;
+pub use root::embedded_files;
 pub use script::{Script, is_lua};
+pub use writing::{create_new, replace, replace_with, set_aside};
 
 use crate::wording::unknown;
 
+static GIVEN_HOME: OnceLock<PathBuf> = OnceLock::new();
+
 /// The user's own folder, for their scripts, arenas, plugins and settings.
 pub fn home() -> Option<PathBuf> {
-    let chosen = std::env::var_os("CABINET_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-    chosen.or_else(|| Some(directories::ProjectDirs::from("", "", "cabinet")?.data_dir().to_owned()))
+    let chosen = || std::env::var_os("CABINET_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let usual = || Some(directories::ProjectDirs::from("", "", "cabinet")?.data_dir().to_owned());
+    GIVEN_HOME.get().cloned().or_else(chosen).or_else(usual)
+}
+
+/// Keeps this process out of the user's real folder, as a test must be. The first call counts.
+pub fn use_as_home(folder: PathBuf) {
+    GIVEN_HOME.get_or_init(|| folder);
 }
 
 /// The folder that holds the running program.
@@ -86,6 +97,12 @@ impl Content {
     /// The game's own script of this name, if it has one.
     pub fn game_script(&self, name: &str) -> Result<Option<Script>> {
         self.find(Kind::GameScript, name).map(|(root, path)| Script::read(self, root, path)).transpose()
+    }
+
+    /// This game's own version of a file that was built into another. One on disk stays as it is.
+    pub fn counterpart(&self, document: &Document) -> Document {
+        let mut built_in = self.roots.iter().flat_map(Root::embedded_documents);
+        built_in.find(|own| own.label == document.label).unwrap_or(document).clone()
     }
 
     /// The Lua files of a folder in every root, the earliest root winning.

@@ -2,17 +2,19 @@
 //!
 //! | Floor | Modules |
 //! |---|---|
-//! | 4 | [`cli`] |
-//! | 3 | [`window`], [`serve`], [`tournament`], [`playback`], [`check`], [`bench`], [`sound`] |
+//! | 5 | [`cli`] |
+//! | 4 | [`window`], [`serve`], [`tournament`], [`check`], [`mod@bench`] |
+//! | 3 | [`playback`], [`sound`], [`controls`] |
 //! | 2 | [`matches`] |
-//! | 1 | [`plugin`], [`script`] |
-//! | 0 | [`content`], [`wording`] |
+//! | 1 | [`script`], which uses [`plugin`] |
+//! | 0 | [`content`], [`picture`], [`wording`], [`stderr`] |
 #![expect(missing_docs, reason = "the library serves the binary and its tests; it is not an API")]
 
 pub mod bench;
 pub mod check;
 pub mod cli;
 pub mod content;
+pub mod controls;
 pub mod matches;
 pub mod picture;
 pub mod playback;
@@ -20,6 +22,7 @@ pub mod plugin;
 pub mod script;
 pub mod serve;
 pub mod sound;
+pub mod stderr;
 pub mod tournament;
 pub mod window;
 pub mod wording;

@@ -7,6 +7,7 @@ mod plan;
 mod referees;
 mod report;
 mod request;
+mod revisions;
 mod scheduler;
 mod seated_bot;
 mod seating;
@@ -18,6 +19,7 @@ mod trace;
 use std::cell::{Ref, RefCell};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::description::{RoundSetup, RuleValues};
@@ -31,13 +33,13 @@ pub use request::{Audience, Request};
 pub use scheduler::Scheduler;
 pub use seated_bot::SeatedBot;
 pub use seating::SeatRequest;
-pub use table::{Banner, Entry, Sitter, Table};
+pub use table::{Entry, Sitter, Table};
 use tape::Reel;
 pub use tape::{Bookmark, Tape};
 use trace::Trace;
 
-use crate::content::{Document, Script};
-use crate::plugin::Events;
+use crate::content::Document;
+use crate::plugin::{Events, Plugin};
 use crate::script::{Moment, Points, RadioMessage};
 
 /// What a seed is drawn for. Each use has a stream of its own, so that none disturbs another.
@@ -87,6 +89,8 @@ pub struct Match {
     warnings: Vec<String>,
     trace: Option<Trace>,
     reel: Option<Reel>,
+    /// The match before a rematch.
+    completed: Option<Report>,
 }
 
 impl Match {
@@ -95,9 +99,8 @@ impl Match {
         let players = plan.entrants.iter().map(|entrant| entrant.player.clone());
         let table = Rc::new(RefCell::new(Table::new(plan.plugin.clone(), players)));
         let (referees, rules) = Referees::load(&plan, &table)?;
-        let bots = plan.bots().map(|(seat, script)| SeatedBot::load(&plan, seat, script, &rules));
         Ok(Self {
-            bots: bots.collect::<Result<_>>()?,
+            bots: SeatedBot::load_all(&plan, &rules)?,
             plan,
             table,
             referees,
@@ -113,7 +116,13 @@ impl Match {
             warnings: Vec::new(),
             trace: None,
             reel: None,
+            completed: None,
         })
+    }
+
+    /// A match that is played for the host's own ends, so that its scripts print nothing.
+    pub fn quiet(plan: Plan) -> Result<Self> {
+        Self::new(Plan { prints: false, ..plan })
     }
 
     /// Writes a line of JSON to this file after each tick.
@@ -169,9 +178,11 @@ impl Match {
         &self.warnings
     }
 
-    /// The options of each mod, by the mod's name.
-    pub fn options(&self) -> Vec<(&str, RuleValues)> {
-        self.plan.mods.iter().map(|script| script.name.as_str()).zip(self.referees.options()).collect()
+    /// The options that a mod declares, with their defaults; with no name, those of the scoring.
+    pub fn declared_options(plugin: &Arc<Plugin>, name: Option<&str>) -> Result<RuleValues> {
+        let request = Request { mods: name.map(str::to_owned).into_iter().collect(), ..Request::default() };
+        let loaded = Self::quiet(request.plan_for(plugin.clone(), Audience::Remote)?)?;
+        Ok(loaded.referees.options().last().unwrap_or_default())
     }
 
     /// Plays on to the end with nobody's help, showing each tick to `watch`.
@@ -196,12 +207,10 @@ impl Match {
     /// Sets up the next round, or the present one again if it hasn't ended.
     pub fn start_round(&mut self) -> Result<()> {
         let number = self.rounds.len() as u32 + 1;
+        self.abandon_round();
+        self.opening_scores = self.table.borrow().scores();
         let (setup, arena) = self.set_up(number)?;
-        let rules = setup.rules.clone();
-        if self.phase != Phase::Playing {
-            self.opening_scores = self.table.borrow().sitters().map(|(_, sitter)| sitter.score).collect();
-        }
-        let scores = self.opening_scores.clone();
+        let (rules, scores) = (setup.rules.clone(), self.table().scores());
         let begun = self.table.borrow_mut().apply(Entry::Round { number, setup, scores });
         begun.map_err(|error| {
             error.downcast_ref().map(|refusal| anyhow!(arena.blame(refusal))).unwrap_or(error)
@@ -248,37 +257,18 @@ impl Match {
         self.settle()
     }
 
-    /// Swaps in a new version of a seat's bot, unless it fails to load.
-    pub fn reload_bot(&mut self, seat: Seat, script: &Script) -> Result<()> {
-        let mut fresh = SeatedBot::load(&self.plan, seat, script, &self.rules)?;
-        if let Ok(round) = self.table.borrow().shared_round() {
-            self.faults.extend(fresh.enter(&round, &self.rules, self.table.borrow().round_number()));
-        }
-        self.plan.entrants[seat.index()].driver = Driver::Bot(script.clone());
-        if let Some(bot) = self.bots.iter_mut().find(|bot| bot.seat == seat) {
-            *bot = fresh;
-        }
-        Ok(())
-    }
-
-    /// Starts the next round with new versions of the mods and the arena. If they fail, the old
-    /// ones stay, and no round is started.
-    pub fn start_round_with(&mut self, mods: Vec<Script>, arena: Document) -> Result<()> {
-        let revised = Plan { mods, arena, ..self.plan.clone() };
-        self.phase = Phase::Between;
-        self.table.borrow_mut().clear();
-        let referees = self.referees.revised(&self.plan, &revised)?;
-        let old =
-            (std::mem::replace(&mut self.plan, revised), std::mem::replace(&mut self.referees, referees));
-        self.start_round().inspect_err(|_| ((self.plan, self.referees), self.phase) = (old, Phase::Between))
-    }
-
     /// Starts over with the same players and another seed. A trace goes on, and a replay ends.
     pub fn rematch(&mut self) -> Result<()> {
-        let seed = Chance::Round(0).seed(self.plan.seed) >> 32;
+        let (completed, seed) = (Some(self.finish()?), Chance::Round(0).seed(self.plan.seed) >> 32);
         let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
-        *self = Self { trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
+        *self = Self { completed, trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
         Ok(())
+    }
+
+    /// Like [`finish`](Self::finish), but a rematch that is cut short gives the result of the match before.
+    pub fn result(&mut self) -> Result<Report> {
+        let earlier = self.completed.take().filter(|_| self.phase != Phase::Over);
+        self.finish().map(|latest| earlier.unwrap_or(latest))
     }
 
     /// Ends the match where it stands, and gives its result.
@@ -297,6 +287,14 @@ impl Match {
     /// Leaves what has happened so far out of the next tick's [`events`](Self::events).
     pub fn forget_events(&mut self) {
         self.events_are_old = true;
+    }
+
+    /// Drops a round that is under way, and the points that it brought.
+    pub fn abandon_round(&mut self) {
+        if self.phase == Phase::Playing {
+            self.table.borrow_mut().set_scores(&self.opening_scores);
+            self.phase = Phase::Between;
+        }
     }
 
     /// Puts the last round away, and gives the setup of another with the arena that is in it.

@@ -15,16 +15,18 @@ use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::Image;
 use cabinet_sdk::abi::Table;
 use cabinet_sdk::description::{Description, RuleValues};
+use xxhash_rust::xxh3::xxh3_64;
 
-pub use catalogue::{all, find};
+pub use catalogue::{all, find, installed_folder, is_bundled};
 pub use packed::{Event, Events, Packed};
 pub use random_play::RandomPlay;
 pub use round::Round;
 
 use crate::content::Content;
+use crate::wording::unknown;
 
-const RESERVED_NAMES: [&str; 9] =
-    ["view", "imagine", "step", "copy", "setup", "round_start", "round_end", "alive", "places"];
+const RESERVED_NAMES: [&str; 10] =
+    ["view", "imagine", "step", "copy", "setup", "round_start", "round_end", "alive", "places", "banner"];
 
 /// Where a game's code came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,23 +54,44 @@ pub struct Plugin {
     pub info: Description,
     pub source: Source,
     pub content: Content,
+    /// Of the library's bytes, to notice a new build by.
+    digest: u64,
 }
 
 impl Plugin {
     /// Loads a shared library.
     pub fn load(path: &Path) -> Result<Arc<Self>> {
-        let plugin = loader::load(path).and_then(|table| Self::new(table, Source::Library(path.to_owned())));
-        plugin.with_context(|| format!("cannot load the plugin {}", path.display()))
+        let load = || {
+            let bytes = std::fs::read(path)?;
+            Self::new(loader::load(&bytes, path)?, Source::Library(path.to_owned()), xxh3_64(&bytes))
+        };
+        load().with_context(|| format!("cannot load the plugin {}", path.display()))
     }
 
-    fn new(table: &'static Table, source: Source) -> Result<Arc<Self>> {
-        let info: Description = call::describe(table)?.decode()?;
-        let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_';
+    /// The game as its library now is, if that has changed since it was loaded.
+    pub fn rebuilt(&self) -> Result<Option<Arc<Self>>> {
+        let Source::Library(path) = &self.source else { return Ok(None) };
+        if std::fs::read(path).is_ok_and(|bytes| xxh3_64(&bytes) == self.digest) {
+            return Ok(None);
+        }
+        let rebuilt = Self::load(path)?;
         ensure!(
-            !info.name.is_empty() && info.name.chars().all(is_plain),
+            rebuilt.info.name == self.info.name,
+            "{} is now another game, {}",
+            self.source,
+            rebuilt.info.name
+        );
+        Ok(Some(rebuilt))
+    }
+
+    fn new(table: &'static Table, source: Source, digest: u64) -> Result<Arc<Self>> {
+        let info: Description = call::describe(table)?.decode()?;
+        ensure!(
+            is_game_name(&info.name),
             "a game's name is lower-case letters, digits and _, not '{}'",
             info.name
         );
+        ensure!(info.min_seats.max(1) <= info.max_seats, "a game's seats must allow for at least one player");
         ensure!(info.think_every > 0, "a game's think_every is at least 1");
         let mut names =
             info.events.iter().chain(&info.queries).chain(&info.commands).map(|message| &message.name);
@@ -77,7 +100,7 @@ impl Plugin {
         }
         let mut fields = info.events.iter().flat_map(|event| &event.fields);
         ensure!(fields.all(|field| field.name != "name"), "an event can't have a field called 'name'");
-        Ok(Arc::new(Self { table, content: Content::of(&info), info, source }))
+        Ok(Arc::new(Self { table, content: Content::of(&info), info, source, digest }))
     }
 
     /// Checks some rules, and gives all of them with the defaults filled in.
@@ -85,8 +108,23 @@ impl Plugin {
         call::rules(self.table, &Packed::of(rules)?)?.decode()
     }
 
+    /// The fewest players to offer. A game that can start with none, and be joined, still wants two.
+    pub fn fewest_players(&self) -> u16 {
+        if self.info.min_seats == 0 { self.info.max_seats.min(2) } else { self.info.min_seats }
+    }
+
+    /// A side's name as the game spells it.
+    pub fn side(&self, wanted: &str) -> Result<&str> {
+        let side = self.info.sides.iter().find(|side| side.eq_ignore_ascii_case(wanted));
+        Ok(side.ok_or_else(|| unknown("side", wanted, &self.info.sides))?)
+    }
+
     /// Paints a badge's icon over the whole image.
     pub fn draw_badge(&self, name: &str, image: &mut Image) -> Result<()> {
         call::draw_badge(self.table, name, image)
     }
+}
+
+pub fn is_game_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|letter| matches!(letter, b'a'..=b'z' | b'0'..=b'9' | b'_'))
 }

@@ -16,9 +16,10 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::{Builder, Runtime};
 
 use self::gate::Gate;
-pub use self::hall::Hall;
 use self::hall::Message;
-use crate::matches::Plan;
+pub use self::hall::{Hall, OwnScreen};
+use crate::controls::Controls;
+use crate::plugin::Plugin;
 
 /// How long a client may say nothing, or take nothing in.
 const SILENCE: Duration = Duration::from_secs(5);
@@ -47,7 +48,13 @@ pub struct Server {
 pub struct Inbox(Receiver<Message>);
 
 impl Server {
-    pub fn open(plan: &Plan, listen: IpAddr, web_port: u16, line_port: Option<u16>) -> Result<(Self, Inbox)> {
+    pub fn open(
+        plugin: &Plugin,
+        controls: &Controls,
+        listen: IpAddr,
+        web_port: u16,
+        line_port: Option<u16>,
+    ) -> Result<(Self, Inbox)> {
         // Many systems allow a process fewer files than the gate allows connections.
         rlimit::increase_nofile_limit(4 * gate::MOST_CONNECTIONS as u64)?;
         let runtime = Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
@@ -57,7 +64,7 @@ impl Server {
         let web = bind((listen, web_port).into(), "--web-port")?;
         let addresses = (web.local_addr()?, line.as_ref().map(|line| line.local_addr()).transpose()?);
 
-        runtime.spawn(web::serve(web, gate.clone(), web::router(&plan.plugin, hall.clone())?));
+        runtime.spawn(web::serve(web, gate.clone(), web::router(plugin, controls, hall.clone())));
         line.map(|line| runtime.spawn(line::serve(line, gate, hall.clone())));
         let stop = hall.clone();
         runtime.spawn(async move {

@@ -21,7 +21,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 pub use folder::{Folder, merge};
-pub use manifest::{Manifest, Results};
+use manifest::Manifest;
+pub use manifest::Results;
 pub use outcome::RankBy;
 use roster::Roster;
 use schedule::Fixture;
@@ -73,7 +74,8 @@ impl Tournament {
 
     /// Plays the shard's matches, except those that the folder already holds.
     pub fn play(self, shard: Shard, jobs: Option<NonZero<usize>>, out: Option<&Path>) -> Result<Results> {
-        let mut results = Results::new(self.manifest.clone());
+        let mut results =
+            Results { plugin: Some(self.base.plugin.clone()), ..Results::new(self.manifest.clone()) };
         let folder = out.map(|path| Folder::open(path, &mut results)).transpose()?;
         let is_due = |fixture: &&Fixture| {
             shard.holds(fixture.number) && !results.outcomes.contains_key(&fixture.number)

@@ -1,11 +1,9 @@
 //! The window: screens that know nothing of the display, and the shell that shows them.
 
 mod board;
-mod controls;
 mod display;
 mod inspector;
 mod keyboard;
-mod keys;
 mod keys_screen;
 mod launcher;
 mod match_screen;
@@ -25,14 +23,14 @@ use std::time::Duration;
 use anyhow::Result;
 use cabinet_sdk::{Image, Point};
 
-pub use controls::Controls;
-pub use keys::Key;
 pub use launcher::Launcher;
 pub use match_screen::MatchScreen;
 pub use poster::{Poster, Relay};
 pub use replay_screen::ReplayScreen;
 pub use shell::show;
 pub use venue::Venue;
+
+use crate::controls::{Controls, Key, keys};
 
 /// Something that a person did.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -24,7 +24,17 @@ pub fn shortened(text: &str, most: usize) -> String {
     short
 }
 
+/// A name, made fit for a row of a table.
+pub fn one_line(name: &str, most: usize) -> String {
+    shortened(&name.replace(['\n', '\t'], " "), most)
+}
+
 /// A count with its noun: "1 round", "2 rounds".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// How many may play: "2 to 8 players", "1 player".
+pub fn players(least: u16, most: u16) -> String {
+    if least == most { counted(most.into(), "player") } else { format!("{least} to {most} players") }
 }

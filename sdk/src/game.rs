@@ -139,6 +139,15 @@ impl Stage {
         Self { area, unit, tick }
     }
 
+    /// The natural size, shrunk if it must be to have no side longer than this.
+    pub fn size_within(&self, longest_side: u32) -> (u32, u32) {
+        let (width, height) = self.natural_size();
+        let shrunk = |side: u32| {
+            u64::from(side) * u64::from(longest_side) / u64::from(width.max(height).max(longest_side).max(1))
+        };
+        (shrunk(width).max(1) as u32, shrunk(height).max(1) as u32)
+    }
+
     /// The width and height of a frame at the natural size.
     pub fn natural_size(&self) -> (u32, u32) {
         let pixels = |units: f32| (units * self.unit).round() as u32;

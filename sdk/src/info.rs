@@ -17,7 +17,8 @@ pub struct Info {
     pub seats: RangeInclusive<u16>,
     /// The sides that players take, if any.
     pub sides: &'static [&'static str],
-    /// Who plays when nobody is named. In a window, a human takes the first chair.
+    /// Who plays when nobody is named. In a window, a human takes the first chair. Chairs that are
+    /// missing go to the first of the game's bots.
     pub table: &'static [Chair],
     /// At most 32 names, in the order of their bits in [`Buttons`](crate::Buttons).
     pub buttons: &'static [&'static str],
@@ -30,7 +31,7 @@ pub struct Info {
     /// A commented arena for modders to start from.
     pub arena_template: &'static str,
     /// Scripts and arenas that travel inside the library, as a path such as
-    /// `scripts/GAME/controls.lua` and its text.
+    /// `scripts/GAME/controls.lua` and its text. [`files!`](crate::files!) makes the list.
     pub files: &'static [(&'static str, &'static str)],
 }
 
@@ -50,6 +51,14 @@ impl Info {
         default_arena: "",
         arena_template: "",
         files: &[],
+    };
+}
+
+/// The [`Info::files`] at these paths from the crate's own folder.
+#[macro_export]
+macro_rules! files {
+    ($($path:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $path)))),*]
     };
 }
 

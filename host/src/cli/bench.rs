@@ -3,14 +3,15 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::output::{note, say, say_json, table};
+use super::output::{say, say_json, table};
 use super::setup::Setup;
 use crate::bench;
 use crate::matches::{Audience, Plan};
+use crate::stderr::warn;
 use crate::wording::counted;
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(mut_arg("controls", |controls| controls.hide(true)), after_help = "\
 Examples:
   cabinet bench bomberman -p veteran,count=4
   cabinet bench cervi -p my.lua -p rookie --seconds 5 --json")]
@@ -31,7 +32,7 @@ impl Bench {
         let plan = Plan { rounds, prints: false, ..self.setup.plan(Audience::Headless)? };
         let speed = bench::measure(plan, self.seconds)?;
         if let Some(first) = speed.faults.first() {
-            note(format_args!("warning: {}; the first: {first}", counted(speed.faults.len(), "fault")));
+            warn(format_args!("{}; the first: {first}", counted(speed.faults.len(), "fault")));
         }
         if self.json {
             return say_json(&speed);

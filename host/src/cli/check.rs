@@ -9,11 +9,14 @@ use crate::plugin;
 use crate::wording::counted;
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet check cervi my.lua class/
+  cabinet check target/release/libcabinet_coins.so")]
 pub struct Check {
     /// A game's name or a plugin library
     game: String,
-    /// Bots, mods and arenas, or folders of bots
-    #[arg(required = true)]
+    /// Bots, mods and arenas, or folders of bots; with none, the game itself is checked
     files: Vec<PathBuf>,
     /// The instructions that a bot may spend on one think [default: 1000000]
     #[arg(long, value_name = "N")]
@@ -27,7 +30,11 @@ impl Check {
     pub fn execute(self) -> Result<()> {
         let plugin = plugin::find(&self.game)?;
         let mut verdicts = Vec::new();
-        for verdict in check::files(&plugin, &self.files, self.budget) {
+        let pending: Box<dyn Iterator<Item = Verdict>> = match self.files.is_empty() {
+            true => Box::new(check::conformance(&plugin)?),
+            false => Box::new(check::files(&plugin, &self.files, self.budget)),
+        };
+        for verdict in pending {
             if !self.json {
                 show(&verdict)?;
             }

@@ -7,13 +7,19 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::output::{note, say, say_json, table};
+use super::output::{say, say_json, table};
 use crate::content::Kind;
-use crate::matches::{Audience, Match, Plan, Request};
+use crate::controls::Controls;
+use crate::matches::Match;
 use crate::plugin::{self, Plugin};
-use crate::window::Controls;
+use crate::stderr::warn;
+use crate::wording::players;
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet list
+  cabinet list bomberman")]
 pub struct List {
     /// A game's name or a plugin library
     game: Option<String>,
@@ -23,12 +29,15 @@ pub struct List {
 }
 
 /// A bot or a mod.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct ScriptEntry {
     name: String,
     summary: String,
     #[serde(skip_serializing_if = "RuleValues::is_empty")]
     options: RuleValues,
+    /// Why it doesn't load.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
 }
 
 impl List {
@@ -41,7 +50,7 @@ impl List {
 
     fn list_games(&self) -> Result<()> {
         let (games, errors) = plugin::all();
-        errors.iter().for_each(|error| note(format_args!("warning: {error:#}")));
+        errors.iter().for_each(warn);
         let rows = games
             .iter()
             .map(|game| [game.info.name.clone(), game.info.title.clone(), game.source.to_string()]);
@@ -60,9 +69,8 @@ impl List {
         let info = &game.info;
         let (bots, mods, arenas) =
             (scripts(game, Kind::Bot), scripts(game, Kind::Mod), game.content.names(Kind::Arena));
-        let scoring = options(game, None).unwrap_or_default();
-        let controls =
-            Controls::load(game, None).inspect_err(|error| note(format_args!("warning: {error:#}")));
+        let scoring = Match::declared_options(game, None).unwrap_or_default();
+        let controls = Controls::load(game, None).inspect_err(|error| warn(error));
         let keys = controls.map(|controls| controls.names(info)).unwrap_or_default();
         if self.json {
             return say_json(&json!({
@@ -78,22 +86,24 @@ impl List {
         let marked = |arena: &String| {
             if *arena == info.default_arena { format!("{arena} (default)") } else { arena.clone() }
         };
-        let script_row =
-            |entry: ScriptEntry| [settings(&entry.name, &entry.options), entry.name, entry.summary];
-        let script_rows = |entries: Vec<ScriptEntry>| {
-            entries.into_iter().map(script_row).map(|[options, name, summary]| [name, summary, options])
+        let script_row = |ScriptEntry { name, summary, options, error }| {
+            let options = settings(&name, &options);
+            [name, error.unwrap_or(summary), options]
         };
         let key_rows = keys.iter().zip(1..).map(|(set, number): (_, u32)| {
-            let bindings = set.iter().map(|(button, keys)| format!("{button}: {}", words(keys, " ")));
+            let bindings = set.iter().map(|(button, keys)| format!("{button}: {}", words(keys)));
             [number.to_string(), bindings.collect::<Vec<_>>().join("   ")]
         });
         let sections = [
             format!(
-                "{} ({}), for {} to {} players{sides}\n{}",
-                info.title, game.source, info.min_seats, info.max_seats, info.instructions
+                "{} ({}), for {}{sides}\n{}",
+                info.title,
+                game.source,
+                players(info.min_seats, info.max_seats),
+                info.instructions
             ),
-            table(["Bot", "", ""], script_rows(bots)),
-            table(["Mod", "", "Options"], script_rows(mods)),
+            table(["Bot", "", ""], bots.into_iter().map(script_row)),
+            table(["Mod", "", "Options"], mods.into_iter().map(script_row)),
             table(["Arenas"], [[arenas.iter().map(marked).collect::<Vec<_>>().join(", ")]]),
             table(["Rule", "Default", "Range", "Meaning"], info.rules.iter().map(rule_row)),
             table(["Scoring"], [[settings("scoring", &scoring)]]),
@@ -114,21 +124,16 @@ impl List {
 fn scripts(game: &Arc<Plugin>, kind: Kind) -> Vec<ScriptEntry> {
     let details = |name: &str| -> Result<_> {
         let summary = game.content.script(kind, name, Path::new(""))?.summary().to_owned();
-        Ok((summary, if kind == Kind::Mod { options(game, Some(name))? } else { RuleValues::new() }))
+        Ok((
+            summary,
+            if kind == Kind::Mod { Match::declared_options(game, Some(name))? } else { RuleValues::new() },
+        ))
     };
-    let entry = |name: String| {
-        let (summary, options) =
-            details(&name).unwrap_or_else(|error| (format!("{error:#}"), RuleValues::new()));
-        ScriptEntry { name, summary, options }
+    let entry = |name: String| match details(&name) {
+        Ok((summary, options)) => ScriptEntry { name, summary, options, error: None },
+        Err(error) => ScriptEntry { name, error: Some(format!("{error:#}")), ..ScriptEntry::default() },
     };
     game.content.names(kind).into_iter().map(entry).collect()
-}
-
-/// The options that a mod declares when it is loaded, or with no name, that the scoring does.
-fn options(game: &Arc<Plugin>, name: Option<&str>) -> Result<RuleValues> {
-    let request = Request { mods: name.map(str::to_owned).into_iter().collect(), ..Request::default() };
-    let loaded = Match::new(Plan { prints: false, ..request.plan_for(game.clone(), Audience::Headless)? })?;
-    Ok(loaded.options().pop().map(|(_, options)| options).unwrap_or_default())
 }
 
 fn settings(owner: &str, options: &RuleValues) -> String {
@@ -154,8 +159,8 @@ fn message_row(message: &Message) -> [String; 2] {
     [format!("{}{{{}}}", message.name, fields.join(", ")), message.meaning.clone()]
 }
 
-fn words(list: &Value, separator: &str) -> String {
-    list.as_array().into_iter().flatten().map(plain).collect::<Vec<_>>().join(separator)
+fn words(list: &Value) -> String {
+    list.as_array().into_iter().flatten().map(plain).collect::<Vec<_>>().join(" ")
 }
 
 /// A value as one would type it.

@@ -1,49 +1,75 @@
+mod game;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::{Args, Subcommand};
 
-use super::output::say;
+use super::output::{quoted, say};
 use crate::content::create_new;
+use crate::matches::SeatRequest;
 use crate::plugin::{self, Plugin};
 
+#[derive(Subcommand)]
+#[command(after_help = "\
+Examples:
+  cabinet new bot cervi my.lua
+  cabinet new arena bomberman ring.txt
+  cabinet new game coins")]
+pub enum New {
+    /// A bot, in Lua
+    Bot(NewFile),
+    /// A mod, in Lua
+    Mod(NewFile),
+    /// An arena
+    Arena(NewFile),
+    /// A game: a Rust crate, with its scripts and an arena
+    Game(game::NewGame),
+}
+
 #[derive(Args)]
-pub struct New {
-    /// What to write
-    what: What,
+pub struct NewFile {
     /// A game's name or a plugin library
     game: String,
     /// Where to write it; an existing file is never replaced
     file: PathBuf,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum What {
-    Bot,
-    Mod,
-    Arena,
-}
-
 impl New {
     pub fn execute(self) -> Result<()> {
-        let plugin = plugin::find(&self.game)?;
-        let mut file = self.file;
-        if self.what != What::Arena && file.extension().is_none() {
-            file.set_extension("lua");
+        match self {
+            Self::Bot(new) => new.with_lua_extension().write(|plugin, file| {
+                Ok((
+                    template(plugin, "bot", include_str!("../../templates/bot.lua"))?,
+                    bot_flags(plugin, file),
+                ))
+            }),
+            Self::Mod(new) => new.with_lua_extension().write(|plugin, file| {
+                let text = template(plugin, "mod", include_str!("../../templates/mod.lua"))?;
+                Ok((text, format!("--mod {}", quoted(file))))
+            }),
+            Self::Arena(new) => new.write(|Plugin { info, .. }, file| {
+                ensure!(!info.arena_template.is_empty(), "{} has no arenas", info.name);
+                Ok((info.arena_template.clone(), format!("--arena {}", quoted(file))))
+            }),
+            Self::Game(new) => new.execute(),
         }
-        let (text, flags) = match self.what {
-            What::Bot => {
-                (template(&plugin, "bot", include_str!("templates/bot.lua"))?, bot_flags(&plugin, &file))
-            }
-            What::Mod => (
-                template(&plugin, "mod", include_str!("templates/mod.lua"))?,
-                format!("--mod {}", quoted(&file)),
-            ),
-            What::Arena => (plugin.info.arena_template.clone(), format!("--arena {}", quoted(&file))),
-        };
-        ensure!(!text.is_empty(), "{} has no arenas", plugin.info.name);
-        create_new(&file, &text)?;
-        say(format_args!("Wrote {}. Try it:\n  cabinet play {} {flags}", file.display(), self.game))
+    }
+}
+
+impl NewFile {
+    fn with_lua_extension(mut self) -> Self {
+        if self.file.extension().is_none() {
+            self.file.set_extension("lua");
+        }
+        self
+    }
+
+    /// `compose` gives the file's text, and the flags that try it out.
+    fn write(self, compose: impl FnOnce(&Plugin, &Path) -> Result<(String, String)>) -> Result<()> {
+        let (text, flags) = compose(&*plugin::find(&self.game)?, &self.file)?;
+        create_new(&self.file, text)?;
+        say(format_args!("Wrote {}. Try it:\n  cabinet play {} {flags}", self.file.display(), self.game))
     }
 }
 
@@ -61,14 +87,9 @@ fn template(plugin: &Plugin, what: &str, general: &str) -> Result<String> {
 
 /// The default table, with the new bot in the first chair.
 fn bot_flags(plugin: &Plugin, file: &Path) -> String {
-    let flags = plugin.info.table.iter().enumerate().map(|(index, (bot, side))| {
-        let side = side.as_ref().map(|side| format!("{side}=")).unwrap_or_default();
-        format!("-p {side}{}", if index == 0 { quoted(file) } else { bot.clone() })
+    let flags = SeatRequest::default_table(plugin).into_iter().enumerate().map(|(index, chair)| {
+        let side = chair.side.map(|side| format!("{side}=")).unwrap_or_default();
+        format!("-p {side}{}", if index == 0 { quoted(file) } else { chair.who })
     });
     flags.collect::<Vec<_>>().join(" ")
-}
-
-fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    if text.contains(' ') { format!("\"{text}\"") } else { text }
 }

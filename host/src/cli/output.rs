@@ -1,7 +1,8 @@
-//! Results on standard output, and everything else on standard error.
+//! What the commands print.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use cabinet_sdk::Seat;
@@ -9,6 +10,7 @@ use comfy_table::{ContentArrangement, Table, presets};
 use serde::Serialize;
 
 use crate::matches::{Match, Report};
+use crate::stderr::{note, warn};
 use crate::wording::counted;
 
 /// Writes a result. A reader that has gone, such as `head`, is no error.
@@ -23,8 +25,10 @@ pub fn say_json(value: &impl Serialize) -> Result<()> {
     say(serde_json::to_string(value)?)
 }
 
-pub fn note(text: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{text}");
+/// A path as it would be typed into a shell.
+pub fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    if text.contains(' ') { format!("\"{text}\"") } else { text }
 }
 
 /// Columns under a heading. A column with nothing in it is left out.
@@ -50,10 +54,7 @@ impl Commentary {
     pub fn catch_up(&mut self, game: &Match) {
         // A rematch starts its list afresh.
         self.faults = self.faults.min(game.faults().len());
-        game.warnings()
-            .iter()
-            .skip(self.warnings)
-            .for_each(|warning| note(format_args!("warning: {warning}")));
+        game.warnings().iter().skip(self.warnings).for_each(warn);
         game.faults().iter().skip(self.faults).for_each(|fault| note(format_args!("fault: {fault}")));
         (self.warnings, self.faults) = (game.warnings().len(), game.faults().len());
     }

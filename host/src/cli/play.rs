@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 use clap::Args;
 
@@ -9,15 +7,17 @@ use crate::content;
 use crate::matches::Audience;
 use crate::picture::save_png;
 use crate::sound::Speaker;
-use crate::window::{self, Controls, Launcher, MatchScreen, Venue};
+use crate::window::{self, Launcher, MatchScreen, Venue};
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet play cervi -p human -p human -p veteran
+  cabinet play bomberman --arena duel --mod sudden_death --set bombs=3
+  cabinet play predator -p prey=human -p predator=rookie,count=2")]
 pub struct Play {
     #[command(flatten)]
     setup: Setup,
-    /// Use this in place of the game's own controls.lua
-    #[arg(long, value_name = "FILE")]
-    controls: Option<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -25,9 +25,9 @@ pub struct Play {
 impl Play {
     pub fn execute(self) -> Result<()> {
         let plan = self.setup.plan(Audience::Window)?;
-        let controls = Controls::load(&plan.plugin, self.controls.as_deref())?;
+        let controls = self.setup.controls(&plan.plugin)?;
         let title = format!("{} - Cabinet", plan.plugin.info.title);
-        let game = self.outputs.start(plan, &[Some(self.setup.game.as_ref()), self.controls.as_deref()])?;
+        let game = self.outputs.start(plan, &self.setup)?;
         let mut screen = MatchScreen::new(game, &controls, venue())?;
         let mut commentary = Commentary::default();
         let last_frame = window::show(&title, &mut screen, |screen| commentary.catch_up(screen.game()))?;

@@ -7,18 +7,24 @@ use cabinet_sdk::Seat;
 use clap::Args;
 use serde_json::json;
 
-use super::output::{Commentary, note, say, say_json, say_report, table};
-use crate::content::Kind;
-use crate::matches::{Driver, Phase, SeatRequest};
+use super::output::{Commentary, say, say_json, say_report, table};
+use crate::controls::Controls;
+use crate::matches::{Phase, SeatRequest};
 use crate::playback::{Recording, verify, write_gif};
 use crate::plugin;
-use crate::window::{self, Controls, MatchScreen, ReplayScreen};
+use crate::stderr::{note, warn};
+use crate::window::{self, MatchScreen, ReplayScreen};
 use crate::wording::counted;
 
 const GIF_SIDE: u32 = 640;
 const GIF_FRAMES: usize = 1200;
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet replay best.replay
+  cabinet replay best.replay --verify --gif best.gif
+  cabinet replay best.replay --from 1:500 --take-over 2=human")]
 pub struct Replay {
     /// A file made by --record, by the window or by a tournament
     file: PathBuf,
@@ -50,14 +56,14 @@ impl Replay {
         let recording =
             Recording::open_with(&self.file, self.game.as_deref().map(plugin::find).transpose()?)?;
         if !recording.is_whole {
-            note(format_args!("warning: {} stops before its match did", self.file.display()));
+            warn(format_args!("{} stops before its match did", self.file.display()));
         }
         let (index, tick) = self.from.map_or(Ok((0, 0)), |moment| locate(&recording, moment))?;
         let title = format!("{} - Cabinet", recording.plugin.info.title);
         let verified = verify(&recording).with_context(|| self.file.display().to_string());
         let is_watched = !self.verify && !self.json && self.gif.is_none();
         if let (Err(difference), true) = (&verified, is_watched || !self.take_over.is_empty()) {
-            note(format_args!("warning: {difference:#}"));
+            warn(difference);
         }
         if !self.take_over.is_empty() {
             return self.play_out(&recording, index, tick, &title);
@@ -84,11 +90,8 @@ impl Replay {
             game.tick()?;
         }
         for (seat, who) in &self.take_over {
-            let driver = match who.eq_ignore_ascii_case(SeatRequest::HUMAN) {
-                true => Driver::Human { keys: None },
-                false => Driver::Bot(recording.plugin.content.script(Kind::Bot, who, Path::new(""))?),
-            };
-            game.take_over(*seat, driver)?;
+            let request = SeatRequest { who: who.clone(), ..SeatRequest::default() };
+            game.take_over(*seat, request.driver(&recording.plugin, Path::new(""))?)?;
         }
         let mut commentary = Commentary::default();
         let report = if game.plan().humans().next().is_some() {

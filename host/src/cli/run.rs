@@ -1,20 +1,18 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 use clap::Args;
 
 use super::output::{Commentary, say_report};
 use super::setup::{Outputs, Setup};
 use crate::matches::Audience;
-use crate::window::Controls;
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet run cervi -p my.lua -p rookie --rounds 200
+  cabinet run bomberman --seed 7 --record best.replay --json")]
 pub struct Run {
     #[command(flatten)]
     setup: Setup,
-    /// Check this controls file, as `play` would
-    #[arg(long, value_name = "FILE")]
-    controls: Option<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -22,9 +20,8 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<()> {
         let plan = self.setup.plan(Audience::Headless)?;
-        self.controls.as_deref().map(|path| Controls::load(&plan.plugin, Some(path))).transpose()?;
-        let mut game =
-            self.outputs.start(plan, &[Some(self.setup.game.as_ref()), self.controls.as_deref()])?;
+        self.setup.check_controls(&plan.plugin)?;
+        let mut game = self.outputs.start(plan, &self.setup)?;
         let mut commentary = Commentary::default();
         game.play_out(|game| commentary.catch_up(game))?;
         let report = game.finish()?;

@@ -4,16 +4,21 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 
-use super::output::{Commentary, note, say_report};
+use super::output::{Commentary, say_report};
 use super::setup::{Outputs, Setup};
 use crate::matches::{Audience, Plan};
 use crate::script::Protocol;
-use crate::serve::{Hall, Inbox, Server, Settings, secret};
+use crate::serve::{Hall, Inbox, OwnScreen, Server, Settings, secret};
+use crate::stderr::note;
 use crate::window::{self, Poster, Relay};
 
 const LINE_PORT: u16 = 4444;
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet serve bomberman --listen 0.0.0.0 --window
+  cabinet serve predator --fair --port 4444")]
 pub struct Serve {
     #[command(flatten)]
     setup: Setup,
@@ -45,7 +50,13 @@ impl Serve {
     pub fn execute(self) -> Result<()> {
         let mut plan = self.setup.plan(Audience::Remote)?;
         let line_port = self.read_words(&mut plan)?;
-        let (server, inbox) = Server::open(&plan, self.listen, self.web_port, line_port)?;
+        let (server, inbox) = Server::open(
+            &plan.plugin,
+            &self.setup.controls(&plan.plugin)?,
+            self.listen,
+            self.web_port,
+            line_port,
+        )?;
         if !self.window {
             return self.host(plan, &server, &inbox, None);
         }
@@ -105,13 +116,17 @@ impl Serve {
         }
 
         let poster = relay.map(|relay| Poster::new(relay, link.clone())).transpose()?;
-        let game = self.outputs.start(plan, &[Some(self.setup.game.as_ref())])?;
-        let mut hall = Hall::new(game, settings, protocol, poster)?;
+        let game = self.outputs.start(plan, &self.setup)?;
+        let mut hall = Hall::new(game, settings, protocol, poster.map(screen))?;
         note(welcome);
         let mut commentary = Commentary::default();
         say_report(&hall.run(inbox, |game| commentary.catch_up(game))?, self.outputs.json)?;
         self.outputs.save_picture(hall.game())
     }
+}
+
+fn screen(mut poster: Poster) -> OwnScreen {
+    Box::new(move |game, progress, notice| poster.paint(game, progress, notice))
 }
 
 fn protocol(plan: &Plan) -> Result<Option<Protocol>> {

@@ -7,8 +7,10 @@ use cabinet_sdk::Look;
 use clap::{Args, value_parser};
 use serde_json::Value;
 
+use crate::controls::Controls;
 use crate::matches::{Audience, Match, Plan, Request, SeatRequest};
 use crate::picture::save_png;
+use crate::plugin::Plugin;
 
 #[derive(Args, Clone)]
 pub struct Setup {
@@ -26,6 +28,9 @@ pub struct Setup {
     /// Use this in place of the game's own scoring
     #[arg(long, value_name = "NAME|FILE")]
     scoring: Option<String>,
+    /// Use this in place of the game's own controls.lua
+    #[arg(long, value_name = "FILE")]
+    controls: Option<PathBuf>,
     /// Set a rule, or a mod's option as MOD.OPTION; the value is YAML; repeatable
     #[arg(long = "set", value_name = "RULE=VALUE", value_parser = setting)]
     settings: Vec<(String, Value)>,
@@ -45,13 +50,33 @@ pub struct Setup {
 
 impl Setup {
     pub fn request(&self) -> Request {
-        let Self { game: _, players, arena, mods, scoring, settings, seed, rounds, ticks, budget } =
-            self.clone();
+        let Self {
+            game: _,
+            controls: _,
+            players,
+            arena,
+            mods,
+            scoring,
+            settings,
+            seed,
+            rounds,
+            ticks,
+            budget,
+        } = self.clone();
         Request { players, arena, mods, scoring, settings, seed, rounds, ticks, budget }
     }
 
     pub fn plan(&self, audience: Audience) -> Result<Plan> {
         self.request().plan(&self.game, audience)
+    }
+
+    pub fn controls(&self, plugin: &Plugin) -> Result<Controls> {
+        Controls::load(plugin, self.controls.as_deref())
+    }
+
+    /// For a match with no keyboard, which still tells of a controls file that `play` would refuse.
+    pub fn check_controls(&self, plugin: &Plugin) -> Result<()> {
+        self.controls.iter().try_for_each(|_| self.controls(plugin).map(drop))
     }
 }
 
@@ -73,11 +98,10 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// `others` are the files named on the command line that the plan doesn't hold.
-    pub fn start(&self, plan: Plan, others: &[Option<&Path>]) -> Result<Match> {
+    pub fn start(&self, plan: Plan, setup: &Setup) -> Result<Match> {
         for output in [&self.record, &self.trace, &self.screenshot].into_iter().flatten() {
             let Ok(existing) = output.canonicalize() else { continue };
-            let mut inputs = plan.files().chain(others.iter().copied().flatten());
+            let mut inputs = plan.files().chain([Path::new(&setup.game)]).chain(setup.controls.as_deref());
             let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
             ensure!(
                 !is_input,

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::{Args, value_parser};
 
-use super::output::{note, say, say_json, table};
+use super::output::{say, say_json, table};
 use super::setup::Setup;
 use crate::matches::{Audience, SeatRequest};
+use crate::stderr::{note, warn};
 use crate::tournament::{self, Folder, Format, RankBy, Results, Seats, Shard, Standing, Standings};
 
 const USUAL_MATCHES: u32 = 10;
@@ -17,9 +18,14 @@ const MOST_MATCHES_UNTIL_SURE: u32 = 2000;
 #[derive(Args)]
 #[command(
     mut_arg("players", |players| players.hide(true)),
+    mut_arg("controls", |controls| controls.hide(true)),
     mut_arg("rounds", |rounds| rounds.help("The rounds of each match [default: 1]")),
     mut_arg("ticks", |ticks| ticks.help("Stop each match after N ticks")),
 )]
+#[command(after_help = "\
+Examples:
+  cabinet tournament cervi class/ veteran --out league
+  cabinet tournament bomberman old.lua new.lua --until-sure")]
 pub struct Tournament {
     #[command(flatten)]
     setup: Setup,
@@ -49,6 +55,9 @@ pub struct Tournament {
 }
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet report shard1 shard2 --out league")]
 pub struct Report {
     /// The --out folder of a tournament, or of each of its shards
     #[arg(required = true, value_name = "FOLDER")]
@@ -105,7 +114,7 @@ impl Outputs {
         note_troubles(results)?;
         let (played, planned) = (standings.matches, results.manifest.matches);
         if played < planned && standings.verdict.is_none() {
-            note(format_args!("warning: these are only {played} of the tournament's {planned} matches"));
+            warn(format_args!("these are only {played} of the tournament's {planned} matches"));
         }
         if let Some(out) = &self.out {
             note(format_args!("report: {}", out.join(Folder::PAGE).display()));
@@ -129,7 +138,7 @@ fn note_troubles(results: &Results) -> Result<()> {
     let void: Vec<_> = results.outcomes.values().filter_map(|outcome| outcome.void.as_ref()).collect();
     match (void.first(), void.len(), results.outcomes.len()) {
         (Some(cause), void, all) if void == all => bail!("every match broke down: {cause}"),
-        (Some(cause), void, all) => note(format_args!("warning: {void} of {all} matches are void: {cause}")),
+        (Some(cause), void, all) => warn(format_args!("{void} of {all} matches are void: {cause}")),
         (None, ..) => {}
     }
     Ok(())

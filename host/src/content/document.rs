@@ -1,9 +1,9 @@
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 /// How large a kind of file may be.
 #[derive(Clone, Copy, Debug)]
@@ -63,36 +63,4 @@ impl Document {
     pub fn reread(&self) -> Result<Self> {
         self.path.as_ref().map_or_else(|| Ok(self.clone()), |path| Self::read(path, Limit::TEXT))
     }
-}
-
-/// Writes a file that must not exist yet, and the folders above it.
-pub fn create_new(path: &Path, text: &str) -> Result<()> {
-    let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folders.with_context(|| format!("cannot make the folder for {}", path.display()))?;
-    match File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{} already exists, and is left as it is", path.display())
-        }
-        written => written.with_context(|| format!("cannot write {}", path.display())),
-    }
-}
-
-/// Replaces a file in one step, so that it is never found half written.
-pub fn replace(path: &Path, text: &str) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let replaced = fs::create_dir_all(folder).and_then(|()| {
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(text.as_bytes())?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(path)?)
-    });
-    replaced.map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Moves a file out of the way, to a name that is not in use, and gives that name.
-pub fn set_aside(path: &Path) -> Result<PathBuf> {
-    let mut names = (1..).map(|number: u32| path.with_added_extension(format!("old{number}")));
-    let aside = names.find(|name| !name.exists()).context("no name is free")?;
-    fs::rename(path, &aside).with_context(|| format!("cannot move {} aside", path.display()))?;
-    Ok(aside)
 }

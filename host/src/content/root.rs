@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, DirEntry, File, include_dir};
 
 use super::{Document, Limit};
 
@@ -27,13 +27,7 @@ impl Root {
             files.insert(path.clone(), Document::decode(format!("built-in {}", path.display()), bytes));
         };
         for (top, folder) in &EMBEDDED {
-            let mut unvisited: Vec<&DirEntry> = folder.entries().iter().collect();
-            while let Some(entry) = unvisited.pop() {
-                unvisited.extend(entry.children());
-                if let Some(file) = entry.as_file() {
-                    add(Path::new(top).join(file.path()), file.contents());
-                }
-            }
+            embedded_files(folder).for_each(|file| add(Path::new(top).join(file.path()), file.contents()));
         }
         plugin_files.iter().for_each(|(path, text)| add(path.into(), text.as_bytes()));
         Self::Embedded(Arc::new(files))
@@ -59,6 +53,11 @@ impl Root {
             .collect()
     }
 
+    pub fn embedded_documents(&self) -> impl Iterator<Item = &Document> {
+        let files = if let Self::Embedded(files) = self { Some(files.values()) } else { None };
+        files.into_iter().flatten()
+    }
+
     pub fn is_file(&self, path: &Path) -> bool {
         match self {
             Self::Folder(root) => root.join(path).is_file(),
@@ -78,4 +77,12 @@ impl Root {
             }
         }
     }
+}
+
+/// Every file under a folder that is inside the program.
+pub fn embedded_files(folder: &'static Dir) -> impl Iterator<Item = &'static File<'static>> {
+    let mut unvisited: Vec<&DirEntry> = folder.entries().iter().collect();
+    let entries =
+        std::iter::from_fn(move || unvisited.pop().inspect(|entry| unvisited.extend(entry.children())));
+    entries.filter_map(DirEntry::as_file)
 }

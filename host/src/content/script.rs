@@ -39,7 +39,14 @@ impl Script {
 
     /// The script as it now stands on disk.
     pub fn reread(&self) -> Result<Self> {
-        let (content, root, path) = &*self.source;
+        self.reread_in(&self.source.0)
+    }
+
+    /// The same for another build of the game, which may have brought its own version.
+    pub fn reread_in(&self, content: &Content) -> Result<Self> {
+        let (_, root, path) = &*self.source;
+        let is_embedded = |root: &&Root| matches!(root, Root::Embedded(_));
+        let root = content.roots.iter().find(is_embedded).filter(|_| is_embedded(&root)).unwrap_or(root);
         Ok(Self { name: self.name.clone(), ..Self::read(content, root.clone(), path.clone())? })
     }
 

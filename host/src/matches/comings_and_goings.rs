@@ -47,7 +47,7 @@ impl Match {
     }
 
     /// Replaces the table, dropping any round under way. Each entrant comes with the seat that it
-    /// had, if any, and keeps that seat's score and past places. A bot that doesn't move keeps its memory too.
+    /// had, if any, and keeps that seat's score, past places and faults. A bot that doesn't move keeps its memory too.
     pub fn reseat(&mut self, lineup: Vec<(Entrant, Option<Seat>)>) -> Result<()> {
         let sitter = |(entrant, before): &(Entrant, Option<Seat>)| Sitter {
             score: before.and_then(|seat| Some(self.table().sitter(seat).ok()?.score)).unwrap_or_default(),
@@ -59,6 +59,9 @@ impl Match {
         for places in self.rounds.iter_mut().filter_map(|round| round.places.as_mut()) {
             places.0 = lineup.iter().map(|(_, before)| *places.0.get((*before)?.index())?).collect();
         }
+        let seat_now =
+            |old: Seat| lineup.iter().position(|(_, before)| *before == Some(old)).map(Seat::from_index);
+        self.faults.retain_mut(|fault| seat_now(fault.seat).map(|seat| fault.seat = seat).is_some());
         self.bots
             .retain(|bot| lineup.get(bot.seat.index()).is_some_and(|(_, before)| *before == Some(bot.seat)));
         self.plan.entrants = lineup.into_iter().map(|(entrant, _)| entrant).collect();

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Player, Seat};
 
@@ -54,6 +55,19 @@ impl Plan {
         let (entrants, arena, mods, rules, options) = Default::default();
         let (rounds, ticks, budget) = (None, None, DEFAULT_BUDGET);
         Self { plugin, entrants, arena, mods, rules, options, seed, rounds, ticks, budget, prints: true }
+    }
+
+    /// The same plan for another build of the game, with that build's own scripts and arena.
+    pub fn on(&self, plugin: Arc<Plugin>) -> Result<Self> {
+        let mut plan = Self { arena: plugin.content.counterpart(&self.arena), plugin, ..self.clone() };
+        let bots = plan.entrants.iter_mut().filter_map(|entrant| match &mut entrant.driver {
+            Driver::Bot(script) => Some(script),
+            _ => None,
+        });
+        for script in bots.chain(&mut plan.mods).filter(|script| script.main.path.is_none()) {
+            *script = script.reread_in(&plan.plugin.content)?;
+        }
+        Ok(plan)
     }
 
     pub fn bots(&self) -> impl Iterator<Item = (Seat, &Script)> {

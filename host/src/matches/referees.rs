@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_sdk::Places;
@@ -32,16 +33,16 @@ impl Referees {
     }
 
     /// The mods of a revised plan. Those that haven't changed keep their memory.
-    pub fn revised(&self, old: &Plan, plan: &Plan) -> Result<Self> {
+    pub fn revised(&self, old: &Plan, plan: &Plan) -> Result<(Self, RuleValues)> {
         let mut rules = plan.plugin.complete_rules(&plan.rules)?;
-        let revise = |(index, current): (usize, &Rc<Mod>)| match old.mods[index] == plan.mods[index] {
+        let is_same =
+            |index: usize| Arc::ptr_eq(&old.plugin, &plan.plugin) && old.mods[index] == plan.mods[index];
+        let revise = |(index, current): (usize, &Rc<Mod>)| match is_same(index) {
             true => Ok(current.clone()),
             false => self.load_one(plan, index, &mut rules),
         };
-        Ok(Self {
-            table: self.table.clone(),
-            mods: self.mods.iter().enumerate().map(revise).collect::<Result<_>>()?,
-        })
+        let mods = self.mods.iter().enumerate().map(revise).collect::<Result<_>>()?;
+        Ok((Self { table: self.table.clone(), mods }, rules))
     }
 
     pub fn options(&self) -> impl Iterator<Item = RuleValues> {

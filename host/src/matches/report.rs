@@ -58,6 +58,24 @@ impl Report {
         }
     }
 
+    /// Adds the rounds and faults of a table that a server may have seated in another order.
+    pub fn take_in(&mut self, other: Self) {
+        let mut unclaimed: Vec<_> = other.players.iter().map(|entry| Some(&entry.player)).collect();
+        let mut claim = |entry: &PlayerReport| {
+            unclaimed.iter_mut().position(|player| player.take_if(|it| **it == entry.player).is_some())
+        };
+        let indices_then: Vec<Option<usize>> = self.players.iter().map(&mut claim).collect();
+        let seat_now =
+            |then: Seat| indices_then.iter().position(|&it| it == Some(then.index())).map(Seat::from_index);
+        self.faults.extend(
+            other.faults.into_iter().filter_map(|fault| Some(Fault { seat: seat_now(fault.seat)?, ..fault })),
+        );
+        let moved = |Places(then)| Places(indices_then.iter().map(|&index| *then.get(index?)?).collect());
+        self.rounds.extend(
+            other.rounds.into_iter().map(|round| RoundReport { places: round.places.map(moved), ..round }),
+        );
+    }
+
     /// The rounds that a seat won, alone or with its side.
     pub fn wins(&self, seat: Seat) -> usize {
         let winners = self.rounds.iter().filter_map(|round| Some(round.places.as_ref()?.winners()));

@@ -32,6 +32,10 @@ impl SeatedBot {
         })
     }
 
+    pub(super) fn load_all(plan: &Plan, rules: &RuleValues) -> Result<Vec<Self>> {
+        plan.bots().map(|(seat, script)| Self::load(plan, seat, script, rules)).collect()
+    }
+
     pub fn has_faulted(&self) -> bool {
         self.faulted
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Driver, Entrant};
 use crate::content::Kind;
 use crate::plugin::Plugin;
-use crate::wording::{counted, shortened, unknown};
+use crate::wording::{counted, one_line, unknown};
 
 const LONGEST_NAME: usize = 64;
 
@@ -38,24 +38,35 @@ impl SeatRequest {
         self.who.eq_ignore_ascii_case(Self::HUMAN)
     }
 
-    /// The game's default table, all bots.
+    /// The game's default table. If that is too short, the rest goes to its first bot, or else to humans.
     pub fn default_table(plugin: &Plugin) -> Vec<Self> {
-        let chair = |(bot, side): &(String, _)| Self {
-            who: bot.clone(),
-            side: Option::clone(side),
+        let (info, chair) = (&plugin.info, |who: &str, side: Option<&String>| Self {
+            who: who.to_owned(),
+            side: side.cloned(),
             ..Self::default()
-        };
-        plugin.info.table.iter().map(chair).collect()
+        });
+        let mut table: Vec<_> = info.table.iter().map(|(bot, side)| chair(bot, side.as_ref())).collect();
+        for index in table.len()..plugin.fewest_players().into() {
+            let bots = plugin.content.names(Kind::Bot);
+            table.push(chair(
+                bots.first().map_or(Self::HUMAN, String::as_str),
+                info.sides.iter().cycle().nth(index),
+            ));
+        }
+        table
+    }
+
+    pub fn driver(&self, plugin: &Plugin, base: &Path) -> Result<Driver> {
+        if self.is_human() {
+            return Ok(Driver::Human { keys: self.keys });
+        }
+        ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who);
+        plugin.content.script(Kind::Bot, &self.who, base).map(Driver::Bot)
     }
 
     /// Fills the seats that this asks for. `seated` are those before it.
     pub fn seat(&self, plugin: &Plugin, base: &Path, seated: &mut Vec<Entrant>) -> Result<()> {
-        let driver = if self.is_human() {
-            Driver::Human { keys: self.keys }
-        } else {
-            ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who);
-            Driver::Bot(plugin.content.script(Kind::Bot, &self.who, base)?)
-        };
+        let driver = self.driver(plugin, base)?;
         ensure!(self.count != Some(0), "a count is at least 1");
         for _ in 0..self.count.unwrap_or(1) {
             let name = match (&self.name, &driver) {
@@ -71,16 +82,14 @@ impl SeatRequest {
 
     /// With no side given, a seat takes that of its chair at the default table.
     pub fn player(&self, plugin: &Plugin, name: &str, index: usize) -> Result<Player> {
-        let (info, player) =
-            (&plugin.info, Player::named(shortened(&name.replace(['\n', '\t'], " "), LONGEST_NAME)));
-        let Some(first_side) = info.sides.first() else {
+        let (info, player) = (&plugin.info, Player::named(one_line(name, LONGEST_NAME)));
+        let Some(in_turn) = info.sides.iter().cycle().nth(index) else {
             ensure!(self.side.is_none() && self.team.is_none(), "{} has no sides or teams", info.name);
             return Ok(player);
         };
         let usual = info.table.iter().cycle().nth(index).and_then(|(_, side)| side.as_ref());
-        let wanted = self.side.as_ref().or(usual).unwrap_or(first_side);
-        let side = info.sides.iter().find(|side| side.eq_ignore_ascii_case(wanted));
-        Ok(player.on_side(side.ok_or_else(|| unknown("side", wanted, &info.sides))?, self.team.unwrap_or(0)))
+        Ok(player
+            .on_side(plugin.side(self.side.as_ref().or(usual).unwrap_or(in_turn))?, self.team.unwrap_or(0)))
     }
 }
 

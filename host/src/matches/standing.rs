@@ -27,6 +27,16 @@ pub fn title_for(table: &Table, winners: &[Seat], what: &str) -> Result<(String,
     let (player, color) = (&table.sitter(first)?.player, table.round()?.status(first)?.color);
     Ok(match &player.side {
         _ if is_draw(players_in(table, winners)) => (format!("The {what} is a draw"), Color::WHITE),
+        Some(side)
+            if table
+                .sitters()
+                .any(|(seat, other)| other.player.side == player.side && !winners.contains(&seat)) =>
+        {
+            match players_in(table, winners).all(|other| other.team == player.team) {
+                true => (format!("{side} team {} wins the {what}", player.team.unwrap_or(0)), color),
+                false => (format!("The {what} is a draw"), Color::WHITE),
+            }
+        }
         Some(side) => (format!("The {side} side wins the {what}"), color),
         None if table.sitters().any(|(seat, other)| seat != first && other.player.name == player.name) => {
             (format!("{} in seat {first} wins the {what}", player.name), color)

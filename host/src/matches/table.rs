@@ -144,6 +144,22 @@ impl Table {
         &self.sitters
     }
 
+    pub(super) fn scores(&self) -> Vec<Points> {
+        self.sitters.iter().map(|sitter| sitter.score).collect()
+    }
+
+    /// Only for between rounds: the next round's entry is what records them.
+    pub(super) fn set_scores(&mut self, scores: &[Points]) {
+        self.sitters.iter_mut().zip(scores).for_each(|(sitter, score)| sitter.score = *score);
+    }
+
+    /// Puts the last round away. A replay can't go on under other buttons than it began with.
+    pub(super) fn change_game(&mut self, plugin: Arc<Plugin>) {
+        self.clear();
+        self.journal.take_if(|_| plugin.info.buttons != self.plugin.info.buttons);
+        self.plugin = plugin;
+    }
+
     pub(super) fn free_seat(&self) -> Seat {
         Seat::from_index(self.sitters.iter().take_while(|sitter| !sitter.has_left).count())
     }
@@ -224,7 +240,7 @@ impl Table {
     fn change(&mut self, entry: &Entry) -> Result<()> {
         match entry {
             Entry::Round { number, setup, scores } => {
-                self.sitters.iter_mut().zip(scores).for_each(|(sitter, score)| sitter.score = *score);
+                self.set_scores(scores);
                 self.begin(*number, setup)
             }
             Entry::Join(seat, player) => self.join(*seat, player),

@@ -25,9 +25,8 @@ pub fn write_gif(
     longest_side: u32,
     most_frames: usize,
 ) -> Result<()> {
-    let (width, height) = recording.start(0, None)?.table().stage()?.natural_size();
-    let shrunk = |side: u32| (side * longest_side / width.max(height).max(longest_side)).max(1);
-    let mut image = Image::new(shrunk(width), shrunk(height));
+    let (width, height) = recording.start(0, None)?.table().stage()?.size_within(longest_side);
+    let mut image = Image::new(width, height);
 
     let mut samples = Vec::new();
     film(recording, &mut image, SAMPLED_FRAMES, |image, _| {

@@ -55,7 +55,7 @@ impl Recording {
         let game =
             || plugin::find(&header.game).with_context(|| format!("{name} needs the game '{}'", header.game));
         // The name is the file's say, and must never be taken for the path of a library.
-        ensure!(!header.game.contains(['/', '\\', '.']), damaged());
+        ensure!(plugin::is_game_name(&header.game), damaged());
         let plugin = plugin.map_or_else(game, Ok)?;
         ensure!(
             plugin.info.name == header.game,

@@ -12,7 +12,7 @@ use crate::plugin::Events;
 
 /// The match's result, if every round plays as it was recorded.
 pub fn verify(recording: &Recording) -> Result<Report> {
-    let (mut rounds, mut players) = (Vec::new(), Vec::new());
+    let mut reports = Vec::new();
     for (index, recorded) in recording.rounds.iter().enumerate() {
         let played = recording.start(index, None).and_then(|game| play_round(recording, recorded, game));
         let report = played.with_context(|| {
@@ -24,11 +24,21 @@ pub fn verify(recording: &Recording) -> Result<Report> {
             };
             format!("round {} doesn't play as it was recorded{cause}", recorded.tape.number)
         })?;
-        rounds.extend(report.rounds);
-        players = report.players;
+        reports.push(report);
     }
-    let (game, seed) = (recording.header.game.clone(), recording.header.seed);
-    Ok(Report { game, seed, players, rounds, faults: recording.faults.clone() })
+    let players = reports.last().map(|last| last.players.clone()).unwrap_or_default();
+    let mut whole = Report {
+        game: recording.header.game.clone(),
+        seed: recording.header.seed,
+        players,
+        rounds: Vec::new(),
+        faults: Vec::new(),
+    };
+    for (report, recorded) in reports.into_iter().zip(&recording.rounds) {
+        let faults = recording.faults.iter().filter(|fault| fault.round == recorded.tape.number);
+        whole.take_in(Report { faults: faults.cloned().collect(), ..report });
+    }
+    Ok(whole)
 }
 
 fn play_round(recording: &Recording, recorded: &RecordedRound, mut game: Match) -> Result<Report> {

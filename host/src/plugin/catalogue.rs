@@ -52,6 +52,15 @@ pub fn all() -> (Vec<Arc<Plugin>>, Vec<anyhow::Error>) {
     (games, errors)
 }
 
+/// Where the user's own games are.
+pub fn installed_folder() -> Option<PathBuf> {
+    Some(content::home()?.join("plugins"))
+}
+
+pub fn is_bundled(name: &str) -> bool {
+    BUNDLED.iter().flat_map(|table| Candidate::Bundled(table).load()).any(|game| game.info.name == name)
+}
+
 enum Candidate {
     Installed(PathBuf),
     BesideProgram(PathBuf),
@@ -62,7 +71,7 @@ impl Candidate {
     fn load(&self) -> Result<Arc<Plugin>> {
         match self {
             Self::Installed(path) | Self::BesideProgram(path) => Plugin::load(path),
-            Self::Bundled(table) => Plugin::new(table, Source::BuiltIn),
+            Self::Bundled(table) => Plugin::new(table, Source::BuiltIn, 0),
         }
     }
 
@@ -83,7 +92,7 @@ impl Candidate {
 }
 
 fn candidates() -> Vec<Candidate> {
-    let installed = libraries_in(content::home().map(|home| home.join("plugins")), "");
+    let installed = libraries_in(installed_folder(), "");
     // The program's folder may hold anybody's libraries, so there the name has to say whose they are.
     let beside = libraries_in(content::program_folder(), &format!("{DLL_PREFIX}cabinet_"));
     let on_disk = installed.map(Candidate::Installed).chain(beside.map(Candidate::BesideProgram));

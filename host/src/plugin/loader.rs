@@ -10,13 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::abi::{self, Table};
 use object::{Object, ObjectSegment};
 
-pub fn load(path: &Path) -> Result<&'static Table> {
-    let bytes = std::fs::read(path)?;
-    let symbol = entry_point(&bytes, path)?;
+/// Loads a library's bytes, which were read from this path.
+pub fn load(bytes: &[u8], path: &Path) -> Result<&'static Table> {
+    let symbol = entry_point(bytes, path)?;
     // A library that is overwritten while loaded crashes the process, and a reused path may give
     // the old code, so load a private copy under a new name.
     let mut copy = tempfile::Builder::new().prefix("cabinet-").suffix(DLL_SUFFIX).tempfile()?;
-    copy.write_all(&bytes)?;
+    copy.write_all(bytes)?;
     let copy = copy.into_temp_path();
     // SAFETY: a plugin is trusted code that keeps the ABI's contract, and every version of the
     // table starts with its version and size. The library is never unloaded.

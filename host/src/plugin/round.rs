@@ -36,6 +36,8 @@ macro_rules! call {
 impl Round {
     /// Makes a round, and gives the game's warnings with it.
     pub fn new(plugin: &Plugin, setup: &RoundSetup) -> Result<(Self, Vec<cabinet_sdk::Error>)> {
+        let (players, most) = (setup.players.len(), plugin.info.max_seats);
+        ensure!(players <= most.into(), "{} takes at most {most} players, not {players}", plugin.info.name);
         let (setup, mut handle) = (Packed::of(setup)?, null_mut());
         // SAFETY: every argument outlives the call.
         let warnings = call::output(|out| unsafe { (plugin.table.create)(lend(&setup), &mut handle, out) })?;
@@ -132,7 +134,11 @@ impl Round {
 
     /// The stage at its natural size.
     pub fn picture(&self, look: Look<'_>) -> Result<Image> {
-        let (width, height) = self.stage()?.natural_size();
+        self.picture_within(Stage::MAX_SIDE, look)
+    }
+
+    pub fn picture_within(&self, longest_side: u32, look: Look<'_>) -> Result<Image> {
+        let (width, height) = self.stage()?.size_within(longest_side);
         let mut image = Image::new(width, height);
         self.draw(look, &mut image).map(|()| image)
     }

@@ -74,7 +74,10 @@ pub struct Roster {
 impl Roster {
     pub fn new(plan: &Plan, with_stand_ins: bool) -> Result<Self> {
         let mut stand_ins = Vec::new();
-        for chair in SeatRequest::default_table(&plan.plugin).iter().filter(|_| with_stand_ins) {
+        for chair in SeatRequest::default_table(&plan.plugin)
+            .iter()
+            .filter(|chair| with_stand_ins && !chair.is_human())
+        {
             chair.seat(&plan.plugin, Path::new(""), &mut stand_ins)?;
         }
         let bots = plan.bots().map(|(seat, _)| (plan.entrants[seat.index()].clone(), Some(seat))).collect();

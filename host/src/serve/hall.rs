@@ -17,7 +17,6 @@ use super::guests::{Guest, Roster};
 use super::{Inbox, Settings};
 use crate::matches::{Match, Phase, Report, Scheduler, standing};
 use crate::script::Protocol;
-use crate::window::Poster;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const RESULT_TIME: Duration = Duration::from_secs(3);
@@ -25,6 +24,9 @@ const RESULT_TIME: Duration = Duration::from_secs(3);
 const FRAME: Duration = Duration::from_millis(30);
 /// The longest sleep, after which idle guests are looked for.
 const REST: Duration = Duration::from_millis(500);
+
+/// Paints the match on the server's own screen, given the progress into the tick and any notice.
+pub type OwnScreen = Box<dyn FnMut(&Match, f32, Option<String>) -> Result<()>>;
 
 pub enum Message {
     Line(LineRequest),
@@ -63,7 +65,7 @@ pub struct Hall {
     game: Match,
     settings: Settings,
     protocol: Option<Protocol>,
-    poster: Option<Poster>,
+    own_screen: Option<OwnScreen>,
     roster: Roster,
     watchers: Vec<Feed>,
     /// Socket clients whose moves wait for the tick, by id.
@@ -72,8 +74,6 @@ pub struct Hall {
     scheduler: Scheduler,
     advanced: Instant,
     next_frame: Instant,
-    /// The match before the one under way.
-    completed: Option<Report>,
 }
 
 impl Hall {
@@ -82,21 +82,20 @@ impl Hall {
         game: Match,
         settings: Settings,
         protocol: Option<Protocol>,
-        poster: Option<Poster>,
+        own_screen: Option<OwnScreen>,
     ) -> Result<Self> {
         let mut hall = Self {
             roster: Roster::new(game.plan(), settings.stand_ins)?,
             game,
             settings,
             protocol,
-            poster,
+            own_screen,
             watchers: Vec::new(),
             awaiting_tick: Vec::new(),
             act: Act::Waiting,
             scheduler: Scheduler::default(),
             advanced: Instant::now(),
             next_frame: Instant::now(),
-            completed: None,
         };
         hall.open_round()?;
         Ok(hall)
@@ -126,9 +125,7 @@ impl Hall {
             self.advance()?;
             observe(&self.game);
         }
-        let earlier = self.completed.take().filter(|_| self.game.phase() != Phase::Over);
-        let latest = self.game.finish()?;
-        Ok(earlier.unwrap_or(latest))
+        self.game.result()
     }
 
     fn handle(&mut self, message: Message) -> Result<()> {
@@ -153,7 +150,7 @@ impl Hall {
     }
 
     fn is_watched(&self) -> bool {
-        self.poster.is_some()
+        self.own_screen.is_some()
             || !self.watchers.is_empty()
             || self.roster.guests.iter().any(|guest| guest.feed().is_some())
     }
@@ -201,7 +198,7 @@ impl Hall {
                 }
             }
             self.game.tick()?;
-            self.answer_after_tick()?;
+            self.answer_after_tick();
         }
         self.notice_the_end()
     }
@@ -219,7 +216,7 @@ impl Hall {
             };
             self.act = Act::Result { until: Instant::now() + RESULT_TIME, title };
             drop(table);
-            self.answer_after_tick()?;
+            self.answer_after_tick();
         }
         Ok(())
     }
@@ -230,7 +227,6 @@ impl Hall {
                 self.act = Act::Closed;
                 return Ok(());
             }
-            self.completed = Some(self.game.finish()?);
             self.game.rematch()?;
         }
         self.open_round()

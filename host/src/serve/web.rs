@@ -6,14 +6,13 @@ use std::io::Write;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use anyhow::Result;
 use axum::extract::{State, WebSocketUpgrade};
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
-use cabinet_sdk::{Buttons, Font};
+use cabinet_sdk::Font;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -24,8 +23,8 @@ use tokio::net::TcpListener;
 use super::SILENCE;
 use super::gate::{Gate, Pass};
 use super::hall::Message;
+use crate::controls::Controls;
 use crate::plugin::Plugin;
-use crate::window::Controls;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/public");
 
@@ -33,10 +32,10 @@ const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 
 const LONGEST_MESSAGE: usize = 1024;
 const LONGEST_HEAD: usize = 32 << 10;
 
-pub fn router(plugin: &Plugin, hall: Sender<Message>) -> Result<Router> {
-    let about = Json(about(plugin)?);
+pub fn router(plugin: &Plugin, controls: &Controls, hall: Sender<Message>) -> Router {
+    let about = Json(about(plugin, controls));
     let routes = Router::new().route("/game.json", get(async || about)).route("/ws", get(upgrade));
-    Ok(routes.fallback(get(file)).with_state(hall))
+    routes.fallback(get(file)).with_state(hall)
 }
 
 /// `axum::serve` would neither count connections nor drop a silent one.
@@ -59,20 +58,14 @@ pub async fn serve(listener: TcpListener, gate: Gate, router: Router) {
     }
 }
 
-fn about(plugin: &Plugin) -> Result<Value> {
-    let (info, controls) = (&plugin.info, Controls::load(plugin, None)?);
+fn about(Plugin { info, .. }: &Plugin, controls: &Controls) -> Value {
     // winit names its keys as the web does.
-    let codes = |index| -> Value {
-        let bound =
-            controls.sets.iter().take(1).flatten().filter(|(_, button)| *button == Buttons::nth(index));
-        bound.map(|(key, _)| format!("{key:?}")).collect()
-    };
-    let keys: Map<_, _> =
-        info.buttons.iter().enumerate().map(|(index, name)| (name.clone(), codes(index))).collect();
-    Ok(json!({
+    let codes = |button| controls.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
+    let keys: Map<_, _> = info.buttons.iter().cloned().zip((0..).map(codes)).collect();
+    json!({
         "name": info.name, "title": info.title, "instructions": info.instructions,
         "sides": info.sides, "buttons": info.buttons, "keys": keys,
-    }))
+    })
 }
 
 async fn file(uri: Uri) -> Response {

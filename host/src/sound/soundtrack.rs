@@ -11,6 +11,7 @@ use super::score::{BANNER, Conductor, ROUND_END, Score, USUAL_TEMPO};
 use crate::content::Script;
 use crate::matches::{Match, Phase, Table};
 use crate::plugin::Plugin;
+use crate::stderr::note;
 
 /// The game time between two questions about the tempo.
 const TEMPO_INTERVAL: Duration = Duration::from_millis(250);
@@ -71,7 +72,7 @@ impl Soundtrack {
         if let Some(conductor) = &self.score.conductor
             && let Err(error) = ask_when_due(conductor, table, &mut self.tempo)
         {
-            eprintln!("note: the tune's tempo is now fixed: {error:#}");
+            note(format_args!("note: the tune's tempo is now fixed: {error:#}"));
             self.score.conductor = None;
         }
         self.tempo.map_or(USUAL_TEMPO, |(tempo, _)| tempo)

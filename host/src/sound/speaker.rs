@@ -4,6 +4,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::back_end;
 use super::mixer::Mixer;
+use crate::stderr::note;
 
 /// Where sound goes. The default one is connected to nothing, and so is silent.
 #[derive(Clone, Default)]
@@ -22,7 +23,7 @@ impl Speaker {
         let played = speaker.clone();
         std::thread::spawn(move || {
             let Err(error) = back_end::play(&played);
-            eprintln!("note: playing without sound: {error:#}");
+            note(format_args!("note: playing without sound: {error:#}"));
         });
         speaker
     }

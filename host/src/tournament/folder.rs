@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::manifest::{Manifest, Results, VERSION};
 use super::outcome::Outcome;
 use super::{Standings, page};
+use crate::content::{replace, replace_with};
 
 const MANIFEST: &str = "tournament.json";
 const RESULTS: &str = "results.jsonl";
@@ -98,7 +99,8 @@ pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Result<Results> {
         let (mut sources, copy) =
             (shards.iter().map(|shard| shard.join(replay_name(number))), folder.replay(number));
         if let Some(source) = sources.find(|source| source.exists()) {
-            replace(&copy, &fs::read(source)?)?;
+            // Thousands of these are too many to wait for the disk after each.
+            replace_with(&copy, |draft| fs::copy(&source, draft).map(drop))?;
         }
     }
     folder.publish(&results)?;
@@ -134,7 +136,7 @@ fn whole_lines(bytes: &[u8]) -> &[u8] {
 }
 
 /// Adds the matches of a log. One that is there already counts once.
-fn take_in(bytes: &[u8], log: &Path, Results { manifest, outcomes }: &mut Results) -> Result<()> {
+fn take_in(bytes: &[u8], log: &Path, Results { manifest, outcomes, .. }: &mut Results) -> Result<()> {
     let lines =
         (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty());
     for (number, line) in lines {
@@ -155,11 +157,4 @@ fn take_in(bytes: &[u8], log: &Path, Results { manifest, outcomes }: &mut Result
         }
     }
     Ok(())
-}
-
-/// Leaves either the old file or the whole of the new one.
-fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let draft = path.with_added_extension("part");
-    let written = fs::write(&draft, contents).and_then(|()| fs::rename(&draft, path));
-    written.with_context(|| format!("cannot write {}", path.display()))
 }

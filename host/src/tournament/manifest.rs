@@ -1,8 +1,9 @@
 //! What makes two runs the same tournament.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::Xxh3;
@@ -12,20 +13,28 @@ use super::outcome::Outcome;
 use super::roster::{Competitor, Disqualified, Roster};
 use crate::content::{Document, Script};
 use crate::matches::Plan;
+use crate::plugin::Plugin;
 
-/// Raise this when the folder's files, the schedule or the judging change.
+/// Raise this when the folder's files change, and go on reading the old ones.
 pub const VERSION: u32 = 1;
+/// Raise this when the schedule or the judging changes. Old folders still give their reports, but
+/// can't be added to.
+const METHOD: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub version: u32,
+    pub game: String,
     pub title: String,
     pub seed: u64,
     /// Over all shards; the most that may be played, if `until_sure`.
     pub matches: usize,
     pub until_sure: bool,
-    /// All that results depend on, by what a message calls it. Files are digested.
+    /// All that results depend on but the bots, with files digested. The keys are part of the format,
+    /// and one that is missing counts as null.
     pub inputs: BTreeMap<String, Value>,
+    /// A digest of each competitor's script.
+    pub scripts: Vec<String>,
     pub competitors: Vec<Competitor>,
     pub disqualified: Vec<Disqualified>,
 }
@@ -35,11 +44,13 @@ pub struct Results {
     pub manifest: Manifest,
     /// By the match's number.
     pub outcomes: BTreeMap<usize, Outcome>,
+    /// The game that was played, if it is at hand. Otherwise it is looked up by its name.
+    pub(super) plugin: Option<Arc<Plugin>>,
 }
 
 impl Results {
     pub(super) fn new(manifest: Manifest) -> Self {
-        Self { manifest, outcomes: BTreeMap::new() }
+        Self { manifest, outcomes: BTreeMap::new(), plugin: None }
     }
 }
 
@@ -47,30 +58,29 @@ impl Manifest {
     pub(super) fn new(base: &Plan, roster: &Roster, format: &Format, matches: usize) -> Self {
         let info = &base.plugin.info;
         let settings = [
-            ("the game", json!([info.name, info.revision])),
-            ("--seed", json!(base.seed)),
-            ("--seats", roster.posts.iter().map(ToString::to_string).collect()),
-            ("--matches", json!(format.matches)),
-            ("--rank-by", json!(format.rank_by)),
-            ("--until-sure", json!(format.until_sure)),
-            ("--rounds", json!(base.rounds)),
-            ("--ticks", json!(base.ticks)),
-            ("--budget", json!(base.budget)),
-            ("--set", json!({ "rules": base.rules, "options": base.options })),
-            ("the arena", json!(digest([("", &base.arena)]))),
-            ("a mod or the scoring", base.mods.iter().map(script_digest).collect()),
+            ("method", json!(METHOD)),
+            ("game", json!([info.name, info.revision])),
+            ("seed", json!(base.seed)),
+            ("seats", roster.posts.iter().map(ToString::to_string).collect()),
+            ("matches", json!(format.matches)),
+            ("rank_by", json!(format.rank_by)),
+            ("until_sure", json!(format.until_sure)),
+            ("rounds", json!(base.rounds)),
+            ("ticks", json!(base.ticks)),
+            ("budget", json!(base.budget)),
+            ("set", json!({ "rules": base.rules, "options": base.options })),
+            ("arena", json!(digest([("", &base.arena)]))),
+            ("mods", base.mods.iter().map(script_digest).collect()),
         ];
-        let bots = roster.competitors.iter().map(|Competitor { name, side, bot }| {
-            let side = side.as_ref().map(|side| format!(" as {side}")).unwrap_or_default();
-            (format!("the bot '{name}'{side}"), json!(script_digest(&roster.bots[*bot])))
-        });
         Self {
             version: VERSION,
+            game: info.name.clone(),
             title: info.title.clone(),
             seed: base.seed,
             matches,
             until_sure: format.until_sure,
-            inputs: settings.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(bots).collect(),
+            inputs: settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+            scripts: roster.competitors.iter().map(|it| script_digest(&roster.bots[it.bot])).collect(),
             competitors: roster.competitors.clone(),
             disqualified: roster.disqualified.clone(),
         }
@@ -78,12 +88,26 @@ impl Manifest {
 
     /// Fails with the first thing that differs.
     pub(super) fn check_same(&self, other: &Self) -> Result<()> {
-        let mut names = self.inputs.keys().chain(other.inputs.keys());
-        match names.find(|name| self.inputs.get(*name) != other.inputs.get(*name)) {
-            Some(name) => bail!("{name} has changed"),
-            None if self.competitors != other.competitors => bail!("the entrants have changed"),
+        let input = |manifest: &Self, key: &String| manifest.inputs.get(key).cloned().unwrap_or_default();
+        let mut keys = self.inputs.keys().chain(other.inputs.keys());
+        if let Some(key) = keys.find(|key| input(self, key) != input(other, key)) {
+            bail!("{} has changed", worded(key));
+        }
+        ensure!(self.competitors == other.competitors, "the entrants have changed");
+        let mut scripts = self.competitors.iter().zip(self.scripts.iter().zip(&other.scripts));
+        match scripts.find(|(_, (own, others))| own != others) {
+            Some((competitor, _)) => bail!("the bot '{}' has changed", competitor.name),
             None => Ok(()),
         }
+    }
+}
+
+fn worded(input: &str) -> String {
+    match input {
+        "method" => "Cabinet's way of playing tournaments".to_owned(),
+        "game" | "arena" => format!("the {input}"),
+        "mods" => "a mod or the scoring".to_owned(),
+        flag => format!("--{}", flag.replace('_', "-")),
     }
 }
 

@@ -36,7 +36,7 @@ pub fn render(results: &Results, standings: &Standings, folder: &Path) -> Result
         "verdict": standings.verdict.as_ref().map(ToString::to_string),
         "charts": sides.iter().map(|side| chart(side)).collect::<Value>(),
         "maps": heat_maps(&sides, standings),
-        "best": best_match(results, standings).map(|outcome| feature(outcome, folder)),
+        "best": best_match(results, standings).map(|outcome| feature(outcome, results, folder)),
         "faults": faults(results),
         "disqualified": standings.disqualified,
     });
@@ -103,9 +103,9 @@ fn best_match<'a>(results: &'a Results, standings: &Standings) -> Option<&'a Out
 }
 
 /// A page is worth having without its animation, so it says why there is none.
-fn feature(outcome: &Outcome, folder: &Path) -> Value {
+fn feature(outcome: &Outcome, results: &Results, folder: &Path) -> Value {
     let (replay, mut gif) = (replay_name(outcome.number), Vec::new());
-    let drawn = Recording::open(&folder.join(&replay))
+    let drawn = Recording::open_with(&folder.join(&replay), results.plugin.clone())
         .and_then(|recording| write_gif(&recording, &mut gif, ANIMATION_PIXELS, ANIMATION_FRAMES));
     let problem = drawn.err().map(|error| format!("{error:#}"));
     json!({ "outcome": outcome, "replay": replay, "gif": STANDARD.encode(gif), "problem": problem })

@@ -6,11 +6,11 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::bout;
-use super::seats::{Post, side_named};
+use super::seats::Post;
 use crate::content::{self, Kind, Script};
 use crate::matches::{Match, Plan, SeatRequest};
 use crate::plugin::Plugin;
-use crate::wording::{counted, shortened};
+use crate::wording::{counted, one_line, shortened};
 
 const MOST_ENTRANTS: usize = 500;
 /// Leaves room for a number within the longest name that a player may have.
@@ -122,7 +122,7 @@ fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>
     ensure!(!entrant.is_human() && entrant.keys.is_none(), "a tournament is for bots only");
     ensure!(entrant.team.is_none(), "an entrant fills a whole side, so it has no team");
     ensure!(entrant.count != Some(0), "a count is at least 1");
-    let side = entrant.side.as_deref().map(|side| side_named(plugin, side)).transpose()?;
+    let side = entrant.side.as_deref().map(|side| plugin.side(side).map(str::to_owned)).transpose()?;
     for path in content::scripts_at(Path::new(&entrant.who)) {
         let script = match plugin.content.script(Kind::Bot, &path.to_string_lossy(), Path::new("")) {
             // A slip in typing is the organiser's to mend, and no entrant's fault.
@@ -140,8 +140,7 @@ fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>
             Ok(script) => script.name.clone(),
             Err(_) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
-        let name = entrant.name.as_ref().unwrap_or(&own_name).replace(['\n', '\t'], " ");
-        let name = shortened(&name, LONGEST_NAME);
+        let name = one_line(entrant.name.as_ref().unwrap_or(&own_name), LONGEST_NAME);
         for _ in 0..entrant.count.unwrap_or(1) {
             ensure!(applicants.len() < MOST_ENTRANTS, "a tournament takes at most {MOST_ENTRANTS} entrants");
             applicants.push(Applicant { name: name.clone(), side: side.clone(), script: script.clone() });

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use crate::matches::SeatRequest;
 use crate::plugin::Plugin;
-use crate::wording::unknown;
 
 /// `--seats`, as it was typed.
 #[derive(Clone, Debug)]
@@ -32,7 +32,8 @@ pub fn posts(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Post>> {
         (Some(Seats::Count(count)), true) => lone_seats(*count),
         (Some(Seats::BySide(_)), true) => bail!("{} has no sides; write --seats 4", info.name),
         (None, false) => {
-            let chairs = info.table.iter().filter_map(|(_, side)| Some((side.clone()?, 1)));
+            let chairs =
+                SeatRequest::default_table(plugin).into_iter().filter_map(|chair| Some((chair.side?, 1)));
             sides(plugin, &chairs.collect::<Vec<_>>())?
         }
         (Some(Seats::BySide(counts)), false) => sides(plugin, counts)?,
@@ -47,16 +48,9 @@ pub fn posts(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Post>> {
     Ok(posts)
 }
 
-/// A side's name as the game spells it.
-pub fn side_named(plugin: &Plugin, wanted: &str) -> Result<String> {
-    let sides = &plugin.info.sides;
-    let side = sides.iter().find(|side| side.eq_ignore_ascii_case(wanted));
-    side.cloned().ok_or_else(|| unknown("side", wanted, sides))
-}
-
 /// The sides in the game's own order, so that the order of typing changes nothing.
 fn sides(plugin: &Plugin, counts: &[(String, usize)]) -> Result<Vec<Post>> {
-    counts.iter().try_for_each(|(side, _)| side_named(plugin, side).map(drop))?;
+    counts.iter().try_for_each(|(side, _)| plugin.side(side).map(drop))?;
     let post = |side: &String| {
         let named = counts.iter().filter(|(name, _)| name.eq_ignore_ascii_case(side));
         Post { side: Some(side.clone()), seats: named.map(|(_, count)| count).sum() }

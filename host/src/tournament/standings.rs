@@ -12,6 +12,8 @@ use super::sequential::{self, Verdict};
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
+    pub game: String,
+    pub seed: u64,
     pub matches: usize,
     /// Best first.
     pub standings: Vec<Standing>,
@@ -65,6 +67,8 @@ impl Standings {
         }
         standings.sort_by(|one, other| other.rating.total_cmp(&one.rating));
         Self {
+            game: results.manifest.game.clone(),
+            seed: results.manifest.seed,
             matches: results.outcomes.len(),
             standings,
             disqualified: results.manifest.disqualified.clone(),

@@ -9,6 +9,7 @@ use pixels::wgpu::DeviceType;
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::window::Window;
 
+use crate::stderr::note;
 use crate::wording::unknown;
 
 /// Names the one way of drawing to use.
@@ -25,7 +26,7 @@ impl Display {
             "pixels" => Self::gpu(window, true),
             "softbuffer" => Self::software(window),
             "" => Self::gpu(window, false).or_else(|reason| {
-                eprintln!("note: drawing with softbuffer ({reason})");
+                note(format_args!("note: drawing with softbuffer ({reason})"));
                 Self::software(window)
             }),
             other => Err(unknown(CHOICE, other, ["pixels", "softbuffer"])),

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use cabinet_sdk::{Buttons, Seat};
 
-use super::Key;
-use super::controls::{Controls, KeySet};
+use crate::controls::{Controls, Key, KeySet};
 use crate::matches::Plan;
 
 pub struct Keyboard {

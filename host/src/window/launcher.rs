@@ -55,6 +55,8 @@ impl Launcher {
     /// Opens whatever the screen on top has asked for.
     fn follow_up(&mut self) {
         if let Some(game) = self.cards.take_chosen() {
+            // A build that is broken is told of once a match tries it.
+            let game = game.rebuilt().ok().flatten().unwrap_or(game);
             self.lobby = Some(Lobby::new(game, self.venue.clone()));
         }
         if let Some(room) = self.lobby.as_mut().and_then(Lobby::take_opened) {

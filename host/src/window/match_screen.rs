@@ -4,6 +4,7 @@ mod drawing;
 mod menus;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -18,6 +19,7 @@ use super::watcher::Watcher;
 use super::{Controls, Input, Key, Screen, Venue, Wish, overlays};
 use crate::matches::{Match, Phase, Report, Scheduler};
 use crate::sound::Soundtrack;
+use crate::stderr::warn;
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const RESULT_TIME: Duration = Duration::from_secs(3);
@@ -40,8 +42,6 @@ pub struct MatchScreen {
     controls: Controls,
     /// Where this match is being kept.
     replay: Option<PathBuf>,
-    /// The match before a rematch.
-    completed: Option<Report>,
     act: Act,
     scheduler: Scheduler,
     keyboard: Keyboard,
@@ -60,14 +60,11 @@ impl MatchScreen {
     pub fn new(game: Match, controls: &Controls, venue: Venue) -> Result<Self> {
         let mut screen = Self {
             keyboard: Keyboard::new(controls, game.plan())?,
-            soundtrack: Soundtrack::load(&game.plan().plugin)
-                .inspect_err(|error| eprintln!("warning: {error:#}"))
-                .unwrap_or_default(),
+            soundtrack: soundtrack(&game),
             game,
             venue,
             controls: controls.clone(),
             replay: None,
-            completed: None,
             act: Act::Play,
             scheduler: Scheduler::default(),
             watcher: Watcher::default(),
@@ -93,9 +90,7 @@ impl MatchScreen {
     /// The result of the last match that was played to its end, or else of the one cut short.
     pub fn finish(&mut self) -> Result<Report> {
         self.venue.speaker.hush();
-        let earlier = self.completed.take().filter(|_| self.game.phase() != Phase::Over);
-        let latest = self.game.finish()?;
-        Ok(earlier.unwrap_or(latest))
+        self.game.result()
     }
 
     /// What is wrong with the files that were saved during the match.
@@ -106,13 +101,27 @@ impl MatchScreen {
     fn begin_match(&mut self) -> Result<()> {
         // A folder that can't be written to is no reason not to play.
         let kept = self.venue.shelf().map(|shelf| shelf.record(&mut self.game));
-        self.replay = kept.and_then(|kept| kept.inspect_err(|error| eprintln!("warning: {error:#}")).ok());
+        self.replay = kept.and_then(|kept| kept.inspect_err(|error| warn(error)).ok());
         (self.banner, self.menu) = ((0, 0.0), None);
         self.next_round()
     }
 
     fn next_round(&mut self) -> Result<()> {
-        self.watcher.start_round(&mut self.game)?;
+        self.restart(Watcher::start_round)
+    }
+
+    /// Has the watcher start a round, which may bring another build of the game.
+    fn restart(&mut self, start: impl FnOnce(&mut Watcher, &mut Match) -> Result<()>) -> Result<()> {
+        let before = self.game.plan().plugin.clone();
+        start(&mut self.watcher, &mut self.game)?;
+        let plugin = &self.game.plan().plugin;
+        if !Arc::ptr_eq(plugin, &before) {
+            if plugin.info.buttons != before.info.buttons {
+                self.controls = Controls::load(plugin, None)?;
+            }
+            self.keyboard = Keyboard::new(&self.controls, self.game.plan())?;
+            (self.soundtrack, self.scoreboard) = (soundtrack(&self.game), Scoreboard::default());
+        }
         self.open_round();
         Ok(())
     }
@@ -136,7 +145,6 @@ impl MatchScreen {
             }
             (Act::RoundResult(_), _) => self.next_round()?,
             (Act::MatchResult, _) => {
-                self.completed = Some(self.game.finish()?);
                 self.game.rematch()?;
                 self.begin_match()?;
             }
@@ -192,8 +200,7 @@ impl MatchScreen {
                 self.game.hold(seat, buttons)?;
             }
             if let Err(failure) = self.game.tick() {
-                self.watcher.recover(&mut self.game, failure)?;
-                self.open_round();
+                self.restart(|watcher, game| watcher.recover(game, failure))?;
                 break;
             }
             self.soundtrack.follow(&self.game, &self.venue.speaker);
@@ -223,6 +230,11 @@ impl MatchScreen {
         }
         Ok(eyes)
     }
+}
+
+/// Broken sounds are no reason not to play.
+fn soundtrack(game: &Match) -> Soundtrack {
+    Soundtrack::load(&game.plan().plugin).inspect_err(|error| warn(error)).unwrap_or_default()
 }
 
 impl Screen for MatchScreen {

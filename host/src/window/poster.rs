@@ -126,10 +126,11 @@ impl Poster {
             let scores = Rect { y: sidebar.y + 40.0, height: code.y - sidebar.y - 48.0, ..sidebar };
             self.scoreboard.draw(canvas, scores, &table, &standing::last_winners(game))?;
         }
+        let serial = table.banner().map_or(0, |banner| banner.serial);
+        if self.banner.0 != serial {
+            self.banner = (serial, Instant::now());
+        }
         if let Some(banner) = table.banner() {
-            if self.banner.0 != banner.serial {
-                self.banner = (banner.serial, Instant::now());
-            }
             let color = standing::banner_color(&table).unwrap_or(ACCENT);
             overlays::banner(canvas, room, &banner.text, color, self.banner.1.elapsed().as_secs_f32());
         }

@@ -91,12 +91,11 @@ pub fn wrapped(text: &str, font: Font, width: f32) -> Vec<String> {
 }
 
 /// Writes lines downwards from `top`, and gives the height that they took.
-pub fn paragraph(canvas: &mut Canvas<'_>, lines: &[String], top: Point, font: Font, color: Color) -> f32 {
+pub fn paragraph(canvas: &mut Canvas<'_>, lines: &[String], top: Point, font: Font, color: Color) {
     let leading = font.size() * 1.35;
     for (index, line) in lines.iter().enumerate() {
         canvas.text(line, top + (0.0, (index as f32 + 0.5) * leading), font, color);
     }
-    lines.len() as f32 * leading
 }
 
 /// A seat's colour with its number on it, so that colour is never the only cue.

@@ -12,6 +12,7 @@ use crate::content;
 use crate::playback::Shelf;
 use crate::plugin::Plugin;
 use crate::sound::Speaker;
+use crate::stderr::warn;
 
 const SETTINGS: &str = "settings.yaml";
 const VOLUME_STEP: i32 = 10;
@@ -30,7 +31,7 @@ impl Venue {
         let loaded =
             home.as_ref().map_or(Ok(Settings::default()), |home| Settings::load(&home.join(SETTINGS)));
         let trouble = loaded.as_ref().err().map(|error| format!("{error:#}"));
-        trouble.iter().for_each(|trouble| eprintln!("warning: {trouble}"));
+        trouble.iter().for_each(warn);
         let venue =
             Self { speaker, trouble, home, settings: Rc::new(RefCell::new(loaded.unwrap_or_default())) };
         venue.apply_volume();
@@ -46,7 +47,7 @@ impl Venue {
         change(&mut self.settings.borrow_mut());
         self.apply_volume();
         if let Some(Err(error)) = self.home.as_ref().map(|home| self.settings().save(&home.join(SETTINGS))) {
-            eprintln!("warning: {error:#}");
+            warn(error);
         }
     }
 

@@ -1,17 +1,21 @@
-//! Notices saved files while a match is on.
+//! Notices saved files, and new builds of the game, while a match is on.
 //!
 //! It reads them again a few times a second, which also sees the editors that save by renaming.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_sdk::Seat;
 
 use crate::content::Script;
-use crate::matches::{Match, Phase};
+use crate::matches::{Match, Phase, Plan};
+use crate::plugin::Plugin;
 
 const PERIOD: Duration = Duration::from_millis(200);
+const LIBRARY: &str = "the library";
+const GAME: &str = "the game";
 const MODS: &str = "the mods";
 const ARENA: &str = "the arena";
 
@@ -20,12 +24,14 @@ pub struct Watcher {
     waited: Duration,
     /// By the label of a bot's file: its broken version, so that it is tried only once.
     rejected: BTreeMap<String, Script>,
-    /// By the label of a bot's file, or under [`MODS`] or [`ARENA`].
+    /// By the label of a bot's file, or under one of the constants above.
     errors: BTreeMap<String, String>,
-    /// The mods before the latest save.
-    previous: Option<Vec<Script>>,
-    /// Those that loaded, and then failed in play.
+    /// What was changed last, and the game and the mods as they were before.
+    previous: Option<(&'static str, Arc<Plugin>, Vec<Script>)>,
+    /// The mods that loaded, and then failed in play.
     failed: Option<Vec<Script>>,
+    /// The newest build of the game that loaded, so that each is tried only once.
+    latest_build: Option<Arc<Plugin>>,
 }
 
 impl Watcher {
@@ -70,36 +76,47 @@ impl Watcher {
         reloaded || self.errors != errors_before
     }
 
-    /// Starts a round with the mods and the arena as they are now saved, or else as they were.
+    /// Starts a round with the game, the mods and the arena as they now are, or else as they were.
+    /// Each is tried alone, so that one broken file holds no other back.
     pub fn start_round(&mut self, game: &mut Match) -> Result<()> {
-        let (mods, arena) = (game.plan().mods.clone(), game.plan().arena.clone());
-        let saved_mods = mods.iter().map(Script::reread).collect::<Result<Vec<_>>>();
-        // Each is tried alone, so that one broken file holds no other back.
-        match saved_mods {
-            Ok(saved) if self.failed.as_ref() == Some(&saved) => {}
-            Ok(saved) if saved == mods => self.note(MODS, Ok(())),
-            saved => {
-                let started = saved.and_then(|saved| game.start_round_with(saved, arena.clone()));
-                let remembered = started.map(|()| self.previous = Some(mods));
-                self.note(MODS, remembered);
+        match self.latest_build.as_ref().unwrap_or(&game.plan().plugin).rebuilt() {
+            Ok(rebuilt) => {
+                self.note(LIBRARY, Ok(()));
+                if let Some(build) = rebuilt {
+                    self.latest_build = Some(build.clone());
+                    self.try_revision(GAME, game.plan().on(build), game);
+                }
             }
+            Err(error) => self.note(LIBRARY, Err(error)),
         }
-        let outcome = match arena.reread() {
-            Ok(saved) if saved == arena => Ok(()),
-            saved => saved.and_then(|saved| game.start_round_with(game.plan().mods.clone(), saved)),
-        };
-        let is_started = outcome.is_ok() && game.phase() == Phase::Playing;
-        self.note(ARENA, outcome);
-        if is_started { Ok(()) } else { game.start_round() }
+        match game.plan().mods.iter().map(Script::reread).collect::<Result<Vec<_>>>() {
+            Ok(saved) if self.failed.as_ref() == Some(&saved) => {}
+            Ok(saved) if saved == game.plan().mods => self.note(MODS, Ok(())),
+            saved => self.try_revision(MODS, saved.map(|mods| Plan { mods, ..game.plan().clone() }), game),
+        }
+        match game.plan().arena.reread() {
+            Ok(saved) if saved == game.plan().arena => self.note(ARENA, Ok(())),
+            saved => self.try_revision(ARENA, saved.map(|arena| Plan { arena, ..game.plan().clone() }), game),
+        }
+        if game.phase() == Phase::Between { game.start_round() } else { Ok(()) }
     }
 
-    /// Answers a failure in play by starting the round again with the mods as they were before
-    /// the latest save. With no save to blame, the failure stands.
+    /// Answers a failure in play by starting the round again with the game and the mods as they
+    /// were before the latest change. With no change to blame, the failure stands.
     pub fn recover(&mut self, game: &mut Match, failure: anyhow::Error) -> Result<()> {
-        let Some(mods) = self.previous.take() else { return Err(failure) };
-        self.failed = Some(game.plan().mods.clone());
-        self.note(MODS, Err(failure));
-        game.start_round_with(mods, game.plan().arena.clone())
+        let Some((label, plugin, mods)) = self.previous.take() else { return Err(failure) };
+        self.failed = (label == MODS).then(|| game.plan().mods.clone());
+        self.note(label, Err(failure));
+        game.start_round_with(Plan { mods, ..game.plan().on(plugin)? })
+    }
+
+    fn try_revision(&mut self, label: &'static str, revised: Result<Plan>, game: &mut Match) {
+        let before = (label, game.plan().plugin.clone(), game.plan().mods.clone());
+        let started = revised.and_then(|plan| game.start_round_with(plan));
+        if started.is_ok() && label != ARENA {
+            self.previous = Some(before);
+        }
+        self.note(label, started);
     }
 
     fn note(&mut self, label: &str, outcome: Result<()>) {

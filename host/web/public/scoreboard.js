@@ -25,7 +25,7 @@ function teams(players) {
   const totals = new Map();
   for (const { side, team, score, color } of players) {
     if (!side) continue;
-    const name = team === null ? side : `${side} team ${team}`;
+    const name = `${side} team ${team}`;
     const total = totals.get(name) ?? { name, score: 0, color };
     total.score += score;
     totals.set(name, total);

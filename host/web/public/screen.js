@@ -35,7 +35,9 @@ export class Screen {
 
   /** @param {Table} table */
   showTable(table) {
-    if (table.banner && table.banner.serial !== this.#table.banner?.serial) this.#flash(table.banner);
+    // The first table's banner may be from long before this page came.
+    const isNew = this.#table !== EMPTY_TABLE && table.banner?.serial !== this.#table.banner?.serial;
+    if (table.banner && isNew) this.#flash(table.banner);
     this.#table = table;
     write(round, table.round ? `Round ${table.round}` : "");
     write(notice, table.notice ?? "");

@@ -13,7 +13,7 @@ use crate::matches::{Table, standing};
 use crate::serve::guests::Guest;
 
 /// A larger stage is drawn smaller.
-const LONGEST_SIDE: f32 = 1024.0;
+const LONGEST_SIDE: u32 = 1024;
 
 /// Holds only the newest sight, so a slow browser holds nothing up.
 pub type Feed = watch::Sender<Sight>;
@@ -49,12 +49,8 @@ impl Hall {
             .ok()
             .filter(|_| is_playing)
             .map_or(1.0, |stage| self.scheduler.progress(stage.tick));
-        if let Some(poster) = &mut self.poster {
-            poster.paint(
-                &self.game,
-                progress,
-                notice.clone().or(countdown.map(|seconds| seconds.to_string())),
-            )?;
+        if let Some(paint) = &mut self.own_screen {
+            paint(&self.game, progress, notice.clone().or(countdown.map(|seconds| seconds.to_string())))?;
         }
         let camera = Camera { table: &table, progress };
         let news: Arc<str> = describe(&table, notice, countdown)?.to_string().into();
@@ -97,12 +93,7 @@ struct Camera<'a> {
 impl Camera<'_> {
     fn picture(&self, eyes: &[Seat]) -> Result<Option<Arc<Image>>> {
         let Ok(round) = self.table.round() else { return Ok(None) };
-        let (width, height) = self.table.stage()?.natural_size();
-        let shrunk =
-            |side: u32| ((side as f32 * (LONGEST_SIDE / width.max(height) as f32).min(1.0)) as u32).max(1);
-        let mut image = Image::new(shrunk(width), shrunk(height));
-        round.draw(Look::new(eyes, self.progress), &mut image)?;
-        Ok(Some(Arc::new(image)))
+        Ok(Some(Arc::new(round.picture_within(LONGEST_SIDE, Look::new(eyes, self.progress))?)))
     }
 
     /// For somebody with no seat: the whole picture, but only if no seat is shown less.

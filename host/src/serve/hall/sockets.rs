@@ -24,29 +24,30 @@ pub struct LineRequest {
 
 impl Hall {
     pub(super) fn take_line(&mut self, LineRequest { line, address, reply }: LineRequest) -> Result<()> {
-        let answer = match self.protocol()?.parse(&line)? {
-            Ok(call) => match self.carry_out(&call, address)? {
+        let answer = match self.protocol()?.parse(&line) {
+            Ok(Ok(call)) => match self.carry_out(&call, address)? {
                 Ok(Some(answer)) => Ok(answer),
                 Ok(None) => {
                     self.awaiting_tick.push((call.player.name, reply));
                     return Ok(());
                 }
-                Err(refusal) => Ok(format!("error: {refusal:#}").into_bytes()),
+                Err(refusal) => Ok(refused(&refusal)),
             },
-            Err(malformed) => Err(malformed),
+            Ok(Err(malformed)) => Err(malformed),
+            // A line that trips up the protocol's script must not stop the server for everyone.
+            Err(failure) => Ok(refused(&failure)),
         };
         // A client that has hung up has still made its move.
         let _ = reply.send(answer);
         self.notice_the_end()
     }
 
-    pub(super) fn answer_after_tick(&mut self) -> Result<()> {
+    pub(super) fn answer_after_tick(&mut self) {
         for (id, reply) in std::mem::take(&mut self.awaiting_tick) {
             let seat = self.socket_guest(&id).and_then(|index| self.roster.guests[index].seat);
             let outcome = if seat.is_some() { None } else { self.outcome() };
-            let _ = reply.send(Ok(self.word(seat, &outcome)?));
+            let _ = reply.send(Ok(self.word(seat, &outcome).unwrap_or_else(|failure| refused(&failure))));
         }
-        Ok(())
     }
 
     /// The answer, or none if it has to wait for the tick. The inner error is a refusal.
@@ -59,7 +60,7 @@ impl Hall {
         }
         if let outcome @ Some(_) = self.outcome() {
             let seat = known.and_then(|index| self.roster.guests[index].seat);
-            return self.word(seat, &outcome).map(|answer| Ok(Some(answer)));
+            return Ok(self.word(seat, &outcome).map(Some));
         }
         let index = match known {
             Some(index) => index,
@@ -83,7 +84,11 @@ impl Hall {
                 return Ok(Ok(None));
             }
             Some(name) => {
-                for command in self.protocol()?.commands_for(seat, name)? {
+                let commands = match self.protocol()?.commands_for(seat, name) {
+                    Ok(commands) => commands,
+                    Err(failure) => return Ok(Err(failure)),
+                };
+                for command in commands {
                     if let Err(refusal) = self.game.command(command)? {
                         return Ok(Err(refusal));
                     }
@@ -92,7 +97,7 @@ impl Hall {
             None => {}
         }
         // The move that ends the round is answered like any other.
-        self.word(Some(seat), &None).map(|answer| Ok(Some(answer)))
+        Ok(self.word(Some(seat), &None).map(Some))
     }
 
     /// Seats a new id, and gives its index among the guests.
@@ -133,4 +138,8 @@ impl Hall {
     fn protocol(&self) -> Result<&Protocol> {
         self.protocol.as_ref().context("this game has no line protocol")
     }
+}
+
+fn refused(cause: &anyhow::Error) -> Vec<u8> {
+    format!("error: {cause:#}").into_bytes()
 }

@@ -6,13 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 use cabinet_sdk::{Canvas, Image, Look, Point, Rect};
 
-use crate::matches::{Audience, Match, Phase, Plan, Request, Scheduler};
+use crate::matches::{Audience, Match, Phase, Request, Scheduler};
 use crate::plugin::Plugin;
 use crate::window::board::Board;
 use crate::window::theme::{
     self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE,
 };
 use crate::window::{Input, Key, Screen, Venue, Wish, overlays};
+use crate::wording::players;
 
 const ON_A_PAGE: usize = 3;
 
@@ -130,7 +131,7 @@ impl Screen for Cards {
 impl Card {
     fn new(game: Arc<Plugin>) -> Self {
         let demo = Request::default().plan_for(game.clone(), Audience::Headless).and_then(|plan| {
-            let mut demo = Match::new(Plan { prints: false, ..plan })?;
+            let mut demo = Match::quiet(plan)?;
             demo.start_round().map(|()| demo)
         });
         Self { game, demo, scheduler: Scheduler::default(), board: Board::default(), place: Rect::default() }
@@ -182,7 +183,7 @@ impl Card {
             HEADING,
             if is_selected { ACCENT } else { TEXT },
         );
-        let seats = format!("{} to {} players", info.min_seats.max(2).min(info.max_seats), info.max_seats);
+        let seats = players(self.game.fewest_players(), info.max_seats);
         canvas.text(&seats, (inside.x, screen.bottom() + 54.0), BODY, TEXT);
         let lines = theme::wrapped(&info.instructions, SMALL, inside.width);
         theme::paragraph(

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use cabinet_sdk::description::Field;
 use serde_json::Value;
 
-use crate::content::Kind;
-use crate::matches::{Audience, Match, Plan, Request, SeatRequest};
+use crate::content::{Kind, Script};
+use crate::matches::{Match, Request, SeatRequest};
 use crate::plugin::Plugin;
 use crate::window::settings::GameSetup;
 
@@ -56,7 +56,7 @@ impl Choices {
 
     pub fn step_count(&mut self, by: i32) {
         let (info, players) = (&self.game.info, &mut self.setup.players);
-        if by < 0 && players.len() > info.min_seats.max(2).into() {
+        if by < 0 && players.len() > self.game.fewest_players().into() {
             players.pop();
         } else if by > 0 && players.len() < info.max_seats.into() {
             let table = SeatRequest::default_table(&self.game);
@@ -124,24 +124,21 @@ impl Choices {
         }
     }
 
-    fn is_taken(&self, keys: usize) -> bool {
+    pub fn is_taken(&self, keys: usize) -> bool {
         self.setup.players.iter().any(|chair| chair.keys == Some(keys))
     }
 }
 
 /// With a scoring that doesn't load there are none, and the lobby shows why.
 fn scoring_options(game: &Arc<Plugin>) -> Vec<Field> {
-    let plan = Request::default().plan_for(game.clone(), Audience::Remote);
-    let Ok(loaded) = plan.and_then(|plan| Match::new(Plan { prints: false, ..plan })) else {
-        return Vec::new();
-    };
+    let scoring = game.content.game_script("scoring").ok().flatten();
     let field = |(name, default): (String, Value)| {
         let mut field = Field::default();
         (field.name, field.default, field.min) = (format!("scoring.{name}"), default, Some(0.0));
-        field.meaning = loaded.plan().mods[0].summary().to_owned();
+        field.meaning = scoring.as_ref().map_or("", Script::summary).to_owned();
         field
     };
-    loaded.options().into_iter().flat_map(|(_, options)| options).map(field).collect()
+    Match::declared_options(game, None).unwrap_or_default().into_iter().map(field).collect()
 }
 
 /// The option before or after `now`, going round; the first if `now` is none of them.
@@ -152,12 +149,13 @@ fn stepped<T: PartialEq>(mut options: Vec<T>, now: T, by: i32) -> T {
     }
 }
 
-/// Steps by a round number that suits the rule's default.
+/// Steps by a round number that suits the rule's default, and never past the default itself.
 fn stepped_number(rule: &Field, now: f64, by: i32) -> Value {
     let is_share = rule.kind != "integer" && rule.max.is_some_and(|max| max <= 1.0);
-    let size = rule.default.as_f64().unwrap_or_default().abs() / 3.0;
-    let step = if is_share { 0.1 } else { 10f64.powf(size.max(1.0).log10().floor()) };
+    let default = rule.default.as_f64().unwrap_or_default();
+    let step = if is_share { 0.1 } else { 10f64.powf((default.abs() / 3.0).max(1.0).log10().floor()) };
     let next = (((now / step).round() + f64::from(by)) * step * 10.0).round() / 10.0;
+    let next = if (now - default) * (next - default) < 0.0 { default } else { next };
     let next = next.max(rule.min.unwrap_or(f64::MIN)).min(rule.max.unwrap_or(f64::MAX));
     if next.fract() == 0.0 { (next as i64).into() } else { next.into() }
 }

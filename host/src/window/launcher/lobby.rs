@@ -103,7 +103,7 @@ impl Lobby {
     fn refresh(&mut self) {
         self.preview = self.plan().and_then(|plan| {
             // A fixed seed keeps the picture still while other things change.
-            let mut preview = Match::new(Plan { seed: 1, prints: false, ..plan })?;
+            let mut preview = Match::quiet(Plan { seed: 1, ..plan })?;
             preview.start_round().map(|()| preview)
         });
     }
@@ -201,10 +201,9 @@ impl Lobby {
             }
             Item::Team(_) => "The side and team of the seat above.".to_owned(),
             _ => {
-                let is_free =
-                    |number: usize| self.choices.setup.players.iter().all(|chair| chair.keys != Some(number));
                 let sets = (1..).zip(&self.controls.sets).filter(|(number, set)| {
-                    is_free(*number) && !MENU_KEYS.iter().any(|arrow| set.iter().any(|(key, _)| key == arrow))
+                    !self.choices.is_taken(*number)
+                        && !MENU_KEYS.iter().any(|arrow| set.iter().any(|(key, _)| key == arrow))
                 });
                 let sets: Vec<_> =
                     sets.map(|(_, set)| keys::legend(set.iter().map(|(key, _)| *key))).collect();
@@ -236,6 +235,7 @@ fn worded(value: &Value) -> String {
     match value {
         Value::Bool(is_on) => if *is_on { "on" } else { "off" }.to_owned(),
         Value::String(word) => word.replace('_', " "),
+        Value::Null => "none".to_owned(),
         other => other.as_f64().unwrap_or_default().to_string(),
     }
 }

@@ -48,8 +48,8 @@ impl MatchScreen {
         match item {
             Item::Resume => self.resume(),
             Item::Restart => {
-                self.game.start_round()?;
-                self.open_round();
+                self.game.abandon_round();
+                self.next_round()?;
                 self.resume();
             }
             Item::Keys => {

@@ -1,13 +1,15 @@
 //! A game's key sets, checked, and shared out among the humans.
 
+pub mod keys;
+
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::Description;
 use cabinet_sdk::{Buttons, Seat};
 use serde_json::{Map, Value};
 
-use super::keys::{self, Key};
+pub use self::keys::Key;
 use crate::content::Kind;
 use crate::matches::Plan;
 use crate::plugin::Plugin;
@@ -56,22 +58,22 @@ impl Controls {
         self.sets.iter().position(|set| set.iter().any(|(bound, _)| *bound == key))
     }
 
+    /// The keys of one set that press the button at this index.
+    pub fn keys_for(&self, set: usize, button: usize) -> impl Iterator<Item = Key> {
+        let bindings = self.sets.get(set).into_iter().flatten();
+        bindings.filter(move |(_, bound)| *bound == Buttons::nth(button)).map(|(key, _)| *key)
+    }
+
     /// Each set as a map from a button's name to the names of its keys.
     pub fn names(&self, game: &Description) -> Vec<Map<String, Value>> {
-        let keys_of = |set: &KeySet, index| -> Value {
-            set.iter()
-                .filter(|(_, button)| *button == Buttons::nth(index))
-                .filter_map(|(key, _)| keys::name(*key))
-                .collect()
-        };
-        let named = |set| {
-            game.buttons.iter().enumerate().map(|(index, name)| (name.clone(), keys_of(set, index))).collect()
-        };
-        self.sets.iter().map(named).collect()
+        let names_of = |set, button| self.keys_for(set, button).filter_map(keys::name).collect::<Value>();
+        let named =
+            |set| game.buttons.iter().cloned().zip((0..).map(|button| names_of(set, button))).collect();
+        (0..self.sets.len()).map(named).collect()
     }
 
     /// Makes `key` the only key of a set's button. If it was in use, that button gets the old key.
-    pub(super) fn rebind(&mut self, set: usize, button: Buttons, key: Key) {
+    pub fn rebind(&mut self, set: usize, button: Buttons, key: Key) {
         let old = self.sets[set].iter().find(|(_, bound)| *bound == button).map(|(old, _)| *old);
         self.sets[set].retain(|(_, bound)| *bound != button);
         for other in &mut self.sets {
@@ -81,7 +83,7 @@ impl Controls {
         self.sets[set].sort_by_key(|(_, button)| button.0);
     }
 
-    pub(super) fn to_lua(&self, game: &Description) -> String {
+    pub fn to_lua(&self, game: &Description) -> String {
         // JSON's strings are Lua's too, for the letters that names have.
         let entry = |(button, keys): (&String, &Value)| {
             let keys: Vec<_> = keys.as_array().into_iter().flatten().map(Value::to_string).collect();
@@ -95,7 +97,12 @@ impl Controls {
     }
 
     /// A set for each human: the one they asked for, or else the first that is free.
-    pub(super) fn share_out(&self, plan: &Plan) -> Result<Vec<(Seat, KeySet)>> {
+    pub fn share_out(&self, plan: &Plan) -> Result<Vec<(Seat, KeySet)>> {
+        ensure!(
+            !self.sets.is_empty() || plan.humans().next().is_none(),
+            "a human needs keys, and there is no scripts/{}/controls.lua",
+            plan.plugin.info.name
+        );
         let mut free: Vec<Option<&KeySet>> = self.sets.iter().map(Some).collect();
         let mut humans: Vec<_> = plan.humans().collect();
         humans.sort_by_key(|(_, asked)| asked.is_none());

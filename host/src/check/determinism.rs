@@ -1,0 +1,139 @@
+//! The checks that a round is a value: its course follows from its setup and its buttons alone.
+
+use std::thread;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use cabinet_sdk::Places;
+use cabinet_sdk::description::RoundSetup;
+
+use super::subject::{Subject, draw, is_look_due, some_seats, views};
+use crate::plugin::{Events, RandomPlay, Round};
+
+const THREADS: usize = 4;
+
+/// The hash, the events and the outcome at the start, and after each tick.
+type Course = Vec<(String, Events, Option<Places>)>;
+
+pub fn repeats(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
+    const CAUSE: &str = "when played again: is there a HashMap, a clock or a static in it?";
+    ensure_unmoved_by(subject, CAUSE, |_| Ok(()))
+}
+
+pub fn ignores_threads(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
+    for setup in subject.setups() {
+        let alone = course(subject, &setup, |_| Ok(()))?;
+        let together: Vec<Course> = thread::scope(|scope| {
+            let threads = [(); THREADS].map(|()| scope.spawn(|| course(subject, &setup, |_| Ok(()))));
+            threads.into_iter().map(joined).collect::<Result<_>>()
+        })?;
+        together
+            .iter()
+            .try_for_each(|found| compare(&setup, &alone, found, "beside others on other threads"))?;
+
+        let (mut play, mut handed_on) = (RandomPlay::new(&subject.plugin, &setup)?, Course::new());
+        while handed_on.len() < alone.len() {
+            let turn = || moment(&play).and_then(|moment| play.mash().map(|_| moment));
+            handed_on.push(thread::scope(|scope| joined(scope.spawn(turn)))?);
+        }
+        compare(
+            &setup,
+            &alone,
+            &handed_on,
+            "when each tick has a new thread: is there a thread-local in it?",
+        )?;
+    }
+    Ok(())
+}
+
+pub fn survives_saving(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
+    let seats = some_seats(subject.usual.players.len());
+    let survives = |cause: &str, duplicate: &dyn Fn(&Round) -> Result<Round>| {
+        ensure_unmoved_by(subject, cause, |play| {
+            let twin = duplicate(&play.round)?;
+            let original = std::mem::replace(&mut play.round, twin);
+            ensure!(views(&play.round, &seats)? == views(&original, &seats)?, "a view differs {cause}");
+            Ok(())
+        })
+    };
+    survives("once restored: does serde skip a field?", &|round| {
+        Round::restore(&subject.plugin, &round.save()?)
+    })?;
+    survives("once copied: does Clone leave something out?", &Round::copy)
+}
+
+pub fn ignores_onlookers(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
+    let seats = some_seats(subject.usual.players.len());
+    ensure_unmoved_by(subject, "after a view or a status", |play| views(&play.round, &seats).map(drop))?;
+    ensure_unmoved_by(subject, "after a query", |play| {
+        seats.iter().try_for_each(|&seat| subject.answers(&play.round, seat, play.ticks).map(drop))
+    })?;
+    ensure_unmoved_by(subject, "after drawing", |play| draw(&play.round, &seats))?;
+    ensure_unmoved_by(subject, "after an imagined round was played", |play| {
+        let held = vec![Default::default(); subject.usual.players.len()];
+        seats.iter().try_for_each(|&seat| play.round.imagine(seat, 1)?.tick(&held, &mut Events::default()))
+    })
+}
+
+pub fn imagines_faithfully(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
+    let compare_seats = |RandomPlay { round, ticks, .. }: &mut RandomPlay| {
+        for seat in some_seats(subject.usual.players.len()).into_iter().filter(|_| is_look_due(*ticks)) {
+            let imagined = round.imagine(seat, *ticks)?;
+            ensure!(imagined.view(Some(seat))? == round.view(Some(seat))?, "the view of seat {seat} differs");
+            ensure!(
+                imagined.hash()? == round.imagine(seat, *ticks)?.hash()?,
+                "one seed gives two imagined rounds"
+            );
+            let answers = subject.answers(round, seat, *ticks)?;
+            let mut pairs = answers.into_iter().zip(subject.answers(&imagined, seat, *ticks)?);
+            if let Some(((query, _), _)) = pairs.find(|(real, imagined)| real != imagined) {
+                bail!(
+                    "the answer to {query}, or its cost, differs for seat {seat}: does it give away something hidden?"
+                );
+            }
+        }
+        Ok(())
+    };
+    subject.setups().try_for_each(|setup| subject.play(&setup, compare_seats))
+}
+
+/// Fails if a round goes another way when `meddle` is let at it now and again.
+fn ensure_unmoved_by(
+    subject: &Subject,
+    cause: &str,
+    meddle: impl Fn(&mut RandomPlay) -> Result<()>,
+) -> Result<()> {
+    subject.setups().try_for_each(|setup| {
+        compare(&setup, &course(subject, &setup, |_| Ok(()))?, &course(subject, &setup, &meddle)?, cause)
+    })
+}
+
+fn course(
+    subject: &Subject,
+    setup: &RoundSetup,
+    meddle: impl Fn(&mut RandomPlay) -> Result<()>,
+) -> Result<Course> {
+    let mut course = Course::new();
+    subject.play(setup, |play| {
+        if is_look_due(play.ticks) {
+            meddle(play)?;
+        }
+        moment(play).map(|moment| course.push(moment))
+    })?;
+    Ok(course)
+}
+
+fn moment(play: &RandomPlay) -> Result<(String, Events, Option<Places>)> {
+    Ok((play.round.hash()?, play.events.clone(), play.round.outcome()?))
+}
+
+fn compare(setup: &RoundSetup, expected: &Course, found: &Course, cause: &str) -> Result<()> {
+    // The outcome is part of each moment, so one course can't just be the start of the other.
+    match expected.iter().zip(found).position(|(expected, found)| expected != found) {
+        Some(tick) => bail!("seed {}, tick {tick}: the round differs {cause}", setup.seed),
+        None => Ok(()),
+    }
+}
+
+fn joined<T>(thread: thread::ScopedJoinHandle<'_, Result<T>>) -> Result<T> {
+    thread.join().map_err(|_| anyhow!("a thread panicked"))?
+}

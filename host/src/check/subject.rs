@@ -1,0 +1,109 @@
+//! A game under test, and the ways of playing and looking at it that the checks share.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use cabinet_sdk::description::RoundSetup;
+use cabinet_sdk::{Cost, Error, Look, Player, Rng, Seat};
+
+use super::samples;
+use crate::matches::SeatRequest;
+use crate::plugin::{Packed, Plugin, RandomPlay, Round};
+
+const PICTURE_SIDE: u32 = 200;
+const SAMPLES_OF_A_QUERY: usize = 3;
+
+pub struct Subject {
+    pub plugin: Arc<Plugin>,
+    /// The default table, arena and rules.
+    pub usual: RoundSetup,
+}
+
+/// What a query gave, unless it was refused.
+pub type Answer = Result<(Packed, Cost), Error>;
+
+impl Subject {
+    /// A round that lasts longer is left unfinished.
+    pub const MOST_TICKS: u64 = 2000;
+
+    pub fn new(plugin: Arc<Plugin>) -> Result<Self> {
+        let arena = match plugin.info.default_arena.as_str() {
+            "" => String::new(),
+            name => plugin.content.arena(name, Path::new(""))?.text.to_string(),
+        };
+        let players = Self::players(&plugin, SeatRequest::default_table(&plugin).len())?;
+        Ok(Self { usual: RoundSetup { arena, players, ..RoundSetup::default() }, plugin })
+    }
+
+    /// So many players, on the sides that they would take by default.
+    pub fn players(plugin: &Plugin, count: usize) -> Result<Vec<Player>> {
+        (0..count).map(|index| SeatRequest::default().player(plugin, &format!("p{index}"), index)).collect()
+    }
+
+    /// The usual setup under a few seeds.
+    pub fn setups(&self) -> impl Iterator<Item = RoundSetup> {
+        (1..=3).map(|seed| RoundSetup { seed, ..self.usual.clone() })
+    }
+
+    /// Plays a round under random buttons, and hands it to `visit` at the start and after each tick.
+    pub fn play(
+        &self,
+        setup: &RoundSetup,
+        mut visit: impl FnMut(&mut RandomPlay) -> Result<()>,
+    ) -> Result<()> {
+        let mut play = RandomPlay::new(&self.plugin, setup)?;
+        let mut step = |play: &mut RandomPlay| {
+            visit(play).and_then(|()| Ok(play.ticks < Self::MOST_TICKS && play.mash()?))
+        };
+        while step(&mut play).with_context(|| format!("seed {}, tick {}", setup.seed, play.ticks))? {}
+        Ok(())
+    }
+
+    /// The answers to a few queries of each kind, with their names. The seed picks the arguments.
+    pub fn answers(&self, round: &Round, seat: Seat, seed: u64) -> Result<Vec<(&str, Answer)>> {
+        let (mut rng, mut answers) = (Rng::new(seed), Vec::new());
+        for query in &self.plugin.info.queries {
+            for _ in 0..SAMPLES_OF_A_QUERY {
+                let asked = samples::message(query, &mut rng);
+                let answer = refusable(round.query(seat, &Packed::of(&asked)?));
+                answers.push((query.name.as_str(), answer.with_context(|| format!("the query {asked}"))?));
+            }
+        }
+        Ok(answers)
+    }
+}
+
+/// The first, the middle and the last of so many seats.
+pub fn some_seats(count: usize) -> Vec<Seat> {
+    let mut indices = vec![0, count / 2, count.saturating_sub(1)];
+    indices.dedup();
+    indices.into_iter().filter(|&index| index < count).map(Seat::from_index).collect()
+}
+
+/// Whether to take a slow look after this tick: often at first, and then now and again.
+pub fn is_look_due(ticks: u64) -> bool {
+    ticks < 4 || ticks.is_multiple_of(if ticks < 300 { 13 } else { 97 })
+}
+
+/// A spectator's view, and each seat's view and status.
+pub fn views(round: &Round, seats: &[Seat]) -> Result<Vec<Packed>> {
+    let mut views = vec![round.view(None)?];
+    for &seat in seats {
+        views.extend([round.view(Some(seat))?, Packed::of(&round.status(seat)?)?]);
+    }
+    let is_map = |view: &Packed| rmp::decode::read_map_len(&mut view.0.as_slice()).is_ok();
+    ensure!(views.iter().all(is_map), "a view must be a struct or a map");
+    Ok(views)
+}
+
+/// Draws as a spectator, and through each seat's eyes in the middle of a tick.
+pub fn draw(round: &Round, seats: &[Seat]) -> Result<()> {
+    round.picture_within(PICTURE_SIDE, Look::SPECTATOR)?;
+    seats.iter().try_for_each(|&seat| round.picture_within(PICTURE_SIDE, Look::new(&[seat], 0.5)).map(drop))
+}
+
+/// Tells the game's refusal, the inner error, from its breaking down.
+pub fn refusable<T>(result: Result<T>) -> Result<Result<T, Error>> {
+    result.map(Ok).or_else(|error| error.downcast().map(Err))
+}

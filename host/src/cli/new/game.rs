@@ -1,0 +1,101 @@
+//! `cabinet new game`: the template crate under a new name.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use include_dir::{Dir, include_dir};
+use serde_json::json;
+
+use crate::cli::output::{quoted, say};
+use crate::content::{create_new, embedded_files};
+use crate::plugin;
+
+static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/game");
+/// A copy resolves wherever this program was installed from, and is sure to suit it.
+static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../sdk");
+
+const SDK_FOLDER: &str = "cabinet-sdk";
+/// These would clash with the SDK's crate, or with a folder of `scripts/`.
+const RESERVED_NAMES: [&str; 3] = ["sdk", "lib", "types"];
+
+#[derive(Args)]
+pub struct NewGame {
+    /// A new or empty folder, which also names the game
+    folder: PathBuf,
+    /// Depend on this SDK folder or git repository [default: a copy inside the new folder]
+    #[arg(long, value_name = "PATH|URL")]
+    sdk: Option<String>,
+}
+
+impl NewGame {
+    pub fn execute(self) -> Result<()> {
+        let is_empty =
+            self.folder.read_dir().map_or(!self.folder.exists(), |mut entries| entries.next().is_none());
+        ensure!(is_empty, "{} already exists, and is left as it is", self.folder.display());
+        let name = name_for(&self.folder)?;
+        let library = format!("{DLL_PREFIX}cabinet_{name}{DLL_SUFFIX}");
+        let renamed = |text: &str| {
+            let words = text.split("starter").map(|part| part.replace("LIBRARY", &library));
+            words.map(|part| part.replace("Starter", &title_for(&name))).collect::<Vec<_>>().join(&name)
+        };
+        let manifest = renamed(include_str!("../../../templates/Cargo.toml.in"));
+        self.write("Cargo.toml", manifest.replace("= SDK", &format!("= {{ {} }}", self.sdk_source()?)))?;
+        self.write("rustfmt.toml", include_str!("../../../../rustfmt.toml"))?;
+        for file in embedded_files(&TEMPLATE).filter(|file| file.path() != "Cargo.toml") {
+            let text = file.contents_utf8().context("the template is text")?;
+            self.write(renamed(&file.path().to_string_lossy()), renamed(text))?;
+        }
+        if self.sdk.is_none() {
+            let folder = Path::new(SDK_FOLDER);
+            embedded_files(&SDK)
+                .try_for_each(|file| self.write(folder.join(file.path()), file.contents()))?;
+            self.write(folder.join("LICENSE"), include_str!("../../../../LICENSE"))?;
+        }
+        say(format_args!(
+            "Wrote the game {name}. Try it:\n  cd {}\n  cargo build --release\n  \
+             cabinet install --link target/release/{library}\n  cabinet play {name}",
+            quoted(&self.folder)
+        ))
+    }
+
+    /// Where Cargo is to find the SDK. JSON's strings are TOML's too.
+    fn sdk_source(&self) -> Result<String> {
+        let path = match &self.sdk {
+            None => PathBuf::from(SDK_FOLDER),
+            Some(url) if url.contains("://") => return Ok(format!("git = {}", json!(url))),
+            Some(path) => {
+                let mut candidates = [Path::new(path).join("sdk"), path.into()].into_iter();
+                let found = candidates.find(|folder| folder.join("src/abi.rs").is_file());
+                found
+                    .with_context(|| format!("{path} is neither Cabinet's source nor its sdk folder"))?
+                    .canonicalize()?
+            }
+        };
+        Ok(format!("path = {}", json!(path.to_string_lossy())))
+    }
+
+    fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+        create_new(&self.folder.join(path), contents)
+    }
+}
+
+/// `My Game` and `my-game` both give `my_game`.
+fn name_for(folder: &Path) -> Result<String> {
+    let absolute = std::path::absolute(folder)?;
+    let written = absolute.file_name().unwrap_or_default().to_string_lossy();
+    let name = written.to_ascii_lowercase().replace([' ', '-', '.'], "_");
+    ensure!(
+        plugin::is_game_name(&name),
+        "the folder names the game, so it needs a name of the letters a to z, digits, - and _, not '{written}'"
+    );
+    let is_taken = RESERVED_NAMES.contains(&name.as_str()) || plugin::is_bundled(&name);
+    ensure!(!is_taken, "the name '{name}' is taken; choose another folder");
+    Ok(name)
+}
+
+fn title_for(name: &str) -> String {
+    let words = name.split('_').filter_map(|word| word.split_at_checked(1));
+    words.map(|(initial, rest)| initial.to_uppercase() + rest).collect::<Vec<_>>().join(" ")
+}

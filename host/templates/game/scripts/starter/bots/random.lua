@@ -1,0 +1,8 @@
+-- Wanders about.
+
+local BUTTONS = { "up", "down", "left", "right" }
+
+---@return string button
+function think()
+  return BUTTONS[math.random(#BUTTONS)]
+end
