@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use cabinet::controls::Controls;
 use cabinet::matches::{Audience, Match, Request};
 use cabinet::sound::Speaker;
-use cabinet::window::{Controls, MatchScreen, Screen, Venue};
+use cabinet::window::{MatchScreen, Screen, Venue};
 use cabinet_sdk::Image;
 
 const FRAMES: usize = 3600;

@@ -17,24 +17,11 @@ const LEAVING_TICK: u64 = 10;
 const RETURNING_TICK: u64 = 20;
 
 pub fn survives_play(subject: &Subject, warnings: &mut Vec<String>) -> Result<()> {
-    let info = &subject.plugin.info;
+    let seats = subject.plugin.info.max_seats;
     for arena in arenas(subject)? {
-        let setup_for = |seats: u16| -> Result<_> {
-            let players = Subject::players(&subject.plugin, seats.into())?;
-            Ok(RoundSetup { seed: 1, arena: arena.text.to_string(), players, ..RoundSetup::default() })
-        };
-        // A small arena may refuse a crowd, but not the fewest.
-        let mut most = info.max_seats;
-        while most > info.min_seats && refusable(Round::new(&subject.plugin, &setup_for(most)?))?.is_err() {
-            most -= 1;
-        }
-        if most < info.max_seats {
-            warnings
-                .push(format!("{} takes only {most} of the game's {} seats", arena.label, info.max_seats));
-        }
-        for seats in [info.min_seats, most] {
-            let played = play_and_look(subject, &setup_for(seats)?);
-            played.with_context(|| format!("{}, {}", arena.label, counted(seats.into(), "seat")))?;
+        let most = play_at_both_ends(subject, &arena.text).context(arena.label.clone())?;
+        if most < seats {
+            warnings.push(format!("{} takes only {most} of the game's {seats} seats", arena.label));
         }
     }
     let Some(player) = subject.usual.players.last() else { return Ok(()) };
@@ -130,6 +117,23 @@ fn arenas(Subject { plugin, .. }: &Subject) -> Result<Vec<Document>> {
         arenas.push(Document::decode("no arena".to_owned(), &[]));
     }
     Ok(arenas)
+}
+
+/// Plays with the fewest seats and with the most, which it gives. A small arena may refuse a crowd.
+fn play_at_both_ends(subject: &Subject, arena: &str) -> Result<u16> {
+    let info = &subject.plugin.info;
+    let setup_for = |seats: u16| -> Result<_> {
+        let players = Subject::players(&subject.plugin, seats.into())?;
+        Ok(RoundSetup { seed: 1, arena: arena.to_owned(), players, ..RoundSetup::default() })
+    };
+    let mut most = info.max_seats;
+    while most > info.min_seats && refusable(Round::new(&subject.plugin, &setup_for(most)?))?.is_err() {
+        most -= 1;
+    }
+    for seats in [info.min_seats, most] {
+        play_and_look(subject, &setup_for(seats)?).with_context(|| counted(seats.into(), "seat"))?;
+    }
+    Ok(most)
 }
 
 fn play_unless_refused(subject: &Subject, setup: &RoundSetup) -> Result<()> {

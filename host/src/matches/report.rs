@@ -93,3 +93,26 @@ impl fmt::Display for Fault {
         write!(f, "seat {}, round {}, tick {}: {}", self.seat, self.round, self.tick, self.message)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn places_and_faults_follow_a_player_to_another_seat() {
+        let report = |names: [&str; 3], rounds, faults| -> Report {
+            let players = names.map(|name| json!({"name": name, "score": 0}));
+            serde_json::from_value(
+                json!({"game": "", "seed": 0, "players": players, "rounds": rounds, "faults": faults}),
+            )
+            .unwrap()
+        };
+        let fault = |seat| json!({"seat": seat, "round": 1, "tick": 0, "message": ""});
+        let round = |places| json!([{"ticks": 0, "places": places, "hash": ""}]);
+        let mut whole = report(["guest", "bot", "bot"], json!([]), json!([]));
+        whole.take_in(report(["bot", "bot", "gone"], round(json!([2, 1, 3])), json!([fault(1), fault(3)])));
+        assert_eq!(whole, report(["guest", "bot", "bot"], round(json!([null, 2, 1])), json!([fault(2)])));
+    }
+}

@@ -91,6 +91,7 @@ fn field(line: &str) -> (String, String) {
 }
 
 fn games() -> impl Iterator<Item = (Arc<Plugin>, Annotations)> {
+    crate::support::keep_out_of_home();
     plugin::all().0.into_iter().map(|game| (game.clone(), Annotations::read(&game.info.name)))
 }
 

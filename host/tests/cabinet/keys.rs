@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use cabinet::controls::{Controls, Key};
 use cabinet::matches::{Audience, Match, Request};
 use cabinet::sound::Speaker;
-use cabinet::window::{Controls, Input, Key, MatchScreen, Screen, Venue, Wish};
+use cabinet::window::{Input, MatchScreen, Screen, Venue, Wish};
 use cabinet_sdk::Image;
 use serde_json::{Value, json};
 

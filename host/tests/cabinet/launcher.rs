@@ -2,21 +2,21 @@
 
 use std::time::Duration;
 
+use cabinet::controls::Key::{self, *};
 use cabinet::matches::{Match, Phase};
 use cabinet::sound::Speaker;
-use cabinet::window::Key::{self, *};
 use cabinet::window::{Input, Launcher, Screen, Venue, Wish};
 use cabinet_sdk::{Image, Point};
 
 use crate::support::{Desk, assert_mentions};
 
-struct Evening {
+pub struct Evening {
     launcher: Launcher,
     wish: Wish,
 }
 
 impl Evening {
-    fn at(desk: &Desk) -> Self {
+    pub fn at(desk: &Desk) -> Self {
         Self {
             launcher: Launcher::new(Venue::new(Some(desk.path("")), Speaker::default())),
             wish: Wish::Rest,
@@ -31,7 +31,7 @@ impl Evening {
         self
     }
 
-    fn keys(&mut self, keys: &[Key]) -> &mut Self {
+    pub fn keys(&mut self, keys: &[Key]) -> &mut Self {
         for &key in keys {
             self.give(Input::Pressed(key)).launcher.input(Input::Released(key)).unwrap();
         }
@@ -43,7 +43,7 @@ impl Evening {
         self
     }
 
-    fn game(&self) -> &Match {
+    pub fn game(&self) -> &Match {
         self.launcher.playing().expect("a match is on").game()
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::manual::blocks;
 use crate::served::{Served, reply};
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{Desk, IDLE, assert_mentions, repository};
 
 const NO_FOG: &str = "0 2 2 false false 0";
 
@@ -237,4 +237,16 @@ fn the_manuals_python_client_catches_a_mouse() {
     let output =
         Command::new("python3").arg(script).arg(server.line.unwrap().port().to_string()).output().unwrap();
     assert_mentions(&String::from_utf8_lossy(&output.stdout), &["Game over, predators win!"]);
+}
+
+#[test]
+fn a_line_that_trips_up_the_protocols_script_stops_nobody_else() {
+    let desk = Desk::new();
+    let script = std::fs::read_to_string(repository().join("scripts/predator/protocol.lua")).unwrap();
+    let touchy =
+        script.replace("function parse(line)", "function parse(line) assert(line ~= 'boo', 'startled')");
+    desk.write("scripts/predator/protocol.lua", touchy);
+    let server = Served::start(desk, &format!("predator {NO_FOG}"));
+    assert_mentions(&server.ask("boo"), &["error: ", "startled"]);
+    assert!(!server.ask("prey,0,7,a").contains("error"));
 }

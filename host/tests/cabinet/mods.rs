@@ -1,5 +1,5 @@
+use cabinet::controls::Key;
 use cabinet::matches::Request;
-use cabinet::window::Key;
 use serde_json::json;
 
 use crate::cervi::FIRST_WINS;
@@ -218,4 +218,14 @@ fn a_saved_mod_or_arena_takes_effect_next_round_and_a_broken_one_does_not() {
     save("my.lua", &script("0"));
     assert_mentions(&save("field.yaml", "width: 1\nheight: 400").2, &["field.yaml:1:"]);
     assert_eq!(save("field.yaml", "{width: 700, height: 400}"), (31.0, 700.0, String::new()));
+}
+
+#[test]
+fn a_round_that_a_saved_mod_breaks_is_played_again_without_its_points() {
+    let request = Request { mods: vec!["HERE/my.lua".into()], ..Request::default() };
+    let mut window = Window::open(with_mod("-- nothing yet"), "cervi", &["veteran", "veteran"], request);
+    window.desk.write("my.lua", "function on.round_start() score.add(1, 5) after(0.1, error) end");
+    window.tap(Key::Escape).tap(Key::ArrowDown).tap(Key::Enter);
+    let score = |window: &Window| window.screen.game().table().sitters().next().unwrap().1.score.0;
+    assert_eq!((score(&window), score(window.wait(20))), (5.0, 0.0));
 }

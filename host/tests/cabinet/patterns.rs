@@ -56,7 +56,7 @@ return table.concat(lines, "\n")
 #[test]
 fn the_rebuilt_library_agrees_with_luas_own() {
     let desk = Desk::new();
-    let content = &cabinet::plugin::find("cervi").unwrap().content;
+    let content = &crate::support::game("cervi").content;
     let script = content.script(Kind::Bot, "trials.lua", &desk.write("trials.lua", TRIALS).path("")).unwrap();
     let sandbox = Sandbox::new(&script, &Terms { budget: u64::MAX / 8, ..Terms::plain(&script) }).unwrap();
     let ours = sandbox.run_main().unwrap().to_string().unwrap();

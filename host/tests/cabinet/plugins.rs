@@ -67,7 +67,7 @@ fn a_panic_and_an_oversized_frame_are_errors() {
     let path = desk.library("fixture_games", "tally");
     desk.refuses(
         &format!("run {path} --set panic_at=7"),
-        &["tick 7", "panicked: broken on purpose", "lib.rs"],
+        &["tick 7", "panicked: broken on purpose", "tally.rs"],
     );
     desk.refuses(&format!("run {path} --set width=5000"), &["4096 x 4096"]);
 }
@@ -78,4 +78,19 @@ fn a_bots_one_shot_lasts_one_tick_for_each_think() {
     let trace = desk.trace(&format!("run {} --ticks 7", desk.library("fixture_games", "tally")));
     let counts: Vec<_> = trace.iter().map(|line| line["buttons"][0].as_array().unwrap().len()).collect();
     assert_eq!(counts, [2, 1, 1, 1, 1, 2, 1]);
+}
+
+#[test]
+fn a_game_with_no_default_table_seats_its_first_bot() {
+    let desk = Desk::new();
+    let path = desk.library("fixture_games", "flawless");
+    assert_eq!(desk.json(&format!("run {path}"))["players"][0]["name"], "sure");
+    desk.write("bad.lua", "function think(").refuses(&format!("check {path} bad.lua"), &["bad.lua:1:"]);
+}
+
+#[test]
+fn a_tournament_animates_a_game_that_was_given_by_its_path() {
+    let desk = Desk::new();
+    desk.run(&format!("tournament {} sure,count=2 --out league", desk.library("fixture_games", "flawless")));
+    assert_mentions(&desk.read("league/report.html"), &["data:image/gif;base64,R0lG"]);
 }

@@ -1,16 +1,17 @@
 use std::fs;
 use std::time::Duration;
 
+use cabinet::controls::Key;
 use cabinet::matches::Request;
 use cabinet::playback::{Projector, Recording};
-use cabinet::window::{Input, Key, ReplayScreen, Screen, Wish};
+use cabinet::window::{Input, ReplayScreen, Screen, Wish};
 use cabinet_sdk::{Image, Point};
 use serde_json::json;
 
 use crate::cervi::FIRST_WINS;
 use crate::keys::Window;
 use crate::served::Served;
-use crate::support::{Desk, IDLE, assert_mentions, repository, scores};
+use crate::support::{Desk, IDLE, assert_mentions, scores};
 use crate::xvfb::eventually;
 
 fn recorded(arguments: &str) -> (Desk, serde_json::Value) {
@@ -28,19 +29,6 @@ fn every_game_replays_to_the_same_result_with_its_mods() {
     ] {
         let (desk, report) = recorded(arguments);
         assert_eq!(desk.json("replay a.replay"), report, "{arguments}");
-    }
-}
-
-#[test]
-fn stored_replays_keep_playing() {
-    for (game, places, points) in [
-        ("cervi", json!([1, 3, 4, 2]), &[2.0, 2.0, 0.0, 0.0][..]),
-        ("bomberman", json!([3, 1, 4, 2]), &[0.0, 1.0, 1.0, 0.0]),
-        ("predator", json!([1, 1, 2, 2, 2]), &[5.0, 4.0, 2.0, 3.0, 2.0]),
-    ] {
-        let stored = fs::read(repository().join(format!("host/tests/replays/{game}.replay"))).unwrap();
-        let report = Desk::new().write("a.replay", stored).json("replay a.replay");
-        assert_eq!((&report["rounds"][1]["places"], &scores(&report)[..]), (&places, points), "{game}");
     }
 }
 

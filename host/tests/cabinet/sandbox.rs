@@ -102,7 +102,7 @@ fn errors_name_the_line_and_the_cause() {
         ("return view.nothing.x", &["my.lua:2:", "nothing"]),
         ("error(setmetatable({}, {__tostring = spin}))", &["my.lua:2: raised a table"]),
         ("table.insert(nil, 1)", &["=> my.lua:2: bad argument"]),
-        ("math.sin('north')", &["my.lua:2:", "to 'sin' (a number expected"]),
+        ("math.sin('north')", &["my.lua:2:", "to 'sin' (number expected"]),
         ("game.rayz{}", &["my.lua:2: unknown query 'rayz'; valid: rays"]),
         ("game.rays(1, 2)", &["my.lua:2:", "one table"]),
         ("game.rays{angles = 'ahead'}", &["my.lua:2:", "angles", "a list"]),

@@ -8,17 +8,16 @@ use std::process::{Command, Stdio};
 use anyhow::Result;
 use cabinet::content::Kind;
 use cabinet::matches::{Audience, Match, Phase, Request};
-use cabinet::plugin;
 use cabinet::sound::{Soundtrack, Speaker};
 use serde_json::json;
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{self, Desk, assert_mentions};
 use crate::xvfb::{Display, Running, eventually};
 
 const RATE: u32 = 48_000;
 
 pub fn soundtrack(game: &str, text: &str) -> Result<Soundtrack> {
-    let (desk, plugin) = (Desk::new(), plugin::find(game)?);
+    let (desk, plugin) = (Desk::new(), support::game(game));
     let path = desk.write("sounds.lua", text).path("sounds.lua");
     let script = plugin.content.script(Kind::GameScript, &path.to_string_lossy(), Path::new(""))?;
     Soundtrack::read(&plugin.info, &script)
@@ -33,7 +32,8 @@ struct Listener {
 
 impl Listener {
     fn new(game: &str, soundtrack: Soundtrack, request: Request) -> Self {
-        let plan = Request { seed: Some(1), ..request }.plan(game, Audience::Headless).unwrap();
+        let plan =
+            Request { seed: Some(1), ..request }.plan_for(support::game(game), Audience::Headless).unwrap();
         let mut game = Match::new(plan).unwrap();
         game.start_round().unwrap();
         Self { game, soundtrack, speaker: Speaker::default() }
@@ -67,7 +67,7 @@ fn is_tone(samples: &[f32], hertz: f32) -> bool {
 #[test]
 fn every_bundled_game_is_heard_and_then_falls_silent() {
     for game in ["cervi", "bomberman", "predator"] {
-        let soundtrack = Soundtrack::load(&plugin::find(game).unwrap()).unwrap();
+        let soundtrack = Soundtrack::load(&support::game(game)).unwrap();
         let mut listener =
             Listener::new(game, soundtrack, Request { ticks: Some(300), ..Request::default() });
         while listener.game.phase() == Phase::Playing {
@@ -115,7 +115,7 @@ fn cervis_tune_hurries_with_the_worms_and_can_be_hushed() {
     let first_note_length = |speed: u32| {
         let start = |y| json!({"x": 50, "y": y, "degrees": 0, "speed": speed});
         let settings = vec![("starts".into(), json!([100, 200, 300, 400].map(start)))];
-        let soundtrack = Soundtrack::load(&plugin::find("cervi").unwrap()).unwrap();
+        let soundtrack = Soundtrack::load(&support::game("cervi")).unwrap();
         let mut listener = Listener::new("cervi", soundtrack, Request { settings, ..Request::default() });
         (0..100).for_each(|_| listener.tick());
         listener.speaker.hush();

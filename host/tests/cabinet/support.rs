@@ -2,7 +2,9 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::Arc;
 
+use cabinet::plugin::{self, Plugin};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -13,6 +15,7 @@ pub struct Desk(TempDir);
 
 impl Desk {
     pub fn new() -> Self {
+        keep_out_of_home();
         Self(TempDir::new().unwrap())
     }
 
@@ -91,6 +94,16 @@ impl Desk {
         assert!(!stderr.contains("fault:"), "{stderr}");
         stderr.lines().filter_map(|line| Some(line.split_once("] ")?.1.to_owned())).collect()
     }
+}
+
+/// Spares the tests that run in this process whatever games and keys the user has installed.
+pub fn keep_out_of_home() {
+    cabinet::content::use_as_home(Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-home"));
+}
+
+pub fn game(name: &str) -> Arc<Plugin> {
+    keep_out_of_home();
+    plugin::find(name).unwrap()
 }
 
 fn texts(output: Output) -> (Output, String, String) {

@@ -40,7 +40,7 @@ fn the_better_bot_is_rated_higher() {
     let result = Desk::new().json("tournament cervi random rookie --matches 20 --seed 1");
     let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
     let [first, second] = standings(&result) else { panic!("{result}") };
-    assert_eq!(keys(&result), "matches standings");
+    assert_eq!(keys(&result), "game seed matches standings");
     assert_eq!(keys(first), "name side rating low high wins draws losses faults");
     assert_eq!((&result["matches"], &first["name"], played(first)), (&json!(20), &json!("rookie"), 20));
     assert!(is_clearly_above(first, second), "{result}");

@@ -209,3 +209,21 @@ fn a_server_with_nobody_on_it_plays_no_tick() {
     std::thread::sleep(std::time::Duration::from_secs(2));
     assert_eq!(server.desk.read("trace.jsonl"), "");
 }
+
+#[test]
+fn a_bots_faults_and_places_stay_its_own_when_a_guest_moves_it() {
+    let desk = Desk::new();
+    desk.write("scripts/cervi/bots/rookie.lua", "function think() error('no') end");
+    desk.write(
+        "brief.lua",
+        "function on.round_start() after(0.05, function() end_round {4, 3, 2, 1} end) end",
+    );
+    let mut server = Served::start(desk, "cervi --mod brief.lua --rounds 2 --json --record served.replay");
+    let mut watcher = server.browser(json!({"type": "watch", "key": server.watch_key}));
+    watcher.until("table", |table| table["notice"].is_string());
+    let _guests = ["A", "B", "C"].map(|name| server.join(name, None));
+    let report: Value = serde_json::from_reader(server.process.stdout.take().unwrap()).unwrap();
+    let faulted = report["faults"].as_array().unwrap().iter().map(|fault| &fault["seat"]);
+    assert!(faulted.eq([4, 4].iter()), "{report}");
+    assert_eq!(report["rounds"][0]["places"], json!([null, null, null, 1]));
+}

@@ -39,14 +39,14 @@ impl Display {
         Self { name: format!(":{number}"), _server: server }
     }
 
-    fn run(&self, command: &str) {
+    pub fn run(&self, command: &str) {
         let done =
             Command::new("timeout").arg("60").args(command.split(' ')).env("DISPLAY", &self.name).status();
         assert!(done.unwrap().success(), "{command}");
     }
 
     /// Opens a window and gives it the keyboard. Its standard error goes to the file `stderr`.
-    fn open(&self, desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> Running {
+    pub fn open(&self, desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> Running {
         let mut cabinet = desk.command(arguments);
         cabinet.env("DISPLAY", &self.name).env(variable, value).stdout(Stdio::null());
         let cabinet = Running::start(cabinet.stderr(File::create(desk.path("stderr")).unwrap()));

@@ -81,12 +81,11 @@ impl Cervi {
         let mut entries = [0; 16];
         for (index, (worm, path)) in self.worms.iter_mut().zip(paths).enumerate() {
             if worm.is_alive() {
-                let (steer, mut moved) = (held.get(index).copied().unwrap_or_default().into(), *worm);
-                for (step, head) in path.iter_mut().enumerate() {
-                    entries[step] |= u8::from(moved.step(steer)) << index;
-                    *head = moved.head;
-                }
-                *worm = moved;
+                worm.crawl(held.get(index).copied().unwrap_or_default().into(), |step, head, has_entered| {
+                    entries[step] |= u8::from(has_entered) << index;
+                    path[step] = head;
+                    false
+                });
             }
         }
         Entries(u128::from_le_bytes(entries))

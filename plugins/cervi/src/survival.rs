@@ -62,7 +62,7 @@ impl Run<'_> {
     /// Where a tick takes a head from the origin.
     fn one_tick(&self, steer: Steer) -> Head {
         let mut worm = Worm { head: Head::ORIGIN, ..self.worm };
-        (0..STEPS_PER_TICK).for_each(|_| _ = worm.step(steer));
+        worm.crawl(steer, |_, _, _| false);
         worm.head
     }
 
@@ -84,9 +84,8 @@ impl Run<'_> {
     }
 
     fn crashes_in_tick(&mut self, steer: Steer) -> bool {
-        // A copy can stay in registers.
         let mut worm = self.worm;
-        let crashes = (0..STEPS_PER_TICK).any(|_| worm.step(steer) && self.crashes_at(worm.head));
+        let crashes = worm.crawl(steer, |_, head, has_entered| has_entered && self.crashes_at(head));
         self.worm = worm;
         crashes
     }

@@ -168,19 +168,32 @@ impl Worm {
         WIDEST_RADIUS / self.rotation_speed
     }
 
-    /// Turns, moves and gains speed. Returns whether the worm entered another cell.
+    /// Turns, moves and gains speed, for one tick or until `is_last` says so. That is asked after
+    /// each step, with the head and whether it entered another cell. Returns whether it did say so.
     #[inline]
-    pub fn step(&mut self, steer: Steer) -> bool {
+    pub fn crawl(&mut self, steer: Steer, mut is_last: impl FnMut(usize, Head, bool) -> bool) -> bool {
+        // A copy can stay in registers.
+        let mut worm = *self;
+        let (mut distance, mut turn) = worm.stride(steer);
+        let is_stopped = (0..STEPS_PER_TICK as usize).any(|step| {
+            let heading = worm.head.heading.rotated(turn);
+            let position = worm.head.position.moved(heading, distance);
+            let before = std::mem::replace(&mut worm.head, Head { position, heading, cell: position.cell() });
+            if worm.speed < worm.target_speed {
+                worm.speed = (worm.speed + worm.target_speed * SECONDS_PER_STEP).min(worm.target_speed);
+                (distance, turn) = worm.stride(steer);
+            }
+            is_last(step, worm.head, worm.head.cell != before.cell)
+        });
+        *self = worm;
+        is_stopped
+    }
+
+    /// How far a step goes at the present speed, and what it turns the heading by.
+    #[inline]
+    fn stride(&self, steer: Steer) -> (f64, Vector) {
         let distance = self.speed * SECONDS_PER_STEP;
-        if steer != Steer::Straight {
-            let turn = f64::from(steer as i8) * self.rotation_speed * distance * (1.0 / WIDEST_RADIUS);
-            self.head.heading = self.head.heading.rotated(Vector::towards_small(turn));
-        }
-        self.head.position = self.head.position.moved(self.head.heading, distance);
-        if self.speed < self.target_speed {
-            self.speed = (self.speed + self.target_speed * SECONDS_PER_STEP).min(self.target_speed);
-        }
-        let before = std::mem::replace(&mut self.head.cell, self.head.position.cell());
-        before != self.head.cell
+        let angle = f64::from(steer as i8) * self.rotation_speed * distance * (1.0 / WIDEST_RADIUS);
+        (distance, Vector::towards_small(angle))
     }
 }

@@ -159,3 +159,19 @@ fn stepped_number(rule: &Field, now: f64, by: i32) -> Value {
     let next = next.max(rule.min.unwrap_or(f64::MIN)).min(rule.max.unwrap_or(f64::MAX));
     if next.fract() == 0.0 { (next as i64).into() } else { next.into() }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stepping_away_from_any_default_and_back_comes_to_it_again() {
+        for default in [0.25, 3.0, 35.0, 2500.0] {
+            let mut rule = Field::default();
+            rule.default = default.into();
+            let step = |now: &f64, by| stepped_number(&rule, *now, by).as_f64();
+            let mut way_back = std::iter::successors(step(&default, 1), |now| step(now, -1));
+            assert!(way_back.by_ref().take(4).any(|value| value == default), "{default}");
+        }
+    }
+}

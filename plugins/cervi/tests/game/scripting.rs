@@ -46,6 +46,27 @@ fn survival_foretells_the_crash() {
     }
 }
 
+proptest::proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn survival_foretells_it_at_a_steady_speed_among_walls(
+        degrees in 0.0..360.0,
+        speed in 40.0..1000.0,
+        rotation_speed in 2.0..30.0,
+        turn_ticks in 0..150_u32,
+    ) {
+        let arena = "{width: 2000, height: 2000, walls: [{x: 500, y: 0, width: 1, height: 2000}, {x: 1300, y: 1300, radius: 2}]}";
+        let rules = Rules { rotation_speed, ..Rules::default() };
+        let mut game = staged_with(rules, arena, &[start(1000.0, 1000.0, degrees, speed), BYSTANDER]);
+        proptest::prop_assume!(play(&mut game, &[], 101).is_none());
+        let query = json!({"survival": {"steer": "left", "turn_ticks": turn_ticks, "ticks": 600}});
+        let foretold = ask(&game, 1, query).unwrap();
+        let lives = |tick: &u32| play(&mut game, &[if *tick < turn_ticks { LEFT } else { NONE }], 1).is_none();
+        proptest::prop_assert_eq!(foretold, (0..600).take_while(lives).count());
+    }
+}
+
 #[test]
 fn room_counts_up_to_walls_or_the_limit() {
     let mut game = under_way();

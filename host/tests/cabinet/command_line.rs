@@ -1,0 +1,62 @@
+//! The commands that are about Cabinet itself: help, completions, `install` and `bench`.
+
+use std::fs;
+
+use crate::support::{Desk, assert_mentions};
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    let desk = Desk::new();
+    let help = desk.run("--help").0;
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands =
+        listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let commands: Vec<_> = commands.filter(|command| *command != "help").collect();
+    assert!(commands.contains(&"bench"), "{commands:?}");
+    for command in &commands {
+        assert_mentions(
+            &desk.run(&format!("{command} --help")).0,
+            &["Examples:", &format!("cabinet {command} ")],
+        );
+    }
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert_mentions(
+            &desk.run(&format!("completions {shell}")).0,
+            &[&commands[..], &["until-sure"]].concat(),
+        );
+    }
+}
+
+#[test]
+fn a_copy_is_installed_for_good_and_a_link_follows_the_library() {
+    let desk = Desk::new();
+    let library = desk.library("fixture_games", "tally");
+    let whole = fs::read(desk.path(&library)).unwrap();
+    desk.run(&format!("install --link {library}"));
+    desk.run("run tally");
+    desk.write(&library, "spoilt").refuses("run tally", &["not a shared library"]);
+    desk.refuses(&format!("install {library}"), &["not a shared library"]);
+
+    desk.write(&library, &whole).run(&format!("install {library}"));
+    assert_eq!(fs::read(desk.path(&library)).unwrap(), whole);
+    desk.write(&library, "spoilt")
+        .refuses(&format!("install --link home/plugins/{library}"), &["installed already"]);
+    desk.run("run tally");
+}
+
+#[test]
+fn bench_gives_four_figures_and_owns_up_to_faults() {
+    let desk = Desk::new();
+    for game in ["cervi", "bomberman", "predator"] {
+        let speed = desk.json(&format!("bench {game} --seconds 0.01"));
+        for figure in ["ticks_per_second", "draw_ms", "copy_us"] {
+            assert!(speed[figure].as_f64().unwrap() > 0.0, "{speed}");
+        }
+    }
+    desk.write("bad.lua", "function think() error('no') end");
+    let speed = desk.json("bench cervi -p bad.lua -p rookie --ticks 4 --seconds 0.5");
+    assert!(speed["decisions_per_second"].as_f64().unwrap() > 0.0, "{speed}");
+    assert_eq!(speed["faults"][0]["seat"], 1);
+    desk.refuses("bench cervi --seconds 0", &["0.001 to 3600"]);
+}

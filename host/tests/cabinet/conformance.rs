@@ -1,0 +1,63 @@
+//! `cabinet check GAME`: it passes the sound games, and each of its checks catches a broken one.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::support::{Desk, assert_mentions};
+
+/// A fixture's library, the check that must catch it, and words of that check's complaint.
+const FLAWS: [(&str, &str, &str); 17] = [
+    ("unseeded", "determinism", "when played again"),
+    ("thread_bound", "threads", "new thread"),
+    ("forgetful", "saving", "once restored"),
+    ("view_counts", "looking", "after a view"),
+    ("query_counts", "looking", "after a query"),
+    ("drawing_counts", "looking", "after drawing"),
+    ("imagines_too_much", "imagine", "the view of seat 1 differs"),
+    ("tells_secret", "imagine", "the answer to hint"),
+    ("fears_crowds", "play", "5 seats"),
+    ("fears_one_arena", "play", "short.txt"),
+    ("drops_a_place", "play", "is not a place"),
+    ("takes_any_rule", "rules", "is not refused"),
+    ("divides_by_rule", "rules", "{\"pace\":0}"),
+    ("takes_any_command", "commands", "is not refused"),
+    ("half_obeys", "commands", "refused, but changes the round"),
+    ("trusts_arena", "arenas", "panicked"),
+    ("broken_bot", "scripts", "unknown button 'no'"),
+];
+
+/// Whether the command succeeds, and its verdicts.
+fn check(fixture: &str) -> (bool, Vec<Value>) {
+    let desk = Desk::new();
+    let output =
+        desk.command(&format!("check {} --json", desk.library("fixture_games", fixture))).output().unwrap();
+    (output.status.success(), serde_json::from_slice(&output.stdout).unwrap())
+}
+
+#[test]
+fn the_bundled_games_conform() {
+    for game in ["cervi", "bomberman", "predator"] {
+        let desk = Desk::new();
+        let verdicts = desk.json(&format!("check {}", desk.library(&format!("cabinet_{game}"), game)));
+        assert_eq!(verdicts.as_array().unwrap().iter().filter(|verdict| verdict["ok"] == true).count(), 10);
+    }
+}
+
+#[test]
+fn each_flaw_is_caught_by_its_check() {
+    for (fixture, expected, words) in FLAWS {
+        let (passed, verdicts) = check(fixture);
+        let verdict = verdicts.iter().find(|verdict| verdict["subject"] == expected).unwrap();
+        assert_eq!((passed, &verdict["ok"]), (false, &Value::Bool(false)), "{fixture}");
+        assert_mentions(verdict["problems"][0].as_str().unwrap(), &[words]);
+    }
+}
+
+#[test]
+fn the_fixture_without_a_flaw_passes_and_no_check_lacks_a_flaw() {
+    let (passed, verdicts) = check("flawless");
+    assert!(passed, "{verdicts:?}");
+    let checks: BTreeSet<_> = verdicts.iter().map(|verdict| verdict["subject"].as_str().unwrap()).collect();
+    assert_eq!(checks, FLAWS.map(|(_, check, _)| check).into());
+}

@@ -1,0 +1,49 @@
+//! Files as earlier builds wrote them, which every later one must open. Never regenerate them.
+
+use cabinet::controls::Key;
+use serde_json::json;
+
+use crate::launcher::Evening;
+use crate::support::{Desk, repository, scores};
+
+fn stored(name: &str) -> Vec<u8> {
+    std::fs::read(repository().join("host/tests/stored").join(name)).unwrap()
+}
+
+#[test]
+fn stored_replays_keep_playing() {
+    for (game, places, points) in [
+        ("cervi", json!([1, 3, 4, 2]), &[2.0, 2.0, 0.0, 0.0][..]),
+        ("bomberman", json!([3, 1, 4, 2]), &[0.0, 1.0, 1.0, 0.0]),
+        ("predator", json!([1, 1, 2, 2, 2]), &[5.0, 4.0, 2.0, 3.0, 2.0]),
+    ] {
+        let report = Desk::new().write("a.replay", stored(&format!("{game}.replay"))).json("replay a.replay");
+        assert_eq!((&report["rounds"][1]["places"], &scores(&report)[..]), (&places, points), "{game}");
+    }
+}
+
+#[test]
+fn a_stored_tournament_keeps_its_standings() {
+    let desk = Desk::new();
+    for file in ["league/tournament.json", "league/results.jsonl"] {
+        desk.write(file, stored(file));
+    }
+    let standings = desk.json("report league --out again")["standings"].take();
+    let records: Vec<_> = standings
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| json!([it["name"], it["wins"], it["faults"]]))
+        .collect();
+    assert_eq!(records, [json!(["rookie", 4, 0]), json!(["random", 2, 0]), json!(["shaky", 0, 4])]);
+}
+
+#[test]
+fn stored_settings_keep_their_table() {
+    let desk = Desk::new();
+    let mut evening = Evening::at(desk.write("settings.yaml", stored("settings.yaml")));
+    let plan = evening.keys(&[Key::Enter; 2]).game().plan();
+    assert_eq!((plan.entrants.len(), plan.humans().count(), &*plan.mods[1].name), (3, 1, "nightfall"));
+    assert!(plan.arena.label.ends_with("garden.txt") && plan.rules["radius"] == 3, "{plan:?}");
+    assert!(desk.read("settings.yaml").contains("volume: 40"));
+}
