@@ -51,12 +51,12 @@ end
 --- The first item with the highest merit, or nil if none has any.
 ---@generic T
 ---@param items T[]
----@param merit fun(item: T, index: integer): number? nil rules the item out
+---@param merit fun(item: T): number? nil rules the item out
 ---@return T?
 function grid.best(items, merit)
   local best, highest = nil, -math.huge
   for index = 1, #items do
-    local value = merit(items[index], index)
+    local value = merit(items[index])
     if value and value > highest then best, highest = items[index], value end
   end
   return best

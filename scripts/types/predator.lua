@@ -35,6 +35,7 @@
 ---@field length integer The steps in all.
 
 ---@class predator.Move: grid.Cell
+---@field distance? integer The steps from there to the cell that was given, if there is a way.
 ---@field button predator.Button What to return to take the step.
 ---@field x integer The column that it leads to.
 ---@field y integer The row that it leads to.
@@ -50,6 +51,8 @@
 ---@field y integer The goal's row.
 
 ---@class predator.query.moves
+---@field x? integer The column of a cell to measure each step's distance to.
+---@field y? integer That cell's row.
 
 ---@class predator.query.distances
 ---@field from grid.Cell[] Where to measure from; the nearest counts.

@@ -52,7 +52,8 @@ impl Direction {
 
     /// The change in `x` and `y` of one step.
     pub const fn offset(self) -> (i32, i32) {
-        [(0, -1), (0, 1), (-1, 0), (1, 0)][self as usize]
+        const OFFSETS: &[(i32, i32); 4] = &[(0, -1), (0, 1), (-1, 0), (1, 0)];
+        OFFSETS[self as usize]
     }
 
     /// This direction's button, in a game whose list starts with the four.

@@ -55,11 +55,12 @@ impl<'a> RandomPlay<'a> {
         if self.ticks_to_think == 0 {
             self.held.fill_with(|| choose(info.buttons.len(), &mut self.rng));
             self.ticks_to_think = info.think_every;
+        } else if self.ticks_to_think + 1 == info.think_every {
+            self.held.iter_mut().for_each(|held| *held = *held & !info.one_shot);
         }
         self.events.clear();
         (self.ticks, self.ticks_to_think) = (self.ticks + 1, self.ticks_to_think - 1);
         self.round.tick(&self.held, &mut self.events)?;
-        self.held.iter_mut().for_each(|held| *held = *held & !info.one_shot);
         Ok(true)
     }
 }

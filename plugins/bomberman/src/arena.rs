@@ -33,8 +33,8 @@ impl Arena {
                             `brick_bonus_chance` hides some in them";
         let tiles = || self.tiles.rows().flatten().filter(|tile| !tile.cover.may_be(Surface::Wall));
         let is_bare = tiles().all(|tile| tile.prize == Prize::None);
-        let has_bricks = tiles().any(|tile| tile.cover.may_be(Surface::Bricks));
-        (is_bare && has_bricks).then(|| Error::in_arena(self.header_line, HINT))
+        (is_bare && tiles().any(|tile| tile.cover.may_be(Surface::Bricks)))
+            .then(|| Error::in_arena(self.header_line, HINT))
     }
 }
 

@@ -18,7 +18,6 @@ pub struct Blast {
 
 impl Field {
     /// Sets off the bombs that are due or in a flame, and those that they reach.
-    #[inline]
     pub fn explode(&mut self, now: Tick, flame_ticks: Tick) -> Option<Blast> {
         self.bombs.iter().any(|bomb| self.is_due(bomb, now)).then(|| self.set_off_chain(now, flame_ticks))
     }
@@ -35,6 +34,11 @@ impl Field {
         // The map changes only now, so that every blast of the tick met the same one.
         self.destroy(now, &mut blast);
         blast
+    }
+
+    /// Whether a bomb moves or explodes in this tick.
+    pub fn is_restless(&self, bomb: &Bomb, now: Tick) -> bool {
+        bomb.slide.is_some() || self.is_due(bomb, now)
     }
 
     fn is_due(&self, bomb: &Bomb, now: Tick) -> bool {

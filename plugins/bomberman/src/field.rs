@@ -140,7 +140,6 @@ impl Field {
     }
 
     /// Moves the kicked bombs on by one tick.
-    #[inline]
     pub fn slide_bombs(&mut self, bombers: &[Bomber]) {
         for bomb in &mut self.bombs {
             let Some(Slide { direction, speed }) = bomb.slide else { continue };

@@ -64,6 +64,9 @@ impl Forecast {
 
 /// The next tick in which a bomb moves or explodes.
 fn next_change(field: &Field, now: Tick) -> Option<Tick> {
-    let is_restless = |bomb: &Bomb| bomb.slide.is_some() || field.is_burning(bomb.cell(), now + 1);
-    field.bombs.iter().map(|bomb| if is_restless(bomb) { now + 1 } else { bomb.explodes_at }).min()
+    field
+        .bombs
+        .iter()
+        .map(|bomb| if field.is_restless(bomb, now + 1) { now + 1 } else { bomb.explodes_at })
+        .min()
 }

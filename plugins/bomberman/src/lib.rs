@@ -169,7 +169,7 @@ impl Bomberman {
     }
 
     fn is_over(&self) -> bool {
-        self.tick >= self.rules.round_ticks() || self.living().count() <= 1
+        self.tick >= self.rules.round_ticks() || self.living().nth(1).is_none()
     }
 
     fn places(&self) -> Places {

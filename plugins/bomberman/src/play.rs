@@ -72,11 +72,22 @@ impl Bomberman {
     pub(crate) fn advance(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
         self.tick += 1;
         let held_by = |index: usize| held.get(index).copied().unwrap_or_default();
-        self.for_each_living(|game, index| game.drop_bomb(index, held_by(index), events));
+        // Most ticks are only walking, and a glance rules out each of the other phases.
+        let is_anyone_cursed = self.bombers.iter().any(|bomber| bomber.curse.is_some());
+        if is_anyone_cursed || held.iter().any(|held| held.holds(BOMB_BUTTON)) {
+            self.for_each_living(|game, index| game.drop_bomb(index, held_by(index), events));
+        }
         self.for_each_living(|game, index| game.walk(index, held_by(index), events));
-        self.field.slide_bombs(&self.bombers);
-        self.for_each_living(|game, index| game.update_bonuses(index, events));
-        self.explode(events);
+        let are_bombs_restless = self.field.bombs.iter().any(|bomb| self.field.is_restless(bomb, self.tick));
+        if are_bombs_restless {
+            self.field.slide_bombs(&self.bombers);
+        }
+        if is_anyone_cursed || self.bombers.iter().any(|it| self.field.squares[it.cell()].bonus.is_some()) {
+            self.for_each_living(|game, index| game.update_bonuses(index, events));
+        }
+        if are_bombs_restless {
+            self.explode(events);
+        }
         if self.tick < self.field.burns_until {
             self.for_each_living(|game, index| game.burn(index, events));
         }
@@ -110,15 +121,18 @@ impl Bomberman {
         let to_centre = (-from.past_centre(direction)).max(0);
         let bumps = stride > to_centre && !self.field.is_free(from.cell.step(direction));
 
-        bomber.position.pull_to_lane(direction, stride);
-        bomber.position.advance(direction, if bumps { to_centre } else { stride });
         bomber.facing = direction;
-        bomber.walking = bomber.position != from;
+        if !(bumps && from.is_centred()) {
+            bomber.position.pull_to_lane(direction, stride);
+            bomber.position.advance(direction, if bumps { to_centre } else { stride });
+            bomber.walking = bomber.position != from;
+        }
         if bumps && bomber.kick {
             self.kick(index, direction, events);
         }
     }
 
+    #[cold]
     fn kick(&mut self, index: usize, direction: Direction, events: &mut Vec<Event>) {
         let kicker = &self.bombers[index];
         let slide = Slide { direction, speed: kicker.speed() };
@@ -137,6 +151,7 @@ impl Bomberman {
     }
 
     /// Players who reach a bonus together draw lots for it.
+    #[cold]
     fn hand_out(&mut self, kind: Bonus, cell: Cell, events: &mut Vec<Event>) {
         let mut takers: Vec<_> = self.bombers.iter_mut().filter(|bomber| bomber.stands_on(cell)).collect();
         let taker = takers.swap_remove(self.rng.below(takers.len()));
@@ -145,6 +160,7 @@ impl Bomberman {
         events.push(Event::Pickup { seat: taker.seat, kind });
     }
 
+    #[cold]
     fn explode(&mut self, events: &mut Vec<Event>) {
         let Some(blast) = self.field.explode(self.tick, self.rules.flame_ticks()) else { return };
         for bomb in &blast.bombs {

@@ -52,6 +52,10 @@ impl Position {
         Self { cell, dx: 0, dy: 0 }
     }
 
+    pub fn is_centred(self) -> bool {
+        (self.dx, self.dy) == (0, 0)
+    }
+
     /// `x` and `y` in tiles, kept off the borders so that rounding them always gives the cell.
     pub fn in_tiles(self) -> (f64, f64) {
         let tiles = |whole: i32, offset: i32| {

@@ -49,10 +49,15 @@ impl Surroundings<'_> {
     /// Where no roll has such a way, all within reach, which may leave room to bomb from another tile.
     fn room_to_hide(&self, rng: &mut Rng) -> Vec<Cell> {
         let arms = Direction::ALL.map(|direction| self.arm(direction));
-        let mut ways: Vec<Vec<Cell>> = arms.iter().flat_map(|arm| self.ways_out(arm)).collect();
+        let mut ways: Vec<_> = arms.iter().flat_map(|arm| self.ways_out(arm)).collect();
         rng.shuffle(&mut ways);
-        let bricks = |way: &[Cell]| way.iter().filter(|&&it| self.surfaces[it] == Surface::Bricks).count();
-        ways.into_iter().min_by_key(|way| (bricks(way), way.len())).unwrap_or_else(|| arms.concat())
+        let bricks = |along: &[Cell], hideout| {
+            along.iter().chain([hideout]).filter(|&&it| self.surfaces[it] == Surface::Bricks).count()
+        };
+        match ways.iter().min_by_key(|(along, hideout)| (bricks(along, hideout), along.len())) {
+            Some(&(along, hideout)) => [along, &[hideout]].concat(),
+            None => arms.concat(),
+        }
     }
 
     /// The tiles that a blast at the start could reach in one direction.
@@ -61,12 +66,12 @@ impl Surroundings<'_> {
         line.skip(1).take(self.power).take_while(|&cell| self.may_be_ground(cell)).collect()
     }
 
-    /// Each way that follows an arm and then steps out of the blast.
-    fn ways_out<'a>(&'a self, arm: &'a [Cell]) -> impl Iterator<Item = Vec<Cell>> + 'a {
+    /// Each way that follows an arm, and the tile where it then steps out of the blast.
+    fn ways_out<'a>(&'a self, arm: &'a [Cell]) -> impl Iterator<Item = (&'a [Cell], Cell)> {
         (0..arm.len()).flat_map(move |last| {
             let neighbours = Direction::ALL.into_iter().map(move |direction| arm[last].step(direction));
             let hideouts = neighbours.filter(|&cell| self.may_be_ground(cell) && !self.is_in_blast(cell));
-            hideouts.map(move |hideout| [&arm[..=last], &[hideout]].concat())
+            hideouts.map(move |hideout| (&arm[..=last], hideout))
         })
     }
 

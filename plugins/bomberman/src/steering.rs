@@ -27,8 +27,9 @@ impl Steering {
                 *at = if held.holds(way.button()) { since } else { 0 };
             }
             // Of those pressed together, the earliest in the list of buttons counts.
-            let newest = Direction::ALL.into_iter().zip(self.pressed_at).rev().max_by_key(|(_, at)| *at);
-            self.heading = newest.filter(|(_, at)| *at > 0).map(|(way, _)| way);
+            let newest = self.pressed_at.into_iter().fold(1, u32::max);
+            self.heading =
+                self.pressed_at.iter().position(|&at| at == newest).map(|index| Direction::ALL[index]);
         }
         self.heading
     }

@@ -31,6 +31,7 @@ pub struct Tile {
 
 impl Tile {
     /// Reads two letters in either case. An unknown bonus letter is no bonus, and is handed back.
+    #[inline]
     pub fn parse(word: &str) -> Result<(Self, Option<char>), String> {
         let &[first, second @ (b'A'..=b'Z' | b'a'..=b'z')] = word.as_bytes() else {
             return Err(format!("a tile is two letters, such as GN, not {}", quoted(word)));

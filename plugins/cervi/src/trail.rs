@@ -3,7 +3,7 @@
 use cabinet_sdk::Point;
 use serde::{Deserialize, Serialize};
 
-use crate::field::Cell;
+use crate::field::{Cell, NUDGE};
 use crate::worm::Vector;
 
 /// A position in sixteenths of a pixel from the field's corner.
@@ -14,7 +14,7 @@ impl Dot {
     const PARTS: u16 = 16;
 
     fn new(position: Vector) -> Self {
-        let parts = |value: f64| ((value + 0.5) * f64::from(Self::PARTS)) as u16;
+        let parts = |value: f64| ((value + NUDGE + 0.5) * f64::from(Self::PARTS)) as u16;
         Self(parts(position.x), parts(position.y))
     }
 

@@ -47,6 +47,7 @@ impl Board {
     }
 
     /// Where a step leads, unless a wall or an edge is in the way.
+    #[inline]
     pub fn step(&self, from: Cell, direction: Direction) -> Option<Cell> {
         let mut to = from.step(direction);
         if self.wrap && !self.walls.contains(to) {

@@ -35,7 +35,7 @@ pub fn draw(game: &Predator, look: Look<'_>, canvas: &mut Canvas<'_>) {
     let caught =
         || game.seated().filter(|piece| piece.fate == Fate::JustCaught && sight.surrounds(piece.cell));
     let doomed = caught().filter(|piece| progress < 0.6 && sight.watched(piece));
-    let living = sight.pieces().filter(|piece| piece.is_alive());
+    let living = sight.pieces().into_iter().filter(|piece| piece.is_alive());
     let figures: Vec<_> = doomed.chain(living).flat_map(|piece| figures(piece, &sight, progress)).collect();
     figures.iter().for_each(|figure| figure.draw_body(canvas));
     caught().for_each(|piece| draw_catch(piece.cell.into(), progress, canvas));
@@ -122,7 +122,7 @@ fn draw_footer(game: &Predator, canvas: &mut Canvas<'_>) {
     canvas.rect(footer, PANEL);
     let font = Font::sized((footer.height * 0.5).min(footer.width / 16.0));
     let (margin, middle) = (font.size() * 0.7, footer.center().y + footer.height * 0.04);
-    canvas.text(&format!("Mice left: {}", game.prey_left()), (footer.x + margin, middle), font, TEXT);
+    canvas.text(&format!("Mice left: {}", game.census().prey_left), (footer.x + margin, middle), font, TEXT);
     if let Some(left) = game.moves_left() {
         let anchor = (footer.right() - margin, middle);
         canvas.text(&format!("Moves left: {left}"), anchor, font.aligned(Align::Right), TEXT);

@@ -3,6 +3,7 @@
 mod animals;
 mod arena;
 mod board;
+mod census;
 mod commands;
 mod drawing;
 mod movement;
@@ -15,6 +16,7 @@ mod search;
 mod sight;
 mod view;
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
 use cabinet_sdk::{
@@ -30,6 +32,7 @@ pub use rules::Rules;
 
 use arena::Arena;
 use board::Board;
+use census::Census;
 use piece::{Piece, Side};
 
 const MAX_PIECES: u16 = 256;
@@ -42,8 +45,10 @@ const MOUSE: Chair = Chair::bot("veteran").on_side("prey");
 pub struct Predator {
     rules: Rules,
     board: Board,
-    /// By seat. A caught piece keeps its seat.
+    /// By seat. A caught piece keeps its seat. Change them only through `pieces_mut`.
     pieces: Vec<Option<Piece>>,
+    #[serde(skip)]
+    census: OnceCell<Census>,
     prey_has_played: bool,
     moves: u32,
     rng: Rng,
@@ -77,6 +82,7 @@ impl Game for Predator {
             board: Board::new(arena.walls, setup.rules.wrap),
             rules: setup.rules,
             pieces: Vec::new(),
+            census: OnceCell::new(),
             prey_has_played: false,
             moves: 0,
             rng: Rng::new(setup.seed),
@@ -125,7 +131,7 @@ impl Game for Predator {
     }
 
     fn leave(&mut self, seat: Seat) {
-        if let Some(piece) = self.pieces.get_mut(seat.index()) {
+        if let Some(piece) = self.pieces_mut().get_mut(seat.index()) {
             *piece = None;
         }
     }
@@ -150,7 +156,16 @@ impl Predator {
     }
 
     fn piece_mut(&mut self, seat: Seat) -> &mut Piece {
-        self.pieces[seat.index()].as_mut().expect("the seat is taken")
+        self.pieces_mut()[seat.index()].as_mut().expect("the seat is taken")
+    }
+
+    fn pieces_mut(&mut self) -> &mut Vec<Option<Piece>> {
+        self.census.take();
+        &mut self.pieces
+    }
+
+    fn census(&self) -> &Census {
+        self.census.get_or_init(|| Census::new(self.on_board()))
     }
 
     fn seated(&self) -> impl Iterator<Item = &Piece> {
@@ -161,16 +176,12 @@ impl Predator {
         self.seated().filter(|piece| piece.is_alive())
     }
 
-    fn prey_left(&self) -> usize {
-        self.on_board().filter(|piece| piece.side == Side::Prey).count()
-    }
-
     fn moves_left(&self) -> Option<u32> {
         (self.rules.max_moves > 0).then(|| self.rules.max_moves.saturating_sub(self.moves))
     }
 
     fn winning_side(&self) -> Option<Side> {
-        if self.prey_has_played && self.prey_left() == 0 {
+        if self.prey_has_played && !self.on_board().any(|piece| piece.side == Side::Prey) {
             Some(Side::Predator)
         } else {
             (self.moves_left() == Some(0)).then_some(Side::Prey)

@@ -53,7 +53,7 @@ fn reading_order(cell: Cell) -> (i32, i32) {
 impl Predator {
     pub(crate) fn advance(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
         self.moves = self.moves.saturating_add(1);
-        for piece in self.pieces.iter_mut().flatten().filter(|piece| !piece.is_alive()) {
+        for piece in self.pieces_mut().iter_mut().flatten().filter(|piece| !piece.is_alive()) {
             (piece.fate, piece.from) = (Fate::Caught, piece.cell);
         }
 

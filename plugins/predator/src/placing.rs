@@ -1,5 +1,7 @@
 //! Where pieces land: at the start, on joining, and in a bot's imagination.
 
+use std::cell::OnceCell;
+
 use cabinet_sdk::grid::{Cell, Grid};
 use cabinet_sdk::{Error, Player, Result, Rng, Seat, ensure};
 
@@ -66,15 +68,22 @@ impl Predator {
             piece.fate = if alive { Fate::Alive } else { Fate::Caught };
             piece.put(alive.then(|| hideouts.pop()).flatten().unwrap_or(Cell::new(0, 0)));
         }
-        Self { pieces, rng, rules: self.rules.clone(), board: self.board.clone(), ..*self }
+        Self {
+            pieces,
+            census: OnceCell::new(),
+            rng,
+            rules: self.rules.clone(),
+            board: self.board.clone(),
+            ..*self
+        }
     }
 
     fn admit(&mut self, mut piece: Piece, cell: Cell) {
         piece.put(cell);
         self.prey_has_played |= piece.side == Side::Prey;
-        let index = piece.seat.index();
-        self.pieces.resize(self.pieces.len().max(index + 1), None);
-        self.pieces[index] = Some(piece);
+        let (index, pieces) = (piece.seat.index(), self.pieces_mut());
+        pieces.resize(pieces.len().max(index + 1), None);
+        pieces[index] = Some(piece);
     }
 
     fn free_cells(&self) -> Vec<Cell> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Predator;
 use crate::piece::Piece;
-use crate::search::{self, Route};
+use crate::search::{self, Flood, Route};
 use crate::sight::Sight;
 
 /// Every cell of the largest board.
@@ -27,8 +27,14 @@ pub enum Query {
         /// The goal's row.
         y: i32,
     },
-    /// The steps that no wall or visible piece is in the way of, each as {button, x, y}.
-    Moves {},
+    /// The steps that no wall or visible piece is in the way of, each as {button, x, y}. Given a cell,
+    /// each also has its `distance` to that cell around walls, if there is a way.
+    Moves {
+        /// The cell's column.
+        x: Option<i32>,
+        /// The cell's row.
+        y: Option<i32>,
+    },
     /// For each cell of `to`, the steps around walls from the nearest of `from`; nil where there is no way.
     Distances {
         /// A list of {x, y}.
@@ -62,6 +68,8 @@ pub struct Move {
     button: Direction,
     x: i32,
     y: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distance: Option<u32>,
 }
 
 impl Query {
@@ -73,10 +81,18 @@ impl Query {
                 let obstacles = obstacles(me, &sight, cost);
                 Answer::Path(search::route(board, me.cell, Cell::new(x, y), &obstacles, cost))
             }
-            Self::Moves {} => {
+            Self::Moves { x, y } => {
+                ensure!(x.is_some() == y.is_some(), "moves takes both x and y, or neither");
                 let obstacles = obstacles(me, &sight, cost);
                 let open = board.steps(me.cell).filter(|(_, cell)| !obstacles.contains(cell));
-                Answer::Moves(open.map(|(button, Cell { x, y })| Move { button, x, y }).collect())
+                let mut flood = x.zip(y).map(|(x, y)| Flood::new(board, &[Cell::new(x, y)]));
+                let step = |(button, cell @ Cell { x, y })| Move {
+                    button,
+                    x,
+                    y,
+                    distance: flood.as_mut().and_then(|flood| flood.steps_to(cell, cost)),
+                };
+                Answer::Moves(open.map(step).collect())
             }
             Self::Distances { from, to } => {
                 ensure!(
@@ -84,7 +100,8 @@ impl Query {
                     "from and to take at most {MAX_CELLS} cells each"
                 );
                 cost.add(from.len() + to.len());
-                Answer::Distances(search::distances(board, &from, &to, cost))
+                let mut flood = Flood::new(board, &from);
+                Answer::Distances(to.into_iter().map(|cell| flood.steps_to(cell, cost)).collect())
             }
             Self::Visible { x, y } => Answer::Visible(sight.sees(Cell::new(x, y))),
             Self::Tiles {} => {
@@ -98,7 +115,7 @@ impl Query {
 
 /// The cells of the visible pieces that this one can't step onto.
 fn obstacles(me: &Piece, sight: &Sight<'_>, cost: &mut Cost) -> Vec<Cell> {
-    let in_the_way = sight.pieces().filter(|other| other.seat != me.seat && !me.hunts(other));
+    let in_the_way = sight.pieces().into_iter().filter(|other| other.seat != me.seat && !me.hunts(other));
     let cells: Vec<Cell> = in_the_way.map(|other| other.cell).collect();
     cost.add(cells.len());
     cells

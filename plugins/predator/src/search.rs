@@ -51,24 +51,37 @@ pub fn route(board: &Board, start: Cell, goal: Cell, obstacles: &[Cell], cost: &
     None
 }
 
-/// For each of `to`, the steps from the nearest of `from`. The flood spreads only as far as it must.
-pub fn distances(board: &Board, from: &[Cell], to: &[Cell], cost: &mut Cost) -> Vec<Option<u32>> {
-    let mut steps = Steps::new(board);
-    let sources = from.iter().filter(|&&cell| board.is_floor(cell) && steps.lower(cell, 0));
-    let mut frontier: VecDeque<_> = sources.map(|&cell| (cell, 0)).collect();
-    let distance_to = |&target: &Cell| {
-        if !board.is_floor(target) {
+/// The steps from the nearest of some cells. It spreads only as far as it is asked about.
+pub struct Flood<'a> {
+    board: &'a Board,
+    steps: Steps,
+    frontier: VecDeque<(Cell, u32)>,
+}
+
+impl<'a> Flood<'a> {
+    pub fn new(board: &'a Board, from: &[Cell]) -> Self {
+        let (mut steps, mut frontier) = (Steps::new(board), VecDeque::with_capacity(32));
+        frontier.extend(
+            from.iter().filter(|&&cell| board.is_floor(cell) && steps.lower(cell, 0)).map(|&cell| (cell, 0)),
+        );
+        Self { board, steps, frontier }
+    }
+
+    pub fn steps_to(&mut self, target: Cell, cost: &mut Cost) -> Option<u32> {
+        if !self.board.is_floor(target) {
             return None;
         }
-        while steps.get(target).is_none() {
-            let (cell, length) = frontier.pop_front()?;
+        while self.steps.get(target).is_none() {
+            let (cell, length) = self.frontier.pop_front()?;
             cost.add(CELL_COST);
-            let reached = board.steps(cell).filter(|&(_, next)| steps.lower(next, length + 1));
-            frontier.extend(reached.map(|(_, next)| (next, length + 1)));
+            for (_, next) in self.board.steps(cell) {
+                if self.steps.lower(next, length + 1) {
+                    self.frontier.push_back((next, length + 1));
+                }
+            }
         }
-        steps.get(target)
-    };
-    to.iter().map(distance_to).collect()
+        self.steps.get(target)
+    }
 }
 
 /// The fewest steps found to each cell, in square pages that are made on first use.

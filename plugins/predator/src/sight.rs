@@ -21,8 +21,17 @@ impl<'a> Sight<'a> {
     }
 
     /// The pieces on show, by seat.
-    pub fn pieces(&self) -> impl Iterator<Item = &'a Piece> {
-        self.game.seated().filter(|piece| self.shows(piece))
+    pub fn pieces(&self) -> Vec<&'a Piece> {
+        let (game, rules) = (self.game, &self.game.rules);
+        match self.eyes[..] {
+            [eye] if eye.is_alive() && !(self.is_clear() || rules.show_side || rules.show_team) => {
+                let seats = game.census().around(eye.cell, rules.radius);
+                let mut near: Vec<_> = seats.filter_map(|seat| game.pieces[seat.index()].as_ref()).collect();
+                near.sort_unstable_by_key(|piece| piece.seat);
+                near
+            }
+            _ => game.seated().filter(|piece| self.shows(piece)).collect(),
+        }
     }
 
     /// A caught piece shows only to itself and to a spectator.

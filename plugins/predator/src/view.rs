@@ -27,8 +27,8 @@ impl<'a> View<'a> {
             height: game.board.height(),
             radius: game.rules.radius,
             me: viewer.and_then(|seat| game.piece(seat).ok()).map(PieceView::new),
-            pieces: Sight::new(game, viewer.as_slice()).pieces().map(PieceView::new).collect(),
-            prey_left: game.prey_left(),
+            pieces: Sight::new(game, viewer.as_slice()).pieces().into_iter().map(PieceView::new).collect(),
+            prey_left: game.census().prey_left,
             moves_left: game.moves_left(),
         }
     }

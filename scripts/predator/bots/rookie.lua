@@ -26,9 +26,9 @@ function think(view)
 
   local move
   if opponent and math.random() > DITHER then
-    local moves, sign = game.moves {}, me.side == "prey" and 1 or -1
-    local steps = game.distances { from = { { x = opponent.x, y = opponent.y } }, to = moves }
-    move = grid.best(moves, function(_, index) return sign * (steps[index] or 0) + math.random() end)
+    local sign = me.side == "prey" and 1 or -1
+    local moves = game.moves { x = opponent.x, y = opponent.y }
+    move = grid.best(moves, function(step) return sign * (step.distance or 0) + math.random() end)
   elseif me.side == "predator" or opponent then
     move = wander(game.moves {}) -- a mouse that sees no cat sits still instead
   end

@@ -12,7 +12,8 @@ fn picture(game: &Predator, eyes: &[Seat], progress: f32) -> Image {
 fn knowledge(game: &Predator) -> (Value, Vec<(Value, Cost)>, [Image; 2]) {
     let cells: Vec<_> = (0..64).map(|n| json!({"x": n % 8, "y": n / 8})).collect();
     let distances = json!({"distances": {"from": [cells[0]], "to": cells}});
-    let mut queries = vec![json!({"moves": {}}), json!({"tiles": {}}), distances];
+    let mut queries =
+        vec![json!({"moves": {}}), json!({"moves": {"x": 1, "y": 1}}), json!({"tiles": {}}), distances];
     queries.extend(cells.iter().flat_map(|cell| [json!({"path": cell}), json!({"visible": cell})]));
     let answers = queries.into_iter().map(|query| ask(game, 1, query)).collect();
     (view(game, 1), answers, [0.3, 1.0].map(|progress| picture(game, &[seat(1)], progress)))

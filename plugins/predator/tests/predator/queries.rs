@@ -25,6 +25,8 @@ fn a_path_goes_around_what_is_known_to_be_in_the_way() {
 fn a_cat_may_step_onto_a_mouse_and_nobody_onto_anything_else() {
     let game = round("CCM#", json!({}));
     assert_eq!(ask(&game, 2, json!({"moves": {}})).0, json!([{"button": "right", "x": 2, "y": 0}]));
+    let measured = json!([{"button": "right", "x": 2, "y": 0, "distance": 2}]);
+    assert_eq!(ask(&game, 2, json!({"moves": {"x": 0, "y": 0}})).0, measured);
     assert_eq!(ask(&game, 3, json!({"moves": {}})).0, json!([]));
 }
 
