@@ -9,15 +9,32 @@ target="${CARGO_TARGET_DIR:-target}"
 built="$target/${profile/#dev/debug}"
 cargo build --locked --profile "$profile"
 
-name="$("$built/cabinet" --version | tr ' ' -)-$(rustc --print host-tuple)"
+host="$(rustc --print host-tuple)"
+name="$("$built/cabinet" --version | tr ' ' -)-$host"
 staging="$(mktemp -d)"
 trap 'rm -r "$staging"' EXIT
-mkdir -p "$staging/$name/sdk/assets"
+mkdir "$staging/$name"
 
-shopt -s nullglob extglob
-cp "$built"/cabinet?(.exe) "$built"/?(lib)cabinet_@(bomberman|cervi|predator).@(so|dylib|dll) "$staging/$name"
+case "$host" in
+  *windows*) files=(cabinet.exe cabinet_{bomberman,cervi,predator}.dll) ;;
+  *darwin*) files=(cabinet libcabinet_{bomberman,cervi,predator}.dylib) ;;
+  *) files=(cabinet libcabinet_{bomberman,cervi,predator}.so) ;;
+esac
+cp "${files[@]/#/$built/}" "$staging/$name"
 cp -r scripts arenas docs README.md LICENSE "$staging/$name"
-cp sdk/assets/Inter-LICENSE.txt "$staging/$name/sdk/assets"
+# The manual links to a few source files.
+{ grep -oh '](\.\./\(sdk\|host\)/[^)]*' docs/*.md | cut -c 6- && echo sdk/assets/Inter-LICENSE.txt; } | sort -u |
+  tar -cf - -T - | tar -xf - -C "$staging/$name"
+
+# The licences of the libraries inside ask for their notices to go along. Lua's is in its header.
+cargo metadata --locked --format-version 1 --filter-platform "$host" |
+  grep -o '"manifest_path":"[^"]*/registry/[^"]*"' | cut -d '"' -f 4 | while read -r manifest; do
+  crate="$(dirname "$manifest")"
+  notices="$staging/$name/licenses/$(basename "$crate")"
+  mkdir -p "$notices"
+  find "$crate" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cp {} "$notices" \;
+  find "$crate" -path '*/lua-5.4.*/lua.h' -exec cp {} "$notices" \;
+done
 
 tar -czf "$target/$name.tar.gz" -C "$staging" "$name"
 echo "$target/$name.tar.gz"

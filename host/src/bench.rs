@@ -22,6 +22,8 @@ pub struct Speed {
     pub ticks_per_second: f64,
     /// The thinks of the seated bots, with all else that a match does in between.
     pub decisions_per_second: f64,
+    /// How many thinks that rests on.
+    pub decisions: u64,
     /// A spectator's picture at the natural size.
     pub draw_ms: f64,
     /// Making and dropping a copy by `imagine`.
@@ -35,7 +37,7 @@ pub fn measure(plan: Plan, time: Duration) -> Result<Speed> {
     let plugin = plan.plugin.clone();
     let setup = Match::new(plan.clone())?.next_setup()?;
     let mut game = Match::new(plan.clone())?;
-    let decisions_per_second = decision_rate(&mut game, time)?;
+    let (decisions, decisions_per_second) = decision_rate(&mut game, time)?;
     let mut picture = RandomPlay::new(&plugin, &setup)?.round.picture(Look::SPECTATOR)?;
     Ok(Speed {
         game: plugin.info.name.clone(),
@@ -43,6 +45,7 @@ pub fn measure(plan: Plan, time: Duration) -> Result<Speed> {
         seats: setup.players.len(),
         ticks_per_second: tick_rate(&plugin, &setup, time)?,
         decisions_per_second,
+        decisions,
         draw_ms: 1e3 * after_each_tick(&plugin, &setup, time, |it| it.draw(Look::SPECTATOR, &mut picture))?,
         copy_us: 1e6 * after_each_tick(&plugin, &setup, time, |it| it.imagine(Seat::FIRST, 0).map(drop))?,
         faults: game.faults().to_vec(),
@@ -62,14 +65,14 @@ fn tick_rate(plugin: &Plugin, setup: &RoundSetup, time: Duration) -> Result<f64>
     Ok(ticks as f64 / started.elapsed().as_secs_f64())
 }
 
-/// Plays until the time is up, or the plan's rounds or ticks are.
-fn decision_rate(game: &mut Match, time: Duration) -> Result<f64> {
+/// Plays until the time is up, or the plan's rounds or ticks are. Gives the thinks, and their rate.
+fn decision_rate(game: &mut Match, time: Duration) -> Result<(u64, f64)> {
     let started = Instant::now();
     while game.phase() != Phase::Over && started.elapsed() < time {
         game.step()?;
     }
     let decisions: u64 = game.bots().iter().map(|seated| seated.decisions).sum();
-    Ok(decisions as f64 / started.elapsed().as_secs_f64())
+    Ok((decisions, decisions as f64 / started.elapsed().as_secs_f64()))
 }
 
 /// The mean seconds that `work` takes, done at the start and after each tick of random play.

@@ -101,8 +101,22 @@ impl Content {
 
     /// This game's own version of a file that was built into another. One on disk stays as it is.
     pub fn counterpart(&self, document: &Document) -> Document {
-        let mut built_in = self.roots.iter().flat_map(Root::embedded_documents);
-        built_in.find(|own| own.label == document.label).unwrap_or(document).clone()
+        self.built_in()
+            .embedded_documents()
+            .find(|own| own.label == document.label)
+            .unwrap_or(document)
+            .clone()
+    }
+
+    /// This game's files under the current folder that are built into neither it nor the program.
+    pub fn only_in_current_folder(&self) -> Vec<PathBuf> {
+        let (here, built_in) = (Root::Folder(PathBuf::new()), self.built_in());
+        let files = [Kind::GameScript, Kind::Arena].map(|kind| here.files_under(&self.folder(kind)));
+        files.into_iter().flatten().filter(|path| !built_in.is_file(path)).collect()
+    }
+
+    fn built_in(&self) -> &Root {
+        self.roots.last().expect("the embedded files come last")
     }
 
     /// The Lua files of a folder in every root, the earliest root winning.

@@ -17,12 +17,12 @@ use cabinet_sdk::abi::Table;
 use cabinet_sdk::description::{Description, RuleValues};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use catalogue::{all, find, installed_folder, is_bundled};
+pub use catalogue::{all, find, installed, installed_folder, is_bundled};
 pub use packed::{Event, Events, Packed};
 pub use random_play::RandomPlay;
 pub use round::Round;
 
-use crate::content::Content;
+use crate::content::{Content, Document};
 use crate::wording::unknown;
 
 const RESERVED_NAMES: [&str; 10] =
@@ -98,6 +98,11 @@ impl Plugin {
         if let Some(taken) = names.find(|name| RESERVED_NAMES.contains(&name.as_str())) {
             bail!("no event, query or command may be called '{taken}', which scripts use for the host's own");
         }
+        if let Some(both) =
+            info.queries.iter().find(|query| info.commands.iter().any(|it| it.name == query.name))
+        {
+            bail!("'{}' is both a query and a command, which a mod could not tell apart", both.name);
+        }
         let mut fields = info.events.iter().flat_map(|event| &event.fields);
         ensure!(fields.all(|field| field.name != "name"), "an event can't have a field called 'name'");
         Ok(Arc::new(Self { table, content: Content::of(&info), info, source, digest }))
@@ -106,6 +111,14 @@ impl Plugin {
     /// Checks some rules, and gives all of them with the defaults filled in.
     pub fn complete_rules(&self, rules: &RuleValues) -> Result<RuleValues> {
         call::rules(self.table, &Packed::of(rules)?)?.decode()
+    }
+
+    /// An empty document, in a game without arenas.
+    pub fn default_arena(&self) -> Result<Document> {
+        match self.info.default_arena.as_str() {
+            "" => Ok(Document::default()),
+            name => self.content.arena(name, Path::new("")).context("the game's default arena is missing"),
+        }
     }
 
     /// The fewest players to offer. A game that can start with none, and be joined, still wants two.

@@ -16,7 +16,7 @@ mod stopwatch;
 mod wire;
 
 pub use bot::Bot;
-pub use briefing::{Moment, RadioMessage};
+pub use briefing::{ADDED_KEYS, Moment, RadioMessage};
 pub use console::Console;
 pub use controls::{Binding, read_controls};
 pub use modding::{Mod, ModSetup, Points, Referee, Ruling};

@@ -77,7 +77,9 @@ pub const FULL_PROGRESS: u32 = 1 << 16;
 /// The size of the shortest table that a host must accept: the one that ends with `draw_badge`.
 pub const FIRST_TABLE_SIZE: usize = 8 + 20 * size_of::<usize>();
 
-/// All that a plugin offers. A function that is added after `draw_badge` must be an `Option`.
+/// All that a plugin offers. It will gain fields, so leave making one to [`export!`](crate::export!).
+///
+/// A function that is added after `draw_badge` must be an `Option`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Table {

@@ -1,4 +1,6 @@
 //! The structured messages of the [ABI](crate::abi). Games never need them.
+//!
+//! Their encoded form stays compatible. The Rust types serve the host, and may change.
 
 use std::collections::BTreeMap;
 
@@ -23,8 +25,7 @@ pub struct Description {
     pub min_seats: u16,
     pub max_seats: u16,
     pub sides: Vec<String>,
-    /// A bot's name and a side for each chair.
-    pub table: Vec<(String, Option<String>)>,
+    pub table: Vec<TablePlace>,
     pub buttons: Vec<String>,
     pub one_shot: Buttons,
     pub think_every: u32,
@@ -35,6 +36,16 @@ pub struct Description {
     pub events: Vec<Message>,
     pub queries: Vec<Message>,
     pub commands: Vec<Message>,
+}
+
+/// A [`Chair`](crate::Chair) of the default table.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TablePlace {
+    /// The name of its bot.
+    pub bot: String,
+    /// Its side, in a game that has sides.
+    pub side: Option<String>,
 }
 
 /// A rule, or one field of a [`Message`].
@@ -73,6 +84,7 @@ pub struct Message {
 
 /// What the host sends to have a round made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct RoundSetup {
     /// The round's seed.
     pub seed: u64,
@@ -88,7 +100,9 @@ impl Description {
     pub(crate) fn of<G: Game>() -> Result<Self> {
         let info = G::INFO;
         let owned = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
-        crate::ensure!(info.buttons.len() <= 32, "a game has at most 32 buttons");
+        info.check()?;
+        let has_defaults = serde_json::from_value::<G::Rules>(Map::new().into()).is_ok();
+        crate::ensure!(has_defaults, "the game's Rules must be a struct with #[serde(default)]");
         let one_shot = info.buttons.iter().enumerate().filter(|(_, name)| info.one_shot.contains(name));
         Ok(Self {
             name: info.name.into(),
@@ -98,7 +112,11 @@ impl Description {
             min_seats: *info.seats.start(),
             max_seats: *info.seats.end(),
             sides: owned(info.sides),
-            table: info.table.iter().map(|chair| (chair.bot.into(), chair.side.map(Into::into))).collect(),
+            table: info
+                .table
+                .iter()
+                .map(|chair| TablePlace { bot: chair.bot.into(), side: chair.side.map(Into::into) })
+                .collect(),
             buttons: owned(info.buttons),
             one_shot: one_shot.map(|(index, _)| Buttons::nth(index)).collect(),
             think_every: info.think_every,

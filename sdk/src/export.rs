@@ -10,7 +10,8 @@ pub use calls::table;
 /// Exports a [`Game`](crate::Game) from a `cdylib` crate, and defines its `CABINET_TABLE`.
 ///
 /// The exported function is named after the library, so that several games can be linked into
-/// one program.
+/// one program. A library that holds several gives each a name of its own, in a module of its own:
+/// `export!(MyGame, "my_game")`. The name of its file then picks one.
 #[macro_export]
 macro_rules! export {
     ($game:ty) => {

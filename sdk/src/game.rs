@@ -20,7 +20,7 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// What the game says about itself.
     const INFO: Info;
 
-    /// The settings: a struct with `#[serde(default)]`.
+    /// The settings: a struct with `#[serde(default)]`, or [`NoRules`].
     type Rules: Default + Serialize + DeserializeOwned + JsonSchema;
     /// What happens, told to mods, sounds and traces.
     type Event: Serialize + JsonSchema;
@@ -89,6 +89,10 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub enum Nothing {}
 
+/// The rules of a game that has none.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct NoRules {}
+
 /// What a round is made from.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -137,15 +141,6 @@ impl Stage {
     /// A stage showing `area` at `unit` pixels for each unit.
     pub fn new(area: Rect, unit: f32, tick: Duration) -> Self {
         Self { area, unit, tick }
-    }
-
-    /// The natural size, shrunk if it must be to have no side longer than this.
-    pub fn size_within(&self, longest_side: u32) -> (u32, u32) {
-        let (width, height) = self.natural_size();
-        let shrunk = |side: u32| {
-            u64::from(side) * u64::from(longest_side) / u64::from(width.max(height).max(longest_side).max(1))
-        };
-        (shrunk(width).max(1) as u32, shrunk(height).max(1) as u32)
     }
 
     /// The width and height of a frame at the natural size.

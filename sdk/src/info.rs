@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use crate::{Result, ensure};
+
 /// What a game says about itself.
 ///
 /// End the literal with `..Info::DEFAULT`, so that it still compiles when fields are added.
@@ -52,6 +54,21 @@ impl Info {
         arena_template: "",
         files: &[],
     };
+
+    /// Refuses the slips that would otherwise pass unseen.
+    pub(crate) fn check(&self) -> Result<()> {
+        ensure!(self.buttons.len() <= 32, "a game has at most 32 buttons");
+        for (index, name) in self.buttons.iter().enumerate() {
+            ensure!(!self.buttons[..index].contains(name), "the button '{name}' is listed twice");
+        }
+        for name in self.one_shot {
+            ensure!(self.buttons.contains(name), "the one-shot button '{name}' is not among the buttons");
+        }
+        for side in self.table.iter().filter_map(|chair| chair.side) {
+            ensure!(self.sides.contains(&side), "the default table's side '{side}' is not among the sides");
+        }
+        Ok(())
+    }
 }
 
 /// The [`Info::files`] at these paths from the crate's own folder.
@@ -78,5 +95,22 @@ impl Chair {
     /// The same chair on a side.
     pub const fn on_side(self, side: &'static str) -> Self {
         Self { side: Some(side), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_do_not_match_up_are_refused() {
+        const STRAY: &[Chair] = &[Chair::bot("any").on_side("gren")];
+        for (info, name) in [
+            (Info { buttons: &["up", "up"], ..Info::DEFAULT }, "'up'"),
+            (Info { buttons: &["fire"], one_shot: &["fier"], ..Info::DEFAULT }, "'fier'"),
+            (Info { sides: &["green"], table: STRAY, ..Info::DEFAULT }, "'gren'"),
+        ] {
+            assert!(info.check().unwrap_err().message.contains(name));
+        }
     }
 }

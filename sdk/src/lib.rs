@@ -3,6 +3,8 @@
 //!
 //! The host offers a game three services: a framebuffer ([`Canvas`]), input
 //! ([`Buttons`]) and a fixed-step clock that calls [`Game::tick`].
+//!
+//! A game derives its traits from `serde` 1 and `schemars` 1, which are part of this interface.
 
 pub mod abi;
 mod buttons;
@@ -22,7 +24,7 @@ mod timers;
 pub use buttons::Buttons;
 pub use canvas::{Align, Canvas, Color, Font, Image, Path, Point, Rect};
 pub use error::{Error, Result};
-pub use game::{Badge, Cost, Game, Look, Nothing, Setup, Stage, Status};
+pub use game::{Badge, Cost, Game, Look, NoRules, Nothing, Setup, Stage, Status};
 pub use info::{Chair, Info};
 pub use rng::Rng;
 pub use seat::{Places, Player, Seat};

@@ -75,11 +75,21 @@ pub fn check(name: &str, value: &Value, schema: &Value) -> Result<()> {
         Value::Object(entries) => {
             let known: Vec<_> =
                 forms.iter().filter_map(|form| form["properties"].as_object()).flatten().collect();
-            let is_map = forms.iter().any(|form| form["additionalProperties"].is_object());
-            for (key, entry) in entries.iter().filter(|_| !is_map && !known.is_empty()) {
+            let takes_any_key = |form: &&Value| {
+                form.get("patternProperties").is_some()
+                    || form.get("additionalProperties").is_some_and(|any| any != false)
+            };
+            let is_struct = forms.iter().any(|form| one_or_many(&form["type"]).contains(&"object"))
+                && !forms.iter().any(takes_any_key);
+            for (key, entry) in entries.iter().filter(|_| is_struct) {
                 let Some((_, property)) = known.iter().find(|(known, _)| *known == key) else {
                     let valid: Vec<&str> = known.iter().map(|(key, _)| key.as_str()).collect();
-                    return Err(Error::new(format!("unknown {name} '{key}'; valid: {}", valid.join(", "))));
+                    let valid = if valid.is_empty() {
+                        "there are none".to_owned()
+                    } else {
+                        format!("valid: {}", valid.join(", "))
+                    };
+                    return Err(Error::new(format!("unknown {name} '{key}'; {valid}")));
                 };
                 let inner =
                     if entry.is_object() || entry.is_array() { format!("{key} field") } else { key.clone() };
@@ -106,4 +116,24 @@ fn one_or_many(words: &Value) -> Vec<&str> {
 
 fn meaning(schema: &Value) -> String {
     schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use serde_json::json;
+
+    use super::*;
+    use crate::NoRules;
+
+    #[test]
+    fn a_struct_with_no_fields_takes_no_key_and_a_map_takes_any() {
+        let given = json!({"7": 1});
+        let refusal = check("rule", &given, &of::<NoRules>()).unwrap_err();
+        assert_eq!(refusal.message, "unknown rule '7'; there are none");
+        for map in [of::<BTreeMap<String, u8>>(), of::<BTreeMap<u8, u8>>(), of::<Value>()] {
+            assert_eq!(check("rule", &given, &map), Ok(()));
+        }
+    }
 }

@@ -40,6 +40,10 @@ pub fn conformance(plugin: &Arc<Plugin>) -> Result<impl Iterator<Item = Verdict>
 }
 
 fn scripts_work(Subject { plugin, .. }: &Subject, warnings: &mut Vec<String>) -> Result<()> {
+    let left_behind = plugin.content.only_in_current_folder();
+    warnings.extend(
+        left_behind.iter().map(|path| format!("{} is not in INFO.files, so it won't travel", path.display())),
+    );
     Soundtrack::load(plugin)?;
     if Controls::load(plugin, None)?.sets.is_empty() {
         warnings.push(format!("with no scripts/{}/controls.lua, people can't play", plugin.info.name));

@@ -3,10 +3,10 @@
 use std::thread;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use cabinet_sdk::Places;
 use cabinet_sdk::description::RoundSetup;
+use cabinet_sdk::{Places, Seat};
 
-use super::subject::{Subject, draw, is_look_due, some_seats, views};
+use super::subject::{Subject, draw, is_look_due, picture, some_seats, views};
 use crate::plugin::{Events, RandomPlay, Round};
 
 const THREADS: usize = 4;
@@ -15,13 +15,12 @@ const THREADS: usize = 4;
 type Course = Vec<(String, Events, Option<Places>)>;
 
 pub fn repeats(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
-    const CAUSE: &str = "when played again: is there a HashMap, a clock or a static in it?";
-    ensure_unmoved_by(subject, CAUSE, |_| Ok(()))
+    subject.setups().try_for_each(|setup| undisturbed(subject, &setup).map(drop))
 }
 
 pub fn ignores_threads(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     for setup in subject.setups() {
-        let alone = course(subject, &setup, |_| Ok(()))?;
+        let alone = undisturbed(subject, &setup)?;
         let together: Vec<Course> = thread::scope(|scope| {
             let threads = [(); THREADS].map(|()| scope.spawn(|| course(subject, &setup, |_| Ok(()))));
             threads.into_iter().map(joined).collect::<Result<_>>()
@@ -70,30 +69,47 @@ pub fn ignores_onlookers(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     ensure_unmoved_by(subject, "after drawing", |play| draw(&play.round, &seats))?;
     ensure_unmoved_by(subject, "after an imagined round was played", |play| {
         let held = vec![Default::default(); subject.usual.players.len()];
-        seats.iter().try_for_each(|&seat| play.round.imagine(seat, 1)?.tick(&held, &mut Events::default()))
+        seats.iter().try_for_each(|&seat| {
+            let mut imagined = play.round.imagine(seat, 1)?;
+            if imagined.outcome()?.is_some() { Ok(()) } else { imagined.tick(&held, &mut Events::default()) }
+        })
     })
 }
 
-pub fn imagines_faithfully(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
-    let compare_seats = |RandomPlay { round, ticks, .. }: &mut RandomPlay| {
-        for seat in some_seats(subject.usual.players.len()).into_iter().filter(|_| is_look_due(*ticks)) {
-            let imagined = round.imagine(seat, *ticks)?;
-            ensure!(imagined.view(Some(seat))? == round.view(Some(seat))?, "the view of seat {seat} differs");
-            ensure!(
-                imagined.hash()? == round.imagine(seat, *ticks)?.hash()?,
-                "one seed gives two imagined rounds"
-            );
-            let answers = subject.answers(round, seat, *ticks)?;
-            let mut pairs = answers.into_iter().zip(subject.answers(&imagined, seat, *ticks)?);
-            if let Some(((query, _), _)) = pairs.find(|(real, imagined)| real != imagined) {
-                bail!(
-                    "the answer to {query}, or its cost, differs for seat {seat}: does it give away something hidden?"
-                );
+pub fn imagines_faithfully(subject: &Subject, warnings: &mut Vec<String>) -> Result<()> {
+    let mut redraws_anything = false;
+    for setup in subject.setups() {
+        subject.play(&setup, |RandomPlay { round, ticks, .. }| {
+            for seat in some_seats(setup.players.len()).into_iter().filter(|_| is_look_due(*ticks)) {
+                redraws_anything |= compare_with_imagined(subject, round, seat, *ticks)?;
             }
-        }
-        Ok(())
-    };
-    subject.setups().try_for_each(|setup| subject.play(&setup, compare_seats))
+            Ok(())
+        })?;
+    }
+    if !redraws_anything {
+        warnings.push(
+            "imagine gives an exact copy, which is right only if the round has no Rng and no secret"
+                .to_owned(),
+        );
+    }
+    Ok(())
+}
+
+/// Says whether the imagined round differs from the real one at all.
+fn compare_with_imagined(subject: &Subject, round: &Round, seat: Seat, seed: u64) -> Result<bool> {
+    const LEAK: &str = "does it give away something hidden?";
+    let imagined = round.imagine(seat, seed)?;
+    ensure!(imagined.view(Some(seat))? == round.view(Some(seat))?, "the view of seat {seat} differs: {LEAK}");
+    ensure!(imagined.hash()? == round.imagine(seat, seed)?.hash()?, "one seed gives two imagined rounds");
+    let mut pairs =
+        subject.answers(round, seat, seed)?.into_iter().zip(subject.answers(&imagined, seat, seed)?);
+    if let Some(((query, _), _)) = pairs.find(|(real, imagined)| real != imagined) {
+        bail!("the answer to {query}, or its cost, differs for seat {seat}: {LEAK}");
+    }
+    // An imagined round may lose touches that the view lacks, so its picture is held against another's.
+    let is_alike = picture(&imagined, &[seat])? == picture(&round.imagine(seat, !seed)?, &[seat])?;
+    ensure!(is_alike, "the picture of seat {seat} differs: {LEAK}");
+    Ok(imagined.hash()? != round.hash()?)
 }
 
 /// Fails if a round goes another way when `meddle` is let at it now and again.
@@ -103,8 +119,16 @@ fn ensure_unmoved_by(
     meddle: impl Fn(&mut RandomPlay) -> Result<()>,
 ) -> Result<()> {
     subject.setups().try_for_each(|setup| {
-        compare(&setup, &course(subject, &setup, |_| Ok(()))?, &course(subject, &setup, &meddle)?, cause)
+        compare(&setup, &undisturbed(subject, &setup)?, &course(subject, &setup, &meddle)?, cause)
     })
+}
+
+/// The course to hold others against. If it doesn't even repeat, nothing else is to blame.
+fn undisturbed(subject: &Subject, setup: &RoundSetup) -> Result<Course> {
+    let [first, second] = [(); 2].map(|()| course(subject, setup, |_| Ok(())));
+    let first = first?;
+    compare(setup, &first, &second?, "when played again: is there a HashMap, a clock or a static in it?")
+        .map(|()| first)
 }
 
 fn course(

@@ -27,6 +27,7 @@ pub fn survives_play(subject: &Subject, warnings: &mut Vec<String>) -> Result<()
     let Some(player) = subject.usual.players.last() else { return Ok(()) };
     let last = Seat::from_index(subject.usual.players.len() - 1);
     let left = subject.play(&subject.usual, |RandomPlay { round, ticks, .. }| match *ticks {
+        _ if round.outcome()?.is_some() => Ok(()),
         LEAVING_TICK => round.leave(last),
         RETURNING_TICK => refusable(round.join(last, player)).map(drop),
         _ => Ok(()),

@@ -1,15 +1,17 @@
 //! A game under test, and the ways of playing and looking at it that the checks share.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use cabinet_sdk::description::RoundSetup;
-use cabinet_sdk::{Cost, Error, Look, Player, Rng, Seat};
+use cabinet_sdk::{Cost, Error, Image, Look, Player, Rng, Seat};
+use serde::de::IgnoredAny;
 
 use super::samples;
 use crate::matches::SeatRequest;
 use crate::plugin::{Packed, Plugin, RandomPlay, Round};
+use crate::script::ADDED_KEYS;
 
 const PICTURE_SIDE: u32 = 200;
 const SAMPLES_OF_A_QUERY: usize = 3;
@@ -28,10 +30,7 @@ impl Subject {
     pub const MOST_TICKS: u64 = 2000;
 
     pub fn new(plugin: Arc<Plugin>) -> Result<Self> {
-        let arena = match plugin.info.default_arena.as_str() {
-            "" => String::new(),
-            name => plugin.content.arena(name, Path::new(""))?.text.to_string(),
-        };
+        let arena = plugin.default_arena()?.text.to_string();
         let players = Self::players(&plugin, SeatRequest::default_table(&plugin).len())?;
         Ok(Self { usual: RoundSetup { arena, players, ..RoundSetup::default() }, plugin })
     }
@@ -88,19 +87,30 @@ pub fn is_look_due(ticks: u64) -> bool {
 
 /// A spectator's view, and each seat's view and status.
 pub fn views(round: &Round, seats: &[Seat]) -> Result<Vec<Packed>> {
-    let mut views = vec![round.view(None)?];
-    for &seat in seats {
-        views.extend([round.view(Some(seat))?, Packed::of(&round.status(seat)?)?]);
+    let mut views = Vec::new();
+    for viewer in seats.iter().copied().map(Some).chain([None]) {
+        let view = round.view(viewer)?;
+        let keys: BTreeMap<String, IgnoredAny> =
+            view.decode().ok().context("a view must be a struct, or a map by name")?;
+        if let Some(taken) = ADDED_KEYS.iter().find(|key| keys.contains_key(**key)) {
+            bail!("a view has the key '{taken}', which bots would never see: the host sets it");
+        }
+        views.push(view);
     }
-    let is_map = |view: &Packed| rmp::decode::read_map_len(&mut view.0.as_slice()).is_ok();
-    ensure!(views.iter().all(is_map), "a view must be a struct or a map");
+    for &seat in seats {
+        views.push(Packed::of(&round.status(seat)?)?);
+    }
     Ok(views)
 }
 
-/// Draws as a spectator, and through each seat's eyes in the middle of a tick.
+/// Draws as a spectator, and through each seat's eyes.
 pub fn draw(round: &Round, seats: &[Seat]) -> Result<()> {
-    round.picture_within(PICTURE_SIDE, Look::SPECTATOR)?;
-    seats.iter().try_for_each(|&seat| round.picture_within(PICTURE_SIDE, Look::new(&[seat], 0.5)).map(drop))
+    seats.chunks(1).chain([&[][..]]).try_for_each(|eyes| picture(round, eyes).map(drop))
+}
+
+/// A small one, from the middle of a tick.
+pub fn picture(round: &Round, eyes: &[Seat]) -> Result<Image> {
+    round.picture_within(PICTURE_SIDE, Look::new(eyes, 0.5))
 }
 
 /// Tells the game's refusal, the inner error, from its breaking down.

@@ -37,9 +37,10 @@ impl Bench {
         if self.json {
             return say_json(&speed);
         }
+        let thinks = format!("over {} of the seated bots", counted(speed.decisions as usize, "think"));
         let rows = [
             ("ticks a second", format!("{:.0}", speed.ticks_per_second), "random buttons, no Lua"),
-            ("decisions a second", format!("{:.0}", speed.decisions_per_second), "the seated bots"),
+            ("decisions a second", format!("{:.0}", speed.decisions_per_second), &thinks),
             ("ms to draw", format!("{:.3}", speed.draw_ms), "at the natural size"),
             ("µs to copy", format!("{:.2}", speed.copy_us), "game.imagine()"),
         ];

@@ -19,7 +19,7 @@ pub struct Check {
     /// Bots, mods and arenas, or folders of bots; with none, the game itself is checked
     files: Vec<PathBuf>,
     /// The instructions that a bot may spend on one think [default: 1000000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", requires = "files")]
     budget: Option<u64>,
     /// Give the verdicts as JSON
     #[arg(long)]

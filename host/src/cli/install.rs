@@ -1,3 +1,4 @@
+use std::env::consts::DLL_EXTENSION;
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 #[cfg(windows)]
@@ -9,7 +10,7 @@ use clap::Args;
 
 use super::output::say;
 use crate::content;
-use crate::plugin::{self, Plugin};
+use crate::plugin::{self, Plugin, Source};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -30,9 +31,17 @@ impl Install {
         let folder = plugin::installed_folder().context("there is no user's folder; set CABINET_HOME")?;
         let name = Path::new(self.library.file_name().unwrap_or_default());
         let (source, target) =
-            (self.library.canonicalize()?, folder.join(name).with_extension(std::env::consts::DLL_EXTENSION));
+            (self.library.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
         let is_itself = !target.is_symlink() && target.canonicalize().is_ok_and(|target| target == source);
         ensure!(!is_itself, "{} is installed already", target.display());
+        for other in plugin::installed() {
+            let (name, is_replaced) = (&other.info.name, other.source == Source::Library(target.clone()));
+            ensure!(
+                is_replaced == (*name == game.info.name),
+                "{} holds the game {name}; delete that file first",
+                other.source
+            );
+        }
         match self.link {
             true => content::replace_with(&target, |draft| symlink(&source, draft))?,
             false => content::replace(&target, std::fs::read(&source)?)?,

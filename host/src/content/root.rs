@@ -53,6 +53,19 @@ impl Root {
             .collect()
     }
 
+    /// The files in a folder and below it. Links are left out, since one could lead into a neighbour's folder.
+    pub fn files_under(&self, folder: &Path) -> Vec<PathBuf> {
+        let (mut files, mut unvisited) = (Vec::new(), self.list(folder));
+        while let Some(path) = unvisited.pop() {
+            match (self.is_link(&path), self.is_file(&path)) {
+                (true, _) => {}
+                (false, true) => files.push(path),
+                (false, false) => unvisited.extend(self.list(&path)),
+            }
+        }
+        files
+    }
+
     pub fn embedded_documents(&self) -> impl Iterator<Item = &Document> {
         let files = if let Self::Embedded(files) = self { Some(files.values()) } else { None };
         files.into_iter().flatten()
@@ -65,7 +78,7 @@ impl Root {
         }
     }
 
-    pub fn is_link(&self, path: &Path) -> bool {
+    fn is_link(&self, path: &Path) -> bool {
         matches!(self, Self::Folder(root) if root.join(path).is_symlink())
     }
 

@@ -45,8 +45,7 @@ impl Script {
     /// The same for another build of the game, which may have brought its own version.
     pub fn reread_in(&self, content: &Content) -> Result<Self> {
         let (_, root, path) = &*self.source;
-        let is_embedded = |root: &&Root| matches!(root, Root::Embedded(_));
-        let root = content.roots.iter().find(is_embedded).filter(|_| is_embedded(&root)).unwrap_or(root);
+        let root = if matches!(root, Root::Embedded(_)) { content.built_in() } else { root };
         Ok(Self { name: self.name.clone(), ..Self::read(content, root.clone(), path.clone())? })
     }
 
@@ -70,28 +69,18 @@ pub fn is_lua(path: &Path) -> bool {
 /// The Lua files under a folder, by the names that `require` knows them by.
 pub(super) fn read_modules(root: &Root, folder: &Path) -> Result<BTreeMap<String, Document>> {
     let (mut modules, mut bytes) = (BTreeMap::new(), 0);
-    let mut unvisited = root.list(folder);
-    while let Some(path) = unvisited.pop() {
-        // A link could lead into a neighbour's folder.
-        if root.is_link(&path) {
-            continue;
-        }
-        unvisited.extend(root.list(&path));
-        if is_lua(&path) && root.is_file(&path) {
-            let document = root.read(&path)?;
-            bytes += document.text.len();
-            ensure!(
-                bytes <= Limit::TEXT.bytes,
-                "{} is over the limit of {}",
-                folder.display(),
-                Limit::TEXT.wording
-            );
-            let inside = path.strip_prefix(folder)?.with_extension("");
-            modules.insert(
-                inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("."),
-                document,
-            );
-        }
+    for path in root.files_under(folder).into_iter().filter(|path| is_lua(path)) {
+        let document = root.read(&path)?;
+        bytes += document.text.len();
+        ensure!(
+            bytes <= Limit::TEXT.bytes,
+            "{} is over the limit of {}",
+            folder.display(),
+            Limit::TEXT.wording
+        );
+        let inside = path.strip_prefix(folder)?.with_extension("");
+        modules
+            .insert(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("."), document);
     }
     Ok(modules)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::RuleValues;
 use serde_json::Value;
 
@@ -110,15 +110,12 @@ impl Sources<'_> {
     }
 
     fn arena(&self) -> Result<Document> {
-        let find = |wanted: &str, base: &Path| self.plugin.content.arena(wanted, base);
-        match (
-            self.either(&self.request.arena, ("arena", &self.file.arena), find)?,
-            &*self.plugin.info.default_arena,
-        ) {
-            (Some(arena), _) => Ok(arena),
-            (None, "") => Ok(Document::default()),
-            (None, usual) => find(usual, Path::new("")),
-        }
+        let find = |wanted: &str, base: &Path| {
+            ensure!(!self.plugin.info.default_arena.is_empty(), "{} has no arenas", self.plugin.info.name);
+            self.plugin.content.arena(wanted, base)
+        };
+        self.either(&self.request.arena, ("arena", &self.file.arena), find)?
+            .map_or_else(|| self.plugin.default_arena(), Ok)
     }
 
     fn mods(&self) -> Result<Vec<Script>> {
@@ -144,15 +141,19 @@ impl Sources<'_> {
         let written: Vec<_> = self.file.players.iter().flatten().map(|line| line.0.clone()).collect();
         let from_file = self.request.players.is_empty() && !written.is_empty();
         let mut requests = if from_file { written } else { self.request.players.clone() };
-        if requests.is_empty() && audience != Audience::Remote {
+        let is_default = requests.is_empty() && audience != Audience::Remote;
+        if is_default {
             requests = SeatRequest::default_table(&self.plugin);
             if let (Some(first), Audience::Window) = (requests.first_mut(), audience) {
                 first.who = SeatRequest::HUMAN.to_owned();
             }
         }
         let base = if from_file { self.base } else { Path::new("") };
-        let blame =
-            |word: &str, result| if from_file { self.file.blame("players", word, result) } else { result };
+        let blame = |word: &str, result: Result<()>| match (from_file, is_default) {
+            (true, _) => self.file.blame("players", word, result),
+            (_, true) => result.context("at the game's default table"),
+            _ => result,
+        };
         let least = if audience == Audience::Remote { 0 } else { self.plugin.info.min_seats };
         blame("", seating::check_size(&self.plugin, &requests, least))?;
         for request in &requests {

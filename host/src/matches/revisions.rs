@@ -27,6 +27,7 @@ impl Match {
     pub fn start_round_with(&mut self, mut plan: Plan) -> Result<()> {
         self.abandon_round();
         let scores = self.table().scores();
+        let has_other_buttons = plan.plugin.info.buttons != self.plan.plugin.info.buttons;
         self.table.borrow_mut().change_game(plan.plugin.clone());
         let started = self.referees.revised(&self.plan, &plan).and_then(|(mut referees, rules)| {
             let is_rebuilt = !Arc::ptr_eq(&plan.plugin, &self.plan.plugin);
@@ -46,6 +47,8 @@ impl Match {
             table.change_game(self.plan.plugin.clone());
             table.set_scores(&scores);
             self.phase = Phase::Between;
+        } else if self.table.borrow_mut().journal.take_if(|_| has_other_buttons).is_some() {
+            self.warnings.push("the replay ends here, because the new build has other buttons".to_owned());
         }
         started
     }

@@ -45,7 +45,8 @@ impl SeatRequest {
             side: side.cloned(),
             ..Self::default()
         });
-        let mut table: Vec<_> = info.table.iter().map(|(bot, side)| chair(bot, side.as_ref())).collect();
+        let mut table: Vec<_> =
+            info.table.iter().map(|place| chair(&place.bot, place.side.as_ref())).collect();
         for index in table.len()..plugin.fewest_players().into() {
             let bots = plugin.content.names(Kind::Bot);
             table.push(chair(
@@ -87,7 +88,7 @@ impl SeatRequest {
             ensure!(self.side.is_none() && self.team.is_none(), "{} has no sides or teams", info.name);
             return Ok(player);
         };
-        let usual = info.table.iter().cycle().nth(index).and_then(|(_, side)| side.as_ref());
+        let usual = info.table.iter().cycle().nth(index).and_then(|place| place.side.as_ref());
         Ok(player
             .on_side(plugin.side(self.side.as_ref().or(usual).unwrap_or(in_turn))?, self.team.unwrap_or(0)))
     }

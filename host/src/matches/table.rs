@@ -153,10 +153,9 @@ impl Table {
         self.sitters.iter_mut().zip(scores).for_each(|(sitter, score)| sitter.score = *score);
     }
 
-    /// Puts the last round away. A replay can't go on under other buttons than it began with.
+    /// Puts the last round away, and makes the next with this build.
     pub(super) fn change_game(&mut self, plugin: Arc<Plugin>) {
         self.clear();
-        self.journal.take_if(|_| plugin.info.buttons != self.plugin.info.buttons);
         self.plugin = plugin;
     }
 

@@ -25,7 +25,8 @@ pub fn write_gif(
     longest_side: u32,
     most_frames: usize,
 ) -> Result<()> {
-    let (width, height) = recording.start(0, None)?.table().stage()?.size_within(longest_side);
+    let (width, height) =
+        crate::picture::size_within(&recording.start(0, None)?.table().stage()?, longest_side);
     let mut image = Image::new(width, height);
 
     let mut samples = Vec::new();

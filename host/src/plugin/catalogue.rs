@@ -57,6 +57,11 @@ pub fn installed_folder() -> Option<PathBuf> {
     Some(content::home()?.join("plugins"))
 }
 
+/// Those of them that load.
+pub fn installed() -> impl Iterator<Item = Arc<Plugin>> {
+    libraries_in(installed_folder(), "").flat_map(|path| Plugin::load(&path))
+}
+
 pub fn is_bundled(name: &str) -> bool {
     BUNDLED.iter().flat_map(|table| Candidate::Bundled(table).load()).any(|game| game.info.name == name)
 }
@@ -77,7 +82,9 @@ impl Candidate {
 
     fn is_named_after(&self, game: &str) -> bool {
         let (Self::Installed(path) | Self::BesideProgram(path)) = self else { return false };
-        path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(game))
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let library = stem.strip_prefix(DLL_PREFIX).unwrap_or(&stem);
+        library.strip_prefix("cabinet_").unwrap_or(library).eq_ignore_ascii_case(game)
     }
 
     /// Keeps the order of the places, but spares loading the other games beside the program.

@@ -9,6 +9,7 @@ use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Cost, Image, Look, Places, Player, Seat, Stage, Status};
 
 use super::{Events, Packed, Plugin, call};
+use crate::picture::size_within;
 
 /// One round, living inside its plugin.
 #[derive(Debug)]
@@ -138,7 +139,7 @@ impl Round {
     }
 
     pub fn picture_within(&self, longest_side: u32, look: Look<'_>) -> Result<Image> {
-        let (width, height) = self.stage()?.size_within(longest_side);
+        let (width, height) = size_within(&self.stage()?, longest_side);
         let mut image = Image::new(width, height);
         self.draw(look, &mut image).map(|()| image)
     }

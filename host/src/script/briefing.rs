@@ -6,6 +6,9 @@ use rmp::encode::{write_array_len, write_map_len, write_str, write_uint};
 
 use crate::plugin::Packed;
 
+/// The keys that the host adds to a view.
+pub const ADDED_KEYS: [&str; 4] = ["seat", "round", "tick", "radio"];
+
 #[derive(Clone, Debug)]
 pub struct RadioMessage {
     pub seat: Seat,
@@ -21,7 +24,7 @@ pub struct Moment {
     pub seats: usize,
 }
 
-/// The view with `seat`, `round`, `tick` and `radio` added, which is done without decoding it.
+/// The view with the [`ADDED_KEYS`], which are put in without decoding it.
 pub fn briefing<'a>(
     view: &Packed,
     seat: Seat,
@@ -32,7 +35,7 @@ pub fn briefing<'a>(
     let count =
         rmp::decode::read_map_len(&mut entries).ok().context("the game's view is not a struct or a map")?;
     let mut out = Vec::with_capacity(entries.len() + 64);
-    write_map_len(&mut out, count + 4)?;
+    write_map_len(&mut out, count + ADDED_KEYS.len() as u32)?;
     out.extend(entries);
     for (key, number) in
         [("seat", seat.number().into()), ("round", moment.round.into()), ("tick", moment.tick)]

@@ -80,6 +80,20 @@ impl Drop for MeteredLua {
 }
 
 impl Meter {
+    /// The meter on a thread's state.
+    ///
+    /// # Safety
+    ///
+    /// The state must be a [`MeteredLua`]'s, which outlives the result.
+    pub unsafe fn of<'a>(thread: *mut ffi::lua_State) -> &'a Self {
+        let mut meter = null_mut();
+        // SAFETY: `MeteredLua::new` made the meter the allocator's data.
+        unsafe {
+            ffi::lua_getallocf(thread, &mut meter);
+            &*meter.cast()
+        }
+    }
+
     /// The work done since the last refill.
     pub fn spent(&self) -> u64 {
         self.spent.get().saturating_add((self.allocated.get() / BYTES_PER_INSTRUCTION) as u64)
@@ -113,7 +127,7 @@ impl Meter {
         self.spent() > self.budget || self.stopwatch.has_run_out()
     }
 
-    fn add(&self, work: u64) {
+    pub fn add(&self, work: u64) {
         self.spent.set(self.spent.get().saturating_add(work));
     }
 
@@ -141,9 +155,7 @@ unsafe extern "C-unwind" fn hook(thread: *mut ffi::lua_State, _: *mut ffi::lua_D
     // SAFETY: the hook is only set while the allocator's data is a live meter, and the error
     // jumps over no value that needs dropping.
     unsafe {
-        let mut meter = null_mut();
-        ffi::lua_getallocf(thread, &mut meter);
-        let meter = &*meter.cast::<Meter>();
+        let meter = Meter::of(thread);
         meter.add(STRIDE as u64);
         meter.watch_the_clock();
         if meter.is_exhausted() {

@@ -9,11 +9,13 @@ mod encode;
 
 use std::cell::UnsafeCell;
 use std::ffi::c_int;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, LightUserData, Lua, Value};
 
 use self::encode::Unfit;
+use super::meter::Meter;
 use super::sandbox::host_error;
 use crate::plugin::Packed;
 
@@ -54,11 +56,17 @@ fn packed<'a>(
     // SAFETY: the closure leaves the stack empty.
     unsafe {
         lua.exec_raw::<()>(value, |state| {
-            written = write(state, &mut out);
+            written = write(state, &mut out).inspect_err(|_| charge_for_waste(state, &out));
             ffi::lua_settop(state, 0);
         })?;
     }
     Ok(written.map(|()| Packed(out))?)
+}
+
+/// What is encoded is paid for where it is used. What proves unfit has been work too.
+fn charge_for_waste(state: *mut lua_State, written: &[u8]) {
+    // SAFETY: only a sandbox's state encodes anything, and each has a meter.
+    unsafe { Meter::of(state) }.add(written.len() as u64 / 4);
 }
 
 /// A Lua function that hands its arguments to `answer` as the message of this name, and returns the
@@ -89,10 +97,15 @@ unsafe extern "C-unwind" fn call<F: Fn(&Packed) -> mlua::Result<Packed>>(state: 
     unsafe {
         let exchange = &mut *ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<Exchange<F>>();
         exchange.message.0.clear();
-        exchange.reply = encode::write_message(state, &exchange.name, &mut exchange.message.0)
-            .map_err(mlua::Error::from)
-            .and_then(|()| (exchange.answer)(&exchange.message))
-            .map_err(|error| host_error(&error));
+        let Exchange { name, answer, message, .. } = exchange;
+        let answered = catch_unwind(AssertUnwindSafe(|| {
+            encode::write_message(state, name, &mut message.0)
+                .inspect_err(|_| charge_for_waste(state, &message.0))?;
+            answer(message)
+        }));
+        // A panic must not unwind through Lua's own frames.
+        let answered = answered.unwrap_or_else(|_| Err(mlua::Error::runtime("Cabinet itself failed")));
+        exchange.reply = answered.map_err(|error| host_error(&error));
         match &exchange.reply {
             Ok(reply) => decode::push(state, &reply.0),
             Err(error) => {

@@ -37,7 +37,7 @@ impl Folder {
         let shown = path.display();
         if path.join(MANIFEST).exists() {
             let same = read_manifest(path)?.check_same(&results.manifest);
-            same.with_context(|| format!("cannot resume the tournament in {shown}; choose another --out"))?;
+            same.with_context(|| format!("{shown} holds another tournament; choose another --out"))?;
         } else {
             if let Some(name) = [RESULTS, STANDINGS, Self::PAGE].iter().find(|name| path.join(name).exists())
             {

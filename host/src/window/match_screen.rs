@@ -40,6 +40,8 @@ pub struct MatchScreen {
     venue: Venue,
     soundtrack: Soundtrack,
     controls: Controls,
+    /// Whether a new build has other buttons than the controls were made for.
+    needs_new_keys: bool,
     /// Where this match is being kept.
     replay: Option<PathBuf>,
     act: Act,
@@ -64,6 +66,7 @@ impl MatchScreen {
             game,
             venue,
             controls: controls.clone(),
+            needs_new_keys: false,
             replay: None,
             act: Act::Play,
             scheduler: Scheduler::default(),
@@ -114,13 +117,18 @@ impl MatchScreen {
     fn restart(&mut self, start: impl FnOnce(&mut Watcher, &mut Match) -> Result<()>) -> Result<()> {
         let before = self.game.plan().plugin.clone();
         start(&mut self.watcher, &mut self.game)?;
-        let plugin = &self.game.plan().plugin;
-        if !Arc::ptr_eq(plugin, &before) {
-            if plugin.info.buttons != before.info.buttons {
-                self.controls = Controls::load(plugin, None)?;
-            }
-            self.keyboard = Keyboard::new(&self.controls, self.game.plan())?;
+        let plugin = self.game.plan().plugin.clone();
+        if !Arc::ptr_eq(&plugin, &before) {
             (self.soundtrack, self.scoreboard) = (soundtrack(&self.game), Scoreboard::default());
+        }
+        self.needs_new_keys |= plugin.info.buttons != before.info.buttons;
+        if self.needs_new_keys {
+            let loaded = Controls::load(&plugin, None).and_then(|controls| {
+                (self.keyboard, self.controls) = (Keyboard::new(&controls, self.game.plan())?, controls);
+                Ok(())
+            });
+            self.needs_new_keys = loaded.is_err();
+            self.watcher.note("the keys", loaded);
         }
         self.open_round();
         Ok(())
@@ -291,9 +299,14 @@ impl Screen for MatchScreen {
     }
 
     fn draw(&mut self, frame: &mut Image) -> Result<()> {
-        match &mut self.detour {
-            Some(detour) => detour.screen().draw(frame),
-            None => self.compose(&mut super::theme::canvas(frame)),
+        if let Some(detour) = &mut self.detour {
+            return detour.screen().draw(frame);
+        }
+        match self.compose(&mut super::theme::canvas(frame)) {
+            Err(failure) if self.game.phase() == Phase::Playing => {
+                self.restart(|watcher, game| watcher.recover(game, failure))
+            }
+            drawn => drawn,
         }
     }
 }

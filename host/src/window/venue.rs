@@ -68,7 +68,7 @@ impl Venue {
         if is_handwritten {
             content::set_aside(&path)?;
         }
-        content::replace(&path, &controls.to_lua(&game.info))
+        content::replace(&path, controls.to_lua(&game.info))
     }
 
     /// F3 and F4 change the volume, and F9 mutes.

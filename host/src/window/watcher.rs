@@ -15,9 +15,10 @@ use crate::plugin::Plugin;
 
 const PERIOD: Duration = Duration::from_millis(200);
 const LIBRARY: &str = "the library";
-const GAME: &str = "the game";
-const MODS: &str = "the mods";
-const ARENA: &str = "the arena";
+const FILES: &str = "the mods and the arena";
+
+/// Brings one part of a plan up to date.
+type Update<'a> = &'a dyn Fn(Plan) -> Result<Plan>;
 
 #[derive(Default)]
 pub struct Watcher {
@@ -26,11 +27,11 @@ pub struct Watcher {
     rejected: BTreeMap<String, Script>,
     /// By the label of a bot's file, or under one of the constants above.
     errors: BTreeMap<String, String>,
-    /// What was changed last, and the game and the mods as they were before.
-    previous: Option<(&'static str, Arc<Plugin>, Vec<Script>)>,
-    /// The mods that loaded, and then failed in play.
-    failed: Option<Vec<Script>>,
-    /// The newest build of the game that loaded, so that each is tried only once.
+    /// The plan before the latest change.
+    previous: Option<Plan>,
+    /// One that started, and then failed in play.
+    failed: Option<Plan>,
+    /// The newest build of the game that loads.
     latest_build: Option<Arc<Plugin>>,
 }
 
@@ -77,49 +78,51 @@ impl Watcher {
     }
 
     /// Starts a round with the game, the mods and the arena as they now are, or else as they were.
-    /// Each is tried alone, so that one broken file holds no other back.
     pub fn start_round(&mut self, game: &mut Match) -> Result<()> {
-        match self.latest_build.as_ref().unwrap_or(&game.plan().plugin).rebuilt() {
-            Ok(rebuilt) => {
-                self.note(LIBRARY, Ok(()));
-                if let Some(build) = rebuilt {
-                    self.latest_build = Some(build.clone());
-                    self.try_revision(GAME, game.plan().on(build), game);
+        let before = game.plan().clone();
+        let build = self.newest_build(&before.plugin);
+        let updates: [Update; 3] = [
+            &|plan| plan.on(build.clone()),
+            &|plan| Ok(Plan { mods: plan.mods.iter().map(Script::reread).collect::<Result<_>>()?, ..plan }),
+            &|plan| Ok(Plan { arena: plan.arena.reread()?, ..plan }),
+        ];
+        match updates.iter().try_fold(before.clone(), |plan, update| update(plan)) {
+            Ok(saved) if is_same(&saved, &before) => self.note(FILES, Ok(())),
+            Ok(saved) if self.failed.as_ref().is_some_and(|failed| is_same(&saved, failed)) => {}
+            saved => {
+                // Changes may need each other. If they fail together, a broken one holds no other back.
+                let started = saved.and_then(|plan| game.start_round_with(plan));
+                for update in updates.iter().filter(|_| started.is_err()) {
+                    let alone = update(game.plan().clone()).ok().filter(|plan| !is_same(plan, game.plan()));
+                    _ = alone.map(|plan| game.start_round_with(plan));
                 }
+                self.note(FILES, started);
             }
-            Err(error) => self.note(LIBRARY, Err(error)),
         }
-        match game.plan().mods.iter().map(Script::reread).collect::<Result<Vec<_>>>() {
-            Ok(saved) if self.failed.as_ref() == Some(&saved) => {}
-            Ok(saved) if saved == game.plan().mods => self.note(MODS, Ok(())),
-            saved => self.try_revision(MODS, saved.map(|mods| Plan { mods, ..game.plan().clone() }), game),
-        }
-        match game.plan().arena.reread() {
-            Ok(saved) if saved == game.plan().arena => self.note(ARENA, Ok(())),
-            saved => self.try_revision(ARENA, saved.map(|arena| Plan { arena, ..game.plan().clone() }), game),
+        if !is_same(game.plan(), &before) {
+            self.previous = Some(before);
         }
         if game.phase() == Phase::Between { game.start_round() } else { Ok(()) }
     }
 
-    /// Answers a failure in play by starting the round again with the game and the mods as they
-    /// were before the latest change. With no change to blame, the failure stands.
+    /// Answers a failure in play by starting the round again as things were before the latest
+    /// change. With no change to blame, the failure stands.
     pub fn recover(&mut self, game: &mut Match, failure: anyhow::Error) -> Result<()> {
-        let Some((label, plugin, mods)) = self.previous.take() else { return Err(failure) };
-        self.failed = (label == MODS).then(|| game.plan().mods.clone());
-        self.note(label, Err(failure));
-        game.start_round_with(Plan { mods, ..game.plan().on(plugin)? })
+        let Some(Plan { plugin, mods, arena, .. }) = self.previous.take() else { return Err(failure) };
+        self.failed = Some(game.plan().clone());
+        self.note(FILES, Err(failure));
+        game.start_round_with(Plan { mods, arena, ..game.plan().on(plugin)? })
     }
 
-    fn try_revision(&mut self, label: &'static str, revised: Result<Plan>, game: &mut Match) {
-        let before = (label, game.plan().plugin.clone(), game.plan().mods.clone());
-        let started = revised.and_then(|plan| game.start_round_with(plan));
-        if started.is_ok() && label != ARENA {
-            self.previous = Some(before);
-        }
-        self.note(label, started);
+    fn newest_build(&mut self, in_use: &Arc<Plugin>) -> Arc<Plugin> {
+        let newest = self.latest_build.get_or_insert_with(|| in_use.clone());
+        let loaded = newest.rebuilt().map(|rebuilt| *newest = rebuilt.unwrap_or_else(|| newest.clone()));
+        let newest = newest.clone();
+        self.note(LIBRARY, loaded);
+        newest
     }
 
-    fn note(&mut self, label: &str, outcome: Result<()>) {
+    pub fn note(&mut self, label: &str, outcome: Result<()>) {
         match outcome {
             Ok(()) => self.errors.remove(label),
             Err(error) => {
@@ -127,4 +130,8 @@ impl Watcher {
             }
         };
     }
+}
+
+fn is_same(one: &Plan, other: &Plan) -> bool {
+    Arc::ptr_eq(&one.plugin, &other.plugin) && one.mods == other.mods && one.arena == other.arena
 }

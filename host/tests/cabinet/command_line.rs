@@ -60,3 +60,14 @@ fn bench_gives_four_figures_and_owns_up_to_faults() {
     assert_eq!(speed["faults"][0]["seat"], 1);
     desk.refuses("bench cervi --seconds 0", &["0.001 to 3600"]);
 }
+
+#[test]
+fn install_neither_replaces_another_game_nor_hides_behind_an_older_copy() {
+    let desk = Desk::new();
+    desk.run(&format!("install {}", desk.library("cabinet_cervi", "one/game")));
+    desk.refuses(
+        &format!("install {}", desk.library("cabinet_predator", "two/game")),
+        &["holds the game cervi"],
+    );
+    desk.refuses(&format!("install {}", desk.library("cabinet_cervi", "newer")), &["holds the game cervi"]);
+}

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{Desk, IDLE, assert_mentions};
 
 /// A fixture's library, the check that must catch it, and words of that check's complaint.
-const FLAWS: [(&str, &str, &str); 17] = [
+const FLAWS: [(&str, &str, &str); 19] = [
     ("unseeded", "determinism", "when played again"),
     ("thread_bound", "threads", "new thread"),
     ("forgetful", "saving", "once restored"),
@@ -16,9 +16,11 @@ const FLAWS: [(&str, &str, &str); 17] = [
     ("drawing_counts", "looking", "after drawing"),
     ("imagines_too_much", "imagine", "the view of seat 1 differs"),
     ("tells_secret", "imagine", "the answer to hint"),
+    ("shows_secret", "imagine", "the picture of seat 1"),
     ("fears_crowds", "play", "5 seats"),
     ("fears_one_arena", "play", "short.txt"),
     ("drops_a_place", "play", "is not a place"),
+    ("hides_tick", "play", "the key 'tick'"),
     ("takes_any_rule", "rules", "is not refused"),
     ("divides_by_rule", "rules", "{\"pace\":0}"),
     ("takes_any_command", "commands", "is not refused"),
@@ -60,4 +62,17 @@ fn the_fixture_without_a_flaw_passes_and_no_check_lacks_a_flaw() {
     assert!(passed, "{verdicts:?}");
     let checks: BTreeSet<_> = verdicts.iter().map(|verdict| verdict["subject"].as_str().unwrap()).collect();
     assert_eq!(checks, FLAWS.map(|(_, check, _)| check).into());
+}
+
+#[test]
+fn an_exact_imagination_and_a_file_left_behind_are_warned_of() {
+    let desk = Desk::new();
+    desk.write("scripts/guess/bots/new.lua", IDLE).write("arenas/guess/plain.txt", "40");
+    let warnings = |fixture| {
+        let said = desk.run(&format!("check {}", desk.library("fixture_games", fixture))).0;
+        said.lines().filter(|line| line.contains("warning")).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let (sound, exact) = (warnings("flawless"), warnings("imagines_nothing"));
+    assert_eq!((sound.len(), exact.len()), (1, 2), "{sound:?} {exact:?}");
+    assert_mentions(&exact.concat(), &["exact copy", "new.lua is not in INFO.files"]);
 }

@@ -50,3 +50,12 @@ fn imagining_is_charged_and_misuse_is_a_fault() {
         assert_mentions(&report["faults"][0]["message"].to_string(), &["my.lua:2:", cause]);
     }
 }
+
+#[test]
+fn copies_of_a_huge_empty_field_cost_what_they_weigh() {
+    let desk = Desk::new();
+    desk.write("huge.yaml", "{width: 4096, height: 4096}");
+    desk.write("my.lua", "function think() for _ = 1, 40 do game.imagine() end end");
+    let report = desk.json("run cervi --arena huge.yaml -p my.lua -p rookie --ticks 1");
+    assert!(report["faults"][0]["message"].as_str().unwrap().contains("spent its budget"));
+}

@@ -58,6 +58,7 @@ fn a_broken_installed_plugin_spoils_only_its_own_game() {
     let (games, warnings) = desk.run("list");
     assert_mentions(&games, &["cervi"]);
     assert_mentions(&warnings, &["ABI version 999"]);
+    desk.write(&desk.library("fixture_games", "home/plugins/cabinet_super_cervi"), "spoilt");
     desk.run("run cervi --ticks 1");
 }
 
@@ -69,6 +70,7 @@ fn a_panic_and_an_oversized_frame_are_errors() {
         &format!("run {path} --set panic_at=7"),
         &["tick 7", "panicked: broken on purpose", "tally.rs"],
     );
+    desk.write("den.txt", "").refuses(&format!("run {path} --arena den.txt"), &["tally has no arenas"]);
     desk.refuses(&format!("run {path} --set width=5000"), &["4096 x 4096"]);
 }
 

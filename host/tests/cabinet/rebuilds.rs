@@ -17,10 +17,16 @@ struct Workshop {
 
 impl Workshop {
     fn open() -> Self {
+        Self::with_mod("")
+    }
+
+    fn with_mod(text: &str) -> Self {
         let desk = Desk::new();
+        desk.write("my.lua", text);
+        let request = Request { mods: vec!["HERE/my.lua".into()], ..Request::default() };
         let library = desk.library("fixture_games", "tally");
         let original = fs::read(desk.path(&library)).unwrap();
-        let window = Window::open(desk, &format!("HERE/{library}"), &["eager", "eager"], Request::default());
+        let window = Window::open(desk, &format!("HERE/{library}"), &["eager", "eager"], request);
         Self { window, library, original }
     }
 
@@ -85,4 +91,36 @@ fn a_half_written_or_panicking_build_leaves_the_last_good_one_playing() {
 
     workshop.rebuild("tally build 00", "tally build 01");
     assert_eq!((workshop.next_round(), workshop.errors()), ("tally build 01".into(), String::new()));
+}
+
+#[test]
+fn a_build_and_a_script_that_need_each_other_are_taken_up_together() {
+    let mut workshop = Workshop::with_mod("rules.panic_at = 999");
+    workshop.rebuild("panic_at", "crash_at");
+    workshop.next_round();
+    assert_mentions(&workshop.errors(), &["panic_at"]);
+    workshop.window.desk.write("my.lua", "rules.crash_at = 999");
+    workshop.next_round();
+    assert_eq!(
+        (workshop.errors(), &workshop.window.screen.game().rules()["crash_at"]),
+        (String::new(), &999.into())
+    );
+}
+
+#[test]
+fn a_build_that_panics_is_dropped_even_when_a_mod_was_saved_with_it() {
+    let mut workshop = Workshop::open();
+    workshop.rebuild("tally build 00", "tally build !!");
+    workshop.window.desk.write("my.lua", "-- saved");
+    assert_eq!([workshop.next_round(), workshop.next_round()], ["tally build 00"; 2]);
+}
+
+#[test]
+fn a_build_that_panics_in_drawing_is_dropped_too() {
+    let mut workshop = Workshop::open();
+    workshop.rebuild("tally build 00", "tally build ??");
+    assert_eq!(workshop.next_round(), "tally build ??");
+    workshop.window.frame();
+    assert_eq!(workshop.build(), "tally build 00");
+    assert_mentions(&workshop.errors(), &["draws badly"]);
 }

@@ -182,3 +182,15 @@ fn swapping_a_bot_keeps_every_rounds_starts() {
     };
     assert_eq!(starts("random"), starts("veteran"));
 }
+
+#[test]
+fn arguments_that_prove_too_large_are_paid_for_all_the_same() {
+    let desk = Desk::new();
+    let huge = "local t = {1.5} for _ = 1, 20 do t = {t, t} end";
+    desk.write(
+        "my.lua",
+        format!("{huge} function think() while true do pcall(game.rays, {{angles = t}}) end end"),
+    );
+    let report = desk.json("run cervi -p my.lua -p rookie --ticks 1");
+    assert_mentions(report["faults"][0]["message"].as_str().unwrap(), &["spent its budget"]);
+}

@@ -2,13 +2,21 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use cabinet::plugin::{self, Plugin};
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const IDLE: &str = "function think() end";
+
+/// The binary, in a folder of its own. `cargo test` doesn't renew the libraries beside the original.
+pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let built = Path::new(env!("CARGO_BIN_EXE_cabinet"));
+    let alone = Path::new(env!("CARGO_TARGET_TMPDIR")).join("alone").join(built.file_name().unwrap());
+    cabinet::content::replace_with(&alone, |draft| fs::hard_link(built, draft)).unwrap();
+    alone
+});
 
 /// An empty folder to run the real binary in, with a user's folder of its own.
 pub struct Desk(TempDir);
@@ -45,7 +53,7 @@ impl Desk {
 
     /// The arguments are split at spaces, and `~` stands for a space within one.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cabinet"));
+        let mut command = Command::new(&*PROGRAM);
         command.args(arguments.split_whitespace().map(|word| word.replace('~', " ")));
         command.current_dir(self.0.path()).env("CABINET_HOME", self.path("home"));
         command.env("PULSE_SERVER", format!("unix:{}", self.path("no-sound").display()));

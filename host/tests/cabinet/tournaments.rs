@@ -184,7 +184,7 @@ fn a_changed_tournament_is_not_resumed() {
     desk.write("mine/main.lua", IDLE).write("mine/part.lua", "return 1\n").run(command);
     let log = desk.read("out/results.jsonl");
     for flag in ["--seed 1", "--rounds 2", "--budget 5000", "--rank-by score", "--set speed_up=1"] {
-        desk.refuses(&format!("{command} {flag}"), &["cannot resume", flag.split(' ').next().unwrap()]);
+        desk.refuses(&format!("{command} {flag}"), &["another tournament", flag.split(' ').next().unwrap()]);
     }
     desk.refuses(&format!("{command} --arena pillars"), &["the arena has changed"]);
     desk.write("mine/part.lua", "return 2\n").refuses(command, &["the bot 'mine' has changed"]);
@@ -233,7 +233,7 @@ fn merged_shards_equal_one_run() {
 fn gnu_parallel_spreads_a_league() {
     let desk = Desk::new();
     let mut parallel = Command::new("parallel");
-    parallel.args(["--quote", env!("CARGO_BIN_EXE_cabinet")]).current_dir(desk.path(""));
+    parallel.arg("--quote").arg(&*crate::support::PROGRAM).current_dir(desk.path(""));
     parallel.args(format!("{LEAGUE} --seed 1 --jobs 1 --shard {{}}/3 --out part{{}} ::: 1 2 3").split(' '));
     let output = parallel.env("CABINET_HOME", desk.path("home")).output().unwrap();
     assert!(output.status.success(), "{output:?}");

@@ -76,7 +76,7 @@ impl View {
             bombs: game.field.bombs.iter().map(|bomb| BombView::new(bomb, game.tick)).collect(),
             flames,
             bonuses,
-            tiles: squares.rows().map(|row| spelled(row)).collect(),
+            tiles: squares.rows().map(spelled).collect(),
         }
     }
 }

@@ -17,7 +17,7 @@ pub enum Command {
     /// Sets a worm's speed and its target speed at once.
     SetSpeed {
         /// Whose worm.
-        #[schemars(range(min = 1, max = 8))]
+        #[schemars(range(min = 1, max = crate::MAX_WORMS))]
         seat: Seat,
         /// Pixels a second.
         #[schemars(range(min = 1, max = MAX_SPEED))]
@@ -26,7 +26,7 @@ pub enum Command {
     /// Lifts or lowers a worm's pen. With it up, the worm leaves no trail but can still crash.
     SetPen {
         /// Whose worm.
-        #[schemars(range(min = 1, max = 8))]
+        #[schemars(range(min = 1, max = crate::MAX_WORMS))]
         seat: Seat,
         /// Whether the worm leaves a trail.
         down: bool,

@@ -52,13 +52,14 @@ fn round(value: f64) -> i32 {
 pub struct Field {
     width: i32,
     height: i32,
-    /// With one to spare, so that any bit's word has a next.
-    words: Vec<u64>,
+    /// With some to spare, so that eight can be read from any place.
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
 }
 
 impl Field {
     pub fn new(width: i32, height: i32) -> Self {
-        Self { width, height, words: vec![0; (width * height) as usize / 64 + 2] }
+        Self { width, height, bytes: vec![0; (width * height) as usize / 8 + 8] }
     }
 
     pub fn size(&self) -> (i32, i32) {
@@ -72,13 +73,13 @@ impl Field {
 
     #[inline]
     pub fn is_set(&self, cell: Cell) -> bool {
-        self.bit(cell).is_none_or(|bit| (self.words[bit / 64] >> (bit % 64)) & 1 == 1)
+        self.bit(cell).is_none_or(|bit| (self.bytes[bit / 8] >> (bit % 8)) & 1 == 1)
     }
 
     #[inline]
     pub fn set(&mut self, cell: Cell) {
         if let Some(bit) = self.bit(cell) {
-            self.words[bit / 64] |= 1 << (bit % 64);
+            self.bytes[bit / 8] |= 1 << (bit % 8);
         }
     }
 
@@ -91,7 +92,7 @@ impl Field {
         }
     }
 
-    /// Whether nothing is set within `reach` of a cell along either axis. The reach is at most 31.
+    /// Whether nothing is set within `reach` of a cell along either axis. The reach is at most 28.
     pub fn is_clear_around(&self, center: Cell, reach: i32) -> bool {
         let (Some(first), Some(last)) =
             (self.bit(center.offset(-reach, -reach)), self.bit(center.offset(reach, reach)))
@@ -99,20 +100,21 @@ impl Field {
             return false;
         };
         let row_from = |bit: usize| {
-            let pair = u128::from(self.words[bit / 64]) | u128::from(self.words[bit / 64 + 1]) << 64;
-            (pair >> (bit % 64)) as u64
+            self.bytes[bit / 8..]
+                .first_chunk()
+                .map_or(u64::MAX, |eight| u64::from_le_bytes(*eight) >> (bit % 8))
         };
         let rows = (first..=last).step_by(self.width as usize).fold(0, |rows, bit| rows | row_from(bit));
         rows.trailing_zeros() > 2 * reach as u32
     }
 
-    /// Sets part of a row, a word at a time. The row must be inside the field.
+    /// Sets part of a row, a byte at a time. The row must be inside the field.
     pub fn fill(&mut self, y: i32, columns: Range<i32>) {
         let bit_at = |x: i32| (y * self.width + x.clamp(0, self.width)) as usize;
         let (mut bit, end) = (bit_at(columns.start), bit_at(columns.end));
         while bit < end {
-            let count = (64 - bit % 64).min(end - bit);
-            self.words[bit / 64] |= (u64::MAX >> (64 - count)) << (bit % 64);
+            let count = (8 - bit % 8).min(end - bit);
+            self.bytes[bit / 8] |= (u8::MAX >> (8 - count)) << (bit % 8);
             bit += count;
         }
     }

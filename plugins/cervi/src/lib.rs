@@ -1,5 +1,7 @@
 //! Cervi: worms grow without end, and the last one moving wins.
 
+#![forbid(unsafe_code)]
+
 mod arena;
 mod commands;
 mod drawing;
@@ -34,6 +36,8 @@ use picture::Picture;
 use trail::Trail;
 use worm::{Fate, Worm};
 
+const MAX_WORMS: usize = 8;
+
 /// One round of Cervi.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cervi {
@@ -54,6 +58,7 @@ impl Game for Cervi {
         title: "Cervi",
         instructions: "Your worm never stops growing. Steer it left and right, away from the edges, the \
                        walls and every trail, its own too. The last worm moving wins.",
+        seats: 2..=MAX_WORMS as u16,
         table: &[Chair::bot("veteran"), Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie")],
         buttons: &["left", "right"],
         think_every: 2,
@@ -69,7 +74,7 @@ impl Game for Cervi {
 
     fn new(setup: Setup<'_, Rules>) -> Result<Self> {
         let (rules, players) = (setup.rules, setup.players.len());
-        ensure!((2..=8).contains(&players), "Cervi takes 2 to 8 players, not {players}");
+        ensure!((2..=MAX_WORMS).contains(&players), "Cervi takes 2 to {MAX_WORMS} players, not {players}");
         let arena = Arena::parse(setup.arena)?;
         let field = arena.empty_field();
         let worms = placing::place(&rules, players, &field, &mut Rng::new(setup.seed))?;

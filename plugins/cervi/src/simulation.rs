@@ -4,12 +4,10 @@ use cabinet_sdk::{Buttons, Places, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Cervi;
 use crate::field::Cell;
 use crate::rules::{MAX_SPEED, MIN_ROTATION_SPEED};
 use crate::worm::{Fate, Head, STEPS_PER_TICK};
-
-const MAX_WORMS: usize = 8;
+use crate::{Cervi, MAX_WORMS};
 
 /// A worm's head after each step of a tick.
 type Path = [Head; STEPS_PER_TICK as usize];
@@ -131,6 +129,8 @@ impl Cervi {
 
 /// The steps of a tick in which worms enter another cell: a byte for each step, a bit for each worm.
 struct Entries(u128);
+
+const _: () = assert!(MAX_WORMS == 8 && STEPS_PER_TICK <= 16);
 
 impl Entries {
     /// Takes the earliest step, with its worms.

@@ -1,5 +1,7 @@
 //! Predator vs Prey: teams of cats hunt teams of mice on a grid, under fog of war.
 
+#![forbid(unsafe_code)]
+
 mod animals;
 mod arena;
 mod board;

@@ -37,6 +37,7 @@ pub struct Font {
 
 impl Font {
     /// The typeface, as an OpenType file.
+    #[doc(hidden)]
     pub const FILE: &[u8] = include_bytes!("../../assets/Inter-SemiBold.otf");
 
     /// Text of this size in the canvas's units, starting at its anchor.

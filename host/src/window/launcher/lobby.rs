@@ -112,7 +112,7 @@ impl Lobby {
         let (game, venue) = (self.choices.game.clone(), self.venue.clone());
         match item {
             Item::Start => {
-                let screen = MatchScreen::new(Match::new(self.plan()?)?, &self.controls, venue)?;
+                let screen = MatchScreen::new(Match::new(self.plan()?)?, &venue.controls(&game)?, venue)?;
                 self.opened = Some(Room::Match(Box::new(screen)));
                 self.venue.remember(|settings| {
                     settings.last_game.clone_from(&game.info.name);

@@ -40,7 +40,11 @@ impl MatchScreen {
 
     fn draw_sidebar(&mut self, canvas: &mut Canvas<'_>, inside: Rect) -> Result<()> {
         let (table, plan) = (self.game.table(), self.game.plan());
-        let of = plan.rounds.map(|rounds| format!(" of {rounds}")).unwrap_or_default();
+        let of = plan
+            .rounds
+            .filter(|_| !self.game.is_replayed())
+            .map(|rounds| format!(" of {rounds}"))
+            .unwrap_or_default();
         canvas.text(
             &format!("Round {}{of}", table.round_number()),
             (inside.x, inside.y + 42.0),
