@@ -21,21 +21,21 @@ pub fn teams(table: &Table) -> BTreeMap<(&str, u8), (Points, Vec<Seat>)> {
     teams
 }
 
-/// Names whoever took these seats, with their colour: one player, a side, or nobody in particular.
+/// Names whoever took these seats, with their colour: one player, a team, a side, or nobody in particular.
 pub fn title_for(table: &Table, winners: &[Seat], what: &str) -> Result<(String, Color)> {
     let Some(&first) = winners.first() else { return Ok((format!("Nobody wins the {what}"), Color::WHITE)) };
     let (player, color) = (&table.sitter(first)?.player, table.round()?.status(first)?.color);
+    let is_one_team = players_in(table, winners).all(|other| other.team == player.team);
+    // A side that has a losing team hasn't won as a whole.
+    let is_split = teams(table).iter().any(|((side, _), (_, members))| {
+        player.side.as_deref() == Some(side) && !members.iter().any(|seat| winners.contains(seat))
+    });
     Ok(match &player.side {
-        _ if is_draw(players_in(table, winners)) => (format!("The {what} is a draw"), Color::WHITE),
-        Some(side)
-            if table
-                .sitters()
-                .any(|(seat, other)| other.player.side == player.side && !winners.contains(&seat)) =>
-        {
-            match players_in(table, winners).all(|other| other.team == player.team) {
-                true => (format!("{side} team {} wins the {what}", player.team.unwrap_or(0)), color),
-                false => (format!("The {what} is a draw"), Color::WHITE),
-            }
+        _ if is_draw(players_in(table, winners)) || (is_split && !is_one_team) => {
+            (format!("The {what} is a draw"), Color::WHITE)
+        }
+        Some(side) if is_split => {
+            (format!("{side} team {} wins the {what}", player.team.unwrap_or(0)), color)
         }
         Some(side) => (format!("The {side} side wins the {what}"), color),
         None if table.sitters().any(|(seat, other)| seat != first && other.player.name == player.name) => {

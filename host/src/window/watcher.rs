@@ -1,6 +1,6 @@
 //! Notices saved files, and new builds of the game, while a match is on.
 //!
-//! It reads them again a few times a second, which also sees the editors that save by renaming.
+//! It reads the bots again a few times a second, which also sees the editors that save by renaming.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::plugin::Plugin;
 
 const PERIOD: Duration = Duration::from_millis(200);
 const LIBRARY: &str = "the library";
-const FILES: &str = "the mods and the arena";
+const FILES: &str = "the build, the mods and the arena";
 
 /// Brings one part of a plan up to date.
 type Update<'a> = &'a dyn Fn(Plan) -> Result<Plan>;
@@ -25,7 +25,7 @@ pub struct Watcher {
     waited: Duration,
     /// By the label of a bot's file: its broken version, so that it is tried only once.
     rejected: BTreeMap<String, Script>,
-    /// By the label of a bot's file, or under one of the constants above.
+    /// By the label of a bot's file, or by what else is at fault.
     errors: BTreeMap<String, String>,
     /// The plan before the latest change.
     previous: Option<Plan>,

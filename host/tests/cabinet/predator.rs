@@ -1,7 +1,9 @@
+use cabinet::matches::{Audience, Match, Request, standing};
+use cabinet_sdk::Seat;
 use serde_json::json;
 
 use crate::manual::blocks;
-use crate::support::{Desk, wins};
+use crate::support::{self, Desk, wins};
 
 /// The percentage of rounds that two such cats win against three such mice.
 fn cat_wins(desk: &Desk, cats: &str, mice: &str) -> usize {
@@ -97,4 +99,21 @@ fn the_veteran_ignores_a_strangers_radio() {
     );
     let table = "-p predator=veteran -p predator=noisy.lua -p prey=veteran -p prey=noisy.lua";
     assert_eq!(desk.json(&format!("run predator {table} --seed 1"))["faults"], json!([]));
+}
+
+#[test]
+fn a_winning_team_is_named_when_its_side_has_a_losing_one() {
+    let players = ["predator.0=random", "predator.1=random", "predator.2=random", "prey=random"];
+    let request = Request { players: players.map(|who| who.parse().unwrap()).into(), ..Request::default() };
+    let mut game =
+        Match::new(request.plan_for(support::game("predator"), Audience::Headless).unwrap()).unwrap();
+    game.start_round().unwrap();
+    for (winners, title) in [
+        (&[1][..], "predator team 1 wins the match"),
+        (&[0, 1], "The match is a draw"),
+        (&[0, 1, 2], "The predator side wins the match"),
+    ] {
+        let winners: Vec<_> = winners.iter().map(|&index| Seat::from_index(index)).collect();
+        assert_eq!(standing::title_for(&game.table(), &winners, "match").unwrap().0, title);
+    }
 }
