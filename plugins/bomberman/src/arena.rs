@@ -18,7 +18,8 @@ pub struct Arena {
 
 impl Arena {
     pub fn parse(text: &str, warnings: &mut Vec<Error>) -> Result<Self> {
-        let lines = (1..).zip(text.lines()).map(Line::new).filter(|line| !line.text.is_empty());
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let lines = (1..).zip(lines).map(Line::new).filter(|line| !line.text.is_empty());
         let mut reader = Reader { lines, last_line: 1, unknown_letters: Vec::new(), warnings };
         let (rows, columns) = reader.size()?;
         let header_line = reader.last_line;

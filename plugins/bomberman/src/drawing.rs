@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use cabinet_sdk::grid::{Cell, Direction};
-use cabinet_sdk::{Canvas, Color, Font, Look, Point, Rect};
+use cabinet_sdk::{Canvas, Color, Font, Point, Rect};
 
 use crate::art::robot::{self, Mood, Robot};
 use crate::art::{INK, bomb, flame, icon, tile};
@@ -30,7 +30,7 @@ const CURSE_BLINK_TICKS: Tick = 200;
 const HEAT_TICKS: Tick = 250;
 const HURRY_SECONDS: Tick = 15;
 
-pub fn draw(game: &Bomberman, _look: Look<'_>, canvas: &mut Canvas<'_>) {
+pub fn draw(game: &Bomberman, canvas: &mut Canvas<'_>) {
     if canvas.scale() < DETAIL_SCALE {
         draw_plain(game, canvas);
     } else {
@@ -258,7 +258,7 @@ mod tests {
         let (arena, players) = (format!("1 5\nGN GN {middle} GN GN\n0 0\n0 4"), vec![Player::default(); 2]);
         let game = Bomberman::new(Setup::new(1, Rules::default(), &arena, &players, &mut vec![])).unwrap();
         let mut image = Image::new(5 * tile_pixels, tile_pixels);
-        draw(&game, Look::SPECTATOR, &mut image.canvas(game.stage().area));
+        draw(&game, &mut image.canvas(game.stage().area));
         image
     }
 

@@ -122,8 +122,8 @@ impl Game for Bomberman {
         view::View::new(self, viewer)
     }
 
-    fn draw(&self, look: Look<'_>, canvas: &mut Canvas<'_>) {
-        drawing::draw(self, look, canvas);
+    fn draw(&self, _look: Look<'_>, canvas: &mut Canvas<'_>) {
+        drawing::draw(self, canvas);
     }
 
     fn leave(&mut self, seat: Seat) {

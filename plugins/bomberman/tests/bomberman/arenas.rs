@@ -19,6 +19,7 @@ fn seats_take_the_positions_in_turn() {
 fn an_untidy_file_reads_like_a_clean_one() {
     for text in [
         CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
         CLEAN.to_lowercase(),
         CLEAN.replace(' ', " \t "),
         CLEAN.replace('\n', "  \n\n "),
