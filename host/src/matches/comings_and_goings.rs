@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Player, Seat};
 
+use super::report::follow_players;
 use super::{Entrant, Entry, Match, Phase, SeatedBot, Sitter};
 use crate::plugin::{Packed, Round};
 use crate::script::Ruling;
@@ -56,14 +57,9 @@ impl Match {
         let sitters = lineup.iter().map(sitter).collect();
         self.table.borrow_mut().reseat(sitters);
         self.phase = Phase::Between;
-        for places in self.rounds.iter_mut().filter_map(|round| round.places.as_mut()) {
-            places.0 = lineup.iter().map(|(_, before)| *places.0.get((*before)?.index())?).collect();
-        }
-        let seat_now =
-            |old: Seat| lineup.iter().position(|(_, before)| *before == Some(old)).map(Seat::from_index);
-        self.faults.retain_mut(|fault| seat_now(fault.seat).map(|seat| fault.seat = seat).is_some());
-        self.bots
-            .retain(|bot| lineup.get(bot.seat.index()).is_some_and(|(_, before)| *before == Some(bot.seat)));
+        let seats_before: Vec<_> = lineup.iter().map(|(_, before)| *before).collect();
+        follow_players(&seats_before, &mut self.rounds, &mut self.faults);
+        self.bots.retain(|bot| seats_before.get(bot.seat.index()) == Some(&Some(bot.seat)));
         self.plan.entrants = lineup.into_iter().map(|(entrant, _)| entrant).collect();
         for (seat, script) in self.plan.bots() {
             if let Err(index) = self.bots.binary_search_by_key(&seat, |bot| bot.seat) {

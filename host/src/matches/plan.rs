@@ -59,6 +59,9 @@ impl Plan {
 
     /// The same plan for another build of the game, with that build's own scripts and arena.
     pub fn on(&self, plugin: Arc<Plugin>) -> Result<Self> {
+        if Arc::ptr_eq(&plugin, &self.plugin) {
+            return Ok(self.clone());
+        }
         let mut plan = Self { arena: plugin.content.counterpart(&self.arena), plugin, ..self.clone() };
         let bots = plan.entrants.iter_mut().filter_map(|entrant| match &mut entrant.driver {
             Driver::Bot(script) => Some(script),

@@ -59,21 +59,17 @@ impl Report {
     }
 
     /// Adds the rounds and faults of a table that a server may have seated in another order.
-    pub fn take_in(&mut self, other: Self) {
+    pub fn take_in(&mut self, mut other: Self) {
         let mut unclaimed: Vec<_> = other.players.iter().map(|entry| Some(&entry.player)).collect();
-        let mut claim = |entry: &PlayerReport| {
-            unclaimed.iter_mut().position(|player| player.take_if(|it| **it == entry.player).is_some())
+        let claim = |entry: &PlayerReport| {
+            let index =
+                unclaimed.iter_mut().position(|player| player.take_if(|it| **it == entry.player).is_some());
+            index.map(Seat::from_index)
         };
-        let indices_then: Vec<Option<usize>> = self.players.iter().map(&mut claim).collect();
-        let seat_now =
-            |then: Seat| indices_then.iter().position(|&it| it == Some(then.index())).map(Seat::from_index);
-        self.faults.extend(
-            other.faults.into_iter().filter_map(|fault| Some(Fault { seat: seat_now(fault.seat)?, ..fault })),
-        );
-        let moved = |Places(then)| Places(indices_then.iter().map(|&index| *then.get(index?)?).collect());
-        self.rounds.extend(
-            other.rounds.into_iter().map(|round| RoundReport { places: round.places.map(moved), ..round }),
-        );
+        let seats_before: Vec<_> = self.players.iter().map(claim).collect();
+        follow_players(&seats_before, &mut other.rounds, &mut other.faults);
+        self.rounds.append(&mut other.rounds);
+        self.faults.append(&mut other.faults);
     }
 
     /// The rounds that a seat won, alone or with its side.
@@ -86,6 +82,21 @@ impl Report {
             })
             .count()
     }
+}
+
+/// Moves past places and faults to their players' new seats, given the seat that each had before.
+/// Those of a player who has gone are dropped.
+pub(super) fn follow_players(
+    seats_before: &[Option<Seat>],
+    rounds: &mut [RoundReport],
+    faults: &mut Vec<Fault>,
+) {
+    for Places(places) in rounds.iter_mut().filter_map(|round| round.places.as_mut()) {
+        *places = seats_before.iter().map(|&before| *places.get(before?.index())?).collect();
+    }
+    let seat_now =
+        |old: Seat| seats_before.iter().position(|&before| before == Some(old)).map(Seat::from_index);
+    faults.retain_mut(|fault| seat_now(fault.seat).map(|seat| fault.seat = seat).is_some());
 }
 
 impl fmt::Display for Fault {

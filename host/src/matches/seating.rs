@@ -40,19 +40,18 @@ impl SeatRequest {
 
     /// The game's default table. If that is too short, the rest goes to its first bot, or else to humans.
     pub fn default_table(plugin: &Plugin) -> Vec<Self> {
-        let (info, chair) = (&plugin.info, |who: &str, side: Option<&String>| Self {
+        let (info, fewest) = (&plugin.info, plugin.fewest_players().into());
+        let chair = |who: &str, side: Option<&String>| Self {
             who: who.to_owned(),
             side: side.cloned(),
             ..Self::default()
-        });
+        };
         let mut table: Vec<_> =
             info.table.iter().map(|place| chair(&place.bot, place.side.as_ref())).collect();
-        for index in table.len()..plugin.fewest_players().into() {
+        if table.len() < fewest {
             let bots = plugin.content.names(Kind::Bot);
-            table.push(chair(
-                bots.first().map_or(Self::HUMAN, String::as_str),
-                info.sides.iter().cycle().nth(index),
-            ));
+            let who = bots.first().map_or(Self::HUMAN, String::as_str);
+            table.extend((table.len()..fewest).map(|index| chair(who, info.sides.iter().cycle().nth(index))));
         }
         table
     }

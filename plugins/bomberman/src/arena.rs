@@ -1,7 +1,7 @@
 //! The reader of arena files.
 
 use cabinet_sdk::grid::{Cell, Grid};
-use cabinet_sdk::{Error, Result};
+use cabinet_sdk::{Error, Result, numbered_lines};
 
 use crate::field::Surface;
 use crate::tile::{Cover, Prize, Tile, quoted};
@@ -18,8 +18,7 @@ pub struct Arena {
 
 impl Arena {
     pub fn parse(text: &str, warnings: &mut Vec<Error>) -> Result<Self> {
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        let lines = (1..).zip(lines).map(Line::new).filter(|line| !line.text.is_empty());
+        let lines = numbered_lines(text).map(Line::new).filter(|line| !line.text.is_empty());
         let mut reader = Reader { lines, last_line: 1, unknown_letters: Vec::new(), warnings };
         let (rows, columns) = reader.size()?;
         let header_line = reader.last_line;

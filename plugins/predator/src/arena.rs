@@ -1,7 +1,7 @@
 //! Reads an arena's text.
 
 use cabinet_sdk::grid::{Cell, Grid};
-use cabinet_sdk::{Error, Result};
+use cabinet_sdk::{Error, Result, numbered_lines};
 
 use crate::piece::Side;
 
@@ -32,8 +32,7 @@ impl Arena {
 /// The lines that hold tiles, all checked and of one length.
 fn read_rows(text: &str) -> Result<Vec<&str>> {
     let mut rows = Vec::new();
-    let lines = text.split("\r\n").flat_map(|part| part.split(['\r', '\n']));
-    for (line, number) in lines.zip(1..) {
+    for (number, line) in numbered_lines(text) {
         let row = without_comment(line).trim();
         if !row.is_empty() {
             check_row(row, &rows).map_err(|cause| Error::in_arena(number, cause))?;
