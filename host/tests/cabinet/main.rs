@@ -1,6 +1,7 @@
 //! Tests of the whole product, most of them through the real binary. They are one program because
 //! linking is the slow part.
 
+mod abi;
 mod annotations;
 mod bomberman;
 mod bots;
@@ -16,6 +17,7 @@ mod match_files;
 mod mods;
 mod new_game;
 mod patterns;
+mod playthroughs;
 mod plugins;
 mod predator;
 mod rebuilds;

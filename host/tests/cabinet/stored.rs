@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::launcher::Evening;
 use crate::support::{Desk, repository, scores};
 
-fn stored(name: &str) -> Vec<u8> {
+pub fn stored(name: &str) -> Vec<u8> {
     std::fs::read(repository().join("host/tests/stored").join(name)).unwrap()
 }
 

@@ -1,0 +1,115 @@
+//! What compiled plugins rely on: the stored bytes of each message, and a game written in C.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::process::Command;
+
+use cabinet::plugin::{Events, Packed, Plugin, Round};
+use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
+use cabinet_sdk::{Buttons, Error, Places, Player, Seat, Stage, Status};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::stored::stored;
+use crate::support::{Desk, assert_mentions, repository};
+
+fn golden(name: &str) -> Packed {
+    Packed(stored(&format!("abi/{name}.msgpack")))
+}
+
+/// A message may gain keys, and nothing else.
+fn extends(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| extends(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| extends(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+#[track_caller]
+fn assert_written_as(name: &str, today: &Packed) {
+    let [new, old] = [today, &golden(name)].map(|packed| packed.decode::<Value>().unwrap());
+    assert!(extends(&new, &old), "{name} was {old}, and is now {new}");
+}
+
+/// Reads a stored message, and checks that nothing of it was lost.
+#[track_caller]
+fn read<T: Serialize + DeserializeOwned>(name: &str) -> T {
+    let value = golden(name).decode().unwrap();
+    assert_written_as(name, &Packed::of(&value).unwrap());
+    value
+}
+
+#[track_caller]
+fn assert_unchanged<T: Serialize + DeserializeOwned>(name: &str, today: &T) {
+    read::<T>(name);
+    assert_written_as(name, &Packed::of(today).unwrap());
+}
+
+#[test]
+fn every_message_is_read_and_written_as_it_was_released() {
+    let desk = Desk::new();
+    let plugin = Plugin::load(&desk.path(&desk.library("fixture_games", "specimen"))).unwrap();
+    assert_unchanged::<Description>("description", &plugin.info);
+    let setup: RoundSetup = read("setup");
+    assert_unchanged::<RuleValues>("rules", &plugin.complete_rules(&setup.rules).unwrap());
+    let refusal = plugin.complete_rules(json!({"size": 10}).as_object().unwrap()).unwrap_err();
+    assert_eq!(refusal.downcast::<Error>().unwrap().arena_line, read::<Error>("refusal").arena_line);
+
+    let (mut round, warnings) = Round::new(&plugin, &setup).unwrap();
+    round.join(Seat::from_index(2), &read::<Player>("player")).unwrap();
+    assert_unchanged::<Vec<Error>>("warnings", &warnings);
+    assert_unchanged::<Stage>("stage", &round.stage().unwrap());
+    assert_unchanged::<Status>("status", &round.status(Seat::FIRST).unwrap());
+    assert_unchanged::<Places>("places", &round.outcome().unwrap().unwrap());
+    assert_written_as("view", &round.view(None).unwrap());
+    assert_written_as("answer", &round.query(Seat::FIRST, &golden("query")).unwrap().0);
+
+    let mut events = Events::default();
+    round.command(&golden("command"), &mut events).unwrap();
+    round.tick(&[Buttons::nth(1), Buttons::NONE], &mut events).unwrap();
+    assert_eq!(Packed::of(&events).unwrap().decode::<Packed>().unwrap(), golden("events"));
+}
+
+/// Compiles the game in C, and gives the library's path.
+fn race(desk: &Desk) -> String {
+    let library = format!("./{DLL_PREFIX}race{DLL_SUFFIX}");
+    let mut compiler = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
+    compiler.args(["-std=c99", "-Wall", "-Werror", "-shared", "-fPIC", "-Isdk/include", "-o"]);
+    compiler.arg(desk.path(&library)).arg("host/tests/c_game/race.c").current_dir(repository());
+    assert!(compiler.status().unwrap().success());
+    library
+}
+
+#[test]
+fn a_game_in_c_passes_the_conformance_suite() {
+    let desk = Desk::new();
+    assert_mentions(&desk.run(&format!("check {}", race(&desk))).0, &["ok     commands"]);
+}
+
+#[test]
+fn a_game_in_c_plays_with_bots_and_mods_and_replays() {
+    let desk = Desk::new();
+    desk.write(
+        "leaper.lua",
+        "function think(view) print(view.steps[2], game.steps_left{runner = 2}) return 'leap' end",
+    );
+    desk.write(
+        "push.lua",
+        "function on.round_start() game.push{runner = 2} end
+         function on.arrive(event) score.add(event.runner, 5) end",
+    );
+    let library = race(&desk);
+    let play = format!("run {library} -p runner -p leaper.lua --mod push.lua --set length=9 --seed 1");
+    // A leap is three steps, once for each think; if it lasted, the round would take three ticks.
+    assert_eq!(desk.prints(&play), ["1\t8", "4\t5", "7\t2"]);
+    let report = desk.json(&format!("{play} --record a.replay --screenshot a.png"));
+    assert_eq!((&report["rounds"][0]["ticks"], &report["rounds"][0]["places"]), (&json!(9), &json!([1, 1])));
+    assert_eq!(report["players"][1]["score"], 5);
+    assert_eq!(desk.json(&format!("replay a.replay --game {library}")), report);
+    desk.refuses(&format!("run {library} --set length=101"), &["from 1 to 100"]);
+}
