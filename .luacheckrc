@@ -9,6 +9,6 @@ read_globals = {
 }
 globals = { "think", "on", "rules", "arena" }
 
-files["host/src/script/lua"] = { globals = { "coroutine", "math", "string", "table" } }
+files["host/engine/src/script/lua"] = { globals = { "coroutine", "math", "string", "table" } }
 files["scripts/*/protocol.lua"] = { globals = { "arguments", "parse", "move", "reply" } }
 files["scripts/types"] = { allow_defined_top = true, unused = false, ignore = { "12[12]", "13[1]" } }

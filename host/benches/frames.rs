@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cabinet::controls::Controls;
-use cabinet::matches::{Audience, Match, Request};
+use cabinet::installation::CATALOGUE;
 use cabinet::sound::Speaker;
-use cabinet::window::{MatchScreen, Screen, Venue};
+use cabinet::window::{AppContext, MatchScreen, Screen};
+use cabinet_engine::matches::{Audience, Match, Request};
 use cabinet_sdk::Image;
 
 const FRAMES: usize = 3600;
@@ -18,9 +19,13 @@ fn main() -> Result<()> {
         ("predator", &["predator=veteran,count=4", "prey=veteran,count=4"]),
     ] {
         let players = players.iter().map(|player| player.parse()).collect::<Result<_>>()?;
-        let plan = Request { players, seed: Some(1), ..Request::default() }.plan(game, Audience::Window)?;
-        let mut screen =
-            MatchScreen::new(Match::new(plan)?, &Controls::default(), Venue::new(None, Speaker::default()))?;
+        let plan = Request { players, seed: Some(1), ..Request::default() }
+            .plan(CATALOGUE.find(game)?, Audience::Window)?;
+        let mut screen = MatchScreen::new(
+            Match::new(plan)?,
+            &Controls::default(),
+            AppContext::new(None, Speaker::default()),
+        )?;
         let (mut frame, mut times) = (Image::new(1280, 720), Vec::new());
         for _ in 0..FRAMES {
             screen.update(Duration::from_secs(1) / 60)?;

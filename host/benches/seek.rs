@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use cabinet::matches::{Audience, Match, Request};
-use cabinet::playback::{Projector, Recording};
-use cabinet::plugin;
+use cabinet::installation::CATALOGUE;
+use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_engine::replay::{Recording, Timeline};
 use cabinet_sdk::{Image, Look, Rng};
 
 const LENGTH: Duration = Duration::from_secs(600);
@@ -13,26 +13,25 @@ const SEEKS: usize = 200;
 
 fn main() -> Result<()> {
     let file = tempfile::NamedTempFile::new()?;
-    for game in plugin::all().0 {
+    for game in CATALOGUE.all().0 {
         let request = Request { seed: Some(1), rounds: Some(u32::MAX), ..Request::default() };
-        let mut sample = Match::new(request.plan_for(game.clone(), Audience::Headless)?)?;
+        let mut sample = Match::new(request.plan(game.clone(), Audience::Headless)?)?;
         sample.start_round()?;
-        let ticks = LENGTH.div_duration_f64(sample.table().stage()?.tick) as u64;
-        let mut played = Match::new(
-            Request { ticks: Some(ticks), ..request }.plan_for(game.clone(), Audience::Headless)?,
-        )?;
+        let ticks = LENGTH.div_duration_f64(sample.state().stage()?.tick) as u64;
+        let mut played =
+            Match::new(Request { ticks: Some(ticks), ..request }.plan(game.clone(), Audience::Headless)?)?;
         played.record_to(file.path())?;
         played.play_out(|_| {})?;
 
         let (recording, mut rng, mut frame) =
-            (Recording::open(file.path())?, Rng::new(1), Image::new(960, 660));
+            (Recording::open(file.path(), |name| CATALOGUE.find(name))?, Rng::new(1), Image::new(960, 660));
         let mut times = Vec::new();
         // The slowest kind of seek: into another round, up to the first picture of it.
         for _ in 0..SEEKS {
             let started = Instant::now();
-            let mut projector = Projector::load(&recording, rng.below(recording.rounds.len()))?;
-            projector.seek(rng.below(projector.length as usize) as u64)?;
-            projector.game.table().round()?.draw(Look::SPECTATOR, &mut frame)?;
+            let mut timeline = Timeline::load(&recording, rng.below(recording.rounds.len()))?;
+            timeline.seek(rng.below(timeline.length as usize) as u64)?;
+            timeline.state().round()?.draw(Look::SPECTATOR, &mut frame)?;
             times.push(started.elapsed());
         }
         times.sort();

@@ -10,6 +10,7 @@ use std::thread::scope;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
+
 use served::{Browser, Served};
 use support::Desk;
 

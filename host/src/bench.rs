@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use cabinet_engine::matches::{Match, Phase, Plan};
+use cabinet_engine::plugin::{Plugin, RandomPlay, Round};
+use cabinet_engine::report::Fault;
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Look, Seat};
 use serde::Serialize;
-
-use crate::matches::{Fault, Match, Phase, Plan};
-use crate::plugin::{Plugin, RandomPlay, Round};
 
 /// Reading the clock costs as much as a quick game's tick.
 const TICKS_BETWEEN_LOOKS: u64 = 64;
@@ -36,8 +36,8 @@ pub struct Speed {
 pub fn measure(plan: Plan, time: Duration) -> Result<Speed> {
     let plugin = plan.plugin.clone();
     let setup = Match::new(plan.clone())?.next_setup()?;
-    let mut game = Match::new(plan.clone())?;
-    let (decisions, decisions_per_second) = decision_rate(&mut game, time)?;
+    let mut match_ = Match::new(plan.clone())?;
+    let (decisions, decisions_per_second) = decision_rate(&mut match_, time)?;
     let mut picture = RandomPlay::new(&plugin, &setup)?.round.picture(Look::SPECTATOR)?;
     Ok(Speed {
         game: plugin.info.name.clone(),
@@ -48,7 +48,7 @@ pub fn measure(plan: Plan, time: Duration) -> Result<Speed> {
         decisions,
         draw_ms: 1e3 * after_each_tick(&plugin, &setup, time, |it| it.draw(Look::SPECTATOR, &mut picture))?,
         copy_us: 1e6 * after_each_tick(&plugin, &setup, time, |it| it.imagine(Seat::FIRST, 0).map(drop))?,
-        faults: game.faults().to_vec(),
+        faults: match_.faults().to_vec(),
     })
 }
 
@@ -66,12 +66,12 @@ fn tick_rate(plugin: &Plugin, setup: &RoundSetup, time: Duration) -> Result<f64>
 }
 
 /// Plays until the time is up, or the plan's rounds or ticks are. Gives the thinks, and their rate.
-fn decision_rate(game: &mut Match, time: Duration) -> Result<(u64, f64)> {
+fn decision_rate(match_: &mut Match, time: Duration) -> Result<(u64, f64)> {
     let started = Instant::now();
-    while game.phase() != Phase::Over && started.elapsed() < time {
-        game.step()?;
+    while match_.phase() != Phase::Over && started.elapsed() < time {
+        match_.step()?;
     }
-    let decisions: u64 = game.bots().iter().map(|seated| seated.decisions).sum();
+    let decisions: u64 = match_.bots().iter().map(|seated| seated.decisions).sum();
     Ok((decisions, decisions as f64 / started.elapsed().as_secs_f64()))
 }
 

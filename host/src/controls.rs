@@ -5,16 +5,16 @@ pub mod keys;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use cabinet_engine::content::Kind;
+use cabinet_engine::matches::Plan;
+use cabinet_engine::plugin::Plugin;
+use cabinet_engine::script::read_controls;
+use cabinet_engine::wording::counted;
 use cabinet_sdk::description::Description;
 use cabinet_sdk::{Buttons, Seat};
 use serde_json::{Map, Value};
 
 pub use self::keys::Key;
-use crate::content::Kind;
-use crate::matches::Plan;
-use crate::plugin::Plugin;
-use crate::script::read_controls;
-use crate::wording::counted;
 
 /// One human's keys, in the order of the game's buttons.
 pub type KeySet = Vec<(Key, Buttons)>;

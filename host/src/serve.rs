@@ -1,51 +1,35 @@
-//! The server. One thread, the hall, owns the match; connections talk to it by messages.
+//! The server. One thread, the room, owns the match; connections talk to it by messages.
 
+mod client;
 mod delta;
-mod gate;
-mod guests;
-mod hall;
+mod limit;
 mod line;
+mod messages;
+mod room;
+mod roster;
 mod web;
 
 use std::net::{IpAddr, SocketAddr};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
+use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, Result};
+use cabinet_engine::plugin::Plugin;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::{Builder, Runtime};
 
-use self::gate::Gate;
-use self::hall::Message;
-pub use self::hall::{Hall, OwnScreen};
+pub use self::client::secret;
+use self::limit::ConnectionLimit;
+use self::messages::Message;
+pub use self::room::{Inbox, OwnScreen, Room, Settings};
 use crate::controls::Controls;
-use crate::plugin::Plugin;
-
-/// How long a client may say nothing, or take nothing in.
-const SILENCE: Duration = Duration::from_secs(5);
-
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// Whether a socket client's move waits for the next tick.
-    pub fair: bool,
-    /// How long a piece may go unsteered before it gives up its place.
-    pub idle: Duration,
-    /// Whether the game's default bots take the chairs that people leave empty.
-    pub stand_ins: bool,
-    /// The secret in the link for watching through the fog.
-    pub watch_key: String,
-}
 
 /// The open ports. They close when this is dropped.
 pub struct Server {
     pub web: SocketAddr,
     pub line: Option<SocketAddr>,
-    hall: Sender<Message>,
+    room: Sender<Message>,
     _runtime: Runtime,
 }
-
-/// What the connections have to say to the hall.
-pub struct Inbox(Receiver<Message>);
 
 impl Server {
     pub fn open(
@@ -55,30 +39,30 @@ impl Server {
         web_port: u16,
         line_port: Option<u16>,
     ) -> Result<(Self, Inbox)> {
-        // Many systems allow a process fewer files than the gate allows connections.
-        rlimit::increase_nofile_limit(4 * gate::MOST_CONNECTIONS as u64)?;
+        // Many systems allow a process fewer files than the limit allows connections.
+        rlimit::increase_nofile_limit(4 * limit::MOST_CONNECTIONS as u64)?;
         let runtime = Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let entered = runtime.enter();
-        let ((hall, inbox), gate) = (mpsc::channel(), Gate::default());
+        let ((room, inbox), limit) = (mpsc::channel(), ConnectionLimit::default());
         let line = line_port.map(|port| bind((listen, port).into(), "--port")).transpose()?;
         let web = bind((listen, web_port).into(), "--web-port")?;
         let addresses = (web.local_addr()?, line.as_ref().map(|line| line.local_addr()).transpose()?);
 
-        runtime.spawn(web::serve(web, gate.clone(), web::router(plugin, controls, hall.clone())));
-        line.map(|line| runtime.spawn(line::serve(line, gate, hall.clone())));
-        let stop = hall.clone();
+        runtime.spawn(web::serve(web, limit.clone(), web::router(plugin, controls, room.clone())));
+        line.map(|line| runtime.spawn(line::serve(line, limit, room.clone())));
+        let stop = room.clone();
         runtime.spawn(async move {
             if tokio::signal::ctrl_c().await.is_ok() {
                 let _ = stop.send(Message::Stop);
             }
         });
         drop(entered);
-        Ok((Self { web: addresses.0, line: addresses.1, hall, _runtime: runtime }, Inbox(inbox)))
+        Ok((Self { web: addresses.0, line: addresses.1, room, _runtime: runtime }, Inbox(inbox)))
     }
 
     pub fn stop(&self) {
-        // If the hall isn't listening, it has stopped already.
-        let _ = self.hall.send(Message::Stop);
+        // If the room isn't listening, it has stopped already.
+        let _ = self.room.send(Message::Stop);
     }
 
     /// The addresses to type into a browser, the best for other devices first.
@@ -93,16 +77,10 @@ impl Server {
     }
 }
 
-/// Something that can't be guessed.
-pub fn secret() -> Result<String> {
-    let half = || getrandom::u64().map_err(anyhow::Error::msg);
-    Ok(format!("{:016x}{:016x}", half()?, half()?))
-}
-
 fn bind(address: SocketAddr, flag: &str) -> Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Windows this would let two servers share a port; elsewhere it allows a quick restart.
     socket.set_reuseaddr(cfg!(unix))?;
-    let listener = socket.bind(address).and_then(|()| socket.listen(gate::MOST_CONNECTIONS as u32));
+    let listener = socket.bind(address).and_then(|()| socket.listen(limit::MOST_CONNECTIONS as u32));
     listener.with_context(|| format!("cannot listen on {address} (choose another port with {flag})"))
 }

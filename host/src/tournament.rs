@@ -1,10 +1,11 @@
 //! Many matches between bots, and the ratings that follow from them.
 
-mod bout;
 mod folder;
+mod lineup;
 mod manifest;
 mod outcome;
 mod page;
+mod play;
 mod ratings;
 mod roster;
 mod schedule;
@@ -17,12 +18,13 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
+use cabinet_engine::matches::{Plan, SeatRequest};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 pub use folder::{Folder, merge};
 use manifest::Manifest;
-pub use manifest::Results;
+pub use manifest::{Format, Results};
 pub use outcome::RankBy;
 use roster::Roster;
 use schedule::Fixture;
@@ -30,20 +32,8 @@ pub use schedule::Shard;
 pub use seats::Seats;
 pub use standings::{Standing, Standings};
 
-use crate::matches::{Plan, SeatRequest};
-
 /// As much as a main thread has, so that a bot may recurse as deeply here as in `cabinet run`.
 const STACK_BYTES: usize = 8 << 20;
-
-/// How a tournament is played, beyond what each of its matches is made from.
-#[derive(Clone, Debug)]
-pub struct Format {
-    pub seats: Option<Seats>,
-    /// For each pairing.
-    pub matches: u32,
-    pub rank_by: RankBy,
-    pub until_sure: bool,
-}
 
 pub struct Tournament {
     /// Every match is this one, with other players and another seed.
@@ -57,12 +47,12 @@ pub struct Tournament {
 impl Tournament {
     /// Reads and tries out the entrants, and draws up the matches.
     pub fn new(plan: Plan, entrants: &[SeatRequest], format: &Format) -> Result<Self> {
-        let base = Plan { entrants: Vec::new(), rounds: plan.rounds.or(Some(1)), prints: false, ..plan };
-        let posts = seats::posts(&base.plugin, format.seats.as_ref())?;
-        let roster = Roster::new(&base, posts, entrants)?;
+        let base = Plan { participants: Vec::new(), rounds: plan.rounds.or(Some(1)), prints: false, ..plan };
+        let slots = seats::slots(&base.plugin, format.seats.as_ref())?;
+        let roster = Roster::new(&base, slots, entrants)?;
         let entered = roster.bots.len();
         ensure!(!format.until_sure || entered == 2, "--until-sure compares two entrants, not {entered}");
-        let is_like_for_like = roster.posts.iter().all(|post| roster.candidates(post).len() == entered);
+        let is_like_for_like = roster.slots.iter().all(|slot| roster.candidates(slot).len() == entered);
         ensure!(
             !format.until_sure || is_like_for_like,
             "--until-sure needs both entrants to play every side"

@@ -22,6 +22,12 @@ local function reward_streak(winner)
   end
 end
 
+--- A streak is the player's, and doesn't go with the seat.
+---@param seat integer
+function on.leave(seat)
+  if seat == streak_holder then streak_holder = nil end
+end
+
 ---@param result cabinet.Result
 function on.round_end(result)
   for _, seat in ipairs(result.winners) do

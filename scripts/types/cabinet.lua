@@ -72,6 +72,7 @@ function draw.text(x, y, text, color) end
 ---@field team? integer
 
 ---@class cabinet.Result
+---@field round integer from 1
 ---@field places integer[] by seat
 ---@field winners integer[] the seats in first place
 
@@ -81,7 +82,8 @@ function draw.text(x, y, text, color) end
 ---@type cabinet.Player[]
 players = {}
 
---- Handlers: `setup`, `round_start`, `round_end`, and the game's events.
+--- Handlers: `setup(round)`, `round_start(round)`, `round_end(result)`, `join(seat)`, `leave(seat)`,
+--- and the game's events.
 ---@type table<string, function>
 on = {}
 

@@ -94,6 +94,8 @@ pub struct RoundSetup {
     pub arena: String,
     /// The players by seat.
     pub players: Vec<Player>,
+    /// The revision of the rules to play by; 0 for the latest.
+    pub revision: u32,
 }
 
 impl Description {

@@ -58,6 +58,9 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
     }
 
     /// Empties a seat, which [`join`](Game::join) may then be given again.
+    ///
+    /// Players keep their seats from round to round, so this also comes right after
+    /// [`new`](Game::new) for a seat that is empty from the start.
     fn leave(&mut self, _seat: Seat) {}
 
     /// Carries out a command, or refuses it and changes nothing.
@@ -105,12 +108,14 @@ pub struct Setup<'a, Rules> {
     pub arena: &'a str,
     /// The players by seat.
     pub players: &'a [Player],
+    /// The [`Info::revision`] to play by: an earlier one for a replay that was recorded under it.
+    pub revision: u32,
     /// A place for doubts that don't stop the round.
     pub warnings: &'a mut Vec<Error>,
 }
 
 impl<'a, Rules> Setup<'a, Rules> {
-    /// A setup for a game's own tests.
+    /// A setup for a game's own tests, with a revision later than any.
     pub fn new(
         seed: u64,
         rules: Rules,
@@ -118,7 +123,12 @@ impl<'a, Rules> Setup<'a, Rules> {
         players: &'a [Player],
         warnings: &'a mut Vec<Error>,
     ) -> Self {
-        Self { seed, rules, arena, players, warnings }
+        Self { seed, rules, arena, players, revision: u32::MAX, warnings }
+    }
+
+    /// The same setup under this revision of the rules.
+    pub fn at_revision(self, revision: u32) -> Self {
+        Self { revision, ..self }
     }
 }
 

@@ -13,7 +13,8 @@ pub struct Info {
     pub title: &'static str,
     /// How to play, in a sentence or two.
     pub instructions: &'static str,
-    /// Raise this when the same inputs would give another round.
+    /// Raise this when the same inputs would give another round. To keep old replays playing, go on
+    /// following the old rules when [`Setup::revision`](crate::Setup::revision) asks for them.
     pub revision: u32,
     /// How many players a round can start with.
     pub seats: RangeInclusive<u16>,

@@ -1,13 +1,15 @@
+use std::convert::Infallible;
 use std::ops::Range;
 
 use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng as _;
+use rand_pcg::rand_core::{Rng as _, TryRng};
 use serde::{Deserialize, Serialize};
 
 /// A seeded, serializable source of chance.
 ///
 /// Replays depend on the exact numbers, so the sampling is spelled out here rather than left to a
-/// library that may refine it.
+/// library that may refine it. It is also a generator for `rand` 0.10 and its distributions; a game
+/// that uses those should pin their version.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rng(Pcg32);
 
@@ -59,6 +61,22 @@ impl Rng {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
         }
+    }
+}
+
+impl TryRng for Rng {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.0.try_next_u32()
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.0.try_next_u64()
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes)
     }
 }
 

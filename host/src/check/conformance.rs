@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use cabinet_engine::matches::{Audience, Match, Request, SeatRequest};
+use cabinet_engine::plugin::Plugin;
 
 use super::subject::Subject;
 use super::{Verdict, determinism, robustness};
 use crate::controls::Controls;
-use crate::matches::{Audience, Match, Request, SeatRequest};
-use crate::plugin::Plugin;
 use crate::sound::Soundtrack;
 
 type Check = fn(&Subject, &mut Vec<String>) -> Result<()>;
@@ -53,7 +53,7 @@ fn scripts_work(Subject { plugin, .. }: &Subject, warnings: &mut Vec<String>) ->
         return Ok(());
     }
     let request = Request { seed: Some(1), ticks: Some(Subject::MOST_TICKS), ..Request::default() };
-    let mut game = Match::quiet(request.plan_for(plugin.clone(), Audience::Headless)?)?;
+    let mut game = Match::quiet(request.plan(plugin.clone(), Audience::Headless)?)?;
     game.play_out(|_| {})?;
     match game.faults().first() {
         Some(fault) => bail!("{fault}"),

@@ -3,11 +3,11 @@
 use std::thread;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use cabinet_engine::plugin::{Events, RandomPlay, Round};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Places, Seat};
 
 use super::subject::{Subject, draw, is_look_due, picture, some_seats, views};
-use crate::plugin::{Events, RandomPlay, Round};
 
 const THREADS: usize = 4;
 

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use cabinet_engine::content::{self, Kind};
+use cabinet_engine::matches::{Audience, Match, Request, SeatRequest};
+use cabinet_engine::plugin::Plugin;
+use cabinet_engine::script::DEFAULT_BUDGET;
+use cabinet_engine::wording::counted;
 
 use super::Verdict;
-use crate::content::{self, Kind};
-use crate::matches::{Audience, Match, Request, SeatRequest};
-use crate::plugin::Plugin;
-use crate::script::DEFAULT_BUDGET;
-use crate::wording::counted;
 
 const ROUNDS: u32 = 3;
 const MOST_TICKS: u64 = 20_000;
@@ -37,9 +37,9 @@ impl Trial<'_> {
             Kind::Mod | Kind::GameScript => Request { mods: vec![self.wanted.clone()], ..Request::default() },
         };
         let noun = if request.arena.is_some() { "an arena" } else { "a mod" };
-        let game = self.play(request)?;
-        verdict.summary = format!("{noun}; {} played", counted(game.rounds().len(), "round"));
-        verdict.warnings = game.warnings().to_vec();
+        let match_ = self.play(request)?;
+        verdict.summary = format!("{noun}; {} played", counted(match_.rounds().len(), "round"));
+        verdict.warnings = match_.warnings().to_vec();
         Ok(())
     }
 
@@ -79,17 +79,17 @@ impl Trial<'_> {
             (0..table.len())
                 .filter(|&chair| is_its(chair))
                 .for_each(|chair| players[chair].who.clone_from(&self.wanted));
-            let game = self.play(Request { players, ..Request::default() })?;
+            let match_ = self.play(Request { players, ..Request::default() })?;
             let side = table[index].side.as_ref().map(|side| format!("as {side}, ")).unwrap_or_default();
             let mut faults: Vec<_> =
-                game.faults().iter().filter(|fault| is_its(fault.seat.index())).collect();
+                match_.faults().iter().filter(|fault| is_its(fault.seat.index())).collect();
             faults.dedup_by_key(|fault| &fault.message);
             let worded = faults
                 .iter()
                 .map(|fault| format!("{} ({side}round {}, tick {})", fault.message, fault.round, fault.tick));
             verdict.problems.extend(worded);
-            for seated in game.bots().iter().filter(|seated| is_its(seated.seat.index())) {
-                (decisions, peak) = (decisions + seated.decisions, peak.max(seated.bot.peak()));
+            for seated in match_.bots().iter().filter(|seated| is_its(seated.seat.index())) {
+                (decisions, peak) = (decisions + seated.decisions, peak.max(seated.bot.inspect().peak));
             }
         }
         let share = 100.0 * peak as f64 / self.budget.unwrap_or(DEFAULT_BUDGET).max(1) as f64;
@@ -109,8 +109,8 @@ impl Trial<'_> {
             budget: self.budget,
             ..request
         };
-        let mut game = Match::quiet(request.plan_for(self.plugin.clone(), Audience::Headless)?)?;
-        game.play_out(|_| {})?;
-        Ok(game)
+        let mut match_ = Match::quiet(request.plan(self.plugin.clone(), Audience::Headless)?)?;
+        match_.play_out(|_| {})?;
+        Ok(match_)
     }
 }

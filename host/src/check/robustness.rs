@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use cabinet_engine::content::{Document, Kind};
+use cabinet_engine::plugin::{Events, Packed, RandomPlay, Round};
+use cabinet_engine::wording::counted;
 use cabinet_sdk::description::{RoundSetup, RuleValues};
 use cabinet_sdk::{Places, Rng, Seat};
 use serde_json::{Value, json};
 
 use super::samples;
 use super::subject::{Subject, draw, is_look_due, refusable, some_seats, views};
-use crate::content::{Document, Kind};
-use crate::plugin::{Events, Packed, RandomPlay, Round};
-use crate::wording::counted;
 
 const LEAVING_TICK: u64 = 10;
 const RETURNING_TICK: u64 = 20;

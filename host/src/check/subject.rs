@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use cabinet_engine::bot::ADDED_KEYS;
+use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::plugin::{Packed, Plugin, RandomPlay, Round};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Cost, Error, Image, Look, Player, Rng, Seat};
 use serde::de::IgnoredAny;
 
 use super::samples;
-use crate::matches::SeatRequest;
-use crate::plugin::{Packed, Plugin, RandomPlay, Round};
-use crate::script::ADDED_KEYS;
 
 const PICTURE_SIDE: u32 = 200;
 const SAMPLES_OF_A_QUERY: usize = 3;

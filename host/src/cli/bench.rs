@@ -1,14 +1,14 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cabinet_engine::matches::{Audience, Plan};
+use cabinet_engine::wording::counted;
 use clap::Args;
 
 use super::output::{say, say_json, table};
 use super::setup::Setup;
 use crate::bench;
-use crate::matches::{Audience, Plan};
 use crate::stderr::warn;
-use crate::wording::counted;
 
 #[derive(Args)]
 #[command(mut_arg("controls", |controls| controls.hide(true)), after_help = "\

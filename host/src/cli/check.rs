@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use cabinet_engine::wording::counted;
 use clap::Args;
 
 use super::output::{say, say_json};
 use crate::check::{self, Verdict};
-use crate::plugin;
-use crate::wording::counted;
+use crate::installation::CATALOGUE;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -28,7 +28,7 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let plugin = plugin::find(&self.game)?;
+        let plugin = CATALOGUE.find(&self.game)?;
         let mut verdicts = Vec::new();
         let pending: Box<dyn Iterator<Item = Verdict>> = match self.files.is_empty() {
             true => Box::new(check::conformance(&plugin)?),

@@ -1,4 +1,5 @@
 use std::env::consts::DLL_EXTENSION;
+
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 #[cfg(windows)]
@@ -9,8 +10,10 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::output::say;
-use crate::content;
-use crate::plugin::{self, Plugin, Source};
+use crate::installation;
+use crate::installation::CATALOGUE;
+use cabinet_engine::content;
+use cabinet_engine::plugin::Source;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -27,14 +30,14 @@ pub struct Install {
 
 impl Install {
     pub fn execute(self) -> Result<()> {
-        let game = Plugin::load(&self.library)?;
-        let folder = plugin::installed_folder().context("there is no user's folder; set CABINET_HOME")?;
+        let game = CATALOGUE.load(&self.library)?;
+        let folder = installation::plugin_folder().context("there is no user's folder; set CABINET_HOME")?;
         let name = Path::new(self.library.file_name().unwrap_or_default());
         let (source, target) =
             (self.library.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
         let is_itself = !target.is_symlink() && target.canonicalize().is_ok_and(|target| target == source);
         ensure!(!is_itself, "{} is installed already", target.display());
-        for other in plugin::installed() {
+        for other in CATALOGUE.installed() {
             let (name, is_replaced) = (&other.info.name, other.source == Source::Library(target.clone()));
             ensure!(
                 is_replaced == (*name == game.info.name),

@@ -2,18 +2,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use cabinet_engine::content::Kind;
+use cabinet_engine::matches::Match;
+use cabinet_engine::plugin::Plugin;
+use cabinet_engine::wording::players;
 use cabinet_sdk::description::{Field, Message, RuleValues};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::output::{say, say_json, table};
-use crate::content::Kind;
 use crate::controls::Controls;
-use crate::matches::Match;
-use crate::plugin::{self, Plugin};
+use crate::installation::CATALOGUE;
 use crate::stderr::warn;
-use crate::wording::players;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -43,13 +44,13 @@ struct ScriptEntry {
 impl List {
     pub fn execute(self) -> Result<()> {
         match &self.game {
-            Some(game) => self.describe(&plugin::find(game)?),
+            Some(game) => self.describe(&CATALOGUE.find(game)?),
             None => self.list_games(),
         }
     }
 
     fn list_games(&self) -> Result<()> {
-        let (games, errors) = plugin::all();
+        let (games, errors) = CATALOGUE.all();
         errors.iter().for_each(warn);
         let rows = games
             .iter()

@@ -3,12 +3,13 @@ mod game;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use cabinet_engine::content::create_new;
+use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::plugin::Plugin;
 use clap::{Args, Subcommand};
 
 use super::output::{quoted, say};
-use crate::content::create_new;
-use crate::matches::SeatRequest;
-use crate::plugin::{self, Plugin};
+use crate::installation::CATALOGUE;
 
 #[derive(Subcommand)]
 #[command(after_help = "\
@@ -67,7 +68,7 @@ impl NewFile {
 
     /// `compose` gives the file's text, and the flags that try it out.
     fn write(self, compose: impl FnOnce(&Plugin, &Path) -> Result<(String, String)>) -> Result<()> {
-        let (text, flags) = compose(&*plugin::find(&self.game)?, &self.file)?;
+        let (text, flags) = compose(&*CATALOGUE.find(&self.game)?, &self.file)?;
         create_new(&self.file, text)?;
         say(format_args!("Wrote {}. Try it:\n  cabinet play {} {flags}", self.file.display(), self.game))
     }

@@ -5,13 +5,14 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use cabinet_engine::matches::Match;
+use cabinet_engine::report::Report;
+use cabinet_engine::wording::counted;
 use cabinet_sdk::Seat;
 use comfy_table::{ContentArrangement, Table, presets};
 use serde::Serialize;
 
-use crate::matches::{Match, Report};
 use crate::stderr::{note, warn};
-use crate::wording::counted;
 
 /// Writes a result. A reader that has gone, such as `head`, is no error.
 pub fn say(text: impl Display) -> Result<()> {
@@ -51,12 +52,12 @@ pub struct Commentary {
 }
 
 impl Commentary {
-    pub fn catch_up(&mut self, game: &Match) {
+    pub fn catch_up(&mut self, match_: &Match) {
         // A rematch starts its list afresh.
-        self.faults = self.faults.min(game.faults().len());
-        game.warnings().iter().skip(self.warnings).for_each(warn);
-        game.faults().iter().skip(self.faults).for_each(|fault| note(format_args!("fault: {fault}")));
-        (self.warnings, self.faults) = (game.warnings().len(), game.faults().len());
+        self.faults = self.faults.min(match_.faults().len());
+        match_.warnings().iter().skip(self.warnings).for_each(warn);
+        match_.faults().iter().skip(self.faults).for_each(|fault| note(format_args!("fault: {fault}")));
+        (self.warnings, self.faults) = (match_.warnings().len(), match_.faults().len());
     }
 }
 
@@ -67,12 +68,12 @@ pub fn say_report(report: &Report, json: bool) -> Result<()> {
     let rows = Seat::all().zip(&report.players).map(|(seat, entry)| {
         let faults = report.faults.iter().filter(|fault| fault.seat == seat).count();
         [
-            seat.to_string(),
+            entry.left_seat.map_or(seat.to_string(), |left| format!("{left} (left)")),
             entry.player.name.clone(),
             entry.player.side.clone().unwrap_or_default(),
             entry.player.team.map(|team| team.to_string()).unwrap_or_default(),
             entry.score.to_string(),
-            report.wins(seat).to_string(),
+            report.wins(seat.index()).to_string(),
             if faults > 0 { faults.to_string() } else { String::new() },
         ]
     });

@@ -1,13 +1,13 @@
 use anyhow::Result;
+use cabinet_engine::matches::Audience;
+use cabinet_engine::picture::save_png;
 use clap::Args;
 
 use super::output::{Commentary, say_report};
 use super::setup::{Outputs, Setup};
-use crate::content;
-use crate::matches::Audience;
-use crate::picture::save_png;
+use crate::installation;
 use crate::sound::Speaker;
-use crate::window::{self, Launcher, MatchScreen, Venue};
+use crate::window::{self, AppContext, Launcher, MatchScreen};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -27,21 +27,21 @@ impl Play {
         let plan = self.setup.plan(Audience::Window)?;
         let controls = self.setup.controls(&plan.plugin)?;
         let title = format!("{} - Cabinet", plan.plugin.info.title);
-        let game = self.outputs.start(plan, &self.setup)?;
-        let mut screen = MatchScreen::new(game, &controls, venue())?;
+        let match_ = self.outputs.start(plan, &self.setup)?;
+        let mut screen = MatchScreen::new(match_, &controls, app())?;
         let mut commentary = Commentary::default();
-        let last_frame = window::show(&title, &mut screen, |screen| commentary.catch_up(screen.game()))?;
+        let last_frame = window::show(&title, &mut screen, |screen| commentary.catch_up(screen.match_()))?;
         say_report(&screen.finish()?, self.outputs.json)?;
         self.outputs.screenshot.map_or(Ok(()), |path| save_png(&last_frame, &path))
     }
 }
 
 pub fn launch() -> Result<()> {
-    let mut launcher = Launcher::new(venue());
+    let mut launcher = Launcher::new(app());
     window::show("Cabinet", &mut launcher, |_| {})?;
     launcher.close()
 }
 
-pub fn venue() -> Venue {
-    Venue::new(content::home(), Speaker::open())
+pub fn app() -> AppContext {
+    AppContext::new(installation::home(), Speaker::open())
 }

@@ -3,18 +3,18 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::replay::{Playback, Recording, take_over, verify, write_gif};
+use cabinet_engine::wording::counted;
 use cabinet_sdk::Seat;
 use clap::Args;
 use serde_json::json;
 
 use super::output::{Commentary, say, say_json, say_report, table};
 use crate::controls::Controls;
-use crate::matches::{Phase, SeatRequest};
-use crate::playback::{Recording, verify, write_gif};
-use crate::plugin;
+use crate::installation::CATALOGUE;
 use crate::stderr::{note, warn};
 use crate::window::{self, MatchScreen, ReplayScreen};
-use crate::wording::counted;
 
 const GIF_SIDE: u32 = 640;
 const GIF_FRAMES: usize = 1200;
@@ -41,7 +41,7 @@ pub struct Replay {
     #[arg(long, value_name = "ROUND:TICK", value_parser = moment)]
     from: Option<(u32, u64)>,
     /// Play out that round with `human` or a bot in this seat; repeatable
-    #[arg(long, value_name = "SEAT=WHO", requires = "from", value_parser = take_over)]
+    #[arg(long, value_name = "SEAT=WHO", requires = "from", value_parser = seat_and_who)]
     take_over: Vec<(Seat, String)>,
     /// Stop a round that was taken over after N more ticks
     #[arg(long, value_name = "N", requires = "take_over")]
@@ -54,7 +54,7 @@ pub struct Replay {
 impl Replay {
     pub fn execute(self) -> Result<()> {
         let recording =
-            Recording::open_with(&self.file, self.game.as_deref().map(plugin::find).transpose()?)?;
+            Recording::open(&self.file, |name| CATALOGUE.find(self.game.as_deref().unwrap_or(name)))?;
         if !recording.is_whole {
             warn(format_args!("{} stops before its match did", self.file.display()));
         }
@@ -85,23 +85,23 @@ impl Replay {
     }
 
     fn play_out(&self, recording: &Recording, index: usize, tick: u64, title: &str) -> Result<()> {
-        let mut game = recording.start(index, self.ticks.map(|more| more.saturating_add(tick)))?;
-        while game.phase() == Phase::Playing && game.table().tick() < tick {
-            game.tick()?;
-        }
-        for (seat, who) in &self.take_over {
+        let mut moment = Playback::new(recording, index)?;
+        moment.play_to(tick)?;
+        let driver = |(seat, who): &(Seat, String)| {
             let request = SeatRequest { who: who.clone(), ..SeatRequest::default() };
-            game.take_over(*seat, request.driver(&recording.plugin, Path::new(""))?)?;
-        }
+            Ok((*seat, request.driver(&recording.plugin, Path::new(""))?))
+        };
+        let drivers = self.take_over.iter().map(driver).collect::<Result<_>>()?;
+        let mut match_ = take_over(recording, moment, drivers, self.ticks)?;
         let mut commentary = Commentary::default();
-        let report = if game.plan().humans().next().is_some() {
+        let report = if match_.plan().humans().next().is_some() {
             let mut screen =
-                MatchScreen::new(game, &Controls::load(&recording.plugin, None)?, super::play::venue())?;
-            window::show(title, &mut screen, |screen| commentary.catch_up(screen.game()))?;
+                MatchScreen::new(match_, &Controls::load(&recording.plugin, None)?, super::play::app())?;
+            window::show(title, &mut screen, |screen| commentary.catch_up(screen.match_()))?;
             screen.finish()?
         } else {
-            game.play_out(|game| commentary.catch_up(game))?;
-            game.finish()?
+            match_.play_out(|match_| commentary.catch_up(match_))?;
+            match_.finish()?
         };
 
         let mut players: Vec<_> = report.players.into_iter().map(|entry| entry.player).collect();
@@ -129,11 +129,11 @@ impl Replay {
 /// The round's index, and the tick.
 fn locate(recording: &Recording, (number, tick): (u32, u64)) -> Result<(usize, u64)> {
     let rounds = &recording.rounds;
-    let index = rounds.iter().position(|round| round.tape.number == number);
+    let index = rounds.iter().position(|round| round.start.number == number);
     let index = index.with_context(|| {
         format!("there is no round {number}: the replay has {}", counted(rounds.len(), "round"))
     })?;
-    ensure!(tick <= rounds[index].tape.ticks, "round {number} has only {} ticks", rounds[index].tape.ticks);
+    ensure!(tick <= rounds[index].ticks, "round {number} has only {} ticks", rounds[index].ticks);
     Ok((index, tick))
 }
 
@@ -142,7 +142,7 @@ fn moment(text: &str) -> Result<(u32, u64)> {
     Ok((round.trim().parse()?, tick.trim().parse()?))
 }
 
-fn take_over(text: &str) -> Result<(Seat, String)> {
+fn seat_and_who(text: &str) -> Result<(Seat, String)> {
     let (seat, who) = text.split_once('=').context("write it as SEAT=WHO, such as 1=human")?;
     Ok((Seat::new(seat.trim().parse()?).context("seats count from 1")?, who.trim().to_owned()))
 }

@@ -1,9 +1,9 @@
 use anyhow::Result;
+use cabinet_engine::matches::Audience;
 use clap::Args;
 
 use super::output::{Commentary, say_report};
 use super::setup::{Outputs, Setup};
-use crate::matches::Audience;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -21,11 +21,11 @@ impl Run {
     pub fn execute(self) -> Result<()> {
         let plan = self.setup.plan(Audience::Headless)?;
         self.setup.check_controls(&plan.plugin)?;
-        let mut game = self.outputs.start(plan, &self.setup)?;
+        let mut match_ = self.outputs.start(plan, &self.setup)?;
         let mut commentary = Commentary::default();
-        game.play_out(|game| commentary.catch_up(game))?;
-        let report = game.finish()?;
+        match_.play_out(|match_| commentary.catch_up(match_))?;
+        let report = match_.finish()?;
         say_report(&report, self.outputs.json)?;
-        self.outputs.save_picture(&game)
+        self.outputs.save_picture(&match_)
     }
 }

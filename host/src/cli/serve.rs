@@ -2,15 +2,15 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use cabinet_engine::matches::{Audience, Driver, Plan};
+use cabinet_engine::script::Protocol;
 use clap::{Args, value_parser};
 
 use super::output::{Commentary, say_report};
 use super::setup::{Outputs, Setup};
-use crate::matches::{Audience, Plan};
-use crate::script::Protocol;
-use crate::serve::{Hall, Inbox, OwnScreen, Server, Settings, secret};
+use crate::serve::{Inbox, OwnScreen, Room, Server, Settings, secret};
 use crate::stderr::note;
-use crate::window::{self, Poster, Relay};
+use crate::window::{self, SharedFrame, SpectatorScreen};
 
 const LINE_PORT: u16 = 4444;
 
@@ -61,17 +61,17 @@ impl Serve {
             return self.host(plan, &server, &inbox, None);
         }
         // A window needs the main thread.
-        let (relay, title) = (Relay::default(), format!("{} - Cabinet", plan.plugin.info.title));
+        let (shared, title) = (SharedFrame::default(), format!("{} - Cabinet", plan.plugin.info.title));
         std::thread::scope(|scope| {
-            let (this, server, relay) = (&self, &server, &relay);
-            let hall = scope.spawn(move || {
-                let hosted = this.host(plan, server, &inbox, Some(relay.clone()));
-                relay.close();
+            let (this, server, shared) = (&self, &server, &shared);
+            let room = scope.spawn(move || {
+                let hosted = this.host(plan, server, &inbox, Some(shared.clone()));
+                shared.close();
                 hosted
             });
-            let shown = window::show(&title, &mut relay.clone(), |_| {});
+            let shown = window::show(&title, &mut shared.clone(), |_| {});
             server.stop();
-            hall.join().map_err(|_| anyhow!("the server's thread panicked"))?.and(shown.map(drop))
+            room.join().map_err(|_| anyhow!("the server's thread panicked"))?.and(shown.map(drop))
         })
     }
 
@@ -96,15 +96,23 @@ impl Serve {
         Ok(Some(self.port.or(arguments.port).unwrap_or(LINE_PORT)))
     }
 
-    fn host(&self, plan: Plan, server: &Server, inbox: &Inbox, relay: Option<Relay>) -> Result<()> {
+    fn host(
+        &self,
+        mut plan: Plan,
+        server: &Server,
+        inbox: &Inbox,
+        shared: Option<SharedFrame>,
+    ) -> Result<()> {
         let (links, protocol) = (server.links(), protocol(&plan)?);
         let link = links.first().context("this computer has no IPv4 address")?;
         let settings = Settings {
             fair: self.fair,
             idle: Duration::from_secs(self.idle.into()),
-            stand_ins: plan.entrants.is_empty() && self.words.is_empty(),
-            watch_key: secret()?,
+            stand_ins: plan.participants.is_empty() && self.words.is_empty(),
+            watch_key: secret(),
         };
+        // People come over the network, so `-p human` only keeps the stand-ins away.
+        plan.participants.retain(|participant| matches!(participant.driver, Driver::Bot(_)));
         let mut welcome =
             format!("Serving {} with seed {}. Ctrl-C stops it.", plan.plugin.info.title, plan.seed);
         welcome += &format!("\n  Play in a browser:  {}", links.join("  "));
@@ -115,18 +123,18 @@ impl Serve {
                 "\nOnly this computer can connect. Add --listen 0.0.0.0 to open it to the local network.";
         }
 
-        let poster = relay.map(|relay| Poster::new(relay, link.clone())).transpose()?;
-        let game = self.outputs.start(plan, &self.setup)?;
-        let mut hall = Hall::new(game, settings, protocol, poster.map(screen))?;
+        let spectator = shared.map(|shared| SpectatorScreen::new(shared, link.clone())).transpose()?;
+        let match_ = self.outputs.start(plan, &self.setup)?;
+        let mut room = Room::new(match_, settings, protocol, spectator.map(screen))?;
         note(welcome);
         let mut commentary = Commentary::default();
-        say_report(&hall.run(inbox, |game| commentary.catch_up(game))?, self.outputs.json)?;
-        self.outputs.save_picture(hall.game())
+        say_report(&room.run(inbox, |match_| commentary.catch_up(match_))?, self.outputs.json)?;
+        self.outputs.save_picture(room.match_())
     }
 }
 
-fn screen(mut poster: Poster) -> OwnScreen {
-    Box::new(move |game, progress, notice| poster.paint(game, progress, notice))
+fn screen(mut spectator: SpectatorScreen) -> OwnScreen {
+    Box::new(move |match_, pacer, notice| spectator.paint(match_, pacer, notice))
 }
 
 fn protocol(plan: &Plan) -> Result<Option<Protocol>> {

@@ -1,16 +1,21 @@
 //! The flags that every way of playing shares.
 
+use std::io::{IsTerminal, Write, stderr, stdin};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Request, SeatRequest};
+use cabinet_engine::picture::save_png;
+use cabinet_engine::plugin::Plugin;
+use cabinet_engine::wording::one_line;
+use cabinet_engine::yaml;
 use cabinet_sdk::Look;
 use clap::{Args, value_parser};
 use serde_json::Value;
 
 use crate::controls::Controls;
-use crate::matches::{Audience, Match, Plan, Request, SeatRequest};
-use crate::picture::save_png;
-use crate::plugin::Plugin;
+use crate::installation::CATALOGUE;
+use crate::stderr::warn;
 
 #[derive(Args, Clone)]
 pub struct Setup {
@@ -67,7 +72,16 @@ impl Setup {
     }
 
     pub fn plan(&self, audience: Audience) -> Result<Plan> {
-        self.request().plan(&self.game, audience)
+        self.plan_from(&self.request(), audience)
+    }
+
+    pub fn plan_from(&self, request: &Request, audience: Audience) -> Result<Plan> {
+        if !MatchFile::is_one(Path::new(&self.game)) {
+            return request.plan(CATALOGUE.find(&self.game)?, audience);
+        }
+        let file = MatchFile::read(Path::new(&self.game))?;
+        file.library().map_or(Ok(()), |library| confirm_native_code(&self.game, &library))?;
+        request.plan_file(&file, &CATALOGUE, audience)
     }
 
     pub fn controls(&self, plugin: &Plugin) -> Result<Controls> {
@@ -109,22 +123,35 @@ impl Outputs {
                 output.display()
             );
         }
-        let mut game = Match::new(plan)?;
-        self.record.as_ref().map_or(Ok(()), |path| game.record_to(path))?;
-        self.trace.as_ref().map_or(Ok(()), |path| game.trace_to(path))?;
-        Ok(game)
+        let mut match_ = Match::new(plan)?;
+        self.record.as_ref().map_or(Ok(()), |path| match_.record_to(path))?;
+        self.trace.as_ref().map_or(Ok(()), |path| match_.trace_to(path))?;
+        Ok(match_)
     }
 
     /// Saves the game's own picture, for a match with no window, if a screenshot was asked for.
-    pub fn save_picture(&self, game: &Match) -> Result<()> {
+    pub fn save_picture(&self, match_: &Match) -> Result<()> {
         match &self.screenshot {
-            Some(path) => save_png(&game.table().round()?.picture(Look::SPECTATOR)?, path),
+            Some(path) => save_png(&match_.state().round()?.picture(Look::SPECTATOR)?, path),
             None => Ok(()),
         }
     }
 }
 
+/// A match file looks harmless, and may have come from anybody.
+fn confirm_native_code(match_file: &str, library: &Path) -> Result<()> {
+    let library = one_line(&library.to_string_lossy(), 1000);
+    warn(format_args!("{match_file} loads native code, which can do all that you can: {library}"));
+    if stdin().is_terminal() && stderr().is_terminal() {
+        let mut answer = String::new();
+        write!(stderr(), "Load it? [y/N] ")?;
+        stdin().read_line(&mut answer)?;
+        ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "{library} was not loaded");
+    }
+    Ok(())
+}
+
 fn setting(text: &str) -> Result<(String, Value)> {
     let (name, value) = text.split_once('=').context("write it as RULE=VALUE")?;
-    Ok((name.trim().to_owned(), serde_yaml::from_str(value)?))
+    Ok((name.trim().to_owned(), yaml::parse(value)?))
 }

@@ -4,11 +4,11 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use cabinet_engine::matches::{Audience, SeatRequest};
 use clap::{Args, value_parser};
 
 use super::output::{say, say_json, table};
 use super::setup::Setup;
-use crate::matches::{Audience, SeatRequest};
 use crate::stderr::{note, warn};
 use crate::tournament::{self, Folder, Format, RankBy, Results, Seats, Shard, Standing, Standings};
 
@@ -86,7 +86,7 @@ impl Tournament {
         let mut request = self.setup.request();
         request.seed = request.seed.or(out.map(Folder::seed).transpose()?.flatten());
         // This audience seats nobody by default, and each match gets its players later.
-        let plan = request.plan(&self.setup.game, Audience::Remote)?;
+        let plan = self.setup.plan_from(&request, Audience::Remote)?;
         let usual = if self.until_sure { MOST_MATCHES_UNTIL_SURE } else { USUAL_MATCHES };
         let format = Format {
             seats: self.seats,

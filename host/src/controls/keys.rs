@@ -1,9 +1,8 @@
 //! Keys are physical positions under their US names, so no layout or modifier changes them.
 
 use anyhow::{Result, bail};
+use cabinet_engine::wording::unknown;
 pub use winit::keyboard::KeyCode as Key;
-
-use crate::wording::unknown;
 
 /// The keys that a game may use.
 #[rustfmt::skip]

@@ -10,9 +10,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use super::SILENCE;
-use super::gate::{Gate, Pass};
-use super::hall::{LineRequest, Message};
+use super::limit::{ConnectionLimit, Permit};
+use super::messages::{LineRequest, Message, SILENCE};
 
 const LONGEST_LINE: usize = 256;
 /// After this long, a line with no ending is tried as it stands.
@@ -23,10 +22,10 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(1);
 const MOST_IGNORED_BYTES: u64 = 1 << 20;
 
-pub async fn serve(listener: TcpListener, gate: Gate, hall: Sender<Message>) {
+pub async fn serve(listener: TcpListener, limit: ConnectionLimit, room: Sender<Message>) {
     loop {
-        match gate.accept(&listener).await {
-            (stream, Some(pass)) => _ = tokio::spawn(converse(stream, pass, hall.clone())),
+        match limit.accept(&listener).await {
+            (stream, Some(permit)) => _ = tokio::spawn(converse(stream, permit, room.clone())),
             (stream, None) => {
                 _ = stream.into_std().and_then(|mut stream| stream.write(b"error: too many connections\n"))
             }
@@ -35,8 +34,8 @@ pub async fn serve(listener: TcpListener, gate: Gate, hall: Sender<Message>) {
 }
 
 /// An error here is the client's loss alone, and ends its connection.
-async fn converse(mut stream: TcpStream, pass: Pass, hall: Sender<Message>) -> Result<()> {
-    let answer = timeout(PATIENCE, answer(&mut stream, &pass, &hall)).await?;
+async fn converse(mut stream: TcpStream, permit: Permit, room: Sender<Message>) -> Result<()> {
+    let answer = timeout(PATIENCE, answer(&mut stream, &permit, &room)).await?;
     let mut answer = answer.unwrap_or_else(|cause| format!("error: {cause:#}").into_bytes());
     answer.push(b'\n');
     timeout(SILENCE, stream.write_all(&answer)).await??;
@@ -45,7 +44,7 @@ async fn converse(mut stream: TcpStream, pass: Pass, hall: Sender<Message>) -> R
     Ok(())
 }
 
-async fn answer(stream: &mut TcpStream, pass: &Pass, hall: &Sender<Message>) -> Result<Vec<u8>> {
+async fn answer(stream: &mut TcpStream, permit: &Permit, room: &Sender<Message>) -> Result<Vec<u8>> {
     let (mut received, mut chunk, mut has_paused) = (Vec::new(), [0; LONGEST_LINE + 2], false);
     loop {
         let is_whole =
@@ -64,9 +63,9 @@ async fn answer(stream: &mut TcpStream, pass: &Pass, hall: &Sender<Message>) -> 
         ensure!(line.len() <= LONGEST_LINE, "a request is at most {LONGEST_LINE} bytes");
         if is_whole || (has_paused && !line.is_empty()) {
             let (reply, replied) = oneshot::channel();
-            // If the hall has closed, the reply below says so.
+            // If the room has closed, the reply below says so.
             let _ =
-                hall.send(Message::Line(LineRequest { line: line.to_vec(), address: pass.address, reply }));
+                room.send(Message::Line(LineRequest { line: line.to_vec(), address: permit.address, reply }));
             match replied.await {
                 Ok(Err(malformed)) if is_whole => return Err(malformed),
                 Ok(Err(_)) => {}

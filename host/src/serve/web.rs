@@ -12,6 +12,7 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
+use cabinet_engine::plugin::Plugin;
 use cabinet_sdk::Font;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -20,11 +21,9 @@ use include_dir::{Dir, include_dir};
 use serde_json::{Map, Value, json};
 use tokio::net::TcpListener;
 
-use super::SILENCE;
-use super::gate::{Gate, Pass};
-use super::hall::Message;
+use super::limit::{ConnectionLimit, Permit};
+use super::messages::{Message, SILENCE};
 use crate::controls::Controls;
-use crate::plugin::Plugin;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/public");
 
@@ -32,23 +31,23 @@ const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 
 const LONGEST_MESSAGE: usize = 1024;
 const LONGEST_HEAD: usize = 32 << 10;
 
-pub fn router(plugin: &Plugin, controls: &Controls, hall: Sender<Message>) -> Router {
+pub fn router(plugin: &Plugin, controls: &Controls, room: Sender<Message>) -> Router {
     let about = Json(about(plugin, controls));
     let routes = Router::new().route("/game.json", get(async || about)).route("/ws", get(upgrade));
-    routes.fallback(get(file)).with_state(hall)
+    routes.fallback(get(file)).with_state(room)
 }
 
 /// `axum::serve` would neither count connections nor drop a silent one.
-pub async fn serve(listener: TcpListener, gate: Gate, router: Router) {
+pub async fn serve(listener: TcpListener, limit: ConnectionLimit, router: Router) {
     loop {
-        let (stream, pass) = gate.accept(&listener).await;
-        let Some(pass) = pass else {
+        let (stream, permit) = limit.accept(&listener).await;
+        let Some(permit) = permit else {
             let refusal =
                 b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\ntoo many connections\n";
             let _ = stream.into_std().and_then(|mut stream| stream.write(refusal));
             continue;
         };
-        let service = TowerToHyperService::new(router.clone().layer(Extension(Arc::new(pass))));
+        let service = TowerToHyperService::new(router.clone().layer(Extension(Arc::new(permit))));
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(SILENCE).max_buf_size(LONGEST_HEAD);
         tokio::spawn(tokio::time::timeout(
@@ -83,8 +82,8 @@ async fn file(uri: Uri) -> Response {
 }
 
 async fn upgrade(
-    State(hall): State<Sender<Message>>,
-    Extension(pass): Extension<Arc<Pass>>,
+    State(room): State<Sender<Message>>,
+    Extension(permit): Extension<Arc<Permit>>,
     headers: HeaderMap,
     socket: WebSocketUpgrade,
 ) -> Response {
@@ -95,8 +94,8 @@ async fn upgrade(
     let socket =
         socket.read_buffer_size(4096).max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
     socket.on_upgrade(async move |socket| {
-        session::run(socket, hall).await;
-        drop(pass);
+        session::run(socket, room).await;
+        drop(permit);
     })
 }
 

@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use cabinet_engine::wording::{shortened, unknown};
 use serde_json::Value;
-
-use crate::wording::{shortened, unknown};
 
 /// The most parts in an effect or a tune.
 const MOST_PARTS: usize = 8;

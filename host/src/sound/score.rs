@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, bail};
+use cabinet_engine::content::Script;
+use cabinet_engine::plugin::Packed;
+use cabinet_engine::script::{Sandbox, SandboxConfig};
+use cabinet_engine::wording::unknown;
 use cabinet_sdk::description::Description;
 use mlua::{Function, Value};
 use serde_json::json;
 
 use super::part::{Sound, read_sound};
-use crate::content::Script;
-use crate::plugin::Packed;
-use crate::script::{Sandbox, Terms};
-use crate::wording::unknown;
 
 /// What every game can give a sound to, besides its own events.
 pub const ROUND_END: &str = "round_end";
@@ -37,7 +37,7 @@ pub struct Conductor {
 
 impl Score {
     pub fn read(game: &Description, script: &Script) -> Result<Self> {
-        let sandbox = Sandbox::new(script, &Terms::plain(script))?;
+        let sandbox = Sandbox::new(script, &SandboxConfig::plain(script))?;
         let label = &script.main.label;
         let Value::Table(returned) = sandbox.run_main()? else {
             bail!("{label}: it must return a table: return {{ effects = {{ … }} }}")

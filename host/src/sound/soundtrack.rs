@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use cabinet_engine::content::Script;
+use cabinet_engine::matches::{Match, Phase};
+use cabinet_engine::plugin::Plugin;
+use cabinet_engine::state::MatchState;
 use cabinet_sdk::description::Description;
 
 use super::Speaker;
 use super::mixer::Mixer;
 use super::score::{BANNER, Conductor, ROUND_END, Score, USUAL_TEMPO};
-use crate::content::Script;
-use crate::matches::{Match, Phase, Table};
-use crate::plugin::Plugin;
 use crate::stderr::note;
 
 /// The game time between two questions about the tempo.
@@ -39,12 +40,12 @@ impl Soundtrack {
     }
 
     /// Plays what the latest tick calls for.
-    pub fn follow(&mut self, game: &Match, speaker: &Speaker) {
-        for effect in self.cues(game).into_iter().filter_map(|cue| self.score.effects.get(cue)) {
+    pub fn follow(&mut self, match_: &Match, speaker: &Speaker) {
+        for effect in self.cues(match_).into_iter().filter_map(|cue| self.score.effects.get(cue)) {
             speaker.mix(|mixer| mixer.play(effect));
         }
-        if game.phase() == Phase::Playing {
-            let tempo = self.tempo(&game.table());
+        if match_.phase() == Phase::Playing {
+            let tempo = self.tempo(match_.state());
             speaker.mix(|mixer| mixer.play_tune(&self.score.tune, tempo));
         } else {
             self.tempo = None;
@@ -53,13 +54,13 @@ impl Soundtrack {
     }
 
     /// The names of what has happened, each once: ten blasts in a tick are one sound.
-    fn cues<'a>(&mut self, game: &'a Match) -> Vec<&'a str> {
-        let mut cues: Vec<&str> = game.events().iter().flatten().map(|event| event.name).collect();
-        let banner = game.table().banner().map(|banner| banner.serial);
+    fn cues<'a>(&mut self, match_: &'a Match) -> Vec<&'a str> {
+        let mut cues: Vec<&str> = match_.events().iter().flatten().map(|event| event.name).collect();
+        let banner = match_.state().banner().map(|banner| banner.serial);
         if std::mem::replace(&mut self.banner, banner) != banner && banner.is_some() {
             cues.push(BANNER);
         }
-        let has_ended = game.phase() != Phase::Playing;
+        let has_ended = match_.phase() != Phase::Playing;
         if !std::mem::replace(&mut self.round_has_ended, has_ended) && has_ended {
             cues.push(ROUND_END);
         }
@@ -68,9 +69,9 @@ impl Soundtrack {
         cues
     }
 
-    fn tempo(&mut self, table: &Table) -> f32 {
+    fn tempo(&mut self, state: &MatchState) -> f32 {
         if let Some(conductor) = &self.score.conductor
-            && let Err(error) = ask_when_due(conductor, table, &mut self.tempo)
+            && let Err(error) = ask_when_due(conductor, state, &mut self.tempo)
         {
             note(format_args!("note: the tune's tempo is now fixed: {error:#}"));
             self.score.conductor = None;
@@ -79,10 +80,10 @@ impl Soundtrack {
     }
 }
 
-fn ask_when_due(conductor: &Conductor, table: &Table, answer: &mut Option<(f32, u64)>) -> Result<()> {
-    let interval = TEMPO_INTERVAL.div_duration_f64(table.stage()?.tick) as u64;
-    if answer.is_none_or(|(_, asked)| table.tick().abs_diff(asked) >= interval) {
-        *answer = Some((conductor.tempo(&table.round()?.view(None)?)?, table.tick()));
+fn ask_when_due(conductor: &Conductor, state: &MatchState, answer: &mut Option<(f32, u64)>) -> Result<()> {
+    let interval = TEMPO_INTERVAL.div_duration_f64(state.stage()?.tick) as u64;
+    if answer.is_none_or(|(_, asked)| state.ticks().abs_diff(asked) >= interval) {
+        *answer = Some((conductor.tempo(&state.round()?.view(None)?)?, state.ticks()));
     }
     Ok(())
 }

@@ -6,17 +6,16 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use cabinet_engine::content::{replace, replace_with};
 use serde_json::Value;
 
 use super::manifest::{Manifest, Results, VERSION};
-use super::outcome::Outcome;
+use super::outcome::{Outcome, REPLAYS, replay_name};
 use super::{Standings, page};
-use crate::content::{replace, replace_with};
 
 const MANIFEST: &str = "tournament.json";
 const RESULTS: &str = "results.jsonl";
 const STANDINGS: &str = "standings.csv";
-const REPLAYS: &str = "replays";
 
 pub struct Folder {
     path: PathBuf,
@@ -105,11 +104,6 @@ pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Result<Results> {
     }
     folder.publish(&results)?;
     Ok(results)
-}
-
-/// Where a match's replay is, within the folder.
-pub(super) fn replay_name(number: usize) -> String {
-    format!("{REPLAYS}/{number:06}.replay")
 }
 
 fn read_manifest(folder: &Path) -> Result<Manifest> {

@@ -4,22 +4,33 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use cabinet_engine::bot::BotSource;
+use cabinet_engine::content::{Document, Script};
+use cabinet_engine::matches::Plan;
+use cabinet_engine::plugin::Plugin;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Format;
-use super::outcome::Outcome;
+use super::outcome::{Outcome, RankBy};
 use super::roster::{Competitor, Disqualified, Roster};
-use crate::content::{Document, Script};
-use crate::matches::Plan;
-use crate::plugin::Plugin;
+use super::seats::Seats;
 
 /// Raise this when the folder's files change, and go on reading the old ones.
 pub const VERSION: u32 = 1;
 /// Raise this when the schedule or the judging changes. Old folders still give their reports, but
 /// can't be added to.
 const METHOD: u32 = 1;
+
+/// How a tournament is played, beyond what each of its matches is made from.
+#[derive(Clone, Debug)]
+pub struct Format {
+    pub seats: Option<Seats>,
+    /// For each pairing.
+    pub matches: u32,
+    pub rank_by: RankBy,
+    pub until_sure: bool,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -61,7 +72,7 @@ impl Manifest {
             ("method", json!(METHOD)),
             ("game", json!([info.name, info.revision])),
             ("seed", json!(base.seed)),
-            ("seats", roster.posts.iter().map(ToString::to_string).collect()),
+            ("seats", roster.slots.iter().map(ToString::to_string).collect()),
             ("matches", json!(format.matches)),
             ("rank_by", json!(format.rank_by)),
             ("until_sure", json!(format.until_sure)),
@@ -80,7 +91,7 @@ impl Manifest {
             matches,
             until_sure: format.until_sure,
             inputs: settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-            scripts: roster.competitors.iter().map(|it| script_digest(&roster.bots[it.bot])).collect(),
+            scripts: roster.competitors.iter().map(|it| bot_digest(&*roster.bots[it.bot])).collect(),
             competitors: roster.competitors.clone(),
             disqualified: roster.disqualified.clone(),
         }
@@ -109,6 +120,10 @@ fn worded(input: &str) -> String {
         "mods" => "a mod or the scoring".to_owned(),
         flag => format!("--{}", flag.replace('_', "-")),
     }
+}
+
+fn bot_digest(bot: &dyn BotSource) -> String {
+    digest(bot.modules().into_iter().chain([("", bot.main())]))
 }
 
 fn script_digest(script: &Script) -> String {

@@ -3,16 +3,18 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use cabinet_engine::report::Report;
+use cabinet_engine::state::Points;
 use cabinet_sdk::Places;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::bout::worded;
+use super::lineup::worded;
 use super::roster::Competitor;
 use super::schedule::Fixture;
-use super::seats::Post;
-use crate::matches::Report;
-use crate::script::Points;
+use super::seats::Slot;
+
+pub(super) const REPLAYS: &str = "replays";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -59,8 +61,8 @@ impl Outcome {
         Self { number: fixture.number, lap: fixture.lap, seed: fixture.seed, ticks: 0, players, void: None }
     }
 
-    pub(super) fn judge(&mut self, report: &Report, posts: &[Post], rank_by: RankBy) {
-        let seats = seats_of(posts);
+    pub(super) fn judge(&mut self, report: &Report, slots: &[Slot], rank_by: RankBy) {
+        let seats = seats_of(slots);
         let mut merits = Vec::new();
         for (player, own) in self.players.iter_mut().zip(&seats) {
             player.score = Points(report.players[own.clone()].iter().map(|seat| seat.score.0).sum());
@@ -101,12 +103,17 @@ impl Outcome {
     }
 }
 
-fn seats_of(posts: &[Post]) -> Vec<Range<usize>> {
-    let next = |taken: &mut usize, post: &Post| {
-        *taken += post.seats;
-        Some(*taken - post.seats..*taken)
+/// Where a match's replay is, within the folder.
+pub(super) fn replay_name(number: usize) -> String {
+    format!("{REPLAYS}/{number:06}.replay")
+}
+
+fn seats_of(slots: &[Slot]) -> Vec<Range<usize>> {
+    let next = |taken: &mut usize, slot: &Slot| {
+        *taken += slot.seats;
+        Some(*taken - slot.seats..*taken)
     };
-    posts.iter().scan(0, next).collect()
+    slots.iter().scan(0, next).collect()
 }
 
 /// A side stands where its best seat does.

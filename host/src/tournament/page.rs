@@ -7,16 +7,16 @@ use std::path::Path;
 use anyhow::Result;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use cabinet_engine::replay::{Recording, write_gif};
+use cabinet_engine::wording::counted;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
-use super::folder::replay_name;
 use super::manifest::Results;
-use super::outcome::Outcome;
+use super::outcome::{Outcome, replay_name};
 use super::{Standing, Standings};
-use crate::playback::{Recording, write_gif};
-use crate::wording::counted;
+use crate::installation::CATALOGUE;
 
 const ANIMATION_PIXELS: u32 = 480;
 const ANIMATION_FRAMES: usize = 150;
@@ -105,8 +105,10 @@ fn best_match<'a>(results: &'a Results, standings: &Standings) -> Option<&'a Out
 /// A page is worth having without its animation, so it says why there is none.
 fn feature(outcome: &Outcome, results: &Results, folder: &Path) -> Value {
     let (replay, mut gif) = (replay_name(outcome.number), Vec::new());
-    let drawn = Recording::open_with(&folder.join(&replay), results.plugin.clone())
-        .and_then(|recording| write_gif(&recording, &mut gif, ANIMATION_PIXELS, ANIMATION_FRAMES));
+    let drawn = Recording::open(&folder.join(&replay), |name| {
+        results.plugin.clone().map_or_else(|| CATALOGUE.find(name), Ok)
+    })
+    .and_then(|recording| write_gif(&recording, &mut gif, ANIMATION_PIXELS, ANIMATION_FRAMES));
     let problem = drawn.err().map(|error| format!("{error:#}"));
     json!({ "outcome": outcome, "replay": replay, "gif": STANDARD.encode(gif), "problem": problem })
 }

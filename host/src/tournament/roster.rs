@@ -1,24 +1,26 @@
 //! From the entrants that were named to those that play, and those that can't.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use cabinet_engine::bot::BotSource;
+use cabinet_engine::content;
+use cabinet_engine::matches::{Match, Plan, SeatRequest, find_bot};
+use cabinet_engine::plugin::Plugin;
+use cabinet_engine::wording::{counted, one_line, shortened};
 use serde::{Deserialize, Serialize};
 
-use super::bout;
-use super::seats::Post;
-use crate::content::{self, Kind, Script};
-use crate::matches::{Match, Plan, SeatRequest};
-use crate::plugin::Plugin;
-use crate::wording::{counted, one_line, shortened};
+use super::lineup;
+use super::seats::Slot;
 
 const MOST_ENTRANTS: usize = 500;
 /// Leaves room for a number within the longest name that a player may have.
 const LONGEST_NAME: usize = 56;
 
 pub struct Roster {
-    pub posts: Vec<Post>,
-    pub bots: Vec<Script>,
+    pub slots: Vec<Slot>,
+    pub bots: Vec<Arc<dyn BotSource>>,
     pub competitors: Vec<Competitor>,
     pub disqualified: Vec<Disqualified>,
 }
@@ -42,11 +44,11 @@ struct Applicant {
     name: String,
     /// With none, it plays every side.
     side: Option<String>,
-    script: Result<Script, String>,
+    source: Result<Arc<dyn BotSource>, String>,
 }
 
 impl Roster {
-    pub fn new(base: &Plan, posts: Vec<Post>, entrants: &[SeatRequest]) -> Result<Self> {
+    pub fn new(base: &Plan, slots: Vec<Slot>, entrants: &[SeatRequest]) -> Result<Self> {
         let mut applicants = Vec::new();
         for entrant in entrants {
             apply(&base.plugin, entrant, &mut applicants)?;
@@ -55,8 +57,8 @@ impl Roster {
         // The order of naming, which may be a shell's, must not change the draw.
         applicants.sort_by(|one, other| (&one.name, &one.side).cmp(&(&other.name, &other.side)));
         number_namesakes(&mut applicants);
-        bout::rehearse(base, &posts)?;
-        let mut roster = Self { posts, bots: Vec::new(), competitors: Vec::new(), disqualified: Vec::new() };
+        lineup::rehearse(base, &slots)?;
+        let mut roster = Self { slots, bots: Vec::new(), competitors: Vec::new(), disqualified: Vec::new() };
         for applicant in applicants {
             roster.admit(base, applicant)?;
         }
@@ -64,30 +66,30 @@ impl Roster {
         Ok(roster)
     }
 
-    /// The competitors that can take a post.
-    pub fn candidates(&self, post: &Post) -> Vec<usize> {
-        (0..self.competitors.len()).filter(|&id| self.competitors[id].side == post.side).collect()
+    /// The competitors that can take a slot.
+    pub fn candidates(&self, slot: &Slot) -> Vec<usize> {
+        (0..self.competitors.len()).filter(|&id| self.competitors[id].side == slot.side).collect()
     }
 
-    fn admit(&mut self, base: &Plan, Applicant { name, side, script }: Applicant) -> Result<()> {
-        let is_its = |post: &Post| side.is_none() || post.side == side;
-        let Some(first_post) = self.posts.iter().position(is_its) else {
+    fn admit(&mut self, base: &Plan, Applicant { name, side, source }: Applicant) -> Result<()> {
+        let is_its = |slot: &Slot| side.is_none() || slot.side == side;
+        let Some(first_slot) = self.slots.iter().position(is_its) else {
             bail!("{name} is entered as {}, which has no seats", side.unwrap_or_default());
         };
-        let loaded = script.and_then(|script| {
-            let seated = |post| (post == first_post).then_some(&script);
-            let trial = Match::new(bout::plan(base, &self.posts, |post| (name.as_str(), seated(post))));
-            trial.map(|_| script).map_err(|error| bout::worded(&error))
+        let loaded = source.and_then(|source| {
+            let seated = |slot| (slot == first_slot).then_some(&source);
+            let trial = Match::new(lineup::plan(base, &self.slots, |slot| (name.as_str(), seated(slot))));
+            trial.map(|_| source).map_err(|error| lineup::worded(&error))
         });
         match loaded {
-            Ok(script) => {
-                let mut sides: Vec<_> = self.posts.iter().filter(|post| is_its(post)).collect();
-                sides.dedup_by_key(|post| post.side.clone());
+            Ok(source) => {
+                let mut sides: Vec<_> = self.slots.iter().filter(|slot| is_its(slot)).collect();
+                sides.dedup_by_key(|slot| slot.side.clone());
                 let bot = self.bots.len();
                 let competitor =
-                    |post: &Post| Competitor { name: name.clone(), side: post.side.clone(), bot };
+                    |slot: &Slot| Competitor { name: name.clone(), side: slot.side.clone(), bot };
                 self.competitors.extend(sides.into_iter().map(competitor));
-                self.bots.push(script);
+                self.bots.push(source);
             }
             Err(reason) => self.disqualified.push(Disqualified { name, reason }),
         }
@@ -100,18 +102,18 @@ impl Roster {
             self.disqualified.iter().map(|out| format!("\ndisqualified: {}: {}", out.name, out.reason));
         let (reasons, fit) = (reasons.collect::<String>(), self.bots.len());
         ensure!(fit >= 2, "a tournament needs two entrants that load, and has {fit}{reasons}");
-        for post in &self.posts {
-            let side = post.side.as_deref().unwrap_or_default();
-            ensure!(!self.candidates(post).is_empty(), "no entrant plays {side}{reasons}");
+        for slot in &self.slots {
+            let side = slot.side.as_deref().unwrap_or_default();
+            ensure!(!self.candidates(slot).is_empty(), "no entrant plays {side}{reasons}");
         }
         if plugin.info.sides.is_empty() {
-            let seats = self.posts.len();
+            let seats = self.slots.len();
             ensure!(
                 fit + self.disqualified.len() >= seats && fit >= plugin.info.min_seats.into(),
                 "{} cannot fill {seats} seats; enter more, or copies with ,count=N{reasons}",
                 counted(fit, "entrant")
             );
-            self.posts.truncate(fit);
+            self.slots.truncate(fit);
         }
         Ok(())
     }
@@ -124,26 +126,26 @@ fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>
     ensure!(entrant.count != Some(0), "a count is at least 1");
     let side = entrant.side.as_deref().map(|side| plugin.side(side).map(str::to_owned)).transpose()?;
     for path in content::scripts_at(Path::new(&entrant.who)) {
-        let script = match plugin.content.script(Kind::Bot, &path.to_string_lossy(), Path::new("")) {
+        let source = match find_bot(plugin, &path.to_string_lossy(), Path::new("")) {
             // A slip in typing is the organiser's to mend, and no entrant's fault.
             Err(error) if path == Path::new(&entrant.who) && !path.exists() => return Err(error),
-            read => read.map_err(|error| bout::worded(&error)),
+            read => read.map_err(|error| lineup::worded(&error)),
         };
-        let thinkers = script.iter().flat_map(|script| script.modules.values());
+        let thinkers = source.iter().flat_map(|source| source.modules());
         ensure!(
             path != Path::new(&entrant.who)
-                || thinkers.filter(|file| file.text.contains("function think")).count() < 2,
+                || thinkers.filter(|(_, file)| file.text.contains("function think")).count() < 2,
             "{} holds several bots, but its main.lua makes it one; rename that file",
             entrant.who
         );
-        let own_name = match &script {
-            Ok(script) => script.name.clone(),
+        let own_name = match &source {
+            Ok(source) => source.name().to_owned(),
             Err(_) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
         let name = one_line(entrant.name.as_ref().unwrap_or(&own_name), LONGEST_NAME);
         for _ in 0..entrant.count.unwrap_or(1) {
             ensure!(applicants.len() < MOST_ENTRANTS, "a tournament takes at most {MOST_ENTRANTS} entrants");
-            applicants.push(Applicant { name: name.clone(), side: side.clone(), script: script.clone() });
+            applicants.push(Applicant { name: name.clone(), side: side.clone(), source: source.clone() });
         }
     }
     Ok(())
@@ -151,7 +153,7 @@ fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>
 
 /// Calls `old/bot.lua` and `new/bot.lua` `old/bot` and `new/bot`.
 fn tell_files_apart(applicants: &mut [Applicant]) {
-    let file = |applicant: &Applicant| applicant.script.as_ref().ok()?.main.path.clone();
+    let file = |applicant: &Applicant| applicant.source.as_ref().ok()?.main().path.clone();
     let named: Vec<_> =
         applicants.iter().map(|applicant| (applicant.name.clone(), file(applicant))).collect();
     for (applicant, (name, path)) in applicants.iter_mut().zip(&named) {

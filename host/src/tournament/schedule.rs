@@ -17,14 +17,14 @@ pub struct Fixture {
     /// From 1. Within a lap, everyone plays equally often.
     pub lap: usize,
     pub seed: u64,
-    /// The competitor at each post.
+    /// The competitor at each slot.
     pub lineup: Vec<usize>,
 }
 
 /// Whole laps, as many as let two entrants meet `matches` times.
 pub fn fixtures(roster: &Roster, matches: u32, seed: u64) -> Result<Vec<Fixture>> {
-    let (entrants, seats) = (roster.bots.len(), roster.posts.len());
-    let has_sides = roster.posts[0].side.is_some();
+    let (entrants, seats) = (roster.bots.len(), roster.slots.len());
+    let has_sides = roster.slots[0].side.is_some();
     let lineups = |chance: u64| match (has_sides, seats) {
         (true, _) => across_sides(roster),
         (false, 2) => Ok(rotated(pairs(entrants))),
@@ -80,7 +80,7 @@ fn rotated(tables: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
 
 /// Every way to fill the sides.
 fn across_sides(roster: &Roster) -> Result<Vec<Vec<usize>>> {
-    let sides: Vec<_> = roster.posts.iter().map(|post| roster.candidates(post)).collect();
+    let sides: Vec<_> = roster.slots.iter().map(|slot| roster.candidates(slot)).collect();
     check_size(sides.iter().map(Vec::len).fold(1, usize::saturating_mul))?;
     // In so small a field, two on one side have no opponent in common unless bots meet themselves.
     let may_meet_itself = sides.iter().any(|side| side.len() <= sides.len());

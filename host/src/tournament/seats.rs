@@ -5,9 +5,8 @@ use std::num::NonZero;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
-
-use crate::matches::SeatRequest;
-use crate::plugin::Plugin;
+use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::plugin::Plugin;
 
 /// `--seats`, as it was typed.
 #[derive(Clone, Debug)]
@@ -18,16 +17,16 @@ pub enum Seats {
 
 /// What one entrant fills: a seat, or in a game with sides, a whole side.
 #[derive(Clone, Debug)]
-pub struct Post {
+pub struct Slot {
     pub side: Option<String>,
     pub seats: usize,
 }
 
 /// The table that was asked for; or else a duel, or the sides of the game's default table.
-pub fn posts(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Post>> {
+pub fn slots(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Slot>> {
     let info = &plugin.info;
-    let lone_seats = |count| vec![Post { side: None, seats: 1 }; count];
-    let posts = match (wanted, info.sides.is_empty()) {
+    let lone_seats = |count| vec![Slot { side: None, seats: 1 }; count];
+    let slots = match (wanted, info.sides.is_empty()) {
         (None, true) => lone_seats(info.min_seats.max(2).into()),
         (Some(Seats::Count(count)), true) => lone_seats(*count),
         (Some(Seats::BySide(_)), true) => bail!("{} has no sides; write --seats 4", info.name),
@@ -41,21 +40,21 @@ pub fn posts(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Post>> {
             bail!("{} has sides; write --seats {}=N", info.name, info.sides.join("=N,"))
         }
     };
-    let seats: usize = posts.iter().map(|post| post.seats).sum();
+    let seats: usize = slots.iter().map(|slot| slot.seats).sum();
     let (least, most) = (info.min_seats.into(), info.max_seats.into());
     ensure!((least..=most).contains(&seats), "{} takes {least} to {most} players, not {seats}", info.name);
-    ensure!(posts.len() >= 2, "--seats must make room for at least two entrants");
-    Ok(posts)
+    ensure!(slots.len() >= 2, "--seats must make room for at least two entrants");
+    Ok(slots)
 }
 
 /// The sides in the game's own order, so that the order of typing changes nothing.
-fn sides(plugin: &Plugin, counts: &[(String, usize)]) -> Result<Vec<Post>> {
+fn sides(plugin: &Plugin, counts: &[(String, usize)]) -> Result<Vec<Slot>> {
     counts.iter().try_for_each(|(side, _)| plugin.side(side).map(drop))?;
-    let post = |side: &String| {
+    let slot = |side: &String| {
         let named = counts.iter().filter(|(name, _)| name.eq_ignore_ascii_case(side));
-        Post { side: Some(side.clone()), seats: named.map(|(_, count)| count).sum() }
+        Slot { side: Some(side.clone()), seats: named.map(|(_, count)| count).sum() }
     };
-    Ok(plugin.info.sides.iter().map(post).filter(|post| post.seats > 0).collect())
+    Ok(plugin.info.sides.iter().map(slot).filter(|slot| slot.seats > 0).collect())
 }
 
 impl FromStr for Seats {
@@ -78,7 +77,7 @@ impl FromStr for Seats {
     }
 }
 
-impl fmt::Display for Post {
+impl fmt::Display for Slot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.side.as_deref().unwrap_or("seat"), self.seats)
     }

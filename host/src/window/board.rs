@@ -1,9 +1,8 @@
 //! The game's own picture, fitted into the window.
 
 use anyhow::Result;
+use cabinet_engine::state::MatchState;
 use cabinet_sdk::{Canvas, Image, Look, Point, Rect, Stage};
-
-use crate::matches::Table;
 
 #[derive(Default)]
 pub struct Board {
@@ -20,11 +19,11 @@ impl Board {
         &mut self,
         canvas: &mut Canvas<'_>,
         room: Rect,
-        table: &Table,
+        state: &MatchState,
         look: Look<'_>,
         annotate: impl FnOnce(&mut Canvas<'_>),
     ) -> Result<()> {
-        self.stage = table.stage()?.area;
+        self.stage = state.stage()?.area;
         let (scale, zoom) =
             (canvas.scale(), (room.width / self.stage.width).min(room.height / self.stage.height));
         let [width, height] =
@@ -36,7 +35,7 @@ impl Board {
         if self.picture.size() != size {
             self.picture = Image::new(size.0, size.1);
         }
-        table.round()?.draw(look, &mut self.picture)?;
+        state.round()?.draw(look, &mut self.picture)?;
         annotate(&mut self.picture.canvas(self.stage));
         canvas.image(&self.picture, self.place);
         Ok(())

@@ -4,13 +4,13 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use cabinet_engine::wording::unknown;
 use cabinet_sdk::Image;
 use pixels::wgpu::DeviceType;
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::window::Window;
 
 use crate::stderr::note;
-use crate::wording::unknown;
 
 /// Names the one way of drawing to use.
 const CHOICE: &str = "CABINET_RENDERER";

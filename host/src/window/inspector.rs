@@ -1,24 +1,24 @@
 //! The bot writer's window on one bot: its overlay, its budget and its latest prints.
 
+use cabinet_engine::bot::{Inspection, Shape};
+use cabinet_engine::matches::SeatedBot;
 use cabinet_sdk::{Align, Canvas, Color, Font, Point, Rect};
 
 use super::theme::{self, ACCENT, BACKGROUND, MUTED, RAISED, SMALL, TEXT, TROUBLE};
-use crate::matches::SeatedBot;
-use crate::script::Mark;
 
 pub const HEIGHT: f32 = 190.0;
 const LINES: usize = 8;
 
 /// `canvas` is in the game's coordinates; pens and text keep their size on screen.
-pub fn draw_marks(canvas: &mut Canvas<'_>, marks: &[Mark], usual: Color) {
+pub fn draw_overlay(canvas: &mut Canvas<'_>, shapes: &[Shape], usual: Color) {
     let pen = canvas.area().height / 320.0;
-    for mark in marks {
-        match mark {
-            Mark::Line { from, to, color } => canvas.line(*from, *to, pen, color.unwrap_or(usual)),
-            Mark::Circle { center, radius, color } => {
+    for shape in shapes {
+        match shape {
+            Shape::Line { from, to, color } => canvas.line(*from, *to, pen, color.unwrap_or(usual)),
+            Shape::Circle { center, radius, color } => {
                 canvas.ring(*center, *radius, pen, color.unwrap_or(usual))
             }
-            Mark::Text { at, text, color } => {
+            Shape::Text { at, text, color } => {
                 let font = Font::sized(8.0 * pen).centered();
                 canvas.text(text, *at + (pen / 2.0, pen / 2.0), font, BACKGROUND);
                 canvas.text(text, *at, font, color.unwrap_or(usual));
@@ -31,14 +31,9 @@ pub fn draw_panel(canvas: &mut Canvas<'_>, area: Rect, seated: &SeatedBot, name:
     canvas.rounded_rect(area, 8.0, BACKGROUND);
     let (inside, font) = (area.inset(10.0), Font::sized(11.5));
     let title = theme::fitted(&format!("Through {} {name}", seated.seat), SMALL, inside.width);
-    canvas.text(
-        &title,
-        (inside.x, inside.y + 6.0),
-        SMALL,
-        if seated.has_faulted() { TROUBLE } else { ACCENT },
-    );
+    canvas.text(&title, (inside.x, inside.y + 6.0), SMALL, if seated.has_faulted { TROUBLE } else { ACCENT });
 
-    let (spent, peak) = (seated.bot.spent(), seated.bot.peak());
+    let Inspection { prints, spent, peak, .. } = seated.bot.inspect();
     let bar = Rect::new(inside.x, inside.y + 20.0, inside.width, 6.0);
     let part =
         |work: u64| Rect { width: (bar.width * (work as f32 / budget as f32).min(1.0)).max(2.0), ..bar };
@@ -53,8 +48,7 @@ pub fn draw_panel(canvas: &mut Canvas<'_>, area: Rect, seated: &SeatedBot, name:
         MUTED,
     );
 
-    let console = seated.bot.console();
-    let lines: Vec<_> = console.latest().flat_map(|line| theme::wrapped(line, font, inside.width)).collect();
+    let lines: Vec<_> = prints.iter().flat_map(|line| theme::wrapped(line, font, inside.width)).collect();
     theme::paragraph(
         canvas,
         &lines[lines.len().saturating_sub(LINES)..],

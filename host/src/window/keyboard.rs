@@ -1,21 +1,20 @@
-//! From keys going down and up to the buttons that each tick sees.
+//! From keys going down and up to each human's buttons.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
+use cabinet_engine::matches::Plan;
+use cabinet_engine::pacing::InputLatch;
 use cabinet_sdk::{Buttons, Seat};
 
 use crate::controls::{Controls, Key, KeySet};
-use crate::matches::Plan;
 
 pub struct Keyboard {
     /// Each human's own keys.
     pub humans: Vec<(Seat, KeySet)>,
     bindings: Vec<(Key, Seat, Buttons)>,
-    one_shot: Buttons,
     down: HashSet<Key>,
-    /// Pressed since the last tick, so that a quick tap isn't lost.
-    tapped: HashSet<Key>,
+    inputs: BTreeMap<Seat, InputLatch>,
 }
 
 impl Keyboard {
@@ -28,45 +27,47 @@ impl Keyboard {
         let bindings = usable
             .into_iter()
             .flat_map(|(seat, set)| set.iter().map(move |&(key, button)| (key, seat, button)));
-        let (bindings, one_shot) = (bindings.collect(), plan.plugin.info.one_shot);
-        Ok(Self { humans, bindings, one_shot, down: HashSet::new(), tapped: HashSet::new() })
+        let bindings = bindings.collect();
+        let inputs = humans.iter().map(|(seat, _)| (*seat, InputLatch::default())).collect();
+        Ok(Self { humans, bindings, down: HashSet::new(), inputs })
     }
 
     pub fn press(&mut self, key: Key) {
         if self.down.insert(key) {
-            self.tapped.insert(key);
+            self.update(Some(key));
         }
     }
 
     pub fn release(&mut self, key: Key) {
         self.down.remove(&key);
+        self.update(None);
     }
 
     pub fn release_all(&mut self) {
         self.down.clear();
-        self.forget_taps();
+        self.inputs.values_mut().for_each(|input| *input = InputLatch::default());
     }
 
     pub fn forget_taps(&mut self) {
-        self.tapped.clear();
+        self.inputs.values_mut().for_each(InputLatch::forget_taps);
     }
 
     pub fn is_down(&self, key: Key) -> bool {
         self.down.contains(&key)
     }
 
-    /// What each human holds for the next tick, which uses up the taps.
-    pub fn take_buttons(&mut self) -> Vec<(Seat, Buttons)> {
-        let counts = |key: &Key, button: Buttons| {
-            self.tapped.contains(key) || (self.down.contains(key) && !self.one_shot.holds(button))
-        };
-        let held_by = |human: Seat| {
-            let held =
-                self.bindings.iter().filter(|(key, seat, button)| *seat == human && counts(key, *button));
-            held.map(|(_, _, button)| *button).collect::<Buttons>()
-        };
-        let buttons = self.humans.iter().map(|(seat, _)| (*seat, held_by(*seat))).collect();
-        self.forget_taps();
-        buttons
+    pub fn inputs(&mut self) -> Vec<(Seat, &mut InputLatch)> {
+        self.inputs.iter_mut().map(|(seat, input)| (*seat, input)).collect()
+    }
+
+    /// A press counts even while another key holds the same button.
+    fn update(&mut self, pressed: Option<Key>) {
+        for (human, input) in &mut self.inputs {
+            let own = self.bindings.iter().filter(|(_, seat, _)| seat == human);
+            input.hold(
+                own.clone().filter(|(key, ..)| self.down.contains(key)).map(|(.., button)| *button).collect(),
+            );
+            input.tap(own.filter(|(key, ..)| Some(*key) == pressed).map(|(.., button)| *button).collect());
+        }
     }
 }

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use cabinet_engine::plugin::Plugin;
 use cabinet_sdk::{Buttons, Canvas, Image, Rect, Seat};
 
 use super::theme::{self, ACCENT, BACKGROUND, BODY, MUTED, RAISED, SMALL, TEXT};
-use super::{Controls, Input, Key, Screen, Venue, Wish, keys, overlays};
-use crate::plugin::Plugin;
+use super::{AppContext, Controls, Flow, Input, Key, Screen, keys, overlays};
 
 const ADVICE: &str = "Hold everybody's keys at once. If one stays dark, this keyboard can't send that combination: choose another key.";
 
 pub struct KeysScreen {
     pub controls: Controls,
     game: Arc<Plugin>,
-    venue: Venue,
+    app: AppContext,
     down: HashSet<Key>,
     /// The key set and the button.
     cursor: (usize, usize),
@@ -29,13 +29,13 @@ pub struct KeysScreen {
 }
 
 impl KeysScreen {
-    pub fn new(game: Arc<Plugin>, mut controls: Controls, venue: Venue) -> Self {
+    pub fn new(game: Arc<Plugin>, mut controls: Controls, app: AppContext) -> Self {
         controls.sets.resize(controls.sets.len().max(1), Vec::new());
         let (down, cursor, trouble, places, back) = Default::default();
         Self {
             controls,
             game,
-            venue,
+            app,
             down,
             cursor,
             is_listening: false,
@@ -53,7 +53,7 @@ impl KeysScreen {
             if keys::name(key).is_some() {
                 self.controls.rebind(set, Buttons::nth(button), key);
                 self.trouble = self
-                    .venue
+                    .app
                     .save_controls(&self.game, &self.controls)
                     .err()
                     .map(|error| format!("{error:#}"));
@@ -129,8 +129,8 @@ impl Screen for KeysScreen {
         Ok(())
     }
 
-    fn update(&mut self, _: Duration) -> Result<Wish> {
-        Ok(if self.is_closed { Wish::Close } else { Wish::Rest })
+    fn update(&mut self, _: Duration) -> Result<Flow> {
+        Ok(if self.is_closed { Flow::Close } else { Flow::Rest })
     }
 
     fn draw(&mut self, frame: &mut Image) -> Result<()> {

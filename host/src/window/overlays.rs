@@ -1,13 +1,15 @@
 //! What is said over the board: the countdown, banners, results and trouble.
 
+use std::time::Duration;
+
 use anyhow::Result;
+use cabinet_engine::state::{Banner, MatchState, standing};
 use cabinet_sdk::{Canvas, Color, Font, Point, Rect};
 
 use super::board::Board;
 use super::keyboard::Keyboard;
 use super::keys;
 use super::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE};
-use crate::matches::Table;
 
 pub const BANNER_SECONDS: f32 = 2.5;
 
@@ -15,7 +17,7 @@ pub const BANNER_SECONDS: f32 = 2.5;
 pub fn countdown(
     canvas: &mut Canvas<'_>,
     board: &Board,
-    table: &Table,
+    state: &MatchState,
     keyboard: &Keyboard,
     left: f32,
 ) -> Result<()> {
@@ -25,7 +27,7 @@ pub fn countdown(
     // Only the humans' pieces are avoided, because the others may be hidden.
     for (seat, _) in &keyboard.humans {
         taken.extend(
-            table.round()?.status(*seat)?.position.map(|at| Rect::around(board.locate(at), 56.0, 56.0)),
+            state.round()?.status(*seat)?.position.map(|at| Rect::around(board.locate(at), 56.0, 56.0)),
         );
     }
     let digit = Rect::around(board.place().center(), 90.0, 110.0);
@@ -34,9 +36,9 @@ pub fn countdown(
     outlined(canvas, &left.ceil().to_string(), digit.center(), 110.0, TEXT.faded(0.35 + 0.6 * fading));
     taken.push(digit);
     for (seat, set) in &keyboard.humans {
-        let status = table.round()?.status(*seat)?;
+        let status = state.round()?.status(*seat)?;
         let piece = status.position.map_or(board.place().center(), |position| board.locate(position));
-        let name = theme::fitted(&table.sitter(*seat)?.player.name, SMALL, 140.0);
+        let name = theme::fitted(&state.seats().get(*seat)?.player.name, SMALL, 140.0);
         let caps: Vec<_> = set
             .iter()
             .take(8)
@@ -88,8 +90,11 @@ fn tag_place(piece: Point, width: f32, board: Rect, taken: &[Rect]) -> Rect {
     *places.iter().find(is_clear).unwrap_or(&places[0])
 }
 
-/// A mod's announcement, `age` seconds after it was made.
-pub fn banner(canvas: &mut Canvas<'_>, board: Rect, text: &str, color: Color, age: f32) {
+/// The latest of the mods' announcements, if it is young enough.
+pub fn banner(canvas: &mut Canvas<'_>, board: Rect, state: &MatchState, age: Duration) {
+    let age = age.as_secs_f32();
+    let Some(Banner { text, .. }) = state.banner().filter(|_| age < BANNER_SECONDS) else { return };
+    let color = standing::banner_color(state).unwrap_or(ACCENT);
     let opacity = ((BANNER_SECONDS - age) * 2.0).clamp(0.0, 1.0);
     let size = 64f32.min(64.0 * (board.width - 40.0) / Font::sized(64.0).width(text).max(1.0));
     let center = Point::new(board.center().x, board.y + board.height * 0.3 + 60.0 * (0.2 - age).max(0.0));

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Seat, Status};
+use cabinet_engine::state::standing::{is_draw, last_winners, players_in, teams};
+use cabinet_engine::state::{MatchState, Occupant};
+use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Status};
 
 use super::theme::{self, ACCENT, BODY, MUTED, RAISED, SMALL, TEXT};
-use crate::matches::standing::{is_draw, players_in, teams};
-use crate::matches::{Sitter, Table};
 
 const TEAM_ROW: f32 = 26.0;
 const LOWEST_ROW: f32 = 26.0;
@@ -23,19 +23,15 @@ pub struct Scoreboard {
 }
 
 impl Scoreboard {
-    /// `marked` are the last round's winners.
-    pub fn draw(
-        &mut self,
-        canvas: &mut Canvas<'_>,
-        area: Rect,
-        table: &Table,
-        marked: &[Seat],
-    ) -> Result<()> {
-        let round = table.round()?;
-        let marked = if is_draw(players_in(table, marked)) { &[] } else { marked };
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect, state: &MatchState) -> Result<()> {
+        let round = state.round()?;
+        let mut marked = last_winners(state.seats());
+        if is_draw(players_in(state.seats(), &marked)) {
+            marked.clear();
+        }
         let mut y = area.y;
         for ((side, team), (total, members)) in
-            teams(table).into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)
+            teams(state.seats()).into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)
         {
             let middle = y + TEAM_ROW / 2.0 - 2.0;
             canvas.rounded_rect(
@@ -48,22 +44,23 @@ impl Scoreboard {
             y += TEAM_ROW;
         }
 
-        let mut sitters: Vec<_> = table.sitters().collect();
-        let (count, room) = (sitters.len(), area.bottom() - y);
+        let mut occupants: Vec<_> = state.seats().iter().collect();
+        let (count, room) = (occupants.len(), area.bottom() - y);
         let height = (room / count.max(1) as f32).clamp(LOWEST_ROW, TALLEST_ROW);
         if height * count as f32 > room + 1.0 {
-            sitters.sort_by(|(_, a), (_, b)| b.score.0.total_cmp(&a.score.0));
-            sitters.truncate(((room / height) as usize).saturating_sub(1));
-            let more = format!("and {} more", count - sitters.len());
+            occupants.sort_by(|a, b| b.score.0.total_cmp(&a.score.0));
+            occupants.truncate(((room / height) as usize).saturating_sub(1));
+            let more = format!("and {} more", count - occupants.len());
             canvas.text(&more, (area.center().x, area.bottom() - height / 2.0), SMALL.centered(), MUTED);
         }
-        for (seat, sitter) in sitters {
-            let (row, status) = (Rect::new(area.x, y, area.width, height - 4.0), round.status(seat)?);
+        for occupant in occupants {
+            let (row, status) =
+                (Rect::new(area.x, y, area.width, height - 4.0), round.status(occupant.seat)?);
             let badges = if height >= BADGE_ROW { &status.badges[..] } else { &[] };
-            draw_row(canvas, row, (seat, sitter), &status, !badges.is_empty(), marked.contains(&seat));
+            draw_row(canvas, row, occupant, &status, !badges.is_empty(), marked.contains(&occupant.seat));
             self.draw_badges(
                 canvas,
-                table,
+                state,
                 badges,
                 Rect::new(row.x + 40.0, row.bottom() - ICON - 4.0, row.width - 70.0, ICON),
             )?;
@@ -75,7 +72,7 @@ impl Scoreboard {
     fn draw_badges(
         &mut self,
         canvas: &mut Canvas<'_>,
-        table: &Table,
+        state: &MatchState,
         badges: &[Badge],
         strip: Rect,
     ) -> Result<()> {
@@ -87,7 +84,7 @@ impl Scoreboard {
             let key = (name.clone(), pixels);
             if !self.icons.contains_key(&key) {
                 let mut icon = Image::new(pixels, pixels);
-                table.plugin().draw_badge(name, &mut icon)?;
+                state.plugin().draw_badge(name, &mut icon)?;
                 self.icons.insert(key.clone(), icon);
             }
             canvas.image(&self.icons[&key], Rect::new(x, strip.y, ICON, ICON));
@@ -103,7 +100,7 @@ impl Scoreboard {
 fn draw_row(
     canvas: &mut Canvas<'_>,
     row: Rect,
-    (seat, sitter): (Seat, &Sitter),
+    occupant: &Occupant,
     status: &Status,
     has_badges: bool,
     is_marked: bool,
@@ -112,10 +109,16 @@ fn draw_row(
     let middle = row.center().y;
     canvas.rounded_rect(row, 8.0, dimmed(RAISED));
     let radius = (row.height / 2.0 - 2.0).min(12.0);
-    theme::seat_chip(canvas, Point::new(row.x + 20.0, middle), radius, seat.number(), dimmed(status.color));
+    theme::seat_chip(
+        canvas,
+        Point::new(row.x + 20.0, middle),
+        radius,
+        occupant.seat.number(),
+        dimmed(status.color),
+    );
 
     let (score, score_font) =
-        (sitter.score.to_string(), Font::sized(row.height.min(32.0) * 0.68).aligned(Align::Right));
+        (occupant.score.to_string(), Font::sized(row.height.min(32.0) * 0.68).aligned(Align::Right));
     canvas.text(&score, (row.right() - 10.0, middle), score_font, TEXT);
     let mut right = row.right() - 16.0 - score_font.width(&score);
     let line = if has_badges { row.y + 13.0 } else { middle };
@@ -124,5 +127,5 @@ fn draw_row(
         right -= 18.0;
     }
     let left = row.x + 40.0;
-    canvas.text(&theme::fitted(&sitter.player.name, BODY, right - left), (left, line), BODY, dimmed(TEXT));
+    canvas.text(&theme::fitted(&occupant.player.name, BODY, right - left), (left, line), BODY, dimmed(TEXT));
 }

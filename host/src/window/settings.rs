@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
+use cabinet_engine::content::{self, Document, Limit};
+use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::yaml;
 use cabinet_sdk::description::RuleValues;
 use serde::{Deserialize, Serialize};
-
-use crate::content::{self, Document, Limit};
-use crate::matches::SeatRequest;
 
 const VERSION: u32 = 1;
 
@@ -59,7 +59,7 @@ impl Settings {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let settings: Self = serde_yaml::from_str(&Document::read(path, Limit::YAML)?.text)?;
+        let settings: Self = yaml::parse(&Document::read(path, Limit::YAML)?.text)?;
         ensure!(
             settings.version == VERSION,
             "it has format {}, and this Cabinet reads format {VERSION}",

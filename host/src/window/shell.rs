@@ -13,7 +13,7 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::display::Display;
-use super::{Input, Key, Screen, Wish};
+use super::{Flow, Input, Key, Screen};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 const PIXELS_IN_A_LINE: f64 = 20.0;
@@ -137,16 +137,16 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
     fn update(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let now = Instant::now();
         if now >= self.due {
-            let wish = self.screen.update(now - std::mem::replace(&mut self.updated, now))?;
+            let flow = self.screen.update(now - std::mem::replace(&mut self.updated, now))?;
             (self.observe)(self.screen);
             self.due =
-                if wish == Wish::Animate { (self.due + self.frame_time()).max(now) } else { now + REST };
-            match wish {
-                Wish::Animate | Wish::Redraw => {
+                if flow == Flow::Animate { (self.due + self.frame_time()).max(now) } else { now + REST };
+            match flow {
+                Flow::Animate | Flow::Redraw => {
                     self.open.iter().for_each(|(window, _)| window.request_redraw())
                 }
-                Wish::Rest => {}
-                Wish::Close => event_loop.exit(),
+                Flow::Rest => {}
+                Flow::Close => event_loop.exit(),
             }
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.due));

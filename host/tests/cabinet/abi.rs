@@ -3,7 +3,8 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::process::Command;
 
-use cabinet::plugin::{Events, Packed, Plugin, Round};
+use cabinet::installation::CATALOGUE;
+use cabinet_engine::plugin::{Events, Packed, Round};
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Error, Places, Player, Seat, Stage, Status};
 use serde::Serialize;
@@ -53,7 +54,7 @@ fn assert_unchanged<T: Serialize + DeserializeOwned>(name: &str, today: &T) {
 #[test]
 fn every_message_is_read_and_written_as_it_was_released() {
     let desk = Desk::new();
-    let plugin = Plugin::load(&desk.path(&desk.library("fixture_games", "specimen"))).unwrap();
+    let plugin = CATALOGUE.load(&desk.path(&desk.library("fixture_games", "specimen"))).unwrap();
     assert_unchanged::<Description>("description", &plugin.info);
     let setup: RoundSetup = read("setup");
     assert_unchanged::<RuleValues>("rules", &plugin.complete_rules(&setup.rules).unwrap());

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use cabinet::matches::{Audience, Match, Request};
-use cabinet::plugin::{self, Packed, Plugin};
+use cabinet::installation::CATALOGUE;
+use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_engine::plugin::{Packed, Plugin};
 use cabinet_sdk::Seat;
 use cabinet_sdk::description::Field;
 use serde_json::{Value, json};
@@ -92,7 +93,7 @@ fn field(line: &str) -> (String, String) {
 
 fn games() -> impl Iterator<Item = (Arc<Plugin>, Annotations)> {
     crate::support::keep_out_of_home();
-    plugin::all().0.into_iter().map(|game| (game.clone(), Annotations::read(&game.info.name)))
+    CATALOGUE.all().0.into_iter().map(|game| (game.clone(), Annotations::read(&game.info.name)))
 }
 
 #[test]
@@ -129,7 +130,7 @@ fn real_views_events_and_answers_have_the_annotated_types() {
     for (game, types) in games() {
         let (name, seat) = (&game.info.name, Seat::from_index(0));
         let request = Request { seed: Some(1), rounds: Some(2), ..Request::default() };
-        let mut played = Match::new(request.plan_for(game.clone(), Audience::Headless).unwrap()).unwrap();
+        let mut played = Match::new(request.plan(game.clone(), Audience::Headless).unwrap()).unwrap();
         let mut answered = BTreeSet::new();
         let watch = |played: &Match| {
             for event in played.events().iter().map(Result::unwrap) {
@@ -138,14 +139,14 @@ fn real_views_events_and_answers_have_the_annotated_types() {
                     &format!("{name}.event.{}", event.name),
                 );
             }
-            let table = played.table();
-            let round = table.round().unwrap();
-            if !table.tick().is_multiple_of(7) || !round.is_alive(seat).unwrap() {
+            let state = played.state();
+            let round = state.round().unwrap();
+            if !state.ticks().is_multiple_of(7) || !round.is_alive(seat).unwrap() {
                 return;
             }
             types.assert_fits(&round.view(Some(seat)).unwrap().decode().unwrap(), &format!("{name}.View"));
             for query in game.info.queries.iter().map(|query| &query.name) {
-                let arguments = types.example(&format!("{name}.query.{query}"), 1 + table.tick() as i64 % 5);
+                let arguments = types.example(&format!("{name}.query.{query}"), 1 + state.ticks() as i64 % 5);
                 let asked = round.query(seat, &Packed::of(&json!({query: arguments})).unwrap());
                 let answer: Value = asked.unwrap().0.decode().unwrap();
                 types.assert_fits(&answer, &types.fields(&format!("{name}.Game"))[query]);

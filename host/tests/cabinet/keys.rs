@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use cabinet::controls::{Controls, Key};
-use cabinet::matches::{Audience, Match, Request};
+use cabinet::installation::CATALOGUE;
 use cabinet::sound::Speaker;
-use cabinet::window::{Input, MatchScreen, Screen, Venue, Wish};
+use cabinet::window::{AppContext, Flow, Input, MatchScreen, Screen};
+use cabinet_engine::matches::{Audience, Match, Request};
 use cabinet_sdk::Image;
 use serde_json::{Value, json};
 
@@ -26,14 +27,18 @@ impl Window {
         let (mods, arena) =
             (request.mods.iter().map(|name| here(name)).collect(), request.arena.as_deref().map(here));
         let plan = Request { players, mods, arena, seed: Some(1), ..request }
-            .plan(&here(game), Audience::Window)
+            .plan(CATALOGUE.find(&here(game)).unwrap(), Audience::Window)
             .unwrap();
         let controls = Controls::load(&plan.plugin, None).unwrap();
-        let mut game = Match::new(plan).unwrap();
-        game.trace_to(&desk.path("trace.jsonl")).unwrap();
+        let mut match_ = Match::new(plan).unwrap();
+        match_.trace_to(&desk.path("trace.jsonl")).unwrap();
         Self {
-            screen: MatchScreen::new(game, &controls, Venue::new(Some(desk.path("")), Speaker::default()))
-                .unwrap(),
+            screen: MatchScreen::new(
+                match_,
+                &controls,
+                AppContext::new(Some(desk.path("")), Speaker::default()),
+            )
+            .unwrap(),
             desk,
         }
     }
@@ -59,7 +64,7 @@ impl Window {
     }
 
     pub fn tick(&self) -> u64 {
-        self.screen.game().table().tick()
+        self.screen.match_().state().ticks()
     }
 
     pub fn frame(&mut self) -> Image {
@@ -119,7 +124,7 @@ fn a_tap_between_ticks_counts_once_and_so_does_a_held_one_shot() {
 fn losing_focus_pauses_and_lets_go() {
     let mut window = Window::cervi(&["human", "human"]);
     window.tap(Key::Enter).hold(Key::KeyN).wait(1).screen.input(Input::FocusLost).unwrap();
-    assert_eq!(window.wait(50).screen.update(TICK).unwrap(), Wish::Rest);
+    assert_eq!(window.wait(50).screen.update(TICK).unwrap(), Flow::Rest);
     assert_eq!(window.tap(Key::Enter).wait(1).buttons(), [json!([["left"], []]), json!([[], []])]);
 }
 
@@ -129,7 +134,7 @@ fn the_frame_rate_changes_nothing() {
         let request = Request { ticks: Some(90), ..Request::default() };
         let mut window = Window::open(Desk::new(), "cervi", &["human", "veteran"], request);
         window.hold(Key::KeyM);
-        while window.screen.update(Duration::from_secs(1) / rate).unwrap() != Wish::Close {}
+        while window.screen.update(Duration::from_secs(1) / rate).unwrap() != Flow::Close {}
         window.screen.finish().unwrap()
     };
     assert_eq!([report(30), report(144)], [report(60), report(60)]);
@@ -158,7 +163,7 @@ fn pause_step_and_speed() {
     assert_eq!(window.tap(Key::Escape).tap(Key::Escape).wait(10).tick(), 35);
     assert_eq!(
         window.tap(Key::Escape).tap(Key::ArrowUp).tap(Key::Enter).screen.update(TICK).unwrap(),
-        Wish::Close
+        Flow::Close
     );
 }
 
@@ -166,8 +171,8 @@ fn pause_step_and_speed() {
 fn rounds_follow_by_themselves_until_scoring_ends_the_match() {
     let request = Request { settings: vec![("scoring.target".into(), json!(2))], ..Request::default() };
     let mut window = Window::open(Desk::new(), "cervi", &["veteran", "random"], request);
-    assert_eq!(window.wait(5000).screen.game().rounds().len(), 2);
-    assert_eq!(window.tap(Key::Enter).screen.game().rounds().len(), 0, "a rematch");
+    assert_eq!(window.wait(5000).screen.match_().rounds().len(), 2);
+    assert_eq!(window.tap(Key::Enter).screen.match_().rounds().len(), 0, "a rematch");
     assert_eq!(window.screen.finish().unwrap().rounds.len(), 2, "the result is the finished match's");
 }
 
@@ -179,7 +184,7 @@ fn a_saved_bot_takes_over_and_a_broken_save_leaves_the_last_good_one_playing() {
     let mut save = |text: &str| {
         window.desk.write("my.lua", text);
         let screen = &window.wait(25).screen;
-        (screen.game().table().held()[0].0, screen.errors().collect::<String>())
+        (screen.match_().state().held()[0].0, screen.errors().collect::<String>())
     };
     assert_eq!(save("function think() return 'left' end"), (1, String::new()));
     let (held, error) = save("\nfunction think(");
@@ -196,7 +201,7 @@ fn a_bots_overlay_shows_only_through_its_eyes_and_changes_no_match() {
         let mut window = Window::open(desk, "cervi", &["HERE/my.lua", "veteran"], Request::default());
         keys.iter().for_each(|&key| _ = window.tap(key));
         let shown = window.wait(10).frame().pixels().contains(&[0x12, 0x34, 0x56, 0xff]);
-        (shown, window.screen.game().bots()[0].bot.peak(), window.screen.finish().unwrap())
+        (shown, window.screen.match_().bots()[0].bot.inspect().peak, window.screen.finish().unwrap())
     };
     let (unwatched, watched) = (play(&[]), play(&[Key::Tab]));
     assert_eq!((unwatched.0, watched.0), (false, true));

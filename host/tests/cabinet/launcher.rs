@@ -3,30 +3,30 @@
 use std::time::Duration;
 
 use cabinet::controls::Key::{self, *};
-use cabinet::matches::{Match, Phase};
 use cabinet::sound::Speaker;
-use cabinet::window::{Input, Launcher, Screen, Venue, Wish};
+use cabinet::window::{AppContext, Flow, Input, Launcher, Screen};
+use cabinet_engine::matches::{Match, Phase};
 use cabinet_sdk::{Image, Point};
 
 use crate::support::{Desk, assert_mentions};
 
 pub struct Evening {
     launcher: Launcher,
-    wish: Wish,
+    flow: Flow,
 }
 
 impl Evening {
     pub fn at(desk: &Desk) -> Self {
         Self {
-            launcher: Launcher::new(Venue::new(Some(desk.path("")), Speaker::default())),
-            wish: Wish::Rest,
+            launcher: Launcher::new(AppContext::new(Some(desk.path("")), Speaker::default())),
+            flow: Flow::Rest,
         }
     }
 
     /// Each input is followed by an update and a frame, as in a window.
     fn give(&mut self, input: Input) -> &mut Self {
         self.launcher.input(input).unwrap();
-        self.wish = self.launcher.update(Duration::ZERO).unwrap();
+        self.flow = self.launcher.update(Duration::ZERO).unwrap();
         self.launcher.draw(&mut Image::new(440, 310)).unwrap();
         self
     }
@@ -43,12 +43,12 @@ impl Evening {
         self
     }
 
-    pub fn game(&self) -> &Match {
-        self.launcher.playing().expect("a match is on").game()
+    pub fn match_(&self) -> &Match {
+        self.launcher.playing().expect("a match is on").match_()
     }
 
     fn names(&self) -> Vec<String> {
-        self.game().table().sitters().map(|(_, sitter)| sitter.player.name.clone()).collect()
+        self.match_().state().seats().iter().map(|occupant| occupant.player.name.clone()).collect()
     }
 }
 
@@ -56,13 +56,13 @@ impl Evening {
 fn enter_twice_starts_each_game_and_escape_leads_back() {
     let mut evening = Evening::at(&Desk::new());
     for name in ["bomberman", "cervi", "predator"] {
-        let game = evening.keys(&[Enter, Enter]).wait(16).game();
+        let game = evening.keys(&[Enter, Enter]).wait(16).match_();
         assert_eq!((&*game.plan().plugin.info.name, game.plan().humans().count()), (name, 1));
-        assert!(game.table().tick() > 0);
+        assert!(game.state().ticks() > 0);
         assert!(evening.keys(&[Escape, ArrowUp, Enter]).launcher.playing().is_none());
         evening.keys(&[Escape, ArrowRight]);
     }
-    assert_eq!(evening.keys(&[Escape]).wish, Wish::Close);
+    assert_eq!(evening.keys(&[Escape]).flow, Flow::Close);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn the_mouse_alone_starts_a_match() {
         .give(Input::FocusLost)
         .give(Input::Clicked(Point::new(220.0, 150.0)))
         .give(Input::Clicked(Point::new(100.0, 42.0)));
-    assert_eq!(evening.game().plan().plugin.info.name, "cervi");
+    assert_eq!(evening.match_().plan().plugin.info.name, "cervi");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn friends_join_by_their_keys_and_the_setup_is_remembered() {
         .keys(&[ArrowUp; 4])
         .keys(&[ArrowRight, ArrowUp, ArrowUp, ArrowRight, F3, Enter]);
     let chosen = |evening: &Evening| {
-        let plan = evening.game().plan();
+        let plan = evening.match_().plan();
         let mods: Vec<_> = plan.mods.iter().map(|script| &script.name).collect();
         let keys: Vec<_> = plan.humans().filter_map(|(_, keys)| keys).collect();
         format!(
@@ -131,7 +131,7 @@ fn a_setup_that_no_longer_works_spoils_nothing_else() {
     let mut evening = Evening::at(&desk);
     assert!(evening.keys(&[Enter, Enter]).launcher.playing().is_none());
     assert_eq!(evening.keys(&[ArrowUp, Enter, ArrowDown, Enter]).names().len(), 4);
-    assert_eq!(Evening::at(&desk).keys(&[ArrowRight, Enter, Enter]).game().plan().mods.len(), 1);
+    assert_eq!(Evening::at(&desk).keys(&[ArrowRight, Enter, Enter]).match_().plan().mods.len(), 1);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn keys_rebound_from_the_pause_menu_steer_at_once_and_are_saved() {
         .keys(&[Enter, KeyD, Escape, ArrowUp, ArrowUp, Enter, Enter])
         .give(Input::Pressed(KeyD))
         .give(Input::Pressed(KeyA));
-    let held = evening.wait(1).game().table().held().to_vec();
+    let held = evening.wait(1).match_().state().held().to_vec();
     assert_eq!((held[0].0, held[1].0), (1, 2), "the two keys have changed places");
     assert_mentions(&desk.read("scripts/cervi/controls.lua.old1"), &["mine"]);
     assert_eq!(desk.json("list cervi")["keys"][1], serde_json::json!({"left": ["\\"], "right": ["A"]}));
@@ -160,9 +160,9 @@ fn a_round_can_be_restarted_and_a_finished_match_watched_and_played_again() {
         "{players: [{who: human, keys: 1}, {who: veteran}], mods: [survival], rules: {scoring.target: 1}}";
     desk.write("settings.yaml", format!("last_game: cervi\nsetups: {{cervi: {setup}}}"));
     let mut evening = Evening::at(&desk);
-    assert_eq!(evening.keys(&[Enter; 3]).wait(2).game().table().tick(), 50);
-    assert_eq!(evening.keys(&[Escape, ArrowDown, Enter]).game().table().tick(), 0);
-    assert_eq!(evening.wait(200).game().phase(), Phase::Over);
-    assert_eq!(evening.keys(&[ArrowDown, Enter]).wish, Wish::Animate, "the replay is playing");
-    assert_eq!(evening.keys(&[Escape, ArrowUp, Enter]).game().phase(), Phase::Playing);
+    assert_eq!(evening.keys(&[Enter; 3]).wait(2).match_().state().ticks(), 50);
+    assert_eq!(evening.keys(&[Escape, ArrowDown, Enter]).match_().state().ticks(), 0);
+    assert_eq!(evening.wait(200).match_().phase(), Phase::Over);
+    assert_eq!(evening.keys(&[ArrowDown, Enter]).flow, Flow::Animate, "the replay is playing");
+    assert_eq!(evening.keys(&[Escape, ArrowUp, Enter]).match_().phase(), Phase::Playing);
 }

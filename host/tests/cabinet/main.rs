@@ -3,11 +3,13 @@
 
 mod abi;
 mod annotations;
+mod architecture;
 mod bomberman;
 mod bots;
 mod cervi;
 mod command_line;
 mod conformance;
+mod engine;
 mod keys;
 mod launcher;
 mod line_protocol;
@@ -24,6 +26,7 @@ mod rebuilds;
 mod refusals;
 mod replays;
 mod sandbox;
+mod seats;
 mod served;
 mod sound;
 mod stored;

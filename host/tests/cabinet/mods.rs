@@ -1,5 +1,5 @@
 use cabinet::controls::Key;
-use cabinet::matches::Request;
+use cabinet_engine::matches::Request;
 use serde_json::json;
 
 use crate::cervi::FIRST_WINS;
@@ -200,9 +200,9 @@ fn a_saved_mod_or_arena_takes_effect_next_round_and_a_broken_one_does_not() {
     let mut save = |file: &str, text: &str| {
         window.wait(20).desk.write(file, text);
         let screen = &window.tap(Key::Enter).wait(20).screen;
-        let table = screen.game().table();
+        let table = screen.match_().state();
         (
-            table.sitters().last().unwrap().1.score.0,
+            table.seats().iter().last().unwrap().score.0,
             table.stage().unwrap().area.width,
             screen.errors().collect::<String>(),
         )
@@ -226,6 +226,6 @@ fn a_round_that_a_saved_mod_breaks_is_played_again_without_its_points() {
     let mut window = Window::open(with_mod("-- nothing yet"), "cervi", &["veteran", "veteran"], request);
     window.desk.write("my.lua", "function on.round_start() score.add(1, 5) after(0.1, error) end");
     window.tap(Key::Escape).tap(Key::ArrowDown).tap(Key::Enter);
-    let score = |window: &Window| window.screen.game().table().sitters().next().unwrap().1.score.0;
+    let score = |window: &Window| window.screen.match_().state().seats().iter().next().unwrap().score.0;
     assert_eq!((score(&window), score(window.wait(20))), (5.0, 0.0));
 }

@@ -43,8 +43,8 @@ fn a_new_game_conforms_and_is_run_replayed_rated_and_served() {
 
     desk.run("new bot gold_rush mine");
     desk.run("new mod gold_rush bonus");
-    desk.run("new arena gold_rush hall.txt");
-    desk.run("check gold_rush mine.lua bonus.lua hall.txt");
+    desk.run("new arena gold_rush room.txt");
+    desk.run("check gold_rush mine.lua bonus.lua room.txt");
     let league = desk.json("tournament gold_rush greedy random mine.lua --matches 2 --seed 1 --out league");
     assert_eq!((&league["game"], &league["standings"][0]["name"]), (&json!("gold_rush"), &json!("greedy")));
 

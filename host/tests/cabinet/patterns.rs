@@ -1,7 +1,7 @@
 //! The sandbox rebuilds parts of Lua's library. Here it is compared with the real thing.
 
-use cabinet::content::Kind;
-use cabinet::script::{Sandbox, Terms};
+use cabinet_engine::content::Kind;
+use cabinet_engine::script::{Sandbox, SandboxConfig};
 
 use crate::support::Desk;
 
@@ -58,7 +58,9 @@ fn the_rebuilt_library_agrees_with_luas_own() {
     let desk = Desk::new();
     let content = &crate::support::game("cervi").content;
     let script = content.script(Kind::Bot, "trials.lua", &desk.write("trials.lua", TRIALS).path("")).unwrap();
-    let sandbox = Sandbox::new(&script, &Terms { budget: u64::MAX / 8, ..Terms::plain(&script) }).unwrap();
+    let sandbox =
+        Sandbox::new(&script, &SandboxConfig { budget: u64::MAX / 8, ..SandboxConfig::plain(&script) })
+            .unwrap();
     let ours = sandbox.run_main().unwrap().to_string().unwrap();
     let theirs: String = mlua::Lua::new().load(TRIALS).eval().unwrap();
     assert!(ours.lines().count() > 20_000);

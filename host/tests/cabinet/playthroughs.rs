@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use cabinet::plugin::{Events, Round};
+use cabinet_engine::plugin::{Events, Round};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Player, Rng, Seat};
 use serde_json::{Value, json};

@@ -1,4 +1,5 @@
-use cabinet::matches::{Audience, Match, Request, standing};
+use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_engine::state::standing;
 use cabinet_sdk::Seat;
 use serde_json::json;
 
@@ -105,15 +106,15 @@ fn the_veteran_ignores_a_strangers_radio() {
 fn a_winning_team_is_named_when_its_side_has_a_losing_one() {
     let players = ["predator.0=random", "predator.1=random", "predator.2=random", "prey=random"];
     let request = Request { players: players.map(|who| who.parse().unwrap()).into(), ..Request::default() };
-    let mut game =
-        Match::new(request.plan_for(support::game("predator"), Audience::Headless).unwrap()).unwrap();
-    game.start_round().unwrap();
+    let mut match_ =
+        Match::new(request.plan(support::game("predator"), Audience::Headless).unwrap()).unwrap();
+    match_.start_round().unwrap();
     for (winners, title) in [
         (&[1][..], "predator team 1 wins the match"),
         (&[0, 1], "The match is a draw"),
         (&[0, 1, 2], "The predator side wins the match"),
     ] {
         let winners: Vec<_> = winners.iter().map(|&index| Seat::from_index(index)).collect();
-        assert_eq!(standing::title_for(&game.table(), &winners, "match").unwrap().0, title);
+        assert_eq!(standing::title_for(match_.state(), &winners, "match").unwrap().0, title);
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use cabinet::controls::Key;
-use cabinet::matches::Request;
+use cabinet_engine::matches::Request;
 use serde_json::Value;
 
 use crate::keys::Window;
@@ -48,7 +48,7 @@ impl Workshop {
 
     fn build(&self) -> String {
         let view: Value =
-            self.window.screen.game().table().round().unwrap().view(None).unwrap().decode().unwrap();
+            self.window.screen.match_().state().round().unwrap().view(None).unwrap().decode().unwrap();
         view["build"].as_str().unwrap().to_owned()
     }
 
@@ -102,7 +102,7 @@ fn a_build_and_a_script_that_need_each_other_are_taken_up_together() {
     workshop.window.desk.write("my.lua", "rules.crash_at = 999");
     workshop.next_round();
     assert_eq!(
-        (workshop.errors(), &workshop.window.screen.game().rules()["crash_at"]),
+        (workshop.errors(), &workshop.window.screen.match_().rules()["crash_at"]),
         (String::new(), &999.into())
     );
 }

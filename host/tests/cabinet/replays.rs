@@ -2,16 +2,17 @@ use std::fs;
 use std::time::Duration;
 
 use cabinet::controls::Key;
-use cabinet::matches::Request;
-use cabinet::playback::{Projector, Recording};
-use cabinet::window::{Input, ReplayScreen, Screen, Wish};
+use cabinet::installation::CATALOGUE;
+use cabinet::window::{Flow, Input, ReplayScreen, Screen};
+use cabinet_engine::matches::Request;
+use cabinet_engine::replay::{Recording, Timeline};
 use cabinet_sdk::{Image, Point};
 use serde_json::json;
 
 use crate::cervi::FIRST_WINS;
 use crate::keys::Window;
 use crate::served::Served;
-use crate::support::{Desk, IDLE, assert_mentions, scores};
+use crate::support::{Desk, IDLE, assert_mentions, game, scores};
 use crate::xvfb::eventually;
 
 fn recorded(arguments: &str) -> (Desk, serde_json::Value) {
@@ -42,9 +43,11 @@ fn a_replay_needs_no_bot_mod_or_arena_and_keeps_faults_and_banners() {
     let report = desk.json("run cervi -p gone/bot.lua -p rookie --arena gone/field.yaml --mod gone/mod.lua --rounds 2 --record a.replay");
     fs::remove_dir_all(desk.path("gone")).unwrap();
     assert_eq!(desk.json("replay a.replay"), report);
-    let mut projector = Projector::load(&Recording::open(&desk.path("a.replay")).unwrap(), 1).unwrap();
-    projector.seek(u64::MAX).unwrap();
-    assert_eq!(projector.game.table().banner().unwrap().text, "Čau");
+    let mut timeline =
+        Timeline::load(&Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap(), 1)
+            .unwrap();
+    timeline.seek(u64::MAX).unwrap();
+    assert_eq!(timeline.state().banner().unwrap().text, "Čau");
 }
 
 #[test]
@@ -74,12 +77,42 @@ fn a_cut_file_plays_as_far_as_it_goes_and_a_damaged_one_is_named() {
     let flipped = |at: usize| [&whole[..at], &[!whole[at]], &whole[at + 1..]].concat();
     for (bytes, cause) in [
         (flipped(300), "is damaged"),
-        (flipped(15), "format 254"),
+        (flipped(15), "format 253"),
         (whole[..40].to_vec(), "is damaged"),
         (vec![], "not a Cabinet replay"),
     ] {
         desk.write("a.replay", bytes).refuses("replay a.replay --verify", &["a.replay", cause]);
     }
+}
+
+#[test]
+fn any_bit_flipped_near_the_end_is_damage_or_harmless_and_any_cut_is_a_cut() {
+    let (desk, _) = recorded("cervi -p rookie -p random --rounds 2 --ticks 400");
+    let (whole, cervi) = (fs::read(desk.path("a.replay")).unwrap(), game("cervi"));
+    let open = |bytes: &[u8]| {
+        let opened = Recording::open(&desk.write("b.replay", bytes).path("b.replay"), |_| Ok(cervi.clone()));
+        opened.map(|it| (it.is_whole, format!("{:?}", it.rounds))).map_err(|error| format!("{error:#}"))
+    };
+    let intact = open(&whole).unwrap();
+    for (at, bit) in (whole.len() - 150..whole.len()).flat_map(|at| (0..8).map(move |bit| (at, bit))) {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 1 << bit;
+        match open(&flipped) {
+            Ok(read) => assert_eq!(read, intact, "byte {at}, bit {bit}"),
+            Err(error) => assert_mentions(&error, &["is damaged"]),
+        }
+    }
+    (1..=25).for_each(|cut| assert!(!open(&whole[..whole.len() - cut]).unwrap().0));
+}
+
+#[test]
+fn an_end_round_that_comes_too_late_is_warned_of_and_left_out() {
+    let desk = Desk::new();
+    desk.write("idle.lua", IDLE).write("late.lua", "function on.round_end() end_round { 2, 1 } end");
+    let (_, warnings) =
+        desk.run("run cervi -p veteran -p idle.lua --seed 1 --mod late.lua --record a.replay");
+    assert_mentions(&warnings, &["late.lua: end_round does nothing"]);
+    assert_eq!(desk.json("replay a.replay")["rounds"][0]["places"], json!([1, 2]));
 }
 
 #[test]
@@ -91,10 +124,10 @@ fn a_missing_game_is_named_and_a_changed_one_is_noticed() {
     assert_eq!(desk.json(&format!("replay a.replay --game {library}")), report);
 
     let (desk, _) = recorded(FIRST_WINS);
-    let mut recording = Recording::open(&desk.path("a.replay")).unwrap();
-    recording.rounds[0].events[0].0 -= 1;
+    let mut recording = Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
+    std::sync::Arc::make_mut(&mut recording.rounds[0]).events[0].0 -= 1;
     assert_mentions(
-        &format!("{:#}", cabinet::playback::verify(&recording).unwrap_err()),
+        &format!("{:#}", cabinet_engine::replay::verify(&recording).unwrap_err()),
         &["round 1", "lacks the event"],
     );
 }
@@ -117,9 +150,10 @@ fn a_lost_round_can_be_taken_over() {
 #[test]
 fn seeking_either_way_reaches_the_same_state() {
     let (desk, _) = recorded("bomberman --ticks 3000");
-    let mut projector = Projector::load(&Recording::open(&desk.path("a.replay")).unwrap(), 0).unwrap();
-    let mut hash_at =
-        |tick| projector.seek(tick).and_then(|()| projector.game.table().round()?.hash()).unwrap();
+    let mut timeline =
+        Timeline::load(&Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap(), 0)
+            .unwrap();
+    let mut hash_at = |tick| timeline.seek(tick).and_then(|()| timeline.state().round()?.hash()).unwrap();
     let (forwards, mut backwards) =
         ([0, 999, 1000, 2500].map(&mut hash_at), [2500, 1000, 999, 0].map(&mut hash_at));
     backwards.reverse();
@@ -130,17 +164,22 @@ fn seeking_either_way_reaches_the_same_state() {
 fn the_viewer_steps_seeks_and_marks_deaths() {
     let (desk, report) = recorded("cervi -p rookie -p random --rounds 2");
     let length = report["rounds"][0]["ticks"].as_u64().unwrap();
-    let mut viewer = ReplayScreen::new(Recording::open(&desk.path("a.replay")).unwrap(), 0, 10).unwrap();
-    assert_eq!(viewer.projector().deaths.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [length]);
+    let mut viewer = ReplayScreen::new(
+        Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap(),
+        0,
+        10,
+    )
+    .unwrap();
+    assert_eq!(viewer.timeline().deaths.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [length]);
     let mut after = |input| {
         viewer.input(input).and_then(|()| viewer.draw(&mut Image::new(880, 620))).unwrap();
-        (viewer.projector().index, viewer.projector().tick())
+        (viewer.timeline().index, viewer.timeline().state().ticks())
     };
     let keys = [Key::Period, Key::Comma, Key::End, Key::ArrowRight, Key::ArrowLeft, Key::Tab, Key::Home];
     let moments = [(0, 11), (0, 10), (0, length), (1, 0), (0, length), (0, length), (0, 0)];
     assert_eq!(keys.map(|key| after(Input::Pressed(key))), moments);
     assert!(after(Input::Dragged(Point::new(261.0, 598.0))).1.abs_diff(length / 2) < 5);
-    assert_eq!(viewer.update(Duration::from_secs(1)).unwrap(), Wish::Rest);
+    assert_eq!(viewer.update(Duration::from_secs(1)).unwrap(), Flow::Rest);
 }
 
 #[test]
@@ -155,7 +194,11 @@ fn the_window_keeps_its_last_twenty_matches() {
         fs::read_dir(window.desk.path("replays")).unwrap().map(|entry| entry.unwrap().path()).collect();
     kept.sort_by_key(|path| fs::metadata(path).unwrap().len());
     assert!(kept.len() == 21 && window.desk.path("replays/match-7.replay").exists());
-    assert_eq!(cabinet::playback::verify(&Recording::open(&kept[20]).unwrap()).unwrap(), report);
+    assert_eq!(
+        cabinet_engine::replay::verify(&Recording::open(&kept[20], |name| CATALOGUE.find(name)).unwrap())
+            .unwrap(),
+        report
+    );
 }
 
 #[test]

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
-use cabinet::content::Kind;
-use cabinet::matches::{Audience, Match, Phase, Request};
 use cabinet::sound::{Soundtrack, Speaker};
+use cabinet_engine::content::Kind;
+use cabinet_engine::matches::{Audience, Match, Phase, Request};
 use serde_json::json;
 
 use crate::support::{self, Desk, assert_mentions};
@@ -25,7 +25,7 @@ pub fn soundtrack(game: &str, text: &str) -> Result<Soundtrack> {
 
 /// A round between bots, and a speaker to listen to.
 struct Listener {
-    game: Match,
+    match_: Match,
     soundtrack: Soundtrack,
     speaker: Speaker,
 }
@@ -33,15 +33,15 @@ struct Listener {
 impl Listener {
     fn new(game: &str, soundtrack: Soundtrack, request: Request) -> Self {
         let plan =
-            Request { seed: Some(1), ..request }.plan_for(support::game(game), Audience::Headless).unwrap();
-        let mut game = Match::new(plan).unwrap();
-        game.start_round().unwrap();
-        Self { game, soundtrack, speaker: Speaker::default() }
+            Request { seed: Some(1), ..request }.plan(support::game(game), Audience::Headless).unwrap();
+        let mut match_ = Match::new(plan).unwrap();
+        match_.start_round().unwrap();
+        Self { match_, soundtrack, speaker: Speaker::default() }
     }
 
     fn tick(&mut self) {
-        self.game.tick().unwrap();
-        self.soundtrack.follow(&self.game, &self.speaker);
+        self.match_.tick().unwrap();
+        self.soundtrack.follow(&self.match_, &self.speaker);
     }
 
     fn listen(&self, seconds: f32) -> Vec<f32> {
@@ -70,7 +70,7 @@ fn every_bundled_game_is_heard_and_then_falls_silent() {
         let soundtrack = Soundtrack::load(&support::game(game)).unwrap();
         let mut listener =
             Listener::new(game, soundtrack, Request { ticks: Some(300), ..Request::default() });
-        while listener.game.phase() == Phase::Playing {
+        while listener.match_.phase() == Phase::Playing {
             listener.tick();
         }
         assert!(is_audible(&listener.listen(3.0)), "{game}");
@@ -85,7 +85,7 @@ fn an_effect_sounds_in_the_ticks_of_its_event_and_no_others() {
     let mut crashes = 0;
     while crashes < 2 {
         listener.tick();
-        let (crashed, samples) = (!listener.game.events().is_empty(), listener.listen(0.02));
+        let (crashed, samples) = (!listener.match_.events().is_empty(), listener.listen(0.02));
         assert_eq!((is_audible(&samples), is_tone(&samples, 880.0)), (crashed, crashed));
         crashes += usize::from(crashed);
     }

@@ -23,6 +23,18 @@ fn stored_replays_keep_playing() {
 }
 
 #[test]
+fn stored_replays_with_a_late_end_round_or_with_seats_that_change_keep_playing() {
+    for (file, places) in [
+        ("late-end-round.replay", json!([1, 2])),
+        ("seats-dealt-anew.replay", json!([2, 3, 1])),
+        ("empty-seat.replay", json!([1, 2, 3])),
+    ] {
+        let report = Desk::new().write("a.replay", stored(file)).json("replay a.replay");
+        assert_eq!(report["rounds"][0]["places"], places, "{file}");
+    }
+}
+
+#[test]
 fn a_stored_tournament_keeps_its_standings() {
     let desk = Desk::new();
     for file in ["league/tournament.json", "league/results.jsonl"] {
@@ -42,8 +54,8 @@ fn a_stored_tournament_keeps_its_standings() {
 fn stored_settings_keep_their_table() {
     let desk = Desk::new();
     let mut evening = Evening::at(desk.write("settings.yaml", stored("settings.yaml")));
-    let plan = evening.keys(&[Key::Enter; 2]).game().plan();
-    assert_eq!((plan.entrants.len(), plan.humans().count(), &*plan.mods[1].name), (3, 1, "nightfall"));
+    let plan = evening.keys(&[Key::Enter; 2]).match_().plan();
+    assert_eq!((plan.participants.len(), plan.humans().count(), &*plan.mods[1].name), (3, 1, "nightfall"));
     assert!(plan.arena.label.ends_with("garden.txt") && plan.rules["radius"] == 3, "{plan:?}");
     assert!(desk.read("settings.yaml").contains("volume: 40"));
 }

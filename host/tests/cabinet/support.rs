@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::{Arc, LazyLock};
 
-use cabinet::plugin::{self, Plugin};
+use cabinet::installation::CATALOGUE;
+use cabinet_engine::plugin::Plugin;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -14,7 +15,7 @@ pub const IDLE: &str = "function think() end";
 pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let built = Path::new(env!("CARGO_BIN_EXE_cabinet"));
     let alone = Path::new(env!("CARGO_TARGET_TMPDIR")).join("alone").join(built.file_name().unwrap());
-    cabinet::content::replace_with(&alone, |draft| fs::hard_link(built, draft)).unwrap();
+    cabinet_engine::content::replace_with(&alone, |draft| fs::hard_link(built, draft)).unwrap();
     alone
 });
 
@@ -106,12 +107,12 @@ impl Desk {
 
 /// Spares the tests that run in this process whatever games and keys the user has installed.
 pub fn keep_out_of_home() {
-    cabinet::content::use_as_home(Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-home"));
+    cabinet::installation::use_as_home(Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-home"));
 }
 
 pub fn game(name: &str) -> Arc<Plugin> {
     keep_out_of_home();
-    plugin::find(name).unwrap()
+    CATALOGUE.find(name).unwrap()
 }
 
 fn texts(output: Output) -> (Output, String, String) {

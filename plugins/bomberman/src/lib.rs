@@ -30,16 +30,15 @@ use cabinet_sdk::{
 };
 use serde::{Deserialize, Serialize};
 
+use arena::Arena;
+use bomber::Bomber;
 pub use bonus::Bonus;
 pub use commands::Command;
+use field::Field;
+use forecast::Forecast;
 pub use play::Event;
 pub use queries::{Query, Target};
 pub use rules::Rules;
-
-use arena::Arena;
-use bomber::Bomber;
-use field::Field;
-use forecast::Forecast;
 use rules::{TICK_MS, Tick};
 
 const MAX_SEATS: u16 = 8;

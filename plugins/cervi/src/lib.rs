@@ -24,16 +24,15 @@ use cabinet_sdk::{
 };
 use serde::{Deserialize, Serialize};
 
+use arena::Arena;
 pub use commands::Command;
+use field::Field;
+use picture::Picture;
 pub use queries::Query;
 pub use rules::{Placing, Rules, Start};
 pub use simulation::{Cause, Event};
-pub use worm::Steer;
-
-use arena::Arena;
-use field::Field;
-use picture::Picture;
 use trail::Trail;
+pub use worm::Steer;
 use worm::{Fate, Worm};
 
 const MAX_WORMS: usize = 8;

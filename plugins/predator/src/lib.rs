@@ -27,15 +27,14 @@ use cabinet_sdk::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use commands::{Command, Tile};
-pub use movement::Event;
-pub use queries::Query;
-pub use rules::Rules;
-
 use arena::Arena;
 use board::Board;
 use census::Census;
+pub use commands::{Command, Tile};
+pub use movement::Event;
 use piece::{Piece, Side};
+pub use queries::Query;
+pub use rules::Rules;
 
 const MAX_PIECES: u16 = 256;
 

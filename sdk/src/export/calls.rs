@@ -58,10 +58,12 @@ guarded! {
     }
 
     fn create<G>(setup: Slice<u8>, made: *mut Handle) |out| {
-        let RoundSetup { seed, rules, arena, players } = decode::plain(items(setup))?;
+        let RoundSetup { seed, rules, arena, players, revision } = decode::plain(items(setup))?;
         let rules = decode::checked("rule", rules.into())?;
         let mut warnings = Vec::new();
-        *made = hand_over(G::new(Setup::new(seed, rules, &arena, &players, &mut warnings))?);
+        let revision = if revision == 0 { G::INFO.revision } else { revision.min(G::INFO.revision) };
+        let setup = Setup::new(seed, rules, &arena, &players, &mut warnings).at_revision(revision);
+        *made = hand_over(G::new(setup)?);
         out.put(&warnings)
     }
 

@@ -4,13 +4,14 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cabinet_engine::content::create_new;
+use cabinet_engine::plugin;
 use clap::Args;
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use crate::cli::output::{quoted, say};
-use crate::content::{create_new, embedded_files};
-use crate::plugin;
+use crate::installation::{CATALOGUE, embedded_files};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/game");
 /// A copy resolves wherever this program was installed from, and is sure to suit it.
@@ -90,7 +91,7 @@ fn name_for(folder: &Path) -> Result<String> {
         plugin::is_game_name(&name),
         "the folder names the game, so it needs a name of the letters a to z, digits, - and _, not '{written}'"
     );
-    let is_taken = RESERVED_NAMES.contains(&name.as_str()) || plugin::is_bundled(&name);
+    let is_taken = RESERVED_NAMES.contains(&name.as_str()) || CATALOGUE.is_bundled(&name);
     ensure!(!is_taken, "the name '{name}' is taken; choose another folder");
     Ok(name)
 }

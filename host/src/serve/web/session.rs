@@ -10,9 +10,8 @@ use serde_json::json;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, interval, timeout};
 
-use crate::serve::SILENCE;
 use crate::serve::delta::Encoder;
-use crate::serve::hall::{Hello, Message, Sight};
+use crate::serve::messages::{Hello, Message, SILENCE, Snapshot};
 
 const MOST_MESSAGES_A_SECOND: u32 = 300;
 /// A browser that falls this far behind gets only the newest picture when it catches up.
@@ -27,12 +26,12 @@ enum Said {
     Leave,
 }
 
-pub async fn run(socket: WebSocket, hall: Sender<Message>) {
+pub async fn run(socket: WebSocket, room: Sender<Message>) {
     let mut session = Session {
         socket,
-        hall,
+        room,
         token: None,
-        sent: Sight::default(),
+        sent: Snapshot::default(),
         encoder: Encoder::default(),
         unseen: 0,
         heard: Instant::now(),
@@ -47,9 +46,9 @@ pub async fn run(socket: WebSocket, hall: Sender<Message>) {
 
 struct Session {
     socket: WebSocket,
-    hall: Sender<Message>,
+    room: Sender<Message>,
     token: Option<String>,
-    sent: Sight,
+    sent: Snapshot,
     encoder: Encoder,
     unseen: u32,
     heard: Instant,
@@ -61,24 +60,25 @@ impl Session {
     async fn converse(&mut self) -> Result<()> {
         let Ok(Some(Ok(first))) = timeout(SILENCE, self.socket.recv()).await else { return Ok(()) };
         let hello: Hello = serde_json::from_str(first.to_text()?).context("that is not a greeting")?;
-        let ((feed, mut sights), (reply, admitted)) = (watch::channel(Sight::default()), oneshot::channel());
+        let ((feed, mut snapshots), (reply, admitted)) =
+            (watch::channel(Snapshot::default()), oneshot::channel());
         self.tell(Message::Hello { hello, feed, reply });
         self.token = admitted.await.context("the server is stopping")??;
         let mut is_open = self.say(json!({"type": "welcome", "token": self.token}).to_string()).await;
         let mut heartbeat = interval(HEARTBEAT);
         while is_open {
             is_open = tokio::select! {
-                changed = sights.changed() => {
+                changed = snapshots.changed() => {
                     changed.context("the server has stopped")?;
-                    let sight = sights.borrow_and_update().clone();
-                    self.show(sight).await?
+                    let snapshot = snapshots.borrow_and_update().clone();
+                    self.show(snapshot).await?
                 }
                 received = self.socket.recv() => match received {
                     Some(Ok(message)) => {
                         let was_behind = self.unseen == MOST_UNSEEN;
                         self.hear(&message)?;
                         if was_behind {
-                            sights.mark_changed();
+                            snapshots.mark_changed();
                         }
                         true
                     }
@@ -110,25 +110,25 @@ impl Session {
     }
 
     /// Sends what is new, and says whether the browser is still there.
-    async fn show(&mut self, sight: Sight) -> Result<bool> {
-        if let Some(cause) = &sight.farewell {
+    async fn show(&mut self, snapshot: Snapshot) -> Result<bool> {
+        if let Some(cause) = &snapshot.farewell {
             bail!("{cause}");
         }
-        let before = std::mem::replace(&mut self.sent, sight.clone());
-        for (now, before) in [(sight.table, before.table), (sight.own, before.own)] {
+        let before = std::mem::replace(&mut self.sent, snapshot.clone());
+        for (now, before) in [(snapshot.table, before.table), (snapshot.own, before.own)] {
             if now != before && !self.say(now.to_string()).await {
                 return Ok(false);
             }
         }
-        let Some(picture) = sight.picture.filter(|_| self.unseen < MOST_UNSEEN) else { return Ok(true) };
+        let Some(picture) = snapshot.picture.filter(|_| self.unseen < MOST_UNSEEN) else { return Ok(true) };
         let Some(changes) = self.encoder.encode(&picture)? else { return Ok(true) };
         self.unseen += 1;
         Ok(self.send(ws::Message::binary(changes)).await)
     }
 
     fn tell(&self, message: Message) {
-        // If the hall has closed, so has this session's feed.
-        let _ = self.hall.send(message);
+        // If the room has closed, so has this session's feed.
+        let _ = self.room.send(message);
     }
 
     async fn say(&mut self, text: String) -> bool {

@@ -4,23 +4,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_engine::pacing::{Pace, Pacer};
+use cabinet_engine::plugin::Plugin;
+use cabinet_engine::wording::players;
 use cabinet_sdk::{Canvas, Image, Look, Point, Rect};
 
-use crate::matches::{Audience, Match, Phase, Request, Scheduler};
-use crate::plugin::Plugin;
 use crate::window::board::Board;
 use crate::window::theme::{
     self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE,
 };
-use crate::window::{Input, Key, Screen, Venue, Wish, overlays};
-use crate::wording::players;
+use crate::window::{AppContext, Flow, Input, Key, Screen, overlays};
 
 const ON_A_PAGE: usize = 3;
 
 struct Card {
     game: Arc<Plugin>,
     demo: Result<Match>,
-    scheduler: Scheduler,
+    pacer: Pacer,
     board: Board,
     /// Where it was last drawn, in pixels.
     place: Rect,
@@ -29,21 +30,20 @@ struct Card {
 pub struct Cards {
     cards: Vec<Card>,
     selected: usize,
-    venue: Venue,
+    app: AppContext,
     troubles: Vec<String>,
     is_chosen: bool,
     is_closed: bool,
 }
 
 impl Cards {
-    pub fn new(games: Vec<Arc<Plugin>>, errors: &[anyhow::Error], venue: Venue) -> Self {
-        let selected =
-            games.iter().position(|game| game.info.name == venue.settings().last_game).unwrap_or(0);
-        let troubles = errors.iter().map(|error| format!("{error:#}")).chain(venue.trouble.clone()).collect();
+    pub fn new(games: Vec<Arc<Plugin>>, errors: &[anyhow::Error], app: AppContext) -> Self {
+        let selected = games.iter().position(|game| game.info.name == app.settings().last_game).unwrap_or(0);
+        let troubles = errors.iter().map(|error| format!("{error:#}")).chain(app.trouble.clone()).collect();
         Self {
             cards: games.into_iter().map(Card::new).collect(),
             selected,
-            venue,
+            app,
             troubles,
             is_chosen: false,
             is_closed: false,
@@ -83,17 +83,17 @@ impl Screen for Cards {
         Ok(())
     }
 
-    fn update(&mut self, elapsed: Duration) -> Result<Wish> {
+    fn update(&mut self, elapsed: Duration) -> Result<Flow> {
         for (_, card) in self.page() {
             if let Err(failure) = card.play(elapsed) {
                 card.demo = Err(failure);
             }
         }
-        Ok(if self.is_closed { Wish::Close } else { Wish::Animate })
+        Ok(if self.is_closed { Flow::Close } else { Flow::Animate })
     }
 
     fn draw(&mut self, frame: &mut Image) -> Result<()> {
-        let (canvas, sound) = (&mut theme::canvas(frame), format!("sound: {}", self.venue.volume_label()));
+        let (canvas, sound) = (&mut theme::canvas(frame), format!("sound: {}", self.app.volume_label()));
         let hints = [
             ("← →", "choose"),
             ("Enter", "play"),
@@ -130,23 +130,20 @@ impl Screen for Cards {
 
 impl Card {
     fn new(game: Arc<Plugin>) -> Self {
-        let demo = Request::default().plan_for(game.clone(), Audience::Headless).and_then(|plan| {
+        let demo = Request::default().plan(game.clone(), Audience::Headless).and_then(|plan| {
             let mut demo = Match::quiet(plan)?;
             demo.start_round().map(|()| demo)
         });
-        Self { game, demo, scheduler: Scheduler::default(), board: Board::default(), place: Rect::default() }
+        Self { game, demo, pacer: Pacer::default(), board: Board::default(), place: Rect::default() }
     }
 
     fn play(&mut self, elapsed: Duration) -> Result<()> {
         let Ok(demo) = &mut self.demo else { return Ok(()) };
-        let tick = demo.table().stage()?.tick;
-        for _ in 0..self.scheduler.advance(elapsed, tick) {
-            match demo.phase() {
-                Phase::Playing => demo.tick()?,
-                _ => demo.rematch().and_then(|()| demo.start_round())?,
-            }
+        if self.pacer.pace() == Pace::Idle {
+            demo.rematch().and_then(|()| demo.start_round())?;
+            self.pacer.open_round(Duration::ZERO);
         }
-        Ok(())
+        self.pacer.advance(elapsed, demo, &mut [], |_| {}).map(drop)
     }
 
     fn draw(&mut self, canvas: &mut Canvas<'_>, place: Rect, is_selected: bool) {
@@ -159,8 +156,8 @@ impl Card {
         let screen = Rect { height: inside.height - 170.0, ..inside };
         canvas.rounded_rect(screen, 6.0, BACKGROUND);
         let drawn = self.demo.as_ref().map_or(Ok(()), |demo| {
-            let progress = self.scheduler.progress(demo.table().stage()?.tick);
-            self.board.draw(canvas, screen, &demo.table(), Look::new(&[], progress), |_| {})
+            let progress = self.pacer.progress(demo.state());
+            self.board.draw(canvas, screen, demo.state(), Look::new(&[], progress), |_| {})
         });
         if let Err(failure) = drawn {
             self.demo = Err(failure);

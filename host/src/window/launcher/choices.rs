@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use cabinet_engine::content::{Kind, Script};
+use cabinet_engine::matches::{Match, Request, SeatRequest};
+use cabinet_engine::plugin::Plugin;
 use cabinet_sdk::description::Field;
 use serde_json::Value;
 
-use crate::content::{Kind, Script};
-use crate::matches::{Match, Request, SeatRequest};
-use crate::plugin::Plugin;
 use crate::window::settings::GameSetup;
 
 const TEAMS: u8 = 10;

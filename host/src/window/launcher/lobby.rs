@@ -6,19 +6,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use cabinet_engine::content::Kind;
+use cabinet_engine::matches::{Audience, Match, Plan, SeatRequest};
+use cabinet_engine::plugin::Plugin;
 use cabinet_sdk::{Canvas, Image, Look, Point, Rect, Seat};
 use serde_json::Value;
 
 use super::choices::Choices;
-use crate::content::Kind;
-use crate::matches::{Audience, Match, Plan, SeatRequest};
-use crate::plugin::Plugin;
 use crate::window::board::Board;
 use crate::window::keys_screen::KeysScreen;
 use crate::window::menu::{Menu, Row};
 use crate::window::settings::GameSetup;
 use crate::window::theme::{self, BODY, GAP, PANEL, TEXT};
-use crate::window::{Controls, Input, Key, MatchScreen, Screen, Venue, Wish, keys, overlays};
+use crate::window::{AppContext, Controls, Flow, Input, Key, MatchScreen, Screen, keys, overlays};
 
 const HINTS: [(&str, &str); 4] = [("↑ ↓", "choose"), ("← →", "change"), ("Enter", "start"), ("Esc", "back")];
 /// Nobody can join by these, so a set that has them is chosen on a seat's row.
@@ -26,7 +26,7 @@ const MENU_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::
 const HELP_HEIGHT: f32 = 112.0;
 
 /// What the lobby can open on top of itself.
-pub enum Room {
+pub enum Opened {
     Keys(Box<KeysScreen>),
     Match(Box<MatchScreen>),
 }
@@ -46,7 +46,7 @@ enum Item {
 
 pub struct Lobby {
     choices: Choices,
-    venue: Venue,
+    app: AppContext,
     controls: Controls,
     /// The first round as it would be, or why there can't be one.
     preview: Result<Match>,
@@ -56,19 +56,19 @@ pub struct Lobby {
     menu: Menu,
     board: Board,
     back: Rect,
-    opened: Option<Room>,
+    opened: Option<Opened>,
     is_closed: bool,
 }
 
 impl Lobby {
-    pub fn new(game: Arc<Plugin>, venue: Venue) -> Self {
-        let setup = venue.settings().setups.get(&game.info.name).cloned().unwrap_or_default();
-        let key_sets = venue.controls(&game).map_or(0, |controls| controls.sets.len());
+    pub fn new(game: Arc<Plugin>, app: AppContext) -> Self {
+        let setup = app.settings().setups.get(&game.info.name).cloned().unwrap_or_default();
+        let key_sets = app.controls(&game).map_or(0, |controls| controls.sets.len());
         let (controls, trouble, down, menu, board, back) = Default::default();
         let (choices, preview) = (Choices::new(game, setup, key_sets), Err(anyhow!("no preview yet")));
         let mut lobby = Self {
             choices,
-            venue,
+            app,
             controls,
             preview,
             trouble,
@@ -85,19 +85,19 @@ impl Lobby {
 
     /// Comes back on top, after something that may have failed or changed the keys.
     pub fn reopen(&mut self, outcome: Result<()>) {
-        let controls = self.venue.controls(&self.choices.game).map(|controls| self.controls = controls);
+        let controls = self.app.controls(&self.choices.game).map(|controls| self.controls = controls);
         self.trouble = outcome.and(controls).err().map(|error| format!("{error:#}"));
         self.choices.key_sets = self.controls.sets.len();
         self.down.clear();
         self.refresh();
     }
 
-    pub fn take_opened(&mut self) -> Option<Room> {
+    pub fn take_opened(&mut self) -> Option<Opened> {
         self.opened.take()
     }
 
     fn plan(&self) -> Result<Plan> {
-        self.choices.request().plan_for(self.choices.game.clone(), Audience::Window)
+        self.choices.request().plan(self.choices.game.clone(), Audience::Window)
     }
 
     fn refresh(&mut self) {
@@ -109,19 +109,19 @@ impl Lobby {
     }
 
     fn act(&mut self, item: Item, by: i32) -> Result<()> {
-        let (game, venue) = (self.choices.game.clone(), self.venue.clone());
+        let (game, app) = (self.choices.game.clone(), self.app.clone());
         match item {
             Item::Start => {
-                let screen = MatchScreen::new(Match::new(self.plan()?)?, &venue.controls(&game)?, venue)?;
-                self.opened = Some(Room::Match(Box::new(screen)));
-                self.venue.remember(|settings| {
+                let screen = MatchScreen::new(Match::new(self.plan()?)?, &app.controls(&game)?, app)?;
+                self.opened = Some(Opened::Match(Box::new(screen)));
+                self.app.remember(|settings| {
                     settings.last_game.clone_from(&game.info.name);
                     settings.setups.insert(game.info.name.clone(), self.choices.setup.clone());
                 });
                 return Ok(());
             }
             Item::Keys => {
-                self.opened = Some(Room::Keys(Box::new(KeysScreen::new(game, self.controls.clone(), venue))))
+                self.opened = Some(Opened::Keys(Box::new(KeysScreen::new(game, self.controls.clone(), app))))
             }
             Item::Arena => self.choices.step_arena(by),
             Item::Count => self.choices.step_count(by),
@@ -172,7 +172,7 @@ impl Lobby {
     fn seat_row(&self, index: usize, chair: &SeatRequest) -> Row<Item> {
         let seat = Seat::from_index(index);
         let status =
-            self.preview.as_ref().ok().and_then(|preview| preview.table().round().ok()?.status(seat).ok());
+            self.preview.as_ref().ok().and_then(|preview| preview.state().round().ok()?.status(seat).ok());
         let set = chair.keys.and_then(|number| self.controls.sets.get(number.wrapping_sub(1)));
         let (label, value) = match set {
             Some(set) => ("Human", keys::legend(set.iter().map(|(key, _)| *key))),
@@ -221,7 +221,7 @@ impl Lobby {
 
     fn draw_preview(&mut self, canvas: &mut Canvas<'_>, room: Rect) {
         let drawn = self.preview.as_ref().map_or(Ok(()), |preview| {
-            self.board.draw(canvas, room, &preview.table(), Look::SPECTATOR, |_| {})
+            self.board.draw(canvas, room, preview.state(), Look::SPECTATOR, |_| {})
         });
         if let Err(failure) = drawn {
             self.preview = Err(failure);
@@ -269,8 +269,8 @@ impl Screen for Lobby {
         }
     }
 
-    fn update(&mut self, _: Duration) -> Result<Wish> {
-        Ok(if self.is_closed { Wish::Close } else { Wish::Rest })
+    fn update(&mut self, _: Duration) -> Result<Flow> {
+        Ok(if self.is_closed { Flow::Close } else { Flow::Rest })
     }
 
     fn draw(&mut self, frame: &mut Image) -> Result<()> {

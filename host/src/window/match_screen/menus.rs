@@ -1,11 +1,12 @@
 //! The pause menu and the winner's screen, and the screens that they lead to.
 
 use anyhow::Result;
+use cabinet_engine::matches::Phase;
+use cabinet_engine::replay::Recording;
+use cabinet_engine::state::standing;
 use cabinet_sdk::{Canvas, Rect};
 
-use super::{Act, MatchScreen};
-use crate::matches::{Phase, standing};
-use crate::playback::Recording;
+use super::MatchScreen;
 use crate::window::keyboard::Keyboard;
 use crate::window::keys_screen::KeysScreen;
 use crate::window::menu::{Menu, ROW_HEIGHT, Row};
@@ -44,28 +45,28 @@ impl MatchScreen {
         let Some((item, by)) = self.menu.as_mut().and_then(|menu| menu.input(input, &rows)) else {
             return Ok(());
         };
-        let plugin = self.game.plan().plugin.clone();
+        let plugin = self.match_.plan().plugin.clone();
         match item {
             Item::Resume => self.resume(),
             Item::Restart => {
-                self.game.abandon_round();
+                self.match_.clear_round();
                 self.next_round()?;
                 self.resume();
             }
             Item::Keys => {
-                let screen = KeysScreen::new(plugin, self.controls.clone(), self.venue.clone());
+                let screen = KeysScreen::new(plugin, self.controls.clone(), self.app.clone());
                 self.detour = Some(Detour::Keys(Box::new(screen)));
             }
-            Item::Sound => self.venue.change_volume(by),
-            Item::Rematch => self.proceed()?,
+            Item::Sound => self.app.change_volume(by),
+            Item::Rematch => self.match_.rematch().and_then(|()| self.begin_match())?,
             Item::Replay => {
-                self.game.finish()?;
+                self.match_.finish()?;
                 let recording =
-                    self.replay.as_ref().map(|path| Recording::open_with(path, Some(plugin))).transpose()?;
+                    self.replay.as_ref().map(|path| Recording::open(path, |_| Ok(plugin))).transpose()?;
                 let screen = recording.map(|recording| ReplayScreen::new(recording, 0, 0)).transpose()?;
                 self.detour = screen.map(|screen| Detour::Replay(Box::new(screen)));
             }
-            Item::Leave => self.act = Act::Closed,
+            Item::Leave => self.is_closed = true,
         }
         Ok(())
     }
@@ -74,7 +75,7 @@ impl MatchScreen {
         if let Some(Detour::Keys(screen)) = self.detour.take() {
             self.controls = screen.controls;
         }
-        self.keyboard = Keyboard::new(&self.controls, self.game.plan())?;
+        self.keyboard = Keyboard::new(&self.controls, self.match_.plan())?;
         Ok(())
     }
 
@@ -83,11 +84,11 @@ impl MatchScreen {
     }
 
     pub(super) fn draw_menu(&mut self, canvas: &mut Canvas<'_>, room: Rect) -> Result<()> {
-        let (rows, table) = (self.rows(), self.game.table());
+        let (rows, shows_winner) = (self.rows(), self.shows_winner());
         let Some(menu) = &mut self.menu else { return Ok(()) };
-        let (title, color) = match self.act {
-            Act::MatchResult => standing::title_for(&table, &standing::leaders(&table), "match")?,
-            _ => ("Paused".to_owned(), TEXT),
+        let (title, color) = match shows_winner {
+            true => standing::match_title(self.match_.state())?,
+            false => ("Paused".to_owned(), TEXT),
         };
         let title = theme::fitted(&title, HEADING, room.width - 80.0);
         let list_height = rows.len() as f32 * ROW_HEIGHT;
@@ -103,7 +104,7 @@ impl MatchScreen {
             &rows,
         );
         canvas.text(
-            if self.act == Act::MatchResult { "Esc leaves" } else { "Esc plays on" },
+            if shows_winner { "Esc leaves" } else { "Esc plays on" },
             (card.center().x, card.bottom() - 20.0),
             SMALL.centered(),
             MUTED,
@@ -112,15 +113,15 @@ impl MatchScreen {
     }
 
     fn rows(&self) -> Vec<Row<Item>> {
-        let can_restart = self.game.phase() == Phase::Playing && !self.game.is_replayed();
-        let is_over = self.act == Act::MatchResult;
+        let can_restart = self.match_.phase() == Phase::Playing && !self.match_.is_resumed();
+        let is_over = self.shows_winner();
         let rows = [
             (!is_over, Row::new(Item::Resume, "Resume")),
             (can_restart, Row::new(Item::Restart, "Restart the round")),
             (is_over, Row::new(Item::Rematch, "Rematch")),
             (is_over && self.replay.is_some(), Row::new(Item::Replay, "Watch the replay")),
             (true, Row::new(Item::Keys, "Keys")),
-            (true, Row::new(Item::Sound, "Sound").with_value(self.venue.volume_label())),
+            (true, Row::new(Item::Sound, "Sound").with_value(self.app.volume_label())),
             (true, Row::new(Item::Leave, "Leave")),
         ];
         rows.into_iter().filter_map(|(is_offered, row)| is_offered.then_some(row)).collect()

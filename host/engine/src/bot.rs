@@ -1,0 +1,103 @@
+//! What a match needs of a bot, whatever it is written in.
+
+mod view;
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use anyhow::Result;
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Buttons, Color, Point, Seat};
+
+pub use view::{ADDED_KEYS, Moment, RadioMessage, bot_view};
+
+use crate::content::{Content, Document};
+use crate::plugin::{Packed, Plugin, Round};
+
+/// A bot in a seat. Any error is its own fault, and costs it the rest of the round.
+///
+/// At each think the match [`ask`](Self::ask)s every bot, and only then collects the
+/// [`answer`](Self::answer)s, so that bots which think elsewhere do so side by side.
+pub trait Bot {
+    /// A round starts under these rules, or the bot comes into one that is under way.
+    fn start_round(&mut self, rules: &RuleValues) -> Result<()>;
+
+    /// Hands over the seat's view. This must not wait for the thinking.
+    fn ask(&mut self, view: Packed, moment: Moment) -> Result<()>;
+
+    /// The buttons to hold. The bot may query `round` as its own seat, and add to `radio`.
+    fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons>;
+
+    /// Starts or stops keeping what the bot draws. Being watched must change no decision.
+    fn set_watched(&mut self, _is_watched: bool) {}
+
+    /// What a bot's writer would like to see of it.
+    fn inspect(&self) -> Inspection {
+        Inspection::default()
+    }
+}
+
+/// A bot's code, read once, from which any number of seats can be filled.
+pub trait BotSource: Debug + Send + Sync {
+    /// What the scoreboard calls it.
+    fn name(&self) -> &str;
+
+    /// What it says of itself, in a line.
+    fn summary(&self) -> &str;
+
+    /// The file that messages name.
+    fn main(&self) -> &Document;
+
+    /// Its other files, by their names within it.
+    fn modules(&self) -> Vec<(&str, &Document)>;
+
+    /// The bot as it now stands on disk, or in this build of the game.
+    fn reread(&self, content: &Content) -> Result<Arc<dyn BotSource>>;
+
+    /// Makes a bot for a seat, or refuses one that couldn't play.
+    fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>>;
+}
+
+impl PartialEq for dyn BotSource {
+    fn eq(&self, other: &Self) -> bool {
+        self.main() == other.main() && self.modules() == other.modules()
+    }
+}
+
+/// What a bot is made for.
+pub struct BotSetup<'a> {
+    /// The game.
+    pub plugin: &'a Arc<Plugin>,
+    /// Its seat.
+    pub seat: Seat,
+    /// The rules as they stand.
+    pub rules: &'a RuleValues,
+    /// Its own source of chance.
+    pub seed: u64,
+    /// The instructions that it may spend on one think.
+    pub budget: u64,
+    /// What stands before its lines on standard error, or `None` to keep them from there.
+    pub print_prefix: Option<String>,
+}
+
+/// A look inside a bot.
+#[derive(Clone, Debug, Default)]
+pub struct Inspection {
+    /// What it drew in its latest think, while it is watched.
+    pub overlay: Vec<Shape>,
+    /// The last few lines that it printed, oldest first.
+    pub prints: Vec<String>,
+    /// The instructions that its latest think took.
+    pub spent: u64,
+    /// The most that any think has taken.
+    pub peak: u64,
+}
+
+/// Part of a bot's overlay, in the game's coordinates. With no colour it takes the seat's.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Shape {
+    Line { from: Point, to: Point, color: Option<Color> },
+    Circle { center: Point, radius: f32, color: Option<Color> },
+    Text { at: Point, text: String, color: Option<Color> },
+}

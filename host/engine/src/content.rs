@@ -1,0 +1,183 @@
+//! Finding and reading scripts and arenas.
+
+mod document;
+mod root;
+mod script;
+mod writing;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use cabinet_sdk::description::Description;
+
+pub use document::{Document, Limit};
+use root::Root;
+pub use script::{Script, is_lua};
+pub use writing::{create_new, replace, replace_with, set_aside};
+
+use crate::Installation;
+use crate::wording::unknown;
+
+/// A kind of file that is asked for by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// In the game's `bots` folder.
+    Bot,
+    /// In its `mods` folder.
+    Mod,
+    /// `scoring.lua`, `controls.lua` and their like, in the game's own folder.
+    GameScript,
+    /// Under `arenas`.
+    Arena,
+}
+
+impl Kind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Bot => "bot",
+            Self::Mod => "mod",
+            Self::GameScript => "script",
+            Self::Arena => "arena",
+        }
+    }
+}
+
+/// One game's scripts and arenas, wherever they are.
+#[derive(Clone, Debug)]
+pub struct Content {
+    game: String,
+    roots: Arc<[Root]>,
+}
+
+impl Content {
+    /// Looks in the installation's folders, and then inside the program and the plugin.
+    pub(crate) fn of(game: &Description, installation: &Installation) -> Self {
+        let folders = installation.content_folders.iter().cloned().map(Root::Folder);
+        let embedded = Root::embedded(&installation.bundled_files, &game.files);
+        Self { game: game.name.clone(), roots: folders.chain([embedded]).collect() }
+    }
+
+    /// The names that [`script`](Self::script) or [`arena`](Self::arena) would find.
+    pub fn names(&self, kind: Kind) -> Vec<String> {
+        let folder = self.folder(kind);
+        let entries = self.roots.iter().flat_map(|root| entries(root, &folder, kind));
+        entries.map(|(name, _)| name).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The script of this name, or at this path relative to `base`.
+    pub fn script(&self, kind: Kind, wanted: &str, base: &Path) -> Result<Script> {
+        let (root, path) = self.locate(kind, wanted, base)?;
+        Script::read(&self.roots, root, path)
+    }
+
+    /// The arena of this name, or at this path relative to `base`.
+    pub fn arena(&self, wanted: &str, base: &Path) -> Result<Document> {
+        let (root, path) = self.locate(Kind::Arena, wanted, base)?;
+        root.read(&path)
+    }
+
+    /// The game's own script of this name, if it has one.
+    pub fn game_script(&self, name: &str) -> Result<Option<Script>> {
+        self.find(Kind::GameScript, name)
+            .map(|(root, path)| Script::read(&self.roots, root, path))
+            .transpose()
+    }
+
+    /// A script as it now stands on disk. One that was built in is this build's own version.
+    pub fn reread(&self, script: &Script) -> Result<Script> {
+        let (root, path) = &*script.source;
+        let root = if matches!(root, Root::Embedded(_)) { self.built_in() } else { root };
+        Ok(Script { name: script.name.clone(), ..Script::read(&self.roots, root.clone(), path.clone())? })
+    }
+
+    /// This game's own version of a file that was built into another. One on disk stays as it is.
+    pub fn counterpart(&self, document: &Document) -> Document {
+        self.built_in()
+            .embedded_documents()
+            .find(|own| own.label == document.label)
+            .unwrap_or(document)
+            .clone()
+    }
+
+    /// This game's files under the current folder that are built into neither it nor the program.
+    pub fn only_in_current_folder(&self) -> Vec<PathBuf> {
+        let (here, built_in) = (Root::Folder(PathBuf::new()), self.built_in());
+        let files = [Kind::GameScript, Kind::Arena].map(|kind| here.files_under(&self.folder(kind)));
+        files.into_iter().flatten().filter(|path| !built_in.is_file(path)).collect()
+    }
+
+    fn built_in(&self) -> &Root {
+        self.roots.last().expect("the embedded files come last")
+    }
+
+    fn locate(&self, kind: Kind, wanted: &str, base: &Path) -> Result<(Root, PathBuf)> {
+        let path = base.join(wanted);
+        let is_path =
+            wanted.contains(std::path::is_separator) || (path.extension().is_some() && path.exists());
+        let named = if is_path { None } else { self.find(kind, wanted) };
+        match named {
+            Some(found) => Ok(found),
+            None if is_path || wanted.ends_with(".lua") || (!wanted.is_empty() && path.exists()) => {
+                Ok((Root::Folder(PathBuf::new()), path))
+            }
+            None if kind != Kind::Arena && path.with_extension("lua").is_file() => {
+                bail!("unknown {} '{wanted}'; for the file, write {wanted}.lua", kind.noun())
+            }
+            None => Err(unknown(kind.noun(), wanted, self.names(kind))),
+        }
+    }
+
+    fn find(&self, kind: Kind, wanted: &str) -> Option<(Root, PathBuf)> {
+        let folder = self.folder(kind);
+        self.roots.iter().find_map(|root| {
+            let is_wanted =
+                |name: &str, path: &Path| name == wanted || (kind == Kind::Arena && path.ends_with(wanted));
+            let (_, path) = entries(root, &folder, kind).find(|(name, path)| is_wanted(name, path))?;
+            Some((root.clone(), path))
+        })
+    }
+
+    fn folder(&self, kind: Kind) -> PathBuf {
+        let scripts = Path::new("scripts").join(&self.game);
+        match kind {
+            Kind::Bot => scripts.join("bots"),
+            Kind::Mod => scripts.join("mods"),
+            Kind::GameScript => scripts,
+            Kind::Arena => Path::new("arenas").join(&self.game),
+        }
+    }
+}
+
+/// The scripts in a folder on disk, or just the path if it is anything else.
+///
+/// What was plainly meant as a script counts too, so that it is tried and not silently passed
+/// over: `ana.lua.txt`, or a folder of Lua with no `main.lua`.
+pub fn scripts_at(path: &Path) -> Vec<PathBuf> {
+    let disk = Root::Folder(PathBuf::new());
+    let is_meant = |entry: &PathBuf| {
+        is_lua(entry)
+            || is_lua(&entry.with_extension(""))
+            || disk.list(entry).iter().any(|inner| is_lua(inner))
+    };
+    let inside: Vec<_> = disk.list(path).into_iter().filter(is_meant).collect();
+    if inside.is_empty() || path.join(script::MAIN).is_file() { vec![path.to_owned()] } else { inside }
+}
+
+/// The name and path of each thing of this kind in a folder.
+fn entries<'a>(
+    root: &'a Root,
+    folder: &Path,
+    kind: Kind,
+) -> impl Iterator<Item = (String, PathBuf)> + use<'a> {
+    root.list(folder).into_iter().filter_map(move |path| {
+        let name = match (kind, root.is_file(&path)) {
+            (Kind::Arena, true) => path.file_stem(),
+            (Kind::Arena, false) => None,
+            (_, true) => path.file_stem().filter(|_| script::is_lua(&path)),
+            (_, false) => path.file_name().filter(|_| root.is_file(&path.join(script::MAIN))),
+        };
+        Some((name?.to_string_lossy().into_owned(), path))
+    })
+}

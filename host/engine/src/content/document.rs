@@ -1,0 +1,73 @@
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+/// How large a kind of file may be.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// The most that it may have.
+    pub bytes: usize,
+    /// The same, for a message.
+    pub wording: &'static str,
+}
+
+impl Limit {
+    /// For scripts and arenas.
+    pub const TEXT: Self = Self { bytes: 1 << 20, wording: "1 MiB for a script or an arena" };
+    /// For match files and settings.
+    pub const YAML: Self = Self { bytes: 64 << 10, wording: "64 KiB for a YAML file" };
+}
+
+/// A text, and where it came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Document {
+    /// What messages call it.
+    pub label: String,
+    /// Without a byte-order mark.
+    pub text: Arc<str>,
+    /// Where it is on disk, unless it is embedded or generated.
+    pub path: Option<PathBuf>,
+}
+
+impl Document {
+    /// Reads a file, or refuses one that is over the limit.
+    pub fn read(path: &Path, limit: Limit) -> Result<Self> {
+        let label = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(limit.bytes as u64 + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {label}"))?;
+        ensure!(bytes.len() <= limit.bytes, "{label} is over the limit of {}", limit.wording);
+        Ok(Self { path: Some(path.to_owned()), ..Self::decode(label, &bytes) })
+    }
+
+    /// From UTF-8, or from whatever a byte-order mark says.
+    pub fn decode(label: String, bytes: &[u8]) -> Self {
+        Self { label, text: encoding_rs::UTF_8.decode(bytes).0.into(), path: None }
+    }
+
+    /// The label, with the number of the first line that `matches` if there is one.
+    pub fn place_of(&self, matches: impl FnMut(&str) -> bool) -> String {
+        match self.text.lines().position(matches) {
+            Some(index) => format!("{}:{}", self.label, index + 1),
+            None => self.label.clone(),
+        }
+    }
+
+    /// A game's complaint about a round on this arena, with the line if it names one.
+    pub fn blame(&self, complaint: &cabinet_sdk::Error) -> String {
+        match complaint.arena_line {
+            Some(line) => format!("{}:{line}: {}", self.label, complaint.message),
+            None if self.path.is_none() => complaint.message.clone(),
+            None => format!("{} (arena: {})", complaint.message, self.label),
+        }
+    }
+
+    /// The document as it now stands on disk.
+    pub fn reread(&self) -> Result<Self> {
+        self.path.as_ref().map_or_else(|| Ok(self.clone()), |path| Self::read(path, Limit::TEXT))
+    }
+}

@@ -1,0 +1,85 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::document::{Document, Limit};
+
+/// A place that may hold `scripts/` and `arenas/`.
+#[derive(Clone, Debug)]
+pub enum Root {
+    Folder(PathBuf),
+    Embedded(Arc<BTreeMap<PathBuf, Document>>),
+}
+
+impl Root {
+    /// The files inside the program, and those that a plugin brought.
+    pub fn embedded(bundled: &[(PathBuf, &[u8])], plugin_files: &BTreeMap<String, String>) -> Self {
+        let mut files = BTreeMap::new();
+        let mut add = |path: PathBuf, bytes: &[u8]| {
+            files.insert(path.clone(), Document::decode(format!("built-in {}", path.display()), bytes));
+        };
+        bundled.iter().for_each(|(path, bytes)| add(path.clone(), bytes));
+        plugin_files.iter().for_each(|(path, text)| add(path.into(), text.as_bytes()));
+        Self::Embedded(Arc::new(files))
+    }
+
+    /// The paths of a folder's entries, in order, without editors' hidden files and backups.
+    pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let names: BTreeSet<_> = match self {
+            Self::Folder(root) => {
+                let entries = root.join(folder).read_dir().into_iter().flatten().flatten();
+                entries.map(|entry| entry.file_name()).collect()
+            }
+            Self::Embedded(files) => {
+                let inside = files.keys().filter_map(|path| path.strip_prefix(folder).ok()?.iter().next());
+                inside.map(ToOwned::to_owned).collect()
+            }
+        };
+        let shown = |name: &str| !name.starts_with('.') && !name.ends_with('~');
+        names
+            .into_iter()
+            .filter(|name| shown(&name.to_string_lossy()))
+            .map(|name| folder.join(name))
+            .collect()
+    }
+
+    /// The files in a folder and below it. Links are left out, since one could lead into a neighbour's folder.
+    pub fn files_under(&self, folder: &Path) -> Vec<PathBuf> {
+        let (mut files, mut unvisited) = (Vec::new(), self.list(folder));
+        while let Some(path) = unvisited.pop() {
+            match (self.is_link(&path), self.is_file(&path)) {
+                (true, _) => {}
+                (false, true) => files.push(path),
+                (false, false) => unvisited.extend(self.list(&path)),
+            }
+        }
+        files
+    }
+
+    pub fn embedded_documents(&self) -> impl Iterator<Item = &Document> {
+        let files = if let Self::Embedded(files) = self { Some(files.values()) } else { None };
+        files.into_iter().flatten()
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        match self {
+            Self::Folder(root) => root.join(path).is_file(),
+            Self::Embedded(files) => files.contains_key(path),
+        }
+    }
+
+    fn is_link(&self, path: &Path) -> bool {
+        matches!(self, Self::Folder(root) if root.join(path).is_symlink())
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Document> {
+        match self {
+            Self::Folder(root) => Document::read(&root.join(path), Limit::TEXT),
+            Self::Embedded(files) => {
+                files.get(path).cloned().with_context(|| format!("there is no built-in {}", path.display()))
+            }
+        }
+    }
+}

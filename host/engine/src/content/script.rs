@@ -1,0 +1,82 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::document::{Document, Limit};
+use super::root::Root;
+
+pub(super) const MAIN: &str = "main.lua";
+const LIBRARY: &str = "scripts/lib";
+
+/// A Lua script with all that it may `require`, read once so that running it touches no file.
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// Its file's name, or its folder's.
+    pub name: String,
+    /// The file that is run.
+    pub main: Document,
+    /// The shared library's modules, overlaid with a folder script's own.
+    pub modules: Arc<BTreeMap<String, Document>>,
+    pub(super) source: Arc<(Root, PathBuf)>,
+}
+
+impl Script {
+    pub(super) fn read(roots: &[Root], root: Root, mut path: PathBuf) -> Result<Self> {
+        // A script called main.lua stands for its folder.
+        if path.ends_with(MAIN) && path.parent().and_then(Path::file_name).is_some() {
+            path.pop();
+        }
+        let mut modules = BTreeMap::new();
+        for root in roots.iter().rev() {
+            modules.extend(read_modules(root, Path::new(LIBRARY)).with_context(|| format!("in {LIBRARY}"))?);
+        }
+        let (name, main) = if root.is_file(&path.join(MAIN)) {
+            modules.extend(read_modules(&root, &path)?);
+            let folder = if path.file_name().is_some() { path.clone() } else { path.canonicalize()? };
+            (folder.file_name().map(ToOwned::to_owned), root.read(&path.join(MAIN))?)
+        } else {
+            ensure!(root.list(&path).is_empty(), "the folder {} has no {MAIN}", path.display());
+            (path.file_stem().map(ToOwned::to_owned), root.read(&path)?)
+        };
+        let name = name.unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { name, main, modules: Arc::new(modules), source: Arc::new((root, path)) })
+    }
+
+    /// The comment on the first line, if there is one.
+    pub fn summary(&self) -> &str {
+        let comment = self.main.text.lines().next().and_then(|line| line.strip_prefix("-- "));
+        comment.unwrap_or_default().trim()
+    }
+}
+
+impl PartialEq for Script {
+    fn eq(&self, other: &Self) -> bool {
+        self.main == other.main && self.modules == other.modules
+    }
+}
+
+/// Whether a path ends in `.lua`, in any case.
+pub fn is_lua(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+}
+
+/// The Lua files under a folder, by the names that `require` knows them by.
+fn read_modules(root: &Root, folder: &Path) -> Result<BTreeMap<String, Document>> {
+    let (mut modules, mut bytes) = (BTreeMap::new(), 0);
+    for path in root.files_under(folder).into_iter().filter(|path| is_lua(path)) {
+        let document = root.read(&path)?;
+        bytes += document.text.len();
+        ensure!(
+            bytes <= Limit::TEXT.bytes,
+            "{} is over the limit of {}",
+            folder.display(),
+            Limit::TEXT.wording
+        );
+        let inside = path.strip_prefix(folder)?.with_extension("");
+        modules
+            .insert(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("."), document);
+    }
+    Ok(modules)
+}

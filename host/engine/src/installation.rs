@@ -1,0 +1,20 @@
+use std::path::PathBuf;
+
+use cabinet_sdk::abi::Table;
+
+/// Where games and their files are. The engine looks nowhere else.
+#[derive(Clone, Debug, Default)]
+pub struct Installation {
+    /// Folders that may hold `scripts/` and `arenas/`. The earliest wins.
+    pub content_folders: Vec<PathBuf>,
+    /// Scripts and arenas inside the program, by paths such as `arenas/cervi/ring.yaml`. They come last.
+    pub bundled_files: Vec<(PathBuf, &'static [u8])>,
+    /// The user's own games: every library in it is one.
+    pub plugin_folder: Option<PathBuf>,
+    /// A folder that may hold anybody's libraries, of which those named `cabinet_GAME` are games.
+    pub program_folder: Option<PathBuf>,
+    /// Games inside the program, for when no library has them.
+    pub bundled_games: Vec<&'static Table>,
+    /// Where a library's private copy may be put, if it can't be kept in memory.
+    pub scratch_folders: Vec<PathBuf>,
+}

@@ -1,0 +1,205 @@
+//! A replay file, as it is written.
+//!
+//! After [`SIGNATURE`] and a version byte come gzip members, each whole in itself, so that a killed
+//! process loses only the last. Together they hold MessagePack: a [`Header`], then [`Record`]s.
+//! These types, and those inside them, are the format: a change needs a new version.
+//!
+//! Version 1 lacks a round's empty seats and its revision, and may hold an `end_round` that came too late.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use cabinet_sdk::description::Description;
+use cabinet_sdk::{Buttons, Seat};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+
+use crate::plugin::Events;
+use crate::report::{Fault, RoundReport};
+use crate::state::{MatchInput, MatchState};
+
+/// What every replay starts with.
+pub const SIGNATURE: &[u8] = b"Cabinet replay\n";
+/// The format that is written. All earlier ones are read.
+pub const VERSION: u8 = 2;
+
+const FLUSH_PERIOD: Duration = Duration::from_millis(500);
+
+/// The game as it was when the match began.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    /// Its name.
+    pub game: String,
+    /// The revision of its rules.
+    pub revision: u32,
+    /// The match's seed.
+    pub seed: u64,
+    /// What the bits of a seat's buttons stood for.
+    pub buttons: Vec<String>,
+    /// The kinds of event that the game had. Later ones are no sign of a difference.
+    pub events: Vec<String>,
+}
+
+/// One thing that happened.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Record {
+    /// An input was taken.
+    #[serde(rename = "entry")]
+    Input(MatchInput),
+    /// This many ticks passed.
+    Ticks(u64),
+    /// What the game told of, to verify it by.
+    Events(Events),
+    /// A round ended, or was cut short.
+    RoundEnd(RoundReport, Vec<Fault>),
+    /// The last record, which has a member to itself.
+    MatchEnd,
+}
+
+/// A match's state, and the journal that all its inputs go to while it is recorded.
+pub(crate) struct JournalledState {
+    pub state: MatchState,
+    journal: Option<Journal>,
+}
+
+impl JournalledState {
+    pub fn new(state: MatchState) -> Self {
+        Self { state, journal: None }
+    }
+
+    /// Adds a file to write to. That must be before the first round.
+    pub fn record_to(&mut self, path: &Path, seed: u64) -> Result<()> {
+        let journal =
+            self.journal.take().map_or_else(|| Journal::new(&self.state.plugin().info, seed), Ok)?;
+        self.journal.insert(journal).add_file(path)
+    }
+
+    /// Says whether there was a recording to stop.
+    pub fn stop_recording(&mut self) -> bool {
+        self.journal.take().is_some()
+    }
+
+    pub fn apply(&mut self, input: MatchInput) -> Result<()> {
+        self.state.apply(&input)?;
+        match &mut self.journal {
+            // What comes between rounds shows in how the next one starts.
+            Some(journal) if self.state.round().is_ok() => journal.note(&Record::Input(input)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
+        let is_new = self.state.held().get(seat.index()) != Some(&buttons);
+        if is_new { self.apply(MatchInput::Hold(seat, buttons)) } else { Ok(()) }
+    }
+
+    pub fn tick(&mut self) -> Result<()> {
+        self.journal.as_mut().map_or(Ok(()), Journal::tick)?;
+        self.state.tick()
+    }
+
+    /// What has happened since this was last asked, unless nothing has.
+    pub fn take_events(&mut self) -> Result<Option<Events>> {
+        let events = Some(self.state.take_events()).filter(|events| !events.is_empty());
+        if let (Some(journal), Some(events)) = (&mut self.journal, &events) {
+            journal.note(&Record::Events(events.clone()))?;
+        }
+        Ok(events)
+    }
+
+    pub fn end_round(&mut self, round: RoundReport, faults: Vec<Fault>) -> Result<()> {
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        journal.note(&Record::RoundEnd(round, faults))?;
+        journal.flush()
+    }
+
+    pub fn end_match(&mut self) -> Result<()> {
+        let Some(mut journal) = self.journal.take() else { return Ok(()) };
+        journal.flush()?;
+        journal.write(&closing_member()?)
+    }
+}
+
+/// The bytes that a whole replay ends with.
+pub(crate) fn closing_member() -> Result<Vec<u8>> {
+    member(&rmp_serde::to_vec_named(&Record::MatchEnd)?)
+}
+
+fn member(records: &[u8]) -> Result<Vec<u8>> {
+    let mut member = GzEncoder::new(Vec::new(), Compression::default());
+    member.write_all(records)?;
+    Ok(member.finish()?)
+}
+
+struct Journal {
+    files: Vec<(File, PathBuf)>,
+    unwritten: Vec<u8>,
+    unnoted_ticks: u64,
+    flushed: Instant,
+}
+
+impl Journal {
+    fn new(game: &Description, seed: u64) -> Result<Self> {
+        let header = Header {
+            game: game.name.clone(),
+            revision: game.revision,
+            seed,
+            buttons: game.buttons.clone(),
+            events: game.events.iter().map(|event| event.name.clone()).collect(),
+        };
+        let unwritten = rmp_serde::to_vec_named(&header)?;
+        Ok(Self { files: Vec::new(), unwritten, unnoted_ticks: 0, flushed: Instant::now() })
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<()> {
+        let file = File::create(path)
+            .and_then(|mut file| file.write_all(&[SIGNATURE, &[VERSION]].concat()).map(|()| file));
+        self.files.push((file.with_context(|| cannot_write(path))?, path.to_owned()));
+        Ok(())
+    }
+
+    fn note(&mut self, record: &Record) -> Result<()> {
+        self.note_ticks()?;
+        Ok(rmp_serde::encode::write_named(&mut self.unwritten, record)?)
+    }
+
+    /// Counts a tick that is about to be played. What is written is then whole up to the one before.
+    fn tick(&mut self) -> Result<()> {
+        if self.flushed.elapsed() > FLUSH_PERIOD {
+            self.flush()?;
+        }
+        self.unnoted_ticks += 1;
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.note_ticks()?;
+        self.flushed = Instant::now();
+        match std::mem::take(&mut self.unwritten) {
+            records if records.is_empty() => Ok(()),
+            records => self.write(&member(&records)?),
+        }
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.files
+            .iter_mut()
+            .try_for_each(|(file, path)| file.write_all(bytes).with_context(|| cannot_write(path)))
+    }
+
+    fn note_ticks(&mut self) -> Result<()> {
+        match std::mem::take(&mut self.unnoted_ticks) {
+            0 => Ok(()),
+            ticks => self.note(&Record::Ticks(ticks)),
+        }
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

@@ -1,0 +1,351 @@
+//! The one match loop. A front end feeds it buttons and shows what comes out.
+
+mod bots;
+mod joining;
+mod match_file;
+mod mods;
+mod plan;
+mod replacing;
+mod request;
+mod seating;
+mod seeds;
+mod trace;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+use cabinet_sdk::description::{RoundSetup, RuleValues};
+use cabinet_sdk::{Buttons, Seat};
+
+use bots::Bots;
+pub use bots::SeatedBot;
+pub use match_file::MatchFile;
+use mods::Mods;
+pub use plan::{Driver, Participant, Plan};
+pub use request::{Audience, Request};
+pub use seating::{SeatRequest, find_bot};
+use seeds::Stream;
+use trace::Trace;
+
+use crate::content::Document;
+use crate::journal::JournalledState;
+use crate::plugin::{Events, Plugin};
+use crate::report::{Fault, History, Report, RoundReport};
+use crate::state::{MatchInput, MatchState, RoundStart};
+
+/// Where a match stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Waiting for [`Match::start_round`].
+    Between,
+    /// Waiting for [`Match::tick`].
+    Playing,
+    /// Waiting for [`Match::finish`] or [`Match::rematch`].
+    Over,
+}
+
+/// Inputs that come from neither people, bots nor mods, such as the rest of a recorded round.
+pub trait InputSource {
+    /// Applies those that come before the state's next tick.
+    fn feed(&mut self, state: &mut MatchState) -> Result<()>;
+}
+
+/// A match in play: its state, and the bots and mods that act on it.
+pub struct Match {
+    plan: Plan,
+    live: JournalledState,
+    mods: Mods,
+    bots: Bots,
+    other_inputs: Option<Box<dyn InputSource>>,
+    rules: RuleValues,
+    phase: Phase,
+    total_ticks: u64,
+    events: Events,
+    events_are_old: bool,
+    history: History,
+    warnings: Vec<String>,
+    trace: Option<Trace>,
+    /// The match before a rematch.
+    completed: Option<Report>,
+}
+
+impl Match {
+    /// Loads every bot and mod, and refuses the match if one fails.
+    pub fn new(plan: Plan) -> Result<Self> {
+        let mut state = MatchState::new(plan.plugin.clone());
+        for (seat, participant) in Seat::all().zip(&plan.participants) {
+            state.apply(&MatchInput::Join(seat, participant.player.clone()))?;
+        }
+        for (seat, _) in
+            Seat::all().zip(&plan.participants).filter(|(_, it)| matches!(it.driver, Driver::Nobody))
+        {
+            state.apply(&MatchInput::Leave(seat))?;
+        }
+        Self::with_state(plan, state)
+    }
+
+    /// A match that is played for the host's own ends, so that its scripts print nothing.
+    pub fn quiet(plan: Plan) -> Result<Self> {
+        Self::new(Plan { prints: false, ..plan })
+    }
+
+    /// Plays on from a round that is under way. Seats that the plan gives to nobody are left to `others`.
+    pub fn resume(plan: Plan, state: MatchState, others: Box<dyn InputSource>) -> Result<Self> {
+        ensure!(state.round().is_ok() && state.places().is_none(), "the round is over by then");
+        let mut resumed =
+            Self { phase: Phase::Playing, other_inputs: Some(others), ..Self::with_state(plan, state)? };
+        resumed.bots.start_round(&resumed.live.state, &resumed.rules, &mut resumed.history.faults);
+        Ok(resumed)
+    }
+
+    fn with_state(plan: Plan, state: MatchState) -> Result<Self> {
+        let mut live = JournalledState::new(state);
+        let (mods, rules) = Mods::load(&plan, &mut live)?;
+        Ok(Self {
+            bots: Bots::load(&plan, &rules)?,
+            plan,
+            live,
+            mods,
+            other_inputs: None,
+            rules,
+            phase: Phase::Between,
+            total_ticks: 0,
+            events: Events::default(),
+            events_are_old: false,
+            history: History::default(),
+            warnings: Vec::new(),
+            trace: None,
+            completed: None,
+        })
+    }
+
+    /// The options that a mod declares, with their defaults; with no name, those of the scoring.
+    pub fn declared_options(plugin: &Arc<Plugin>, name: Option<&str>) -> Result<RuleValues> {
+        let request = Request { mods: name.map(str::to_owned).into_iter().collect(), ..Request::default() };
+        let loaded = Self::quiet(request.plan(plugin.clone(), Audience::Remote)?)?;
+        Ok(loaded.mods.options().last().unwrap_or_default())
+    }
+
+    /// Writes a line of JSON to this file after each tick.
+    pub fn trace_to(&mut self, path: &Path) -> Result<()> {
+        self.trace = Some(Trace::create(path)?);
+        Ok(())
+    }
+
+    /// Writes a replay to this file. Ask before the first round.
+    pub fn record_to(&mut self, path: &Path) -> Result<()> {
+        self.live.record_to(path, self.plan.seed)
+    }
+
+    /// What the match is made from, with whoever has come and gone since.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &RuleValues {
+        &self.rules
+    }
+
+    /// What the match is waiting for.
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// The round, the seats and the scores.
+    pub fn state(&self) -> &MatchState {
+        &self.live.state
+    }
+
+    /// In the order of their seats.
+    pub fn bots(&self) -> &[SeatedBot] {
+        &self.bots.seated
+    }
+
+    /// Has the bot in this seat, and no other, keep what it draws.
+    pub fn watch(&mut self, watched: Option<Seat>) {
+        self.bots.seated.iter_mut().for_each(|seated| seated.bot.set_watched(Some(seated.seat) == watched));
+    }
+
+    /// What happened in the latest tick and since the one before.
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
+    /// The rounds that have ended, with their places by seat.
+    pub fn rounds(&self) -> &[RoundReport] {
+        &self.history.rounds
+    }
+
+    /// The bots' failures so far.
+    pub fn faults(&self) -> &[Fault] {
+        &self.history.faults
+    }
+
+    /// What the game and the mods have given cause to warn of so far, each thing once.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether it was [`resume`](Self::resume)d, and so has no first tick to go back to.
+    pub fn is_resumed(&self) -> bool {
+        self.other_inputs.is_some()
+    }
+
+    /// Whether the plan's ticks have run out.
+    pub fn is_out_of_ticks(&self) -> bool {
+        self.plan.ticks.is_some_and(|most| self.total_ticks >= most)
+    }
+
+    /// Plays on to the end with nobody's help, showing each tick to `watch`.
+    pub fn play_out(&mut self, mut watch: impl FnMut(&Self)) -> Result<()> {
+        while self.phase != Phase::Over {
+            self.step()?;
+            watch(self);
+        }
+        Ok(())
+    }
+
+    /// Plays a tick, or between rounds, starts the next.
+    pub fn step(&mut self) -> Result<()> {
+        if self.phase == Phase::Between { self.start_round() } else { self.tick() }
+    }
+
+    /// What the next round would be made from, once the mods have had their say.
+    pub fn next_setup(&mut self) -> Result<RoundSetup> {
+        self.set_up().map(|(start, _)| start.setup)
+    }
+
+    /// Sets up the next round, or the present one again if it hasn't ended.
+    pub fn start_round(&mut self) -> Result<()> {
+        self.clear_round();
+        self.live.state.checkpoint();
+        self.begin_round().inspect_err(|_| self.live.state.roll_back())?;
+        self.phase = Phase::Playing;
+        (self.events, self.events_are_old) = (Events::default(), false);
+        self.bots.start_round(&self.live.state, &self.rules, &mut self.history.faults);
+        self.mods.round_start(&mut self.live, &mut self.events)?;
+        self.settle()
+    }
+
+    /// Puts the latest round away. One that hasn't ended leaves nothing behind: no points, faults or verdicts.
+    pub fn clear_round(&mut self) {
+        if self.phase == Phase::Playing {
+            self.live.state.roll_back();
+            self.history.abandon_round();
+            self.phase = Phase::Between;
+        }
+        self.live.state.put_round_away();
+    }
+
+    /// Sets what a seat holds from the next tick on.
+    pub fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
+        self.live.hold(seat, buttons)
+    }
+
+    /// Plays one tick: the bots think, the game moves, the mods react.
+    pub fn tick(&mut self) -> Result<()> {
+        ensure!(self.phase == Phase::Playing, "no round is under way");
+        self.forget_old_events();
+        if self.state().ticks().is_multiple_of(self.plan.plugin.info.think_every.into()) {
+            self.bots.think(&mut self.live, &mut self.history.faults)?;
+        }
+        self.trace.iter_mut().for_each(|trace| trace.before_tick(&self.live.state));
+        self.live.tick()?;
+        self.total_ticks += 1;
+        self.other_inputs.as_mut().map_or(Ok(()), |inputs| inputs.feed(&mut self.live.state))?;
+        self.mods.tick(&mut self.live, &mut self.events)?;
+        self.trace.as_mut().map_or(Ok(()), |trace| trace.write(&self.live.state, &self.events))?;
+        self.events_are_old = true;
+        self.settle()
+    }
+
+    /// Starts over with the same players and another seed. A trace goes on, and a replay ends.
+    pub fn rematch(&mut self) -> Result<()> {
+        let (completed, seed) = (Some(self.finish()?), Stream::Round(0).seed(self.plan.seed) >> 32);
+        let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
+        *self = Self { completed, trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
+        Ok(())
+    }
+
+    /// Like [`finish`](Self::finish), but a rematch that is cut short gives the result of the match before.
+    pub fn result(&mut self) -> Result<Report> {
+        let earlier = self.completed.take().filter(|_| self.phase != Phase::Over);
+        self.finish().map(|latest| earlier.unwrap_or(latest))
+    }
+
+    /// Ends the match where it stands, and gives its result.
+    pub fn finish(&mut self) -> Result<Report> {
+        if self.phase == Phase::Playing {
+            self.close_round()?;
+        }
+        self.phase = Phase::Over;
+        self.live.end_match()?;
+        self.trace.as_mut().map_or(Ok(()), Trace::flush)?;
+        Ok(self.history.report(self.state(), self.plan.seed))
+    }
+
+    /// How the next round starts, and the arena that is in it.
+    fn set_up(&mut self) -> Result<(RoundStart, Document)> {
+        let number = self.rounds().len() as u32 + 1;
+        let (rules, generated) = self.mods.set_up(&self.plan, number, &mut self.live)?;
+        let arena = generated.unwrap_or_else(|| self.plan.arena.clone());
+        let setup = RoundSetup {
+            seed: Stream::Round(number).seed(self.plan.seed),
+            rules,
+            arena: arena.text.to_string(),
+            revision: self.plan.plugin.info.revision,
+            ..RoundSetup::default()
+        };
+        Ok((self.state().next_round(number, setup), arena))
+    }
+
+    fn begin_round(&mut self) -> Result<()> {
+        let (start, arena) = self.set_up()?;
+        let rules = start.setup.rules.clone();
+        self.live.apply(MatchInput::Round(start)).map_err(|error| {
+            error.downcast_ref().map(|refusal| anyhow!(arena.blame(refusal))).unwrap_or(error)
+        })?;
+        self.rules = rules;
+        self.plan.participants.truncate(self.live.state.held().len());
+        self.warn(self.state().warnings().iter().map(|warning| arena.blame(warning)).collect());
+        Ok(())
+    }
+
+    fn warn(&mut self, warnings: Vec<String>) {
+        for warning in warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    fn forget_old_events(&mut self) {
+        if std::mem::take(&mut self.events_are_old) {
+            self.events.clear();
+        }
+    }
+
+    /// Ends the round, and perhaps the match, if the time has come.
+    fn settle(&mut self) -> Result<()> {
+        if let Some(places) = self.live.state.conclude()?.cloned() {
+            self.mods.round_end(&places, &mut self.live)?;
+            self.close_round()?;
+            let played = self.rounds().len() as u32;
+            let is_last = self.plan.rounds.map_or(self.state().is_last_round(), |rounds| played >= rounds);
+            self.phase = if is_last { Phase::Over } else { Phase::Between };
+        }
+        if self.is_out_of_ticks() {
+            self.finish()?;
+        }
+        Ok(())
+    }
+
+    fn close_round(&mut self) -> Result<()> {
+        self.warn(self.mods.take_warnings());
+        let (round, faults) = self.history.close_round(&self.live.state)?;
+        self.live.end_round(round, faults)?;
+        self.trace.as_mut().map_or(Ok(()), Trace::flush)
+    }
+}

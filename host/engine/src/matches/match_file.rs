@@ -1,0 +1,98 @@
+//! A match written down as YAML.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use cabinet_sdk::description::RuleValues;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+
+use super::seating::SeatRequest;
+use crate::content::{Document, Limit};
+use crate::plugin::Catalogue;
+use crate::yaml;
+
+/// A match file, read but not yet looked up.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MatchFile {
+    pub(super) game: String,
+    // A key with nothing after it is as good as none.
+    pub(super) players: Option<Vec<PlayerLine>>,
+    pub(super) arena: Option<String>,
+    pub(super) mods: Option<Vec<String>>,
+    pub(super) scoring: Option<String>,
+    pub(super) rules: Option<RuleValues>,
+    pub(super) seed: Option<u64>,
+    pub(super) rounds: Option<std::num::NonZeroU32>,
+    #[serde(skip)]
+    document: Document,
+}
+
+impl MatchFile {
+    /// Whether a path has the ending of one.
+    pub fn is_one(path: &Path) -> bool {
+        path.extension().is_some_and(|own| ["yaml", "yml"].iter().any(|yaml| own.eq_ignore_ascii_case(yaml)))
+    }
+
+    /// Reads it, and runs nothing.
+    pub fn read(path: &Path) -> Result<Self> {
+        let document = Document::read(path, Limit::YAML)?;
+        let file: Self = yaml::parse(&document.text).map_err(|error| match error.location() {
+            Some(place) => anyhow!("{}:{}: {error}", document.label, place.line()),
+            None => anyhow!("{}: {error}", document.label),
+        })?;
+        Ok(Self { document, ..file })
+    }
+
+    /// The native code that playing it would load, if it gives its game as a path.
+    pub fn library(&self) -> Option<PathBuf> {
+        Catalogue::is_path(&self.game).then(|| self.folder().join(&self.game))
+    }
+
+    /// What its paths are relative to.
+    pub(super) fn folder(&self) -> &Path {
+        self.document.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// Adds to an error this file's name, and the first line from `key` on that holds `word`.
+    pub(super) fn blame<T>(&self, key: &str, word: &str, result: Result<T>) -> Result<T> {
+        let (key, mut in_section) = (format!("{key}:"), false);
+        result.with_context(|| {
+            self.document.place_of(|line| {
+                let code = line.split('#').next().unwrap_or_default();
+                in_section |= code.contains(&key);
+                in_section && code.contains(word)
+            })
+        })
+    }
+}
+
+/// A player, written as for `-p` or as a map.
+#[derive(Debug)]
+pub struct PlayerLine(pub SeatRequest);
+
+impl<'de> Deserialize<'de> for PlayerLine {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = SeatRequest;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a player, such as `rookie` or `{who: human, name: Ana}`")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<SeatRequest, E> {
+                text.parse().map_err(E::custom)
+            }
+
+            fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<SeatRequest, M::Error> {
+                SeatRequest::deserialize(de::value::MapAccessDeserializer::new(map))
+            }
+        }
+
+        deserializer.deserialize_any(Either).map(Self)
+    }
+}

@@ -1,0 +1,156 @@
+//! A match's mods, taken together and in order.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Result;
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Places, Seat};
+
+use super::plan::Plan;
+use super::seeds::Stream;
+use crate::content::Document;
+use crate::journal::JournalledState;
+use crate::plugin::Events;
+use crate::script::{DEFAULT_BUDGET, Mod, ModSetup, SandboxConfig, lend_to_mods};
+
+/// A mod works for every seat, and may have an arena to generate.
+const BUDGET: u64 = 20 * DEFAULT_BUDGET;
+
+pub struct Mods(Vec<Rc<Mod>>);
+
+impl Mods {
+    /// Runs each mod's file, and gives the rules as they then stand.
+    pub fn load(plan: &Plan, live: &mut JournalledState) -> Result<(Self, RuleValues)> {
+        Self::load_unless_kept(plan, live, |_| None)
+    }
+
+    /// The mods of a revised plan. Those that haven't changed keep their memory.
+    pub fn revised(&self, old: &Plan, plan: &Plan, live: &mut JournalledState) -> Result<(Self, RuleValues)> {
+        let is_same =
+            |index: usize| Arc::ptr_eq(&old.plugin, &plan.plugin) && old.mods[index] == plan.mods[index];
+        Self::load_unless_kept(plan, live, |index| self.0.get(index).filter(|_| is_same(index)).cloned())
+    }
+
+    pub fn options(&self) -> impl Iterator<Item = RuleValues> {
+        self.0.iter().map(|script| script.options())
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.0.iter().flat_map(|script| script.take_warnings()).collect()
+    }
+
+    /// The rules for a round, and its arena if a mod makes one; the last such mod wins.
+    pub fn set_up(
+        &self,
+        plan: &Plan,
+        round: u32,
+        live: &mut JournalledState,
+    ) -> Result<(RuleValues, Option<Document>)> {
+        let mut rules = plan.plugin.complete_rules(&plan.rules)?;
+        self.update_players(live)?;
+        lend_to_mods(live, || {
+            for (index, script) in self.0.iter().enumerate() {
+                script.set_up(round, &mut rules, Stream::Mod { index, round }.seed(plan.seed))?;
+                rules.extend(plan.rules.clone());
+            }
+            let rules = plan.plugin.complete_rules(&rules)?;
+            let mut arena = None;
+            for script in &self.0 {
+                script.lock_rules(&rules)?;
+                arena = script.arena(round)?.or(arena);
+            }
+            Ok((rules, arena))
+        })
+    }
+
+    pub fn round_start(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
+        let round = live.state.round_number();
+        self.take_turn(live, heard, |script| script.round_start(round))
+    }
+
+    pub fn join(&self, seat: Seat, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
+        self.update_players(live)?;
+        self.take_turn(live, heard, |script| script.join(seat))
+    }
+
+    pub fn leave(&self, seat: Seat, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
+        self.update_players(live)?;
+        self.take_turn(live, heard, |script| script.leave(seat))
+    }
+
+    /// Tells the mods of a command that came from outside.
+    pub fn catch_up(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
+        self.take_turn(live, heard, |_| Ok(()))
+    }
+
+    pub fn tick(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
+        self.take_turn(live, heard, Mod::tick)
+    }
+
+    pub fn round_end(&self, places: &Places, live: &mut JournalledState) -> Result<()> {
+        let round = live.state.round_number();
+        self.take_turn(live, &mut Events::default(), |script| script.round_end(round, places))
+    }
+
+    /// Each mod hears what has happened, acts, and hears what came of it, all on one budget, so
+    /// that handlers which set each other off can't go on for ever.
+    fn take_turn(
+        &self,
+        live: &mut JournalledState,
+        heard: &mut Events,
+        act: impl Fn(&Mod) -> Result<()>,
+    ) -> Result<()> {
+        self.0.iter().for_each(|script| script.begin_turn());
+        self.tell_events(live, heard)?;
+        self.each(live, act)?;
+        self.tell_events(live, heard)
+    }
+
+    fn tell_events(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
+        while let Some(events) = live.take_events()? {
+            for event in events.iter().filter(|_| !self.0.is_empty()) {
+                let event = event?;
+                self.each(live, |script| script.event(event))?;
+            }
+            heard.extend(&events);
+        }
+        Ok(())
+    }
+
+    fn each(&self, live: &mut JournalledState, act: impl Fn(&Mod) -> Result<()>) -> Result<()> {
+        lend_to_mods(live, || self.0.iter().try_for_each(|script| act(script)))
+    }
+
+    fn update_players(&self, live: &JournalledState) -> Result<()> {
+        self.0.iter().try_for_each(|script| script.set_players(live.state.seats()))
+    }
+
+    fn load_unless_kept(
+        plan: &Plan,
+        live: &mut JournalledState,
+        kept: impl Fn(usize) -> Option<Rc<Mod>>,
+    ) -> Result<(Self, RuleValues)> {
+        let (mut mods, mut rules) = (Vec::new(), plan.plugin.complete_rules(&plan.rules)?);
+        let seats = live.state.seats().clone();
+        for (index, script) in plan.mods.iter().enumerate() {
+            let setup = ModSetup {
+                plugin: &plan.plugin,
+                seats: &seats,
+                rules: &mut rules,
+                options: plan.options.get(&script.name).cloned().unwrap_or_default(),
+                config: SandboxConfig {
+                    seed: Stream::Mod { index, round: 0 }.seed(plan.seed),
+                    budget: BUDGET,
+                    print_prefix: plan.print_prefix(&script.name),
+                },
+            };
+            mods.push(
+                kept(index)
+                    .map_or_else(|| lend_to_mods(live, || Mod::load(script, setup).map(Rc::new)), Ok)?,
+            );
+            rules.extend(plan.rules.clone());
+        }
+        Ok((Self(mods), rules))
+    }
+}

@@ -1,0 +1,52 @@
+//! Other versions of a match's bots, mods, arena or game, taken up while it is played.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use cabinet_sdk::Seat;
+
+use super::{Bots, Driver, Match, Plan, SeatedBot};
+use crate::bot::BotSource;
+
+impl Match {
+    /// Gives a bot's seat to another, unless that fails to load.
+    pub fn replace_bot(&mut self, seat: Seat, source: &Arc<dyn BotSource>) -> Result<()> {
+        self.state().seats().get(seat)?;
+        self.seat_bot(SeatedBot::load(&self.plan, seat, &**source, &self.rules)?);
+        self.plan.participants[seat.index()].driver = Driver::Bot(source.clone());
+        Ok(())
+    }
+
+    /// Starts the round with new versions of the game, the mods or the arena. If they fail, the old
+    /// ones stay, and no round is under way. A new build of the game has all scripts loaded afresh.
+    pub fn start_round_with(&mut self, plan: Plan) -> Result<()> {
+        let has_other_buttons = plan.plugin.info.buttons != self.plan.plugin.info.buttons;
+        self.clear_round();
+        self.live.state.change_game(plan.plugin.clone());
+        let started = self.try_plan(plan);
+        if started.is_err() {
+            self.clear_round();
+            self.live.state.change_game(self.plan.plugin.clone());
+        } else if has_other_buttons && self.live.stop_recording() {
+            self.warnings.push("the replay ends here, because the new build has other buttons".to_owned());
+        }
+        started
+    }
+
+    fn try_plan(&mut self, mut plan: Plan) -> Result<()> {
+        self.live.state.checkpoint();
+        let revised = self.mods.revised(&self.plan, &plan, &mut self.live);
+        // What a mod scores as it loads, it has scored once already.
+        self.live.state.roll_back();
+        let (mut mods, rules) = revised?;
+        let is_rebuilt = !Arc::ptr_eq(&plan.plugin, &self.plan.plugin);
+        let mut bots = is_rebuilt.then(|| Bots::load(&plan, &rules)).transpose()?;
+        let mut exchange = |this: &mut Self| {
+            std::mem::swap(&mut this.plan, &mut plan);
+            std::mem::swap(&mut this.mods, &mut mods);
+            bots.iter_mut().for_each(|bots| std::mem::swap(&mut this.bots, bots));
+        };
+        exchange(self);
+        self.start_round().inspect_err(|_| exchange(self))
+    }
+}

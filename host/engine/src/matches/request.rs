@@ -1,0 +1,169 @@
+//! From what a user asked for, by flags and a match file, to a [`Plan`].
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::match_file::MatchFile;
+use super::plan::Plan;
+use super::seating::{self, SeatRequest};
+use crate::content::{Document, Kind, Script};
+use crate::plugin::{Catalogue, Plugin};
+use crate::script::DEFAULT_BUDGET;
+
+/// Each has a Lua state of its own.
+const MOST_MODS: usize = 100;
+
+/// Who the match is for, which decides the default table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// People at this keyboard.
+    Window,
+    /// Nobody: every seat is a bot's, and one round is played unless more are asked for.
+    Headless,
+    /// People who will come over the network, so the table may start out short or empty.
+    Remote,
+}
+
+/// Whatever is set here overrides the match file.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// With none, the game's default table.
+    pub players: Vec<SeatRequest>,
+    /// A name or a path.
+    pub arena: Option<String>,
+    /// Names or paths, after the match file's.
+    pub mods: Vec<String>,
+    /// A mod in place of the game's own scoring.
+    pub scoring: Option<String>,
+    /// Rules, and mods' options as `MOD.OPTION`.
+    pub settings: Vec<(String, Value)>,
+    /// With none, one is drawn.
+    pub seed: Option<u64>,
+    /// See [`Plan::rounds`].
+    pub rounds: Option<u32>,
+    /// See [`Plan::ticks`].
+    pub ticks: Option<u64>,
+    /// See [`Plan::budget`].
+    pub budget: Option<u64>,
+}
+
+impl Request {
+    /// A match of this game.
+    pub fn plan(&self, plugin: Arc<Plugin>, audience: Audience) -> Result<Plan> {
+        Sources { request: self, file: &MatchFile::default(), base: Path::new(""), plugin }.plan(audience)
+    }
+
+    /// The match that a file describes. This loads any [`library`](MatchFile::library) that it names.
+    pub fn plan_file(&self, file: &MatchFile, catalogue: &Catalogue, audience: Audience) -> Result<Plan> {
+        let plugin = file.library().map_or_else(|| catalogue.find(&file.game), |path| catalogue.load(&path));
+        Sources { request: self, file, base: file.folder(), plugin: file.blame("game", "", plugin)? }
+            .plan(audience)
+    }
+}
+
+struct Sources<'a> {
+    request: &'a Request,
+    file: &'a MatchFile,
+    /// What the file's paths are relative to.
+    base: &'a Path,
+    plugin: Arc<Plugin>,
+}
+
+impl Sources<'_> {
+    fn plan(&self, audience: Audience) -> Result<Plan> {
+        let (request, file) = (self.request, self.file);
+        let rounds = request.rounds.or(file.rounds.map(Into::into));
+        let seed = request.seed.or(file.seed).unwrap_or_else(Plan::random_seed);
+        let mut plan = Plan {
+            arena: self.arena()?,
+            mods: self.mods()?,
+            rounds: rounds.or((audience == Audience::Headless).then_some(1)),
+            ticks: request.ticks,
+            budget: request.budget.unwrap_or(DEFAULT_BUDGET),
+            ..Plan::bare(self.plugin.clone(), seed)
+        };
+        self.seat(&mut plan, audience)?;
+        for (name, value) in file.rules.iter().flatten() {
+            file.blame("rules", name, plan.set(name, value))?;
+        }
+        for (name, value) in &request.settings {
+            plan.set(name, value).with_context(|| format!("--set {name}"))?;
+        }
+        Ok(plan)
+    }
+
+    /// Looks up what the flags name, or else what the file names under `key`.
+    fn either<T>(
+        &self,
+        flag: &Option<String>,
+        (key, written): (&str, &Option<String>),
+        find: impl Fn(&str, &Path) -> Result<T>,
+    ) -> Result<Option<T>> {
+        match (flag, written) {
+            (Some(wanted), _) => find(wanted, Path::new("")).map(Some),
+            (None, Some(wanted)) => self.file.blame(key, "", find(wanted, self.base)).map(Some),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn arena(&self) -> Result<Document> {
+        let find = |wanted: &str, base: &Path| {
+            ensure!(!self.plugin.info.default_arena.is_empty(), "{} has no arenas", self.plugin.info.name);
+            self.plugin.content.arena(wanted, base)
+        };
+        self.either(&self.request.arena, ("arena", &self.file.arena), find)?
+            .map_or_else(|| self.plugin.default_arena(), Ok)
+    }
+
+    fn mods(&self) -> Result<Vec<Script>> {
+        let (content, count) =
+            (&self.plugin.content, self.file.mods.iter().flatten().count() + self.request.mods.len());
+        ensure!(count <= MOST_MODS, "a match's limit is {MOST_MODS} mods, and this one has {count}");
+        let find_scoring = |wanted: &str, base: &Path| {
+            content.script(Kind::Mod, wanted, base).or_else(|error| content.game_script(wanted)?.ok_or(error))
+        };
+        let mut scoring =
+            match self.either(&self.request.scoring, ("scoring", &self.file.scoring), find_scoring)? {
+                None => content.game_script("scoring")?,
+                chosen => chosen,
+            };
+        // Its options are `scoring.OPTION`, whatever its file is called.
+        scoring.iter_mut().for_each(|script| script.name = "scoring".to_owned());
+        let written = self.file.mods.iter().flatten();
+        let written =
+            written.map(|name| self.file.blame("mods", name, content.script(Kind::Mod, name, self.base)));
+        let added = self.request.mods.iter().map(|name| content.script(Kind::Mod, name, Path::new("")));
+        scoring.into_iter().map(Ok).chain(written).chain(added).collect()
+    }
+
+    fn seat(&self, plan: &mut Plan, audience: Audience) -> Result<()> {
+        let written: Vec<_> = self.file.players.iter().flatten().map(|line| line.0.clone()).collect();
+        let from_file = self.request.players.is_empty() && !written.is_empty();
+        let mut requests = if from_file { written } else { self.request.players.clone() };
+        let is_default = requests.is_empty() && audience != Audience::Remote;
+        if is_default {
+            requests = SeatRequest::default_table(&self.plugin);
+            if let (Some(first), Audience::Window) = (requests.first_mut(), audience) {
+                first.who = SeatRequest::HUMAN.to_owned();
+            }
+        }
+        let base = if from_file { self.base } else { Path::new("") };
+        let blame = |word: &str, result: Result<()>| match (from_file, is_default) {
+            (true, _) => self.file.blame("players", word, result),
+            (_, true) => result.context("at the game's default table"),
+            _ => result,
+        };
+        let least = if audience == Audience::Remote { 0 } else { self.plugin.info.min_seats };
+        blame("", seating::check_size(&self.plugin, &requests, least))?;
+        for request in &requests {
+            if request.is_human() && audience == Audience::Headless {
+                bail!("a human needs a window: use `cabinet play`, or seat only bots with -p");
+            }
+            blame(&request.who, request.seat(&self.plugin, base, &mut plan.participants))?;
+        }
+        Ok(())
+    }
+}

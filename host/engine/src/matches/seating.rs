@@ -1,0 +1,159 @@
+//! Who sits where: `[SIDE[.TEAM]=]WHO[,OPTION=VALUE...]`.
+
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cabinet_sdk::Player;
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Driver, Participant};
+use crate::bot::BotSource;
+use crate::content::Kind;
+use crate::plugin::Plugin;
+use crate::wording::{counted, one_line, unknown};
+
+const LONGEST_NAME: usize = 64;
+
+/// One `-p`, or one of a match file's `players`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SeatRequest {
+    /// `human`, or a bot's name or path.
+    pub who: String,
+    /// With none, that of the same chair at the default table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+    /// Within the side, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<u8>,
+    /// For the scoreboard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// A human's key set, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keys: Option<usize>,
+    /// How many seats to fill alike.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+}
+
+impl SeatRequest {
+    /// The `who` of a person.
+    pub const HUMAN: &str = "human";
+
+    /// Whether a person is to sit here.
+    pub fn is_human(&self) -> bool {
+        self.who.eq_ignore_ascii_case(Self::HUMAN)
+    }
+
+    /// The game's default table. If that is too short, the rest goes to its first bot, or else to humans.
+    pub fn default_table(plugin: &Plugin) -> Vec<Self> {
+        let (info, fewest) = (&plugin.info, plugin.fewest_players().into());
+        let chair = |who: &str, side: Option<&String>| Self {
+            who: who.to_owned(),
+            side: side.cloned(),
+            ..Self::default()
+        };
+        let mut table: Vec<_> =
+            info.table.iter().map(|place| chair(&place.bot, place.side.as_ref())).collect();
+        if table.len() < fewest {
+            let bots = plugin.content.names(Kind::Bot);
+            let who = bots.first().map_or(Self::HUMAN, String::as_str);
+            table.extend((table.len()..fewest).map(|index| chair(who, info.sides.iter().cycle().nth(index))));
+        }
+        table
+    }
+
+    /// Looks up what is to steer the seat. A path is relative to `base`.
+    pub fn driver(&self, plugin: &Plugin, base: &Path) -> Result<Driver> {
+        if self.is_human() {
+            return Ok(Driver::Human { keys: self.keys });
+        }
+        ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who);
+        find_bot(plugin, &self.who, base).map(Driver::Bot)
+    }
+
+    /// Fills the seats that this asks for. `seated` are those before it.
+    pub fn seat(&self, plugin: &Plugin, base: &Path, seated: &mut Vec<Participant>) -> Result<()> {
+        let driver = self.driver(plugin, base)?;
+        ensure!(self.count != Some(0), "a count is at least 1");
+        for _ in 0..self.count.unwrap_or(1) {
+            let name = match (&self.name, &driver) {
+                (Some(name), _) => name.clone(),
+                (None, Driver::Bot(source)) => source.name().to_owned(),
+                (None, _) => format!("Player {}", seated.len() + 1),
+            };
+            let player = self.player(plugin, &name, seated.len())?;
+            seated.push(Participant { player, driver: driver.clone() });
+        }
+        Ok(())
+    }
+
+    /// With no side given, a seat takes that of its chair at the default table.
+    pub fn player(&self, plugin: &Plugin, name: &str, index: usize) -> Result<Player> {
+        let (info, player) = (&plugin.info, Player::named(one_line(name, LONGEST_NAME)));
+        let Some(in_turn) = info.sides.iter().cycle().nth(index) else {
+            ensure!(self.side.is_none() && self.team.is_none(), "{} has no sides or teams", info.name);
+            return Ok(player);
+        };
+        let usual = info.table.iter().cycle().nth(index).and_then(|place| place.side.as_ref());
+        Ok(player
+            .on_side(plugin.side(self.side.as_ref().or(usual).unwrap_or(in_turn))?, self.team.unwrap_or(0)))
+    }
+}
+
+/// The bot of this name, or at this path relative to `base`. Only here is its language decided.
+pub fn find_bot(plugin: &Plugin, wanted: &str, base: &Path) -> Result<Arc<dyn BotSource>> {
+    Ok(Arc::new(plugin.content.script(Kind::Bot, wanted, base)?))
+}
+
+/// Refuses a table of the wrong size before any of its scripts is read.
+pub(super) fn check_size(plugin: &Plugin, requests: &[SeatRequest], least: u16) -> Result<()> {
+    let info = &plugin.info;
+    let seats: usize = requests.iter().map(|request| request.count.unwrap_or(1) as usize).sum();
+    let (name, most) = (&info.name, info.max_seats);
+    let fits = (least.into()..=most.into()).contains(&seats);
+    ensure!(fits, "{name} takes {} to {most} players, not {}", info.min_seats, counted(seats, "player"));
+    Ok(())
+}
+
+impl FromStr for SeatRequest {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut parts = text.split(',').map(str::trim);
+        let mut request = Self { who: parts.next().unwrap_or_default().to_owned(), ..Self::default() };
+        // A path may hold an equals sign too.
+        if let Some((side, who)) =
+            request.who.clone().split_once('=').filter(|(side, _)| !side.contains(std::path::is_separator))
+        {
+            let (side, team) = side.split_once('.').map_or((side, None), |(side, team)| (side, Some(team)));
+            request.team = team.map(|team| number("a team", team)).transpose()?;
+            (request.side, request.who) = (Some(side.trim().to_owned()), who.trim().to_owned());
+        }
+        for option in parts.filter(|option| !option.is_empty()) {
+            let (key, value) =
+                option.split_once('=').with_context(|| format!("'{option}' is not OPTION=VALUE"))?;
+            match (key.trim(), value.trim()) {
+                ("name", name) => request.name = Some(name.to_owned()),
+                ("side", side) => request.side = Some(side.to_owned()),
+                ("team", team) => request.team = Some(number("a team", team)?),
+                ("keys", keys) => request.keys = Some(number("keys", keys)?),
+                ("count", count) => request.count = Some(number("a count", count)?),
+                (other, _) => {
+                    return Err(unknown("player option", other, ["name", "side", "team", "keys", "count"]));
+                }
+            }
+        }
+        if request.who.is_empty() {
+            bail!("a player is `human`, a bot's name or a .lua file");
+        }
+        Ok(request)
+    }
+}
+
+fn number<T: FromStr>(what: &str, text: &str) -> Result<T> {
+    text.trim().parse().map_err(|_| anyhow!("{what} is a small whole number, not '{text}'"))
+}

@@ -1,0 +1,81 @@
+//! Structured data as it crosses the ABI, left encoded until somebody needs it.
+
+use anyhow::{Context, Result};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+/// One MessagePack value.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Packed(#[serde(with = "serde_bytes")] pub Vec<u8>);
+
+impl Packed {
+    /// Encodes a value, with its fields by name.
+    pub fn of(value: &impl Serialize) -> Result<Self> {
+        Ok(Self(rmp_serde::to_vec_named(value)?))
+    }
+
+    /// Reads it as any type that it fits.
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(rmp_serde::from_slice(&self.0)?)
+    }
+}
+
+/// Events, one after another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Events(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
+
+impl Events {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Drops them all.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Adds some that came later.
+    pub fn extend(&mut self, other: &Self) {
+        self.0.extend(&other.0);
+    }
+
+    /// In order. A malformed one ends it with an error.
+    pub fn iter(&self) -> impl Iterator<Item = Result<Event<'_>>> {
+        let mut rest = self.0.as_slice();
+        std::iter::from_fn(move || {
+            let unread = std::mem::take(&mut rest);
+            (!unread.is_empty()).then(|| {
+                let (event, after) = split_first(unread).context("the game sent a malformed event")?;
+                rest = after;
+                Ok(event)
+            })
+        })
+    }
+}
+
+/// Something that happened in a game.
+#[derive(Clone, Copy, Debug)]
+pub struct Event<'a> {
+    /// Its kind.
+    pub name: &'a str,
+    /// A MessagePack map.
+    pub fields: &'a [u8],
+}
+
+impl Event<'_> {
+    /// The event as traces show it: its name, then its fields.
+    pub fn to_json(self) -> Result<serde_json::Value> {
+        let mut entries = serde_json::Map::from_iter([("name".to_owned(), self.name.into())]);
+        entries.extend(rmp_serde::from_slice::<serde_json::Map<_, _>>(self.fields)?);
+        Ok(entries.into())
+    }
+}
+
+fn split_first(mut bytes: &[u8]) -> Option<(Event<'_>, &[u8])> {
+    rmp::decode::read_map_len(&mut bytes).ok().filter(|&entries| entries == 1)?;
+    let (name, fields) = rmp::decode::read_str_from_slice(bytes).ok()?;
+    let mut after = fields;
+    rmp_serde::from_read::<_, IgnoredAny>(&mut after).ok()?;
+    Some((Event { name, fields: &fields[..fields.len() - after.len()] }, after))
+}

@@ -1,0 +1,144 @@
+//! Notices saved files, and new builds of the game, while a match is on.
+//!
+//! It reads the bots again a few times a second, which also sees the editors that save by renaming.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_sdk::Seat;
+
+use crate::bot::BotSource;
+use crate::matches::{Match, Phase, Plan};
+use crate::plugin::Plugin;
+
+const PERIOD: Duration = Duration::from_millis(200);
+const LIBRARY: &str = "the library";
+const FILES: &str = "the build, the mods and the arena";
+
+/// Brings one part of a plan up to date.
+type Update<'a> = &'a dyn Fn(Plan) -> Result<Plan>;
+
+/// Keeps a match up to date with its files. A broken one leaves its last good version playing.
+#[derive(Default)]
+pub struct HotReload {
+    waited: Duration,
+    /// By the label of a bot's file: its broken version, so that it is tried only once.
+    rejected: BTreeMap<String, Arc<dyn BotSource>>,
+    /// By the label of a bot's file, or by what else is at fault.
+    errors: BTreeMap<String, String>,
+    /// The plan before the latest change.
+    previous: Option<Plan>,
+    /// One that started, and then failed in play.
+    failed: Option<Plan>,
+    /// The newest build of the game that loads.
+    latest_build: Option<Arc<Plugin>>,
+}
+
+impl HotReload {
+    /// Why a saved file isn't in use.
+    pub fn errors(&self) -> impl Iterator<Item = &str> {
+        self.errors.values().map(String::as_str)
+    }
+
+    /// Reloads the bots that have changed, and says whether anything did.
+    pub fn poll(&mut self, elapsed: Duration, match_: &mut Match) -> bool {
+        self.waited += elapsed;
+        if self.waited < PERIOD {
+            return false;
+        }
+        self.waited = Duration::ZERO;
+        let mut bots = BTreeMap::<String, (Arc<dyn BotSource>, Vec<Seat>)>::new();
+        for (seat, source) in match_.plan().bots().filter(|(_, source)| source.main().path.is_some()) {
+            bots.entry(source.main().label.clone())
+                .or_insert_with(|| (source.clone(), Vec::new()))
+                .1
+                .push(seat);
+        }
+        let (errors_before, mut reloaded) = (self.errors.clone(), false);
+        for (label, (in_use, seats)) in bots {
+            let outcome = match in_use.reread(&match_.plan().plugin.content) {
+                Ok(saved) if *saved == *in_use => Ok(()),
+                Ok(saved)
+                    if self.rejected.get(&label) == Some(&saved) && self.errors.contains_key(&label) =>
+                {
+                    continue;
+                }
+                Ok(saved) => {
+                    reloaded = true;
+                    let outcome = seats.iter().try_for_each(|&seat| match_.replace_bot(seat, &saved));
+                    outcome.inspect_err(|_| _ = self.rejected.insert(label.clone(), saved))
+                }
+                Err(error) => Err(error),
+            };
+            self.note(&label, outcome);
+        }
+        reloaded || self.errors != errors_before
+    }
+
+    /// Starts a round with the game, the mods and the arena as they now are, or else as they were.
+    pub fn start_round(&mut self, match_: &mut Match) -> Result<()> {
+        let before = match_.plan().clone();
+        let build = self.newest_build(&before.plugin);
+        let updates: [Update; 3] = [
+            &|plan| plan.on(build.clone()),
+            &|plan| {
+                Ok(Plan {
+                    mods: plan.mods.iter().map(|it| plan.plugin.content.reread(it)).collect::<Result<_>>()?,
+                    ..plan
+                })
+            },
+            &|plan| Ok(Plan { arena: plan.arena.reread()?, ..plan }),
+        ];
+        match updates.iter().try_fold(before.clone(), |plan, update| update(plan)) {
+            Ok(saved) if is_same(&saved, &before) => self.note(FILES, Ok(())),
+            Ok(saved) if self.failed.as_ref().is_some_and(|failed| is_same(&saved, failed)) => {}
+            saved => {
+                // Changes may need each other. If they fail together, a broken one holds no other back.
+                let started = saved.and_then(|plan| match_.start_round_with(plan));
+                for update in updates.iter().filter(|_| started.is_err()) {
+                    let alone =
+                        update(match_.plan().clone()).ok().filter(|plan| !is_same(plan, match_.plan()));
+                    _ = alone.map(|plan| match_.start_round_with(plan));
+                }
+                self.note(FILES, started);
+            }
+        }
+        if !is_same(match_.plan(), &before) {
+            self.previous = Some(before);
+        }
+        if match_.phase() == Phase::Between { match_.start_round() } else { Ok(()) }
+    }
+
+    /// Answers a failure in play by starting the round again as things were before the latest
+    /// change. With no change to blame, the failure stands.
+    pub fn recover(&mut self, match_: &mut Match, failure: anyhow::Error) -> Result<()> {
+        let Some(Plan { plugin, mods, arena, .. }) = self.previous.take() else { return Err(failure) };
+        self.failed = Some(match_.plan().clone());
+        self.note(FILES, Err(failure));
+        match_.start_round_with(Plan { mods, arena, ..match_.plan().on(plugin)? })
+    }
+
+    fn newest_build(&mut self, in_use: &Arc<Plugin>) -> Arc<Plugin> {
+        let newest = self.latest_build.get_or_insert_with(|| in_use.clone());
+        let loaded = newest.rebuilt().map(|rebuilt| *newest = rebuilt.unwrap_or_else(|| newest.clone()));
+        let newest = newest.clone();
+        self.note(LIBRARY, loaded);
+        newest
+    }
+
+    /// Keeps or clears an error under a label of the caller's own.
+    pub fn note(&mut self, label: &str, outcome: Result<()>) {
+        match outcome {
+            Ok(()) => self.errors.remove(label),
+            Err(error) => {
+                self.errors.insert(label.to_owned(), format!("{error:#} (the last good version plays on)"))
+            }
+        };
+    }
+}
+
+fn is_same(one: &Plan, other: &Plan) -> bool {
+    Arc::ptr_eq(&one.plugin, &other.plugin) && one.mods == other.mods && one.arena == other.arena
+}

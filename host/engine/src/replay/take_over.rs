@@ -1,0 +1,65 @@
+//! Playing out a recorded round with somebody else in some of its seats.
+
+use anyhow::{Result, ensure};
+use cabinet_sdk::{Buttons, Seat};
+
+use super::playback::{Cursor, Playback};
+use super::recording::Recording;
+use crate::matches::{Driver, InputSource, Match, Participant, Plan};
+use crate::state::{MatchInput, MatchState, ModAction, Occupant};
+
+/// A match of one round that goes on from this moment, for at most so many more ticks.
+pub fn take_over(
+    recording: &Recording,
+    moment: Playback,
+    drivers: Vec<(Seat, Driver)>,
+    ticks: Option<u64>,
+) -> Result<Match> {
+    let (state, cursor) = moment.into_parts();
+    let recorded =
+        |occupant: &Occupant| Participant { player: occupant.player.clone(), driver: Driver::Nobody };
+    let mut participants: Vec<_> = state.seats().by_seat().iter().map(recorded).collect();
+    let mut taken_over = Vec::new();
+    for (seat, driver) in drivers {
+        ensure!(state.seats().get(seat).is_ok(), "nobody is in seat {seat} at that moment");
+        ensure!(!taken_over.contains(&seat), "seat {seat} is taken over twice");
+        participants[seat.index()].driver = driver;
+        taken_over.push(seat);
+    }
+    let plan = Plan {
+        participants,
+        rules: cursor.round.start.setup.rules.clone(),
+        rounds: Some(1),
+        ticks,
+        ..Plan::bare(recording.plugin.clone(), recording.header.seed)
+    };
+    Match::resume(plan, state, Box::new(OtherSeats { cursor, taken_over }))
+}
+
+/// They do as they did, and then hold nothing.
+struct OtherSeats {
+    cursor: Cursor,
+    taken_over: Vec<Seat>,
+}
+
+impl InputSource for OtherSeats {
+    fn feed(&mut self, state: &mut MatchState) -> Result<()> {
+        for input in self.cursor.take_due(state.ticks()) {
+            match input {
+                MatchInput::Hold(seat, _) | MatchInput::Leave(seat) if self.taken_over.contains(seat) => {}
+                // What fitted the old round may be refused in the new.
+                MatchInput::Hold(..)
+                | MatchInput::Join(..)
+                | MatchInput::Leave(_)
+                | MatchInput::Mod(ModAction::Command(_)) => _ = state.apply(input),
+                MatchInput::Round(_) | MatchInput::Mod(_) => {}
+            }
+        }
+        if state.ticks() >= self.cursor.round.ticks {
+            let mut others =
+                Seat::all().take(state.held().len()).filter(|seat| !self.taken_over.contains(seat));
+            others.try_for_each(|seat| state.apply(&MatchInput::Hold(seat, Buttons::NONE)))?;
+        }
+        Ok(())
+    }
+}

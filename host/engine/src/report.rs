@@ -1,0 +1,158 @@
+//! A match's result, in the shape of `--json`.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use anyhow::Result;
+use cabinet_sdk::{Places, Player, Seat};
+use serde::{Deserialize, Serialize};
+
+use crate::state::{MatchState, Occupant, PlayerId, Points, standing};
+
+/// How a match went.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Report {
+    /// The game's name.
+    pub game: String,
+    /// The source of all chance in it.
+    pub seed: u64,
+    /// By seat; then those who won a round or some points before their seat went to another.
+    /// Places, and the seats of faults, count along this list.
+    pub players: Vec<PlayerReport>,
+    /// In the order of play.
+    pub rounds: Vec<RoundReport>,
+    /// In the order in which they happened.
+    pub faults: Vec<Fault>,
+}
+
+/// One player's part in a [`Report`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PlayerReport {
+    /// Their name, side and team.
+    #[serde(flatten)]
+    pub player: Player,
+    /// Their points.
+    pub score: Points,
+    /// The seat that they gave up, if they left before the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_seat: Option<Seat>,
+}
+
+/// How one round went.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundReport {
+    /// How long it was.
+    pub ticks: u64,
+    /// `None` for a round that was cut short.
+    pub places: Option<Places>,
+    /// A digest of its last state, comparable within one release.
+    pub hash: String,
+}
+
+/// A bot's failure, which costs it the rest of the round.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    /// The bot's seat.
+    pub seat: Seat,
+    /// The round's number.
+    pub round: u32,
+    /// The `view.tick` of the think that failed.
+    pub tick: u64,
+    /// The cause, with the file and the line.
+    pub message: String,
+}
+
+impl Report {
+    /// The rounds that the player at this index won, alone or with their side.
+    pub fn wins(&self, index: usize) -> usize {
+        let winners = self.rounds.iter().filter_map(|round| Some(round.places.as_ref()?.winners()));
+        let player = |seat: &Seat| Some(&self.players.get(seat.index())?.player);
+        let is_won = |winners: &Vec<Seat>| {
+            winners.contains(&Seat::from_index(index))
+                && !standing::is_draw(winners.iter().filter_map(player))
+        };
+        winners.filter(is_won).count()
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "seat {}, round {}, tick {}: {}", self.seat, self.round, self.tick, self.message)
+    }
+}
+
+/// A match's rounds and faults as they happened, by seat, and who had each seat at the time.
+#[derive(Default)]
+pub(crate) struct History {
+    pub rounds: Vec<RoundReport>,
+    pub faults: Vec<Fault>,
+    /// For each round, the players at its end.
+    lineups: Vec<Vec<PlayerId>>,
+    /// For each fault of a closed round, that round's index.
+    fault_rounds: Vec<usize>,
+}
+
+impl History {
+    /// Adds the state's round, and gives it with its faults.
+    pub fn close_round(&mut self, state: &MatchState) -> Result<(RoundReport, Vec<Fault>)> {
+        let round = RoundReport {
+            ticks: state.ticks(),
+            places: state.places().cloned(),
+            hash: state.round()?.hash()?,
+        };
+        let faults = self.faults[self.fault_rounds.len()..].to_vec();
+        self.fault_rounds.resize(self.faults.len(), self.rounds.len());
+        self.lineups.push(state.seats().by_seat().iter().map(|occupant| occupant.id).collect());
+        self.rounds.push(round.clone());
+        Ok((round, faults))
+    }
+
+    /// Forgets the faults of a round that won't be closed.
+    pub fn abandon_round(&mut self) {
+        self.faults.truncate(self.fault_rounds.len());
+    }
+
+    pub fn report(&self, state: &MatchState, seed: u64) -> Report {
+        let (seats, winners) = (state.seats(), self.winners());
+        let has_left_a_mark = |former: &&Occupant| former.score.0 != 0.0 || winners.contains(&former.id);
+        let listed: Vec<_> =
+            seats.by_seat().iter().chain(seats.former().iter().filter(has_left_a_mark)).collect();
+        let rows: HashMap<_, _> = listed.iter().map(|occupant| occupant.id).zip(Seat::all()).collect();
+        let row = |round: usize, seat: Seat| rows.get(self.lineups[round].get(seat.index())?).copied();
+
+        let by_row = |round: usize, by_seat: &Places| {
+            let mut places = vec![None; listed.len()];
+            for (row, place) in Seat::all().zip(&by_seat.0).filter_map(|(seat, it)| row(round, seat).zip(*it))
+            {
+                places[row.index()] = Some(place);
+            }
+            Places(places)
+        };
+        let round = |(index, round): (usize, &RoundReport)| RoundReport {
+            places: round.places.as_ref().map(|places| by_row(index, places)),
+            ..round.clone()
+        };
+        let fault = |(fault, &round): (&Fault, &usize)| {
+            Some(Fault { seat: row(round, fault.seat)?, ..fault.clone() })
+        };
+        let player = |occupant: &&Occupant| PlayerReport {
+            player: occupant.player.clone(),
+            score: occupant.score,
+            left_seat: occupant.has_left.then_some(occupant.seat),
+        };
+        Report {
+            game: state.plugin().info.name.clone(),
+            seed,
+            players: listed.iter().map(player).collect(),
+            rounds: self.rounds.iter().enumerate().map(round).collect(),
+            faults: self.faults.iter().zip(&self.fault_rounds).filter_map(fault).collect(),
+        }
+    }
+
+    fn winners(&self) -> HashSet<PlayerId> {
+        let rounds = self.rounds.iter().zip(&self.lineups);
+        let placed = rounds
+            .flat_map(|(round, lineup)| round.places.iter().flat_map(move |it| it.0.iter().zip(lineup)));
+        placed.filter(|(place, _)| **place == Some(1)).map(|(_, id)| *id).collect()
+    }
+}

@@ -1,0 +1,23 @@
+//! Lua: the sandbox, and the bots, mods and controls that run in it.
+
+mod bot;
+mod console;
+mod controls;
+mod errors;
+mod look_ahead;
+mod maths;
+mod meter;
+mod modding;
+mod overlay;
+mod pattern;
+mod protocol;
+mod queries;
+mod sandbox;
+mod stopwatch;
+mod wire;
+
+pub use controls::{Binding, read_controls};
+pub(crate) use modding::{Mod, ModSetup, lend_to_mods};
+pub use protocol::{Arguments, Call, Protocol};
+pub use sandbox::{Sandbox, SandboxConfig};
+pub use stopwatch::DEFAULT_BUDGET;

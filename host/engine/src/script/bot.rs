@@ -1,0 +1,182 @@
+//! A bot that is written in Lua.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Buttons, Seat};
+use mlua::{Function, Lua, LuaString, Table, Value};
+
+use super::look_ahead::LookAhead;
+use super::meter::Meter;
+use super::overlay::{self, Overlay};
+use super::queries::{buttons_of, lend_round, paid_answer, with_round};
+use super::sandbox::{Prelude, Sandbox, SandboxConfig};
+use super::wire::{self, Packing};
+use crate::bot::{Bot, BotSetup, BotSource, Inspection, Moment, RadioMessage};
+use crate::content::{Content, Document, Script};
+use crate::plugin::{Packed, Plugin, Round};
+
+static PRELUDE: Prelude = Prelude::new(include_str!("lua/bot.lua"));
+
+const RADIO: Packing = Packing { most_bytes: 1024, for_game: false };
+const MOST_RADIO_MESSAGES: usize = 4;
+
+type Outbox = Rc<RefCell<Vec<RadioMessage>>>;
+
+impl BotSource for Script {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn summary(&self) -> &str {
+        Self::summary(self)
+    }
+
+    fn main(&self) -> &Document {
+        &self.main
+    }
+
+    fn modules(&self) -> Vec<(&str, &Document)> {
+        self.modules.iter().map(|(name, module)| (name.as_str(), module)).collect()
+    }
+
+    fn reread(&self, content: &Content) -> Result<Arc<dyn BotSource>> {
+        Ok(Arc::new(content.reread(self)?))
+    }
+
+    fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>> {
+        Ok(Box::new(LuaBot::load(self, setup)?))
+    }
+}
+
+struct LuaBot {
+    plugin: Arc<Plugin>,
+    /// What it has been asked about. It thinks on the match's thread, when its answer is wanted.
+    view: Packed,
+    outbox: Outbox,
+    look_ahead: Rc<RefCell<LookAhead>>,
+    overlay: Overlay,
+    /// Made once, because every think looks it up.
+    think_key: LuaString,
+    globals: Table,
+    set_rules: Function,
+    spent: u64,
+    peak: u64,
+    sandbox: Sandbox,
+}
+
+impl LuaBot {
+    /// Runs the script's file, and refuses one that fails or defines no `think`.
+    fn load(script: &Script, setup: &BotSetup<'_>) -> Result<Self> {
+        let &BotSetup { plugin, seat, seed, budget, .. } = setup;
+        let sandbox =
+            Sandbox::new(script, &SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() })?;
+        let look_ahead =
+            Rc::new(RefCell::new(LookAhead::new(plugin.clone(), seat, sandbox.meter().clone(), seed)));
+        let (overlay, outbox) = (Overlay::default(), Outbox::default());
+        let (set_rules, think_key) = sandbox.host(|lua| {
+            lua.globals().set("draw", overlay::table(lua, &overlay)?)?;
+            lua.globals().set("radio", radio(lua, seat, outbox.clone())?)?;
+            let queries: Vec<&str> = plugin.info.queries.iter().map(|query| query.name.as_str()).collect();
+            let game = game(lua, &queries, seat, sandbox.meter())?;
+            let natives = LookAhead::natives(lua, &look_ahead)?;
+            Ok((
+                PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", "), natives))?,
+                lua.create_string("think")?,
+            ))
+        })?;
+        let mut bot = Self {
+            plugin: plugin.clone(),
+            view: Packed::default(),
+            outbox,
+            look_ahead,
+            overlay,
+            think_key,
+            globals: sandbox.lua().globals(),
+            set_rules,
+            spent: 0,
+            peak: 0,
+            sandbox,
+        };
+        bot.start_round(setup.rules)?;
+        bot.sandbox.run_main()?;
+        bot.think_function()?;
+        Ok(bot)
+    }
+
+    fn think_function(&self) -> Result<Function> {
+        match self.sandbox.host(|_| self.globals.raw_get(&self.think_key))? {
+            Value::Function(think) => Ok(think),
+            _ => bail!("{}: a bot needs a global `function think(view)`", self.sandbox.label()),
+        }
+    }
+}
+
+impl Bot for LuaBot {
+    fn start_round(&mut self, rules: &RuleValues) -> Result<()> {
+        self.outbox.take();
+        self.sandbox.call(&self.set_rules, self.sandbox.value(rules)?).map(drop)
+    }
+
+    fn ask(&mut self, view: Packed, moment: Moment) -> Result<()> {
+        self.view = view;
+        self.look_ahead.borrow_mut().begin_think(moment);
+        Ok(())
+    }
+
+    fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons> {
+        self.overlay.borrow_mut().iter_mut().for_each(Vec::clear);
+        let think = self.think_function()?;
+        let view = self.sandbox.unpack(&std::mem::take(&mut self.view).0)?;
+        let answer = lend_round(round, || self.sandbox.call(&think, view));
+        self.look_ahead.borrow_mut().end_think();
+        radio.append(&mut self.outbox.borrow_mut());
+        self.spent = self.sandbox.meter().spent();
+        self.peak = self.peak.max(self.spent);
+        buttons_of(&self.plugin, &answer?).with_context(|| self.sandbox.place_of(&think))
+    }
+
+    fn set_watched(&mut self, is_watched: bool) {
+        let mut overlay = self.overlay.borrow_mut();
+        *overlay = is_watched.then(|| overlay.take().unwrap_or_default());
+    }
+
+    fn inspect(&self) -> Inspection {
+        Inspection {
+            overlay: self.overlay.borrow().clone().unwrap_or_default(),
+            prints: self.sandbox.console().latest().map(str::to_owned).collect(),
+            spent: self.spent,
+            peak: self.peak,
+        }
+    }
+}
+
+fn game(lua: &Lua, queries: &[&str], seat: Seat, meter: &Rc<Meter>) -> mlua::Result<Table> {
+    let game = lua.create_table()?;
+    for &name in queries {
+        let meter = meter.clone();
+        let answer = move |query: &Packed| {
+            with_round(|round| paid_answer(&meter, round, seat, query))
+                .map_err(|error| meter.refusal(error))?
+        };
+        game.set(name, wire::function(lua, name, answer)?)?;
+    }
+    Ok(game)
+}
+
+fn radio(lua: &Lua, seat: Seat, outbox: Outbox) -> mlua::Result<Table> {
+    let send = lua.create_function(move |lua, value: Value| {
+        if outbox.borrow().len() == MOST_RADIO_MESSAGES {
+            return Err(mlua::Error::runtime(format!(
+                "the radio's limit is {MOST_RADIO_MESSAGES} messages a think"
+            )));
+        }
+        let value = wire::pack(lua, &value, RADIO)?;
+        outbox.borrow_mut().push(RadioMessage { seat, value });
+        Ok(())
+    })?;
+    lua.create_table_from([("send", send)])
+}

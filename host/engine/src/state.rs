@@ -1,0 +1,285 @@
+//! A match's state as a value: the round, the seats and the scores.
+//!
+//! It holds no script and no file, so a replay, a seek or a search can copy it and play on.
+
+mod input;
+mod points;
+mod seats;
+pub mod standing;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use cabinet_sdk::description::RoundSetup;
+use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
+
+pub use input::{MatchInput, ModAction, RoundStart};
+pub use points::Points;
+pub(crate) use seats::ranked;
+pub use seats::{Occupant, PlayerId, Seats};
+
+use crate::plugin::{Events, Plugin, Round};
+
+const NO_ROUND: &str = "there is no round yet";
+
+/// A mod's announcement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Banner {
+    /// What it says.
+    pub text: String,
+    /// The seat whose colour it takes.
+    pub seat: Option<Seat>,
+    /// Counts the match's banners, so that a repeated one shows again.
+    pub serial: u64,
+    /// The ticks that its round had played by then.
+    pub tick: u64,
+}
+
+/// What a match's inputs act on. Only [`apply`](Self::apply) and [`tick`](Self::tick) move it on.
+pub struct MatchState {
+    plugin: Arc<Plugin>,
+    seats: Seats,
+    round: Option<(Round, Stage)>,
+    progress: Progress,
+    verdicts: Verdicts,
+    /// What a restarted round goes back to.
+    opening_verdicts: Verdicts,
+    banners: u64,
+}
+
+/// How far the latest round has come.
+#[derive(Clone, Default)]
+struct Progress {
+    number: u32,
+    tick: u64,
+    held: Vec<Buttons>,
+    warnings: Vec<cabinet_sdk::Error>,
+    /// Those that nobody has taken yet.
+    events: Events,
+    /// What a mod has ended the round with.
+    ruled_places: Option<Places>,
+    places: Option<Places>,
+}
+
+/// What mods have said that outlasts a round, beside the scores.
+#[derive(Clone, Default)]
+struct Verdicts {
+    banner: Option<Banner>,
+    is_last_round: bool,
+}
+
+impl MatchState {
+    /// A match with empty seats and no round.
+    pub fn new(plugin: Arc<Plugin>) -> Self {
+        let (seats, round, progress, verdicts, opening_verdicts, banners) = Default::default();
+        Self { plugin, seats, round, progress, verdicts, opening_verdicts, banners }
+    }
+
+    /// An exact copy. It fails only if the game does.
+    pub fn try_clone(&self) -> Result<Self> {
+        let round = self.round.as_ref().map(|(round, stage)| round.copy().map(|copy| (copy, *stage)));
+        Ok(Self {
+            plugin: self.plugin.clone(),
+            seats: self.seats.clone(),
+            round: round.transpose()?,
+            progress: self.progress.clone(),
+            verdicts: self.verdicts.clone(),
+            opening_verdicts: self.opening_verdicts.clone(),
+            banners: self.banners,
+        })
+    }
+
+    /// The game that is played.
+    pub fn plugin(&self) -> &Arc<Plugin> {
+        &self.plugin
+    }
+
+    /// Who plays, and their scores.
+    pub fn seats(&self) -> &Seats {
+        &self.seats
+    }
+
+    /// The round under way, or the one that has just ended.
+    pub fn round(&self) -> Result<&Round> {
+        Ok(&self.round.as_ref().context(NO_ROUND)?.0)
+    }
+
+    /// That round's size and pace.
+    pub fn stage(&self) -> Result<Stage> {
+        Ok(self.round.as_ref().context(NO_ROUND)?.1)
+    }
+
+    /// The latest round's number, from 1.
+    pub fn round_number(&self) -> u32 {
+        self.progress.number
+    }
+
+    /// The ticks played in that round.
+    pub fn ticks(&self) -> u64 {
+        self.progress.tick
+    }
+
+    /// What each seat will hold in the next tick.
+    pub fn held(&self) -> &[Buttons] {
+        &self.progress.held
+    }
+
+    /// How the round ended, once [`conclude`](Self::conclude) has found that it did.
+    pub fn places(&self) -> Option<&Places> {
+        self.progress.places.as_ref()
+    }
+
+    /// What the game had to say of the round's setup.
+    pub fn warnings(&self) -> &[cabinet_sdk::Error] {
+        &self.progress.warnings
+    }
+
+    /// The latest banner.
+    pub fn banner(&self) -> Option<&Banner> {
+        self.verdicts.banner.as_ref()
+    }
+
+    /// Whether a mod has called for the match to end with this round.
+    pub fn is_last_round(&self) -> bool {
+        self.verdicts.is_last_round
+    }
+
+    /// Takes an input, or refuses it and changes nothing.
+    pub fn apply(&mut self, input: &MatchInput) -> Result<()> {
+        match input {
+            MatchInput::Round(start) => self.start_round(start),
+            MatchInput::Join(seat, player) => self.join(*seat, player),
+            MatchInput::Leave(seat) => self.leave(*seat),
+            MatchInput::Hold(seat, buttons) => {
+                let held = self.progress.held.get_mut(seat.index());
+                *held.with_context(|| format!("there is no seat {seat}"))? = *buttons;
+                Ok(())
+            }
+            MatchInput::Mod(action) => self.carry_out(action),
+        }
+    }
+
+    /// Plays a tick with the held buttons, and lets go of those that last only one.
+    pub fn tick(&mut self) -> Result<()> {
+        let ((round, _), Progress { tick, held, events, .. }) =
+            (self.round.as_mut().context(NO_ROUND)?, &mut self.progress);
+        *tick += 1;
+        round.tick(held, events).with_context(|| format!("{} failed in tick {tick}", self.plugin.source))?;
+        let lasting = !self.plugin.info.one_shot;
+        held.iter_mut().for_each(|held| *held = *held & lasting);
+        Ok(())
+    }
+
+    /// What has happened since this was last asked.
+    pub fn take_events(&mut self) -> Events {
+        std::mem::take(&mut self.progress.events)
+    }
+
+    /// Ends the round if the game or a mod says that it is over, and gives its places.
+    pub fn conclude(&mut self) -> Result<Option<&Places>> {
+        let outcome = match &self.progress.ruled_places {
+            Some(ruled) => Some(ruled.clone()),
+            None => self.round()?.outcome()?,
+        };
+        if let Some(places) = outcome.map(|places| self.seats.without_the_absent(places)) {
+            self.seats.note_winners(&places.winners());
+            self.progress.places = Some(places);
+        }
+        Ok(self.places())
+    }
+
+    /// The input that starts a round from this setup, for those who are seated now.
+    pub(crate) fn next_round(&self, number: u32, setup: RoundSetup) -> RoundStart {
+        let (players, scores, empty) = self.seats.lineup();
+        RoundStart { number, setup: RoundSetup { players, ..setup }, scores, empty }
+    }
+
+    pub(crate) fn put_round_away(&mut self) {
+        self.round = None;
+        self.progress = Progress { number: self.progress.number, ..Progress::default() };
+    }
+
+    /// Makes the next round with another build of the game.
+    pub(crate) fn change_game(&mut self, plugin: Arc<Plugin>) {
+        self.put_round_away();
+        self.plugin = plugin;
+    }
+
+    /// Remembers the scores and the mods' other verdicts, for [`roll_back`](Self::roll_back).
+    pub(crate) fn checkpoint(&mut self) {
+        self.opening_verdicts = self.verdicts.clone();
+        self.seats.checkpoint();
+    }
+
+    /// Drops the round with all that it brought. Whoever has come or gone stays so.
+    pub(crate) fn roll_back(&mut self) {
+        self.put_round_away();
+        self.verdicts = self.opening_verdicts.clone();
+        self.seats.roll_back();
+    }
+
+    fn start_round(&mut self, start: &RoundStart) -> Result<()> {
+        let (mut round, warnings) = Round::new(&self.plugin, &start.setup)?;
+        let seats = start.setup.players.len();
+        for &seat in &start.empty {
+            ensure!(seat.index() < seats, "there is no seat {seat}");
+            round.leave(seat)?;
+        }
+        let stage = round.stage()?;
+        self.round = Some((round, stage));
+        self.seats.adopt(start);
+        let held = vec![Buttons::NONE; seats];
+        self.progress = Progress { number: start.number, held, warnings, ..Progress::default() };
+        Ok(())
+    }
+
+    fn join(&mut self, seat: Seat, player: &Player) -> Result<()> {
+        let most = self.plugin.info.max_seats;
+        ensure!(self.seats.is_free(seat) && seat.number() <= most, "the table is full, with {most} players");
+        if let Some((round, _)) = &mut self.round {
+            round.join(seat, player)?;
+            self.progress.held.resize(self.progress.held.len().max(seat.index() + 1), Buttons::NONE);
+        }
+        self.seats.join(seat, player);
+        Ok(())
+    }
+
+    fn leave(&mut self, seat: Seat) -> Result<()> {
+        self.seats.get(seat)?;
+        if let Some((round, _)) = &mut self.round {
+            round.leave(seat)?;
+            self.progress.held[seat.index()] = Buttons::NONE;
+        }
+        self.seats.leave(seat);
+        Ok(())
+    }
+
+    fn carry_out(&mut self, action: &ModAction) -> Result<()> {
+        match action {
+            ModAction::Command(_) if self.places().is_some() => {
+                bail!("the round is over, so it takes no more commands")
+            }
+            ModAction::Command(command) => {
+                self.round.as_mut().context(NO_ROUND)?.0.command(command, &mut self.progress.events)?
+            }
+            ModAction::Score(seat, points) => self.seats.add_points(*seat, *points)?,
+            ModAction::Banner(text, seat) => {
+                seat.map(|seat| self.seats.latest(seat)).transpose()?;
+                self.banners += 1;
+                self.verdicts.banner = Some(Banner {
+                    text: text.clone(),
+                    seat: *seat,
+                    serial: self.banners,
+                    tick: self.ticks(),
+                });
+            }
+            ModAction::EndRound(places) => {
+                self.round()?;
+                let ranked = self.seats.rank(places)?;
+                self.progress.ruled_places.get_or_insert(ranked);
+            }
+            ModAction::Finish => self.verdicts.is_last_round = true,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! What moves a match on. Replays store these types, so their encoded names never change.
+
+use cabinet_sdk::description::RoundSetup;
+use cabinet_sdk::{Buttons, Places, Player, Seat};
+use serde::{Deserialize, Serialize};
+
+use super::points::Points;
+use crate::plugin::Packed;
+
+/// Anything that comes into a match from outside the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MatchInput {
+    /// A round starts.
+    Round(RoundStart),
+    /// A player takes a free seat.
+    Join(Seat, Player),
+    /// A seat is given up.
+    Leave(Seat),
+    /// A seat holds these buttons from now on.
+    Hold(Seat, Buttons),
+    /// A mod, or a line protocol, acts.
+    #[serde(rename = "ruling")]
+    Mod(ModAction),
+}
+
+/// All that a round starts from, so that a replay can begin at any round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RoundStart {
+    /// From 1.
+    pub number: u32,
+    /// What the game is given.
+    pub setup: RoundSetup,
+    /// By seat.
+    pub scores: Vec<Points>,
+    /// A game's seats have no gaps, so these are made with a player and left at once.
+    #[serde(default)]
+    pub empty: Vec<Seat>,
+}
+
+/// Something that a mod does to a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModAction {
+    /// Gives one of the game's commands.
+    Command(Packed),
+    /// Adds to a seat's score.
+    Score(Seat, Points),
+    /// Shows a text, perhaps in a seat's colour.
+    Banner(String, Option<Seat>),
+    /// Ends the round with the seats in this order.
+    EndRound(Places),
+    /// Makes this round the last.
+    Finish,
+}

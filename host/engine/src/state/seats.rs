@@ -1,0 +1,185 @@
+//! Who sits where. A player keeps their seat for as long as they stay in the match.
+
+use anyhow::{Context, Result, ensure};
+use cabinet_sdk::{Places, Player, Seat};
+
+use super::input::RoundStart;
+use super::points::Points;
+
+/// Tells apart the players who have had one seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PlayerId(usize);
+
+/// Somebody who has a seat, or had one.
+#[derive(Clone, Debug)]
+pub struct Occupant {
+    /// The same again for a player who comes back under the same name, side and team.
+    pub id: PlayerId,
+    /// Their seat, or the last that they had.
+    pub seat: Seat,
+    /// What the game knows of them.
+    pub player: Player,
+    /// Their points since they sat down.
+    pub score: Points,
+    /// The seat is then free to be given out again.
+    pub has_left: bool,
+    /// Whether they came first in the latest round that was played to its end.
+    pub won_last_round: bool,
+    opening_score: Points,
+}
+
+/// A match's seats.
+#[derive(Clone, Debug, Default)]
+pub struct Seats {
+    /// By seat. One who has left stays here until the seat is given out again.
+    latest: Vec<Occupant>,
+    former: Vec<Occupant>,
+    ids: usize,
+}
+
+impl Seats {
+    /// Those who are seated now.
+    pub fn iter(&self) -> impl Iterator<Item = &Occupant> + Clone {
+        self.latest.iter().filter(|occupant| !occupant.has_left)
+    }
+
+    /// Whoever is in this seat now.
+    pub fn get(&self, seat: Seat) -> Result<&Occupant> {
+        self.latest(seat).and_then(|occupant| {
+            ensure!(!occupant.has_left, "there is no seat {seat}");
+            Ok(occupant)
+        })
+    }
+
+    /// Whoever had this seat last. An event may name one who has left, whose trail or bomb is still there.
+    pub fn latest(&self, seat: Seat) -> Result<&Occupant> {
+        self.latest.get(seat.index()).with_context(|| format!("there is no seat {seat}"))
+    }
+
+    /// Whoever had each seat last, by seat.
+    pub fn by_seat(&self) -> &[Occupant] {
+        &self.latest
+    }
+
+    /// Those whose seat has gone to somebody else, or is no more.
+    pub fn former(&self) -> &[Occupant] {
+        &self.former
+    }
+
+    /// The seat that this player left, if it is still free, or else the first that is.
+    pub fn free_seat_for(&self, player: &Player) -> Seat {
+        let mut free = self.latest.iter().filter(|occupant| occupant.has_left);
+        let own = free.clone().find(|occupant| occupant.player == *player);
+        own.or(free.next()).map_or(Seat::from_index(self.latest.len()), |occupant| occupant.seat)
+    }
+
+    /// A game that doesn't mind who leaves may have given an empty seat a place. The others move up.
+    pub fn without_the_absent(&self, mut places: Places) -> Places {
+        let absent = self.latest.iter().filter(|occupant| occupant.has_left);
+        let dropped = absent.filter_map(|occupant| places.0.get_mut(occupant.seat.index())?.take()).count();
+        if dropped > 0 { ranked(&places.0) } else { places }
+    }
+
+    pub(super) fn is_free(&self, seat: Seat) -> bool {
+        self.latest.get(seat.index()).map_or(seat.index() == self.latest.len(), |it| it.has_left)
+    }
+
+    pub(super) fn join(&mut self, seat: Seat, player: &Player) {
+        self.former.extend(self.latest.get(seat.index()).cloned());
+        let newcomer = self.occupant(seat, player);
+        match self.latest.get_mut(seat.index()) {
+            Some(occupant) => *occupant = newcomer,
+            None => self.latest.push(newcomer),
+        }
+    }
+
+    pub(super) fn leave(&mut self, seat: Seat) {
+        self.latest[seat.index()].has_left = true;
+    }
+
+    pub(super) fn add_points(&mut self, seat: Seat, points: Points) -> Result<()> {
+        let total = self.latest(seat)?.score.0 + points.0;
+        ensure!(total.abs() <= Points::MOST, "a score must stay within {:e} of 0", Points::MOST);
+        self.latest[seat.index()].score = Points(total);
+        Ok(())
+    }
+
+    /// Turns any order of the seated players into places: 1, 1, 3.
+    pub(super) fn rank(&self, order: &Places) -> Result<Places> {
+        let is_given = |occupant: &Occupant| matches!(order.0.get(occupant.seat.index()), Some(Some(_)));
+        let is_whole =
+            self.iter().all(is_given) && order.0.iter().skip(self.latest.len()).all(Option::is_none);
+        ensure!(is_whole, "end_round needs one place for each of the {} seats", self.iter().count());
+        let place = |occupant: &Occupant| order.0.get(occupant.seat.index())?.filter(|_| !occupant.has_left);
+        Ok(ranked(&self.latest.iter().map(place).collect::<Vec<_>>()))
+    }
+
+    pub(super) fn note_winners(&mut self, winners: &[Seat]) {
+        self.latest
+            .iter_mut()
+            .for_each(|occupant| occupant.won_last_round = winners.contains(&occupant.seat));
+    }
+
+    pub(super) fn checkpoint(&mut self) {
+        self.everyone().for_each(|occupant| occupant.opening_score = occupant.score);
+    }
+
+    pub(super) fn roll_back(&mut self) {
+        self.everyone().for_each(|occupant| occupant.score = occupant.opening_score);
+    }
+
+    /// The players and the scores by seat, up to the last that is taken, and the empty seats among them.
+    pub(super) fn lineup(&self) -> (Vec<Player>, Vec<Points>, Vec<Seat>) {
+        let seats = &self.latest[..self.iter().last().map_or(0, |last| last.seat.index() + 1)];
+        // A side that the game sees come and go has lost, so an empty seat is made on one that is there.
+        let player = |occupant: &Occupant| {
+            let is_side_there =
+                !occupant.has_left || self.iter().any(|it| it.player.side == occupant.player.side);
+            self.iter().find(|_| !is_side_there).unwrap_or(occupant).player.clone()
+        };
+        let empty = seats.iter().filter(|occupant| occupant.has_left).map(|occupant| occupant.seat);
+        (seats.iter().map(player).collect(), seats.iter().map(|it| it.score).collect(), empty.collect())
+    }
+
+    /// Seats a round's players. In a replay, this is how those who came and went between rounds are
+    /// known; and replays of format 1 may move a player to another seat.
+    pub(super) fn adopt(&mut self, start: &RoundStart) {
+        let mut kept: Vec<Option<Occupant>> = vec![None; start.setup.players.len()];
+        for occupant in std::mem::take(&mut self.latest) {
+            let index = occupant.seat.index();
+            match start.setup.players.get(index) {
+                Some(player) if *player == occupant.player || start.empty.contains(&occupant.seat) => {
+                    kept[index] = Some(occupant)
+                }
+                _ => self.former.push(Occupant { has_left: true, ..occupant }),
+            }
+        }
+        for (seat, (kept, player)) in Seat::all().zip(kept.into_iter().zip(&start.setup.players)) {
+            let occupant = kept.unwrap_or_else(|| self.occupant(seat, player));
+            let score = start.scores.get(seat.index()).copied().unwrap_or_default();
+            self.latest.push(Occupant { score, has_left: start.empty.contains(&seat), ..occupant });
+        }
+    }
+
+    fn occupant(&mut self, seat: Seat, player: &Player) -> Occupant {
+        let id = match self.former.iter().rposition(|former| former.player == *player) {
+            Some(index) => self.former.remove(index).id,
+            None => {
+                self.ids += 1;
+                PlayerId(self.ids)
+            }
+        };
+        let (score, opening_score, has_left, won_last_round) = Default::default();
+        Occupant { id, seat, player: player.clone(), score, has_left, won_last_round, opening_score }
+    }
+
+    fn everyone(&mut self) -> impl Iterator<Item = &mut Occupant> {
+        self.latest.iter_mut().chain(&mut self.former)
+    }
+}
+
+/// The places for an order in which a lower number is better. Ties share one: 1, 1, 3.
+pub(crate) fn ranked(order: &[Option<u32>]) -> Places {
+    let place = |own| 1 + order.iter().flatten().filter(|other| **other < own).count() as u32;
+    Places(order.iter().map(|own| own.map(place)).collect())
+}

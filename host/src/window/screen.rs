@@ -1,0 +1,42 @@
+//! What every screen takes in and gives out.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_sdk::{Image, Point};
+
+use crate::controls::Key;
+
+/// Something that a person did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Input {
+    Pressed(Key),
+    Released(Key),
+    /// The mouse's button went down here, in pixels.
+    Clicked(Point),
+    /// The wheel turned this many lines, downwards if positive.
+    Scrolled(isize),
+    /// The mouse is here, in pixels, with its button down.
+    Dragged(Point),
+    FocusLost,
+}
+
+/// What a screen needs next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// Something is moving: draw every frame.
+    Animate,
+    /// Draw once, because something changed.
+    Redraw,
+    /// Nothing has changed.
+    Rest,
+    Close,
+}
+
+pub trait Screen {
+    fn input(&mut self, input: Input) -> Result<()>;
+    /// Lets this much real time pass.
+    fn update(&mut self, elapsed: Duration) -> Result<Flow>;
+    /// Paints the whole frame.
+    fn draw(&mut self, frame: &mut Image) -> Result<()>;
+}

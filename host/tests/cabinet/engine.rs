@@ -1,0 +1,192 @@
+//! The engine as a library, and the guards at its edges.
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+use cabinet::installation::CATALOGUE;
+use cabinet_engine::Installation;
+use cabinet_engine::bot::{Bot, BotSetup, BotSource, Moment, RadioMessage};
+use cabinet_engine::content::{Content, Document};
+use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
+use cabinet_engine::plugin::{Catalogue, Packed, Round};
+use cabinet_engine::replay::{Playback, Recording};
+use cabinet_engine::state::MatchState;
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Buttons, Rng, Seat};
+use rand::RngExt;
+use serde_json::Value;
+
+use crate::support::{Desk, assert_mentions, game};
+
+fn plan(name: &str) -> Plan {
+    Request { seed: Some(1), ..Request::default() }.plan(game(name), Audience::Headless).unwrap()
+}
+
+/// A bot in Rust, which turns left and tells of each call.
+#[derive(Clone, Debug, Default)]
+struct Diarist {
+    seat: u16,
+    diary: Arc<Mutex<Vec<String>>>,
+    file: Document,
+}
+
+impl BotSource for Diarist {
+    fn name(&self) -> &str {
+        "diarist"
+    }
+
+    fn summary(&self) -> &str {
+        ""
+    }
+
+    fn main(&self) -> &Document {
+        &self.file
+    }
+
+    fn modules(&self) -> Vec<(&str, &Document)> {
+        Vec::new()
+    }
+
+    fn reread(&self, _: &Content) -> Result<Arc<dyn BotSource>> {
+        Ok(Arc::new(self.clone()))
+    }
+
+    fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>> {
+        Ok(Box::new(Self { seat: setup.seat.number(), ..self.clone() }))
+    }
+}
+
+impl Bot for Diarist {
+    fn start_round(&mut self, _: &RuleValues) -> Result<()> {
+        Ok(())
+    }
+
+    fn ask(&mut self, view: Packed, _: Moment) -> Result<()> {
+        self.diary.lock().unwrap().push(format!("ask {}", view.decode::<Value>()?["seat"]));
+        Ok(())
+    }
+
+    fn answer(&mut self, _: &Round, _: &mut Vec<RadioMessage>) -> Result<Buttons> {
+        self.diary.lock().unwrap().push(format!("answer {}", self.seat));
+        Ok(Buttons::nth(0))
+    }
+}
+
+#[test]
+fn any_kind_of_bot_plays_and_all_are_asked_before_any_answers() {
+    let (mut plan, diarist) = (plan("cervi"), Diarist::default());
+    plan.participants[..2].iter_mut().for_each(|it| it.driver = Driver::Bot(Arc::new(diarist.clone())));
+    let mut match_ = Match::new(plan).unwrap();
+    match_.start_round().and_then(|()| match_.tick()).unwrap();
+    assert_eq!(*diarist.diary.lock().unwrap(), ["ask 1", "ask 2", "answer 1", "answer 2"]);
+    assert_eq!(match_.state().held()[..2], [Buttons::nth(0); 2]);
+}
+
+#[test]
+fn a_state_is_a_value_that_another_thread_can_play_on() {
+    let mut match_ = Match::new(plan("bomberman")).unwrap();
+    (0..300).try_for_each(|_| match_.step()).unwrap();
+    let hash = |state: &MatchState| state.round().unwrap().hash().unwrap();
+    let before = hash(match_.state());
+    let play_on = || {
+        let mut copy = match_.state().try_clone().unwrap();
+        std::thread::spawn(move || (0..300).try_for_each(|_| copy.tick()).map(|()| hash(&copy)))
+    };
+    let [one, other] = [play_on(), play_on()].map(|thread| thread.join().unwrap().unwrap());
+    assert!(one == other && one != before && hash(match_.state()) == before);
+}
+
+#[test]
+fn the_engine_finds_only_what_it_is_handed() {
+    assert!(Catalogue::new(Installation::default()).all().0.is_empty());
+    let bundled_games = vec![&cabinet_cervi::CABINET_TABLE];
+    let cervi =
+        Catalogue::new(Installation { bundled_games, ..Installation::default() }).find("cervi").unwrap();
+    assert!(cervi.content.game_script("scoring").unwrap().is_none());
+}
+
+#[test]
+fn a_replay_plays_under_the_revision_that_it_was_recorded_with() {
+    let desk = Desk::new();
+    let specimen = CATALOGUE.load(&desk.path(&desk.library("fixture_games", "specimen"))).unwrap();
+    let mut match_ = Match::new(Plan { rounds: Some(1), ..Plan::bare(specimen.clone(), 1) }).unwrap();
+    match_.record_to(&desk.path("a.replay")).and_then(|()| match_.play_out(|_| {})).unwrap();
+    let mut recording = Recording::open(&desk.path("a.replay"), |_| Ok(specimen)).unwrap();
+    assert_eq!(recording.rounds[0].start.setup.revision, 3);
+    let seen = [2, 0, 9].map(|revision| {
+        Arc::make_mut(&mut recording.rounds[0]).start.setup.revision = revision;
+        let view = Playback::new(&recording, 0).unwrap().state().round().unwrap().view(None).unwrap();
+        view.decode::<Value>().unwrap()["revision"].take()
+    });
+    assert_eq!(seen, [2, 3, 3]);
+}
+
+#[test]
+fn a_restarted_round_leaves_nothing_behind() {
+    let desk = Desk::new();
+    desk.write("fails.lua", "function think() error('no') end").write(
+        "once.lua",
+        "function on.round_start(round)
+           if not started then started = true score.add(1, 5) banner('first') finish() end
+           score.add(2, round)
+         end",
+    );
+    let path = |name| desk.path(name).display().to_string();
+    let players = [path("fails.lua"), "rookie".into()].map(|who| who.parse().unwrap()).into();
+    let request = Request { players, scoring: Some(path("once.lua")), ..Request::default() };
+    let mut match_ = Match::new(request.plan(game("cervi"), Audience::Window).unwrap()).unwrap();
+    (0..5).try_for_each(|_| match_.step()).unwrap();
+    assert!(match_.state().is_last_round() && match_.faults().len() == 1);
+    match_.start_round().unwrap();
+    let state = match_.state();
+    assert!(!state.is_last_round() && state.banner().is_none() && match_.faults().is_empty());
+    assert_eq!([0, 1].map(|index| state.seats().get(Seat::from_index(index)).unwrap().score.0), [0.0, 1.0]);
+}
+
+#[test]
+fn the_sdks_generator_serves_rand() {
+    let roll = |seed| Rng::new(seed).random_range(0..1_000_000);
+    assert!(roll(1) == roll(1) && roll(1) != roll(2));
+}
+
+#[test]
+fn a_match_file_that_names_a_library_says_so_and_still_plays() {
+    let desk = Desk::new();
+    let library = desk.library("fixture_games", "sent/tally");
+    desk.write("sent/match.yaml", format!("game: ./{}", &library[5..])).write("plain.yaml", "game: cervi");
+    assert_mentions(&desk.run("run sent/match.yaml").1, &["native code", &library[5..]]);
+    assert_eq!(desk.run("run plain.yaml").1, "");
+}
+
+#[test]
+fn yaml_that_would_unfold_hugely_and_endless_mods_are_refused() {
+    let desk = Desk::new();
+    let flat = format!("[&a~[{}]{}]", "1,".repeat(9000), ",*a".repeat(9000));
+    let long = format!("[&a~{}{}]", "x".repeat(30_000), ",*a".repeat(9000));
+    for value in [flat, long] {
+        desk.write("m.yaml", format!("game: cervi\nrules:\n  starts: {}", value.replace('~', " ")));
+        desk.refuses("run m.yaml", &["m.yaml", "100,000 values or 1 MiB"]);
+        desk.refuses(&format!("run cervi --set starts={value}"), &["100,000 values or 1 MiB"]);
+    }
+    desk.write("m.yaml", format!("game: cervi\nmods: [&a gaps{}]", ",*a".repeat(19_999)));
+    desk.refuses("run m.yaml", &["limit is 100 mods", "20000"]);
+}
+
+#[test]
+fn a_library_loads_without_a_temporary_folder() {
+    let desk = Desk::new();
+    let mut run = desk.command(&format!("run {}", desk.library("fixture_games", "tally")));
+    assert!(run.env("TMPDIR", desk.path("missing")).output().unwrap().status.success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_library_that_is_found_again_is_loaded_once() {
+    let desk = Desk::new();
+    let path = desk.path(&desk.library("fixture_games", "tally"));
+    let marked = [std::fs::read(&path).unwrap(), vec![7; 4321]].concat();
+    std::fs::write(&path, &marked).unwrap();
+    (0..5).for_each(|_| _ = CATALOGUE.load(&path).unwrap());
+    let open = std::fs::read_dir("/proc/self/fd").unwrap().flatten().flat_map(|it| it.path().metadata());
+    assert_eq!(open.filter(|file| file.len() == marked.len() as u64).count(), 1);
+}

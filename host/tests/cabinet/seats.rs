@@ -1,0 +1,139 @@
+//! Players who come and go during a match.
+
+use cabinet::installation::CATALOGUE;
+use cabinet_engine::matches::{Audience, Driver, Match, Participant, Phase, Request};
+use cabinet_engine::replay::{Recording, Timeline, verify};
+use cabinet_engine::report::Report;
+use cabinet_sdk::{Player, Seat};
+use serde_json::{Value, json};
+
+use crate::served::Served;
+use crate::support::{Desk, game};
+
+/// Has seat 1 win each round at once, or whoever has the lowest seat.
+const LOWEST_WINS: &str = "function on.round_start() after(0, function()
+    local places = {}
+    for index, player in ipairs(players) do places[player.seat] = index end
+    end_round(places)
+  end) end";
+
+struct Evening {
+    match_: Match,
+    desk: Desk,
+}
+
+impl Evening {
+    fn of(name: &str, mod_text: &str) -> Self {
+        let desk = Desk::new();
+        let mods = vec![desk.write("my.lua", mod_text).path("my.lua").display().to_string()];
+        let request = Request { mods, seed: Some(1), ..Request::default() };
+        let mut match_ = Match::new(request.plan(game(name), Audience::Remote).unwrap()).unwrap();
+        match_.record_to(&desk.path("a.replay")).unwrap();
+        Self { match_, desk }
+    }
+
+    fn join(&mut self, player: Player) -> Seat {
+        self.match_.join(Participant { player, driver: Driver::Human { keys: None } }).unwrap().unwrap()
+    }
+
+    fn play_round(&mut self) {
+        self.match_.step().unwrap();
+        while self.match_.phase() == Phase::Playing {
+            self.match_.tick().unwrap();
+        }
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::open(&self.desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap()
+    }
+
+    /// Each player's name, score and rounds won, which the replay must agree with.
+    fn result(&mut self) -> Value {
+        let report: Report = self.match_.finish().unwrap();
+        assert_eq!(verify(&self.recording()).unwrap(), report);
+        report
+            .players
+            .iter()
+            .enumerate()
+            .map(|(at, it)| json!([it.player.name, it.score, report.wins(at)]))
+            .collect()
+    }
+}
+
+#[test]
+fn the_others_keep_their_seats_and_colours_when_the_first_leaves() {
+    let server = Served::start(Desk::new(), "bomberman -p human");
+    let mut browsers = ["A", "B", "C", "D"].map(|name| server.join(name, None).0);
+    let players = |table: &Value| table["players"].as_array().unwrap().clone();
+    let before = players(&browsers[3].until("table", |table| players(table).len() == 4));
+    browsers[0].say(json!({"type": "leave"}));
+    browsers[3].until("table", |table| players(table).len() == 3);
+    let _newcomer = server.join("E", None);
+    let after = players(&browsers[3].until("table", |table| players(table).len() == 4));
+    assert_eq!((&after[0]["name"], &after[1..]), (&json!("E"), &before[1..]));
+}
+
+#[test]
+fn a_seat_stays_empty_from_round_to_round_in_every_game() {
+    for name in ["cervi", "bomberman", "predator"] {
+        let mut evening = Evening::of(name, LOWEST_WINS);
+        for (who, side) in [("A", "prey"), ("B", "predator"), ("C", "predator")] {
+            let player = Player::named(who);
+            evening.join(if name == "predator" { player.on_side(side, 0) } else { player });
+        }
+        evening.match_.leave(Seat::FIRST).unwrap();
+        (0..2).for_each(|_| evening.play_round());
+        assert!(!evening.match_.state().round().unwrap().is_alive(Seat::FIRST).unwrap());
+        let rounds = evening.match_.finish().unwrap().rounds;
+        assert_eq!(json!([rounds[1].ticks, rounds[1].places]), json!([1, [null, 1, 2]]), "{name}");
+        assert_eq!(verify(&evening.recording()).unwrap().rounds, rounds);
+    }
+}
+
+#[test]
+fn a_streak_does_not_go_with_the_seat() {
+    let mut evening = Evening::of("cervi", LOWEST_WINS);
+    let [first, _] = ["A", "B"].map(|name| evening.join(Player::named(name)));
+    (0..2).for_each(|_| evening.play_round());
+    evening.match_.leave(first).unwrap();
+    assert_eq!(evening.join(Player::named("C")), first);
+    evening.play_round();
+    assert_eq!(evening.result(), json!([["C", 1, 1], ["B", 0, 0], ["A", 2, 2]]));
+}
+
+#[test]
+fn rounds_won_stay_with_each_player_and_leaving_is_no_death() {
+    let mut evening = Evening::of("predator", "rules.max_moves = 2");
+    for (name, side) in [("mouse", "prey"), ("other", "prey"), ("cat", "predator")] {
+        evening.join(Player::named(name).on_side(side, 0));
+    }
+    evening.play_round();
+    (0..2).try_for_each(|_| evening.match_.step()).unwrap();
+    evening.match_.leave(Seat::FIRST).unwrap();
+    assert_eq!(evening.join(Player::named("late").on_side("predator", 0)), Seat::FIRST);
+    evening.match_.leave(Seat::from_index(2)).unwrap();
+    evening.play_round();
+    assert_eq!(evening.result(), json!([["late", 0, 0], ["other", 6, 2], ["cat", 0, 0], ["mouse", 3, 1]]));
+    assert_eq!(Timeline::load(&evening.recording(), 1).unwrap().deaths, []);
+}
+
+#[test]
+fn mods_hear_who_comes_and_goes_and_of_each_round_once() {
+    let desk = Desk::new();
+    desk.write(
+        "my.lua",
+        "local heard = {}
+         local function note(what) return function(number)
+           heard[#heard + 1] = what .. number
+           banner(table.concat(heard, ' '))
+         end end
+         on.setup, on.round_start, on.join, on.leave = note 's', note 'r', note 'j', note 'l'
+         function on_join() end",
+    );
+    let server = Served::start(desk, "predator -p human --mod my.lua");
+    let (mut browser, _) = server.join("Ana", None);
+    assert_eq!(browser.next("table")["banner"]["text"], "j1 s1 r1");
+    browser.until("table", |table| table["countdown"].is_null());
+    server.join("Bo", None).0.say(json!({"type": "leave"}));
+    browser.until("table", |table| table["banner"]["text"] == "j1 s1 r1 j2 l2");
+}
