@@ -25,7 +25,7 @@ Examples:
   cabinet play cervi                               steer a worm against three bots
   cabinet play cervi -p human -p human -p veteran  two friends and a bot
   cabinet run cervi -p my.lua -p rookie --rounds 200
-  cabinet serve cervi --listen 0.0.0.0             let the room join from their browsers
+  cabinet serve --listen 0.0.0.0                   a room that friends join from their browsers
   cabinet tournament cervi class/ --out league     rate a folder of bots
   cabinet list cervi                               its bots, mods, arenas, rules and keys
   cabinet new game coins                           start a game of your own";
@@ -44,7 +44,7 @@ enum Command {
     Play(play::Play),
     /// Play bots against each other, headless and flat out
     Run(run::Run),
-    /// Host a game for browsers and socket clients
+    /// Host a room or a game, for browsers and socket clients
     Serve(serve::Serve),
     /// Watch, verify, export or take over a recording
     Replay(replay::Replay),

@@ -1,12 +1,12 @@
-//! A game's key sets, checked, and shared out among the humans.
+//! A game's keys and gamepad buttons, checked, and shared out among the humans.
 
 pub mod keys;
+pub mod pad;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::content::Kind;
-use cabinet_engine::matches::Plan;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::read_controls;
 use cabinet_engine::wording::counted;
@@ -15,6 +15,7 @@ use cabinet_sdk::{Buttons, Seat};
 use serde_json::{Map, Value};
 
 pub use self::keys::Key;
+use self::pad::PadMap;
 
 /// One human's keys, in the order of the game's buttons.
 pub type KeySet = Vec<(Key, Buttons)>;
@@ -22,6 +23,7 @@ pub type KeySet = Vec<(Key, Buttons)>;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Controls {
     pub sets: Vec<KeySet>,
+    pub pad: PadMap,
 }
 
 impl Controls {
@@ -36,9 +38,14 @@ impl Controls {
             }
             None => plugin.content.game_script("controls")?,
         };
-        let Some(script) = script else { return Ok(Self::default()) };
-        let mut controls = Self::default();
-        for bindings in read_controls(&plugin.info, &script)? {
+        let Some(script) = script else {
+            return Ok(Self { sets: Vec::new(), pad: PadMap::new(&plugin.info, &[])? });
+        };
+        let written = read_controls(&plugin.info, &script)?;
+        let pad =
+            PadMap::new(&plugin.info, &written.pad).with_context(|| format!("{}: pad", script.main.label))?;
+        let mut controls = Self { sets: Vec::new(), pad };
+        for bindings in written.key_sets {
             controls.sets.push(KeySet::new());
             for binding in bindings {
                 let quoted = format!("\"{}\"", binding.key);
@@ -89,25 +96,38 @@ impl Controls {
             let keys: Vec<_> = keys.as_array().into_iter().flatten().map(Value::to_string).collect();
             format!("[{}] = {{ {} }}", Value::from(button.as_str()), keys.join(", "))
         };
-        let sets = self
-            .names(game)
-            .into_iter()
-            .map(|set| format!("  {{ {} }},\n", set.iter().map(entry).collect::<Vec<_>>().join(", ")));
-        format!("{}\nreturn {{\n{}}}\n", Self::HEADING, sets.collect::<String>())
+        let table = |set: Map<String, Value>| {
+            format!("{{ {} }}", set.iter().map(entry).collect::<Vec<_>>().join(", "))
+        };
+        let sets = self.names(game).into_iter().map(|set| format!("  {},\n", table(set)));
+        let pad = Some(self.pad.names(game))
+            .filter(|_| self.pad.is_written)
+            .map(|pad| format!("  pad = {},\n", table(pad)));
+        format!("{}\nreturn {{\n{}}}\n", Self::HEADING, sets.chain(pad).collect::<String>())
     }
 
     /// A set for each human: the one they asked for, or else the first that is free.
-    pub fn share_out(&self, plan: &Plan) -> Result<Vec<(Seat, KeySet)>> {
+    pub fn share_out(
+        &self,
+        game: &Description,
+        mut humans: Vec<(Seat, Option<usize>)>,
+    ) -> Result<Vec<(Seat, KeySet)>> {
         ensure!(
-            !self.sets.is_empty() || plan.humans().next().is_none(),
+            !self.sets.is_empty() || humans.is_empty(),
             "a human needs keys, and there is no scripts/{}/controls.lua",
-            plan.plugin.info.name
+            game.name
         );
         let mut free: Vec<Option<&KeySet>> = self.sets.iter().map(Some).collect();
-        let mut humans: Vec<_> = plan.humans().collect();
         humans.sort_by_key(|(_, asked)| asked.is_none());
         let mut shares = Vec::new();
-        for (seat, asked) in humans {
+        for &(seat, asked) in &humans {
+            if let Some((first, Some(number))) =
+                humans.iter().find(|other| other.1 == asked).filter(|it| it.0 != seat)
+            {
+                bail!(
+                    "seats {first} and {seat} both ask for keys={number}; each human needs a key set of their own"
+                );
+            }
             let set = match asked {
                 Some(number) => free.get_mut(number.wrapping_sub(1)).and_then(Option::take),
                 None => free.iter_mut().find_map(Option::take),

@@ -1,27 +1,29 @@
-//! The server. One thread, the room, owns the match; connections talk to it by messages.
+//! The server. Connections talk by messages to the one thread that owns the room.
 
-mod client;
+mod address;
 mod delta;
+mod inbox;
 mod limit;
 mod line;
-mod messages;
-mod room;
-mod roster;
+mod party;
+mod single_game;
 mod web;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, Result};
-use cabinet_engine::plugin::Plugin;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::{Builder, Runtime};
 
-pub use self::client::secret;
+pub use self::inbox::Inbox;
 use self::limit::ConnectionLimit;
-use self::messages::Message;
-pub use self::room::{Inbox, OwnScreen, Room, Settings};
-use crate::controls::Controls;
+pub use self::party::Party;
+pub use self::single_game::{OwnScreen, Settings, SingleGame};
+use crate::room::Room;
+use crate::room::messages::Message;
+
+pub const WEB_PORT: u16 = 8080;
 
 /// The open ports. They close when this is dropped.
 pub struct Server {
@@ -32,32 +34,26 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn open(
-        plugin: &Plugin,
-        controls: &Controls,
-        listen: IpAddr,
-        web_port: u16,
-        line_port: Option<u16>,
-    ) -> Result<(Self, Inbox)> {
+    pub fn open(room: &Room, listen: IpAddr, web_port: u16, line_port: Option<u16>) -> Result<(Self, Inbox)> {
         // Many systems allow a process fewer files than the limit allows connections.
         rlimit::increase_nofile_limit(4 * limit::MOST_CONNECTIONS as u64)?;
         let runtime = Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let entered = runtime.enter();
-        let ((room, inbox), limit) = (mpsc::channel(), ConnectionLimit::default());
+        let ((sender, inbox), limit) = (mpsc::channel(), ConnectionLimit::default());
         let line = line_port.map(|port| bind((listen, port).into(), "--port")).transpose()?;
         let web = bind((listen, web_port).into(), "--web-port")?;
         let addresses = (web.local_addr()?, line.as_ref().map(|line| line.local_addr()).transpose()?);
 
-        runtime.spawn(web::serve(web, limit.clone(), web::router(plugin, controls, room.clone())));
-        line.map(|line| runtime.spawn(line::serve(line, limit, room.clone())));
-        let stop = room.clone();
+        runtime.spawn(web::serve(web, limit.clone(), web::router(room.follow_game(), sender.clone())));
+        line.map(|line| runtime.spawn(line::serve(line, limit, sender.clone())));
+        let stop = sender.clone();
         runtime.spawn(async move {
             if tokio::signal::ctrl_c().await.is_ok() {
                 let _ = stop.send(Message::Stop);
             }
         });
         drop(entered);
-        Ok((Self { web: addresses.0, line: addresses.1, room, _runtime: runtime }, Inbox(inbox)))
+        Ok((Self { web: addresses.0, line: addresses.1, room: sender, _runtime: runtime }, Inbox(inbox)))
     }
 
     pub fn stop(&self) {
@@ -67,13 +63,24 @@ impl Server {
 
     /// The addresses to type into a browser, the best for other devices first.
     pub fn links(&self) -> Vec<String> {
-        let mut hosts = vec![self.web.ip()];
-        if self.web.ip().is_unspecified() {
-            hosts = if_addrs::get_if_addrs().into_iter().flatten().map(|interface| interface.ip()).collect();
-            hosts.retain(IpAddr::is_ipv4);
-            hosts.sort_by_key(IpAddr::is_loopback);
-        }
+        let hosts = if self.web.ip().is_unspecified() { address::own() } else { vec![self.web.ip()] };
         hosts.into_iter().map(|host| format!("http://{}/", SocketAddr::new(host, self.web.port()))).collect()
+    }
+
+    /// The best of them.
+    pub fn link(&self) -> Result<String> {
+        self.links().into_iter().next().context("this computer has no IPv4 address")
+    }
+
+    /// How to come in, for the console.
+    pub fn directions(&self, room: &Room) -> Result<String> {
+        let mut text = format!("  Play in a browser:  {}", self.links().join("  "));
+        text.extend(self.line.map(|address| format!("\n  Socket clients:     {address}")));
+        text += &format!("\n  Watch everything:   {}#watch={}", self.link()?, room.watch_key);
+        if self.web.ip().is_loopback() {
+            text += "\nOnly this computer can connect. Add --listen 0.0.0.0 to open it to the local network.";
+        }
+        Ok(text)
     }
 }
 

@@ -2,20 +2,24 @@
 
 mod app;
 mod board;
+mod countdown;
 mod display;
 mod inspector;
+mod invitation;
 mod keyboard;
 mod keys_screen;
 mod launcher;
 mod match_screen;
 mod menu;
 mod overlays;
+mod qr_code;
 mod replay_screen;
 mod scoreboard;
 mod screen;
 mod settings;
 mod shell;
 mod spectator_screen;
+mod text;
 mod theme;
 
 pub use app::AppContext;

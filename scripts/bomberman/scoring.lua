@@ -10,3 +10,5 @@ function on.round_end(result)
     if settings.target > 0 and score.get(player.seat) >= settings.target then finish() end
   end
 end
+
+return { goal = settings.target > 0 and ("The first to win %g rounds takes the match."):format(settings.target) }

@@ -9,4 +9,5 @@ return {
   { left = "Numpad+", right = "Numpad-" },
   { left = "Left", right = "Right" },
   { left = "6", right = "7" },
+  pad = { left = { "Left", "LeftShoulder", "LeftTrigger" }, right = { "Right", "RightShoulder", "RightTrigger" } },
 }

@@ -39,3 +39,5 @@ function on.round_end(result)
     if settings.target > 0 and score.get(player.seat) >= settings.target then finish() end
   end
 end
+
+return { goal = settings.target > 0 and ("The first to %g points wins. A round is worth one."):format(settings.target) }

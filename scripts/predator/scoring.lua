@@ -22,3 +22,5 @@ function on.round_end(result)
   rounds_played = rounds_played + 1
   if settings.rounds > 0 and rounds_played >= settings.rounds then finish() end
 end
+
+return { goal = settings.rounds > 0 and ("The team with the most points after %g rounds wins."):format(settings.rounds) }

@@ -48,6 +48,7 @@
 ---@field flame_ms integer How long a flame burns, and a spent shield protects.
 ---@field curse_ms integer How long a bad bonus lasts.
 ---@field brick_bonus_chance number The share of bricks without a bonus of their own that hide a random one.
+---@field shuffle_starts boolean
 
 ---@class bomberman.Route
 ---@field button? bomberman.Direction The first step; absent at the goal itself.

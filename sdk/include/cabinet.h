@@ -20,8 +20,8 @@
  *                 (rules): [Field], (events): [Message], (queries): [Message], (commands): [Message]}
  *                Each key means what the field of that name does in the SDK's `Info`, but for
  *                `one_shot`, which is a mask: bit i stands for buttons[i].
- *   Field        {name: str, (meaning): str, (kind): str, (default): any, (min): float?,
- *                 (max): float?, (choices): [str]}
+ *   Field        {name: str, (title): str, (meaning): str, (kind): str, (default): any,
+ *                 (min): float?, (max): float?, (choices): [str]}
  *                `kind` is integer, number, boolean, string, array or object.
  *   Message      {name: str, (meaning): str, (fields): [Field]}
  *   Rules        {NAME: any}

@@ -55,6 +55,8 @@ pub struct TablePlace {
 pub struct Field {
     /// Its key.
     pub name: String,
+    /// What a menu calls it, from `#[schemars(title = "...")]`; empty if the key will do.
+    pub title: String,
     /// Its doc comment.
     pub meaning: String,
     /// Its JSON Schema type: `integer`, `number`, `boolean`, `string`, `array` or `object`.

@@ -20,6 +20,7 @@ pub fn fields(schema: &Value) -> Vec<Field> {
         let words = forms.iter().flat_map(|form| [&form["enum"], &form["const"]]).flat_map(one_or_many);
         Field {
             name: name.clone(),
+            title: property["title"].as_str().unwrap_or_default().to_owned(),
             meaning: meaning(property),
             kind: kinds.find(|kind| *kind != "null").unwrap_or_default().to_owned(),
             default: property["default"].clone(),

@@ -28,11 +28,12 @@ pub use seating::{SeatRequest, find_bot};
 use seeds::Stream;
 use trace::Trace;
 
-use crate::content::Document;
+use crate::content::{Document, Script};
 use crate::journal::JournalledState;
 use crate::plugin::{Events, Plugin};
 use crate::report::{Fault, History, Report, RoundReport};
 use crate::state::{MatchInput, MatchState, RoundStart};
+use crate::wording::counted;
 
 /// Where a match stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +147,17 @@ impl Match {
     /// The rules in force.
     pub fn rules(&self) -> &RuleValues {
         &self.rules
+    }
+
+    /// What wins the match, in a sentence.
+    pub fn goal(&self) -> String {
+        match (self.plan.rounds, self.mods.goal()) {
+            (Some(rounds), _) => {
+                format!("Whoever has the most points after {} wins.", counted(rounds as usize, "round"))
+            }
+            (None, Some(goal)) => goal.to_owned(),
+            (None, None) => self.plan.mods.first().map_or("", Script::summary).to_owned(),
+        }
     }
 
     /// What the match is waiting for.

@@ -59,6 +59,11 @@ impl Pacer {
         self.pace = Pace::Idle;
     }
 
+    /// Takes up another match, whose banners count from the start again.
+    pub fn forget_banner(&mut self) {
+        self.banner_serial = 0;
+    }
+
     /// Cuts the countdown or the result short.
     pub fn skip(&mut self) {
         self.pace = match self.pace {
@@ -68,7 +73,7 @@ impl Pacer {
     }
 
     /// Lets real time pass, and says whether any tick was played. Each takes its buttons from
-    /// `inputs`, and is then shown to `after_tick`.
+    /// `inputs`, of which a seat may have several, and is then shown to `after_tick`.
     pub fn advance(
         &mut self,
         elapsed: Duration,
@@ -86,12 +91,14 @@ impl Pacer {
             Pace::Countdown(left) | Pace::Result(left) if *left > waited => *left -= waited,
             Pace::Countdown(_) | Pace::Result(_) => self.skip(),
             Pace::Play => {
+                inputs.sort_by_key(|(seat, _)| *seat);
                 let one_shot = match_.plan().plugin.info.one_shot;
                 for _ in 0..self.scheduler.advance(elapsed, match_.state().stage()?.tick) {
                     if match_.phase() == Phase::Playing {
-                        inputs
-                            .iter_mut()
-                            .try_for_each(|(seat, input)| match_.hold(*seat, input.take(one_shot)))?;
+                        for shared in inputs.chunk_by_mut(|one, next| one.0 == next.0) {
+                            let held = shared.iter_mut().map(|(_, input)| input.take(one_shot)).collect();
+                            match_.hold(shared[0].0, held)?;
+                        }
                         match_.tick()?;
                         after_tick(match_);
                         has_ticked = true;

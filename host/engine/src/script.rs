@@ -16,7 +16,7 @@ mod sandbox;
 mod stopwatch;
 mod wire;
 
-pub use controls::{Binding, read_controls};
+pub use controls::{Binding, Bindings, read_controls};
 pub(crate) use modding::{Mod, ModSetup, lend_to_mods};
 pub use protocol::{Arguments, Call, Protocol};
 pub use sandbox::{Sandbox, SandboxConfig};

@@ -35,7 +35,8 @@ pub struct Banner {
     pub tick: u64,
 }
 
-/// What a match's inputs act on. Only [`apply`](Self::apply) and [`tick`](Self::tick) move it on.
+/// What a match's inputs act on. [`apply`](Self::apply) and [`tick`](Self::tick) move it on, and
+/// [`conclude`](Self::conclude) ends its rounds.
 pub struct MatchState {
     plugin: Arc<Plugin>,
     seats: Seats,

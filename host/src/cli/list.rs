@@ -72,13 +72,13 @@ impl List {
             (scripts(game, Kind::Bot), scripts(game, Kind::Mod), game.content.names(Kind::Arena));
         let scoring = Match::declared_options(game, None).unwrap_or_default();
         let controls = Controls::load(game, None).inspect_err(|error| warn(error));
-        let keys = controls.map(|controls| controls.names(info)).unwrap_or_default();
+        let (keys, pad) = controls.map(|it| (it.names(info), it.pad.names(info))).unwrap_or_default();
         if self.json {
             return say_json(&json!({
                 "name": info.name, "title": info.title, "source": game.source.to_string(),
                 "instructions": info.instructions, "min_seats": info.min_seats, "max_seats": info.max_seats,
                 "sides": info.sides, "buttons": info.buttons, "bots": bots, "mods": mods, "arenas": arenas,
-                "default_arena": info.default_arena, "rules": info.rules, "scoring": scoring, "keys": keys,
+                "default_arena": info.default_arena, "rules": info.rules, "scoring": scoring, "keys": keys, "pad": pad,
                 "events": info.events, "queries": info.queries, "commands": info.commands,
             }));
         }
@@ -91,9 +91,10 @@ impl List {
             let options = settings(&name, &options);
             [name, error.unwrap_or(summary), options]
         };
-        let key_rows = keys.iter().zip(1..).map(|(set, number): (_, u32)| {
+        let humans = keys.iter().zip((1..).map(|number: u32| number.to_string()));
+        let key_rows = humans.chain([(&pad, "gamepad".to_owned())]).map(|(set, who)| {
             let bindings = set.iter().map(|(button, keys)| format!("{button}: {}", words(keys)));
-            [number.to_string(), bindings.collect::<Vec<_>>().join("   ")]
+            [who, bindings.collect::<Vec<_>>().join("   ")]
         });
         let sections = [
             format!(

@@ -37,7 +37,12 @@ impl Play {
 }
 
 pub fn launch() -> Result<()> {
+    launch_with(|_| Ok(()))
+}
+
+pub fn launch_with(prepare: impl FnOnce(&mut Launcher) -> Result<()>) -> Result<()> {
     let mut launcher = Launcher::new(app());
+    prepare(&mut launcher)?;
     window::show("Cabinet", &mut launcher, |_| {})?;
     launcher.close()
 }

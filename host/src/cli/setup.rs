@@ -84,6 +84,13 @@ impl Setup {
         request.plan_file(&file, &CATALOGUE, audience)
     }
 
+    /// Whether no flag is given that only a certain game could make sense of.
+    pub fn is_for_any_game(&self) -> bool {
+        let has_lists = !(self.players.is_empty() && self.mods.is_empty() && self.settings.is_empty());
+        let has_files = self.arena.is_some() || self.scoring.is_some() || self.controls.is_some();
+        !has_lists && !has_files && self.ticks.is_none() && self.budget.is_none()
+    }
+
     pub fn controls(&self, plugin: &Plugin) -> Result<Controls> {
         Controls::load(plugin, self.controls.as_deref())
     }
@@ -112,6 +119,10 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    pub fn has_files(&self) -> bool {
+        self.record.is_some() || self.trace.is_some() || self.screenshot.is_some()
+    }
+
     pub fn start(&self, plan: Plan, setup: &Setup) -> Result<Match> {
         for output in [&self.record, &self.trace, &self.screenshot].into_iter().flatten() {
             let Ok(existing) = output.canonicalize() else { continue };

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
 
+/// How long a client may say nothing, or take nothing in.
+pub const SILENCE: Duration = Duration::from_secs(5);
 pub const MOST_CONNECTIONS: usize = 1024;
 /// So that one machine can't shut the others out. The server's own is exempt.
 const MOST_FROM_ONE_ADDRESS: usize = 256;

@@ -10,8 +10,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use super::limit::{ConnectionLimit, Permit};
-use super::messages::{LineRequest, Message, SILENCE};
+use super::limit::{ConnectionLimit, Permit, SILENCE};
+use crate::room::messages::{LineRequest, Message};
 
 const LONGEST_LINE: usize = 256;
 /// After this long, a line with no ending is tried as it stands.

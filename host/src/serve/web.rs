@@ -1,29 +1,28 @@
 //! Browsers: the page's files, and the door to its WebSocket.
 
-mod session;
+mod connection;
 
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use axum::extract::{State, WebSocketUpgrade};
+use axum::extract::{Path, State, WebSocketUpgrade};
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Extension, Json, Router};
-use cabinet_engine::plugin::Plugin;
+use axum::{Extension, Router};
 use cabinet_sdk::Font;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use include_dir::{Dir, include_dir};
-use serde_json::{Map, Value, json};
 use tokio::net::TcpListener;
+use tokio::sync::watch;
 
-use super::limit::{ConnectionLimit, Permit};
-use super::messages::{Message, SILENCE};
-use crate::controls::Controls;
+use super::limit::{ConnectionLimit, Permit, SILENCE};
+use crate::room::GamePage;
+use crate::room::messages::Message;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/public");
 
@@ -31,10 +30,16 @@ const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 
 const LONGEST_MESSAGE: usize = 1024;
 const LONGEST_HEAD: usize = 32 << 10;
 
-pub fn router(plugin: &Plugin, controls: &Controls, room: Sender<Message>) -> Router {
-    let about = Json(about(plugin, controls));
-    let routes = Router::new().route("/game.json", get(async || about)).route("/ws", get(upgrade));
-    routes.fallback(get(file)).with_state(room)
+/// What the routes share.
+#[derive(Clone)]
+struct Site {
+    game: watch::Receiver<Option<Arc<GamePage>>>,
+    room: Sender<Message>,
+}
+
+pub fn router(game: watch::Receiver<Option<Arc<GamePage>>>, room: Sender<Message>) -> Router {
+    let routes = Router::new().route("/game.json", get(about)).route("/sounds/{name}", get(sound));
+    routes.route("/ws", get(upgrade)).fallback(get(file)).with_state(Site { game, room })
 }
 
 /// `axum::serve` would neither count connections nor drop a silent one.
@@ -57,14 +62,16 @@ pub async fn serve(listener: TcpListener, limit: ConnectionLimit, router: Router
     }
 }
 
-fn about(Plugin { info, .. }: &Plugin, controls: &Controls) -> Value {
-    // winit names its keys as the web does.
-    let codes = |button| controls.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
-    let keys: Map<_, _> = info.buttons.iter().cloned().zip((0..).map(codes)).collect();
-    json!({
-        "name": info.name, "title": info.title, "instructions": info.instructions,
-        "sides": info.sides, "buttons": info.buttons, "keys": keys,
-    })
+async fn about(State(mut site): State<Site>) -> Result<Response, StatusCode> {
+    let game = site.game.wait_for(Option::is_some).await.ok().and_then(|game| game.clone());
+    let json = game.ok_or(StatusCode::SERVICE_UNAVAILABLE)?.json.to_string();
+    Ok(([(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-cache")], json).into_response())
+}
+
+async fn sound(State(site): State<Site>, Path(name): Path<String>) -> Result<Response, StatusCode> {
+    let wav =
+        site.game.borrow().clone().and_then(|game| game.effects.wav(&name)).ok_or(StatusCode::NOT_FOUND)?;
+    Ok(([(CONTENT_TYPE, "audio/wav"), (CACHE_CONTROL, "no-cache")], wav).into_response())
 }
 
 async fn file(uri: Uri) -> Response {
@@ -82,7 +89,7 @@ async fn file(uri: Uri) -> Response {
 }
 
 async fn upgrade(
-    State(room): State<Sender<Message>>,
+    State(site): State<Site>,
     Extension(permit): Extension<Arc<Permit>>,
     headers: HeaderMap,
     socket: WebSocketUpgrade,
@@ -94,7 +101,7 @@ async fn upgrade(
     let socket =
         socket.read_buffer_size(4096).max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
     socket.on_upgrade(async move |socket| {
-        session::run(socket, room).await;
+        connection::run(socket, permit.address, site.room).await;
         drop(permit);
     })
 }

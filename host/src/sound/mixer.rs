@@ -35,8 +35,12 @@ impl Mixer {
         // Squared, so that equal steps sound about equal.
         self.gain = if volume > 0.0 { volume.min(1.0).powi(2) } else { 0.0 };
         if self.gain == 0.0 {
-            self.effects.clear();
+            self.drop_effects();
         }
+    }
+
+    pub fn drop_effects(&mut self) {
+        self.effects.clear();
     }
 
     pub fn play(&mut self, effect: &Sound) {

@@ -10,8 +10,9 @@ use cabinet_engine::state::MatchState;
 use cabinet_sdk::description::Description;
 
 use super::Speaker;
+use super::cues::Cues;
 use super::mixer::Mixer;
-use super::score::{BANNER, Conductor, ROUND_END, Score, USUAL_TEMPO};
+use super::score::{Conductor, Score, USUAL_TEMPO};
 use crate::stderr::note;
 
 /// The game time between two questions about the tempo.
@@ -23,9 +24,7 @@ pub struct Soundtrack {
     score: Score,
     /// The latest answer, and the tick in which it was given.
     tempo: Option<(f32, u64)>,
-    /// The serial of the latest banner.
-    banner: Option<u64>,
-    round_has_ended: bool,
+    cues: Cues,
 }
 
 impl Soundtrack {
@@ -41,7 +40,7 @@ impl Soundtrack {
 
     /// Plays what the latest tick calls for.
     pub fn follow(&mut self, match_: &Match, speaker: &Speaker) {
-        for effect in self.cues(match_).into_iter().filter_map(|cue| self.score.effects.get(cue)) {
+        for effect in self.cues.take(match_).into_iter().filter_map(|cue| self.score.effects.get(cue)) {
             speaker.mix(|mixer| mixer.play(effect));
         }
         if match_.phase() == Phase::Playing {
@@ -51,22 +50,6 @@ impl Soundtrack {
             self.tempo = None;
             speaker.mix(Mixer::end_tune);
         }
-    }
-
-    /// The names of what has happened, each once: ten blasts in a tick are one sound.
-    fn cues<'a>(&mut self, match_: &'a Match) -> Vec<&'a str> {
-        let mut cues: Vec<&str> = match_.events().iter().flatten().map(|event| event.name).collect();
-        let banner = match_.state().banner().map(|banner| banner.serial);
-        if std::mem::replace(&mut self.banner, banner) != banner && banner.is_some() {
-            cues.push(BANNER);
-        }
-        let has_ended = match_.phase() != Phase::Playing;
-        if !std::mem::replace(&mut self.round_has_ended, has_ended) && has_ended {
-            cues.push(ROUND_END);
-        }
-        cues.sort_unstable();
-        cues.dedup();
-        cues
     }
 
     fn tempo(&mut self, state: &MatchState) -> f32 {

@@ -1,10 +1,13 @@
 //! The handle that the window and the back end's thread share.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::back_end;
 use super::mixer::Mixer;
 use crate::stderr::note;
+
+const RETRY: Duration = Duration::from_secs(1);
 
 /// Where sound goes. The default one is connected to nothing, and so is silent.
 #[derive(Clone, Default)]
@@ -17,15 +20,31 @@ struct Shared {
 }
 
 impl Speaker {
-    /// Connects in the background, for the rest of the process. If that fails, it says so once.
+    /// Connects in the background, and again whenever that ends, for the rest of the process.
     pub fn open() -> Self {
         let speaker = Self::default();
         let played = speaker.clone();
-        std::thread::spawn(move || {
-            let Err(error) = back_end::play(&played);
-            note(format_args!("note: playing without sound: {error:#}"));
-        });
+        std::thread::spawn(move || played.keep_playing());
         speaker
+    }
+
+    /// It says why there is no sound once for each time that there is none.
+    fn keep_playing(&self) -> ! {
+        let mut has_told = false;
+        loop {
+            let started = Instant::now();
+            let Err(error) = back_end::play(self);
+            if started.elapsed() > RETRY {
+                has_told = false;
+                continue;
+            }
+            if !std::mem::replace(&mut has_told, true) {
+                note(format_args!("note: playing without sound: {error:#}"));
+            }
+            std::thread::sleep(RETRY);
+            self.mix(Mixer::drop_effects);
+            self.wait_for_sound();
+        }
     }
 
     /// From 0, which is mute, to 1.

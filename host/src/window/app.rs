@@ -1,6 +1,7 @@
-//! What every screen shares: the speaker, the settings and the user's folder.
+//! What every screen shares: the room, the speaker, the settings and the user's folder.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -8,9 +9,12 @@ use anyhow::{Context, Result};
 use cabinet_engine::content;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::replay::RecentReplays;
+use cabinet_sdk::{Canvas, Rect};
 
+use super::invitation::{self, Invitation};
 use super::settings::Settings;
 use super::{Controls, Input, Key};
+use crate::room::Room;
 use crate::sound::Speaker;
 use crate::stderr::warn;
 
@@ -24,6 +28,9 @@ pub struct AppContext {
     pub trouble: Option<String>,
     home: Option<PathBuf>,
     settings: Rc<RefCell<Settings>>,
+    room: Rc<RefCell<Room>>,
+    invitation: Rc<OnceCell<Invitation>>,
+    is_invite_requested: Rc<Cell<bool>>,
 }
 
 impl AppContext {
@@ -32,10 +39,52 @@ impl AppContext {
             home.as_ref().map_or(Ok(Settings::default()), |home| Settings::load(&home.join(SETTINGS)));
         let trouble = loaded.as_ref().err().map(|error| format!("{error:#}"));
         trouble.iter().for_each(warn);
-        let app =
-            Self { speaker, trouble, home, settings: Rc::new(RefCell::new(loaded.unwrap_or_default())) };
+        let settings = Rc::new(RefCell::new(loaded.unwrap_or_default()));
+        let (room, invitation, is_invite_requested) = Default::default();
+        let app = Self { speaker, trouble, home, settings, room, invitation, is_invite_requested };
+        app.room().has_screen = true;
         app.apply_volume();
         app
+    }
+
+    pub(super) fn room(&self) -> RefMut<'_, Room> {
+        self.room.borrow_mut()
+    }
+
+    pub(super) fn invitation(&self) -> Option<&Invitation> {
+        self.invitation.get()
+    }
+
+    /// Whether anybody plays, or may come to, on anything but the keyboard.
+    pub(super) fn has_company(&self) -> bool {
+        self.invitation().is_some() || !self.room().members.is_empty()
+    }
+
+    /// Has the launcher open the room to browsers.
+    pub(super) fn request_invite(&self) {
+        self.is_invite_requested.set(true);
+    }
+
+    pub(super) fn take_invite_request(&self) -> bool {
+        self.is_invite_requested.take()
+    }
+
+    pub(super) fn invite(&self, listen: IpAddr, ports: &[u16]) -> Result<()> {
+        if self.invitation().is_none() {
+            let opened = Invitation::open(&self.room(), listen, ports)?;
+            self.invitation.get_or_init(|| opened);
+        }
+        Ok(())
+    }
+
+    /// Hears the browsers, if there are any. False once Ctrl-C has stopped their server.
+    pub(super) fn listen(&self) -> bool {
+        self.invitation().is_none_or(|invitation| invitation.listen(&mut self.room()))
+    }
+
+    /// Lists the room beside `body` if there is anything to list, and gives the space that is left.
+    pub(super) fn draw_room(&self, canvas: &mut Canvas<'_>, body: Rect) -> Rect {
+        invitation::draw_panel(canvas, body, &self.room(), self.invitation())
     }
 
     pub(super) fn settings(&self) -> Ref<'_, Settings> {
@@ -71,14 +120,16 @@ impl AppContext {
         content::replace(&path, controls.to_lua(&game.info))
     }
 
-    /// F3 and F4 change the volume, and F9 mutes.
-    pub(super) fn input(&self, input: Input) {
+    /// F3 and F4 change the volume, F9 mutes, and a new gamepad joins. Says whether a screen should see it too.
+    pub(super) fn input(&self, input: Input) -> Result<bool> {
         match input {
+            Input::Pad(input) => return self.room().take_pad_input(input),
             Input::Pressed(Key::F3) => self.change_volume(-1),
             Input::Pressed(Key::F4) => self.change_volume(1),
             Input::Pressed(Key::F9) => self.remember(|settings| settings.muted ^= true),
             _ => {}
         }
+        Ok(true)
     }
 
     pub(super) fn change_volume(&self, steps: i32) {

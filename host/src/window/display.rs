@@ -1,5 +1,7 @@
 //! Gets a frame onto the glass: through the GPU if there is one, else by plain copying.
 
+mod connect;
+
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -8,7 +10,11 @@ use cabinet_engine::wording::unknown;
 use cabinet_sdk::Image;
 use pixels::wgpu::DeviceType;
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
+use winit::dpi::PhysicalSize;
+use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
+
+pub use connect::event_loop;
 
 use crate::stderr::note;
 
@@ -16,16 +22,17 @@ use crate::stderr::note;
 const CHOICE: &str = "CABINET_RENDERER";
 
 pub enum Display {
-    Gpu(Box<Pixels<'static>>),
+    /// With the inner window that it draws in, where it has one.
+    Gpu(Box<Pixels<'static>>, Option<Arc<Window>>),
     Software(softbuffer::Surface<Arc<Window>, Arc<Window>>),
 }
 
 impl Display {
-    pub fn open(window: &Arc<Window>) -> Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, window: &Arc<Window>) -> Result<Self> {
         match std::env::var(CHOICE).unwrap_or_default().as_str() {
-            "pixels" => Self::gpu(window, true),
+            "pixels" => Self::gpu(event_loop, window, true),
             "softbuffer" => Self::software(window),
-            "" => Self::gpu(window, false).or_else(|reason| {
+            "" => Self::gpu(event_loop, window, false).or_else(|reason| {
                 note(format_args!("note: drawing with softbuffer ({reason})"));
                 Self::software(window)
             }),
@@ -33,14 +40,16 @@ impl Display {
         }
     }
 
-    fn gpu(window: &Arc<Window>, even_emulated: bool) -> Result<Self> {
+    fn gpu(event_loop: &ActiveEventLoop, window: &Arc<Window>, even_emulated: bool) -> Result<Self> {
+        let inner = inner_window(event_loop, window)?;
         // The shell keeps time, and waiting for vsync as well would only delay keys.
-        let pixels = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window.clone()))
-            .enable_vsync(false)
-            .build()?;
+        let pixels =
+            PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, inner.as_ref().unwrap_or(window).clone()))
+                .enable_vsync(false)
+                .build()?;
         let is_emulated = pixels.adapter().get_info().device_type == DeviceType::Cpu;
         ensure!(even_emulated || !is_emulated, "it is faster than an emulated GPU");
-        Ok(Self::Gpu(Box::new(pixels)))
+        Ok(Self::Gpu(Box::new(pixels), inner))
     }
 
     fn software(window: &Arc<Window>) -> Result<Self> {
@@ -51,8 +60,11 @@ impl Display {
     pub fn present(&mut self, frame: &Image) -> Result<()> {
         let (width, height) = frame.size();
         match self {
-            Self::Gpu(pixels) => {
+            Self::Gpu(pixels, inner) => {
                 if (pixels.texture().width(), pixels.texture().height()) != (width, height) {
+                    inner
+                        .iter()
+                        .for_each(|inner| _ = inner.request_inner_size(PhysicalSize::new(width, height)));
                     pixels.resize_surface(width, height)?;
                     pixels.resize_buffer(width, height)?;
                 }
@@ -71,6 +83,27 @@ impl Display {
             }
         }
     }
+}
+
+/// `pixels` retries for ever while its surface and its window differ in size, and under X11 another
+/// process can resize a window at any moment. So it draws in a child window, which only we resize.
+#[cfg(target_os = "linux")]
+fn inner_window(event_loop: &ActiveEventLoop, outer: &Window) -> Result<Option<Arc<Window>>> {
+    use winit::platform::x11::WindowAttributesExtX11;
+    use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+
+    let RawWindowHandle::Xlib(parent) = outer.window_handle()?.as_raw() else { return Ok(None) };
+    let attributes = Window::default_attributes().with_title("").with_inner_size(PhysicalSize::new(1, 1));
+    let inner = event_loop.create_window(attributes.with_embed_parent_window(parent.window as u32))?;
+    // The mouse and the keys stay the outer window's.
+    inner.set_cursor_hittest(false)?;
+    Ok(Some(Arc::new(inner)))
+}
+
+/// Here a window's size changes only between our frames.
+#[cfg(not(target_os = "linux"))]
+fn inner_window(_: &ActiveEventLoop, _: &Window) -> Result<Option<Arc<Window>>> {
+    Ok(None)
 }
 
 fn cannot_draw(error: softbuffer::SoftBufferError) -> anyhow::Error {

@@ -4,6 +4,7 @@ use cabinet_engine::bot::{Inspection, Shape};
 use cabinet_engine::matches::SeatedBot;
 use cabinet_sdk::{Align, Canvas, Color, Font, Point, Rect};
 
+use super::text::Write;
 use super::theme::{self, ACCENT, BACKGROUND, MUTED, RAISED, SMALL, TEXT, TROUBLE};
 
 pub const HEIGHT: f32 = 190.0;
@@ -20,8 +21,8 @@ pub fn draw_overlay(canvas: &mut Canvas<'_>, shapes: &[Shape], usual: Color) {
             }
             Shape::Text { at, text, color } => {
                 let font = Font::sized(8.0 * pen).centered();
-                canvas.text(text, *at + (pen / 2.0, pen / 2.0), font, BACKGROUND);
-                canvas.text(text, *at, font, color.unwrap_or(usual));
+                canvas.write(text, *at + (pen / 2.0, pen / 2.0), font, BACKGROUND);
+                canvas.write(text, *at, font, color.unwrap_or(usual));
             }
         }
     }
@@ -31,7 +32,12 @@ pub fn draw_panel(canvas: &mut Canvas<'_>, area: Rect, seated: &SeatedBot, name:
     canvas.rounded_rect(area, 8.0, BACKGROUND);
     let (inside, font) = (area.inset(10.0), Font::sized(11.5));
     let title = theme::fitted(&format!("Through {} {name}", seated.seat), SMALL, inside.width);
-    canvas.text(&title, (inside.x, inside.y + 6.0), SMALL, if seated.has_faulted { TROUBLE } else { ACCENT });
+    canvas.write(
+        &title,
+        (inside.x, inside.y + 6.0),
+        SMALL,
+        if seated.has_faulted { TROUBLE } else { ACCENT },
+    );
 
     let Inspection { prints, spent, peak, .. } = seated.bot.inspect();
     let bar = Rect::new(inside.x, inside.y + 20.0, inside.width, 6.0);
@@ -40,8 +46,8 @@ pub fn draw_panel(canvas: &mut Canvas<'_>, area: Rect, seated: &SeatedBot, name:
     for (part, color) in [(bar, RAISED), (part(peak), MUTED), (part(spent), ACCENT)] {
         canvas.rounded_rect(part, 3.0, color);
     }
-    canvas.text(&format!("budget used: {spent}"), (inside.x, bar.bottom() + 11.0), font, MUTED);
-    canvas.text(
+    canvas.write(&format!("budget used: {spent}"), (inside.x, bar.bottom() + 11.0), font, MUTED);
+    canvas.write(
         &format!("peak {peak}"),
         (inside.right(), bar.bottom() + 11.0),
         font.aligned(Align::Right),

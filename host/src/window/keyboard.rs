@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use cabinet_engine::matches::Plan;
 use cabinet_engine::pacing::InputLatch;
 use cabinet_sdk::{Buttons, Seat};
 
 use crate::controls::{Controls, Key, KeySet};
+use crate::room::Session;
 
 pub struct Keyboard {
     /// Each human's own keys.
@@ -18,8 +18,9 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    pub fn new(controls: &Controls, plan: &Plan) -> Result<Self> {
-        let humans = controls.share_out(plan)?;
+    pub fn new(controls: &Controls, session: &Session) -> Result<Self> {
+        let humans = controls
+            .share_out(&session.match_.plan().plugin.info, session.roster.keyboard_seats(&session.match_))?;
         let usable: Vec<(Seat, &KeySet)> = match &humans[..] {
             [(alone, _)] => controls.sets.iter().map(|set| (*alone, set)).collect(),
             several => several.iter().map(|(seat, set)| (*seat, set)).collect(),

@@ -8,10 +8,13 @@ use anyhow::Result;
 use cabinet_engine::plugin::Plugin;
 use cabinet_sdk::{Buttons, Canvas, Image, Rect, Seat};
 
+use super::text::Write;
 use super::theme::{self, ACCENT, BACKGROUND, BODY, MUTED, RAISED, SMALL, TEXT};
 use super::{AppContext, Controls, Flow, Input, Key, Screen, keys, overlays};
 
 const ADVICE: &str = "Hold everybody's keys at once. If one stays dark, this keyboard can't send that combination: choose another key.";
+
+const MOST_KEY_SETS: usize = 12;
 
 pub struct KeysScreen {
     pub controls: Controls,
@@ -46,9 +49,20 @@ impl KeysScreen {
         }
     }
 
+    /// The last row adds a key set, while the game has seats for more.
+    fn rows(&self) -> usize {
+        let sets = self.controls.sets.len();
+        sets + usize::from(sets < MOST_KEY_SETS.min(self.game.info.max_seats.into()))
+    }
+
+    fn choose(&mut self, (set, button): (usize, usize)) {
+        let is_new = set == self.controls.sets.len();
+        self.controls.sets.resize(self.controls.sets.len().max(set + 1), Vec::new());
+        (self.cursor, self.is_listening) = ((set, if is_new { 0 } else { button }), true);
+    }
+
     fn press(&mut self, key: Key) {
-        let (sets, buttons, (set, button)) =
-            (self.controls.sets.len(), self.game.info.buttons.len().max(1), self.cursor);
+        let (sets, buttons, (set, button)) = (self.rows(), self.game.info.buttons.len().max(1), self.cursor);
         if std::mem::take(&mut self.is_listening) {
             if keys::name(key).is_some() {
                 self.controls.rebind(set, Buttons::nth(button), key);
@@ -57,12 +71,16 @@ impl KeysScreen {
                     .save_controls(&self.game, &self.controls)
                     .err()
                     .map(|error| format!("{error:#}"));
+                // A set that is still being filled goes straight on to its next button.
+                if button + 1 < buttons && self.controls.keys_for(set, button + 1).next().is_none() {
+                    self.choose((set, button + 1));
+                }
             }
             return;
         }
         match key {
             Key::Escape => self.is_closed = true,
-            Key::Enter | Key::NumpadEnter => self.is_listening = true,
+            Key::Enter | Key::NumpadEnter => self.choose(self.cursor),
             Key::ArrowUp => self.cursor.0 = (set + sets - 1) % sets,
             Key::ArrowDown => self.cursor.0 = (set + 1) % sets,
             Key::ArrowLeft => self.cursor.1 = (button + buttons - 1) % buttons,
@@ -74,17 +92,17 @@ impl KeysScreen {
     fn draw_grid(&mut self, canvas: &mut Canvas<'_>, area: Rect) {
         let buttons = &self.game.info.buttons;
         let width = (area.width / (buttons.len() + 1) as f32).min(170.0);
-        let height = (area.height / (self.controls.sets.len() + 1) as f32).min(52.0);
+        let height = (area.height / (self.rows() + 1) as f32).min(52.0);
         let left = area.center().x - width * (buttons.len() + 1) as f32 / 2.0;
         let cell = |row: usize, column: usize| {
             Rect::new(left + column as f32 * width, area.y + row as f32 * height, width, height).inset(4.0)
         };
         for (column, name) in buttons.iter().enumerate() {
-            canvas.text(name, cell(0, column + 1).center(), BODY.centered(), MUTED);
+            canvas.write(name, cell(0, column + 1).center(), BODY.centered(), MUTED);
         }
         self.places.clear();
         for (row, set) in self.controls.sets.iter().enumerate() {
-            canvas.text(&format!("Key set {}", row + 1), cell(row + 1, 0).center(), BODY.centered(), MUTED);
+            canvas.write(&format!("Key set {}", row + 1), cell(row + 1, 0).center(), BODY.centered(), MUTED);
             for column in 0..buttons.len() {
                 let (place, is_current) = (cell(row + 1, column + 1), self.cursor == (row, column));
                 let bound =
@@ -97,7 +115,7 @@ impl KeysScreen {
                 }
                 canvas.rounded_rect(place, 8.0, if is_lit { Seat::from_index(row).color() } else { RAISED });
                 let ink = if is_lit { BACKGROUND } else { TEXT };
-                canvas.text(
+                canvas.write(
                     &theme::fitted(text, BODY, place.width - 8.0),
                     place.center(),
                     BODY.centered(),
@@ -105,6 +123,19 @@ impl KeysScreen {
                 );
                 self.places.push(((row, column), theme::in_pixels(canvas, place)));
             }
+        }
+        let row = self.controls.sets.len();
+        if row < self.rows() {
+            let (first, is_current) = (cell(row + 1, 1), self.cursor.0 == row);
+            let place = Rect { width: cell(row + 1, buttons.len()).right() - first.x, ..first };
+            canvas.rounded_rect(place, 8.0, if is_current { ACCENT } else { RAISED });
+            canvas.write(
+                "Add a key set",
+                place.center(),
+                BODY.centered(),
+                if is_current { BACKGROUND } else { MUTED },
+            );
+            self.places.push(((row, 0), theme::in_pixels(canvas, place)));
         }
     }
 }
@@ -119,11 +150,16 @@ impl Screen for KeysScreen {
             Input::Released(key) => _ = self.down.remove(&key),
             Input::FocusLost => self.down.clear(),
             Input::Clicked(at) => {
-                let clicked = self.places.iter().find(|(_, place)| place.contains(at));
-                (self.cursor, self.is_listening) =
-                    clicked.map_or((self.cursor, false), |(cell, _)| (*cell, true));
+                match self.places.iter().find(|(_, place)| place.contains(at)) {
+                    Some(&(cell, _)) => self.choose(cell),
+                    None => self.is_listening = false,
+                }
                 self.is_closed = self.back.contains(at);
             }
+            Input::Pad(_) => match input.for_menu() {
+                Input::Pressed(key) if !std::mem::take(&mut self.is_listening) => self.press(key),
+                _ => {}
+            },
             Input::Dragged(_) | Input::Scrolled(_) => {}
         }
         Ok(())
@@ -138,7 +174,7 @@ impl Screen for KeysScreen {
         let hints = [("Enter", "change a key"), ("Esc", "back")];
         let body = theme::page(canvas, &format!("{}: keys", self.game.info.title), &hints);
         self.back = theme::back_button(canvas);
-        canvas.text(ADVICE, (body.center().x, body.y + 8.0), SMALL.centered(), MUTED);
+        canvas.write(ADVICE, (body.center().x, body.y + 8.0), SMALL.centered(), MUTED);
         self.draw_grid(canvas, Rect { y: body.y + 24.0, height: body.height - 24.0, ..body });
         overlays::troubles(canvas, body, self.trouble.as_deref().into_iter());
         Ok(())

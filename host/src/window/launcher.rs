@@ -1,30 +1,47 @@
 //! From a choice of games to a match and back. All of it comes from what the plugins declare.
 
 mod cards;
-mod choices;
-mod lobby;
+mod lobby_rows;
+mod lobby_screen;
 
+use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_sdk::Image;
 
 use self::cards::Cards;
-use self::lobby::{Lobby, Opened};
-use super::{AppContext, Flow, Input, MatchScreen, Screen};
+use self::lobby_screen::{LobbyScreen, Opened};
+use super::{AppContext, Flow, Input, Key, MatchScreen, Screen};
 use crate::installation::CATALOGUE;
+use crate::room::{GamePage, Scene};
+use crate::serve::WEB_PORT;
 
 pub struct Launcher {
     app: AppContext,
     cards: Cards,
-    lobby: Option<Lobby>,
+    lobby: Option<LobbyScreen>,
     opened: Option<Opened>,
+    /// The key sets of those at the keyboard, once they are to go from game to game.
+    keyboard: Option<Vec<usize>>,
+    with_bots: bool,
 }
 
 impl Launcher {
     pub fn new(app: AppContext) -> Self {
         let (games, errors) = CATALOGUE.all();
-        Self { cards: Cards::new(games, &errors, app.clone()), app, lobby: None, opened: None }
+        let cards = Cards::new(games, &errors, app.clone());
+        Self { app, cards, lobby: None, opened: None, keyboard: None, with_bots: true }
+    }
+
+    /// Opens the room to browsers, on the first of these ports that is free.
+    pub fn invite(&mut self, listen: IpAddr, ports: &[u16]) -> Result<()> {
+        if self.app.room().game().is_none() {
+            let page =
+                GamePage::new(self.cards.selected(), None, &Default::default(), Default::default(), true);
+            self.app.room().offer(page)?;
+        }
+        self.app.invite(listen, ports)
     }
 
     /// The match that is being played, if one is.
@@ -52,30 +69,40 @@ impl Launcher {
         }
     }
 
-    /// Opens whatever the screen on top has asked for.
-    fn follow_up(&mut self) {
+    /// Does whatever the screen on top has asked for.
+    fn follow_up(&mut self) -> Result<()> {
+        if self.app.take_invite_request() {
+            self.invite(Ipv4Addr::UNSPECIFIED.into(), &[WEB_PORT, 0])?;
+        }
         if let Some(game) = self.cards.take_chosen() {
             // A build that is broken is told of once a match tries it.
             let game = game.rebuilt().ok().flatten().unwrap_or(game);
-            self.lobby = Some(Lobby::new(game, self.app.clone()));
+            // At a party nobody sits at the keyboard who hasn't asked to.
+            let keyboard = self.keyboard.clone().or(self.app.has_company().then(Vec::new));
+            self.lobby = Some(LobbyScreen::new(game, keyboard.as_deref(), self.with_bots, self.app.clone())?);
         }
-        if let Some(opened) = self.lobby.as_mut().and_then(Lobby::take_opened) {
+        if let Some(opened) = self.lobby.as_mut().and_then(LobbyScreen::take_opened) {
             self.opened = Some(opened);
         }
+        Ok(())
     }
 
     /// Closes the screen on top. A failure in a game spoils only that match, and the lobby tells of it.
     fn go_back(&mut self, mut outcome: Result<()>) -> Result<Flow> {
         let opened = self.opened.take();
         if opened.is_none() && outcome.is_ok() {
-            return Ok(if self.lobby.take().is_some() { Flow::Animate } else { Flow::Close });
+            let Some(left) = self.lobby.take() else { return Ok(Flow::Close) };
+            let choices = &left.lobby.choices;
+            let is_party = self.app.has_company() || choices.keyboard().len() > 1;
+            (self.keyboard, self.with_bots) = (is_party.then(|| choices.keyboard()), choices.with_bots);
+            return Ok(Flow::Animate);
         }
         if let Some(Opened::Match(mut screen)) = opened {
             outcome = outcome.and(screen.finish().map(drop));
         }
         match &mut self.lobby {
-            Some(lobby) => lobby.reopen(outcome),
-            None => outcome?,
+            Some(lobby) => lobby.reopen(outcome)?,
+            None => self.cards.complain(outcome),
         }
         Ok(Flow::Redraw)
     }
@@ -83,20 +110,34 @@ impl Launcher {
     fn survive(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         step(self).or_else(|failure| self.go_back(Err(failure)).map(drop))
     }
+
+    fn show_browsers(&self) -> Result<()> {
+        let scene = match (self.playing(), &self.lobby) {
+            (Some(screen), _) => Scene::Match(screen.session()),
+            (None, Some(screen)) => Scene::Lobby(&screen.lobby, &[]),
+            (None, None) => Scene::Choosing,
+        };
+        self.app.room().show(scene, |_| Ok(()))
+    }
 }
 
 impl Screen for Launcher {
     fn input(&mut self, input: Input) -> Result<()> {
-        if self.playing().is_none() {
-            self.app.input(input);
+        if self.playing().is_some() || self.app.input(input)? {
+            if input == Input::Pressed(Key::F2) {
+                self.app.request_invite();
+            }
+            self.survive(|this| this.top().input(input).and_then(|()| this.follow_up()))?;
         }
-        self.survive(|this| this.top().input(input).map(|()| this.follow_up()))?;
         // The next key may come before the next frame, and must find the screen that this one led to.
         self.update(Duration::ZERO).map(drop)
     }
 
     fn update(&mut self, elapsed: Duration) -> Result<Flow> {
-        match self.top().update(elapsed) {
+        if !self.app.listen() {
+            return Ok(Flow::Close);
+        }
+        match self.top().update(elapsed).and_then(|flow| self.show_browsers().map(|()| flow)) {
             Ok(Flow::Close) => self.go_back(Ok(())),
             Ok(flow) => Ok(flow),
             Err(failure) => self.go_back(Err(failure)),

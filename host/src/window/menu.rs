@@ -2,6 +2,7 @@
 
 use cabinet_sdk::{Align, Canvas, Color, Point, Rect};
 
+use super::text::Write;
 use super::theme::{self, ACCENT, BACKGROUND, BODY, MUTED, RAISED, SMALL, TEXT};
 use super::{Input, Key};
 
@@ -106,7 +107,7 @@ fn draw_row<T>(canvas: &mut Canvas<'_>, place: Rect, row: &Row<T>, is_selected: 
     let middle = place.center().y;
     canvas.rounded_rect(place, 7.0, ground);
     let Some(value) = &row.value else {
-        return canvas.text(&row.label, place.center(), BODY.centered(), ink);
+        return canvas.write(&row.label, place.center(), BODY.centered(), ink);
     };
     let values =
         Rect { x: place.right() - place.width * VALUE_SHARE, width: place.width * VALUE_SHARE, ..place };
@@ -115,7 +116,7 @@ fn draw_row<T>(canvas: &mut Canvas<'_>, place: Rect, row: &Row<T>, is_selected: 
         theme::seat_chip(canvas, Point::new(left + 8.0, middle), 10.0, number, color);
         left += 26.0;
     }
-    canvas.text(
+    canvas.write(
         &theme::fitted(&row.label, BODY, values.x - left),
         (left, middle),
         BODY,
@@ -125,7 +126,7 @@ fn draw_row<T>(canvas: &mut Canvas<'_>, place: Rect, row: &Row<T>, is_selected: 
         canvas.rounded_rect(values.inset(3.0), 5.0, TEXT);
     }
     let ink = if row.is_lit { BACKGROUND } else { ink };
-    canvas.text(&theme::fitted(value, BODY, values.width - 48.0), values.center(), BODY.centered(), ink);
-    canvas.text("◀", (values.x + 8.0, middle), SMALL, faint.faded(0.6));
-    canvas.text("▶", (values.right() - 8.0, middle), SMALL.aligned(Align::Right), faint.faded(0.6));
+    canvas.write(&theme::fitted(value, BODY, values.width - 48.0), values.center(), BODY.centered(), ink);
+    canvas.write("◀", (values.x + 8.0, middle), SMALL, faint.faded(0.6));
+    canvas.write("▶", (values.right() - 8.0, middle), SMALL.aligned(Align::Right), faint.faded(0.6));
 }

@@ -11,6 +11,7 @@ use cabinet_sdk::{Align, Canvas, Image, Look, Point, Rect, Seat};
 
 use super::board::Board;
 use super::scoreboard::Scoreboard;
+use super::text::Write;
 use super::theme::{self, ACCENT, GAP, MUTED, RAISED, SMALL, TEXT};
 use super::{Flow, Input, Key, Screen, overlays};
 
@@ -141,7 +142,7 @@ impl ReplayScreen {
         )?;
 
         let round = format!("Replay, round {} of {}", self.timeline.index + 1, self.recording.rounds.len());
-        canvas.text(&round, (sidebar.x, sidebar.y + 42.0), SMALL, ACCENT);
+        canvas.write(&round, (sidebar.x, sidebar.y + 42.0), SMALL, ACCENT);
         let (top, bottom) = (sidebar.y + 60.0, sidebar.bottom() - theme::hints(canvas, sidebar, &HINTS));
         self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..sidebar }, state)?;
 
@@ -192,7 +193,7 @@ impl ReplayScreen {
         canvas.circle((x_of(state.ticks()), bar.center().y), 7.0, TEXT);
         // The same form as `--from` takes.
         let moment = format!("at {}:{}", state.round_number(), state.ticks());
-        canvas.text(&moment, (strip.right(), bar.center().y), SMALL.aligned(Align::Right), MUTED);
+        canvas.write(&moment, (strip.right(), bar.center().y), SMALL.aligned(Align::Right), MUTED);
         self.seek_bar = theme::in_pixels(canvas, Rect { y: strip.y, height: strip.height + GAP, ..bar });
         Ok(())
     }
@@ -200,7 +201,7 @@ impl ReplayScreen {
 
 impl Screen for ReplayScreen {
     fn input(&mut self, input: Input) -> Result<()> {
-        match input {
+        match input.for_menu() {
             Input::Pressed(key) => self.press(key),
             Input::Dragged(at) if self.seek_bar.inset(-GAP).contains(at) => self
                 .seek(((at.x - self.seek_bar.x) / self.seek_bar.width * self.timeline.length as f32).round()

@@ -7,6 +7,7 @@ use cabinet_engine::state::standing::{is_draw, last_winners, players_in, teams};
 use cabinet_engine::state::{MatchState, Occupant};
 use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Status};
 
+use super::text::{Measure, Write};
 use super::theme::{self, ACCENT, BODY, MUTED, RAISED, SMALL, TEXT};
 
 const TEAM_ROW: f32 = 26.0;
@@ -39,8 +40,8 @@ impl Scoreboard {
                 2.0,
                 round.status(members[0])?.color,
             );
-            canvas.text(&format!("{side} team {team}"), (area.x + 14.0, middle), BODY, MUTED);
-            canvas.text(&total.to_string(), (area.right() - 10.0, middle), BODY.aligned(Align::Right), TEXT);
+            canvas.write(&format!("{side} team {team}"), (area.x + 14.0, middle), BODY, MUTED);
+            canvas.write(&total.to_string(), (area.right() - 10.0, middle), BODY.aligned(Align::Right), TEXT);
             y += TEAM_ROW;
         }
 
@@ -51,7 +52,7 @@ impl Scoreboard {
             occupants.sort_by(|a, b| b.score.0.total_cmp(&a.score.0));
             occupants.truncate(((room / height) as usize).saturating_sub(1));
             let more = format!("and {} more", count - occupants.len());
-            canvas.text(&more, (area.center().x, area.bottom() - height / 2.0), SMALL.centered(), MUTED);
+            canvas.write(&more, (area.center().x, area.bottom() - height / 2.0), SMALL.centered(), MUTED);
         }
         for occupant in occupants {
             let (row, status) =
@@ -90,8 +91,8 @@ impl Scoreboard {
             canvas.image(&self.icons[&key], Rect::new(x, strip.y, ICON, ICON));
             let (label, font) =
                 (if *count > 1 { count.to_string() } else { String::new() }, Font::sized(11.0));
-            canvas.text(&label, (x + ICON + 2.0, strip.center().y), font, MUTED);
-            x += ICON + font.width(&label) + 6.0;
+            canvas.write(&label, (x + ICON + 2.0, strip.center().y), font, MUTED);
+            x += ICON + font.measure(&label) + 6.0;
         }
         Ok(())
     }
@@ -119,13 +120,13 @@ fn draw_row(
 
     let (score, score_font) =
         (occupant.score.to_string(), Font::sized(row.height.min(32.0) * 0.68).aligned(Align::Right));
-    canvas.text(&score, (row.right() - 10.0, middle), score_font, TEXT);
-    let mut right = row.right() - 16.0 - score_font.width(&score);
+    canvas.write(&score, (row.right() - 10.0, middle), score_font, TEXT);
+    let mut right = row.right() - 16.0 - score_font.measure(&score);
     let line = if has_badges { row.y + 13.0 } else { middle };
     if is_marked {
-        canvas.text("★", (right, line), SMALL.aligned(Align::Right), ACCENT);
+        canvas.write("★", (right, line), SMALL.aligned(Align::Right), ACCENT);
         right -= 18.0;
     }
     let left = row.x + 40.0;
-    canvas.text(&theme::fitted(&occupant.player.name, BODY, right - left), (left, line), BODY, dimmed(TEXT));
+    canvas.write(&theme::fitted(&occupant.player.name, BODY, right - left), (left, line), BODY, dimmed(TEXT));
 }

@@ -6,6 +6,8 @@ use anyhow::Result;
 use cabinet_sdk::{Image, Point};
 
 use crate::controls::Key;
+use crate::controls::pad::PadButton;
+use crate::gamepad::{PadEvent, PadInput};
 
 /// Something that a person did.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,23 @@ pub enum Input {
     /// The mouse is here, in pixels, with its button down.
     Dragged(Point),
     FocusLost,
+    Pad(PadInput),
+}
+
+impl Input {
+    /// In a menu, a gamepad's buttons stand for the arrows, Enter and Esc.
+    pub fn for_menu(self) -> Self {
+        let Self::Pad(PadInput { event: PadEvent::Pressed(button), .. }) = self else { return self };
+        Self::Pressed(match button {
+            PadButton::Up => Key::ArrowUp,
+            PadButton::Down => Key::ArrowDown,
+            PadButton::Left => Key::ArrowLeft,
+            PadButton::Right => Key::ArrowRight,
+            PadButton::South | PadButton::Start => Key::Enter,
+            PadButton::East => Key::Escape,
+            _ => return self,
+        })
+    }
 }
 
 /// What a screen needs next.

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use cabinet_engine::content::{self, Document, Limit};
-use cabinet_engine::matches::SeatRequest;
 use cabinet_engine::yaml;
-use cabinet_sdk::description::RuleValues;
 use serde::{Deserialize, Serialize};
+
+use crate::room::GameSetup;
 
 const VERSION: u32 = 1;
 
@@ -22,16 +22,6 @@ pub struct Settings {
     pub last_game: String,
     /// By the game's name.
     pub setups: BTreeMap<String, GameSetup>,
-}
-
-/// What was chosen before a game's last match.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct GameSetup {
-    pub players: Vec<SeatRequest>,
-    pub arena: Option<String>,
-    pub mods: Vec<String>,
-    pub rules: RuleValues,
 }
 
 impl Default for Settings {

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use cabinet_sdk::{Image, Point, Stage};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::display::Display;
+use super::display::{self, Display};
 use super::{Flow, Input, Key, Screen};
+use crate::gamepad::{self, PadInput};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 const PIXELS_IN_A_LINE: f64 = 20.0;
@@ -22,9 +23,10 @@ const REST: Duration = Duration::from_millis(200);
 
 /// Shows a screen until it closes, and gives its last frame. `observe` sees it after each update.
 pub fn show<S: Screen>(title: &str, screen: &mut S, observe: impl FnMut(&S)) -> Result<Image> {
-    let event_loop = EventLoop::new().map_err(|_| {
-        anyhow!("there is no display to open a window on; `cabinet run` and `cabinet serve` need none")
-    })?;
+    let event_loop = display::event_loop()?;
+    let pads = event_loop.create_proxy();
+    // Once the window has closed, nobody needs to know.
+    gamepad::listen(move |input| _ = pads.send_event(input));
     let now = Instant::now();
     let frame = Image::new(FIRST_SIZE.width, FIRST_SIZE.height);
     let mut shell = Shell {
@@ -37,12 +39,30 @@ pub fn show<S: Screen>(title: &str, screen: &mut S, observe: impl FnMut(&S)) -> 
         due: now,
         focused: false,
         mouse: Default::default(),
+        wheel: Wheel::default(),
         failure: None,
     };
     event_loop.run_app(&mut shell)?;
     shell.failure.map_or(Ok(()), Err)?;
     shell.screen.draw(&mut shell.frame)?;
     Ok(shell.frame)
+}
+
+/// A touchpad scrolls by fractions of a line, which add up.
+#[derive(Default)]
+struct Wheel(f64);
+
+impl Wheel {
+    /// The whole lines that it has turned downwards.
+    fn turn(&mut self, delta: MouseScrollDelta) -> isize {
+        self.0 -= match delta {
+            MouseScrollDelta::LineDelta(_, lines) => lines.into(),
+            MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_IN_A_LINE,
+        };
+        let whole = self.0.trunc();
+        self.0 -= whole;
+        whole as isize
+    }
 }
 
 struct Shell<'a, S, O> {
@@ -57,6 +77,7 @@ struct Shell<'a, S, O> {
     focused: bool,
     /// Where it is, and whether its button is down.
     mouse: (Point, bool),
+    wheel: Wheel,
     failure: Option<anyhow::Error>,
 }
 
@@ -64,7 +85,7 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let attributes = Window::default_attributes().with_title(self.title).with_inner_size(FIRST_SIZE);
         let window = Arc::new(event_loop.create_window(attributes)?);
-        self.open = Some((window.clone(), Display::open(&window)?));
+        self.open = Some((window.clone(), Display::open(event_loop, &window)?));
         self.updated = Instant::now();
         Ok(())
     }
@@ -98,10 +119,10 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
                 }
                 self.drag()?;
             }
-            WindowEvent::MouseWheel { delta, .. } => self.pass(Input::Scrolled(match delta {
-                MouseScrollDelta::LineDelta(_, lines) => -lines.round() as isize,
-                MouseScrollDelta::PixelDelta(pixels) => (-pixels.y / PIXELS_IN_A_LINE).round() as isize,
-            }))?,
+            WindowEvent::MouseWheel { delta, .. } => {
+                let lines = self.wheel.turn(delta);
+                self.pass(Input::Scrolled(lines))?
+            }
             _ => {}
         }
         Ok(())
@@ -177,13 +198,22 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
     }
 }
 
-impl<S: Screen, O: FnMut(&S)> ApplicationHandler for Shell<'_, S, O> {
+impl<S: Screen, O: FnMut(&S)> ApplicationHandler<PadInput> for Shell<'_, S, O> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         self.stop_on_error(event_loop, |shell| shell.open(event_loop));
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.stop_on_error(event_loop, |shell| shell.handle(event_loop, event));
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        // The display may have a window of its own inside ours.
+        if event == WindowEvent::RedrawRequested
+            || self.open.as_ref().is_some_and(|(window, _)| window.id() == id)
+        {
+            self.stop_on_error(event_loop, |shell| shell.handle(event_loop, event));
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, input: PadInput) {
+        self.stop_on_error(event_loop, |shell| shell.pass(Input::Pad(input)));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -193,5 +223,20 @@ impl<S: Screen, O: FnMut(&S)> ApplicationHandler for Shell<'_, S, O> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // A surface must go before the connection to the display does.
         self.open = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_scrolling_adds_up() {
+        let mut wheel = Wheel::default();
+        assert_eq!((0..12).map(|_| wheel.turn(MouseScrollDelta::LineDelta(0.0, -0.25))).sum::<isize>(), 3);
+        assert_eq!(
+            (0..8).map(|_| wheel.turn(MouseScrollDelta::PixelDelta((0.0, 5.0).into()))).sum::<isize>(),
+            -2
+        );
     }
 }

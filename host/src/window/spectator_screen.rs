@@ -6,18 +6,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
-use cabinet_engine::matches::Match;
-use cabinet_engine::pacing::Pacer;
-use cabinet_sdk::{Canvas, Color, Image, Look, Rect};
-use qrcode::QrCode;
+use cabinet_engine::pacing::Pace;
+use cabinet_sdk::{Canvas, Image, Look, Rect};
 
 use super::board::Board;
+use super::qr_code::QrCode;
 use super::scoreboard::Scoreboard;
-use super::theme::{self, ACCENT, BACKGROUND, SMALL, TEXT};
+use super::theme::{self, BACKGROUND, TEXT};
 use super::{Flow, Input, Key, Screen, overlays};
-
-/// The light margin that a scanner needs, in modules.
-const QUIET_ZONE: u32 = 3;
+use crate::room::{Room, Session};
 
 #[derive(Default)]
 struct Shared {
@@ -65,8 +62,7 @@ impl Screen for SharedFrame {
 
 pub struct SpectatorScreen {
     shared: SharedFrame,
-    link: String,
-    code: Image,
+    code: QrCode,
     frame: Image,
     board: Board,
     scoreboard: Scoreboard,
@@ -74,19 +70,11 @@ pub struct SpectatorScreen {
 
 impl SpectatorScreen {
     pub fn new(shared: SharedFrame, link: String) -> Result<Self> {
-        let code = QrCode::new(&link).map_err(anyhow::Error::msg)?;
-        let (modules, colors) = (code.width() as u32, code.to_colors());
-        let code = Image::from_fn(modules + 2 * QUIET_ZONE, modules + 2 * QUIET_ZONE, |x, y| {
-            let (x, y) = (x.wrapping_sub(QUIET_ZONE), y.wrapping_sub(QUIET_ZONE));
-            let is_dark =
-                x < modules && y < modules && colors[(y * modules + x) as usize] == qrcode::Color::Dark;
-            if is_dark { Color::BLACK } else { Color::WHITE }
-        });
-        let (board, scoreboard) = Default::default();
-        Ok(Self { shared, link, code, frame: Image::default(), board, scoreboard })
+        let (frame, board, scoreboard) = Default::default();
+        Ok(Self { shared, code: QrCode::new(link)?, frame, board, scoreboard })
     }
 
-    pub fn paint(&mut self, match_: &Match, pacer: &Pacer, notice: Option<String>) -> Result<()> {
+    pub fn paint(&mut self, session: &Session, room: &Room) -> Result<()> {
         let (width, height) = self.shared.lock().wanted_size;
         if width == 0 {
             return Ok(());
@@ -95,31 +83,27 @@ impl SpectatorScreen {
         if frame.size() != (width, height) {
             frame = Image::new(width, height);
         }
-        self.compose(&mut theme::canvas(&mut frame), match_, pacer, notice)?;
+        let notice = match session.pacer.pace() {
+            Pace::Countdown(left) => Some(left.as_secs_f32().ceil().to_string()),
+            _ => session.notice(room)?,
+        };
+        self.compose(&mut theme::canvas(&mut frame), session, notice)?;
         self.frame = std::mem::replace(&mut self.shared.lock().frame, frame);
         Ok(())
     }
 
-    fn compose(
-        &mut self,
-        canvas: &mut Canvas<'_>,
-        match_: &Match,
-        pacer: &Pacer,
-        notice: Option<String>,
-    ) -> Result<()> {
-        let state = match_.state();
+    fn compose(&mut self, canvas: &mut Canvas<'_>, session: &Session, notice: Option<String>) -> Result<()> {
+        let (state, pacer) = (session.match_.state(), &session.pacer);
         let (room, sidebar) = theme::board_and_sidebar(canvas, &state.plugin().info.title);
-        let code = Rect::around((sidebar.center().x, sidebar.bottom() - 110.0), 170.0, 170.0);
-        canvas.image(&self.code, code);
-        canvas.text(&self.link, (code.center().x, sidebar.bottom() - 8.0), SMALL.centered(), ACCENT);
+        let above = self.code.draw(canvas, sidebar, 170.0);
         if state.round().is_ok() {
             self.board.draw(canvas, room, state, Look::new(&[], pacer.progress(state)), |_| {})?;
-            let scores = Rect { y: sidebar.y + 40.0, height: code.y - sidebar.y - 48.0, ..sidebar };
+            let scores = Rect { y: above.y + 40.0, height: above.height - 40.0, ..above };
             self.scoreboard.draw(canvas, scores, state)?;
         }
         overlays::banner(canvas, room, state, pacer.banner_age());
         if let Some(notice) = notice {
-            overlays::card(canvas, room, (notice, TEXT), &format!("Join at {}", self.link));
+            overlays::card(canvas, room, (notice, TEXT), &format!("Join at {}", self.code.link));
         }
         Ok(())
     }

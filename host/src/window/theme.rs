@@ -3,6 +3,7 @@
 use cabinet_sdk::{Canvas, Color, Font, Image, Point, Rect};
 
 use super::keys;
+use super::text::{Measure, Write};
 
 pub const BACKGROUND: Color = Color::hex(0x0b0d17);
 pub const PANEL: Color = Color::hex(0x161a2c);
@@ -32,16 +33,22 @@ pub fn canvas(frame: &mut Image) -> Canvas<'_> {
 pub fn page(canvas: &mut Canvas<'_>, title: &str, hinted: &[(&str, &str)]) -> Rect {
     let whole = canvas.area().inset(2.0 * GAP);
     canvas.clear(BACKGROUND);
-    canvas.text(title, (whole.x, whole.y + 14.0), Font::sized(32.0), TEXT);
+    canvas.write(title, (whole.x, whole.y + 14.0), Font::sized(32.0), TEXT);
     let foot = hints(canvas, Rect { height: whole.height + GAP, ..whole }, hinted);
     Rect { y: whole.y + 48.0, height: whole.height - 48.0 - foot, ..whole }
 }
 
-/// A way back for the mouse, in a page's corner. Gives its place in pixels.
+/// A way back for the mouse. Gives its place in pixels.
 pub fn back_button(canvas: &mut Canvas<'_>) -> Rect {
-    let button = Rect::new(canvas.area().right() - 2.0 * GAP - 84.0, 2.0 * GAP, 84.0, 28.0);
-    canvas.rounded_rect(button, 7.0, RAISED);
-    canvas.text("← Back", button.center(), BODY.centered(), MUTED);
+    corner_button(canvas, "← Back", false)
+}
+
+/// A button in a page's corner. Gives its place in pixels.
+pub fn corner_button(canvas: &mut Canvas<'_>, label: &str, is_selected: bool) -> Rect {
+    let width = BODY.measure(label) + 2.0 * GAP;
+    let button = Rect::new(canvas.area().right() - 2.0 * GAP - width, 2.0 * GAP, width, 28.0);
+    canvas.rounded_rect(button, 7.0, if is_selected { ACCENT } else { RAISED });
+    canvas.write(label, button.center(), BODY.centered(), if is_selected { BACKGROUND } else { TEXT });
     in_pixels(canvas, button)
 }
 
@@ -59,29 +66,29 @@ pub fn board_and_sidebar(canvas: &mut Canvas<'_>, title: &str) -> (Rect, Rect) {
     let inside = sidebar.inset(GAP);
     canvas.clear(BACKGROUND);
     canvas.rounded_rect(sidebar, 12.0, PANEL);
-    canvas.text(&fitted(title, HEADING, inside.width), (inside.x, inside.y + 14.0), HEADING, TEXT);
+    canvas.write(&fitted(title, HEADING, inside.width), (inside.x, inside.y + 14.0), HEADING, TEXT);
     (Rect { width: whole.width - SIDEBAR - GAP, ..whole }, inside)
 }
 
 /// The text, ending in an ellipsis if it is too wide.
 pub fn fitted(text: &str, font: Font, width: f32) -> String {
-    if font.width(text) <= width {
+    if font.measure(text) <= width {
         return text.to_owned();
     }
-    let mut room = width - font.width("…");
+    let mut room = width - font.measure("…");
     let fits = |letter: &char| {
-        room -= font.width(letter.encode_utf8(&mut [0; 4]));
+        room -= font.measure(letter.encode_utf8(&mut [0; 4]));
         room >= 0.0
     };
     text.chars().take_while(fits).chain(['…']).collect()
 }
 
-/// The text broken into lines between words.
+/// The text broken into lines between words, but not at a no-break space.
 pub fn wrapped(text: &str, font: Font, width: f32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
+    for word in text.split_ascii_whitespace() {
         match lines.last_mut() {
-            Some(line) if font.width(line) + font.width(" ") + font.width(word) <= width => {
+            Some(line) if font.measure(line) + font.measure(" ") + font.measure(word) <= width => {
                 *line += &format!(" {word}")
             }
             _ => lines.push(fitted(word, font, width)),
@@ -94,7 +101,7 @@ pub fn wrapped(text: &str, font: Font, width: f32) -> Vec<String> {
 pub fn paragraph(canvas: &mut Canvas<'_>, lines: &[String], top: Point, font: Font, color: Color) {
     let leading = font.size() * 1.35;
     for (index, line) in lines.iter().enumerate() {
-        canvas.text(line, top + (0.0, (index as f32 + 0.5) * leading), font, color);
+        canvas.write(line, top + (0.0, (index as f32 + 0.5) * leading), font, color);
     }
 }
 
@@ -102,11 +109,11 @@ pub fn paragraph(canvas: &mut Canvas<'_>, lines: &[String], top: Point, font: Fo
 pub fn seat_chip(canvas: &mut Canvas<'_>, center: Point, radius: f32, number: u16, color: Color) {
     canvas.circle(center, radius, color);
     let size = radius * if number < 100 { 1.25 } else { 0.9 };
-    canvas.text(&number.to_string(), center, Font::sized(size).centered(), BACKGROUND);
+    canvas.write(&number.to_string(), center, Font::sized(size).centered(), BACKGROUND);
 }
 
 pub fn keycap_width(name: &str) -> f32 {
-    (SMALL.width(keys::symbol(name)) + 12.0).max(22.0)
+    (SMALL.measure(keys::symbol(name)) + 12.0).max(22.0)
 }
 
 /// Draws a key whose left edge is at `at`, and gives its width.
@@ -114,7 +121,7 @@ pub fn keycap(canvas: &mut Canvas<'_>, name: &str, at: Point, lit: Option<Color>
     let cap = Rect::new(at.x, at.y - 11.0, keycap_width(name), 22.0);
     canvas.rounded_rect(Rect { y: cap.y + 2.0, ..cap }, 5.0, Color::BLACK.faded(0.5));
     canvas.rounded_rect(cap, 5.0, lit.unwrap_or(RAISED.mix(TEXT, 0.12)));
-    canvas.text(
+    canvas.write(
         keys::symbol(name),
         cap.center(),
         SMALL.centered(),
@@ -129,7 +136,7 @@ pub fn hints(canvas: &mut Canvas<'_>, area: Rect, hints: &[(&str, &str)]) -> f32
     let mut places = Vec::new();
     let mut pen = Point::default();
     for (key, meaning) in hints {
-        let width = keycap_width(key) + 6.0 + SMALL.width(meaning);
+        let width = keycap_width(key) + 6.0 + SMALL.measure(meaning);
         if pen.x > 0.0 && pen.x + width > area.width {
             pen = Point::new(0.0, pen.y + ROW);
         }
@@ -139,7 +146,7 @@ pub fn hints(canvas: &mut Canvas<'_>, area: Rect, hints: &[(&str, &str)]) -> f32
     for ((key, meaning), place) in hints.iter().zip(places) {
         let at = place + (area.x, area.bottom() - pen.y - ROW / 2.0);
         let width = keycap(canvas, key, at, None);
-        canvas.text(meaning, at + (width + 6.0, 0.0), SMALL, MUTED);
+        canvas.write(meaning, at + (width + 6.0, 0.0), SMALL, MUTED);
     }
     pen.y + ROW
 }

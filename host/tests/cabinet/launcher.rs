@@ -11,7 +11,7 @@ use cabinet_sdk::{Image, Point};
 use crate::support::{Desk, assert_mentions};
 
 pub struct Evening {
-    launcher: Launcher,
+    pub launcher: Launcher,
     flow: Flow,
 }
 
@@ -24,7 +24,7 @@ impl Evening {
     }
 
     /// Each input is followed by an update and a frame, as in a window.
-    fn give(&mut self, input: Input) -> &mut Self {
+    pub fn give(&mut self, input: Input) -> &mut Self {
         self.launcher.input(input).unwrap();
         self.flow = self.launcher.update(Duration::ZERO).unwrap();
         self.launcher.draw(&mut Image::new(440, 310)).unwrap();
@@ -38,7 +38,7 @@ impl Evening {
         self
     }
 
-    fn wait(&mut self, quarters: u32) -> &mut Self {
+    pub fn wait(&mut self, quarters: u32) -> &mut Self {
         (0..quarters).for_each(|_| _ = self.launcher.update(Duration::from_millis(250)).unwrap());
         self
     }
@@ -47,7 +47,7 @@ impl Evening {
         self.launcher.playing().expect("a match is on").match_()
     }
 
-    fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         self.match_().state().seats().iter().map(|occupant| occupant.player.name.clone()).collect()
     }
 }
@@ -151,6 +151,36 @@ fn keys_rebound_from_the_pause_menu_steer_at_once_and_are_saved() {
     assert_eq!((held[0].0, held[1].0), (1, 2), "the two keys have changed places");
     assert_mentions(&desk.read("scripts/cervi/controls.lua.old1"), &["mine"]);
     assert_eq!(desk.json("list cervi")["keys"][1], serde_json::json!({"left": ["\\"], "right": ["A"]}));
+}
+
+#[test]
+fn a_key_set_can_be_added_and_joined_by() {
+    let desk = Desk::new();
+    desk.write("scripts/cervi/controls.lua", "return {{left = 'A', right = 'B'}, pad = {left = 'X'}}");
+    let mut evening = Evening::at(&desk);
+    evening
+        .keys(&[ArrowRight, Enter])
+        .keys(&[ArrowDown; 8])
+        .keys(&[Enter, ArrowUp, Enter, KeyO, KeyP, Escape]);
+    assert_eq!(evening.keys(&[KeyP, ArrowDown, Enter]).match_().plan().humans().count(), 2);
+    let listed = desk.json("list cervi");
+    assert_eq!(listed["keys"][1], serde_json::json!({"left": ["O"], "right": ["P"]}));
+    assert_eq!(listed["pad"], serde_json::json!({"left": ["West"], "right": ["Right"]}));
+}
+
+#[test]
+fn the_lobby_shuffles_bombermans_starts_and_nothing_else_does() {
+    let desk = Desk::new();
+    assert_eq!(Evening::at(&desk).keys(&[Enter, Enter]).match_().rules()["shuffle_starts"], true);
+    let mut evening = Evening::at(&desk);
+    assert_eq!(
+        evening.keys(&[Enter, ArrowUp, ArrowUp, ArrowRight, Enter]).match_().rules()["shuffle_starts"],
+        false
+    );
+    assert_eq!(
+        desk.write("my.lua", "print(rules.shuffle_starts)").prints("run bomberman --mod my.lua --ticks 1"),
+        ["false"]
+    );
 }
 
 #[test]

@@ -130,10 +130,25 @@ fn mods_hear_who_comes_and_goes_and_of_each_round_once() {
          on.setup, on.round_start, on.join, on.leave = note 's', note 'r', note 'j', note 'l'
          function on_join() end",
     );
-    let server = Served::start(desk, "predator -p human --mod my.lua");
+    let server = Served::start(desk, "predator -p predator=rookie --mod my.lua");
     let (mut browser, _) = server.join("Ana", None);
-    assert_eq!(browser.next("table")["banner"]["text"], "j1 s1 r1");
+    assert_eq!(browser.next("table")["banner"]["text"], "j2 s1 r1");
     browser.until("table", |table| table["countdown"].is_null());
     server.join("Bo", None).0.say(json!({"type": "leave"}));
-    browser.until("table", |table| table["banner"]["text"] == "j1 s1 r1 j2 l2");
+    browser.until("table", |table| table["banner"]["text"] == "j2 s1 r1 j3 l3");
+}
+
+#[test]
+fn a_mod_that_counts_its_players_from_one_survives_an_empty_seat() {
+    let mut evening = Evening::of(
+        "cervi",
+        "function on.round_start()
+           for seat = 1, #players do game.set_speed { seat = seat, speed = 50 } end
+           end_round { 2, 1 }
+         end",
+    );
+    let [first, ..] = ["A", "B", "C"].map(|name| evening.join(Player::named(name)));
+    evening.match_.leave(first).unwrap();
+    evening.play_round();
+    assert_eq!(evening.result(), json!([["A", 0, 0], ["B", 0, 0], ["C", 1, 1]]));
 }

@@ -50,10 +50,7 @@ impl Served {
     }
 
     pub fn browser(&self, hello: Value) -> Browser {
-        let mut browser =
-            Browser(tungstenite::client(format!("ws://{}/ws", self.web), connect(self.web)).unwrap().0);
-        browser.say(hello);
-        browser
+        Browser::open(self.web, hello)
     }
 
     /// Joins, and gives the seat's token too.
@@ -88,6 +85,12 @@ pub fn reply(mut stream: TcpStream) -> String {
 pub struct Browser(pub WebSocket<TcpStream>);
 
 impl Browser {
+    pub fn open(server: SocketAddr, hello: Value) -> Self {
+        let mut browser = Self(tungstenite::client(format!("ws://{server}/ws"), connect(server)).unwrap().0);
+        browser.say(hello);
+        browser
+    }
+
     pub fn say(&mut self, message: Value) {
         self.0.send(Message::text(message.to_string())).unwrap();
     }

@@ -189,37 +189,48 @@ fn has_exploded(desk: &Desk) -> bool {
     fs::read_to_string(desk.path("trace.jsonl")).is_ok_and(|trace| trace.contains("\"explode\""))
 }
 
-#[test]
-#[ignore = "needs Xvfb and PulseAudio"]
-fn an_explosion_reaches_a_null_sink() {
-    let desk = Desk::new();
-    let beep = "{wave = 'sine', notes = 'A5', seconds = 0.5, fade = 0}";
-    desk.write("scripts/bomberman/sounds.lua", format!("return {{effects = {{explode = {beep}}}}}"));
-
+/// Starts a sound server, and a recorder of what it plays.
+fn start_sound_server(desk: &Desk) -> [Running; 2] {
     let mut server = Command::new("pulseaudio");
     server.args("-n --daemonize=no --exit-idle-time=-1 --realtime=no --high-priority=no".split(' '));
     server.args(["-L", "module-null-sink sink_name=nowhere rate=48000", "-L"]);
     server.arg(format!("module-native-protocol-unix socket='{}'", desk.path("sound").display()));
-    let _server = Running::start(confined(&desk, &mut server).stderr(Stdio::null()));
-    let answers = || confined(&desk, Command::new("pactl").arg("info")).output().unwrap().status.success();
+    let server = Running::start(confined(desk, &mut server).stderr(Stdio::null()));
+    let answers = || confined(desk, Command::new("pactl").arg("info")).output().unwrap().status.success();
     assert!(eventually(answers), "PulseAudio didn't start");
 
     let mut recorder = Command::new("parec");
     recorder
         .args("-d nowhere.monitor --format=float32le --rate=48000 --channels=1 --latency-msec=20".split(' '));
     recorder.stdout(File::create(desk.path("recording")).unwrap());
-    let _recorder = Running::start(confined(&desk, &mut recorder));
-    let recording = || -> Vec<f32> {
-        let bytes = fs::read(desk.path("recording")).unwrap();
-        bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
-    };
-    assert!(eventually(|| !recording().is_empty()), "nothing is being recorded");
+    let recorder = Running::start(confined(desk, &mut recorder));
+    assert!(eventually(|| !recording(desk).is_empty()), "nothing is being recorded");
+    [recorder, server]
+}
 
+fn recording(desk: &Desk) -> Vec<f32> {
+    let bytes = fs::read(desk.path("recording")).unwrap();
+    bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+}
+
+#[test]
+#[ignore = "needs Xvfb and PulseAudio"]
+fn an_explosion_reaches_a_null_sink_even_after_the_server_restarts() {
+    let desk = Desk::new();
+    let beep = "{wave = 'sine', notes = 'A5', seconds = 0.5, fade = 0}";
+    desk.write("scripts/bomberman/sounds.lua", format!("return {{effects = {{explode = {beep}}}}}"));
+
+    let first_server = start_sound_server(&desk);
     let _playing = play(&desk);
-    let heard = eventually(|| recording().chunks_exact(960).any(|stretch| is_tone(stretch, 880.0)));
-    assert!(heard, "no explosion was heard:\n{}", desk.read("stderr"));
-    assert!(eventually(|| has_exploded(&desk)));
+    let assert_heard = || {
+        let heard = eventually(|| recording(&desk).chunks_exact(960).any(|stretch| is_tone(stretch, 880.0)));
+        assert!(heard, "no explosion was heard:\n{}", desk.read("stderr"));
+    };
+    assert_heard();
     assert!(!desk.read("stderr").contains("without sound"));
+    drop(first_server);
+    let _second_server = start_sound_server(&desk);
+    assert_heard();
 }
 
 #[test]

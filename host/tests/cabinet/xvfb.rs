@@ -133,3 +133,39 @@ fn keys_alone_lead_from_the_launcher_through_each_game_and_back() {
     display.run("xdotool key Escape");
     assert!(eventually(|| cabinet.0.try_wait().unwrap().is_some_and(|status| status.success())));
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn hundreds_of_quick_resizes_never_freeze_pixels() {
+    let (desk, display) = (Desk::new(), Display::start());
+    let mut cabinet = display.open(&desk, "play cervi -p veteran -p veteran", ("CABINET_RENDERER", "pixels"));
+    let sizes = (0..400).map(|step| {
+        format!("windowsize %1 {} {} sleep 0.0{}", 300 + step * 37 % 900, 200 + step * 53 % 600, step % 4)
+    });
+    display
+        .run(&format!("xdotool search --onlyvisible --name Cabinet {}", sizes.collect::<Vec<_>>().join(" ")));
+    display.run("xdotool key Escape Up Return");
+    assert!(eventually(|| cabinet.0.try_wait().unwrap().is_some_and(|status| status.success())));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_missing_library_or_a_stale_wayland_display_is_named() {
+    let (desk, display) = (Desk::new(), Display::start());
+    let play = |variables: &[(&str, &str)]| {
+        let mut command = desk.command("play cervi -p rookie -p rookie --ticks 1");
+        let output =
+            command.env("CABINET_RENDERER", "softbuffer").envs(variables.iter().copied()).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    let (stale, x11) = (("WAYLAND_DISPLAY", "wayland-gone"), ("DISPLAY", &*display.name));
+    for (variables, code) in [(&[stale][..], 1), (&[stale, x11], 0)] {
+        let (status, stderr) = play(variables);
+        assert!(status == Some(code) && stderr.contains("wayland-gone"), "{stderr}");
+    }
+    for library in ["libXcursor.so.1", "libXi.so.6", "libxkbcommon-x11.so.0"] {
+        let folder = desk.write(&format!("{library}/{library}"), "").path(library);
+        let (status, stderr) = play(&[x11, ("LD_LIBRARY_PATH", folder.to_str().unwrap())]);
+        assert!(status == Some(1) && stderr.contains(library), "{stderr}");
+    }
+}

@@ -1,20 +1,22 @@
-// The WebSocket, and getting the same seat back after a reload or a drop.
+// The WebSocket, and getting the same place back after a reload, a drop or a new start of the server.
 
+import { recall, remember } from "./memory.js";
 import { Picture } from "./picture.js";
 
-/** @import { Greeting, News, Request } from "./protocol.js" */
+/** @import { Greeting, News, Refusal, Request } from "./protocol.js" */
 
-const TOKEN = "cabinet-token";
 const FIRST_RETRY_MS = 250;
-const SLOWEST_RETRY_MS = 4000;
+const SLOWEST_RETRY_MS = 2000;
+/** The server speaks every second. */
+const SILENCE_MS = 3000;
 
 /**
- * How to return to the seat that this tab had, if it had one.
+ * How to return to the place that this tab had, or else one that a closed tab has left.
  * @returns {Greeting | null}
  */
 export function resumption() {
-  const token = sessionStorage.getItem(TOKEN);
-  return token ? { type: "resume", token } : null;
+  const [own, any] = [recall("sessionStorage", "token"), recall("localStorage", "token")];
+  return own ? { type: "resume", token: own } : any ? { type: "resume", token: any, if_away: true } : null;
 }
 
 export class Connection {
@@ -24,13 +26,14 @@ export class Connection {
   #greeting;
   #hear;
   #dropped;
-  #retry = 0;
+  #timer = 0;
   #retryMs = FIRST_RETRY_MS;
+  #cause = "Connecting…";
 
   /**
    * @param {Greeting} greeting
    * @param {(news: News) => void} hear
-   * @param {() => void} dropped
+   * @param {(cause: string) => void} dropped
    */
   constructor(greeting, hear, dropped) {
     this.#greeting = greeting;
@@ -44,13 +47,15 @@ export class Connection {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
   }
 
-  /** Ends the connection for good, and forgets the seat. */
-  close() {
-    sessionStorage.removeItem(TOKEN);
-    clearTimeout(this.#retry);
-    if (!this.#socket) return;
-    this.#socket.onclose = null;
-    this.#socket.close();
+  /**
+   * Ends the connection for good.
+   * @param {Refusal["reason"]} reason A place that is in use elsewhere is kept for other tabs.
+   */
+  close(reason) {
+    const token = this.#greeting.type === "resume" ? this.#greeting.token : null;
+    remember("sessionStorage", "token", null);
+    if (reason !== "elsewhere" && recall("localStorage", "token") === token) remember("localStorage", "token", null);
+    this.#hangUp();
   }
 
   #open() {
@@ -58,31 +63,53 @@ export class Connection {
     const picture = new Picture();
     const seen = () => socket === this.#socket && this.send({ type: "seen" });
     this.#socket = socket;
+    this.#expectNews();
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.send(this.#greeting);
     socket.onclose = () => this.#reopenSoon();
     socket.onmessage = ({ data }) => {
+      this.#expectNews();
       if (typeof data === "string") this.#receive(JSON.parse(data));
       // Every later picture builds on this one, so only a new connection mends a failure.
-      else picture.draw(data).then(seen, () => socket.close());
+      else if (Picture.isSupported) picture.draw(data).then(seen, () => socket.close());
     };
   }
 
   /** @param {News} news */
   #receive(news) {
+    if (news.type === "refused" && news.reason === "stopped") {
+      this.#cause = "The server has stopped. Waiting for it to come back…";
+      return this.#reopenSoon();
+    }
     if (news.type === "welcome") {
       this.#retryMs = FIRST_RETRY_MS;
+      this.#cause = "The server doesn't answer. Trying again…";
       if (news.token) {
-        sessionStorage.setItem(TOKEN, news.token);
+        remember("sessionStorage", "token", news.token);
+        remember("localStorage", "token", news.token);
         this.#greeting = { type: "resume", token: news.token };
       }
     }
     this.#hear(news);
   }
 
+  /** A network can stall without closing anything. */
+  #expectNews() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#reopenSoon(), SILENCE_MS);
+  }
+
   #reopenSoon() {
-    this.#retry = setTimeout(() => this.#open(), this.#retryMs);
+    this.#hangUp();
+    this.#timer = setTimeout(() => this.#open(), this.#retryMs);
     this.#retryMs = Math.min(this.#retryMs * 2, SLOWEST_RETRY_MS);
-    this.#dropped();
+    this.#dropped(this.#cause);
+  }
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
   }
 }

@@ -1,4 +1,4 @@
-// Turns keys and fingers into the set of buttons that are held.
+// Turns keys, fingers and gamepads into the set of buttons that are held.
 
 import { find, make } from "./dom.js";
 import { DIRECTIONS, bindings } from "./keys.js";
@@ -9,7 +9,7 @@ const play = find("play", HTMLElement);
 const thumbs = [find("left-thumb", HTMLElement), find("right-thumb", HTMLElement)];
 
 export class Controls {
-  /** @type {Map<string | number, string>} The button under each key code and finger. */
+  /** @type {Map<string | number, string>} The button under each key code, finger and button of a pad. */
   #pressed = new Map();
   /** @type {Map<string, string>} */
   #bindings = new Map();
@@ -19,38 +19,45 @@ export class Controls {
   constructor(changed) {
     this.#changed = changed;
     addEventListener("keydown", (event) => this.#keyDown(event));
-    addEventListener("keyup", (event) => this.#set(event.code, undefined));
+    addEventListener("keyup", (event) => this.set(event.code, undefined));
     addEventListener("blur", () => this.release());
     document.addEventListener("visibilitychange", () => this.release());
     for (const thumb of thumbs) {
       thumb.onpointerdown = thumb.onpointermove = (event) => this.#touch(event);
       thumb.oncontextmenu = (event) => event.preventDefault();
     }
-    addEventListener("pointerup", (event) => this.#set(event.pointerId, undefined));
-    addEventListener("pointercancel", (event) => this.#set(event.pointerId, undefined));
+    addEventListener("pointerup", (event) => this.set(event.pointerId, undefined));
+    addEventListener("pointercancel", (event) => this.set(event.pointerId, undefined));
   }
 
   get held() {
     return [...new Set(this.#pressed.values())];
   }
 
-  /** @param {Game} game */
-  fit(game) {
+  /**
+   * @param {Game} game
+   * @param {boolean} hasOtherButtons
+   */
+  fit(game, hasOtherButtons) {
     this.#bindings = bindings(game);
+    if (!hasOtherButtons) return;
+    this.release();
     touchButtons(game.buttons).forEach((buttons, side) => thumbs[side].replaceChildren(...buttons));
   }
 
   release() {
-    for (const source of this.#pressed.keys()) this.#set(source, undefined);
+    for (const source of this.#pressed.keys()) this.set(source, undefined);
   }
 
   /** @param {KeyboardEvent} event */
   #keyDown(event) {
     const button = this.#bindings.get(event.code);
-    const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !/^(Control|Alt)/.test(event.code));
-    if (!button || play.hidden || isShortcut) return;
+    /** @param {string} modifier One that works a button makes no shortcut. */
+    const isFree = (modifier) => !this.#bindings.has(`${modifier}Left`) && !this.#bindings.has(`${modifier}Right`);
+    const isShortcut = event.metaKey || (event.ctrlKey && isFree("Control")) || (event.altKey && isFree("Alt"));
+    if (!button || play.hidden || isShortcut || document.querySelector("dialog[open]")) return;
     event.preventDefault();
-    this.#set(event.code, button);
+    this.set(event.code, button);
   }
 
   /**
@@ -59,14 +66,14 @@ export class Controls {
    */
   #touch({ pointerId, clientX, clientY, buttons }) {
     const button = document.elementFromPoint(clientX, clientY)?.getAttribute("data-button");
-    if (buttons && button) this.#set(pointerId, button);
+    if (buttons && button) this.set(pointerId, button);
   }
 
   /**
    * @param {string | number} source
    * @param {string | undefined} button
    */
-  #set(source, button) {
+  set(source, button) {
     const before = String(this.held);
     if (button) this.#pressed.set(source, button);
     else this.#pressed.delete(source);

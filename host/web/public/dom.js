@@ -32,3 +32,17 @@ export function make(tag, className, ...children) {
 export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/**
+ * Gives a list its options. Unchanged ones are left alone, so that an open list stays open.
+ * @param {HTMLSelectElement} select
+ * @param {string[]} values
+ * @param {string} chosen
+ * @param {string[]} labels
+ */
+export function fill(select, values, chosen, labels = values) {
+  if (String([...select.options].map(({ value }) => value)) !== String(values)) {
+    select.replaceChildren(...values.map((value, index) => new Option(labels[index], value)));
+  }
+  if (values.includes(chosen) && select.value !== chosen) select.value = chosen;
+}

@@ -13,6 +13,8 @@ const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d",
 
 /** One connection's picture, which starts black. */
 export class Picture {
+  static isSupported = typeof DecompressionStream === "function";
+
   #image = black(1, 1);
   #drawn = Promise.resolve();
 

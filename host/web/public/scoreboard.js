@@ -37,12 +37,13 @@ function teams(players) {
  * @param {Player} player
  * @param {boolean} isOwn
  */
-function playerRow({ seat, name, score, alive, color, badges }, isOwn) {
+function playerRow({ seat, name, score, alive, away, color, badges }, isOwn) {
   const labels = badges.map(({ name, count }) => (count > 1 ? `${name}\u00a0×${count}` : name));
   const item = row(name, score, color, labels.join(" · "));
+  if (away) item.lastChild?.before(make("span", "remark", "away"));
   item.prepend(make("span", "chip", String(seat)));
   item.classList.toggle("own", isOwn);
-  item.classList.toggle("out", !alive);
+  item.classList.toggle("out", !alive || away);
   return item;
 }
 

@@ -3,7 +3,7 @@
 import { find, write } from "./dom.js";
 import { showScores } from "./scoreboard.js";
 
-/** @import { Table, You } from "./protocol.js" */
+/** @import { Room, Table, You } from "./protocol.js" */
 
 const BANNER_MS = 2500;
 const RING_MS = 2500;
@@ -13,12 +13,14 @@ const notice = find("notice", HTMLElement);
 const waiting = find("waiting", HTMLElement);
 const countdown = find("countdown", HTMLElement);
 const banner = find("banner", HTMLElement);
+const play = find("play", HTMLElement);
+const out = find("out", HTMLElement);
 const ring = find("ring", HTMLElement);
 
 /** @type {Table} */
 const EMPTY_TABLE = { type: "table", round: 0, notice: null, countdown: null, banner: null, players: [] };
 /** @type {You} */
-const NOBODY = { type: "you", seat: null, at: null };
+const NOBODY = { type: "you", id: null, seat: null, at: null, picture: false };
 
 export class Screen {
   #table = EMPTY_TABLE;
@@ -33,6 +35,13 @@ export class Screen {
     banner.hidden = waiting.hidden = true;
   }
 
+  /** @param {Room} room */
+  showRoom({ people, trouble, stage }) {
+    const names = people.filter(({ seat, away }) => seat === null && !away).map(({ name }) => name);
+    write(find("queue", HTMLElement), names.length ? `Waiting to play: ${names.join(", ")}` : "");
+    write(find("lack", HTMLElement), stage === "match" ? (trouble ?? "") : "");
+  }
+
   /** @param {Table} table */
   showTable(table) {
     // The first table's banner may be from long before this page came.
@@ -43,6 +52,7 @@ export class Screen {
     write(notice, table.notice ?? "");
     write(countdown, String(table.countdown ?? ""));
     showScores(table.players, this.#you.seat);
+    this.#showOwn();
     this.#placeRing();
   }
 
@@ -52,7 +62,14 @@ export class Screen {
     if (you.at && !this.#you.at) this.#announceArrival();
     this.#you = you;
     waiting.hidden = you.seat !== null;
+    this.#showOwn();
     this.#placeRing();
+  }
+
+  #showOwn() {
+    const own = this.#table.players.find(({ seat }) => seat === this.#you.seat);
+    play.style.setProperty("--own", own?.color ?? "var(--muted)");
+    out.hidden = !own || own.alive || Boolean(this.#table.notice);
   }
 
   /** @param {{text: string, color: string}} message */

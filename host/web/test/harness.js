@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -27,25 +29,29 @@ export function launchBrowser() {
   });
 }
 
-/** Serves a game until the test ends, and gives the links that the server prints. */
+/** Serves a game, or with `null` a room, until the test ends. Gives the links that the server prints. */
 export function serve(t, game, ...setup) {
-  const words = ["serve", game, "--port", "0", "--web-port", "0", "--seed", "1", ...setup];
-  const server = spawn(CABINET, words, { stdio: ["ignore", "ignore", "pipe"] });
+  const port = setup.includes("--web-port") ? [] : ["--web-port", "0"];
+  const words = ["serve", ...(game ? [game] : []), "--port", "0", ...port, "--seed", "1", ...setup];
+  const env = { ...process.env, CABINET_HOME: mkdtempSync(`${tmpdir()}/cabinet-`) };
+  const server = spawn(CABINET, words, { stdio: ["ignore", "ignore", "pipe"], env });
   const ended = once(server, "close");
-  t.after(() => server.kill("SIGINT") && ended);
+  const stop = () => server.kill("SIGINT") && ended;
+  t.after(stop);
+  t.after(() => rmSync(env.CABINET_HOME, { recursive: true }));
   return new Promise((resolve, reject) => {
     let said = "";
     server.stderr.on("data", (text) => {
       said += text;
       const [, watchLink, address] = said.match(/((http:\/\/127\.0\.0\.1:\d+\/)#watch=\S+)\s/) ?? [];
-      if (address) resolve({ address, watchLink });
+      if (address) resolve({ address, watchLink, stop });
     });
     ended.then(() => reject(new Error(`The server stopped: ${said}`)), reject);
   });
 }
 
-/** Opens a page that lasts until the test ends, and fails the test if its script throws. */
-export async function visit(t, browser, address, device = LAPTOP) {
+/** Opens a page that lasts until the test ends, and fails the test if its script throws. `browser` may be a context. */
+export async function visit(t, browser, address, device = LAPTOP, prepare = () => {}) {
   const page = await browser.newPage(device);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
@@ -53,20 +59,33 @@ export async function visit(t, browser, address, device = LAPTOP) {
   t.after(() => assert.deepEqual(errors, []));
   page.setDefaultTimeout(PATIENCE_MS);
   await page.addInitScript(eavesdrop);
+  await prepare(page);
   await page.goto(address);
   return page;
 }
 
 export async function join(page, name, side) {
   await page.getByLabel("Your name").fill(name);
-  if (side) await page.getByLabel("Side").selectOption(side);
+  if (side) await page.locator("#side").selectOption(side);
   await page.getByRole("button", { name: "Join the game" }).click();
-  await page.locator("#offline").waitFor({ state: "hidden" });
+  await page.locator("#entry").waitFor({ state: "hidden" });
 }
 
 /** Waits until the function, which runs in the page, gives something truthy, and gives that. */
 export async function until(page, condition, argument) {
   return (await page.waitForFunction(condition, argument, { polling: 20 })).jsonValue();
+}
+
+/** Runs in the page, and gives it a gamepad that `plug`, `unplug` and `pad` work. */
+export function fakeGamepad() {
+  const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
+  const pad = (window.pad = { index: 0, connected: false, buttons, axes: [0, 0, 0, 0] });
+  navigator.getGamepads = () => [pad.connected ? pad : null];
+  window.plug = () => {
+    pad.connected = true;
+    dispatchEvent(new Event("gamepadconnected"));
+  };
+  window.unplug = () => (pad.connected = false);
 }
 
 /** Runs in the page, and keeps what passes over its WebSocket in `window.wire`. */

@@ -109,7 +109,7 @@ for (const game of ["cervi", "predator", "bomberman"]) {
   });
 }
 
-test("two thumbs hold two buttons, and leaving brings the form back", async (t) => {
+test("two thumbs hold two buttons, and leaving is asked about and brings the form back", async (t) => {
   const page = await sitDown(t, "bomberman", { device: PHONE });
   const [pad, bomb] = await Promise.all([".dpad", ".action"].map((each) => page.locator(each).boundingBox()));
   const touchPoints = [
@@ -123,6 +123,10 @@ test("two thumbs hold two buttons, and leaving brings the form back", async (t) 
   await until(page, () => window.wire.held.length === 0);
 
   await page.getByRole("button", { name: "Leave" }).tap();
+  await page.getByRole("button", { name: "Stay" }).tap();
+  assert.ok(await page.locator(".own").isVisible());
+  await page.getByRole("button", { name: "Leave" }).tap();
+  await page.getByRole("button", { name: "Yes, leave" }).tap();
   await page.getByLabel("Your name").waitFor();
   await page.reload();
   await page.getByLabel("Your name").waitFor();

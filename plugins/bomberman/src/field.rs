@@ -111,6 +111,10 @@ impl Field {
         self.squares.get(cell).is_some_and(Square::is_free)
     }
 
+    pub fn has_bomb(&self, cell: Cell) -> bool {
+        self.squares.get(cell).is_some_and(|square| square.has_bomb)
+    }
+
     pub fn is_burning(&self, cell: Cell, now: Tick) -> bool {
         now < self.burns_until && self.squares[cell].is_burning(now)
     }

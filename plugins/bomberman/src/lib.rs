@@ -20,6 +20,7 @@ mod search;
 mod steering;
 mod tile;
 mod view;
+mod walking;
 
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -49,6 +50,7 @@ const TILE_PIXELS: u32 = 48;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bomberman {
     rules: Rules,
+    revision: u32,
     /// The last tick played; 0 before the first.
     tick: Tick,
     field: Field,
@@ -66,6 +68,7 @@ impl Game for Bomberman {
         title: "Bomberman",
         instructions: "Drop bombs to blast bricks and rivals, and hide round a corner. Collect bonuses, and \
                        be the last one alive.",
+        revision: 2,
         seats: 2..=MAX_SEATS,
         table: &[Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie"), Chair::bot("veteran")],
         buttons: &["up", "down", "left", "right", "bomb"],
@@ -90,9 +93,13 @@ impl Game for Bomberman {
         }
         let mut rng = Rng::new(setup.seed);
         let field = Field::new(rolling::roll(&arena, &rules, &mut rng));
-        let starts = Seat::all().zip(arena.starts.iter().cycle()).take(players);
-        let bombers = starts.map(|(seat, &start)| Bomber::new(seat, start, &rules)).collect();
-        Ok(Self { rules, tick: 0, field, bombers, rng, forecast: OnceCell::new() })
+        let mut starts: Vec<_> = arena.starts.iter().cycle().take(players).collect();
+        if rules.shuffle_starts {
+            rng.shuffle(&mut starts);
+        }
+        let bombers =
+            Seat::all().zip(starts).map(|(seat, &start)| Bomber::new(seat, start, &rules)).collect();
+        Ok(Self { rules, revision: setup.revision, tick: 0, field, bombers, rng, forecast: OnceCell::new() })
     }
 
     fn stage(&self) -> Stage {

@@ -1,11 +1,11 @@
 //! One tick: drops, walks, slides, pickups, blasts and hits, in that order.
 
-use cabinet_sdk::grid::{Cell, Direction};
+use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{Buttons, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::field::{Bomb, Slide};
+use crate::field::Bomb;
 use crate::{Bomberman, Bonus};
 
 const BOMB_BUTTON: Buttons = Buttons::nth(4);
@@ -110,34 +110,6 @@ impl Bomberman {
         if self.field.place(Bomb::new(cell, Some(seat), bomber.power, self.tick + self.rules.fuse_ticks())) {
             bomber.bombs_out += 1;
             events.push(Event::Drop { seat, x: cell.x, y: cell.y });
-        }
-    }
-
-    fn walk(&mut self, index: usize, held: Buttons, events: &mut Vec<Event>) {
-        let bomber = &mut self.bombers[index];
-        bomber.walking = false;
-        let Some(direction) = bomber.steering.steer(held) else { return };
-        let (from, stride) = (bomber.position, bomber.speed().0);
-        let to_centre = (-from.past_centre(direction)).max(0);
-        let bumps = stride > to_centre && !self.field.is_free(from.cell.step(direction));
-
-        bomber.facing = direction;
-        if !(bumps && from.is_centred()) {
-            bomber.position.pull_to_lane(direction, stride);
-            bomber.position.advance(direction, if bumps { to_centre } else { stride });
-            bomber.walking = bomber.position != from;
-        }
-        if bumps && bomber.kick {
-            self.kick(index, direction, events);
-        }
-    }
-
-    #[cold]
-    fn kick(&mut self, index: usize, direction: Direction, events: &mut Vec<Event>) {
-        let kicker = &self.bombers[index];
-        let slide = Slide { direction, speed: kicker.speed() };
-        if self.field.kick(kicker.cell().step(direction), slide, &self.bombers) {
-            events.push(Event::Kick { seat: kicker.seat });
         }
     }
 

@@ -21,29 +21,31 @@ pub const MAX_FUSE_MS: u32 = 60_000;
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// Everyone's walking speed at the start, in tiles a second.
-    #[schemars(range(min = 0.5, max = MAX_SPEED))]
+    #[schemars(title = "Walking speed", range(min = 0.5, max = MAX_SPEED))]
     pub speed: f64,
     /// How many bombs at a time everyone starts with.
-    #[schemars(range(min = 0, max = MAX_BOMBS))]
+    #[schemars(title = "Bombs at a time", range(min = 0, max = MAX_BOMBS))]
     pub bombs: u32,
     /// How many tiles everyone's flames reach at the start.
-    #[schemars(range(min = 1, max = MAX_POWER))]
+    #[schemars(title = "Flame length", range(min = 1, max = MAX_POWER))]
     pub power: u32,
     /// The time limit of a round.
-    #[schemars(range(min = 1, max = 86_400))]
+    #[schemars(title = "Time limit (s)", range(min = 1, max = 86_400))]
     pub round_seconds: u32,
     /// The time from a bomb's drop to its blast.
-    #[schemars(range(min = TICK_MS, max = MAX_FUSE_MS))]
+    #[schemars(title = "Fuse (ms)", range(min = TICK_MS, max = MAX_FUSE_MS))]
     pub fuse_ms: u32,
     /// How long a flame burns, and a spent shield protects.
-    #[schemars(range(min = TICK_MS, max = 60_000))]
+    #[schemars(title = "Flames last (ms)", range(min = TICK_MS, max = 60_000))]
     pub flame_ms: u32,
     /// How long a bad bonus lasts.
-    #[schemars(range(min = TICK_MS, max = 3_600_000))]
+    #[schemars(title = "Curses last (ms)", range(min = TICK_MS, max = 3_600_000))]
     pub curse_ms: u32,
     /// The share of bricks without a bonus of their own that hide a random one.
-    #[schemars(range(min = 0, max = 1))]
+    #[schemars(title = "Bonuses in bricks", range(min = 0, max = 1))]
     pub brick_bonus_chance: f64,
+    /// Whether the players' starts are dealt out anew for each round, so that no seat has the best.
+    pub shuffle_starts: bool,
 }
 
 impl Default for Rules {
@@ -57,6 +59,7 @@ impl Default for Rules {
             flame_ms: 300,
             curse_ms: 15_000,
             brick_bonus_chance: 0.0,
+            shuffle_starts: false,
         }
     }
 }

@@ -15,21 +15,22 @@ const MAX_ROTATION_SPEED: f64 = 30.0;
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// How the worms stand at the start.
+    #[schemars(title = "Starting places")]
     pub placing: Placing,
     /// The lowest target speed that a worm may draw, in pixels a second.
-    #[schemars(range(min = 1, max = MAX_SPEED))]
+    #[schemars(title = "Lowest speed", range(min = 1, max = MAX_SPEED))]
     pub min_speed: f64,
     /// Target speeds are drawn below this; set it to min_speed for equal speeds.
-    #[schemars(range(min = 1, max = MAX_SPEED))]
+    #[schemars(title = "Highest speed", range(min = 1, max = MAX_SPEED))]
     pub max_speed: f64,
     /// How sharply worms turn: the tightest circle has a radius of 150 divided by this.
-    #[schemars(range(min = MIN_ROTATION_SPEED, max = MAX_ROTATION_SPEED))]
+    #[schemars(title = "Sharpness of turns", range(min = MIN_ROTATION_SPEED, max = MAX_ROTATION_SPEED))]
     pub rotation_speed: f64,
     /// What each crash adds to the survivors' target speeds.
-    #[schemars(range(min = 0, max = MAX_SPEED))]
+    #[schemars(title = "Faster per crash", range(min = 0, max = MAX_SPEED))]
     pub speed_up: f64,
     /// What each crash takes from the survivors' rotation speeds, down to 1.
-    #[schemars(range(min = 0, max = MAX_ROTATION_SPEED))]
+    #[schemars(title = "Wider per crash", range(min = 0, max = MAX_ROTATION_SPEED))]
     pub rotation_loss: f64,
     /// A list of {x, y, degrees, speed} by seat, used instead of the placing.
     pub starts: Option<Vec<Start>>,

@@ -100,6 +100,8 @@ fn label(seat: Seat, name: &str, scale: f32) -> String {
     let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
     match name.chars().count() {
         0 => seat.to_string(),
+        // The scoreboard has other fonts, and gives the name beside this number.
+        _ if !Font::covers(name) => seat.to_string(),
         _ if is_number => format!("{name:.10}"),
         length if length <= 3 || scale >= NAME_SCALE => format!("{seat} {name:.10}"),
         _ => seat.to_string(),

@@ -11,23 +11,28 @@ pub const MAX_TEAMS: u8 = 10;
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// How many cells a piece sees each way; 0 turns the fog off.
+    #[schemars(title = "Range of sight")]
     pub radius: u32,
     /// Whether a piece also sees every piece of its side.
+    #[schemars(title = "See your side")]
     pub show_side: bool,
     /// Whether a piece also sees every piece of its side and team.
+    #[schemars(title = "See your team")]
     pub show_team: bool,
     /// How many teams of prey there may be, numbered from 0.
-    #[schemars(range(min = 1, max = MAX_TEAMS))]
+    #[schemars(title = "Teams of mice", range(min = 1, max = MAX_TEAMS))]
     pub prey_teams: u8,
     /// How many teams of predators there may be, numbered from 0.
-    #[schemars(range(min = 1, max = MAX_TEAMS))]
+    #[schemars(title = "Teams of cats", range(min = 1, max = MAX_TEAMS))]
     pub predator_teams: u8,
     /// Whether leaving by one edge enters by the opposite.
+    #[schemars(title = "Edges wrap round")]
     pub wrap: bool,
     /// The pace of the game.
-    #[schemars(range(min = 0.1, max = 1000))]
+    #[schemars(title = "Moves a second", range(min = 0.1, max = 1000))]
     pub moves_per_second: f64,
     /// The prey win if one lasts this long; 0 for no limit.
+    #[schemars(title = "Moves in a round")]
     pub max_moves: u32,
 }
 

@@ -60,6 +60,12 @@ impl Font {
         self.size
     }
 
+    /// Whether the typeface has every letter of the text. One that it lacks is drawn as `?`.
+    pub fn covers(text: &str) -> bool {
+        text.is_ascii()
+            || text.chars().all(|letter| letter.is_whitespace() || TYPEFACE.glyph_id(letter).0 != 0)
+    }
+
     /// How wide the text would be.
     pub fn width(self, text: &str) -> f32 {
         glyphs(text).map(advance).sum::<f32>() * self.size

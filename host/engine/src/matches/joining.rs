@@ -25,7 +25,7 @@ impl Match {
             None => self.plan.participants.push(participant),
         }
         bot.into_iter().for_each(|bot| self.seat_bot(bot));
-        self.mods.join(seat, &mut self.live, &mut self.events)?;
+        self.mods.seat_changed("join", seat, &mut self.live, &mut self.events)?;
         self.settle_if_playing().map(|()| Ok(seat))
     }
 
@@ -34,7 +34,7 @@ impl Match {
         self.admit(MatchInput::Leave(seat))??;
         self.plan.participants[seat.index()].driver = Driver::Nobody;
         self.bots.remove(seat);
-        self.mods.leave(seat, &mut self.live, &mut self.events)?;
+        self.mods.seat_changed("leave", seat, &mut self.live, &mut self.events)?;
         self.settle_if_playing()
     }
 

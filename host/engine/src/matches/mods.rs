@@ -36,6 +36,11 @@ impl Mods {
         self.0.iter().map(|script| script.options())
     }
 
+    /// The last mod that says what wins has the say.
+    pub fn goal(&self) -> Option<&str> {
+        self.0.iter().rev().find_map(|script| script.goal.as_deref())
+    }
+
     pub fn take_warnings(&self) -> Vec<String> {
         self.0.iter().flat_map(|script| script.take_warnings()).collect()
     }
@@ -69,14 +74,17 @@ impl Mods {
         self.take_turn(live, heard, |script| script.round_start(round))
     }
 
-    pub fn join(&self, seat: Seat, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
+    /// `handler` is `join` or `leave`.
+    pub fn seat_changed(
+        &self,
+        handler: &str,
+        seat: Seat,
+        live: &mut JournalledState,
+        heard: &mut Events,
+    ) -> Result<()> {
         self.update_players(live)?;
-        self.take_turn(live, heard, |script| script.join(seat))
-    }
-
-    pub fn leave(&self, seat: Seat, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
-        self.update_players(live)?;
-        self.take_turn(live, heard, |script| script.leave(seat))
+        let is_in_round = live.state.round().is_ok();
+        self.take_turn(live, heard, |script| script.seat_changed(handler, seat, is_in_round))
     }
 
     /// Tells the mods of a command that came from outside.

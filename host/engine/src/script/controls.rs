@@ -1,4 +1,4 @@
-//! `controls.lua`: which keys work which buttons.
+//! `controls.lua`: which keys, and which of a gamepad's buttons, work which of the game's.
 
 use std::collections::BTreeMap;
 
@@ -11,33 +11,54 @@ use super::{Sandbox, SandboxConfig};
 use crate::content::Script;
 use crate::wording::unknown;
 
-/// A key's name, as it was written, and the button that it works.
+/// The name of a key or of a pad's button, as it was written, and the game's button that it works.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding {
     /// A single one.
     pub button: Buttons,
-    /// Not yet checked against any keyboard.
+    /// Not yet checked against any device.
     pub key: String,
 }
 
-/// One list of bindings for each human, in the order of the game's buttons.
-pub fn read_controls(game: &Description, script: &Script) -> Result<Vec<Vec<Binding>>> {
+/// What the script returned. Each list is in the order of the game's buttons.
+#[derive(Clone, Debug)]
+pub struct Bindings {
+    /// One for each human at the keyboard.
+    pub key_sets: Vec<Vec<Binding>>,
+    /// For every gamepad.
+    pub pad: Vec<Binding>,
+}
+
+/// Runs a `controls.lua`.
+pub fn read_controls(game: &Description, script: &Script) -> Result<Bindings> {
     let sandbox = Sandbox::new(script, &SandboxConfig::plain(script))?;
-    let mut returned: Value = sandbox.data(&sandbox.run_main()?)?;
-    // A table with nothing in it reads as a list.
-    let empty_sets = returned.as_array_mut().into_iter().flatten().filter(|set| **set == json!([]));
-    empty_sets.for_each(|set| *set = json!({}));
-    let sets: Vec<BTreeMap<String, Value>> = serde_json::from_value(returned).ok().with_context(|| {
-        let button = game.buttons.first().map_or("button", String::as_str);
-        format!(
-            "{}: it must return one table for each human: return {{ {{{button} = \"A\"}} }}",
-            sandbox.label()
-        )
-    })?;
-    let read = |(index, set)| {
-        read_set(game, set).with_context(|| format!("{}: key set {}", sandbox.label(), index + 1))
+    let (returned, label) = (sandbox.run_main()?, sandbox.label());
+    let take_pad =
+        |table: &mlua::Table| table.raw_get("pad").and_then(|pad| table.raw_remove("pad").map(|()| pad));
+    let pad = sandbox.host(|_| returned.as_table().map_or(Ok(mlua::Nil), take_pad))?;
+    let button = game.buttons.first().map_or("button", String::as_str);
+    let shape =
+        || format!("{label}: it must return one table for each human: return {{ {{{button} = \"A\"}} }}");
+    let read = |(number, set): (u32, &Value)| {
+        read_set(game, by_button(set).with_context(shape)?)
+            .with_context(|| format!("{label}: key set {number}"))
     };
-    sets.into_iter().enumerate().map(read).collect()
+    let sets: Value = sandbox.data(&returned)?;
+    let pad = by_button(&sandbox.data(&pad)?)
+        .with_context(|| format!("{label}: write pad = {{{button} = \"A\"}}"))?;
+    Ok(Bindings {
+        key_sets: (1..).zip(sets.as_array().with_context(shape)?).map(read).collect::<Result<_>>()?,
+        pad: read_set(game, pad).with_context(|| format!("{label}: pad"))?,
+    })
+}
+
+fn by_button(set: &Value) -> Option<BTreeMap<String, Value>> {
+    // A table with nothing in it reads as a list.
+    if set.is_null() || *set == json!([]) {
+        Some(BTreeMap::new())
+    } else {
+        serde_json::from_value(set.clone()).ok()
+    }
 }
 
 fn read_set(game: &Description, set: BTreeMap<String, Value>) -> Result<Vec<Binding>> {

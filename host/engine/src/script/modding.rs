@@ -20,6 +20,9 @@ use super::{Sandbox, SandboxConfig};
 use crate::content::{Document, Limit, Script};
 use crate::plugin::{Event, Plugin};
 use crate::state::{Occupant, Seats};
+use crate::wording::one_line;
+
+const LONGEST_GOAL: usize = 200;
 
 /// What a mod's file runs against.
 pub struct ModSetup<'a> {
@@ -38,6 +41,8 @@ pub struct Mod {
     exports: Table,
     /// The rules that the top of the file changed.
     own_rules: RuleValues,
+    /// What wins a match, if the file returned `{ goal = TEXT }`.
+    pub goal: Option<String>,
     sandbox: Sandbox,
 }
 
@@ -53,10 +58,12 @@ impl Mod {
             meter: sandbox.meter().clone(),
         });
         let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), &context))?;
-        let mut loaded = Self { context, exports, own_rules: RuleValues::new(), sandbox };
+        let mut loaded = Self { context, exports, own_rules: RuleValues::new(), goal: None, sandbox };
         loaded.set_players(setup.seats)?;
         let before = setup.rules.clone();
-        loaded.edit_rules(setup.rules, || loaded.sandbox.run_main().map(drop))?;
+        let returned = loaded.edit_rules(setup.rules, || loaded.sandbox.run_main())?;
+        let goal = returned.as_table().and_then(|table| table.raw_get::<mlua::LuaString>("goal").ok());
+        loaded.goal = goal.map(|goal| one_line(&goal.to_string_lossy(), LONGEST_GOAL));
         loaded.own_rules = setup.rules.clone();
         loaded.own_rules.retain(|name, value| before.get(name) != Some(value));
         loaded.check_declarations().with_context(|| script.main.label.clone())?;
@@ -73,7 +80,7 @@ impl Mod {
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        self.context.warnings.take()
+        Vec::from_iter(self.context.warnings.take())
     }
 
     pub fn set_players(&self, seats: &Seats) -> Result<()> {
@@ -87,7 +94,7 @@ impl Mod {
         self.context.timers.take();
         self.sandbox.call(&self.sandbox.host(|_| self.sandbox.tools().get("reseed"))?, seed as i64)?;
         rules.extend(self.own_rules.clone());
-        self.edit_rules(rules, || self.handle("setup", || Ok(Value::Integer(round.into()))))
+        self.edit_rules(rules, || self.handle("setup", || Ok(round)))
     }
 
     pub fn lock_rules(&self, rules: &RuleValues) -> Result<()> {
@@ -119,15 +126,13 @@ impl Mod {
     }
 
     pub fn round_start(&self, round: u32) -> Result<()> {
-        self.handle("round_start", || Ok(Value::Integer(round.into())))
+        self.handle("round_start", || Ok(round))
     }
 
-    pub fn join(&self, seat: Seat) -> Result<()> {
-        self.handle_unless_the_games("join", || Ok(Value::Integer(seat.number().into())))
-    }
-
-    pub fn leave(&self, seat: Seat) -> Result<()> {
-        self.handle_unless_the_games("leave", || Ok(Value::Integer(seat.number().into())))
+    /// `name` is `join` or `leave`, which give way to a game's own events.
+    pub fn seat_changed(&self, name: &str, seat: Seat, is_in_round: bool) -> Result<()> {
+        let is_the_games = self.context.event_names().any(|event| event == name);
+        if is_the_games { Ok(()) } else { self.handle(name, || Ok((seat.number(), is_in_round))) }
     }
 
     pub fn event(&self, event: Event<'_>) -> Result<()> {
@@ -152,20 +157,11 @@ impl Mod {
         std::iter::from_fn(|| timers.borrow_mut().pop_due()).try_for_each(|due| self.run(&due, ()))
     }
 
-    fn handle(&self, name: &str, argument: impl FnOnce() -> Result<Value>) -> Result<()> {
+    fn handle<A: IntoLuaMulti>(&self, name: &str, argument: impl FnOnce() -> Result<A>) -> Result<()> {
         let handlers = self.handlers()?;
         match self.sandbox.host(|_| handlers.raw_get(name))? {
             Value::Function(handler) => self.run(&handler, argument()?),
             _ => Ok(()),
-        }
-    }
-
-    /// A name that the host gained after its first release gives way to a game's event.
-    fn handle_unless_the_games(&self, name: &str, argument: impl FnOnce() -> Result<Value>) -> Result<()> {
-        if self.context.event_names().any(|event| event == name) {
-            Ok(())
-        } else {
-            self.handle(name, argument)
         }
     }
 
@@ -188,11 +184,11 @@ impl Mod {
         self.sandbox.call(&self.sandbox.host(|_| self.exports.raw_get(name))?, argument).map(drop)
     }
 
-    fn edit_rules(&self, rules: &mut RuleValues, edit: impl FnOnce() -> Result<()>) -> Result<()> {
+    fn edit_rules<T>(&self, rules: &mut RuleValues, edit: impl FnOnce() -> Result<T>) -> Result<T> {
         let values = self.sandbox.value(rules)?;
         self.export("open_rules", values.clone())?;
         let proxy = self.global("rules")?;
-        edit()?;
+        let returned = edit()?;
         ensure!(
             self.global("rules")? == proxy,
             "{}: set rules one by one, as rules.NAME = VALUE",
@@ -202,7 +198,7 @@ impl Mod {
         let edited =
             self.sandbox.data::<serde_json::Value>(&values)?.as_object().cloned().unwrap_or_default();
         *rules = self.context.plugin.complete_rules(&edited).with_context(|| self.label().to_owned())?;
-        Ok(())
+        Ok(returned)
     }
 
     fn check_declarations(&self) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Who sits where. A player keeps their seat for as long as they stay in the match.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::{Places, Player, Seat};
 
 use super::input::RoundStart;
@@ -25,7 +25,8 @@ pub struct Occupant {
     pub has_left: bool,
     /// Whether they came first in the latest round that was played to its end.
     pub won_last_round: bool,
-    opening_score: Points,
+    /// The score and the last win, as the round found them.
+    at_checkpoint: (Points, bool),
 }
 
 /// A match's seats.
@@ -106,10 +107,16 @@ impl Seats {
 
     /// Turns any order of the seated players into places: 1, 1, 3.
     pub(super) fn rank(&self, order: &Places) -> Result<Places> {
-        let is_given = |occupant: &Occupant| matches!(order.0.get(occupant.seat.index()), Some(Some(_)));
-        let is_whole =
-            self.iter().all(is_given) && order.0.iter().skip(self.latest.len()).all(Option::is_none);
-        ensure!(is_whole, "end_round needs one place for each of the {} seats", self.iter().count());
+        if let Some(Occupant { seat, .. }) =
+            self.iter().find(|it| order.0.get(it.seat.index()).copied().flatten().is_none())
+        {
+            bail!(
+                "end_round needs one place for each of the {} seats, and seat {seat} has none",
+                self.iter().count()
+            );
+        }
+        let is_too_long = order.0.iter().skip(self.latest.len()).any(Option::is_some);
+        ensure!(!is_too_long, "end_round needs one place for each of the {} seats", self.iter().count());
         let place = |occupant: &Occupant| order.0.get(occupant.seat.index())?.filter(|_| !occupant.has_left);
         Ok(ranked(&self.latest.iter().map(place).collect::<Vec<_>>()))
     }
@@ -121,11 +128,13 @@ impl Seats {
     }
 
     pub(super) fn checkpoint(&mut self) {
-        self.everyone().for_each(|occupant| occupant.opening_score = occupant.score);
+        self.everyone()
+            .for_each(|occupant| occupant.at_checkpoint = (occupant.score, occupant.won_last_round));
     }
 
     pub(super) fn roll_back(&mut self) {
-        self.everyone().for_each(|occupant| occupant.score = occupant.opening_score);
+        self.everyone()
+            .for_each(|occupant| (occupant.score, occupant.won_last_round) = occupant.at_checkpoint);
     }
 
     /// The players and the scores by seat, up to the last that is taken, and the empty seats among them.
@@ -169,8 +178,8 @@ impl Seats {
                 PlayerId(self.ids)
             }
         };
-        let (score, opening_score, has_left, won_last_round) = Default::default();
-        Occupant { id, seat, player: player.clone(), score, has_left, won_last_round, opening_score }
+        let (score, at_checkpoint, has_left, won_last_round) = Default::default();
+        Occupant { id, seat, player: player.clone(), score, has_left, won_last_round, at_checkpoint }
     }
 
     fn everyone(&mut self) -> impl Iterator<Item = &mut Occupant> {

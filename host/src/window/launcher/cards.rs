@@ -11,6 +11,7 @@ use cabinet_engine::wording::players;
 use cabinet_sdk::{Canvas, Image, Look, Point, Rect};
 
 use crate::window::board::Board;
+use crate::window::text::Write;
 use crate::window::theme::{
     self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE,
 };
@@ -32,6 +33,8 @@ pub struct Cards {
     selected: usize,
     app: AppContext,
     troubles: Vec<String>,
+    /// Where *Invite friends* was last drawn, in pixels, and whether Enter would press it.
+    invite_button: (Rect, bool),
     is_chosen: bool,
     is_closed: bool,
 }
@@ -45,13 +48,26 @@ impl Cards {
             selected,
             app,
             troubles,
+            invite_button: Default::default(),
             is_chosen: false,
             is_closed: false,
         }
     }
 
+    pub fn selected(&self) -> &Arc<Plugin> {
+        &self.cards[self.selected].game
+    }
+
+    pub fn complain(&mut self, outcome: Result<()>) {
+        self.troubles.splice(..0, outcome.err().map(|error| format!("{error:#}")));
+    }
+
+    fn is_on_invite(&self) -> bool {
+        self.invite_button.1 && self.app.invitation().is_none()
+    }
+
     pub fn take_chosen(&mut self) -> Option<Arc<Plugin>> {
-        std::mem::take(&mut self.is_chosen).then(|| self.cards[self.selected].game.clone())
+        std::mem::take(&mut self.is_chosen).then(|| self.selected().clone())
     }
 
     /// The cards in view, with their indices.
@@ -64,8 +80,14 @@ impl Cards {
 impl Screen for Cards {
     fn input(&mut self, input: Input) -> Result<()> {
         let count = self.cards.len();
-        match input {
-            Input::Pressed(Key::Escape) => self.is_closed = true,
+        match input.for_menu() {
+            // One press too many of a pad's Back must not end the evening.
+            Input::Pressed(Key::Escape) => self.is_closed = !matches!(input, Input::Pad(_)),
+            Input::Pressed(Key::ArrowUp | Key::ArrowDown) => self.invite_button.1 ^= true,
+            Input::Pressed(Key::Enter | Key::NumpadEnter | Key::Space) if self.is_on_invite() => {
+                self.app.request_invite()
+            }
+            Input::Clicked(at) if self.invite_button.0.contains(at) => self.app.request_invite(),
             Input::Pressed(Key::Enter | Key::NumpadEnter | Key::Space) => self.is_chosen = true,
             Input::Pressed(Key::ArrowLeft) | Input::Scrolled(..=-1) => {
                 self.selected = (self.selected + count - 1) % count
@@ -108,6 +130,10 @@ impl Screen for Cards {
             "Cabinet".to_owned()
         };
         let body = theme::page(canvas, &title, &hints);
+        let (body, is_on_invite) = (self.app.draw_room(canvas, body), self.is_on_invite());
+        if self.app.invitation().is_none() {
+            self.invite_button.0 = theme::corner_button(canvas, "Invite friends  (F2)", is_on_invite);
+        }
         let width = (body.width + GAP) / ON_A_PAGE as f32;
         let height = body.height.min(width + 170.0);
         for (column, (index, card)) in self.page().enumerate() {
@@ -117,7 +143,7 @@ impl Screen for Cards {
                 width - GAP,
                 height,
             );
-            card.draw(canvas, place, index == selected);
+            card.draw(canvas, place, index == selected && !is_on_invite);
         }
         overlays::troubles(
             canvas,
@@ -174,14 +200,14 @@ impl Card {
         }
         let info = &self.game.info;
         let title = theme::fitted(&info.title, HEADING, inside.width);
-        canvas.text(
+        canvas.write(
             &title,
             (inside.x, screen.bottom() + 26.0),
             HEADING,
             if is_selected { ACCENT } else { TEXT },
         );
         let seats = players(self.game.fewest_players(), info.max_seats);
-        canvas.text(&seats, (inside.x, screen.bottom() + 54.0), BODY, TEXT);
+        canvas.write(&seats, (inside.x, screen.bottom() + 54.0), BODY, TEXT);
         let lines = theme::wrapped(&info.instructions, SMALL, inside.width);
         theme::paragraph(
             canvas,

@@ -1,58 +1,80 @@
 //! How a match is laid out in the window.
 
 use anyhow::Result;
+use cabinet_engine::matches::SeatedBot;
 use cabinet_engine::pacing::Pace;
 use cabinet_engine::state::standing;
 use cabinet_sdk::{Align, Canvas, Look, Rect, Seat};
 
 use super::MatchScreen;
-use crate::window::theme::{self, ACCENT, MUTED, SMALL, TEXT};
-use crate::window::{inspector, overlays};
+use crate::window::text::Write;
+use crate::window::theme::{self, ACCENT, BODY, HEADING, MUTED, SMALL, TEXT};
+use crate::window::{countdown, inspector, overlays};
 
 impl MatchScreen {
     pub(super) fn compose(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.match_.plan().plugin.info.title);
-        self.draw_board(canvas, room)?;
-        self.draw_sidebar(canvas, sidebar)?;
-        self.draw_announcements(canvas)?;
-        self.draw_menu(canvas, room)?;
+        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.session.match_.plan().plugin.info.title);
+        let sidebar =
+            self.app.invitation().map_or(sidebar, |invitation| invitation.code.draw(canvas, sidebar, 84.0));
+        if self.match_().state().round().is_ok() {
+            let is_shown = self.draw_board(canvas, room)?;
+            self.draw_sidebar(canvas, sidebar)?;
+            self.draw_announcements(canvas, if is_shown { self.board.place() } else { room }, is_shown)?;
+        } else if let Some(lack) = self.session.roster.lack(self.match_()) {
+            overlays::card(canvas, room, ("Waiting for players".to_owned(), TEXT), &lack);
+        }
+        self.draw_menu(canvas, room);
 
         let is_current =
-            |seat: Seat| self.match_.bots().iter().any(|bot| bot.seat == seat && bot.has_faulted);
-        let round = self.match_.state().round_number();
-        let faults = self.match_.faults().iter().rev().take_while(|fault| fault.round == round);
+            |seat: Seat| self.session.match_.bots().iter().any(|bot| bot.seat == seat && bot.has_faulted);
+        let round = self.session.match_.state().round_number();
+        let faults = self.session.match_.faults().iter().rev().take_while(|fault| fault.round == round);
         let faults: Vec<_> =
             faults.filter(|fault| is_current(fault.seat)).take(3).map(ToString::to_string).collect();
-        overlays::troubles(canvas, room, self.reload.errors().chain(faults.iter().map(String::as_str)));
+        overlays::troubles(canvas, room, self.errors().chain(faults.iter().map(String::as_str)));
         Ok(())
     }
 
-    fn draw_board(&mut self, canvas: &mut Canvas<'_>, room: Rect) -> Result<()> {
-        let (state, eyes) = (self.match_.state(), self.eyes()?);
-        let progress = self.pacer.progress(state);
-        let (shapes, color) = match self.inspected.map(|index| &self.match_.bots()[index]) {
+    fn inspected_bot(&self) -> Option<&SeatedBot> {
+        self.match_().bots().iter().find(|bot| Some(bot.seat) == self.inspected)
+    }
+
+    /// Says whether there is one that everybody may see.
+    fn draw_board(&mut self, canvas: &mut Canvas<'_>, room: Rect) -> Result<bool> {
+        let Some(eyes) = self.eyes()? else {
+            canvas.write("Eyes on your phones", room.center() + (0.0, -20.0), HEADING.centered(), TEXT);
+            canvas.write(
+                "Each shows what only its player can see.",
+                room.center() + (0.0, 16.0),
+                BODY.centered(),
+                MUTED,
+            );
+            return Ok(false);
+        };
+        let state = self.session.match_.state();
+        let progress = self.session.pacer.progress(state);
+        let (shapes, color) = match self.inspected_bot() {
             Some(seated) => (seated.bot.inspect().overlay, state.round()?.status(seated.seat)?.color),
             None => (Vec::new(), TEXT),
         };
-        self.board.draw(canvas, room, state, Look::new(&eyes, progress), |game| {
-            inspector::draw_overlay(game, &shapes, color)
-        })
+        let overlay = |game: &mut Canvas<'_>| inspector::draw_overlay(game, &shapes, color);
+        self.board.draw(canvas, room, state, Look::new(&eyes, progress), overlay).map(|()| true)
     }
 
     fn draw_sidebar(&mut self, canvas: &mut Canvas<'_>, inside: Rect) -> Result<()> {
-        let (state, plan) = (self.match_.state(), self.match_.plan());
+        let (state, plan) = (self.session.match_.state(), self.session.match_.plan());
         let of = plan
             .rounds
-            .filter(|_| !self.match_.is_resumed())
+            .filter(|_| !self.session.match_.is_resumed())
             .map(|rounds| format!(" of {rounds}"))
             .unwrap_or_default();
-        canvas.text(
+        canvas.write(
             &format!("Round {}{of}", state.round_number()),
             (inside.x, inside.y + 42.0),
             SMALL,
             ACCENT,
         );
-        canvas.text(
+        canvas.write(
             &format!("seed {}", plan.seed),
             (inside.right(), inside.y + 42.0),
             SMALL.aligned(Align::Right),
@@ -62,15 +84,16 @@ impl MatchScreen {
         let for_writers =
             [("Tab", "bot's eyes"), ("F5", "pause"), ("F6", "step"), ("F7", "slower"), ("F8", "faster")];
         let for_players = [("Esc", "pause"), ("F11", "full screen")];
-        let is_studying =
-            self.keyboard.humans.is_empty() || self.pacer.scheduler.is_paused() || self.inspected.is_some();
+        let is_studying = plan.humans().next().is_none()
+            || self.session.pacer.scheduler.is_paused()
+            || self.inspected.is_some();
         let hints: &[_] = match is_studying {
             _ if self.menu.is_some() => &[],
             true => &for_writers,
             false => &for_players,
         };
         let mut bottom = inside.bottom() - theme::hints(canvas, inside, hints);
-        if let Some(seated) = self.inspected.map(|index| &self.match_.bots()[index]) {
+        if let Some(seated) = self.inspected_bot() {
             bottom -= inspector::HEIGHT + 6.0;
             let panel = Rect { y: bottom, height: inspector::HEIGHT, ..inside };
             inspector::draw_panel(
@@ -85,21 +108,26 @@ impl MatchScreen {
         self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..inside }, state)
     }
 
-    fn draw_announcements(&self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (state, board) = (self.match_.state(), self.board.place());
-        overlays::banner(canvas, board, state, self.pacer.banner_age());
-        match self.pacer.pace() {
+    fn draw_announcements(&self, canvas: &mut Canvas<'_>, board: Rect, has_board: bool) -> Result<()> {
+        let state = self.match_().state();
+        overlays::banner(canvas, board, state, self.session.pacer.banner_age());
+        match self.session.pacer.pace() {
             _ if self.menu.is_some() => return Ok(()),
-            Pace::Countdown(left) => {
-                overlays::countdown(canvas, &self.board, state, &self.keyboard, left.as_secs_f32())?
+            Pace::Countdown(left) if has_board => {
+                countdown::draw(canvas, &self.board, state, &self.tags(), left.as_secs_f32())?
             }
             Pace::Result(_) => {
                 overlays::card(canvas, board, standing::round_title(state)?, "Enter goes on");
             }
-            Pace::Play | Pace::Idle => {}
+            _ if self.session.pacer.scheduler.is_paused() => {}
+            _ => self
+                .session
+                .notice(&self.app.room())?
+                .iter()
+                .for_each(|notice| overlays::status(canvas, board, notice)),
         }
-        match self.pacer.scheduler.speed() {
-            _ if self.pacer.scheduler.is_paused() => overlays::status(
+        match self.session.pacer.scheduler.speed() {
+            _ if self.session.pacer.scheduler.is_paused() => overlays::status(
                 canvas,
                 board,
                 &format!("Paused at tick {}  ·  Enter plays on", state.ticks()),

@@ -1,17 +1,21 @@
-//! The pause menu and the winner's screen, and the screens that they lead to.
+//! The pause menu and the final standings, and the screens that they lead to.
 
 use anyhow::Result;
 use cabinet_engine::matches::Phase;
 use cabinet_engine::replay::Recording;
-use cabinet_engine::state::standing;
-use cabinet_sdk::{Canvas, Rect};
+use cabinet_sdk::{Align, Canvas, Point, Rect};
 
 use super::MatchScreen;
+use crate::room::Standings;
 use crate::window::keyboard::Keyboard;
 use crate::window::keys_screen::KeysScreen;
-use crate::window::menu::{Menu, ROW_HEIGHT, Row};
-use crate::window::theme::{self, BACKGROUND, GAP, HEADING, MUTED, PANEL, SMALL, TEXT};
+use crate::window::menu::{ROW_HEIGHT, Row};
+use crate::window::text::{Measure, Write};
+use crate::window::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT};
 use crate::window::{Input, ReplayScreen, Screen};
+
+const MOST_STANDINGS: usize = 10;
+const STANDING_HEIGHT: f32 = 25.0;
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -45,12 +49,12 @@ impl MatchScreen {
         let Some((item, by)) = self.menu.as_mut().and_then(|menu| menu.input(input, &rows)) else {
             return Ok(());
         };
-        let plugin = self.match_.plan().plugin.clone();
+        let plugin = self.session.match_.plan().plugin.clone();
         match item {
             Item::Resume => self.resume(),
             Item::Restart => {
-                self.match_.clear_round();
-                self.next_round()?;
+                self.session.pacer.stop();
+                self.open_round()?;
                 self.resume();
             }
             Item::Keys => {
@@ -58,9 +62,9 @@ impl MatchScreen {
                 self.detour = Some(Detour::Keys(Box::new(screen)));
             }
             Item::Sound => self.app.change_volume(by),
-            Item::Rematch => self.match_.rematch().and_then(|()| self.begin_match())?,
+            Item::Rematch => self.session.rematch().and_then(|()| self.begin_match())?,
             Item::Replay => {
-                self.match_.finish()?;
+                self.session.match_.finish()?;
                 let recording =
                     self.replay.as_ref().map(|path| Recording::open(path, |_| Ok(plugin))).transpose()?;
                 let screen = recording.map(|recording| ReplayScreen::new(recording, 0, 0)).transpose()?;
@@ -75,46 +79,43 @@ impl MatchScreen {
         if let Some(Detour::Keys(screen)) = self.detour.take() {
             self.controls = screen.controls;
         }
-        self.keyboard = Keyboard::new(&self.controls, self.match_.plan())?;
+        self.keyboard = Keyboard::new(&self.controls, &self.session)?;
         Ok(())
     }
 
-    pub(super) fn open_menu(&mut self) {
-        self.menu = Some(Menu::default());
-    }
-
-    pub(super) fn draw_menu(&mut self, canvas: &mut Canvas<'_>, room: Rect) -> Result<()> {
-        let (rows, shows_winner) = (self.rows(), self.shows_winner());
-        let Some(menu) = &mut self.menu else { return Ok(()) };
-        let (title, color) = match shows_winner {
-            true => standing::match_title(self.match_.state())?,
-            false => ("Paused".to_owned(), TEXT),
+    pub(super) fn draw_menu(&mut self, canvas: &mut Canvas<'_>, area: Rect) {
+        let (rows, room, is_over) = (self.rows(), self.app.room(), self.session.is_over());
+        let Some(menu) = &mut self.menu else { return };
+        let standings = room.standings.as_ref().filter(|_| is_over);
+        let missing = room
+            .members
+            .iter()
+            .find(|it| it.is_pad() && it.is_away() && self.session.roster.seat_of(it.id).is_some());
+        let (title, color) = match (standings, missing) {
+            (Some(standings), _) => standings.title.clone(),
+            (None, Some(member)) => (format!("{} is unplugged", member.player.name), TEXT),
+            (None, None) => ("Paused".to_owned(), TEXT),
         };
-        let title = theme::fitted(&title, HEADING, room.width - 80.0);
+        let title = theme::fitted(&title, HEADING, area.width - 80.0);
+        let places = standings.map_or(0, |standings| standings.rows.len().min(MOST_STANDINGS));
+        let table_height = if places == 0 { 0.0 } else { (places + 1) as f32 * STANDING_HEIGHT + GAP };
         let list_height = rows.len() as f32 * ROW_HEIGHT;
-        let card =
-            Rect::around(room.center(), (HEADING.width(&title) + 56.0).max(340.0), list_height + 104.0);
-        canvas.rect(room, BACKGROUND.faded(0.45));
+        let width = (HEADING.measure(&title) + 56.0).max(if is_over { 440.0 } else { 340.0 });
+        let card = Rect::around(area.center(), width, table_height + list_height + 104.0);
+        canvas.rect(area, BACKGROUND.faded(0.45));
         canvas.rounded_rect(card.inset(-2.0), 16.0, color);
         canvas.rounded_rect(card, 14.0, PANEL);
-        canvas.text(&title, (card.center().x, card.y + 34.0), HEADING.centered(), color);
-        menu.draw(
-            canvas,
-            Rect::new(card.x + 2.0 * GAP, card.y + 66.0, card.width - 4.0 * GAP, list_height),
-            &rows,
-        );
-        canvas.text(
-            if shows_winner { "Esc leaves" } else { "Esc plays on" },
-            (card.center().x, card.bottom() - 20.0),
-            SMALL.centered(),
-            MUTED,
-        );
-        Ok(())
+        canvas.write(&title, (card.center().x, card.y + 34.0), HEADING.centered(), color);
+        let inside = Rect::new(card.x + 2.0 * GAP, card.y + 66.0, card.width - 4.0 * GAP, list_height);
+        standings.into_iter().for_each(|standings| draw_standings(canvas, inside, standings));
+        menu.draw(canvas, Rect { y: inside.y + table_height, ..inside }, &rows);
+        let hint = if is_over { "Esc leaves" } else { "Esc plays on" };
+        canvas.write(hint, (card.center().x, card.bottom() - 20.0), SMALL.centered(), MUTED);
     }
 
     fn rows(&self) -> Vec<Row<Item>> {
-        let can_restart = self.match_.phase() == Phase::Playing && !self.match_.is_resumed();
-        let is_over = self.shows_winner();
+        let can_restart = self.session.match_.phase() == Phase::Playing && !self.session.match_.is_resumed();
+        let is_over = self.session.is_over();
         let rows = [
             (!is_over, Row::new(Item::Resume, "Resume")),
             (can_restart, Row::new(Item::Restart, "Restart the round")),
@@ -122,8 +123,29 @@ impl MatchScreen {
             (is_over && self.replay.is_some(), Row::new(Item::Replay, "Watch the replay")),
             (true, Row::new(Item::Keys, "Keys")),
             (true, Row::new(Item::Sound, "Sound").with_value(self.app.volume_label())),
-            (true, Row::new(Item::Leave, "Leave")),
+            (
+                true,
+                Row::new(
+                    Item::Leave,
+                    if self.session.roster.is_fixed { "Leave" } else { "Back to the lobby" },
+                ),
+            ),
         ];
         rows.into_iter().filter_map(|(is_offered, row)| is_offered.then_some(row)).collect()
+    }
+}
+
+fn draw_standings(canvas: &mut Canvas<'_>, area: Rect, standings: &Standings) {
+    let (scores, wins) = (area.right() - 110.0, area.right());
+    for (heading, x) in [("Score", scores), ("Matches won", wins)] {
+        canvas.write(heading, (x, area.y + 8.0), SMALL.aligned(Align::Right), MUTED);
+    }
+    for (row, line) in standings.rows.iter().take(MOST_STANDINGS).zip(1..) {
+        let (y, ink) =
+            (area.y + 8.0 + line as f32 * STANDING_HEIGHT, if row.has_won { ACCENT } else { TEXT });
+        theme::seat_chip(canvas, Point::new(area.x + 10.0, y), 10.0, row.seat.number(), row.color);
+        canvas.write(&theme::fitted(&row.name, BODY, scores - area.x - 80.0), (area.x + 28.0, y), BODY, ink);
+        canvas.write(&row.score.to_string(), (scores, y), BODY.aligned(Align::Right), ink);
+        canvas.write(&row.matches_won.to_string(), (wins, y), BODY.aligned(Align::Right), ink);
     }
 }

@@ -25,8 +25,16 @@ fn walls_bricks_and_the_edge_block_but_players_do_not() {
 fn the_newest_direction_wins_and_falls_back() {
     let mut round = Round::new("1..|...|...");
     assert_eq!(round.hold(&[DOWN], 25).hold(&[DOWN | RIGHT], 25).me(), (1.0, 1.0));
-    assert_eq!(round.hold(&[DOWN | RIGHT | UP], 25).hold(&[DOWN | RIGHT], 25).me(), (2.0, 0.0));
-    assert_eq!(round.wait(1).hold(&[LEFT | DOWN], 25).me(), (2.0, 1.0));
+    assert_eq!(round.hold(&[DOWN | RIGHT | UP], 12).me(), (1.0, 0.52));
+    assert_eq!(round.hold(&[DOWN | RIGHT], 12).me(), (1.48, 1.0));
+    assert_eq!(round.wait(1).hold(&[LEFT | DOWN], 12).me(), (1.0, 1.48));
+}
+
+#[test]
+fn a_corner_leads_nobody_out_of_shelter() {
+    let mut round = Round::new("1#|..|.#");
+    round.hold(&[BOMB], 1).hold(&[DOWN], 25).hold(&[RIGHT], 14).hold(&[DOWN], 50);
+    assert_eq!(round.me(), (1.0, 1.0));
 }
 
 #[test]
@@ -34,6 +42,60 @@ fn a_corner_never_snags() {
     for ticks in 13..=37 {
         assert_eq!(Round::new("1..|#.#").hold(&[RIGHT], ticks).hold(&[DOWN], 25).me(), (1.0, 1.0));
     }
+}
+
+const PILLARS: &str = "1......|.#.#.#.|.......|.#.#.#.|.......";
+
+#[test]
+fn a_direction_that_is_blocked_waits_for_the_first_opening() {
+    for ticks in 13..=37 {
+        let mut round = Round::new("1....|##.#.|##.#.");
+        assert_eq!(round.hold(&[RIGHT], ticks).hold(&[RIGHT | DOWN], 100).me(), (2.0, 2.0), "{ticks}");
+    }
+    assert_eq!(Round::new(PILLARS).hold(&[RIGHT], 5).hold(&[RIGHT | UP], 95).me(), (4.0, 0.0));
+}
+
+#[test]
+fn one_direction_slides_into_a_lane_that_the_player_overlaps() {
+    for (ticks, x, y) in
+        [(17, 0.0, 4.0), (21, 0.0, 4.0), (25, 1.0, 0.0), (27, 1.0, 0.0), (30, 2.0, 4.0), (37, 2.0, 4.0)]
+    {
+        assert_eq!(Round::new(PILLARS).hold(&[RIGHT], ticks).hold(&[DOWN], 200).me(), (x, y), "{ticks}");
+    }
+}
+
+#[test]
+fn two_directions_walk_a_staircase_through_the_pillars_even_with_the_bomb_button_going() {
+    let mut round = Round::with(PILLARS, json!({"bombs": 0}), 1);
+    round.hold(&[RIGHT], 25);
+    let mut cells: Vec<_> = (0..250)
+        .map(|tick| round.hold(&[RIGHT | DOWN | (tick % 2 * BOMB)], 1).me())
+        .map(|(x, y)| (x.round() as i32, y.round() as i32))
+        .collect();
+    cells.dedup();
+    assert_eq!(cells, [(1, 0), (2, 0), (2, 1), (2, 2), (3, 2), (4, 2), (4, 3), (4, 4), (5, 4), (6, 4)]);
+}
+
+#[test]
+fn a_kicker_who_holds_two_directions_still_kicks() {
+    let mut round = Round::new("1....|.....");
+    round.give(1, "kick").bomb((1, 0), 1, 2000);
+    assert_eq!(round.hold(&[DOWN], 1).hold(&[DOWN | RIGHT], 1).count("kick"), 1);
+}
+
+#[test]
+fn the_first_revision_stands_still_at_a_corner() {
+    let (text, players, mut warnings) = (arena(PILLARS), vec![Player::default(); 2], Vec::new());
+    let setup = Setup::new(1, Default::default(), &text, &players, &mut warnings).at_revision(1);
+    let mut round = Round { game: Bomberman::new(setup).unwrap(), events: Vec::new(), warnings };
+    assert_eq!(round.hold(&[RIGHT], 35).hold(&[RIGHT | DOWN], 100).me(), (1.0, 0.0));
+}
+
+#[test]
+fn shuffled_starts_are_the_same_places_in_any_order() {
+    let starts = |seed| Round::with("1.2.3", json!({"shuffle_starts": true}), seed).all("players");
+    let orders: std::collections::BTreeSet<_> = (0..60).map(|seed| format!("{:?}", starts(seed))).collect();
+    assert_eq!(orders.len(), 6);
 }
 
 #[test]

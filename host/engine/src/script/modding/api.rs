@@ -1,7 +1,7 @@
 //! The native functions that a mod can call.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::script::errors::lifted;
 use crate::script::meter::Meter;
 use crate::script::sandbox::Prelude;
 use crate::script::wire::{self, Packing};
-use crate::state::{MatchInput, MatchState, ModAction, Points};
+use crate::state::{MatchInput, MatchState, ModAction, Points, Seats};
 use crate::wording::{shortened, unknown};
 
 static PRELUDE: Prelude = Prelude::new(include_str!("../lua/mod.lua"));
@@ -43,7 +43,7 @@ pub fn lend_to_mods<T>(live: &mut JournalledState, call: impl FnOnce() -> T) -> 
 pub struct ModContext {
     pub plugin: Arc<Plugin>,
     pub label: String,
-    pub warnings: RefCell<Vec<String>>,
+    pub warnings: RefCell<BTreeSet<String>>,
     pub options: RefCell<Options>,
     pub timers: RefCell<Timers<Function>>,
     pub meter: Rc<Meter>,
@@ -105,9 +105,8 @@ impl<'a> Binder<'a> {
         }
         for command in &info.commands {
             let name = command.name.clone();
-            let give = move |context: &ModContext, lua: &Lua, arguments| {
-                act(ModAction::Command(context.paid_for(wire::pack_message(lua, &name, &arguments))?))
-            };
+            let give =
+                move |context: &ModContext, lua: &Lua, arguments| context.command(lua, &name, &arguments);
             game.insert(&command.name, self.function(give)?);
         }
         Ok(game)
@@ -156,13 +155,32 @@ impl ModContext {
     }
 
     fn end_round(&self, _: &Lua, places: Table) -> Result<()> {
-        let places = to_places(places)?;
+        let places = with_state(|state| Ok(spread_over_seats(to_places(places)?, state.seats())))?;
         if with_state(|state| Ok(state.places().is_none()))? {
             return act(ModAction::EndRound(places));
         }
-        *self.warnings.borrow_mut() =
-            vec![format!("{}: end_round does nothing once the round is over", self.label)];
+        self.warn("end_round does nothing once the round is over");
         Ok(())
+    }
+
+    /// A mod may well take `1` to `#players` for the seats, as they are until somebody leaves.
+    fn command(&self, lua: &Lua, name: &str, arguments: &Value) -> Result<()> {
+        let Err(refusal) = act(ModAction::Command(self.paid_for(wire::pack_message(lua, name, arguments))?))
+        else {
+            return Ok(());
+        };
+        let seat = arguments.as_table().and_then(|fields| to_seat(fields.raw_get("seat").ok()?).ok());
+        match seat
+            .filter(|&seat| with_state(|state| Ok(state.seats().latest(seat)?.has_left)).unwrap_or(false))
+        {
+            Some(_) => self.warn(&format!("game.{name} does nothing for a seat that is empty")),
+            None => return Err(refusal),
+        }
+        Ok(())
+    }
+
+    fn warn(&self, text: &str) {
+        self.warnings.borrow_mut().insert(format!("{}: {text}", self.label));
     }
 
     fn declare_options(&self, lua: &Lua, defaults: Table) -> Result<Value> {
@@ -207,6 +225,15 @@ fn with_round<T>(read: impl FnOnce(&Round) -> Result<T>) -> Result<T> {
 fn to_seat(number: f64) -> Result<Seat> {
     let seat = Seat::new(number as u16).filter(|seat| f64::from(seat.number()) == number);
     seat.with_context(|| format!("there is no seat {number}"))
+}
+
+/// A plain list with one place for each player, which can't be by seat, goes along `players`.
+fn spread_over_seats(places: Places, seats: &Seats) -> Places {
+    if places.0.len() != seats.iter().count() || places.0.contains(&None) {
+        return places;
+    }
+    let mut in_order = places.0.into_iter().flatten();
+    Places(seats.by_seat().iter().map(|occupant| (!occupant.has_left).then(|| in_order.next())?).collect())
 }
 
 fn to_places(by_seat: Table) -> Result<Places> {

@@ -2,33 +2,62 @@
 
 use std::sync::Arc;
 
+use anyhow::{Context, Result};
 use cabinet_engine::content::{Kind, Script};
 use cabinet_engine::matches::{Match, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
-use cabinet_sdk::description::Field;
+use cabinet_engine::script::{Sandbox, SandboxConfig};
+use cabinet_sdk::description::{Field, RuleValues};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::window::settings::GameSetup;
+use super::messages::Choice;
+use crate::stderr::warn;
 
-const TEAMS: u8 = 10;
+const SCORING: &str = "scoring.";
+
+/// What was chosen before a game's last match.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GameSetup {
+    pub players: Vec<SeatRequest>,
+    pub arena: Option<String>,
+    pub mods: Vec<String>,
+    pub rules: RuleValues,
+}
 
 pub struct Choices {
     pub game: Arc<Plugin>,
     pub setup: GameSetup,
     pub key_sets: usize,
+    /// Whether bots play in the chairs that no person takes.
+    pub with_bots: bool,
+    pub seed: Option<u64>,
+    pub rounds: Option<u32>,
+    /// The rules once the mods have had their say.
+    pub(super) in_force: RuleValues,
     /// The scoring's options, such as the length of a match, and then the game's rules.
     rules: Vec<Field>,
+    /// What the game's `lobby.lua` sets.
+    presets: RuleValues,
 }
 
 impl Choices {
     /// With no players yet, the default table is seated with a human in its first chair.
     pub fn new(game: Arc<Plugin>, mut setup: GameSetup, key_sets: usize) -> Self {
-        let rules: Vec<_> = scoring_options(&game).into_iter().chain(game.info.rules.clone()).collect();
+        let mut rules: Vec<_> = scoring_options(&game).into_iter().chain(game.info.rules.clone()).collect();
+        rules
+            .iter_mut()
+            .filter(|rule| rule.title.is_empty())
+            .for_each(|rule| rule.title = readable(&rule.name));
         // What was remembered may be gone, and would have no row to turn it off on.
         let mods = game.content.names(Kind::Mod);
         setup.mods.retain(|name| mods.contains(name));
         setup.rules.retain(|name, _| rules.iter().any(|rule| rule.name == *name));
-        let mut choices = Self { game, setup, key_sets, rules };
+        let presets = presets(&game).inspect_err(|error| warn(error)).unwrap_or_default();
+        let (seed, rounds, in_force) = Default::default();
+        let mut choices =
+            Self { game, setup, key_sets, with_bots: true, seed, rounds, in_force, rules, presets };
         if choices.setup.players.is_empty() {
             choices.setup.players = SeatRequest::default_table(&choices.game);
             choices.join(1);
@@ -38,7 +67,46 @@ impl Choices {
 
     pub fn request(&self) -> Request {
         let GameSetup { players, arena, mods, rules } = self.setup.clone();
-        Request { players, arena, mods, settings: rules.into_iter().collect(), ..Request::default() }
+        let settings = self.presets.clone().into_iter().chain(rules).collect();
+        Request { players, arena, mods, settings, seed: self.seed, rounds: self.rounds, ..Request::default() }
+    }
+
+    /// The key sets that are in use, in the order of their chairs.
+    pub fn keyboard(&self) -> Vec<usize> {
+        self.setup.players.iter().filter_map(|chair| chair.keys).collect()
+    }
+
+    /// Has humans with these key sets sit at the keyboard, and no others.
+    pub fn seat_keyboard(&mut self, key_sets: &[usize]) {
+        let usual = SeatRequest::default_table(&self.game);
+        let is_leaving =
+            |chair: &SeatRequest| chair.is_human() && !chair.keys.is_some_and(|it| key_sets.contains(&it));
+        for (chair, usual) in
+            self.setup.players.iter_mut().zip(usual.iter().cycle()).filter(|(it, _)| is_leaving(it))
+        {
+            (chair.who, chair.keys) = (usual.who.clone(), None);
+        }
+        key_sets.iter().for_each(|&keys| self.join(keys));
+    }
+
+    /// Takes what a host in a browser has chosen, as far as it is on offer.
+    pub fn take(&mut self, Choice { arena, mods, bots, options, .. }: Choice) {
+        let (arenas, all_mods) = (self.game.content.names(Kind::Arena), self.game.content.names(Kind::Mod));
+        self.setup.arena = arena.filter(|name| arenas.contains(name)).or(self.setup.arena.take());
+        if let Some(mods) = mods {
+            self.setup.mods = all_mods.into_iter().filter(|name| mods.contains(name)).collect();
+        }
+        self.with_bots = bots.unwrap_or(self.with_bots);
+        for (name, value) in options {
+            if self.scoring_options().any(|option| option.name == name) {
+                self.setup.rules.insert(name, value.into());
+            }
+        }
+    }
+
+    /// Those that are whole numbers, such as the length of a match.
+    pub fn scoring_options(&self) -> impl Iterator<Item = &Field> {
+        self.rules.iter().filter(|rule| rule.name.starts_with(SCORING) && rule.default.is_u64())
     }
 
     /// Seats a human with this key set, from 1, in place of the first bot or else in a new chair.
@@ -74,12 +142,11 @@ impl Choices {
         (chair.who, chair.keys) = next;
     }
 
-    pub fn step_team(&mut self, index: usize, by: i32) {
-        let teams = (0..TEAMS)
-            .flat_map(|team| self.game.info.sides.iter().map(move |side| (Some(side.clone()), team)));
+    pub fn step_team(&mut self, index: usize, by: i32, teams: Vec<(String, u8)>) {
         let chair = &mut self.setup.players[index];
-        let (side, team) = stepped(teams.collect(), (chair.side.clone(), chair.team.unwrap_or(0)), by);
-        (chair.side, chair.team) = (side, Some(team));
+        let (side, team) =
+            stepped(teams, (chair.side.clone().unwrap_or_default(), chair.team.unwrap_or(0)), by);
+        (chair.side, chair.team) = (Some(side), Some(team));
     }
 
     pub fn arena(&self) -> String {
@@ -104,11 +171,15 @@ impl Choices {
             .filter(|rule| rule.default.is_number() || rule.default.is_boolean() || !rule.choices.is_empty())
     }
 
+    /// The value that a match would be played with.
     pub fn rule<'a>(&'a self, rule: &'a Field) -> &'a Value {
-        self.setup.rules.get(&rule.name).unwrap_or(&rule.default)
+        [&self.setup.rules, &self.presets, &self.in_force]
+            .iter()
+            .find_map(|it| it.get(&rule.name))
+            .unwrap_or(&rule.default)
     }
 
-    /// A rule that is back at its default is forgotten, so that mods can set it again.
+    /// A rule that is back at what it would be anyway is forgotten, so that mods can set it again.
     pub fn step_rule(&mut self, rule: &Field, by: i32) {
         let value = match self.rule(rule) {
             Value::Bool(is_on) => Value::Bool(!is_on),
@@ -117,7 +188,9 @@ impl Choices {
                 stepped(rule.choices.iter().map(|word| word.as_str().into()).collect(), other.clone(), by)
             }
         };
-        if value == rule.default || (value.is_number() && value.as_f64() == rule.default.as_f64()) {
+        let usual = self.presets.get(&rule.name).unwrap_or(&rule.default);
+        let is_usual = value == *usual || (value.is_number() && value.as_f64() == usual.as_f64());
+        if is_usual && self.setup.rules.contains_key(&rule.name) {
             self.setup.rules.remove(&rule.name);
         } else {
             self.setup.rules.insert(rule.name.clone(), value);
@@ -129,12 +202,27 @@ impl Choices {
     }
 }
 
+/// `sudden_death` as `Sudden death`.
+pub fn readable(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn presets(game: &Plugin) -> Result<RuleValues> {
+    let Some(script) = game.content.game_script("lobby")? else { return Ok(RuleValues::new()) };
+    let sandbox = Sandbox::new(&script, &SandboxConfig::plain(&script))?;
+    let returned: Value = sandbox.data(&sandbox.run_main()?)?;
+    let rules = returned["rules"].as_object().cloned();
+    rules.with_context(|| format!("{}: it must return {{ rules = {{ NAME = VALUE }} }}", sandbox.label()))
+}
+
 /// With a scoring that doesn't load there are none, and the lobby shows why.
 fn scoring_options(game: &Arc<Plugin>) -> Vec<Field> {
     let scoring = game.content.game_script("scoring").ok().flatten();
     let field = |(name, default): (String, Value)| {
         let mut field = Field::default();
-        (field.name, field.default, field.min) = (format!("scoring.{name}"), default, Some(0.0));
+        (field.name, field.default, field.min) = (format!("{SCORING}{name}"), default, Some(0.0));
+        field.title = readable(&format!("match {name}"));
         field.meaning = scoring.as_ref().map_or("", Script::summary).to_owned();
         field
     };
@@ -142,7 +230,7 @@ fn scoring_options(game: &Arc<Plugin>) -> Vec<Field> {
 }
 
 /// The option before or after `now`, going round; the first if `now` is none of them.
-fn stepped<T: PartialEq>(mut options: Vec<T>, now: T, by: i32) -> T {
+pub fn stepped<T: PartialEq>(mut options: Vec<T>, now: T, by: i32) -> T {
     match options.iter().position(|option| *option == now) {
         Some(index) => options.swap_remove((index as i32 + by).rem_euclid(options.len() as i32) as usize),
         None => options.into_iter().next().unwrap_or(now),

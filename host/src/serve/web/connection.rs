@@ -1,33 +1,26 @@
 //! One browser's WebSocket.
 
+use std::net::IpAddr;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use axum::extract::ws::{self, WebSocket};
-use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, interval, timeout};
 
+use crate::room::messages::{Arrival, Farewell, Hello, Message, Request, Snapshot};
 use crate::serve::delta::Encoder;
-use crate::serve::messages::{Hello, Message, SILENCE, Snapshot};
+use crate::serve::limit::SILENCE;
 
 const MOST_MESSAGES_A_SECOND: u32 = 300;
 /// A browser that falls this far behind gets only the newest picture when it catches up.
 const MOST_UNSEEN: u32 = 4;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Said {
-    Hold { buttons: Vec<String> },
-    Seen,
-    Leave,
-}
-
-pub async fn run(socket: WebSocket, room: Sender<Message>) {
-    let mut session = Session {
+pub async fn run(socket: WebSocket, address: IpAddr, room: Sender<Message>) {
+    let mut connection = Connection {
         socket,
         room,
         token: None,
@@ -37,14 +30,21 @@ pub async fn run(socket: WebSocket, room: Sender<Message>) {
         heard: Instant::now(),
         messages_this_second: 0,
     };
-    if let Err(cause) = session.converse().await {
+    if let Err(cause) = connection.converse(address).await {
         // The browser may well have gone.
-        let _ = session.say(json!({"type": "refused", "message": format!("{cause:#}")}).to_string()).await;
+        let reason = cause.downcast_ref().map_or("refused", |farewell: &Farewell| farewell.reason);
+        let _ = connection
+            .say(json!({"type": "refused", "reason": reason, "message": format!("{cause:#}")}).to_string())
+            .await;
     }
-    let _ = session.send(ws::Message::Close(None)).await;
+    let _ = connection.send(ws::Message::Close(None)).await;
 }
 
-struct Session {
+fn stopped() -> Farewell {
+    Farewell::new("stopped", "The server has stopped.")
+}
+
+struct Connection {
     socket: WebSocket,
     room: Sender<Message>,
     token: Option<String>,
@@ -55,21 +55,21 @@ struct Session {
     messages_this_second: u32,
 }
 
-impl Session {
+impl Connection {
     /// An error is told to the browser, which then gives up its token; so a mere drop is `Ok`.
-    async fn converse(&mut self) -> Result<()> {
+    async fn converse(&mut self, address: IpAddr) -> Result<()> {
         let Ok(Some(Ok(first))) = timeout(SILENCE, self.socket.recv()).await else { return Ok(()) };
         let hello: Hello = serde_json::from_str(first.to_text()?).context("that is not a greeting")?;
         let ((feed, mut snapshots), (reply, admitted)) =
             (watch::channel(Snapshot::default()), oneshot::channel());
-        self.tell(Message::Hello { hello, feed, reply });
-        self.token = admitted.await.context("the server is stopping")??;
+        self.tell(Message::Hello(Arrival { hello, address, feed, reply }));
+        self.token = admitted.await.map_err(|_| stopped())??;
         let mut is_open = self.say(json!({"type": "welcome", "token": self.token}).to_string()).await;
         let mut heartbeat = interval(HEARTBEAT);
         while is_open {
             is_open = tokio::select! {
                 changed = snapshots.changed() => {
-                    changed.context("the server has stopped")?;
+                    changed.map_err(|_| stopped())?;
                     let snapshot = snapshots.borrow_and_update().clone();
                     self.show(snapshot).await?
                 }
@@ -86,7 +86,10 @@ impl Session {
                 },
                 _ = heartbeat.tick() => {
                     self.messages_this_second = 0;
-                    self.heard.elapsed() < SILENCE && self.send(ws::Message::Ping(Default::default())).await
+                    // A page can't see pings, and needs to know that the line is alive.
+                    self.heard.elapsed() < SILENCE
+                        && self.send(ws::Message::Ping(Default::default())).await
+                        && self.say(json!({"type": "heartbeat"}).to_string()).await
                 }
             };
         }
@@ -101,22 +104,26 @@ impl Session {
         );
         let ws::Message::Text(text) = message else { return Ok(()) };
         match (serde_json::from_str(text).context("that message is malformed")?, self.token.clone()) {
-            (Said::Seen, _) => self.unseen = self.unseen.saturating_sub(1),
-            (Said::Hold { buttons }, Some(token)) => self.tell(Message::Hold { token, buttons }),
-            (Said::Leave, Some(token)) => self.tell(Message::Leave { token }),
-            (Said::Hold { .. } | Said::Leave, None) => {}
+            (Request::Seen, _) => self.unseen = self.unseen.saturating_sub(1),
+            (request, Some(token)) => self.tell(Message::Request { token, request }),
+            (_, None) => {}
         }
         Ok(())
     }
 
     /// Sends what is new, and says whether the browser is still there.
     async fn show(&mut self, snapshot: Snapshot) -> Result<bool> {
-        if let Some(cause) = &snapshot.farewell {
-            bail!("{cause}");
-        }
+        snapshot.farewell.clone().map_or(Ok(()), Err)?;
         let before = std::mem::replace(&mut self.sent, snapshot.clone());
-        for (now, before) in [(snapshot.table, before.table), (snapshot.own, before.own)] {
-            if now != before && !self.say(now.to_string()).await {
+        let heard = before.sounds.last().map_or(0, |(number, _)| *number);
+        // What sounded before this browser came is long over.
+        let is_new = |number: u64| number > heard && !before.texts[0].is_empty();
+        let names: Vec<_> =
+            snapshot.sounds.iter().filter(|(number, _)| is_new(*number)).map(|(_, name)| name).collect();
+        let sounds = (!names.is_empty()).then(|| json!({"type": "sound", "names": names}).to_string());
+        let changed = snapshot.texts.iter().zip(&before.texts).filter(|(now, before)| now != before);
+        for text in changed.map(|(now, _)| now.to_string()).chain(sounds).collect::<Vec<_>>() {
+            if !self.say(text).await {
                 return Ok(false);
             }
         }
@@ -127,7 +134,7 @@ impl Session {
     }
 
     fn tell(&self, message: Message) {
-        // If the room has closed, so has this session's feed.
+        // If the room has closed, so has this connection's feed.
         let _ = self.room.send(message);
     }
 

@@ -1,0 +1,114 @@
+//! From a pad's switches and axes to buttons going down and up.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::controls::pad::PadButton;
+
+/// An axis presses beyond the first and lets go below the second, so that a trembling thumb does neither.
+const THRESHOLDS: (f32, f32) = (0.5, 0.35);
+
+static PADS: AtomicU32 = AtomicU32::new(0);
+
+/// A new one each time that a pad is plugged in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PadId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PadInput {
+    pub id: PadId,
+    /// The same when the same pad is plugged in again, and perhaps for others of its make.
+    pub model: u64,
+    pub event: PadEvent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PadEvent {
+    Plugged,
+    Pressed(PadButton),
+    Released(PadButton),
+    Unplugged,
+}
+
+pub type Report = Arc<dyn Fn(PadInput) + Send + Sync>;
+
+/// One pad, from being plugged in until it is dropped.
+pub struct Pad {
+    id: PadId,
+    model: u64,
+    /// Each button that is down, with the back end's number for what holds it there.
+    down: BTreeSet<(PadButton, u32)>,
+    report: Report,
+}
+
+impl Pad {
+    pub fn plug_in(identity: impl Hash, report: Report) -> Self {
+        let model = BuildHasherDefault::<DefaultHasher>::default().hash_one(identity);
+        let pad =
+            Self { id: PadId(PADS.fetch_add(1, Ordering::Relaxed)), model, down: BTreeSet::new(), report };
+        pad.tell(PadEvent::Plugged);
+        pad
+    }
+
+    /// A switch or a trigger is pushed this far, from 0 to 1.
+    pub fn push(&mut self, source: u32, button: PadButton, depth: f32) {
+        let was_down = self.is_down(button);
+        let is_holding = self.down.remove(&(button, source));
+        if depth > if is_holding { THRESHOLDS.1 } else { THRESHOLDS.0 } {
+            self.down.insert((button, source));
+        }
+        match (was_down, self.is_down(button)) {
+            (false, true) => self.tell(PadEvent::Pressed(button)),
+            (true, false) => self.tell(PadEvent::Released(button)),
+            _ => {}
+        }
+    }
+
+    /// A stick or a D-pad leans this far, from -1 towards the first button to 1 towards the second.
+    pub fn lean(&mut self, source: u32, [low, high]: [PadButton; 2], position: f32) {
+        let (from, to) = if position > 0.0 { (low, high) } else { (high, low) };
+        self.push(source, from, 0.0);
+        self.push(source, to, position.abs());
+    }
+
+    fn is_down(&self, wanted: PadButton) -> bool {
+        self.down.iter().any(|(button, _)| *button == wanted)
+    }
+
+    fn tell(&self, event: PadEvent) {
+        (self.report)(PadInput { id: self.id, model: self.model, event });
+    }
+}
+
+impl Drop for Pad {
+    fn drop(&mut self) {
+        self.tell(PadEvent::Unplugged);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::PadButton::{Left, Right};
+    use super::PadEvent::*;
+    use super::*;
+
+    #[test]
+    fn a_stick_and_a_dpad_hold_one_direction_together_and_a_tremble_changes_nothing() {
+        let (sender, events) = mpsc::channel();
+        let mut pad = Pad::plug_in("any", Arc::new(move |input| sender.send(input.event).unwrap()));
+        for (source, position) in
+            [(0, 0.45), (0, 0.6), (0, 0.45), (0, 0.6), (1, 1.0), (0, 0.0), (1, -1.0), (1, 0.0)]
+        {
+            pad.lean(source, [Left, Right], position);
+        }
+        drop(pad);
+        assert_eq!(
+            Vec::from_iter(events),
+            [Plugged, Pressed(Right), Released(Right), Pressed(Left), Released(Left), Unplugged]
+        );
+    }
+}

@@ -1,0 +1,83 @@
+//! What a browser needs to know of the game that is on.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Result;
+use cabinet_engine::matches::{Match, SeatRequest};
+use cabinet_engine::plugin::Plugin;
+use cabinet_sdk::Player;
+use serde_json::{Map, Value, json};
+
+use super::member::secret;
+use crate::controls::Controls;
+use crate::sound::Effects;
+
+const MOST_TEAMS: u8 = 10;
+
+/// By this a page tells a new server on the same port from the old one.
+static SERVER: LazyLock<String> = LazyLock::new(secret);
+
+pub struct GamePage {
+    pub plugin: Arc<Plugin>,
+    /// The `game` message, which is `/game.json` too.
+    pub json: Arc<str>,
+    pub effects: Effects,
+    /// How many teams each side may have.
+    teams: BTreeMap<String, u8>,
+}
+
+impl GamePage {
+    /// `match_` is the one that would be played, unless it can't be set up.
+    pub fn new(
+        plugin: &Arc<Plugin>,
+        match_: Option<&Match>,
+        controls: &Controls,
+        effects: Effects,
+        has_lobby: bool,
+    ) -> Self {
+        let info = &plugin.info;
+        let count =
+            |side: &String| (side.clone(), match_.map_or(MOST_TEAMS, |match_| count_teams(match_, side)));
+        let teams: BTreeMap<_, _> = info.sides.iter().map(count).collect();
+        // winit names its keys as the web does.
+        let codes = |button| controls.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
+        let keys: Map<_, _> = info.buttons.iter().cloned().zip((0..).map(codes)).collect();
+        let json = json!({
+            "type": "game", "server": *SERVER, "lobby": has_lobby,
+            "name": info.name, "title": info.title, "instructions": info.instructions,
+            "goal": match_.map(Match::goal).unwrap_or_default(),
+            "sides": info.sides, "teams": teams, "buttons": info.buttons, "sounds": effects.names().collect::<Value>(),
+            "keys": keys,
+            "pad": controls.pad.names(info),
+        });
+        Self { plugin: plugin.clone(), json: json.to_string().into(), effects, teams }
+    }
+
+    /// Each side with each of its teams: every side's first, then every side's second.
+    pub fn teams(&self) -> Vec<(String, u8)> {
+        let all = (0..MOST_TEAMS)
+            .flat_map(|team| self.plugin.info.sides.iter().map(move |side| (side.clone(), team)));
+        all.filter(|(side, team)| *team < self.teams[side]).collect()
+    }
+
+    pub fn has_place_for(&self, player: &Player) -> bool {
+        match (&player.side, player.team) {
+            (Some(side), Some(team)) => self.teams.get(side).is_some_and(|&teams| team < teams),
+            _ => self.teams.is_empty(),
+        }
+    }
+}
+
+/// Only the game knows what its rules allow, so it is asked to seat somebody in each team in turn.
+fn count_teams(match_: &Match, side: &str) -> u8 {
+    let plugin = &match_.plan().plugin;
+    let try_team = |team| -> Result<()> {
+        let chairs = 1..usize::from(plugin.info.min_seats);
+        let others = chairs.map(|chair| SeatRequest::default().player(plugin, "", chair));
+        match_.could_seat(
+            [Ok(Player::named("").on_side(side, team))].into_iter().chain(others).collect::<Result<_>>()?,
+        )
+    };
+    (1..MOST_TEAMS).find(|&team| try_team(team).is_err()).unwrap_or(MOST_TEAMS)
+}

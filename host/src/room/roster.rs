@@ -1,0 +1,228 @@
+//! Which of a match's seats are the room's members', and which are bots' that stand in for people.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::Result;
+use cabinet_engine::matches::{Driver, Match, Participant, Plan, SeatRequest};
+use cabinet_sdk::{Player, Seat};
+
+use super::member::{Member, MemberId};
+use super::state::Room;
+
+/// A bot that plays until a person wants its chair.
+struct StandIn {
+    participant: Participant,
+    seat: Option<Seat>,
+}
+
+/// Whose a seat is, as a lobby shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// A bot's, or a human's at the keyboard: the chair at this index of the setup.
+    Chair(usize),
+    Member(MemberId),
+}
+
+#[derive(Default)]
+pub struct Roster {
+    /// Those who keep their seat whoever comes: humans at the keyboard, and bots that were asked for.
+    regulars: Vec<Player>,
+    stand_ins: Vec<StandIn>,
+    seats: BTreeMap<MemberId, Seat>,
+    /// Whether the table was given in full. A gamepad then shares a seat with the keyboard.
+    pub is_fixed: bool,
+    /// Whether a game of sides waits until two of them are there.
+    needs_rivals: bool,
+}
+
+impl Roster {
+    pub fn fixed() -> Self {
+        Self { is_fixed: true, ..Self::default() }
+    }
+
+    /// For a server of one game, whose plan holds only the bots that were asked for.
+    pub fn open(plan: &Plan, with_stand_ins: bool) -> Result<Self> {
+        let mut stand_ins = Vec::new();
+        for chair in
+            SeatRequest::default_table(&plan.plugin).iter().filter(|it| with_stand_ins && !it.is_human())
+        {
+            chair.seat(&plan.plugin, Path::new(""), &mut stand_ins)?;
+        }
+        Ok(Self {
+            regulars: plan.participants.iter().map(|it| it.player.clone()).collect(),
+            stand_ins: stand_ins.into_iter().map(|participant| StandIn { participant, seat: None }).collect(),
+            needs_rivals: plan.participants.is_empty(),
+            ..Self::default()
+        })
+    }
+
+    /// Gives those who are in the room the chairs of a lobby's bots, and more while the game has seats.
+    pub fn for_party(plan: &mut Plan, room: &Room, with_bots: bool) -> (Self, Vec<Holder>) {
+        let is_bot = |participant: &Participant| matches!(participant.driver, Driver::Bot(_));
+        let chairs = std::mem::take(&mut plan.participants);
+        let regulars: Vec<_> = chairs.iter().filter(|it| !is_bot(it)).map(|it| it.player.clone()).collect();
+        let most = usize::from(plan.plugin.info.max_seats);
+        let mut waiting: Vec<_> =
+            room.members.iter().filter(|it| !it.is_away()).take(most - regulars.len()).collect();
+        let mut roster =
+            Self { regulars, needs_rivals: !waiting.is_empty() || !with_bots, ..Self::default() };
+        let mut table = Vec::new();
+        for (index, chair) in chairs.into_iter().enumerate() {
+            let taker =
+                waiting.iter().position(|member| is_bot(&chair) && member.player.side == chair.player.side);
+            let is_played = taker.is_none() && (!is_bot(&chair) || with_bots);
+            if is_bot(&chair) && with_bots {
+                let seat = is_played.then(|| Seat::from_index(table.len()));
+                roster.stand_ins.push(StandIn { participant: chair.clone(), seat });
+            }
+            table.extend(is_played.then_some((Holder::Chair(index), chair)));
+            table.extend(taker.map(|index| place(waiting.remove(index))));
+        }
+        table.extend(waiting.into_iter().take(most - table.len()).map(place));
+        let holders: Vec<_>;
+        (holders, plan.participants) = table.into_iter().unzip();
+        for (seat, holder) in Seat::all().zip(&holders) {
+            if let Holder::Member(id) = holder {
+                roster.seats.insert(*id, seat);
+            }
+        }
+        (roster, holders)
+    }
+
+    pub fn seat_of(&self, member: MemberId) -> Option<Seat> {
+        self.seats.get(&member).copied()
+    }
+
+    /// The humans who aren't the room's members, each with the key set that they asked for.
+    pub fn keyboard_seats(&self, match_: &Match) -> Vec<(Seat, Option<usize>)> {
+        match_
+            .plan()
+            .humans()
+            .filter(|(seat, _)| self.is_fixed || !self.seats.values().any(|it| it == seat))
+            .collect()
+    }
+
+    pub fn has_stand_ins(&self) -> bool {
+        !self.stand_ins.is_empty()
+    }
+
+    /// The bots that would stand in, in a round that started now.
+    pub fn stand_ins(&self, room: &Room) -> impl Iterator<Item = &Participant> {
+        let needed = self.stand_ins.iter().zip(self.needed_stand_ins(room));
+        needed.filter(|(_, is_needed)| *is_needed).map(|(stand_in, _)| &stand_in.participant)
+    }
+
+    /// Has the game say whether it could start a round with all who are in the room.
+    pub fn could_seat(&self, room: &Room, match_: &Match) -> Result<()> {
+        let people = self.playing(room).map(|member| &member.player);
+        let players = self.regulars.iter().chain(people).chain(self.stand_ins(room).map(|it| &it.player));
+        let players: Vec<_> = players.cloned().collect();
+        if players.len() < match_.plan().plugin.info.min_seats.into() {
+            Ok(())
+        } else {
+            match_.could_seat(players)
+        }
+    }
+
+    /// What a round is waiting for, if it can't be played by those who are seated.
+    pub fn lack(&self, match_: &Match) -> Option<String> {
+        let (info, seated) = (&match_.plan().plugin.info, match_.state().seats().iter());
+        let sides: BTreeSet<_> =
+            seated.clone().filter_map(|occupant| occupant.player.side.as_ref()).collect();
+        let missing: Vec<_> =
+            info.sides.iter().filter(|side| !sides.contains(side)).map(String::as_str).collect();
+        if seated.count() < info.min_seats.into() {
+            Some(format!("{} needs {} players", info.title, info.min_seats))
+        } else if self.needs_rivals && sides.len() < info.sides.len().min(2) {
+            Some(format!(
+                "Somebody has to play {}",
+                missing.join(if sides.is_empty() { " and " } else { " or " })
+            ))
+        } else {
+            None
+        }
+    }
+
+    /// Those who are here and have no seat.
+    pub(super) fn waiting<'a>(&self, room: &'a Room) -> impl Iterator<Item = &'a Member> {
+        room.members.iter().filter(|member| !member.is_away() && self.seat_of(member.id).is_none())
+    }
+
+    /// Whether a newcomer would get a seat in the next round.
+    pub(super) fn has_room(&self, match_: &Match) -> bool {
+        self.regulars.len() + self.seats.len() < match_.plan().plugin.info.max_seats.into()
+    }
+
+    /// The inner error is the game's refusal.
+    pub(super) fn seat(&mut self, member: &Member, match_: &mut Match) -> Result<Result<Seat>> {
+        Ok(match_.join(place(member).1)?.inspect(|&seat| _ = self.seats.insert(member.id, seat)))
+    }
+
+    /// At a fixed table, gives each pad the first human's seat that has none.
+    pub(super) fn share_seats(&mut self, room: &Room, match_: &Match) {
+        self.seats.retain(|id, _| room.member(*id).is_some());
+        let free = match_
+            .plan()
+            .humans()
+            .map(|(seat, _)| seat)
+            .filter(|seat| !self.seats.values().any(|it| it == seat));
+        let shared: Vec<_> = self.waiting(room).map(|member| member.id).zip(free).collect();
+        self.seats.extend(shared);
+    }
+
+    pub(super) fn has_departures(&self, room: &Room) -> bool {
+        self.seats.keys().any(|id| room.member(*id).is_none())
+    }
+
+    /// Forgets somebody who is no longer in the room, and gives their seat.
+    pub(super) fn take_departure(&mut self, room: &Room) -> Option<Seat> {
+        self.seats.extract_if(.., |id, _| room.member(*id).is_none()).next().map(|(_, seat)| seat)
+    }
+
+    /// Between rounds: frees the seats of those who have gone, changed sides or aren't needed, and
+    /// seats those who wait. Gives the last person who was seated.
+    pub(super) fn update_seats(&mut self, room: &Room, match_: &mut Match) -> Result<Option<MemberId>> {
+        let (needed, seats) = (self.needed_stand_ins(room), match_.state().seats());
+        let is_stale = |id: &MemberId, seat: &mut Seat| {
+            room.member(*id).map(|member| &member.player)
+                != seats.get(*seat).ok().map(|occupant| &occupant.player)
+        };
+        let gone = self.seats.extract_if(.., is_stale).map(|(_, seat)| seat);
+        let spare =
+            self.stand_ins.iter_mut().zip(&needed).filter_map(|(it, needed)| it.seat.take_if(|_| !needed));
+        gone.chain(spare).collect::<Vec<_>>().into_iter().try_for_each(|seat| match_.leave(seat))?;
+        let mut latest = None;
+        for member in self.waiting(room).collect::<Vec<_>>() {
+            latest = self.seat(member, match_)?.ok().map(|_| member.id).or(latest);
+        }
+        for (stand_in, _) in
+            self.stand_ins.iter_mut().zip(needed).filter(|(it, needed)| *needed && it.seat.is_none())
+        {
+            stand_in.seat = match_.join(stand_in.participant.clone())?.ok();
+        }
+        Ok(latest)
+    }
+
+    /// Socket clients join each round afresh, so they don't count.
+    fn playing<'a>(&self, room: &'a Room) -> impl Iterator<Item = &'a Member> {
+        room.members.iter().filter(|it| !it.is_socket() && (!it.is_away() || self.seat_of(it.id).is_some()))
+    }
+
+    /// Each person takes the first chair that is left on their side.
+    fn needed_stand_ins(&self, room: &Room) -> Vec<bool> {
+        let mut sides: Vec<_> = self.playing(room).map(|member| &member.player.side).collect();
+        let is_needed = |stand_in: &StandIn| {
+            let taker = sides.iter().position(|side| **side == stand_in.participant.player.side);
+            taker.map(|index| sides.remove(index)).is_none()
+        };
+        self.stand_ins.iter().map(is_needed).collect()
+    }
+}
+
+fn place(member: &Member) -> (Holder, Participant) {
+    (
+        Holder::Member(member.id),
+        Participant { player: member.player.clone(), driver: Driver::Human { keys: None } },
+    )
+}

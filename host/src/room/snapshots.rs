@@ -1,0 +1,204 @@
+//! What each browser is shown. `web/public/protocol.js` describes the messages.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use cabinet_engine::pacing::Pace;
+use cabinet_engine::state::{MatchState, Occupant, standing};
+use cabinet_sdk::{Color, Image, Look, Seat, Status};
+use serde_json::{Value, json};
+
+use super::lobby::{Lobby, css};
+use super::member::Member;
+use super::messages::{Feed, Snapshot};
+use super::session::Session;
+use super::standings::Standings;
+use super::state::Room;
+
+/// A little under a thirtieth of a second.
+const FRAME: Duration = Duration::from_millis(30);
+/// A larger stage is drawn smaller.
+const LONGEST_SIDE: u32 = 1024;
+
+/// What is going on in the room.
+#[derive(Clone, Copy)]
+pub enum Scene<'a> {
+    /// The host is choosing a game at the screen.
+    Choosing,
+    /// With the names and titles of the games that a host in a browser can choose from.
+    Lobby(&'a Lobby, &'a [(String, String)]),
+    Match(&'a Session),
+}
+
+impl Scene<'_> {
+    fn seat_of(self, member: &Member) -> Option<(Seat, Color)> {
+        match self {
+            Self::Choosing => None,
+            Self::Lobby(lobby, _) => lobby.seat_of(member.id).map(|seat| (seat, lobby.color_of(seat))),
+            Self::Match(session) => session
+                .roster
+                .seat_of(member.id)
+                .map(|seat| (seat, status(session.match_.state(), seat).color)),
+        }
+    }
+}
+
+impl Room {
+    pub fn until_next_frame(&self) -> Duration {
+        self.next_frame.saturating_duration_since(Instant::now())
+    }
+
+    /// If a frame is due, sends it to every browser, and has `also` paint any other screen.
+    pub fn show(&mut self, scene: Scene<'_>, also: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        let started = Instant::now();
+        if started >= self.next_frame {
+            self.spectators.retain(|spectator| !spectator.is_closed());
+            if self.is_watched() {
+                self.send_snapshots(scene)?;
+            }
+            also(self)?;
+            // When drawing is slow, it still leaves half the time for everything else.
+            self.next_frame = (self.next_frame + FRAME).max(Instant::now() + started.elapsed());
+        }
+        Ok(())
+    }
+
+    fn send_snapshots(&self, scene: Scene<'_>) -> Result<()> {
+        let Some(game) = self.game() else { return Ok(()) };
+        let session = if let Scene::Match(session) = scene { Some(session) } else { None };
+        let [room, table]: [Arc<str>; 2] =
+            [self.describe(scene), self.describe_table(session)?].map(|news| news.to_string().into());
+        let sounds: Arc<[_]> = self.sounds.iter().cloned().collect();
+        let camera = Camera::on(session);
+        let send = |feed: &Feed, member: Option<&Member>, seat: Option<Seat>, picture: Option<Arc<Image>>| {
+            let at = camera.zip(seat).and_then(|(camera, seat)| camera.place_of(seat));
+            let you = json!({"type": "you", "id": member.map(|it| it.id), "seat": seat, "at": at, "picture": picture.is_some()});
+            let texts = [game.json.clone(), room.clone(), table.clone(), you.to_string().into()];
+            feed.send_replace(Snapshot { texts, picture, sounds: sounds.clone(), farewell: None });
+        };
+        let whole = camera.filter(|_| !self.spectators.is_empty()).map(|it| it.picture(&[])).transpose()?;
+        self.spectators.iter().for_each(|feed| send(feed, None, None, whole.clone()));
+        let mut public = None;
+        for (member, feed) in self.members.iter().filter_map(|member| Some((member, member.feed()?))) {
+            let seat = session.and_then(|session| session.roster.seat_of(member.id));
+            let needs_picture = member.wants_pictures || session.is_some_and(Session::has_fog);
+            let picture = match (camera.filter(|_| needs_picture), seat, &public) {
+                (None, ..) => None,
+                (Some(camera), Some(seat), _) => Some(camera.picture(&[seat])?),
+                (Some(_), None, Some(taken)) => Option::clone(taken),
+                (Some(camera), None, None) => public.insert(camera.public_picture()?).clone(),
+            };
+            send(feed, Some(member), seat, picture);
+        }
+        Ok(())
+    }
+
+    fn describe(&self, scene: Scene<'_>) -> Value {
+        let person = |member: &Member| {
+            let (player, (seat, color)) = (&member.player, scene.seat_of(member).unzip());
+            json!({
+                "id": member.id, "name": player.name, "side": player.side, "team": player.team,
+                "pad": member.is_pad(), "seat": seat, "color": color.map(css), "ready": member.is_ready,
+                "away": member.is_away(), "wins": self.tally.get(&player.name).unwrap_or(&0),
+            })
+        };
+        let (stage, setup, games, trouble) = match scene {
+            Scene::Choosing => ("choosing", None, &[][..], None),
+            Scene::Lobby(lobby, games) => ("lobby", Some(&lobby.page), games, lobby.complaint()),
+            Scene::Match(session) if session.is_over() => ("lobby", None, &[][..], None),
+            Scene::Match(session) => {
+                ("match", None, &[][..], session.roster.lack(&session.match_).filter(|_| session.is_idle()))
+            }
+        };
+        json!({
+            "type": "room", "stage": stage, "screen": self.has_screen, "host": self.host(),
+            "people": self.members.iter().filter(|member| !member.is_socket()).map(person).collect::<Value>(),
+            "games": games.iter().map(|(name, title)| json!({"name": name, "title": title})).collect::<Value>(),
+            "setup": setup, "trouble": trouble, "standings": self.standings.as_ref().map(describe_standings),
+        })
+    }
+
+    fn describe_table(&self, session: Option<&Session>) -> Result<Value> {
+        let Some(session) = session else {
+            return Ok(json!({
+                "type": "table", "round": 0, "notice": "Waiting for players", "countdown": null, "banner": null, "players": [],
+            }));
+        };
+        let state = session.match_.state();
+        let away: Vec<_> = self
+            .members
+            .iter()
+            .filter(|it| it.is_away())
+            .filter_map(|it| session.roster.seat_of(it.id))
+            .collect();
+        let player = |&Occupant { seat, ref player, score, .. }: &Occupant| {
+            let Status { alive, color, badges, .. } = status(state, seat);
+            json!({
+                "seat": seat, "name": player.name, "side": player.side, "team": player.team, "score": score,
+                "alive": alive, "color": css(color), "badges": badges, "away": away.contains(&seat),
+            })
+        };
+        let color = css(standing::banner_color(state).unwrap_or(Color::WHITE));
+        let countdown = match session.pacer.pace() {
+            Pace::Countdown(left) => Some(left.as_secs_f32().ceil() as u64),
+            _ => None,
+        };
+        Ok(json!({
+            "type": "table", "round": state.round_number(), "notice": session.notice(self)?, "countdown": countdown,
+            "banner": state.banner().map(|banner| json!({"text": banner.text, "color": color, "serial": banner.serial})),
+            "players": state.seats().iter().map(player).collect::<Value>(),
+        }))
+    }
+}
+
+/// With no round, a seat has its usual colour. A game that has failed says so in its next tick.
+fn status(state: &MatchState, seat: Seat) -> Status {
+    state
+        .round()
+        .ok()
+        .and_then(|round| round.status(seat).ok())
+        .unwrap_or_else(|| Status::new(true, seat.color()))
+}
+
+fn describe_standings(Standings { number, title: (title, color), rows }: &Standings) -> Value {
+    let rows = rows.iter().map(|row| {
+        json!({"seat": row.seat, "name": row.name, "color": css(row.color), "score": row.score, "won": row.has_won, "wins": row.matches_won})
+    });
+    json!({"number": number, "title": title, "color": css(*color), "rows": rows.collect::<Value>()})
+}
+
+#[derive(Clone, Copy)]
+struct Camera<'a> {
+    state: &'a MatchState,
+    progress: f32,
+}
+
+impl<'a> Camera<'a> {
+    fn on(session: Option<&'a Session>) -> Option<Self> {
+        let Session { match_, pacer, .. } = session.filter(|it| it.match_.state().round().is_ok())?;
+        Some(Self { state: match_.state(), progress: pacer.progress(match_.state()) })
+    }
+
+    fn picture(self, eyes: &[Seat]) -> Result<Arc<Image>> {
+        Ok(Arc::new(self.state.round()?.picture_within(LONGEST_SIDE, Look::new(eyes, self.progress))?))
+    }
+
+    /// For somebody with no seat: the whole picture, but only if no seat is shown less.
+    fn public_picture(self) -> Result<Option<Arc<Image>>> {
+        let whole = self.picture(&[])?;
+        for occupant in self.state.seats().iter() {
+            if self.picture(&[occupant.seat])? != whole {
+                return Ok(None);
+            }
+        }
+        Ok(Some(whole))
+    }
+
+    /// Where a seat's piece is, as shares of the picture.
+    fn place_of(self, seat: Seat) -> Option<[f64; 2]> {
+        let (area, at) = (self.state.stage().ok()?.area, status(self.state, seat).position?);
+        let shares = [(at.x - area.x) / area.width, (at.y - area.y) / area.height];
+        Some(shares.map(|share| (f64::from(share) * 1e3).round() / 1e3))
+    }
+}

@@ -1,0 +1,29 @@
+use cabinet_engine::matches::{Match, Phase};
+
+use super::score::{BANNER, ROUND_END};
+
+/// Finds what calls for a sound, tick by tick.
+#[derive(Default)]
+pub struct Cues {
+    /// The serial of the latest banner.
+    banner: Option<u64>,
+    round_has_ended: bool,
+}
+
+impl Cues {
+    /// The names of what has happened, each once: ten blasts in a tick are one sound.
+    pub fn take<'a>(&mut self, match_: &'a Match) -> Vec<&'a str> {
+        let mut cues: Vec<&str> = match_.events().iter().flatten().map(|event| event.name).collect();
+        let banner = match_.state().banner().map(|banner| banner.serial);
+        if std::mem::replace(&mut self.banner, banner) != banner && banner.is_some() {
+            cues.push(BANNER);
+        }
+        let has_ended = match_.phase() != Phase::Playing;
+        if !std::mem::replace(&mut self.round_has_ended, has_ended) && has_ended {
+            cues.push(ROUND_END);
+        }
+        cues.sort_unstable();
+        cues.dedup();
+        cues
+    }
+}

@@ -1,0 +1,1 @@
+return { { right = "Right", bomb = "LeftCtrl" } }

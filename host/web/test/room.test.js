@@ -1,0 +1,99 @@
+// An evening in a room with no window, on several pages at once.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { LAPTOP, PHONE, fakeGamepad, join, launchBrowser, serve, until, visit } from "./harness.js";
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const people = (page) => page.locator("#people li").allInnerTexts();
+
+async function gather(t, address, names, device) {
+  const pages = [];
+  for (const name of names) {
+    pages.push(await visit(t, browser, address, device));
+    await join(pages.at(-1), name);
+  }
+  return pages;
+}
+
+test("friends join once, play two games, and keep a tally", async (t) => {
+  const { address } = await serve(t, null);
+  const pages = await gather(t, address, ["Ana", "Bo", "Cy"], PHONE);
+  const [host, bo, cy] = pages;
+  await cy.locator("#people li").nth(3).waitFor();
+  assert.match((await people(cy)).join().replace(/\s+/g, " "), /1 Ana host,2 Bo,3 Cy,4 veteran bot/);
+  assert.equal(await bo.locator("#games").isVisible(), false);
+
+  await host.locator("#games").selectOption("Cervi");
+  await bo.getByRole("heading", { name: "Cervi" }).waitFor();
+  await host.getByLabel("Bots fill").uncheck();
+  await host.getByLabel("Match target").fill("1");
+  await host.getByLabel("Match target").blur();
+  await cy.locator("#chosen").getByText("The first to 1 ").waitFor();
+  for (const page of [host, bo]) await press(page, "Ready");
+  await until(cy, () => window.wire.room.people.filter(({ ready }) => ready).length === 2);
+  assert.equal(await cy.evaluate(() => window.wire.room.stage), "lobby");
+  await press(cy, "Ready");
+
+  for (const page of pages) await page.locator("#winner", { hasText: "wins the match" }).waitFor();
+  const winner = await host.evaluate(() => window.wire.room.standings.rows[0].name);
+  assert.ok((await host.evaluate(() => window.wire.sound.names)).includes("round_end"));
+  await press(host, "Continue");
+  await host.locator("#games").selectOption("Predator vs Prey");
+  await until(bo, () => window.wire.game.name === "predator");
+  assert.ok(await bo.locator("#standings").isVisible(), "they stay until Bo goes on");
+  for (const page of [bo, cy]) await press(page, "Continue");
+  assert.match((await people(bo)).find((row) => row.includes(winner)), /★ 1/);
+
+  await bo.getByText("Somebody has to play prey").waitFor();
+  await bo.getByLabel("You play as").selectOption("prey");
+  for (const page of pages) await press(page, "Ready");
+  const sides = await until(cy, () => window.wire.table.countdown && window.wire.table.players.map(({ name, side }) => `${name} ${side}`));
+  assert.deepEqual(sides.sort(), ["Ana predator", "Bo prey", "Cy predator"]);
+  assert.equal(await cy.evaluate(() => window.wire.connections), 1);
+});
+
+test("a phone can be a controller in its player's colour, unless there is fog", async (t) => {
+  for (const [game, side, hasPicture] of [["bomberman", undefined, false], ["predator", "prey", true]]) {
+    const page = await visit(t, browser, (await serve(t, game)).address, PHONE);
+    await join(page, "Ana", side);
+    await until(page, () => window.wire.you.picture);
+    await press(page, "Controller only");
+    await until(page, () => !window.wire.table.countdown);
+    assert.equal(await page.evaluate(() => window.wire.you.picture), hasPicture);
+    assert.equal(await page.locator("canvas").isVisible(), hasPicture);
+    if (hasPicture) continue;
+    const colors = await page.evaluate(() => [".action", ".own .chip"].map((it) => getComputedStyle(document.querySelector(it)).backgroundColor));
+    assert.equal(colors[0], colors[1]);
+    assert.ok((await page.locator(".dpad").boundingBox()).width > 250);
+  }
+});
+
+test("a gamepad joins, works the lobby, steers, and pauses the match while it is unplugged", async (t) => {
+  const page = await visit(t, browser, (await serve(t, null)).address, LAPTOP, (it) => it.addInitScript(fakeGamepad));
+  const tap = async (index) => {
+    for (const pressed of [true, false]) {
+      await page.evaluate(([at, value]) => (window.pad.buttons[at].pressed = value), [index, pressed]);
+      await page.waitForTimeout(200);
+    }
+  };
+  const [SOUTH, START, DOWN, RIGHT] = [0, 9, 13, 15];
+  await page.getByLabel("Your name").waitFor();
+  await page.evaluate(() => window.plug());
+  await tap(SOUTH);
+  await page.locator("#games").waitFor();
+  for (const button of [DOWN, RIGHT]) await tap(button);
+  await until(page, () => window.wire.game.name === "cervi");
+  await tap(START);
+  await until(page, () => window.wire.table.countdown);
+  await page.evaluate(() => (window.pad.axes[0] = -0.8));
+  await until(page, () => String(window.wire.held) === "left");
+  await page.evaluate(() => window.unplug());
+  await page.getByText("the gamepad of Player 1 is unplugged").waitFor();
+  await page.evaluate(() => window.plug());
+  await until(page, () => !window.wire.table.notice && !window.wire.table.countdown);
+});
