@@ -6,6 +6,7 @@ exclude_files = { "target" }
 read_globals = {
   "game", "radio", "draw",
   "players", "options", "score", "finish", "end_round", "banner", "after", "every",
+  "mark", "publish", "hud", "badge", "sound", "define_sound", "replace_scoring",
 }
 globals = { "think", "on", "rules", "arena" }
 

@@ -31,7 +31,7 @@ fn main() -> Result<()> {
             let started = Instant::now();
             let mut timeline = Timeline::load(&recording, rng.below(recording.rounds.len()))?;
             timeline.seek(rng.below(timeline.length as usize) as u64)?;
-            timeline.state().round()?.draw(Look::SPECTATOR, &mut frame)?;
+            timeline.state().draw(Look::SPECTATOR, &mut frame)?;
             times.push(started.elapsed());
         }
         times.sort();

@@ -3,6 +3,7 @@
 mod conformance;
 mod determinism;
 mod files;
+mod pack;
 mod robustness;
 mod samples;
 mod subject;
@@ -11,7 +12,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub use conformance::conformance;
-pub use files::files;
+pub use files::Conditions;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Verdict {

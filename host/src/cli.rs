@@ -52,17 +52,19 @@ enum Command {
     Tournament(tournament::Tournament),
     /// Give the standings of a tournament, merging its shards
     Report(tournament::Report),
-    /// List the games, or one game's bots, mods, arenas, rules and keys
+    /// List the games and packs, or one game's bots, mods, arenas, rules and keys
     List(list::List),
     /// Write a bot, a mod, an arena or a game that already works
     #[command(subcommand)]
     New(new::New),
-    /// Try out a game, or bots, mods and arenas for it, and report what is wrong
+    /// Try out a game, a pack or a match file, or bots, mods and arenas, and report what is wrong
     Check(check::Check),
     /// Measure a game's speed, and its bots', on this computer
     Bench(bench::Bench),
-    /// Add a game, so that the launcher shows it and its name finds it
+    /// Add a pack of mods, arenas and bots, or a game, so that the launcher shows it
     Install(install::Install),
+    /// Take out a pack or a game that was installed
+    Uninstall(install::Uninstall),
     /// Print the completions for a shell
     #[command(after_help = "\
 Examples:
@@ -94,6 +96,7 @@ fn execute(command: Command) -> Result<()> {
         Command::Check(check) => check.execute(),
         Command::Bench(bench) => bench.execute(),
         Command::Install(install) => install.execute(),
+        Command::Uninstall(uninstall) => uninstall.execute(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "cabinet", &mut script);

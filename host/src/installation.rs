@@ -25,6 +25,7 @@ pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     Catalogue::new(Installation {
         content_folders: folders(PathBuf::new()),
         bundled_files: bundled_files.collect(),
+        pack_folder: home().map(|home| home.join("packs")),
         plugin_folder: plugin_folder(),
         program_folder: program_folder.clone(),
         bundled_games: vec![
@@ -36,7 +37,7 @@ pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     })
 });
 
-/// The user's own folder, for their scripts, arenas, plugins and settings.
+/// The user's own folder, for their scripts, arenas, packs, plugins and settings.
 pub fn home() -> Option<PathBuf> {
     let chosen = || std::env::var_os("CABINET_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
     let usual = || Some(directories::ProjectDirs::from("", "", "cabinet")?.data_dir().to_owned());

@@ -1,12 +1,14 @@
 //! The Cabinet program: the front ends that stand on [`cabinet_engine`].
 #![expect(missing_docs, reason = "the library serves the binary and its tests; it is not an API")]
 
+pub mod archive;
 pub mod bench;
 pub mod check;
 pub mod cli;
 pub mod controls;
 pub mod gamepad;
 pub mod installation;
+pub mod pack;
 pub mod room;
 pub mod serve;
 pub mod sound;

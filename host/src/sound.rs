@@ -9,7 +9,6 @@ mod back_end;
 mod cues;
 mod effects;
 mod mixer;
-mod part;
 mod score;
 mod soundtrack;
 mod speaker;

@@ -1,4 +1,4 @@
--- A point for first place, and bonuses for a streak of sole wins.
+-- A point for first place, and bonuses for a streak of wins with no draw.
 
 local settings = options { target = 25 } -- the score that ends the match; 0 for no end
 
@@ -11,13 +11,14 @@ local BONUSES = {
 ---@type integer?, integer
 local streak_holder, streak = nil, 0
 
----@param winner integer? the sole winner, if there was one
-local function reward_streak(winner)
+---@param winners integer[] one player or one team, or nobody
+local function reward_streak(winners)
+  local winner = winners[1]
   streak = winner == streak_holder and streak + 1 or 1
   streak_holder = winner
   local bonus = BONUSES[streak]
   if winner and bonus then
-    score.add(winner, bonus.points)
+    for _, seat in ipairs(winners) do score.add(seat, bonus.points) end
     banner(bonus.banner, winner)
   end
 end
@@ -33,7 +34,7 @@ function on.round_end(result)
   for _, seat in ipairs(result.winners) do
     score.add(seat, 1)
   end
-  reward_streak(#result.winners == 1 and result.winners[1] or nil)
+  reward_streak(result.draw and {} or result.winners)
 
   for _, player in ipairs(players) do
     if settings.target > 0 and score.get(player.seat) >= settings.target then finish() end

@@ -7,6 +7,7 @@
 
 ---@class bomberman.Player
 ---@field seat integer Whose character it is.
+---@field team? integer Its team, if it is in one.
 ---@field x number In tiles from the left, whole at a tile's centre.
 ---@field y number In tiles from the top, whole at a tile's centre.
 ---@field alive boolean Whether it is still in the round.
@@ -48,7 +49,9 @@
 ---@field flame_ms integer How long a flame burns, and a spent shield protects.
 ---@field curse_ms integer How long a bad bonus lasts.
 ---@field brick_bonus_chance number The share of bricks without a bonus of their own that hide a random one.
----@field shuffle_starts boolean
+---@field shuffle_starts boolean Whether the starts are dealt out anew for each round.
+---@field friendly_fire boolean Whether a team-mate's flames hurt.
+---@field open_ended boolean Whether only the time limit or a mod ends a round.
 
 ---@class bomberman.Route
 ---@field button? bomberman.Direction The first step; absent at the goal itself.
@@ -87,7 +90,10 @@
 
 ---@class bomberman.event.death
 ---@field seat integer Who died.
----@field by? integer The bomb's owner; absent for a wall or a bomb without one.
+---@field by? integer The bomb's owner; absent for a wall, a command or a bomb without one.
+
+---@class bomberman.event.respawn
+---@field seat integer Who is back.
 
 ---@class bomberman.query.burns_in
 ---@field x number The column, rounded to the nearest.
@@ -117,6 +123,19 @@
 ---@field seat integer Who gets the bonus.
 ---@field kind bomberman.Kind Which bonus.
 
+---@class bomberman.command.kill
+---@field seat integer Which player.
+
+---@class bomberman.command.respawn
+---@field seat integer Which player.
+---@field x? number The column, rounded to the nearest. With neither x nor y, a safe place is found.
+---@field y? number The row, rounded to the nearest.
+
+---@class bomberman.command.teleport
+---@field seat integer Which player.
+---@field x number The column, rounded to the nearest.
+---@field y number The row, rounded to the nearest.
+
 ---@class bomberman.Game: cabinet.Game
 ---@field burns_in fun(args: bomberman.query.burns_in|grid.Cell): integer?
 ---@field path fun(args: bomberman.query.path|grid.Cell): bomberman.Route?
@@ -125,3 +144,6 @@
 ---@field set_tile fun(args: bomberman.command.set_tile)
 ---@field add_bomb fun(args: bomberman.command.add_bomb)
 ---@field give fun(args: bomberman.command.give)
+---@field kill fun(args: bomberman.command.kill)
+---@field respawn fun(args: bomberman.command.respawn)
+---@field teleport fun(args: bomberman.command.teleport)

@@ -7,11 +7,20 @@
 ---@field seat integer who sent it
 ---@field value any
 
+---@class cabinet.SeenMark
+---@field id integer
+---@field kind string
+---@field x number
+---@field y number
+---@field data? any
+
 ---@class cabinet.View
 ---@field seat integer this bot's seat, from 1
 ---@field round integer from 1
 ---@field tick integer 0 at a round's first think
 ---@field radio cabinet.RadioMessage[] what team-mates sent at their last think
+---@field marks cabinet.SeenMark[] the mods' marks that this seat can see
+---@field published table<string, any> what mods have published
 
 --- An imagined round, which lasts until `think` returns. It has the game's queries as methods too.
 ---@class cabinet.Sim
@@ -75,6 +84,35 @@ function draw.text(x, y, text, color) end
 ---@field round integer from 1
 ---@field places integer[] by seat
 ---@field winners integer[] the seats in first place
+---@field draw boolean whether those are rivals, and not one player, team or side
+
+---@alias cabinet.Icon "bolt"|"cheese"|"coin"|"crown"|"eraser"|"flag"|"gem"|"heart"|"key"
+---|"shield"|"skull"|"snail"|"star"|"swap"|"turn"
+
+--- In `:set`, `false` takes a field away.
+---@class cabinet.MarkFields
+---@field kind? string the mod's own word for it
+---@field x? number its centre, in the game's coordinates
+---@field y? number
+---@field shape? "circle"|"ring"|"rect"|false
+---@field icon? cabinet.Icon|false
+---@field text? string|number|false
+---@field color? integer|false 0xRRGGBB
+---@field owner? integer|false the seat whose colour it takes
+---@field size? number|false
+---@field width? number|false
+---@field height? number|false
+---@field seats? integer[]|false the only ones that see it
+---@field through_fog? boolean
+---@field data? any for bots to read
+
+---@class cabinet.Mark: cabinet.MarkFields
+---@field id integer
+---@field kind string
+---@field x number
+---@field y number
+---@field set fun(self: cabinet.Mark, changes: cabinet.MarkFields|table)
+---@field remove fun(self: cabinet.Mark)
 
 ---@class cabinet.Timer
 ---@field cancel fun(self: cabinet.Timer)
@@ -83,7 +121,7 @@ function draw.text(x, y, text, color) end
 players = {}
 
 --- Handlers: `setup(round)`, `round_start(round)`, `round_end(result)`, `join(seat)`, `leave(seat)`,
---- and the game's events.
+--- `tick(tick)`, `buttons(seat, held)`, and the game's events.
 ---@type table<string, function>
 on = {}
 
@@ -107,13 +145,45 @@ function score.get(seat) end
 function finish() end
 
 --- Ends the round now.
----@param places integer[] by seat
+---@param places integer[]|"lost" by seat
 function end_round(places) end
 
 --- Shows a large announcement over the game.
 ---@param text string
 ---@param seat? integer whose colour it takes
 function banner(text, seat) end
+
+--- At the top of the file: this mod does the scoring, in place of the game's own.
+function replace_scoring() end
+
+--- Puts a thing on the board until the round ends.
+---@param fields cabinet.MarkFields
+---@return cabinet.Mark
+function mark(fields) end
+
+--- Gives every bot a value in `view.published[key]` until the round ends; nil takes it away.
+---@param key string
+---@param value any
+function publish(key, value) end
+
+--- Sets this mod's standing line of text; nil takes it away.
+---@param text string?
+function hud(text) end
+
+--- Shows a count beside a seat's name; 0 takes it away.
+---@param seat integer
+---@param name string an icon's, or any other
+---@param count? integer 1 if absent
+function badge(seat, name, count) end
+
+--- At the top of the file: makes an effect, written as in `sounds.lua`.
+---@param name string
+---@param parts table
+function define_sound(name, parts) end
+
+--- Plays an effect of this mod's, or of the game's.
+---@param name string
+function sound(name) end
 
 --- Calls a function once, after this much game time, unless the round ends first.
 ---@param seconds number

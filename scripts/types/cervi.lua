@@ -2,6 +2,7 @@
 
 ---@class cervi.Worm
 ---@field seat integer Whose worm it is.
+---@field team? integer Its team, if it is in one.
 ---@field x number Pixels from the left edge.
 ---@field y number Pixels from the top edge.
 ---@field angle number The heading in radians, clockwise from rightwards, from 0 to 2 pi.
@@ -28,12 +29,17 @@
 ---@field rotation_speed number The tightest circle has a radius of 150 divided by this.
 ---@field speed_up number What each crash adds to the survivors' target speeds.
 ---@field rotation_loss number What each crash takes from the survivors' rotation speeds.
+---@field round_seconds integer The time limit of a round; 0 for none.
+---@field open_ended boolean Whether only the time limit or a mod ends a round.
 ---@field starts? cervi.Start[] Starts by seat, used instead of the placing.
 
 ---@class cervi.event.crash
 ---@field seat integer Whose worm crashed.
----@field cause "edge"|"wall"|"trail" What it hit.
+---@field cause "edge"|"wall"|"trail"|"killed" What it hit.
 ---@field by? integer The owner of the trail, when the cause is a trail.
+
+---@class cervi.event.respawn
+---@field seat integer Whose worm is back.
 
 ---@class cervi.query.rays
 ---@field angles number[] Up to 360 angles, in radians clockwise from the heading.
@@ -65,6 +71,23 @@
 
 ---@class cervi.command.clear_trails
 
+---@class cervi.command.set_rotation_speed
+---@field seat integer Whose worm.
+---@field rotation_speed number From 1 to 30.
+
+---@class cervi.command.kill
+---@field seat integer Whose worm.
+
+---@class cervi.command.respawn
+---@field seat integer Whose worm.
+---@field x? number Pixels from the left edge. With neither x nor y, a safe place is found.
+---@field y? number Pixels from the top edge.
+
+---@class cervi.command.teleport
+---@field seat integer Whose worm.
+---@field x number Pixels from the left edge.
+---@field y number Pixels from the top edge.
+
 ---@class cervi.Game: cabinet.Game
 ---@field rays fun(args: cervi.query.rays): number[]
 ---@field survival fun(args: cervi.query.survival): integer
@@ -73,3 +96,7 @@
 ---@field set_pen fun(args: cervi.command.set_pen)
 ---@field add_wall fun(args: cervi.command.add_wall)
 ---@field clear_trails fun(args: cervi.command.clear_trails)
+---@field set_rotation_speed fun(args: cervi.command.set_rotation_speed)
+---@field kill fun(args: cervi.command.kill)
+---@field respawn fun(args: cervi.command.respawn)
+---@field teleport fun(args: cervi.command.teleport)

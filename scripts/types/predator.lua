@@ -29,6 +29,7 @@
 ---@field wrap boolean Whether leaving by one edge enters by the opposite.
 ---@field moves_per_second number The pace of the game.
 ---@field max_moves integer The prey win if one lasts this long; 0 for no limit.
+---@field open_ended boolean Whether only `max_moves` or a mod ends a round.
 
 ---@class predator.Route
 ---@field button? predator.Button The first step; absent at the goal itself.
@@ -45,6 +46,16 @@
 ---@field by integer The predator.
 ---@field x integer The column where the predator now stands.
 ---@field y integer The row where the predator now stands.
+
+---@class predator.event.death
+---@field seat integer Whose piece the command `kill` took.
+
+---@class predator.event.respawn
+---@field seat integer Whose piece is back.
+
+---@class predator.event.side_change
+---@field seat integer Whose piece.
+---@field side "prey"|"predator" What it is now.
 
 ---@class predator.query.path
 ---@field x integer The goal's column.
@@ -76,6 +87,24 @@
 ---@class predator.command.set_radius
 ---@field radius integer Cells each way; 0 turns the fog off.
 
+---@class predator.command.kill
+---@field seat integer Whose piece.
+
+---@class predator.command.respawn
+---@field seat integer Whose piece.
+---@field x? integer The column. With neither x nor y, a safe place is found.
+---@field y? integer The row.
+
+---@class predator.command.teleport
+---@field seat integer Whose piece.
+---@field x integer The column.
+---@field y integer The row.
+
+---@class predator.command.set_side
+---@field seat integer Whose piece.
+---@field side "prey"|"predator" What it becomes.
+---@field team? integer Its team there; the same number as before if absent.
+
 ---@class predator.Game: cabinet.Game
 ---@field path fun(args: predator.query.path|grid.Cell): predator.Route?
 ---@field moves fun(args: predator.query.moves): predator.Move[]
@@ -85,3 +114,7 @@
 ---@field move fun(args: predator.command.move)
 ---@field set_tile fun(args: predator.command.set_tile)
 ---@field set_radius fun(args: predator.command.set_radius)
+---@field kill fun(args: predator.command.kill)
+---@field respawn fun(args: predator.command.respawn)
+---@field teleport fun(args: predator.command.teleport)
+---@field set_side fun(args: predator.command.set_side)

@@ -14,7 +14,7 @@
  * may be written as an integer.
  *
  *   Description  {name: str, max_seats: uint, think_every: uint, (title): str, (instructions): str,
- *                 (revision): uint, (min_seats): uint, (sides): [str],
+ *                 (revision): uint, (min_seats): uint, (sides): [str], (teams): bool,
  *                 (table): [{bot: str, (side): str?}], (buttons): [str], (one_shot): uint,
  *                 (default_arena): str, (arena_template): str, (files): {PATH: str},
  *                 (rules): [Field], (events): [Message], (queries): [Message], (commands): [Message]}
@@ -33,8 +33,11 @@
  *   Stage        {area: {x: float, y: float, width: float, height: float}, unit: float,
  *                 tick: {secs: uint, nanos: uint}}
  *   Status       {alive: bool, color: {r: uint, g: uint, b: uint, a: uint},
- *                 (position): {x: float, y: float}?, badges: [{name: str, count: uint}]}
- *   Places       [uint?], by seat: a place from 1, or nil for an empty seat
+ *                 (position): {x: float, y: float}?, badges: [{name: str, count: uint}],
+ *                 (side): str?, (team): uint?}
+ *                A game in which players change sides gives the present ones, and sends an event
+ *                with each change.
+ *   Places       [uint?], by seat: a place from 1, or nil for an empty seat. With no 1, all have lost
  *   View         {KEY: any}, without the keys seat, round, tick and radio, which the host adds
  *   Event, Command, Query
  *                {NAME: {FIELD: any}}: a map of one entry
@@ -87,7 +90,7 @@ typedef struct {
     uint32_t height;
 } cabinet_frame;
 
-/* No function may be null. */
+/* No function up to draw_badge may be null. Any after it may be. */
 typedef struct {
     uint32_t version; /* CABINET_ABI_VERSION */
     uint32_t size;    /* sizeof(cabinet_table) */
@@ -134,6 +137,8 @@ typedef struct {
                          cabinet_sink out);
     /* Paints the icon of the badge with this UTF-8 name over the frame. */
     cabinet_code (*draw_badge)(cabinet_bytes name, cabinet_frame frame, cabinet_sink out);
+    /* Sets `seen` to 1 if the point is free of the seat's fog, else to 0. Without it there is no fog. */
+    cabinet_code (*sees)(cabinet_round round, uint16_t seat, float x, float y, uint8_t *seen, cabinet_sink out);
 } cabinet_table;
 
 #ifdef __cplusplus

@@ -25,6 +25,7 @@ pub struct Description {
     pub min_seats: u16,
     pub max_seats: u16,
     pub sides: Vec<String>,
+    pub teams: bool,
     pub table: Vec<TablePlace>,
     pub buttons: Vec<String>,
     pub one_shot: Buttons,
@@ -116,6 +117,7 @@ impl Description {
             min_seats: *info.seats.start(),
             max_seats: *info.seats.end(),
             sides: owned(info.sides),
+            teams: info.teams,
             table: info
                 .table
                 .iter()

@@ -46,7 +46,8 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
 
     /// What a seat may know, or everything on show for a spectator: a struct or a map.
     ///
-    /// The host adds the keys `seat`, `round`, `tick` and `radio` to it.
+    /// The host adds the keys `seat`, `round`, `tick` and `radio` to it, and `marks` and
+    /// `published` unless it has them.
     fn view(&self, viewer: Option<Seat>) -> impl Serialize;
 
     /// Paints the whole stage.
@@ -78,6 +79,11 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// A game that hides anything, its [`Rng`](crate::Rng) included, must override this.
     fn imagine(&self, _seat: Seat, _seed: u64) -> Self {
         self.clone()
+    }
+
+    /// Whether a point is free of the seat's fog. A mod's marks are hidden where it isn't.
+    fn sees(&self, _seat: Seat, _point: Point) -> bool {
+        true
     }
 
     /// Paints the icon of a [`Badge`] over the square from (0, 0) to (1, 1).
@@ -192,17 +198,28 @@ pub struct Status {
     pub position: Option<Point>,
     /// What the scoreboard shows beside its name.
     pub badges: Vec<Badge>,
+    /// The side that it plays for now, in a game where that can change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+    /// Its team within that side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<u8>,
 }
 
 impl Status {
     /// A status with no position and no badges.
     pub fn new(alive: bool, color: Color) -> Self {
-        Self { alive, color, position: None, badges: Vec::new() }
+        Self { alive, color, position: None, badges: Vec::new(), side: None, team: None }
     }
 
     /// The same status at a position.
     pub fn at(self, position: impl Into<Point>) -> Self {
         Self { position: Some(position.into()), ..self }
+    }
+
+    /// The same status in a team of a side. The host looks for a change after each event.
+    pub fn on_side(self, side: impl Into<String>, team: u8) -> Self {
+        Self { side: Some(side.into()), team: Some(team), ..self }
     }
 
     /// The same status with a badge, unless its count is 0.

@@ -20,6 +20,8 @@ pub struct Info {
     pub seats: RangeInclusive<u16>,
     /// The sides that players take, if any.
     pub sides: &'static [&'static str],
+    /// Whether players may form teams in a game without sides. [`Teams`](crate::Teams) has the rules.
+    pub teams: bool,
     /// Who plays when nobody is named. In a window, a human takes the first chair. Chairs that are
     /// missing go to the first of the game's bots.
     pub table: &'static [Chair],
@@ -47,6 +49,7 @@ impl Info {
         revision: 1,
         seats: 2..=8,
         sides: &[],
+        teams: false,
         table: &[],
         buttons: &[],
         one_shot: &[],

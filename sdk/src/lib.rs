@@ -20,6 +20,7 @@ mod lines;
 mod rng;
 mod schema;
 mod seat;
+mod teams;
 mod timers;
 
 pub use buttons::Buttons;
@@ -30,4 +31,5 @@ pub use info::{Chair, Info};
 pub use lines::numbered_lines;
 pub use rng::Rng;
 pub use seat::{Places, Player, Seat};
+pub use teams::Teams;
 pub use timers::Timers;

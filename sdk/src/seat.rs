@@ -62,7 +62,7 @@ pub struct Player {
     pub name: String,
     /// One of [`Info::sides`](crate::Info), in a game that has sides.
     pub side: Option<String>,
-    /// The team within the side, from 0, in a game that has sides.
+    /// The team, from 0: within the side, or in a game without sides, if the player is in one.
     pub team: Option<u8>,
 }
 
@@ -77,9 +77,9 @@ impl Player {
         Self { side: Some(side.into()), team: Some(team), ..self }
     }
 
-    /// Whether the two share both a side and a team.
+    /// Whether the two are in one team, and on one side if there are sides.
     pub fn is_team_mate(&self, other: &Self) -> bool {
-        self.side.is_some() && self.side == other.side && self.team == other.team
+        (self.side.is_some() || self.team.is_some()) && self.side == other.side && self.team == other.team
     }
 }
 
@@ -93,6 +93,11 @@ impl Places {
         let merits: Vec<M> = merits.into_iter().collect();
         let place = |merit| 1 + merits.iter().filter(|other| *other > merit).count() as u32;
         Self(merits.iter().map(|merit| Some(place(merit))).collect())
+    }
+
+    /// An end that nobody has won, as when the one player of a game loses.
+    pub fn lost(seats: usize) -> Self {
+        Self(vec![Some(2); seats])
     }
 
     /// The seats in first place.

@@ -34,7 +34,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn noun(self) -> &'static str {
+    /// What messages call it.
+    pub fn noun(self) -> &'static str {
         match self {
             Self::Bot => "bot",
             Self::Mod => "mod",
@@ -52,11 +53,23 @@ pub struct Content {
 }
 
 impl Content {
-    /// Looks in the installation's folders, and then inside the program and the plugin.
+    /// Looks in the installation's folders, then inside the program and the plugin, and then in the packs.
     pub(crate) fn of(game: &Description, installation: &Installation) -> Self {
         let folders = installation.content_folders.iter().cloned().map(Root::Folder);
         let embedded = Root::embedded(&installation.bundled_files, &game.files);
-        Self { game: game.name.clone(), roots: folders.chain([embedded]).collect() }
+        let packs = installation.packs().into_iter().map(Root::Pack);
+        Self { game: game.name.clone(), roots: folders.chain([embedded]).chain(packs).collect() }
+    }
+
+    /// The names and paths of this game's things in a folder that holds `scripts/` and `arenas/`.
+    pub fn in_folder(&self, kind: Kind, folder: &Path) -> Vec<(String, PathBuf)> {
+        let root = Root::Folder(folder.to_owned());
+        entries(&root, &self.folder(kind), kind).map(|(name, path)| (name, folder.join(path))).collect()
+    }
+
+    /// Where the thing of this name comes from: `built-in`, `pack NAME`, or a folder.
+    pub fn source(&self, kind: Kind, name: &str) -> Option<String> {
+        self.find(kind, name).map(|(root, _)| root.to_string())
     }
 
     /// The names that [`script`](Self::script) or [`arena`](Self::arena) would find.
@@ -109,7 +122,7 @@ impl Content {
     }
 
     fn built_in(&self) -> &Root {
-        self.roots.last().expect("the embedded files come last")
+        self.roots.iter().find(|root| matches!(root, Root::Embedded(_))).expect("every game has one")
     }
 
     fn locate(&self, kind: Kind, wanted: &str, base: &Path) -> Result<(Root, PathBuf)> {

@@ -7,8 +7,10 @@ use cabinet_sdk::abi::Table;
 pub struct Installation {
     /// Folders that may hold `scripts/` and `arenas/`. The earliest wins.
     pub content_folders: Vec<PathBuf>,
-    /// Scripts and arenas inside the program, by paths such as `arenas/cervi/ring.yaml`. They come last.
+    /// Scripts and arenas inside the program, by paths such as `arenas/cervi/ring.yaml`. They come next.
     pub bundled_files: Vec<(PathBuf, &'static [u8])>,
+    /// Each folder in it is a pack, with `scripts/` and `arenas/`. They come last, and so replace nothing.
+    pub pack_folder: Option<PathBuf>,
     /// The user's own games: every library in it is one.
     pub plugin_folder: Option<PathBuf>,
     /// A folder that may hold anybody's libraries, of which those named `cabinet_GAME` are games.
@@ -17,4 +19,16 @@ pub struct Installation {
     pub bundled_games: Vec<&'static Table>,
     /// Where a library's private copy may be put, if it can't be kept in memory.
     pub scratch_folders: Vec<PathBuf>,
+}
+
+impl Installation {
+    /// The folders of the packs, in the order of their names.
+    pub fn packs(&self) -> Vec<PathBuf> {
+        let entries = self.pack_folder.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        // One that is still being written is hidden.
+        let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+        let mut packs: Vec<_> = shown.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+        packs.sort();
+        packs
+    }
 }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::plugin::Events;
 use crate::report::{Fault, RoundReport};
-use crate::state::{MatchInput, MatchState};
+use crate::state::{MatchInput, MatchState, ModAction};
 
 /// What every replay starts with.
 pub const SIGNATURE: &[u8] = b"Cabinet replay\n";
@@ -64,12 +64,14 @@ pub enum Record {
 /// A match's state, and the journal that all its inputs go to while it is recorded.
 pub(crate) struct JournalledState {
     pub state: MatchState,
+    /// While the match is traced: the commands and banners that the trace has yet to take.
+    pub untraced: Option<Vec<ModAction>>,
     journal: Option<Journal>,
 }
 
 impl JournalledState {
     pub fn new(state: MatchState) -> Self {
-        Self { state, journal: None }
+        Self { state, untraced: None, journal: None }
     }
 
     /// Adds a file to write to. That must be before the first round.
@@ -86,6 +88,11 @@ impl JournalledState {
 
     pub fn apply(&mut self, input: MatchInput) -> Result<()> {
         self.state.apply(&input)?;
+        if let (Some(untraced), MatchInput::Mod(action @ (ModAction::Command(_) | ModAction::Banner(..)))) =
+            (&mut self.untraced, &input)
+        {
+            untraced.push(action.clone());
+        }
         match &mut self.journal {
             // What comes between rounds shows in how the next one starts.
             Some(journal) if self.state.round().is_ok() => journal.note(&Record::Input(input)),

@@ -11,6 +11,7 @@ mod seating;
 mod seeds;
 mod trace;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,10 +29,11 @@ pub use seating::{SeatRequest, find_bot};
 use seeds::Stream;
 use trace::Trace;
 
-use crate::content::{Document, Script};
+use crate::content::Document;
 use crate::journal::JournalledState;
 use crate::plugin::{Events, Plugin};
 use crate::report::{Fault, History, Report, RoundReport};
+use crate::sound::Sound;
 use crate::state::{MatchInput, MatchState, RoundStart};
 use crate::wording::counted;
 
@@ -104,6 +106,7 @@ impl Match {
         let mut live = JournalledState::new(state);
         let (mods, rules) = Mods::load(&plan, &mut live)?;
         Ok(Self {
+            warnings: mods.take_warnings(),
             bots: Bots::load(&plan, &rules)?,
             plan,
             live,
@@ -115,7 +118,6 @@ impl Match {
             events: Events::default(),
             events_are_old: false,
             history: History::default(),
-            warnings: Vec::new(),
             trace: None,
             completed: None,
         })
@@ -130,7 +132,7 @@ impl Match {
 
     /// Writes a line of JSON to this file after each tick.
     pub fn trace_to(&mut self, path: &Path) -> Result<()> {
-        self.trace = Some(Trace::create(path)?);
+        (self.trace, self.live.untraced) = (Some(Trace::create(path)?), Some(Vec::new()));
         Ok(())
     }
 
@@ -156,8 +158,15 @@ impl Match {
                 format!("Whoever has the most points after {} wins.", counted(rounds as usize, "round"))
             }
             (None, Some(goal)) => goal.to_owned(),
-            (None, None) => self.plan.mods.first().map_or("", Script::summary).to_owned(),
+            (None, None) => {
+                self.mods.scoring().map_or("", |index| self.plan.mods[index].summary()).to_owned()
+            }
         }
+    }
+
+    /// The effects that the mods have defined, by name.
+    pub fn sounds(&self) -> BTreeMap<String, Sound> {
+        self.mods.sounds()
     }
 
     /// What the match is waiting for.
@@ -246,6 +255,7 @@ impl Match {
         if self.phase == Phase::Playing {
             self.live.state.roll_back();
             self.history.abandon_round();
+            self.live.untraced.iter_mut().for_each(Vec::clear);
             self.phase = Phase::Between;
         }
         self.live.state.put_round_away();
@@ -263,14 +273,26 @@ impl Match {
         if self.state().ticks().is_multiple_of(self.plan.plugin.info.think_every.into()) {
             self.bots.think(&mut self.live, &mut self.history.faults)?;
         }
+        let pressed = self.mods.filter_buttons(&mut self.live, &mut self.events)?;
+        // A replay ends a round as soon as its inputs do, so one that a filter ends must have no more ticks.
+        if pressed.is_none() || self.live.state.conclude()?.is_none() {
+            self.advance(pressed)?;
+        }
+        self.settle()
+    }
+
+    /// `pressed` are the buttons before the mods filtered them, which stay down for the next tick.
+    fn advance(&mut self, pressed: Option<Vec<Buttons>>) -> Result<()> {
         self.trace.iter_mut().for_each(|trace| trace.before_tick(&self.live.state));
         self.live.tick()?;
         self.total_ticks += 1;
+        for (seat, buttons) in Seat::all().zip(pressed.into_iter().flatten()) {
+            self.live.hold(seat, buttons & !self.plan.plugin.info.one_shot)?;
+        }
         self.other_inputs.as_mut().map_or(Ok(()), |inputs| inputs.feed(&mut self.live.state))?;
         self.mods.tick(&mut self.live, &mut self.events)?;
-        self.trace.as_mut().map_or(Ok(()), |trace| trace.write(&self.live.state, &self.events))?;
         self.events_are_old = true;
-        self.settle()
+        Ok(())
     }
 
     /// Starts over with the same players and another seed. A trace goes on, and a replay ends.
@@ -278,6 +300,7 @@ impl Match {
         let (completed, seed) = (Some(self.finish()?), Stream::Round(0).seed(self.plan.seed) >> 32);
         let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
         *self = Self { completed, trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
+        self.live.untraced = self.trace.is_some().then(Vec::new);
         Ok(())
     }
 
@@ -341,8 +364,12 @@ impl Match {
 
     /// Ends the round, and perhaps the match, if the time has come.
     fn settle(&mut self) -> Result<()> {
-        if let Some(places) = self.live.state.conclude()?.cloned() {
-            self.mods.round_end(&places, &mut self.live)?;
+        let places = self.live.state.conclude()?.cloned();
+        places.iter().try_for_each(|places| self.mods.round_end(places, &mut self.live))?;
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.events_are_old || places.is_some()) {
+            trace.write(&mut self.live, &self.events)?;
+        }
+        if places.is_some() {
             self.close_round()?;
             let played = self.rounds().len() as u32;
             let is_last = self.plan.rounds.map_or(self.state().is_last_round(), |rounds| played >= rounds);

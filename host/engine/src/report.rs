@@ -7,7 +7,8 @@ use anyhow::Result;
 use cabinet_sdk::{Places, Player, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::state::{MatchState, Occupant, PlayerId, Points, standing};
+use crate::state::standing::{Team, Winner};
+use crate::state::{MatchState, Occupant, PlayerId, Points};
 
 /// How a match went.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,9 +29,12 @@ pub struct Report {
 /// One player's part in a [`Report`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PlayerReport {
-    /// Their name, side and team.
+    /// Their name, and their side and team at the end.
     #[serde(flatten)]
     pub player: Player,
+    /// The side that they started each round on, if they ended on another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starting_side: Option<String>,
     /// Their points.
     pub score: Points,
     /// The seat that they gave up, if they left before the end.
@@ -45,6 +49,12 @@ pub struct RoundReport {
     pub ticks: u64,
     /// `None` for a round that was cut short.
     pub places: Option<Places>,
+    /// The side of those in first place, if they share one and it is no draw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winning_side: Option<String>,
+    /// Their team, if they beat every other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winning_team: Option<u8>,
     /// A digest of its last state, comparable within one release.
     pub hash: String,
 }
@@ -63,15 +73,14 @@ pub struct Fault {
 }
 
 impl Report {
-    /// The rounds that the player at this index won, alone or with their side.
+    /// The rounds that the player at this index won, alone or with their team or side.
     pub fn wins(&self, index: usize) -> usize {
-        let winners = self.rounds.iter().filter_map(|round| Some(round.places.as_ref()?.winners()));
-        let player = |seat: &Seat| Some(&self.players.get(seat.index())?.player);
-        let is_won = |winners: &Vec<Seat>| {
-            winners.contains(&Seat::from_index(index))
-                && !standing::is_draw(winners.iter().filter_map(player))
+        let is_won = |round: &&RoundReport| {
+            let winners = round.places.as_ref().map(Places::winners).unwrap_or_default();
+            let is_shared = round.winning_side.is_some() || round.winning_team.is_some();
+            winners.contains(&Seat::from_index(index)) && (is_shared || winners.len() == 1)
         };
-        winners.filter(is_won).count()
+        self.rounds.iter().filter(is_won).count()
     }
 }
 
@@ -95,9 +104,16 @@ pub(crate) struct History {
 impl History {
     /// Adds the state's round, and gives it with its faults.
     pub fn close_round(&mut self, state: &MatchState) -> Result<(RoundReport, Vec<Fault>)> {
+        let (winning_side, winning_team) = match state.places().map(|_| Winner::of_round(state.seats())) {
+            Some(Winner::Side(side)) => (Some(side), None),
+            Some(Winner::Team(Team { side, number })) => (side, Some(number)),
+            _ => (None, None),
+        };
         let round = RoundReport {
             ticks: state.ticks(),
             places: state.places().cloned(),
+            winning_side,
+            winning_team,
             hash: state.round()?.hash()?,
         };
         let faults = self.faults[self.fault_rounds.len()..].to_vec();
@@ -137,6 +153,11 @@ impl History {
         };
         let player = |occupant: &&Occupant| PlayerReport {
             player: occupant.player.clone(),
+            starting_side: occupant
+                .entered
+                .side
+                .clone()
+                .filter(|side| occupant.player.side.as_ref() != Some(side)),
             score: occupant.score,
             left_seat: occupant.has_left.then_some(occupant.seat),
         };

@@ -2,17 +2,21 @@
 //!
 //! It holds no script and no file, so a replay, a seek or a search can copy it and play on.
 
+mod additions;
 mod input;
 mod points;
 mod seats;
+mod showing;
 pub mod standing;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
 
+pub use additions::Additions;
 pub use input::{MatchInput, ModAction, RoundStart};
 pub use points::Points;
 pub(crate) use seats::ranked;
@@ -45,7 +49,15 @@ pub struct MatchState {
     verdicts: Verdicts,
     /// What a restarted round goes back to.
     opening_verdicts: Verdicts,
+    counts: Counts,
+}
+
+/// How often mods have done things in the whole match, by which a new one is told from an old.
+#[derive(Clone, Default)]
+struct Counts {
     banners: u64,
+    marks: u32,
+    sounds: BTreeMap<String, u64>,
 }
 
 /// How far the latest round has come.
@@ -60,6 +72,7 @@ struct Progress {
     /// What a mod has ended the round with.
     ruled_places: Option<Places>,
     places: Option<Places>,
+    additions: Additions,
 }
 
 /// What mods have said that outlasts a round, beside the scores.
@@ -72,8 +85,8 @@ struct Verdicts {
 impl MatchState {
     /// A match with empty seats and no round.
     pub fn new(plugin: Arc<Plugin>) -> Self {
-        let (seats, round, progress, verdicts, opening_verdicts, banners) = Default::default();
-        Self { plugin, seats, round, progress, verdicts, opening_verdicts, banners }
+        let (seats, round, progress, verdicts, opening_verdicts, counts) = Default::default();
+        Self { plugin, seats, round, progress, verdicts, opening_verdicts, counts }
     }
 
     /// An exact copy. It fails only if the game does.
@@ -86,7 +99,7 @@ impl MatchState {
             progress: self.progress.clone(),
             verdicts: self.verdicts.clone(),
             opening_verdicts: self.opening_verdicts.clone(),
-            banners: self.banners,
+            counts: self.counts.clone(),
         })
     }
 
@@ -140,6 +153,16 @@ impl MatchState {
         self.verdicts.banner.as_ref()
     }
 
+    /// What mods have added to the round.
+    pub fn additions(&self) -> &Additions {
+        &self.progress.additions
+    }
+
+    /// How often mods have played each effect in the match.
+    pub fn sounds_played(&self) -> &BTreeMap<String, u64> {
+        &self.counts.sounds
+    }
+
     /// Whether a mod has called for the match to end with this round.
     pub fn is_last_round(&self) -> bool {
         self.verdicts.is_last_round
@@ -168,7 +191,7 @@ impl MatchState {
         round.tick(held, events).with_context(|| format!("{} failed in tick {tick}", self.plugin.source))?;
         let lasting = !self.plugin.info.one_shot;
         held.iter_mut().for_each(|held| *held = *held & lasting);
-        Ok(())
+        self.follow_sides()
     }
 
     /// What has happened since this was last asked.
@@ -195,7 +218,13 @@ impl MatchState {
         RoundStart { number, setup: RoundSetup { players, ..setup }, scores, empty }
     }
 
+    /// One that no mark of this match has had.
+    pub(crate) fn next_mark_id(&self) -> u32 {
+        self.counts.marks.saturating_add(1)
+    }
+
     pub(crate) fn put_round_away(&mut self) {
+        self.seats.restore_sides();
         self.round = None;
         self.progress = Progress { number: self.progress.number, ..Progress::default() };
     }
@@ -242,6 +271,7 @@ impl MatchState {
             self.progress.held.resize(self.progress.held.len().max(seat.index() + 1), Buttons::NONE);
         }
         self.seats.join(seat, player);
+        self.progress.additions.clear_badges(seat);
         Ok(())
     }
 
@@ -255,22 +285,33 @@ impl MatchState {
         Ok(())
     }
 
+    /// Asking costs a call for each seat, and a change comes with an event.
+    #[inline]
+    fn follow_sides(&mut self) -> Result<()> {
+        if !self.progress.events.is_empty() && !self.plugin.info.sides.is_empty() {
+            let (round, _) = self.round.as_ref().context(NO_ROUND)?;
+            self.seats.follow_sides(|seat| round.status(seat))?;
+        }
+        Ok(())
+    }
+
     fn carry_out(&mut self, action: &ModAction) -> Result<()> {
         match action {
             ModAction::Command(_) if self.places().is_some() => {
                 bail!("the round is over, so it takes no more commands")
             }
             ModAction::Command(command) => {
-                self.round.as_mut().context(NO_ROUND)?.0.command(command, &mut self.progress.events)?
+                self.round.as_mut().context(NO_ROUND)?.0.command(command, &mut self.progress.events)?;
+                self.follow_sides()?;
             }
             ModAction::Score(seat, points) => self.seats.add_points(*seat, *points)?,
             ModAction::Banner(text, seat) => {
                 seat.map(|seat| self.seats.latest(seat)).transpose()?;
-                self.banners += 1;
+                self.counts.banners += 1;
                 self.verdicts.banner = Some(Banner {
                     text: text.clone(),
                     seat: *seat,
-                    serial: self.banners,
+                    serial: self.counts.banners,
                     tick: self.ticks(),
                 });
             }
@@ -280,6 +321,24 @@ impl MatchState {
                 self.progress.ruled_places.get_or_insert(ranked);
             }
             ModAction::Finish => self.verdicts.is_last_round = true,
+            ModAction::Lose => {
+                self.round()?;
+                self.progress.ruled_places.get_or_insert(Places::lost(self.progress.held.len()));
+            }
+            ModAction::Mark(id, mark) => {
+                let mut named = mark.iter().flat_map(|mark| mark.seats.iter().flatten().chain(&mark.owner));
+                named.try_for_each(|&seat| self.seats.latest(seat).map(drop))?;
+                let stage = self.stage()?;
+                self.progress.additions.set_mark(*id, mark.as_deref(), &stage)?;
+                self.counts.marks = self.counts.marks.max(*id);
+            }
+            ModAction::Publish(key, value) => self.progress.additions.publish(key, value.clone())?,
+            ModAction::Hud(line, text) => self.progress.additions.set_hud(*line, text),
+            ModAction::Badge(seat, name, count) => {
+                self.seats.latest(*seat)?;
+                self.progress.additions.set_badge(*seat, name, *count)?;
+            }
+            ModAction::Sound(name) => *self.counts.sounds.entry(name.clone()).or_default() += 1,
         }
         Ok(())
     }

@@ -1,46 +1,105 @@
-//! Tries out bots, mods and arenas by playing them briefly.
+//! Tries out bots, mods, arenas, match files and packs by playing them briefly.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_engine::content::{self, Kind};
-use cabinet_engine::matches::{Audience, Match, Request, SeatRequest};
-use cabinet_engine::plugin::Plugin;
+use cabinet_engine::matches::{Audience, Driver, Match, MatchFile, Plan, Request, SeatRequest};
+use cabinet_engine::picture::save_png;
+use cabinet_engine::plugin::{Catalogue, Plugin};
 use cabinet_engine::script::DEFAULT_BUDGET;
 use cabinet_engine::wording::counted;
+use cabinet_sdk::{Look, Stage};
 
 use super::Verdict;
 
 const ROUNDS: u32 = 3;
 const MOST_TICKS: u64 = 20_000;
 
-/// A verdict on each file. A folder stands for the scripts in it, unless it is one itself.
-pub fn files(plugin: &Arc<Plugin>, paths: &[PathBuf], budget: Option<u64>) -> impl Iterator<Item = Verdict> {
-    paths.iter().flat_map(|path| content::scripts_at(path)).map(move |path| {
-        let trial = Trial { plugin, wanted: path.to_string_lossy().into_owned(), budget };
-        Verdict::on(&trial.wanted, "refused", |verdict| trial.judge(&path, verdict))
-    })
+/// What every trial is played with.
+pub struct Conditions {
+    /// The mods, settings and budget.
+    pub request: Request,
+    /// Where to save the picture of a trial's first moment.
+    pub screenshot: Option<PathBuf>,
+}
+
+impl Conditions {
+    /// A verdict on each file. A folder stands for the scripts in it, unless it is one itself.
+    pub fn files(&self, plugin: &Arc<Plugin>, paths: &[PathBuf]) -> impl Iterator<Item = Verdict> {
+        paths.iter().flat_map(|path| content::scripts_at(path)).map(move |path| {
+            let trial = Trial { plugin, wanted: path.to_string_lossy().into_owned(), conditions: self };
+            Verdict::on(&trial.wanted, "refused", |verdict| trial.judge(trial.kind(&path)?, verdict))
+        })
+    }
+
+    /// A verdict on a file whose kind is known.
+    pub(super) fn file(&self, plugin: &Arc<Plugin>, kind: Kind, path: &Path) -> Verdict {
+        let trial = Trial { plugin, wanted: path.to_string_lossy().into_owned(), conditions: self };
+        Verdict::on(&trial.wanted, "refused", |verdict| trial.judge(kind, verdict))
+    }
+
+    /// A verdict on the conditions alone, at the game's default table.
+    pub fn table(&self, plugin: &Arc<Plugin>) -> Verdict {
+        Verdict::on(&plugin.info.name, "refused", |verdict| {
+            self.judge_match(
+                "the default table",
+                self.request.plan(plugin.clone(), Audience::Headless)?,
+                verdict,
+            )
+        })
+    }
+
+    /// A verdict on a match file, in which the default table's bots play for any humans.
+    pub fn match_file(&self, path: &Path, catalogue: &Catalogue) -> Verdict {
+        Verdict::on(&path.to_string_lossy(), "refused", |verdict| {
+            let mut plan = self.request.plan_file(&MatchFile::read(path)?, catalogue, Audience::Window)?;
+            let usual = SeatRequest::default_table(&plan.plugin);
+            for (participant, chair) in plan.participants.iter_mut().zip(usual.iter().cycle()) {
+                if matches!(participant.driver, Driver::Human { .. }) {
+                    participant.driver = chair.driver(&plan.plugin, Path::new(""))?;
+                }
+            }
+            self.judge_match("a match", plan, verdict)
+        })
+    }
+
+    fn judge_match(&self, noun: &str, plan: Plan, verdict: &mut Verdict) -> Result<()> {
+        let match_ = self.play(plan)?;
+        verdict.summary = format!("{noun}; {} played", counted(match_.rounds().len(), "round"));
+        verdict.warnings = match_.warnings().to_vec();
+        verdict.warnings.extend(match_.faults().first().map(|fault| format!("a bot failed: {fault}")));
+        Ok(())
+    }
+
+    fn play(&self, plan: Plan) -> Result<Match> {
+        let mut match_ =
+            Match::quiet(Plan { seed: 1, rounds: Some(ROUNDS), ticks: Some(MOST_TICKS), ..plan })?;
+        match_.start_round()?;
+        if let Some(path) = &self.screenshot {
+            save_png(&match_.state().picture(Stage::MAX_SIDE, Look::SPECTATOR)?, path)?;
+        }
+        match_.play_out(|_| {}).map(|()| match_)
+    }
 }
 
 struct Trial<'a> {
     plugin: &'a Arc<Plugin>,
     wanted: String,
-    budget: Option<u64>,
+    conditions: &'a Conditions,
 }
 
 impl Trial<'_> {
-    fn judge(&self, path: &Path, verdict: &mut Verdict) -> Result<()> {
-        let request = match self.kind(path)? {
+    fn judge(&self, kind: Kind, verdict: &mut Verdict) -> Result<()> {
+        let mut request = self.conditions.request.clone();
+        match kind {
             Kind::Bot => return self.judge_bot(verdict),
-            Kind::Arena => Request { arena: Some(self.wanted.clone()), ..Request::default() },
-            Kind::Mod | Kind::GameScript => Request { mods: vec![self.wanted.clone()], ..Request::default() },
-        };
-        let noun = if request.arena.is_some() { "an arena" } else { "a mod" };
-        let match_ = self.play(request)?;
-        verdict.summary = format!("{noun}; {} played", counted(match_.rounds().len(), "round"));
-        verdict.warnings = match_.warnings().to_vec();
-        Ok(())
+            Kind::Arena => request.arena = Some(self.wanted.clone()),
+            Kind::Mod | Kind::GameScript => request.mods.push(self.wanted.clone()),
+        }
+        let noun = if kind == Kind::Arena { "an arena" } else { "a mod" };
+        self.conditions.judge_match(noun, request.plan(self.plugin.clone(), Audience::Headless)?, verdict)
     }
 
     /// A script is a mod if it uses what only a mod has, and doesn't think.
@@ -59,7 +118,9 @@ impl Trial<'_> {
         let words: Vec<&str> = code
             .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
             .collect();
-        let is_mod = ["on", "rules", "options", "arena", "score"].iter().any(|word| words.contains(word));
+        let is_mod = ["on", "rules", "options", "arena", "score", "replace_scoring"]
+            .iter()
+            .any(|word| words.contains(word));
         Ok(if is_mod && !words.contains(&"think") { Kind::Mod } else { Kind::Bot })
     }
 
@@ -79,7 +140,8 @@ impl Trial<'_> {
             (0..table.len())
                 .filter(|&chair| is_its(chair))
                 .for_each(|chair| players[chair].who.clone_from(&self.wanted));
-            let match_ = self.play(Request { players, ..Request::default() })?;
+            let request = Request { players, ..self.conditions.request.clone() };
+            let match_ = self.conditions.play(request.plan(self.plugin.clone(), Audience::Headless)?)?;
             let side = table[index].side.as_ref().map(|side| format!("as {side}, ")).unwrap_or_default();
             let mut faults: Vec<_> =
                 match_.faults().iter().filter(|fault| is_its(fault.seat.index())).collect();
@@ -92,25 +154,13 @@ impl Trial<'_> {
                 (decisions, peak) = (decisions + seated.decisions, peak.max(seated.bot.inspect().peak));
             }
         }
-        let share = 100.0 * peak as f64 / self.budget.unwrap_or(DEFAULT_BUDGET).max(1) as f64;
+        let share =
+            100.0 * peak as f64 / self.conditions.request.budget.unwrap_or(DEFAULT_BUDGET).max(1) as f64;
         verdict.summary = format!(
             "a bot; {}, peak {peak} instructions ({share:.1}% of the budget)",
             counted(decisions as usize, "think")
         );
         verdict.peak = Some(peak);
         Ok(())
-    }
-
-    fn play(&self, request: Request) -> Result<Match> {
-        let request = Request {
-            seed: Some(1),
-            rounds: Some(ROUNDS),
-            ticks: Some(MOST_TICKS),
-            budget: self.budget,
-            ..request
-        };
-        let mut match_ = Match::quiet(request.plan(self.plugin.clone(), Audience::Headless)?)?;
-        match_.play_out(|_| {})?;
-        Ok(match_)
     }
 }

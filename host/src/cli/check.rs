@@ -1,25 +1,41 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use cabinet_engine::matches::{MatchFile, Request};
+use cabinet_engine::plugin::Catalogue;
 use cabinet_engine::wording::counted;
 use clap::Args;
+use serde_json::Value;
 
 use super::output::{say, say_json};
-use crate::check::{self, Verdict};
+use super::setup::{confirm_native_code, setting};
+use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
+use crate::pack::Pack;
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   cabinet check cervi my.lua class/
+  cabinet check bomberman ring.txt --mod hill --screenshot ring.png
+  cabinet check party.zip
   cabinet check target/release/libcabinet_coins.so")]
 pub struct Check {
-    /// A game's name or a plugin library
+    /// A game's name, a plugin library, a YAML match file, or a pack's folder or zip
     game: String,
-    /// Bots, mods and arenas, or folders of bots; with none, the game itself is checked
+    /// The game's bots, mods and arenas, or folders of bots; with none, the game itself is checked
     files: Vec<PathBuf>,
+    /// Play each trial with this mod; repeatable
+    #[arg(long = "mod", value_name = "NAME|FILE")]
+    mods: Vec<String>,
+    /// Set a rule, or a mod's option as MOD.OPTION; the value is YAML; repeatable
+    #[arg(long = "set", value_name = "RULE=VALUE", value_parser = setting)]
+    settings: Vec<(String, Value)>,
+    /// Save the start of the trial as a PNG, which shows its arena
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
     /// The instructions that a bot may spend on one think [default: 1000000]
-    #[arg(long, value_name = "N", requires = "files")]
+    #[arg(long, value_name = "N")]
     budget: Option<u64>,
     /// Give the verdicts as JSON
     #[arg(long)]
@@ -28,12 +44,50 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
+        let (mods, settings, subject) = (self.mods.clone(), self.settings.clone(), Path::new(&self.game));
+        let request = Request { mods, settings, budget: self.budget, ..Request::default() };
+        let conditions = Conditions { request, screenshot: self.screenshot.clone() };
+        let is_pack =
+            Pack::is_one(subject) && (Catalogue::is_path(&self.game) || CATALOGUE.find(&self.game).is_err());
+        self.check_screenshot(is_pack)?;
+        if is_pack || MatchFile::is_one(subject) {
+            ensure!(self.files.is_empty(), "check a pack or a match file by itself");
+        }
+        if is_pack {
+            return self.report(conditions.pack(subject, &CATALOGUE));
+        }
+        if MatchFile::is_one(subject) {
+            let library = MatchFile::read(subject).ok().and_then(|file| file.library());
+            library.map_or(Ok(()), |library| confirm_native_code(&self.game, &library))?;
+            return self.report([conditions.match_file(subject, &CATALOGUE)]);
+        }
         let plugin = CATALOGUE.find(&self.game)?;
+        let has_flags = !self.mods.is_empty()
+            || !self.settings.is_empty()
+            || self.screenshot.is_some()
+            || self.budget.is_some();
+        match &self.files[..] {
+            [] if has_flags => self.report([conditions.table(&plugin)]),
+            [] => self.report(check::conformance(&plugin)?),
+            [path] if Pack::is_one(path) => self.report(conditions.pack(path, &CATALOGUE)),
+            files => self.report(conditions.files(&plugin, files)),
+        }
+    }
+
+    fn check_screenshot(&self, is_pack: bool) -> Result<()> {
+        let Some(picture) = &self.screenshot else { return Ok(()) };
+        ensure!(!is_pack && self.files.len() <= 1, "--screenshot shows one arena, so check one file with it");
+        let is_png = picture.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+        ensure!(
+            is_png || !picture.exists(),
+            "{} is no PNG file, and would be overwritten",
+            picture.display()
+        );
+        Ok(())
+    }
+
+    fn report(&self, pending: impl IntoIterator<Item = Verdict>) -> Result<()> {
         let mut verdicts = Vec::new();
-        let pending: Box<dyn Iterator<Item = Verdict>> = match self.files.is_empty() {
-            true => Box::new(check::conformance(&plugin)?),
-            false => Box::new(check::files(&plugin, &self.files, self.budget)),
-        };
         for verdict in pending {
             if !self.json {
                 show(&verdict)?;

@@ -1,5 +1,7 @@
-use std::env::consts::DLL_EXTENSION;
+//! `cabinet install` and `cabinet uninstall`.
 
+use std::env::consts::DLL_EXTENSION;
+use std::fs;
 #[cfg(unix)]
 use std::os::unix::fs::symlink;
 #[cfg(windows)]
@@ -7,34 +9,70 @@ use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use clap::Args;
-
-use super::output::say;
-use crate::installation;
-use crate::installation::CATALOGUE;
 use cabinet_engine::content;
 use cabinet_engine::plugin::Source;
+use cabinet_engine::wording::unknown;
+use clap::Args;
+
+use super::output::{quoted, say};
+use crate::installation::{self, CATALOGUE};
+use crate::pack::{KINDS, Pack};
+use crate::stderr::warn;
+
+const NO_HOME: &str = "there is no user's folder; set CABINET_HOME";
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  cabinet install party.zip
   cabinet install libcabinet_coins.so
   cabinet install --link target/release/libcabinet_coins.so")]
 pub struct Install {
-    /// A plugin library. It is native code, so install only one that you trust
-    library: PathBuf,
-    /// Link to it in place of copying it, so that each new build is found
+    /// A pack's folder or zip; or a game's library, which is native code, so install only one that you trust
+    #[arg(value_name = "PACK|LIBRARY")]
+    path: PathBuf,
+    /// Link to a library in place of copying it, so that each new build is found
     #[arg(long)]
     link: bool,
 }
 
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cabinet uninstall party")]
+pub struct Uninstall {
+    /// A pack's name or a game's, as `cabinet list` shows it
+    name: String,
+}
+
 impl Install {
     pub fn execute(self) -> Result<()> {
-        let game = CATALOGUE.load(&self.library)?;
-        let folder = installation::plugin_folder().context("there is no user's folder; set CABINET_HOME")?;
-        let name = Path::new(self.library.file_name().unwrap_or_default());
-        let (source, target) =
-            (self.library.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
+        if self.path.is_dir() || Pack::is_one(&self.path) { self.install_pack() } else { self.install_game() }
+    }
+
+    fn install_pack(self) -> Result<()> {
+        ensure!(!self.link, "--link is for a game's library; a pack is always copied");
+        let pack = Pack::read(&self.path)?;
+        let packs = CATALOGUE.installation().pack_folder.as_ref().context(NO_HOME)?;
+        let (folder, name) = (packs.join(&pack.name), quoted(Path::new(&pack.name)));
+        ensure!(
+            !folder.exists(),
+            "the pack {name} is installed already; `cabinet uninstall {name}` takes it out"
+        );
+        fs::create_dir_all(packs).with_context(|| format!("cannot make {}", packs.display()))?;
+        let draft = tempfile::tempdir_in(packs)?;
+        pack.unpack(draft.path())?;
+        fs::rename(draft.path(), &folder).with_context(|| format!("cannot write {}", folder.display()))?;
+        say(format_args!("Installed the pack {name} in {}.", folder.display()))?;
+        pack.strays().for_each(warn);
+        pack.games().iter().try_for_each(|game| say_contents(&pack, &folder, game))
+    }
+
+    fn install_game(self) -> Result<()> {
+        let game = CATALOGUE.load(&self.path)?;
+        let folder = installation::plugin_folder().context(NO_HOME)?;
+        let name = Path::new(self.path.file_name().unwrap_or_default());
+        let (source, target) = (self.path.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
         let is_itself = !target.is_symlink() && target.canonicalize().is_ok_and(|target| target == source);
         ensure!(!is_itself, "{} is installed already", target.display());
         for other in CATALOGUE.installed() {
@@ -47,12 +85,46 @@ impl Install {
         }
         match self.link {
             true => content::replace_with(&target, |draft| symlink(&source, draft))?,
-            false => content::replace(&target, std::fs::read(&source)?)?,
+            false => content::replace(&target, fs::read(&source)?)?,
         }
-        say(format_args!(
-            "Installed {} as {}. Delete that file to remove it.",
-            game.info.name,
-            target.display()
-        ))
+        say(format_args!("Installed {} as {}.", game.info.name, target.display()))
+    }
+}
+
+fn say_contents(pack: &Pack, folder: &Path, game: &str) -> Result<()> {
+    let Some(plugin) = CATALOGUE.all().0.into_iter().find(|plugin| plugin.info.name == game) else {
+        warn(format_args!("the pack has files for the game {game:?}, which is not installed"));
+        return Ok(());
+    };
+    for kind in KINDS {
+        for (name, _) in plugin.content.in_folder(kind, folder) {
+            let (noun, source) = (kind.noun(), plugin.content.source(kind, &name).unwrap_or_default());
+            match source == format!("pack {}", pack.name) {
+                true => say(format_args!("  {game} {noun}: {name}"))?,
+                false => warn(format_args!(
+                    "the pack's {game} {noun} {name} is hidden by one of that name: {source}"
+                )),
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Uninstall {
+    pub fn execute(self) -> Result<()> {
+        let named =
+            |path: PathBuf| (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
+        let games = CATALOGUE.installed().filter_map(|game| match &game.source {
+            Source::Library(path) => Some((game.info.name.clone(), path.clone())),
+            Source::BuiltIn => None,
+        });
+        let installed: Vec<_> =
+            CATALOGUE.installation().packs().into_iter().map(named).chain(games).collect();
+        let (name, path) = installed.iter().find(|(name, _)| *name == self.name).ok_or_else(|| {
+            unknown("installed pack or game", &self.name, installed.iter().map(|(name, _)| name))
+        })?;
+        let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        removed.with_context(|| format!("cannot remove {}", path.display()))?;
+        say(format_args!("Uninstalled {name}."))
     }
 }

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -33,6 +33,7 @@ pub struct List {
 #[derive(Default, Serialize)]
 struct ScriptEntry {
     name: String,
+    source: String,
     summary: String,
     #[serde(skip_serializing_if = "RuleValues::is_empty")]
     options: RuleValues,
@@ -62,7 +63,16 @@ impl List {
                     .collect::<Vec<_>>(),
             )
         } else {
-            say(table(["Game", "Title", "Source"], rows))
+            say(table(["Game", "Title", "Source"], rows))?;
+            let pack = |folder: PathBuf| {
+                [folder.file_name().unwrap_or_default().display().to_string(), folder.display().to_string()]
+            };
+            let packs: Vec<_> = CATALOGUE.installation().packs().into_iter().map(pack).collect();
+            if packs.is_empty() {
+                Ok(())
+            } else {
+                say(format_args!("\n{}", table(["Pack", "Folder"], packs)))
+            }
         }
     }
 
@@ -70,6 +80,7 @@ impl List {
         let info = &game.info;
         let (bots, mods, arenas) =
             (scripts(game, Kind::Bot), scripts(game, Kind::Mod), game.content.names(Kind::Arena));
+        let source = |arena: &String| game.content.source(Kind::Arena, arena).unwrap_or_default();
         let scoring = Match::declared_options(game, None).unwrap_or_default();
         let controls = Controls::load(game, None).inspect_err(|error| warn(error));
         let (keys, pad) = controls.map(|it| (it.names(info), it.pad.names(info))).unwrap_or_default();
@@ -77,7 +88,8 @@ impl List {
             return say_json(&json!({
                 "name": info.name, "title": info.title, "source": game.source.to_string(),
                 "instructions": info.instructions, "min_seats": info.min_seats, "max_seats": info.max_seats,
-                "sides": info.sides, "buttons": info.buttons, "bots": bots, "mods": mods, "arenas": arenas,
+                "sides": info.sides, "teams": info.teams, "buttons": info.buttons, "bots": bots, "mods": mods, "arenas": arenas,
+                "arena_sources": arenas.iter().map(|arena| (arena, source(arena))).collect::<Value>(),
                 "default_arena": info.default_arena, "rules": info.rules, "scoring": scoring, "keys": keys, "pad": pad,
                 "events": info.events, "queries": info.queries, "commands": info.commands,
             }));
@@ -85,11 +97,13 @@ impl List {
         let sides =
             if info.sides.is_empty() { String::new() } else { format!(" as {}", info.sides.join(" or ")) };
         let marked = |arena: &String| {
-            if *arena == info.default_arena { format!("{arena} (default)") } else { arena.clone() }
+            let name =
+                if *arena == info.default_arena { format!("{arena} (default)") } else { arena.clone() };
+            [name, source(arena)]
         };
-        let script_row = |ScriptEntry { name, summary, options, error }| {
+        let script_row = |ScriptEntry { name, source, summary, options, error }| {
             let options = settings(&name, &options);
-            [name, error.unwrap_or(summary), options]
+            [name, source, error.unwrap_or(summary), options]
         };
         let humans = keys.iter().zip((1..).map(|number: u32| number.to_string()));
         let key_rows = humans.chain([(&pad, "gamepad".to_owned())]).map(|(set, who)| {
@@ -104,9 +118,9 @@ impl List {
                 players(info.min_seats, info.max_seats),
                 info.instructions
             ),
-            table(["Bot", "", ""], bots.into_iter().map(script_row)),
-            table(["Mod", "", "Options"], mods.into_iter().map(script_row)),
-            table(["Arenas"], [[arenas.iter().map(marked).collect::<Vec<_>>().join(", ")]]),
+            table(["Bot", "From", "", ""], bots.into_iter().map(script_row)),
+            table(["Mod", "From", "", "Options"], mods.into_iter().map(script_row)),
+            table(["Arena", "From"], arenas.iter().map(marked)),
             table(["Rule", "Default", "Range", "Meaning"], info.rules.iter().map(rule_row)),
             table(["Scoring"], [[settings("scoring", &scoring)]]),
             table(["Human", "Keys"], key_rows),
@@ -131,9 +145,14 @@ fn scripts(game: &Arc<Plugin>, kind: Kind) -> Vec<ScriptEntry> {
             if kind == Kind::Mod { Match::declared_options(game, Some(name))? } else { RuleValues::new() },
         ))
     };
-    let entry = |name: String| match details(&name) {
-        Ok((summary, options)) => ScriptEntry { name, summary, options, error: None },
-        Err(error) => ScriptEntry { name, error: Some(format!("{error:#}")), ..ScriptEntry::default() },
+    let entry = |name: String| {
+        let source = game.content.source(kind, &name).unwrap_or_default();
+        match details(&name) {
+            Ok((summary, options)) => ScriptEntry { name, source, summary, options, error: None },
+            Err(error) => {
+                ScriptEntry { name, source, error: Some(format!("{error:#}")), ..ScriptEntry::default() }
+            }
+        }
     };
     game.content.names(kind).into_iter().map(entry).collect()
 }

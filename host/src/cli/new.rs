@@ -3,7 +3,7 @@ mod game;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use cabinet_engine::content::create_new;
+use cabinet_engine::content::{Kind, Script, create_new};
 use cabinet_engine::matches::SeatRequest;
 use cabinet_engine::plugin::Plugin;
 use clap::{Args, Subcommand};
@@ -15,6 +15,7 @@ use crate::installation::CATALOGUE;
 #[command(after_help = "\
 Examples:
   cabinet new bot cervi my.lua
+  cabinet new mod cervi my.lua --from gaps
   cabinet new arena bomberman ring.txt
   cabinet new game coins")]
 pub enum New {
@@ -34,49 +35,66 @@ pub struct NewFile {
     game: String,
     /// Where to write it; an existing file is never replaced
     file: PathBuf,
+    /// Start from a copy of the one that `cabinet list GAME` shows by this name
+    #[arg(long, value_name = "NAME")]
+    from: Option<String>,
 }
 
 impl New {
     pub fn execute(self) -> Result<()> {
         match self {
-            Self::Bot(new) => new.with_lua_extension().write(|plugin, file| {
-                Ok((
-                    template(plugin, "bot", include_str!("../../templates/bot.lua"))?,
-                    bot_flags(plugin, file),
-                ))
-            }),
-            Self::Mod(new) => new.with_lua_extension().write(|plugin, file| {
-                let text = template(plugin, "mod", include_str!("../../templates/mod.lua"))?;
-                Ok((text, format!("--mod {}", quoted(file))))
-            }),
-            Self::Arena(new) => new.write(|Plugin { info, .. }, file| {
-                ensure!(!info.arena_template.is_empty(), "{} has no arenas", info.name);
-                Ok((info.arena_template.clone(), format!("--arena {}", quoted(file))))
-            }),
+            Self::Bot(new) => new.write(Kind::Bot),
+            Self::Mod(new) => new.write(Kind::Mod),
+            Self::Arena(new) => new.write(Kind::Arena),
             Self::Game(new) => new.execute(),
         }
     }
 }
 
 impl NewFile {
-    fn with_lua_extension(mut self) -> Self {
-        if self.file.extension().is_none() {
+    fn write(mut self, kind: Kind) -> Result<()> {
+        let plugin = CATALOGUE.find(&self.game)?;
+        if kind != Kind::Arena && self.file.extension().is_none() {
             self.file.set_extension("lua");
         }
-        self
+        match (kind, self.from.clone()) {
+            (Kind::Arena, Some(name)) => {
+                create_new(&self.file, &*plugin.content.arena(&name, Path::new(""))?.text)?
+            }
+            (_, Some(name)) => self.copy(&plugin.content.script(kind, &name, Path::new(""))?)?,
+            (Kind::Arena, None) => {
+                ensure!(!plugin.info.arena_template.is_empty(), "{} has no arenas", plugin.info.name);
+                create_new(&self.file, &plugin.info.arena_template)?;
+            }
+            (_, None) => create_new(&self.file, template(&plugin, kind)?)?,
+        }
+        let flags = match kind {
+            Kind::Bot => bot_flags(&plugin, &self.file),
+            _ => format!("--{} {}", kind.noun(), quoted(&self.file)),
+        };
+        say(format_args!("Wrote {}. Try it:\n  cabinet play {} {flags}", self.file.display(), self.game))
     }
 
-    /// `compose` gives the file's text, and the flags that try it out.
-    fn write(self, compose: impl FnOnce(&Plugin, &Path) -> Result<(String, String)>) -> Result<()> {
-        let (text, flags) = compose(&*CATALOGUE.find(&self.game)?, &self.file)?;
-        create_new(&self.file, text)?;
-        say(format_args!("Wrote {}. Try it:\n  cabinet play {} {flags}", self.file.display(), self.game))
+    /// A script of several files is copied as a folder.
+    fn copy(&mut self, script: &Script) -> Result<()> {
+        let files = script.folder_files()?;
+        if files.is_empty() {
+            return create_new(&self.file, &*script.main.text);
+        }
+        self.file = Path::new(".").join(self.file.with_extension(""));
+        ensure!(!self.file.exists(), "{} already exists, and is left as it is", self.file.display());
+        files.iter().try_for_each(|(path, file)| create_new(&self.file.join(path), &*file.text))
     }
 }
 
 /// The game's own `new_bot.lua` or `new_mod.lua`, or else one that suits any game.
-fn template(plugin: &Plugin, what: &str, general: &str) -> Result<String> {
-    Ok(match plugin.content.game_script(&format!("new_{what}"))? {
+fn template(plugin: &Plugin, kind: Kind) -> Result<String> {
+    let general = if kind == Kind::Bot {
+        include_str!("../../templates/bot.lua")
+    } else {
+        include_str!("../../templates/mod.lua")
+    };
+    Ok(match plugin.content.game_script(&format!("new_{}", kind.noun()))? {
         Some(own) => own.main.text.to_string(),
         None => {
             let buttons: Vec<String> =

@@ -1,5 +1,6 @@
 //! What the commands print.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -7,6 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 use cabinet_engine::matches::Match;
 use cabinet_engine::report::Report;
+use cabinet_engine::state::standing::Team;
 use cabinet_engine::wording::counted;
 use cabinet_sdk::Seat;
 use comfy_table::{ContentArrangement, Table, presets};
@@ -70,7 +72,7 @@ pub fn say_report(report: &Report, json: bool) -> Result<()> {
         [
             entry.left_seat.map_or(seat.to_string(), |left| format!("{left} (left)")),
             entry.player.name.clone(),
-            entry.player.side.clone().unwrap_or_default(),
+            entry.starting_side.iter().chain(&entry.player.side).cloned().collect::<Vec<_>>().join(", then "),
             entry.player.team.map(|team| team.to_string()).unwrap_or_default(),
             entry.score.to_string(),
             report.wins(seat.index()).to_string(),
@@ -80,5 +82,12 @@ pub fn say_report(report: &Report, json: bool) -> Result<()> {
     let ticks = report.rounds.iter().map(|round| round.ticks as usize).sum();
     let rounds = counted(report.rounds.len(), "round");
     say(format_args!("{}, seed {}: {rounds}, {}\n", report.game, report.seed, counted(ticks, "tick")))?;
-    say(table(["Seat", "Player", "Side", "Team", "Score", "Rounds won", "Faults"], rows))
+    say(table(["Seat", "Player", "Side", "Team", "Score", "Rounds won", "Faults"], rows))?;
+    let teams: BTreeSet<_> = report.players.iter().filter_map(|it| Team::of(&it.player)).collect();
+    let record = |team: Team| {
+        let won = report.rounds.iter().filter(|round| round.winning_team == Some(team.number)).count();
+        format!("{team} won {}.", counted(won, "round"))
+    };
+    let records: Vec<_> = teams.into_iter().filter(|team| team.side.is_none()).map(record).collect();
+    if records.is_empty() { Ok(()) } else { say(format_args!("\n{}", records.join(" "))) }
 }

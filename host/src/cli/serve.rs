@@ -152,7 +152,7 @@ impl Serve {
         let spectator = shared.map(|shared| SpectatorScreen::new(shared, server.link()?)).transpose()?;
         let (controls, match_) = (self.setup.controls(&plugin)?, self.outputs.start(plan, &self.setup)?);
         let effects = Effects::load(&plugin).inspect_err(|error| warn(error)).unwrap_or_default();
-        room.offer(GamePage::new(&plugin, Some(&match_), &controls, effects, false))?;
+        room.offer(GamePage::new(&plugin, Some(&match_), &controls, effects, None))?;
         let mut served = SingleGame::new(room, match_, settings, protocol, spectator.map(screen))?;
         note(welcome);
         let mut commentary = Commentary::default();

@@ -9,7 +9,7 @@ use cabinet_engine::picture::save_png;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::one_line;
 use cabinet_engine::yaml;
-use cabinet_sdk::Look;
+use cabinet_sdk::{Look, Stage};
 use clap::{Args, value_parser};
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ use crate::stderr::warn;
 pub struct Setup {
     /// A game's name, a plugin library or a YAML match file
     pub game: String,
-    /// One seat: `human`, a bot's name or a .lua file, then any of ,name= ,keys= ,count=
+    /// One seat: `human`, a bot's name or a .lua file, then any of ,name= ,team= ,keys= ,count=
     #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO")]
     pub players: Vec<SeatRequest>,
     /// The arena
@@ -143,14 +143,14 @@ impl Outputs {
     /// Saves the game's own picture, for a match with no window, if a screenshot was asked for.
     pub fn save_picture(&self, match_: &Match) -> Result<()> {
         match &self.screenshot {
-            Some(path) => save_png(&match_.state().round()?.picture(Look::SPECTATOR)?, path),
+            Some(path) => save_png(&match_.state().picture(Stage::MAX_SIDE, Look::SPECTATOR)?, path),
             None => Ok(()),
         }
     }
 }
 
 /// A match file looks harmless, and may have come from anybody.
-fn confirm_native_code(match_file: &str, library: &Path) -> Result<()> {
+pub fn confirm_native_code(match_file: &str, library: &Path) -> Result<()> {
     let library = one_line(&library.to_string_lossy(), 1000);
     warn(format_args!("{match_file} loads native code, which can do all that you can: {library}"));
     if stdin().is_terminal() && stderr().is_terminal() {
@@ -162,7 +162,7 @@ fn confirm_native_code(match_file: &str, library: &Path) -> Result<()> {
     Ok(())
 }
 
-fn setting(text: &str) -> Result<(String, Value)> {
+pub fn setting(text: &str) -> Result<(String, Value)> {
     let (name, value) = text.split_once('=').context("write it as RULE=VALUE")?;
     Ok((name.trim().to_owned(), yaml::parse(value)?))
 }

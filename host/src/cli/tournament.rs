@@ -32,8 +32,8 @@ pub struct Tournament {
     /// A bot's name, a .lua file or a folder of bots, then any of ,name= ,count=
     #[arg(required = true, value_name = "[SIDE=]ENTRANT", value_parser = entrant)]
     entrants: Vec<SeatRequest>,
-    /// The table [default: 2, or the sides of the game's default table]
-    #[arg(long, value_name = "N|SIDE=N,...")]
+    /// The table; with 2v2, each entrant is a team of two [default: 2, or the sides of the game's default table]
+    #[arg(long, value_name = "N|NvN|SIDE=N,...")]
     seats: Option<Seats>,
     /// Matches for each pairing, rounded up so that seats rotate fully [default: 10]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use cabinet_engine::pacing::InputLatch;
+use cabinet_engine::state::standing::Team;
 use cabinet_sdk::Player;
 use unicode_width::UnicodeWidthChar;
 
@@ -38,7 +39,7 @@ impl Room {
             Request::Seen => {}
             Request::Leave => self.dismiss(|member| member.id == id, "You have left."),
             Request::Ready { ready } => member.is_ready = ready,
-            Request::Side { side, team } => self.change_side(id, &side, team),
+            Request::Side { side, team } => self.change_team(id, Team { side, number: team }),
             Request::Pictures { wanted } => member.wants_pictures = wanted,
             Request::Pad { plugged } => member.unplugged = (!plugged).then(Instant::now),
             Request::Choose(choice) => return Some(choice).filter(|_| self.host() == Some(id)),

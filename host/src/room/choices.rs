@@ -7,6 +7,7 @@ use cabinet_engine::content::{Kind, Script};
 use cabinet_engine::matches::{Match, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::{Sandbox, SandboxConfig};
+use cabinet_engine::state::standing::Team;
 use cabinet_sdk::description::{Field, RuleValues};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -15,6 +16,7 @@ use super::messages::Choice;
 use crate::stderr::warn;
 
 const SCORING: &str = "scoring.";
+const MOST_TEAMS: usize = 4;
 
 /// What was chosen before a game's last match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,13 +92,17 @@ impl Choices {
     }
 
     /// Takes what a host in a browser has chosen, as far as it is on offer.
-    pub fn take(&mut self, Choice { arena, mods, bots, options, .. }: Choice) {
+    pub fn take(&mut self, Choice { arena, mods, bots, teams, options, .. }: Choice) {
         let (arenas, all_mods) = (self.game.content.names(Kind::Arena), self.game.content.names(Kind::Mod));
         self.setup.arena = arena.filter(|name| arenas.contains(name)).or(self.setup.arena.take());
         if let Some(mods) = mods {
             self.setup.mods = all_mods.into_iter().filter(|name| mods.contains(name)).collect();
         }
         self.with_bots = bots.unwrap_or(self.with_bots);
+        teams
+            .filter(|count| self.team_counts().contains(count))
+            .into_iter()
+            .for_each(|it| self.deal_teams(it));
         for (name, value) in options {
             if self.scoring_options().any(|option| option.name == name) {
                 self.setup.rules.insert(name, value.into());
@@ -123,12 +129,13 @@ impl Choices {
     }
 
     pub fn step_count(&mut self, by: i32) {
-        let (info, players) = (&self.game.info, &mut self.setup.players);
+        let (teams, info, players) = (self.teams(), &self.game.info, &mut self.setup.players);
         if by < 0 && players.len() > self.game.fewest_players().into() {
             players.pop();
         } else if by > 0 && players.len() < info.max_seats.into() {
             let table = SeatRequest::default_table(&self.game);
-            players.push(table.into_iter().cycle().nth(players.len()).unwrap_or_default());
+            let usual = table.into_iter().cycle().nth(players.len()).unwrap_or_default();
+            players.push(SeatRequest { team: (players.len() as u8).checked_rem(teams), ..usual });
         }
     }
 
@@ -142,11 +149,27 @@ impl Choices {
         (chair.who, chair.keys) = next;
     }
 
-    pub fn step_team(&mut self, index: usize, by: i32, teams: Vec<(String, u8)>) {
+    pub fn step_team(&mut self, index: usize, by: i32, teams: Vec<Team>) {
         let chair = &mut self.setup.players[index];
-        let (side, team) =
-            stepped(teams, (chair.side.clone().unwrap_or_default(), chair.team.unwrap_or(0)), by);
-        (chair.side, chair.team) = (Some(side), Some(team));
+        let next = stepped(teams, Team { side: chair.side.clone(), number: chair.team.unwrap_or(0) }, by);
+        (chair.side, chair.team) = (next.side, Some(next.number));
+    }
+
+    /// How many teams there are in a game without sides; 0 when it is everybody for themselves.
+    pub fn teams(&self) -> u8 {
+        let highest = self.setup.players.iter().filter_map(|chair| chair.team).max();
+        highest.filter(|_| self.game.info.sides.is_empty()).map_or(0, |team| team.max(1).saturating_add(1))
+    }
+
+    /// What [`teams`](Self::teams) can be; nothing in a game that has no such choice.
+    pub fn team_counts(&self) -> Vec<u8> {
+        let most = self.setup.players.len().min(MOST_TEAMS) as u8;
+        if self.game.info.teams { std::iter::once(0).chain(2..=most).collect() } else { Vec::new() }
+    }
+
+    /// Deals the chairs out to so many teams in turn.
+    pub fn deal_teams(&mut self, count: u8) {
+        (0u8..).zip(&mut self.setup.players).for_each(|(index, chair)| chair.team = index.checked_rem(count));
     }
 
     pub fn arena(&self) -> String {

@@ -6,9 +6,11 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use cabinet_engine::matches::{Match, SeatRequest};
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::state::standing::Team;
 use cabinet_sdk::Player;
 use serde_json::{Map, Value, json};
 
+use super::choices::Choices;
 use super::member::secret;
 use crate::controls::Controls;
 use crate::sound::Effects;
@@ -23,28 +25,34 @@ pub struct GamePage {
     /// The `game` message, which is `/game.json` too.
     pub json: Arc<str>,
     pub effects: Effects,
-    /// How many teams each side may have.
+    /// How many teams each side may have. Those of a game without sides are under the empty name.
     teams: BTreeMap<String, u8>,
 }
 
 impl GamePage {
-    /// `match_` is the one that would be played, unless it can't be set up.
+    /// `match_` is the one that would be played, unless it can't be set up. `lobby` has what is chosen, if anything is.
     pub fn new(
         plugin: &Arc<Plugin>,
         match_: Option<&Match>,
         controls: &Controls,
         effects: Effects,
-        has_lobby: bool,
+        lobby: Option<&Choices>,
     ) -> Self {
         let info = &plugin.info;
         let count =
             |side: &String| (side.clone(), match_.map_or(MOST_TEAMS, |match_| count_teams(match_, side)));
-        let teams: BTreeMap<_, _> = info.sides.iter().map(count).collect();
+        let mut teams: BTreeMap<_, _> = info.sides.iter().map(count).collect();
+        let highest =
+            match_.into_iter().flat_map(|it| &it.plan().participants).filter_map(|it| it.player.team).max();
+        let sideless =
+            lobby.map_or(highest.map_or(0, |team| team.clamp(1, MOST_TEAMS - 1) + 1), Choices::teams);
+        teams.extend((info.sides.is_empty() && sideless > 0).then(|| (String::new(), sideless)));
+        let effects = effects.with_those_of(match_);
         // winit names its keys as the web does.
         let codes = |button| controls.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
         let keys: Map<_, _> = info.buttons.iter().cloned().zip((0..).map(codes)).collect();
         let json = json!({
-            "type": "game", "server": *SERVER, "lobby": has_lobby,
+            "type": "game", "server": *SERVER, "lobby": lobby.is_some(),
             "name": info.name, "title": info.title, "instructions": info.instructions,
             "goal": match_.map(Match::goal).unwrap_or_default(),
             "sides": info.sides, "teams": teams, "buttons": info.buttons, "sounds": effects.names().collect::<Value>(),
@@ -55,17 +63,24 @@ impl GamePage {
     }
 
     /// Each side with each of its teams: every side's first, then every side's second.
-    pub fn teams(&self) -> Vec<(String, u8)> {
-        let all = (0..MOST_TEAMS)
-            .flat_map(|team| self.plugin.info.sides.iter().map(move |side| (side.clone(), team)));
-        all.filter(|(side, team)| *team < self.teams[side]).collect()
+    pub fn teams(&self) -> Vec<Team> {
+        let sides = self.plugin.info.sides.iter().cloned().map(Some).chain([None]);
+        let all = (0..MOST_TEAMS).flat_map(|number| sides.clone().map(move |side| Team { side, number }));
+        all.filter(|team| self.has(team)).collect()
     }
 
     pub fn has_place_for(&self, player: &Player) -> bool {
-        match (&player.side, player.team) {
-            (Some(side), Some(team)) => self.teams.get(side).is_some_and(|&teams| team < teams),
-            _ => self.teams.is_empty(),
-        }
+        Team::of(player).map_or(self.teams.is_empty(), |team| self.has(&team))
+    }
+
+    /// The player that somebody would be. What isn't asked for is that of this chair.
+    pub fn player(&self, mut request: SeatRequest, name: &str, chair: usize) -> Result<Player> {
+        request.team = request.team.or(self.teams.get("").map(|&teams| (chair % usize::from(teams)) as u8));
+        request.player(&self.plugin, name, chair)
+    }
+
+    fn has(&self, Team { side, number }: &Team) -> bool {
+        self.teams.get(side.as_deref().unwrap_or_default()).is_some_and(|teams| number < teams)
     }
 }
 

@@ -39,13 +39,13 @@ impl Lobby {
         let (holders, trouble, page, seen) = Default::default();
         let preview = Err(anyhow!("no preview yet"));
         let mut lobby = Self { choices, controls, preview, holders, trouble, page, effects, seen };
-        // The members need sides that suit the game before they can be seated.
-        lobby.offer(room)?;
         lobby.refresh(room).map(|()| lobby)
     }
 
     /// Takes up a change of the choices.
     pub fn refresh(&mut self, room: &mut Room) -> Result<()> {
+        // The members need sides and teams that suit the choices before they can be seated.
+        self.offer(room)?;
         self.holders = (0..self.choices.setup.players.len()).map(Holder::Chair).collect();
         let seated = self.plan(room).and_then(|(plan, roster, holders)| {
             self.holders = holders;
@@ -105,7 +105,7 @@ impl Lobby {
             self.preview.as_ref().ok(),
             &self.controls,
             self.effects.clone(),
-            true,
+            Some(&self.choices),
         ))
     }
 
@@ -115,11 +115,12 @@ impl Lobby {
             let Holder::Chair(index) = holder else { return None };
             let chair = choices.setup.players.get(*index)?;
             let name = if chair.is_human() { format!("Player {}", index + 1) } else { chair.who.clone() };
-            Some(json!({"seat": seat, "name": name, "bot": !chair.is_human(), "side": chair.side, "color": css(self.color_of(seat))}))
+            Some(json!({"seat": seat, "name": name, "bot": !chair.is_human(), "side": chair.side, "team": chair.team, "color": css(self.color_of(seat))}))
         });
         let options = choices.scoring_options();
         json!({
             "chairs": chairs.collect::<Value>(), "bots": choices.with_bots,
+            "teams": choices.teams(), "team_counts": choices.team_counts(),
             "arena": choices.arena(), "arenas": content.names(Kind::Arena),
             "mods": choices.setup.mods, "all_mods": content.names(Kind::Mod),
             "options": options.map(|it| json!({"name": it.name, "title": it.title, "value": choices.rule(it)})).collect::<Value>(),

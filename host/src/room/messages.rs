@@ -54,7 +54,7 @@ pub enum Request {
     Seen,
     Leave,
     Ready { ready: bool },
-    Side { side: String, team: u8 },
+    Side { side: Option<String>, team: u8 },
     Pictures { wanted: bool },
     Pad { plugged: bool },
     Choose(Choice),
@@ -67,6 +67,7 @@ pub struct Choice {
     pub arena: Option<String>,
     pub mods: Option<Vec<String>>,
     pub bots: Option<bool>,
+    pub teams: Option<u8>,
     #[serde(default)]
     pub options: BTreeMap<String, u16>,
 }

@@ -63,23 +63,24 @@ impl Roster {
         let chairs = std::mem::take(&mut plan.participants);
         let regulars: Vec<_> = chairs.iter().filter(|it| !is_bot(it)).map(|it| it.player.clone()).collect();
         let most = usize::from(plan.plugin.info.max_seats);
-        let mut waiting: Vec<_> =
+        let waiting: Vec<_> =
             room.members.iter().filter(|it| !it.is_away()).take(most - regulars.len()).collect();
         let mut roster =
             Self { regulars, needs_rivals: !waiting.is_empty() || !with_bots, ..Self::default() };
         let mut table = Vec::new();
-        for (index, chair) in chairs.into_iter().enumerate() {
-            let taker =
-                waiting.iter().position(|member| is_bot(&chair) && member.player.side == chair.player.side);
+        let open: Vec<_> = chairs.iter().map(|chair| is_bot(chair).then_some(&chair.player)).collect();
+        let takers = takers(&open, waiting.iter().map(|member| &member.player));
+        for (index, (chair, &taker)) in chairs.into_iter().zip(&takers).enumerate() {
             let is_played = taker.is_none() && (!is_bot(&chair) || with_bots);
             if is_bot(&chair) && with_bots {
                 let seat = is_played.then(|| Seat::from_index(table.len()));
                 roster.stand_ins.push(StandIn { participant: chair.clone(), seat });
             }
             table.extend(is_played.then_some((Holder::Chair(index), chair)));
-            table.extend(taker.map(|index| place(waiting.remove(index))));
+            table.extend(taker.map(|index| place(waiting[index])));
         }
-        table.extend(waiting.into_iter().take(most - table.len()).map(place));
+        let standing = waiting.iter().enumerate().filter(|(index, _)| !takers.contains(&Some(*index)));
+        table.extend(standing.take(most - table.len()).map(|(_, member)| place(member)));
         let holders: Vec<_>;
         (holders, plan.participants) = table.into_iter().unzip();
         for (seat, holder) in Seat::all().zip(&holders) {
@@ -129,7 +130,7 @@ impl Roster {
     pub fn lack(&self, match_: &Match) -> Option<String> {
         let (info, seated) = (&match_.plan().plugin.info, match_.state().seats().iter());
         let sides: BTreeSet<_> =
-            seated.clone().filter_map(|occupant| occupant.player.side.as_ref()).collect();
+            seated.clone().filter_map(|occupant| occupant.entered.side.as_ref()).collect();
         let missing: Vec<_> =
             info.sides.iter().filter(|side| !sides.contains(side)).map(String::as_str).collect();
         if seated.count() < info.min_seats.into() {
@@ -186,7 +187,7 @@ impl Roster {
         let (needed, seats) = (self.needed_stand_ins(room), match_.state().seats());
         let is_stale = |id: &MemberId, seat: &mut Seat| {
             room.member(*id).map(|member| &member.player)
-                != seats.get(*seat).ok().map(|occupant| &occupant.player)
+                != seats.get(*seat).ok().map(|occupant| &occupant.entered)
         };
         let gone = self.seats.extract_if(.., is_stale).map(|(_, seat)| seat);
         let spare =
@@ -209,15 +210,23 @@ impl Roster {
         room.members.iter().filter(|it| !it.is_socket() && (!it.is_away() || self.seat_of(it.id).is_some()))
     }
 
-    /// Each person takes the first chair that is left on their side.
     fn needed_stand_ins(&self, room: &Room) -> Vec<bool> {
-        let mut sides: Vec<_> = self.playing(room).map(|member| &member.player.side).collect();
-        let is_needed = |stand_in: &StandIn| {
-            let taker = sides.iter().position(|side| **side == stand_in.participant.player.side);
-            taker.map(|index| sides.remove(index)).is_none()
-        };
-        self.stand_ins.iter().map(is_needed).collect()
+        let chairs: Vec<_> = self.stand_ins.iter().map(|it| Some(&it.participant.player)).collect();
+        takers(&chairs, self.playing(room).map(|member| &member.player)).iter().map(Option::is_none).collect()
     }
+}
+
+/// For each chair that is open, the index of whoever takes it: one of its team, or else of its side.
+fn takers<'a>(chairs: &[Option<&Player>], people: impl Iterator<Item = &'a Player>) -> Vec<Option<usize>> {
+    let (mut takers, mut standing) = (vec![None; chairs.len()], Vec::from_iter(people.enumerate()));
+    for suits in [Player::is_team_mate, |person: &Player, chair: &Player| person.side == chair.side] {
+        for (taker, chair) in takers.iter_mut().zip(chairs).filter(|(taker, _)| taker.is_none()) {
+            let found =
+                standing.iter().position(|(_, person)| chair.is_some_and(|chair| suits(person, chair)));
+            *taker = found.map(|index| standing.remove(index).0);
+        }
+    }
+    takers
 }
 
 fn place(member: &Member) -> (Holder, Participant) {

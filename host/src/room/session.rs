@@ -215,8 +215,7 @@ impl Session {
             return Ok(());
         }
         self.until_fog_check = FOG_PERIOD;
-        let round = self.match_.state().round()?;
-        let picture = |eyes: &[Seat]| round.picture_within(FOG_PICTURE_SIDE, Look::new(eyes, 1.0));
+        let picture = |eyes: &[Seat]| self.match_.state().picture(FOG_PICTURE_SIDE, Look::new(eyes, 1.0));
         for seat in
             room.members.iter().filter(|it| it.feed().is_some()).filter_map(|it| self.roster.seat_of(it.id))
         {

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cabinet_engine::pacing::Pace;
-use cabinet_engine::state::{MatchState, Occupant, standing};
+use cabinet_engine::state::standing::{self, Team};
+use cabinet_engine::state::{MatchState, Occupant, Points};
 use cabinet_sdk::{Color, Image, Look, Seat, Status};
 use serde_json::{Value, json};
 
@@ -122,7 +123,8 @@ impl Room {
     fn describe_table(&self, session: Option<&Session>) -> Result<Value> {
         let Some(session) = session else {
             return Ok(json!({
-                "type": "table", "round": 0, "notice": "Waiting for players", "countdown": null, "banner": null, "players": [],
+                "type": "table", "round": 0, "notice": "Waiting for players", "countdown": null, "banner": null,
+                "hud": [], "teams": [], "players": [],
             }));
         };
         let state = session.match_.state();
@@ -139,6 +141,7 @@ impl Room {
                 "alive": alive, "color": css(color), "badges": badges, "away": away.contains(&seat),
             })
         };
+        let team = |(team, (score, seats)): (Team, (Points, Vec<Seat>))| json!({"name": team.to_string(), "score": score, "color": css(status(state, seats[0]).color)});
         let color = css(standing::banner_color(state).unwrap_or(Color::WHITE));
         let countdown = match session.pacer.pace() {
             Pace::Countdown(left) => Some(left.as_secs_f32().ceil() as u64),
@@ -147,6 +150,8 @@ impl Room {
         Ok(json!({
             "type": "table", "round": state.round_number(), "notice": session.notice(self)?, "countdown": countdown,
             "banner": state.banner().map(|banner| json!({"text": banner.text, "color": color, "serial": banner.serial})),
+            "hud": state.additions().hud().collect::<Value>(),
+            "teams": standing::teams(state.seats()).into_iter().map(team).collect::<Value>(),
             "players": state.seats().iter().map(player).collect::<Value>(),
         }))
     }
@@ -154,11 +159,7 @@ impl Room {
 
 /// With no round, a seat has its usual colour. A game that has failed says so in its next tick.
 fn status(state: &MatchState, seat: Seat) -> Status {
-    state
-        .round()
-        .ok()
-        .and_then(|round| round.status(seat).ok())
-        .unwrap_or_else(|| Status::new(true, seat.color()))
+    state.status(seat).unwrap_or_else(|_| Status::new(true, seat.color()))
 }
 
 fn describe_standings(Standings { number, title: (title, color), rows }: &Standings) -> Value {
@@ -181,7 +182,7 @@ impl<'a> Camera<'a> {
     }
 
     fn picture(self, eyes: &[Seat]) -> Result<Arc<Image>> {
-        Ok(Arc::new(self.state.round()?.picture_within(LONGEST_SIDE, Look::new(eyes, self.progress))?))
+        Ok(Arc::new(self.state.picture(LONGEST_SIDE, Look::new(eyes, self.progress))?))
     }
 
     /// For somebody with no seat: the whole picture, but only if no seat is shown less.

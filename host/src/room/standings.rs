@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use cabinet_engine::state::{MatchState, Occupant, Points, standing};
+use cabinet_engine::state::standing::{self, Winner};
+use cabinet_engine::state::{MatchState, Occupant, Points};
 use cabinet_sdk::{Color, Seat};
 
 pub struct Standings {
@@ -27,12 +28,11 @@ pub struct Standing {
 impl Standings {
     /// Adds the winners to the tally. A draw counts for nobody.
     pub(super) fn count(number: u32, state: &MatchState, tally: &mut BTreeMap<String, u32>) -> Result<Self> {
-        let (seats, mut winners) = (state.seats(), standing::leaders(state.seats()));
-        if standing::is_draw(standing::players_in(seats, &winners)) {
-            winners.clear();
-        }
-        for name in standing::players_in(seats, &winners).map(|player| &player.name).collect::<BTreeSet<_>>()
-        {
+        let seats = state.seats();
+        let winners =
+            if Winner::of_match(seats).is_somebody() { standing::leaders(seats) } else { Vec::new() };
+        let names = seats.iter().filter(|it| winners.contains(&it.seat)).map(|it| &it.player.name);
+        for name in names.collect::<BTreeSet<_>>() {
             *tally.entry(name.clone()).or_default() += 1;
         }
         let row = |&Occupant { seat, ref player, score, .. }: &Occupant| {

@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 use cabinet_engine::matches::{Match, SeatRequest};
 use cabinet_engine::pacing::InputLatch;
+use cabinet_engine::state::standing::Team;
 use cabinet_sdk::Player;
 use tokio::sync::watch;
 
@@ -81,11 +82,8 @@ impl Room {
         let is_other = self.game().is_none_or(|before| before.plugin.info.name != page.plugin.info.name);
         for (index, member) in self.members.iter_mut().enumerate() {
             if !page.has_place_for(&member.player) {
-                member.player = SeatRequest::default().player(
-                    &page.plugin,
-                    &member.player.name,
-                    self.reserved_seats + index,
-                )?;
+                member.player =
+                    page.player(SeatRequest::default(), &member.player.name, self.reserved_seats + index)?;
             }
             if is_other {
                 (member.input, member.is_ready) = (InputLatch::default(), false);
@@ -118,10 +116,11 @@ impl Room {
     }
 
     /// Puts somebody in a team, if the game has it.
-    pub fn change_side(&mut self, id: MemberId, side: &str, team: u8) {
+    pub fn change_team(&mut self, id: MemberId, team: Team) {
         let game = self.game();
         if let Some(member) = self.members.iter_mut().find(|member| member.id == id) {
-            let player = member.player.clone().on_side(side, team);
+            let mut player = member.player.clone();
+            (player.side, player.team) = (team.side, Some(team.number));
             if game.is_some_and(|game| game.has_place_for(&player)) {
                 member.player = player;
                 self.note_change();
@@ -160,6 +159,6 @@ impl Room {
     pub(super) fn newcomer(&self, name: &str, side: Option<String>, team: Option<u8>) -> Result<Player> {
         let request = SeatRequest { side, team, ..SeatRequest::default() };
         let chair = self.reserved_seats + self.members.len();
-        self.game().map_or(Ok(Player::named(name)), |game| request.player(&game.plugin, name, chair))
+        self.game().map_or(Ok(Player::named(name)), |game| game.player(request, name, chair))
     }
 }

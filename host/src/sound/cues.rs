@@ -1,6 +1,7 @@
-use cabinet_engine::matches::{Match, Phase};
+use std::collections::BTreeMap;
 
-use super::score::{BANNER, ROUND_END};
+use cabinet_engine::matches::{Match, Phase};
+use cabinet_engine::sound::{BANNER, ROUND_END};
 
 /// Finds what calls for a sound, tick by tick.
 #[derive(Default)]
@@ -8,6 +9,8 @@ pub struct Cues {
     /// The serial of the latest banner.
     banner: Option<u64>,
     round_has_ended: bool,
+    /// How often the mods had played each effect.
+    played: BTreeMap<String, u64>,
 }
 
 impl Cues {
@@ -21,6 +24,12 @@ impl Cues {
         let has_ended = match_.phase() != Phase::Playing;
         if !std::mem::replace(&mut self.round_has_ended, has_ended) && has_ended {
             cues.push(ROUND_END);
+        }
+        let played = match_.state().sounds_played();
+        if *played != self.played {
+            let new = played.iter().filter(|(name, count)| self.played.get(*name) != Some(count));
+            cues.extend(new.map(|(name, _)| name.as_str()));
+            self.played.clone_from(played);
         }
         cues.sort_unstable();
         cues.dedup();

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use anyhow::Result;
+use cabinet_engine::matches::Match;
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::sound::Sound;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::mixer::Mixer;
-use super::part::Sound;
 use super::score::Score;
 
 const RATE: u32 = 24_000;
@@ -23,6 +24,12 @@ impl Effects {
     pub fn load(plugin: &Plugin) -> Result<Self> {
         let script = plugin.content.game_script("sounds")?;
         script.map_or(Ok(Self::default()), |script| Ok(Self(Score::read(&plugin.info, &script)?.effects)))
+    }
+
+    /// With the effects of a match's mods, which take the place of any namesakes.
+    pub fn with_those_of(mut self, match_: Option<&Match>) -> Self {
+        self.0.extend(match_.into_iter().flat_map(Match::sounds));
+        self
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

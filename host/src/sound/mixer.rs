@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::part::Sound;
+use cabinet_engine::sound::Sound;
+
 use super::voice::Voice;
 
 /// One more effect voice than this ends the oldest.
@@ -101,7 +102,8 @@ impl Mixer {
 mod tests {
     use serde_json::json;
 
-    use super::super::part::read_sound;
+    use cabinet_engine::sound::read_sound;
+
     use super::*;
 
     fn beep() -> Sound {

@@ -7,16 +7,11 @@ use anyhow::{Context, Result, bail};
 use cabinet_engine::content::Script;
 use cabinet_engine::plugin::Packed;
 use cabinet_engine::script::{Sandbox, SandboxConfig};
+use cabinet_engine::sound::{Sound, cue_names, read_sound};
 use cabinet_engine::wording::unknown;
 use cabinet_sdk::description::Description;
 use mlua::{Function, Value};
 use serde_json::json;
-
-use super::part::{Sound, read_sound};
-
-/// What every game can give a sound to, besides its own events.
-pub const ROUND_END: &str = "round_end";
-pub const BANNER: &str = "banner";
 
 /// Beats a minute.
 pub const USUAL_TEMPO: f32 = 120.0;
@@ -66,7 +61,7 @@ fn read_effects(game: &Description, written: serde_json::Value) -> Result<BTreeM
     let written = if written == json!([]) { json!({}) } else { written };
     let effects =
         written.as_object().context("effects must be a table with a sound for each event's name")?;
-    let cues = || game.events.iter().map(|event| event.name.as_str()).chain([ROUND_END, BANNER]);
+    let cues = || cue_names(game);
     let read = |(name, sound): (&String, _)| match cues().any(|cue| cue == name) {
         true => Ok((name.clone(), read_sound(sound).with_context(|| format!("effect {name}"))?)),
         false => Err(unknown("event", name, cues())),

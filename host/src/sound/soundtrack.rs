@@ -40,8 +40,10 @@ impl Soundtrack {
 
     /// Plays what the latest tick calls for.
     pub fn follow(&mut self, match_: &Match, speaker: &Speaker) {
-        for effect in self.cues.take(match_).into_iter().filter_map(|cue| self.score.effects.get(cue)) {
-            speaker.mix(|mixer| mixer.play(effect));
+        for cue in self.cues.take(match_) {
+            if let Some(effect) = match_.sounds().get(cue).or(self.score.effects.get(cue)) {
+                speaker.mix(|mixer| mixer.play(effect));
+            }
         }
         if match_.phase() == Phase::Playing {
             let tempo = self.tempo(match_.state());
@@ -66,7 +68,7 @@ impl Soundtrack {
 fn ask_when_due(conductor: &Conductor, state: &MatchState, answer: &mut Option<(f32, u64)>) -> Result<()> {
     let interval = TEMPO_INTERVAL.div_duration_f64(state.stage()?.tick) as u64;
     if answer.is_none_or(|(_, asked)| state.ticks().abs_diff(asked) >= interval) {
-        *answer = Some((conductor.tempo(&state.round()?.view(None)?)?, state.ticks()));
+        *answer = Some((conductor.tempo(&state.view(None)?)?, state.ticks()));
     }
     Ok(())
 }

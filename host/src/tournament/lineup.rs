@@ -20,10 +20,11 @@ pub fn plan<'a>(
 ) -> Plan {
     let participants = slots.iter().enumerate().flat_map(|(index, slot)| {
         let (name, bot) = holder(index);
-        let player = match &slot.side {
-            Some(side) => Player::named(name).on_side(side, 0),
-            None => Player::named(name),
-        };
+        let mut player = Player::named(name);
+        match &slot.side {
+            Some(side) => player = player.on_side(side, 0),
+            None => player.team = slots.iter().any(|slot| slot.seats > 1).then_some(index as u8),
+        }
         let driver = bot.cloned().map_or(Driver::Human { keys: None }, Driver::Bot);
         std::iter::repeat_n(Participant { player, driver }, slot.seats)
     });

@@ -122,7 +122,7 @@ impl Roster {
 /// Adds the bot that an entrant names, or each bot of its folder.
 fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>) -> Result<()> {
     ensure!(!entrant.is_human() && entrant.keys.is_none(), "a tournament is for bots only");
-    ensure!(entrant.team.is_none(), "an entrant fills a whole side, so it has no team");
+    ensure!(entrant.team.is_none(), "an entrant fills a whole side or team; for teams, write --seats 2v2");
     ensure!(entrant.count != Some(0), "a count is at least 1");
     let side = entrant.side.as_deref().map(|side| plugin.side(side).map(str::to_owned)).transpose()?;
     for path in content::scripts_at(Path::new(&entrant.who)) {

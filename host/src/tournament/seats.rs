@@ -12,10 +12,12 @@ use cabinet_engine::plugin::Plugin;
 #[derive(Clone, Debug)]
 pub enum Seats {
     Count(usize),
+    /// The size of each team.
+    Teams(Vec<usize>),
     BySide(Vec<(String, usize)>),
 }
 
-/// What one entrant fills: a seat, or in a game with sides, a whole side.
+/// What one entrant fills: a seat, a team, or in a game with sides, a whole side.
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub side: Option<String>,
@@ -29,6 +31,10 @@ pub fn slots(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Slot>> {
     let slots = match (wanted, info.sides.is_empty()) {
         (None, true) => lone_seats(info.min_seats.max(2).into()),
         (Some(Seats::Count(count)), true) => lone_seats(*count),
+        (Some(Seats::Teams(sizes)), true) => {
+            ensure!(info.teams, "{} has no teams; write --seats 4", info.name);
+            sizes.iter().map(|&seats| Slot { side: None, seats }).collect()
+        }
         (Some(Seats::BySide(_)), true) => bail!("{} has no sides; write --seats 4", info.name),
         (None, false) => {
             let chairs =
@@ -36,7 +42,7 @@ pub fn slots(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Slot>> {
             sides(plugin, &chairs.collect::<Vec<_>>())?
         }
         (Some(Seats::BySide(counts)), false) => sides(plugin, counts)?,
-        (Some(Seats::Count(_)), false) => {
+        (Some(Seats::Count(_) | Seats::Teams(_)), false) => {
             bail!("{} has sides; write --seats {}=N", info.name, info.sides.join("=N,"))
         }
     };
@@ -66,7 +72,9 @@ impl FromStr for Seats {
             Err(_) => Err(anyhow!("'{text}' is not a number of seats")),
         };
         if !text.contains('=') {
-            return count(text).map(Self::Count);
+            let sizes: Vec<_> =
+                text.to_lowercase().replace("vs", "v").split('v').map(count).collect::<Result<_>>()?;
+            return Ok(if let [seats] = sizes[..] { Self::Count(seats) } else { Self::Teams(sizes) });
         }
         let side = |part: &str| match part.split_once('=') {
             Some((side, seats)) => Ok((side.trim().to_owned(), count(seats)?)),

@@ -35,7 +35,7 @@ impl Board {
         if self.picture.size() != size {
             self.picture = Image::new(size.0, size.1);
         }
-        state.round()?.draw(look, &mut self.picture)?;
+        state.draw(look, &mut self.picture)?;
         annotate(&mut self.picture.canvas(self.stage));
         canvas.image(&self.picture, self.place);
         Ok(())

@@ -14,7 +14,7 @@ use self::cards::Cards;
 use self::lobby_screen::{LobbyScreen, Opened};
 use super::{AppContext, Flow, Input, Key, MatchScreen, Screen};
 use crate::installation::CATALOGUE;
-use crate::room::{GamePage, Scene};
+use crate::room::{Choices, GamePage, GameSetup, Scene};
 use crate::serve::WEB_PORT;
 
 pub struct Launcher {
@@ -37,8 +37,9 @@ impl Launcher {
     /// Opens the room to browsers, on the first of these ports that is free.
     pub fn invite(&mut self, listen: IpAddr, ports: &[u16]) -> Result<()> {
         if self.app.room().game().is_none() {
+            let choices = Choices::new(self.cards.selected().clone(), GameSetup::default(), 0);
             let page =
-                GamePage::new(self.cards.selected(), None, &Default::default(), Default::default(), true);
+                GamePage::new(&choices.game, None, &Default::default(), Default::default(), Some(&choices));
             self.app.room().offer(page)?;
         }
         self.app.invite(listen, ports)

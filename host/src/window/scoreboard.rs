@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use cabinet_engine::state::standing::{is_draw, last_winners, players_in, teams};
+use cabinet_engine::marks;
+use cabinet_engine::state::standing::{Winner, teams};
 use cabinet_engine::state::{MatchState, Occupant};
-use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Status};
+use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Seat, Status};
 
 use super::text::{Measure, Write};
 use super::theme::{self, ACCENT, BODY, MUTED, RAISED, SMALL, TEXT};
@@ -19,19 +20,16 @@ const ICON: f32 = 16.0;
 
 #[derive(Default)]
 pub struct Scoreboard {
-    /// The game's badge icons, by name and size in pixels.
-    icons: HashMap<(String, u32), Image>,
+    /// The badges' icons, by name, size in pixels, and whether a mod gave it.
+    icons: HashMap<(String, u32, bool), Image>,
 }
 
 impl Scoreboard {
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect, state: &MatchState) -> Result<()> {
         let round = state.round()?;
-        let mut marked = last_winners(state.seats());
-        if is_draw(players_in(state.seats(), &marked)) {
-            marked.clear();
-        }
-        let mut y = area.y;
-        for ((side, team), (total, members)) in
+        let has_winner = Winner::of_round(state.seats()).is_somebody();
+        let mut y = draw_hud(canvas, area, state);
+        for (team, (total, members)) in
             teams(state.seats()).into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)
         {
             let middle = y + TEAM_ROW / 2.0 - 2.0;
@@ -40,7 +38,7 @@ impl Scoreboard {
                 2.0,
                 round.status(members[0])?.color,
             );
-            canvas.write(&format!("{side} team {team}"), (area.x + 14.0, middle), BODY, MUTED);
+            canvas.write(&team.to_string(), (area.x + 14.0, middle), BODY, MUTED);
             canvas.write(&total.to_string(), (area.right() - 10.0, middle), BODY.aligned(Align::Right), TEXT);
             y += TEAM_ROW;
         }
@@ -56,12 +54,20 @@ impl Scoreboard {
         }
         for occupant in occupants {
             let (row, status) =
-                (Rect::new(area.x, y, area.width, height - 4.0), round.status(occupant.seat)?);
+                (Rect::new(area.x, y, area.width, height - 4.0), state.status(occupant.seat)?);
             let badges = if height >= BADGE_ROW { &status.badges[..] } else { &[] };
-            draw_row(canvas, row, occupant, &status, !badges.is_empty(), marked.contains(&occupant.seat));
+            draw_row(
+                canvas,
+                row,
+                occupant,
+                &status,
+                !badges.is_empty(),
+                has_winner && occupant.won_last_round,
+            );
             self.draw_badges(
                 canvas,
                 state,
+                occupant.seat,
                 badges,
                 Rect::new(row.x + 40.0, row.bottom() - ICON - 4.0, row.width - 70.0, ICON),
             )?;
@@ -74,6 +80,7 @@ impl Scoreboard {
         &mut self,
         canvas: &mut Canvas<'_>,
         state: &MatchState,
+        seat: Seat,
         badges: &[Badge],
         strip: Rect,
     ) -> Result<()> {
@@ -82,10 +89,14 @@ impl Scoreboard {
             if x + ICON > strip.right() {
                 break;
             }
-            let key = (name.clone(), pixels);
+            let is_a_mods = state.additions().badges(seat).any(|(given, _)| given == name);
+            let key = (name.clone(), pixels, is_a_mods);
             if !self.icons.contains_key(&key) {
                 let mut icon = Image::new(pixels, pixels);
-                state.plugin().draw_badge(name, &mut icon)?;
+                match is_a_mods {
+                    true => marks::draw_badge(name, &mut icon.canvas(Rect::UNIT)),
+                    false => state.plugin().draw_badge(name, &mut icon)?,
+                }
                 self.icons.insert(key.clone(), icon);
             }
             canvas.image(&self.icons[&key], Rect::new(x, strip.y, ICON, ICON));
@@ -96,6 +107,20 @@ impl Scoreboard {
         }
         Ok(())
     }
+}
+
+/// The mods' lines of text, in up to a third of the area. Gives the height at which the rest starts.
+fn draw_hud(canvas: &mut Canvas<'_>, area: Rect, state: &MatchState) -> f32 {
+    let (wrapped, line) = (|text| theme::wrapped(text, BODY, area.width - 20.0), BODY.size() * 1.35);
+    let lines: Vec<_> =
+        state.additions().hud().flat_map(wrapped).take((area.height / 3.0 / line) as usize).collect();
+    if lines.is_empty() {
+        return area.y;
+    }
+    let card = Rect { height: lines.len() as f32 * line + 12.0, ..area };
+    canvas.rounded_rect(card, 8.0, ACCENT.faded(0.14));
+    theme::paragraph(canvas, &lines, Point::new(card.x + 10.0, card.y + 6.0), BODY, ACCENT);
+    card.bottom() + 6.0
 }
 
 fn draw_row(

@@ -77,7 +77,7 @@ fn every_message_is_read_and_written_as_it_was_released() {
 }
 
 /// Compiles the game in C, and gives the library's path.
-fn race(desk: &Desk) -> String {
+pub fn race(desk: &Desk) -> String {
     let library = format!("./{DLL_PREFIX}race{DLL_SUFFIX}");
     let mut compiler = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
     compiler.args(["-std=c99", "-Wall", "-Werror", "-shared", "-fPIC", "-Isdk/include", "-o"]);

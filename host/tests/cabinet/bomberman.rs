@@ -40,7 +40,7 @@ fn an_arenas_mistakes_name_its_file_and_line() {
     desk.write("own", "99999 99999").refuses("check bomberman own", &["own:1:", "128"]);
     let warnings = desk
         .write("own", ARENA.replace("BP", "BT"))
-        .run("run bomberman --arena own --rounds 3 --set round_seconds=1")
+        .run("run bomberman --arena own -p rookie,count=2 --rounds 3 --set round_seconds=1")
         .1;
     assert_eq!(warnings.lines().count(), 1);
     assert_mentions(&warnings, &["warning: own:2:"]);

@@ -80,9 +80,9 @@ fn friends_join_by_their_keys_and_the_setup_is_remembered() {
     let desk = Desk::new();
     let mut evening = Evening::at(&desk);
     evening.keys(&[ArrowRight, Enter, KeyS, KeyD, Digit1, ArrowDown, ArrowRight, ArrowDown, ArrowRight]);
-    // Up from the top: the defaults, five numbers, the placing, the target, and then the mods.
+    // Up from the top: the defaults, a switch, six numbers, the placing, the target, and then the mods.
     evening
-        .keys(&[ArrowUp; 5])
+        .keys(&[ArrowUp; 7])
         .keys(&[ArrowRight])
         .keys(&[ArrowUp; 4])
         .keys(&[ArrowRight, ArrowUp, ArrowUp, ArrowRight, F3, Enter]);
@@ -160,7 +160,7 @@ fn a_key_set_can_be_added_and_joined_by() {
     let mut evening = Evening::at(&desk);
     evening
         .keys(&[ArrowRight, Enter])
-        .keys(&[ArrowDown; 8])
+        .keys(&[ArrowDown; 9])
         .keys(&[Enter, ArrowUp, Enter, KeyO, KeyP, Escape]);
     assert_eq!(evening.keys(&[KeyP, ArrowDown, Enter]).match_().plan().humans().count(), 2);
     let listed = desk.json("list cervi");
@@ -169,12 +169,26 @@ fn a_key_set_can_be_added_and_joined_by() {
 }
 
 #[test]
+fn the_lobby_deals_the_chairs_out_to_teams_and_remembers_them() {
+    let desk = Desk::new();
+    let teams = |evening: &Evening| {
+        Vec::from_iter(evening.match_().plan().participants.iter().map(|it| it.player.team.unwrap()))
+    };
+    let mut evening = Evening::at(&desk);
+    assert_eq!(teams(evening.keys(&[Enter]).keys(&[ArrowDown; 7]).keys(&[ArrowRight, Enter])), [0, 1, 0, 1]);
+    assert_eq!(
+        teams(Evening::at(&desk).keys(&[Enter]).keys(&[ArrowDown; 4]).keys(&[ArrowRight, Enter])),
+        [1, 1, 0, 1]
+    );
+}
+
+#[test]
 fn the_lobby_shuffles_bombermans_starts_and_nothing_else_does() {
     let desk = Desk::new();
     assert_eq!(Evening::at(&desk).keys(&[Enter, Enter]).match_().rules()["shuffle_starts"], true);
     let mut evening = Evening::at(&desk);
     assert_eq!(
-        evening.keys(&[Enter, ArrowUp, ArrowUp, ArrowRight, Enter]).match_().rules()["shuffle_starts"],
+        evening.keys(&[Enter]).keys(&[ArrowUp; 4]).keys(&[ArrowRight, Enter]).match_().rules()["shuffle_starts"],
         false
     );
     assert_eq!(

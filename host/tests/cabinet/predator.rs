@@ -1,6 +1,5 @@
 use cabinet_engine::matches::{Audience, Match, Request};
 use cabinet_engine::state::standing;
-use cabinet_sdk::Seat;
 use serde_json::json;
 
 use crate::manual::blocks;
@@ -105,16 +104,21 @@ fn the_veteran_ignores_a_strangers_radio() {
 #[test]
 fn a_winning_team_is_named_when_its_side_has_a_losing_one() {
     let players = ["predator.0=random", "predator.1=random", "predator.2=random", "prey=random"];
-    let request = Request { players: players.map(|who| who.parse().unwrap()).into(), ..Request::default() };
-    let mut match_ =
-        Match::new(request.plan(support::game("predator"), Audience::Headless).unwrap()).unwrap();
-    match_.start_round().unwrap();
-    for (winners, title) in [
-        (&[1][..], "predator team 1 wins the match"),
-        (&[0, 1], "The match is a draw"),
-        (&[0, 1, 2], "The predator side wins the match"),
+    let desk = Desk::new();
+    let request = Request {
+        players: players.map(|who| who.parse().unwrap()).into(),
+        mods: vec![desk.path("m.lua").to_string_lossy().into_owned()],
+        ..Request::default()
+    };
+    for (places, title) in [
+        ("2, 1, 2, 2", "predator team 1 wins the round"),
+        ("1, 1, 2, 2", "The round is a draw"),
+        ("1, 1, 1, 2", "The predator side wins the round"),
     ] {
-        let winners: Vec<_> = winners.iter().map(|&index| Seat::from_index(index)).collect();
-        assert_eq!(standing::title_for(match_.state(), &winners, "match").unwrap().0, title);
+        desk.write("m.lua", format!("function on.round_start() end_round{{{places}}} end"));
+        let mut match_ =
+            Match::new(request.plan(support::game("predator"), Audience::Headless).unwrap()).unwrap();
+        match_.start_round().unwrap();
+        assert_eq!(standing::round_title(match_.state()).unwrap().0, title);
     }
 }

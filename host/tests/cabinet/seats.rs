@@ -134,7 +134,9 @@ fn mods_hear_who_comes_and_goes_and_of_each_round_once() {
     let (mut browser, _) = server.join("Ana", None);
     assert_eq!(browser.next("table")["banner"]["text"], "j2 s1 r1");
     browser.until("table", |table| table["countdown"].is_null());
-    server.join("Bo", None).0.say(json!({"type": "leave"}));
+    let (mut other, _) = server.join("Bo", None);
+    browser.until("table", |table| table["banner"]["text"] == "j2 s1 r1 j3");
+    other.say(json!({"type": "leave"}));
     browser.until("table", |table| table["banner"]["text"] == "j2 s1 r1 j3 l3");
 }
 

@@ -147,7 +147,10 @@ fn mistakes_name_the_file_and_what_would_be_right() {
         ("return {crash = {}}".into(), "unknown field 'crash'; valid: effects, tune, tempo"),
         ("return {{notes = 'C4'}}".into(), "valid: effects, tune, tempo"),
         ("return {effects = 3}".into(), "effects must be a table"),
-        ("return {effects = {boom = {}}}".into(), "unknown event 'boom'; valid: crash, round_end, banner"),
+        (
+            "return {effects = {boom = {}}}".into(),
+            "unknown event 'boom'; valid: crash, respawn, round_end, banner",
+        ),
         ("return {tempo = 90}".into(), "tempo must be a function"),
         ("return {tune = {{notes = 'C4'}, {notes = 'H4'}}}".into(), "tune: part 2: 'H4' is not a note"),
         (crash("'C4'"), "effect crash: a part must be a table"),

@@ -46,3 +46,12 @@ export function fill(select, values, chosen, labels = values) {
   }
   if (values.includes(chosen) && select.value !== chosen) select.value = chosen;
 }
+
+/**
+ * Shows or hides a form's field together with its label.
+ * @param {HTMLElement} field
+ * @param {boolean} isShown
+ */
+export function showField(field, isShown) {
+  field.closest("label")?.toggleAttribute("hidden", !isShown);
+}

@@ -1,6 +1,6 @@
 // The join form.
 
-import { fill, find } from "./dom.js";
+import { fill, find, showField } from "./dom.js";
 import { recall, remember } from "./memory.js";
 
 /** @import { Game, Join } from "./protocol.js" */
@@ -17,15 +17,16 @@ name.value = recall("localStorage", "name") ?? "";
  */
 export function prepareForm({ sides, teams, lobby }, join) {
   // In a lobby there is time to choose afterwards.
-  const asksForSide = sides.length > 0 && !lobby;
-  find("allegiance", HTMLElement).hidden = !asksForSide;
+  const asksForTeam = Object.keys(teams).length > 0 && !lobby;
+  find("allegiance", HTMLElement).hidden = !asksForTeam;
+  showField(side, sides.length > 0);
   fill(side, sides, side.value);
   side.onchange = () => fill(team, teamNumbers(teams[side.value]), team.value);
   side.dispatchEvent(new Event("change"));
   find("join", HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
     remember("localStorage", "name", name.value);
-    const allegiance = asksForSide ? { side: side.value, team: Number(team.value) } : {};
+    const allegiance = asksForTeam ? { side: side.value || undefined, team: Number(team.value) } : {};
     join({ type: "join", name: name.value.trim(), ...allegiance });
   };
 }

@@ -1,6 +1,6 @@
 // Between matches: who is here, what is to be played, and how the last match ended.
 
-import { fill, find, make, write } from "./dom.js";
+import { fill, find, make, showField, write } from "./dom.js";
 import { teamNumbers } from "./entry.js";
 import { showSetup } from "./setup.js";
 
@@ -28,7 +28,7 @@ export class Lobby {
     this.#send = send;
     ready.onclick = () => send({ type: "ready", ready: !this.#self?.ready });
     side.onchange = () => send({ type: "side", side: side.value, team: 0 });
-    team.onchange = () => send({ type: "side", side: side.value, team: Number(team.value) });
+    team.onchange = () => send({ type: "side", side: side.value || null, team: Number(team.value) });
     find("go-on", HTMLElement).onclick = () => {
       this.#seenStandings = this.#room?.standings?.number ?? 0;
       this.#render();
@@ -71,7 +71,8 @@ export class Lobby {
     const isChoosing = room.stage === "choosing";
     find("choosing", HTMLElement).hidden = !isChoosing;
     find("chosen", HTMLElement).hidden = isChoosing;
-    find("own-allegiance", HTMLElement).hidden = !self?.side || isChoosing;
+    find("own-allegiance", HTMLElement).hidden = typeof self?.team !== "number" || isChoosing;
+    showField(side, game.sides.length > 0);
     fill(side, game.sides, self?.side ?? "");
     fill(team, teamNumbers(game.teams[side.value]), String(self?.team));
     showSetup(room, game, room.host !== null && room.host === this.#ownId, (choice) => this.#send({ type: "choose", ...choice }));
@@ -88,14 +89,14 @@ export class Lobby {
     /** @param {Person} person */
     const remarks = ({ id, side, team, pad, seat, ready, away }) => [
       id === host && "host",
-      side && `${side} team ${team}`,
+      teamName(side, team),
       pad && "gamepad",
       away ? "away" : setup && seat === null ? "waits for a seat" : ready && "ready",
     ];
     const rows = [
       ...people.map((person) => ({ ...person, remarks: remarks(person), isOwn: person.id === this.#ownId })),
       ...(setup?.chairs ?? []).map((chair) => {
-        return { ...chair, remarks: [chair.side, chair.bot ? "bot" : "keyboard"], isOwn: false, away: false, wins: 0 };
+        return { ...chair, remarks: [teamName(chair.side, chair.team), chair.bot ? "bot" : "keyboard"], isOwn: false, away: false, wins: 0 };
       }),
     ];
     const items = rows
@@ -108,6 +109,14 @@ export class Lobby {
       });
     find("people", HTMLElement).replaceChildren(...items);
   }
+}
+
+/**
+ * @param {string | null} side
+ * @param {number | null} team
+ */
+function teamName(side, team) {
+  return team === null ? side : `${side ?? ""} team ${team}`.trim();
 }
 
 /** @param {Standings} standings */

@@ -11,7 +11,7 @@
  * @property {string} instructions
  * @property {string} goal What wins a match.
  * @property {string[]} sides
- * @property {Record<string, number>} teams How many each side may have.
+ * @property {Record<string, number>} teams How many each side may have; in a game without sides, under "".
  * @property {string[]} buttons
  * @property {Record<string, string[] | undefined>} keys The `KeyboardEvent.code`s of each button.
  * @property {Record<string, string[] | undefined>} pad The gamepad's buttons for each.
@@ -34,8 +34,10 @@
 
 /**
  * @typedef {object} Setup
- * @property {{seat: number, name: string, bot: boolean, side: string | null, color: string}[]} chairs The seats of bots and of the keyboard.
+ * @property {{seat: number, name: string, bot: boolean, side: string | null, team: number | null, color: string}[]} chairs The seats of bots and of the keyboard.
  * @property {boolean} bots
+ * @property {number} teams How many there are in a game without sides; 0 for none.
+ * @property {number[]} team_counts What that can be.
  * @property {string} arena
  * @property {string[]} arenas
  * @property {string[]} mods
@@ -84,6 +86,8 @@
  * @property {string | null} notice
  * @property {number | null} countdown
  * @property {{text: string, color: string, serial: number} | null} banner
+ * @property {string[]} hud The mods' standing lines of text.
+ * @property {{name: string, score: number, color: string}[]} teams
  * @property {Player[]} players
  */
 
@@ -110,14 +114,14 @@
 /** @typedef {{type: "join", name: string, side?: string, team?: number}} Join */
 /** @typedef {Join | {type: "resume", token: string, if_away?: boolean} | {type: "watch", key: string}} Greeting */
 
-/** @typedef {{game?: string, arena?: string, mods?: string[], bots?: boolean, options?: Record<string, number>}} Choice */
+/** @typedef {{game?: string, arena?: string, mods?: string[], bots?: boolean, teams?: number, options?: Record<string, number>}} Choice */
 /**
  * @typedef {Greeting
  *   | {type: "hold", buttons: string[]}
  *   | {type: "seen"}
  *   | {type: "leave"}
  *   | {type: "ready", ready: boolean}
- *   | {type: "side", side: string, team: number}
+ *   | {type: "side", side: string | null, team: number}
  *   | {type: "pictures", wanted: boolean}
  *   | {type: "pad", plugged: boolean}
  *   | ({type: "choose"} & Choice)} Request

@@ -2,35 +2,21 @@
 
 import { find, make } from "./dom.js";
 
-/** @import { Player } from "./protocol.js" */
+/** @import { Player, Table } from "./protocol.js" */
 
 const teamList = find("teams", HTMLElement);
 const playerList = find("players", HTMLElement);
 
 /**
- * @param {Player[]} players
+ * @param {Table} table
  * @param {number | null} ownSeat It comes first, to be in sight however long the list is.
  */
-export function showScores(players, ownSeat) {
+export function showScores({ players, teams }, ownSeat) {
   /** @param {Player} player */
   const isOwn = (player) => player.seat === ownSeat;
   const ordered = [...players.filter(isOwn), ...players.filter((player) => !isOwn(player))];
-  teamList.replaceChildren(...teams(players).map(({ name, score, color }) => row(name, score, color)));
+  teamList.replaceChildren(...teams.map(({ name, score, color }) => row(name, score, color)));
   playerList.replaceChildren(...ordered.map((player) => playerRow(player, isOwn(player))));
-}
-
-/** @param {Player[]} players */
-function teams(players) {
-  /** @type {Map<string, {name: string, score: number, color: string}>} */
-  const totals = new Map();
-  for (const { side, team, score, color } of players) {
-    if (!side) continue;
-    const name = `${side} team ${team}`;
-    const total = totals.get(name) ?? { name, score: 0, color };
-    total.score += score;
-    totals.set(name, total);
-  }
-  return [...totals.values()].sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /**

@@ -18,7 +18,7 @@ const out = find("out", HTMLElement);
 const ring = find("ring", HTMLElement);
 
 /** @type {Table} */
-const EMPTY_TABLE = { type: "table", round: 0, notice: null, countdown: null, banner: null, players: [] };
+const EMPTY_TABLE = { type: "table", round: 0, notice: null, countdown: null, banner: null, hud: [], teams: [], players: [] };
 /** @type {You} */
 const NOBODY = { type: "you", id: null, seat: null, at: null, picture: false };
 
@@ -51,14 +51,15 @@ export class Screen {
     write(round, table.round ? `Round ${table.round}` : "");
     write(notice, table.notice ?? "");
     write(countdown, String(table.countdown ?? ""));
-    showScores(table.players, this.#you.seat);
+    write(find("hud", HTMLElement), table.hud.join("\n"));
+    showScores(table, this.#you.seat);
     this.#showOwn();
     this.#placeRing();
   }
 
   /** @param {You} you */
   showYou(you) {
-    if (you.seat !== this.#you.seat) showScores(this.#table.players, you.seat);
+    if (you.seat !== this.#you.seat) showScores(this.#table, you.seat);
     if (you.at && !this.#you.at) this.#announceArrival();
     this.#you = you;
     waiting.hidden = you.seat !== null;

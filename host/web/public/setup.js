@@ -1,12 +1,13 @@
 // The game, arena and mods of the next match: a form for the host, and a line for the others.
 
-import { fill, find, make, write } from "./dom.js";
+import { fill, find, make, showField, write } from "./dom.js";
 
 /** @import { Choice, Game, Room } from "./protocol.js" */
 
 const form = find("setup", HTMLElement);
 const games = find("games", HTMLSelectElement);
 const arenas = find("arenas", HTMLSelectElement);
+const teams = find("team-count", HTMLSelectElement);
 const switches = find("switches", HTMLElement);
 const options = find("options", HTMLElement);
 
@@ -27,6 +28,10 @@ export function showSetup({ setup, games: offered }, game, isHost, choose) {
   fill(arenas, setup.arenas, setup.arena);
   arenas.onchange = () => choose({ arena: arenas.value });
   arenas.disabled = setup.arenas.length === 0;
+  const counts = setup.team_counts.map(String);
+  fill(teams, counts, String(setup.teams), counts.map((count) => (count === "0" ? "off" : count)));
+  teams.onchange = () => choose({ teams: Number(teams.value) });
+  showField(teams, counts.length > 0);
 
   const [bots, ...mods] = inputs(switches, "checkbox", ["Bots fill the empty chairs", ...setup.all_mods]);
   bots.checked = setup.bots;

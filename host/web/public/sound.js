@@ -28,7 +28,8 @@ export class Sounds {
    * @param {boolean} isOther
    */
   fit({ sounds }, isOther) {
-    if (isOther) this.#effects.clear();
+    // Other names mean other mods, which may have given an old name a new sound.
+    if (isOther || String(sounds) !== String(this.#names)) this.#effects.clear();
     this.#names = sounds;
     this.#load();
   }

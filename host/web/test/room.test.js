@@ -97,3 +97,23 @@ test("a gamepad joins, works the lobby, steers, and pauses the match while it is
   await page.evaluate(() => window.plug());
   await until(page, () => !window.wire.table.notice && !window.wire.table.countdown);
 });
+
+test("the host makes teams, and the page shows a mod's line, badge and sound and names the winning team", async (t) => {
+  const { address } = await serve(t, null, "--rounds", "1");
+  const [host, bo] = await gather(t, address, ["Ana", "Bo"], PHONE);
+  await host.locator("#games").selectOption("Cervi");
+  await bo.getByRole("heading", { name: "Cervi" }).waitFor();
+  await host.locator("#team-count").selectOption("2");
+  await bo.getByLabel("In team").selectOption("0");
+  await until(host, () => window.wire.room.people.every(({ team }) => team === 0));
+  assert.match((await people(host)).join().replace(/\s+/g, " "), /Ana host · team 0,.*team 1 · bot,.*Bo team 0,.*team 1 · bot/);
+  for (const page of [host, bo]) await press(page, "Ready");
+  await bo.locator("#winner", { hasText: "Team 1 wins the match" }).waitFor();
+
+  const cheese = await serve(t, "predator", "-p", "prey=veteran", "-p", "predator=random", "--mod", "cheese");
+  const watcher = await visit(t, browser, cheese.watchLink);
+  await watcher.locator("#hud", { hasText: /Cheese eaten: [1-9]/ }).waitFor();
+  await watcher.locator("#players .badges", { hasText: "cheese" }).waitFor();
+  await until(watcher, () => window.wire.sound?.names.includes("nibble"));
+  assert.ok((await fetch(`${cheese.address}sounds/nibble`)).ok);
+});

@@ -13,6 +13,7 @@ pub struct Arena {
     pub tiles: Grid<Tile>,
     /// At least one, and none in a wall.
     pub starts: Vec<Cell>,
+    pub start_lines: Vec<usize>,
     header_line: usize,
 }
 
@@ -23,8 +24,8 @@ impl Arena {
         let (rows, columns) = reader.size()?;
         let header_line = reader.last_line;
         let tiles = reader.tiles(rows, columns)?;
-        let starts = reader.starts(&tiles)?;
-        Ok(Self { tiles, starts, header_line })
+        let (starts, start_lines) = reader.starts(&tiles)?.into_iter().unzip();
+        Ok(Self { tiles, starts, start_lines, header_line })
     }
 
     /// Advice for an arena that counts on the rule `brick_bonus_chance`.
@@ -137,12 +138,13 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'_, Lines> {
         Ok(())
     }
 
-    fn starts(&mut self, tiles: &Grid<Tile>) -> Result<Vec<Cell>> {
+    /// Each with the number of its line.
+    fn starts(&mut self, tiles: &Grid<Tile>) -> Result<Vec<(Cell, usize)>> {
         let (mut starts, mut announced) = (Vec::new(), None);
         while let Some(line) = self.next_line() {
             match line.numbers() {
                 Some([count]) if starts.is_empty() && announced.is_none() => announced = Some((line, count)),
-                _ => starts.push(start(line, tiles)?),
+                _ => starts.push((start(line, tiles)?, line.number)),
             }
         }
         if starts.is_empty() {

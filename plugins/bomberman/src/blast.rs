@@ -27,7 +27,7 @@ impl Field {
         self.burns_until = now + flame_ticks;
         while let Some(mut wave) = self.take_due_bombs(now) {
             for bomb in &wave {
-                self.ignite(bomb, &mut blast.burnt);
+                self.ignite(bomb, now, &mut blast.burnt);
             }
             blast.bombs.append(&mut wave);
         }
@@ -57,15 +57,14 @@ impl Field {
         (!due.is_empty()).then_some(due)
     }
 
-    fn ignite(&mut self, bomb: &Bomb, burnt: &mut Vec<Cell>) {
+    fn ignite(&mut self, bomb: &Bomb, now: Tick, burnt: &mut Vec<Cell>) {
         let first = burnt.len();
         burnt.push(bomb.cell());
         for direction in Direction::ALL {
             self.trace_arm(bomb, direction, burnt);
         }
         for &cell in &burnt[first..] {
-            let square = &mut self.squares[cell];
-            (square.burns_until, square.lit_by) = (self.burns_until, bomb.owner);
+            self.squares[cell].ignite(bomb.owner, now, self.burns_until);
         }
     }
 

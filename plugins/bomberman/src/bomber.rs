@@ -1,7 +1,7 @@
 //! A player's character, and what bonuses do to it.
 
 use cabinet_sdk::grid::{Cell, Direction};
-use cabinet_sdk::{Seat, Status};
+use cabinet_sdk::{Color, Seat, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::position::{Position, Speed};
@@ -13,6 +13,8 @@ use crate::{Bonus, Rules};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bomber {
     pub seat: Seat,
+    /// Its team's.
+    pub color: Color,
     pub position: Position,
     pub facing: Direction,
     /// Whether it moved in the last tick.
@@ -37,9 +39,10 @@ pub struct Bomber {
 }
 
 impl Bomber {
-    pub fn new(seat: Seat, start: Cell, rules: &Rules) -> Self {
+    pub fn new(seat: Seat, color: Color, start: Cell, rules: &Rules) -> Self {
         Self {
             seat,
+            color,
             position: Position::centre_of(start),
             facing: Direction::Down,
             walking: false,
@@ -106,6 +109,17 @@ impl Bomber {
         self.walking = false;
     }
 
+    pub fn put(&mut self, cell: Cell) {
+        (self.position, self.walking) = (Position::centre_of(cell), false);
+    }
+
+    /// It keeps its bonuses, and loses any curse.
+    pub fn revive(&mut self, cell: Cell) {
+        self.put(cell);
+        (self.died_at, self.curse, self.facing, self.steering) =
+            (None, None, Direction::Down, Steering::IDLE);
+    }
+
     /// Its badges count what it has gained since the start.
     pub fn status(&self, rules: &Rules) -> Status {
         let speed_gained = self.full_speed.0.abs_diff(Speed::new(rules.speed).0);
@@ -117,7 +131,7 @@ impl Bomber {
             (Bonus::Shield, self.shields),
         ];
         let badges = counts.into_iter().chain(self.curse.map(|curse| (curse, 1)));
-        let status = Status::new(self.is_alive(), self.seat.color()).at(self.position);
+        let status = Status::new(self.is_alive(), self.color).at(self.position);
         badges.fold(status, |status, (bonus, count)| status.with_badge(bonus.name(), count))
     }
 }

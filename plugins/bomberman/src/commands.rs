@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::field::{Bomb, Surface};
+use crate::queries::tile_at;
 use crate::rules::{MAX_FUSE_MS, MAX_POWER, TICK_MS, ticks};
 use crate::tile::Tile;
 use crate::{Bomberman, Bonus, Event};
@@ -46,6 +47,29 @@ pub enum Command {
         /// Which bonus.
         kind: Bonus,
     },
+    /// Kills a living player, whatever their shields.
+    Kill {
+        /// Who dies.
+        seat: Seat,
+    },
+    /// Brings a player back with their good bonuses. With no x and y, it finds a safe start far from enemies.
+    Respawn {
+        /// Who comes back.
+        seat: Seat,
+        /// The column, rounded to the nearest.
+        x: Option<f64>,
+        /// The row, rounded to the nearest.
+        y: Option<f64>,
+    },
+    /// Moves a living player to the middle of a tile of ground.
+    Teleport {
+        /// Who moves.
+        seat: Seat,
+        /// The column, rounded to the nearest.
+        x: f64,
+        /// The row, rounded to the nearest.
+        y: f64,
+    },
 }
 
 impl Bomberman {
@@ -63,7 +87,36 @@ impl Bomberman {
                 }
                 Ok(())
             }
+            Command::Kill { seat } => {
+                if self.bomber(seat)?.is_alive() {
+                    self.bombers[seat.index()].die(self.tick);
+                    events.push(Event::Death { seat, by: None });
+                }
+                Ok(())
+            }
+            Command::Respawn { seat, x, y } => {
+                ensure!(x.is_some() == y.is_some(), "respawn takes both x and y, or neither");
+                self.bomber(seat)?;
+                let cell =
+                    x.zip(y).map_or_else(|| self.safe_place(seat), |(x, y)| self.ground(tile_at(x, y)))?;
+                self.bombers[seat.index()].revive(cell);
+                events.push(Event::Respawn { seat });
+                Ok(())
+            }
+            Command::Teleport { seat, x, y } => {
+                let cell = self.ground(tile_at(x, y))?;
+                if self.bomber(seat)?.is_alive() {
+                    self.bombers[seat.index()].put(cell);
+                }
+                Ok(())
+            }
         }
+    }
+
+    fn ground(&self, Cell { x, y }: Cell) -> Result<Cell> {
+        let cell = self.on_map(x, y)?;
+        ensure!(self.field.squares[cell].surface == Surface::Ground, "({x}, {y}) is not ground");
+        Ok(cell)
     }
 
     fn on_map(&self, x: i32, y: i32) -> Result<Cell> {
@@ -103,8 +156,7 @@ impl Bomberman {
     }
 
     fn add_bomb(&mut self, bomb: Bomb) -> Result<()> {
-        let Cell { x, y } = bomb.cell();
-        ensure!(self.field.squares[bomb.cell()].surface == Surface::Ground, "({x}, {y}) is not ground");
+        self.ground(bomb.cell())?;
         ensure!(self.field.bombs.len() < MAX_BOMBS_ON_MAP, "the map holds at most {MAX_BOMBS_ON_MAP} bombs");
         self.field.place(bomb);
         Ok(())

@@ -53,7 +53,7 @@ fn draw_detailed(game: &Bomberman, canvas: &mut Canvas<'_>) {
     squares().for_each(|(cell, square)| draw_tile(game, cell, square.surface, canvas));
     bombers.iter().for_each(|bomber| draw_scorch(game, bomber, canvas));
     squares().for_each(|(cell, square)| draw_bonus(cell, square, game.tick, canvas));
-    game.field.bombs.iter().for_each(|bomb| draw_bomb(bomb, game.tick, canvas));
+    game.field.bombs.iter().for_each(|bomb| draw_bomb(game, bomb, canvas));
     squares().for_each(|(cell, square)| draw_flame(game, cell, square, canvas));
     squares().for_each(|(cell, square)| draw_rubble(cell, square, game.tick, canvas));
     for bomber in bombers {
@@ -81,7 +81,7 @@ fn draw_plain(game: &Bomberman, canvas: &mut Canvas<'_>) {
     }
     for bomber in game.living() {
         canvas.circle(bomber.position, 1.0, INK);
-        canvas.circle(bomber.position, 0.75, bomber.seat.color());
+        canvas.circle(bomber.position, 0.75, bomber.color);
     }
     game.field.bombs.iter().for_each(|bomb| canvas.circle(bomb.position, 0.5, INK));
 }
@@ -111,7 +111,7 @@ fn draw_tile(game: &Bomberman, cell: Cell, surface: Surface, canvas: &mut Canvas
 
 fn draw_scorch(game: &Bomberman, bomber: &Bomber, canvas: &mut Canvas<'_>) {
     if !bomber.is_alive() && game.field.squares[bomber.cell()].surface == Surface::Ground {
-        let color = bomber.seat.color();
+        let color = bomber.color;
         canvas
             .sprite(color, Rect::around(bomber.cell(), 1.0, 1.0), |sprite| tile::paint_scorch(color, sprite));
     }
@@ -129,13 +129,13 @@ fn draw_icon(bonus: Bonus, place: Rect, canvas: &mut Canvas<'_>) {
     canvas.sprite(bonus, place, |sprite| icon::paint(bonus, sprite));
 }
 
-fn draw_bomb(bomb: &Bomb, now: Tick, canvas: &mut Canvas<'_>) {
-    let left = bomb.explodes_at.saturating_sub(now);
+fn draw_bomb(game: &Bomberman, bomb: &Bomb, canvas: &mut Canvas<'_>) {
+    let left = bomb.explodes_at.saturating_sub(game.tick);
     let heat = 1.0 - (left as f32 / HEAT_TICKS as f32).min(1.0);
     // A steady beat, and on top of it one that gathers pace with the heat.
     let beats = (left % 80) as f32 / 80.0 - 4.0 * heat.powi(3);
     let (swell, heat) = (Frame::at(0.5 + 0.5 * wave(beats), 4), Frame::at(heat, 6));
-    let band = bomb.owner.map_or(tile::STONE, |owner| owner.color());
+    let band = bomb.owner.map_or(tile::STONE, |owner| game.teams.color(owner));
     let place = steady(Point::from(bomb.position) + (0.0, -0.07), 1.12, canvas);
     canvas
         .sprite((band, swell, heat), place, |sprite| bomb::paint(band, swell.share(), heat.share(), sprite));
@@ -167,7 +167,11 @@ fn draw_living(bomber: &Bomber, now: Tick, canvas: &mut Canvas<'_>) {
     let stride = ((at.x + at.y) * 0.75).rem_euclid(1.0);
     let pose = if bomber.walking { (stride * f32::from(robot::POSES)) as u8 } else { 0 };
     let mood = if bomber.curse.is_some() { Mood::Cursed } else { Mood::Fine };
-    draw_robot(Robot { seat: bomber.seat, facing: bomber.facing, pose, mood }, at, canvas);
+    draw_robot(
+        Robot { seat: bomber.seat, color: bomber.color, facing: bomber.facing, pose, mood },
+        at,
+        canvas,
+    );
 
     let flaring = now < bomber.shielded_until;
     if flaring || bomber.shields > 0 {
@@ -181,9 +185,15 @@ fn draw_living(bomber: &Bomber, now: Tick, canvas: &mut Canvas<'_>) {
 }
 
 fn draw_dying(bomber: &Bomber, ticks_dead: Tick, canvas: &mut Canvas<'_>) {
-    let (at, color) = (Point::from(bomber.position), bomber.seat.color());
+    let (at, color) = (Point::from(bomber.position), bomber.color);
     if ticks_dead < BURNT_TICKS {
-        let burnt = Robot { seat: bomber.seat, facing: Direction::Down, pose: 0, mood: Mood::Burnt };
+        let burnt = Robot {
+            seat: bomber.seat,
+            color: bomber.color,
+            facing: Direction::Down,
+            pose: 0,
+            mood: Mood::Burnt,
+        };
         draw_robot(burnt, at + (0.04 * wave(ticks_dead as f32 / 9.0), 0.0), canvas);
     } else if let Some(frame) = Frame::during(ticks_dead - BURNT_TICKS, BURST_TICKS) {
         let place = steady(at + ROBOT_OFFSET, 1.8, canvas);

@@ -29,13 +29,15 @@ pub struct Square {
     pub burns_until: Tick,
     /// Whose flame was the last here.
     pub lit_by: Option<Seat>,
+    /// Whose flames have joined in the present fire: a bit for each seat's number, and bit 0 for nobody's.
+    owners: u16,
     /// When its bricks were destroyed.
     pub crumbled_at: Option<Tick>,
 }
 
 impl Square {
     pub fn new(surface: Surface, bonus: Option<Bonus>) -> Self {
-        Self { surface, bonus, has_bomb: false, burns_until: 0, lit_by: None, crumbled_at: None }
+        Self { surface, bonus, has_bomb: false, burns_until: 0, lit_by: None, owners: 0, crumbled_at: None }
     }
 
     pub fn open_bonus(&self) -> Option<Bonus> {
@@ -48,6 +50,18 @@ impl Square {
 
     pub fn is_burning(&self, now: Tick) -> bool {
         now < self.burns_until
+    }
+
+    pub fn ignite(&mut self, owner: Option<Seat>, now: Tick, until: Tick) {
+        let earlier = if self.is_burning(now) { self.owners } else { 0 };
+        (self.burns_until, self.lit_by, self.owners) =
+            (until, owner, earlier | 1 << owner.map_or(0, Seat::number));
+    }
+
+    /// Whose flames have joined in the present fire, the last to come first.
+    pub fn flame_owners(&self) -> impl Iterator<Item = Option<Seat>> {
+        let all = (0..u16::BITS as u16).filter(|number| self.owners >> number & 1 == 1).map(Seat::new);
+        std::iter::once(self.lit_by).chain(all)
     }
 }
 

@@ -11,9 +11,11 @@ mod commands;
 mod drawing;
 mod field;
 mod forecast;
+mod layout;
 mod play;
 mod position;
 mod queries;
+mod respawning;
 mod rolling;
 mod rules;
 mod search;
@@ -25,9 +27,10 @@ mod walking;
 use std::cell::OnceCell;
 use std::time::Duration;
 
+use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
     Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Places, Rect, Result, Rng, Seat, Setup, Stage,
-    Status, ensure,
+    Status, Teams, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +59,9 @@ pub struct Bomberman {
     field: Field,
     /// By seat.
     bombers: Vec<Bomber>,
+    teams: Teams,
+    /// The arena's, for respawning.
+    starts: Vec<Cell>,
     rng: Rng,
     /// Shared by all the queries between two changes.
     #[serde(skip)]
@@ -70,6 +76,7 @@ impl Game for Bomberman {
                        be the last one alive.",
         revision: 2,
         seats: 2..=MAX_SEATS,
+        teams: true,
         table: &[Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie"), Chair::bot("veteran")],
         buttons: &["up", "down", "left", "right", "bomb"],
         one_shot: &["bomb"],
@@ -93,13 +100,16 @@ impl Game for Bomberman {
         }
         let mut rng = Rng::new(setup.seed);
         let field = Field::new(rolling::roll(&arena, &rules, &mut rng));
-        let mut starts: Vec<_> = arena.starts.iter().cycle().take(players).collect();
+        setup.warnings.extend(layout::doubts(&arena, &field.squares, players, rules.power));
+        let mut taken: Vec<_> = arena.starts.iter().cycle().take(players).collect();
         if rules.shuffle_starts {
-            rng.shuffle(&mut starts);
+            rng.shuffle(&mut taken);
         }
-        let bombers =
-            Seat::all().zip(starts).map(|(seat, &start)| Bomber::new(seat, start, &rules)).collect();
-        Ok(Self { rules, revision: setup.revision, tick: 0, field, bombers, rng, forecast: OnceCell::new() })
+        let teams = Teams::new(setup.players);
+        let bomber = |(seat, &start)| Bomber::new(seat, teams.color(seat), start, &rules);
+        let bombers = Seat::all().zip(taken).map(bomber).collect();
+        let (revision, starts, forecast) = (setup.revision, arena.starts, OnceCell::new());
+        Ok(Self { rules, revision, tick: 0, field, bombers, teams, starts, rng, forecast })
     }
 
     fn stage(&self) -> Stage {
@@ -117,7 +127,8 @@ impl Game for Bomberman {
     }
 
     fn outcome(&self) -> Option<Places> {
-        self.is_over().then(|| self.places())
+        let merit = |bomber: &Bomber| (!bomber.has_left).then(|| bomber.died_at.unwrap_or(Tick::MAX));
+        self.is_over().then(|| self.teams.places(self.bombers.iter().map(merit)))
     }
 
     fn status(&self, seat: Seat) -> Status {
@@ -174,15 +185,13 @@ impl Bomberman {
         self.bombers.iter().filter(|bomber| bomber.is_alive())
     }
 
-    fn is_over(&self) -> bool {
-        self.tick >= self.rules.round_ticks() || self.living().nth(1).is_none()
+    fn enemies_of(&self, seat: Seat) -> impl Iterator<Item = &Bomber> {
+        self.living().filter(move |other| !self.teams.are_together(seat, other.seat))
     }
 
-    fn places(&self) -> Places {
-        let merit = |bomber: &Bomber| (!bomber.has_left).then(|| bomber.died_at.unwrap_or(Tick::MAX));
-        let Places(places) = Places::by_merit(self.bombers.iter().map(merit));
-        let seats = places.into_iter().zip(&self.bombers);
-        Places(seats.map(|(place, bomber)| place.filter(|_| !bomber.has_left)).collect())
+    fn is_over(&self) -> bool {
+        self.tick >= self.rules.round_ticks()
+            || (!self.rules.open_ended && self.teams.is_decided(self.living().map(|bomber| bomber.seat)))
     }
 }
 

@@ -62,8 +62,13 @@ pub enum Event {
     Death {
         /// Who died.
         seat: Seat,
-        /// The bomb's owner; nil for a wall or a bomb without one.
+        /// The bomb's owner; nil for a wall, a command or a bomb without one.
         by: Option<Seat>,
+    },
+    /// A command brought a player back.
+    Respawn {
+        /// Who is back.
+        seat: Seat,
     },
 }
 
@@ -154,13 +159,16 @@ impl Bomberman {
         if !square.is_burning(self.tick) || self.tick < bomber.shielded_until {
             return;
         }
+        let is_spared =
+            |owner| !self.rules.friendly_fire && owner != seat && self.teams.are_together(owner, seat);
+        let Some(by) = square.flame_owners().find(|owner| !owner.is_some_and(is_spared)) else { return };
         if bomber.shields > 0 {
             bomber.shields -= 1;
             bomber.shielded_until = self.tick + self.rules.flame_ticks();
             events.push(Event::Shielded { seat });
         } else {
             bomber.die(self.tick);
-            events.push(Event::Death { seat, by: square.lit_by });
+            events.push(Event::Death { seat, by });
         }
     }
 }

@@ -49,7 +49,7 @@ pub enum Target {
     Brick,
     /// A good bonus on a safe tile.
     Bonus,
-    /// Another living player.
+    /// A living player who is no team-mate.
     Enemy,
 }
 
@@ -138,8 +138,7 @@ fn nearest_bonus(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
 }
 
 fn nearest_enemy(game: &Bomberman, search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
-    let enemies = game.living().filter(|other| other.seat != search.walker.seat);
-    let cells: Vec<Cell> = enemies.map(Bomber::cell).collect();
+    let cells: Vec<Cell> = game.enemies_of(search.walker.seat).map(Bomber::cell).collect();
     search.find(cost, |way| cells.contains(&way.end).then_some(way))
 }
 
@@ -149,7 +148,7 @@ fn one_step_on(way: Way, is_goal: impl Fn(Cell) -> bool) -> Option<Way> {
 }
 
 /// What is not a number is off the map.
-fn tile_at(x: f64, y: f64) -> Cell {
+pub(crate) fn tile_at(x: f64, y: f64) -> Cell {
     let whole = |value: f64| if value.is_nan() { -1 } else { value.round() as i32 };
     Cell::new(whole(x), whole(y))
 }

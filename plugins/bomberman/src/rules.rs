@@ -46,6 +46,10 @@ pub struct Rules {
     pub brick_bonus_chance: f64,
     /// Whether the players' starts are dealt out anew for each round, so that no seat has the best.
     pub shuffle_starts: bool,
+    /// Whether a team-mate's flames hurt. One's own always do.
+    pub friendly_fire: bool,
+    /// Whether only the time limit or a mod ends a round, however few are left.
+    pub open_ended: bool,
 }
 
 impl Default for Rules {
@@ -60,6 +64,8 @@ impl Default for Rules {
             curse_ms: 15_000,
             brick_bonus_chance: 0.0,
             shuffle_starts: false,
+            friendly_fire: true,
+            open_ended: false,
         }
     }
 }

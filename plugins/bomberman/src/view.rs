@@ -25,6 +25,8 @@ pub struct View {
 #[derive(Serialize)]
 struct PlayerView {
     seat: Seat,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    team: Option<u8>,
     x: f64,
     y: f64,
     alive: bool,
@@ -68,11 +70,12 @@ impl View {
                 }
             }
         }
+        let player = |bomber: &Bomber| PlayerView::new(bomber, game.teams.number(bomber.seat));
         Self {
             width: squares.width(),
             height: squares.height(),
-            me: viewer.and_then(|seat| game.bombers.get(seat.index())).map(PlayerView::new),
-            players: game.bombers.iter().map(PlayerView::new).collect(),
+            me: viewer.and_then(|seat| game.bombers.get(seat.index())).map(player),
+            players: game.bombers.iter().map(player).collect(),
             bombs: game.field.bombs.iter().map(|bomb| BombView::new(bomb, game.tick)).collect(),
             flames,
             bonuses,
@@ -82,10 +85,10 @@ impl View {
 }
 
 impl PlayerView {
-    fn new(bomber: &Bomber) -> Self {
+    fn new(bomber: &Bomber, team: Option<u8>) -> Self {
         let &Bomber { seat, bombs, power, shields, kick, curse, .. } = bomber;
         let ((x, y), speed) = (bomber.position.in_tiles(), bomber.speed().tiles_a_second());
-        Self { seat, x, y, alive: bomber.is_alive(), bombs, power, speed, shields, kick, curse }
+        Self { seat, team, x, y, alive: bomber.is_alive(), bombs, power, speed, shields, kick, curse }
     }
 }
 

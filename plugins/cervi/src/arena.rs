@@ -45,6 +45,17 @@ impl Arena {
         Ok(Self { width: file.width.0, height: file.height.0, walls })
     }
 
+    /// A warning for each wall that lies wholly outside the field. `text` is what was parsed.
+    pub fn stray_walls(&self, text: &str) -> impl Iterator<Item = Error> {
+        let list = text.lines().position(|line| line.starts_with("walls")).map_or(1, |index| index + 1);
+        let (width, height) = (self.width, self.height);
+        (1..).zip(&self.walls).filter(move |(_, wall)| !wall.touches(width, height)).map(
+            move |(number, _)| {
+                Error::in_arena(list, format!("wall {number} lies outside the field of {width}x{height}"))
+            },
+        )
+    }
+
     /// A field with the walls and no trails.
     pub fn empty_field(&self) -> Field {
         let mut field = Field::new(self.width, self.height);
@@ -68,6 +79,13 @@ impl Wall {
     pub fn build(self, field: &mut Field) {
         let (rows, (_, height)) = (self.rows(), field.size());
         (rows.start.max(0)..rows.end.min(height)).for_each(|y| field.fill(y, self.columns(y)));
+    }
+
+    fn touches(self, width: i32, height: i32) -> bool {
+        let rows = self.rows();
+        (rows.start.max(0)..rows.end.min(height))
+            .map(|y| self.columns(y))
+            .any(|it| it.start < width && it.end > 0)
     }
 
     fn rows(self) -> Range<i32> {

@@ -1,14 +1,15 @@
 //! What mods may do to a round.
 
-use cabinet_sdk::{Result, Seat, ensure};
+use cabinet_sdk::{Error, Result, Seat, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Cervi;
 use crate::arena::{MAX_WALLS, Wall};
 use crate::picture::Picture;
-use crate::rules::MAX_SPEED;
+use crate::rules::{MAX_ROTATION_SPEED, MAX_SPEED, MIN_ROTATION_SPEED};
 use crate::trail::Trail;
+use crate::worm::{Fate, Vector, Worm};
+use crate::{Cause, Cervi, Event, placing};
 
 /// A change to the round, between ticks.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -22,6 +23,15 @@ pub enum Command {
         /// Pixels a second.
         #[schemars(range(min = 1, max = MAX_SPEED))]
         speed: f64,
+    },
+    /// Sets how sharply a worm turns.
+    SetRotationSpeed {
+        /// Whose worm.
+        #[schemars(range(min = 1, max = crate::MAX_WORMS))]
+        seat: Seat,
+        /// Its tightest circle has a radius of 150 divided by this.
+        #[schemars(range(min = MIN_ROTATION_SPEED, max = MAX_ROTATION_SPEED))]
+        rotation_speed: f64,
     },
     /// Lifts or lowers a worm's pen. With it up, the worm leaves no trail but can still crash.
     SetPen {
@@ -48,15 +58,49 @@ pub enum Command {
     },
     /// Wipes every trail. Walls stay.
     ClearTrails {},
+    /// Crashes a living worm.
+    Kill {
+        /// Whose worm.
+        #[schemars(range(min = 1, max = crate::MAX_WORMS))]
+        seat: Seat,
+    },
+    /// Starts a worm afresh, facing the longest free way. With no x and y, it finds a place with room.
+    Respawn {
+        /// Whose worm.
+        #[schemars(range(min = 1, max = crate::MAX_WORMS))]
+        seat: Seat,
+        /// Pixels from the left edge.
+        #[schemars(range(min = 0, max = 4096))]
+        x: Option<f64>,
+        /// Pixels from the top edge.
+        #[schemars(range(min = 0, max = 4096))]
+        y: Option<f64>,
+    },
+    /// Moves a living worm's head, which keeps its heading and speed.
+    Teleport {
+        /// Whose worm.
+        #[schemars(range(min = 1, max = crate::MAX_WORMS))]
+        seat: Seat,
+        /// Pixels from the left edge.
+        #[schemars(range(min = 0, max = 4096))]
+        x: f64,
+        /// Pixels from the top edge.
+        #[schemars(range(min = 0, max = 4096))]
+        y: f64,
+    },
 }
 
 impl Cervi {
-    pub(crate) fn carry_out(&mut self, command: Command) -> Result<()> {
+    pub(crate) fn carry_out(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
         match command {
             Command::SetSpeed { seat, speed } => {
                 let index = self.index_of(seat)?;
                 self.worms[index].speed = speed;
                 self.worms[index].target_speed = speed;
+            }
+            Command::SetRotationSpeed { seat, rotation_speed } => {
+                let index = self.index_of(seat)?;
+                self.worms[index].rotation_speed = rotation_speed;
             }
             Command::SetPen { seat, down } => {
                 let index = self.index_of(seat)?;
@@ -74,7 +118,51 @@ impl Cervi {
                 self.trails.iter_mut().for_each(Trail::clear);
                 self.picture = Picture::default();
             }
+            Command::Kill { seat } => self.kill(seat, events)?,
+            Command::Respawn { seat, x, y } => {
+                ensure!(x.is_some() == y.is_some(), "respawn takes both x and y, or neither");
+                self.respawn(seat, x.zip(y).map(|(x, y)| self.open_place(x, y)).transpose()?)?;
+                events.push(Event::Respawn { seat });
+            }
+            Command::Teleport { seat, x, y } => {
+                let (position, worm) = (self.open_place(x, y)?, self.seated_worm(seat)?);
+                if worm.is_alive() {
+                    (worm.head.position, worm.head.cell) = (position, position.cell());
+                }
+            }
         }
         Ok(())
+    }
+
+    fn kill(&mut self, seat: Seat, events: &mut Vec<Event>) -> Result<()> {
+        let (tick, worm) = (self.ticks, self.seated_worm(seat)?);
+        if worm.is_alive() {
+            worm.fate = Fate::Crashed { tick };
+            self.hurry_survivors(1);
+            events.push(Event::Crash { seat, cause: Cause::Killed, by: None });
+        }
+        Ok(())
+    }
+
+    fn respawn(&mut self, seat: Seat, position: Option<Vector>) -> Result<()> {
+        let before = *self.seated_worm(seat)?;
+        let position =
+            position.unwrap_or_else(|| placing::roomy_spot(&self.worms, &self.field, &mut self.rng));
+        let angle = placing::longest_way(position, &self.field);
+        let afresh = Worm::new(position, angle, before.target_speed, before.rotation_speed);
+        self.worms[seat.index()] = Worm { pen_down: before.pen_down, ..afresh };
+        Ok(())
+    }
+
+    fn seated_worm(&mut self, seat: Seat) -> Result<&mut Worm> {
+        let worm = self.worms.get_mut(seat.index()).filter(|worm| worm.fate != Fate::Left);
+        worm.ok_or_else(|| Error::new(format!("nobody is in seat {seat}")))
+    }
+
+    fn open_place(&self, x: f64, y: f64) -> Result<Vector> {
+        let (position, (width, height)) = (Vector { x, y }, self.field.size());
+        ensure!(self.field.contains(position.cell()), "({x}, {y}) is off the field of {width}x{height}");
+        ensure!(!self.arena.walls.iter().any(|wall| wall.covers(position.cell())), "({x}, {y}) is in a wall");
+        Ok(position)
     }
 }

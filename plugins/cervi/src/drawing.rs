@@ -19,7 +19,7 @@ pub fn draw(game: &Cervi, canvas: &mut Canvas<'_>) {
     // Markers stay legible when a large field is shrunk to fit.
     let size = (1.0 / canvas.scale()).clamp(1.0, 4.0);
     for (seat, worm) in Seat::all().zip(&game.worms) {
-        let marker = Marker::new(seat, worm, size);
+        let marker = Marker::new(seat, game.teams.color(seat), worm, size);
         match worm.fate {
             Fate::Alive => {
                 if game.ticks == 0 {
@@ -48,9 +48,9 @@ struct Marker {
 }
 
 impl Marker {
-    fn new(seat: Seat, worm: &Worm, size: f32) -> Self {
+    fn new(seat: Seat, color: Color, worm: &Worm, size: f32) -> Self {
         let (at, angle) = (worm.head.position.to_point(), worm.head.heading.angle() as f32);
-        Self { seat, at, angle, color: seat.color(), size }
+        Self { seat, at, angle, color, size }
     }
 
     /// The point at this distance from the head, `turn` radians from the heading.

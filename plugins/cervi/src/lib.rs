@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use cabinet_sdk::{
     Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Places, Rect, Result, Rng, Seat, Setup, Stage,
-    Status, ensure,
+    Status, Teams, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -44,9 +44,15 @@ pub struct Cervi {
     field: Field,
     worms: Vec<Worm>,
     trails: Vec<Trail>,
+    teams: Teams,
     speed_up: f64,
     rotation_loss: f64,
+    open_ended: bool,
+    /// The last tick of the round, if it has a time limit.
+    time_limit: Option<u32>,
     ticks: u32,
+    /// For where worms respawn.
+    rng: Rng,
     #[serde(skip)]
     picture: Picture,
 }
@@ -58,6 +64,7 @@ impl Game for Cervi {
         instructions: "Your worm never stops growing. Steer it left and right, away from the edges, the \
                        walls and every trail, its own too. The last worm moving wins.",
         seats: 2..=MAX_WORMS as u16,
+        teams: true,
         table: &[Chair::bot("veteran"), Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie")],
         buttons: &["left", "right"],
         think_every: 2,
@@ -75,16 +82,21 @@ impl Game for Cervi {
         let (rules, players) = (setup.rules, setup.players.len());
         ensure!((2..=MAX_WORMS).contains(&players), "Cervi takes 2 to {MAX_WORMS} players, not {players}");
         let arena = Arena::parse(setup.arena)?;
-        let field = arena.empty_field();
-        let worms = placing::place(&rules, players, &field, &mut Rng::new(setup.seed))?;
+        setup.warnings.extend(arena.stray_walls(setup.arena));
+        let (field, mut rng) = (arena.empty_field(), Rng::new(setup.seed));
+        let worms = placing::place(&rules, players, &field, &mut rng)?;
         Ok(Self {
             arena,
             field,
             worms,
             trails: (0..players).map(|_| Trail::new()).collect(),
+            teams: Teams::new(setup.players),
             speed_up: rules.speed_up,
             rotation_loss: rules.rotation_loss,
+            open_ended: rules.open_ended,
+            time_limit: (rules.round_seconds > 0).then(|| rules.round_seconds * 1000 / worm::STEPS_PER_TICK),
             ticks: 0,
+            rng,
             picture: Picture::default(),
         })
     }
@@ -102,12 +114,15 @@ impl Game for Cervi {
     }
 
     fn outcome(&self) -> Option<Places> {
-        self.is_over().then(|| self.places())
+        let merit = |worm: &Worm| Some(worm.fate).filter(|fate| *fate != Fate::Left);
+        self.is_over().then(|| self.teams.places(self.worms.iter().map(merit)))
     }
 
     fn status(&self, seat: Seat) -> Status {
         match self.worms.get(seat.index()) {
-            Some(worm) => Status::new(worm.is_alive(), seat.color()).at(worm.head.position.to_point()),
+            Some(worm) => {
+                Status::new(worm.is_alive(), self.teams.color(seat)).at(worm.head.position.to_point())
+            }
             None => Status::new(false, seat.color()),
         }
     }
@@ -126,12 +141,16 @@ impl Game for Cervi {
         }
     }
 
-    fn command(&mut self, command: Command, _events: &mut Vec<Event>) -> Result<()> {
-        self.carry_out(command)
+    fn command(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
+        self.carry_out(command, events)
     }
 
     fn query(&self, seat: Seat, query: Query, cost: &mut Cost) -> Result<impl Serialize> {
         query.answer(&self.worms[self.index_of(seat)?], &self.field, cost)
+    }
+
+    fn imagine(&self, _seat: Seat, seed: u64) -> Self {
+        Self { rng: Rng::new(seed), ..self.clone() }
     }
 }
 

@@ -76,7 +76,7 @@ impl Layer {
             let dots = trail.dots();
             for (index, dot) in dots.iter().enumerate().skip(*painted) {
                 let from = dots[..index].last().filter(|before| before.adjoins(*dot)).unwrap_or(dot);
-                brighten(&mut canvas, from.to_point(), dot.to_point(), seat.color());
+                brighten(&mut canvas, from.to_point(), dot.to_point(), game.teams.color(seat));
             }
             *painted = dots.len();
         }

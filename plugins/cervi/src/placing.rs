@@ -1,4 +1,4 @@
-//! Where the worms start.
+//! Where the worms start, and respawn.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -15,6 +15,9 @@ const ELBOW_ROOM: i32 = 5;
 const RUNWAY: i32 = 30;
 const LAYOUTS_TRIED: usize = 300;
 const SPOTS_TRIED: usize = 60;
+/// For a respawn: the headings that are compared, and the free way beyond which all are as good.
+const HEADINGS: u8 = 16;
+const AMPLE_WAY: i32 = 200;
 
 /// A position and an angle.
 type Pose = (Vector, f64);
@@ -36,6 +39,35 @@ pub fn place(rules: &Rules, count: usize, field: &Field, rng: &mut Rng) -> Resul
     }
     let worm = |((position, angle), speed)| Worm::new(position, angle, speed, rules.rotation_speed);
     Ok(poses.into_iter().zip(speeds).map(worm).collect())
+}
+
+/// The best of some random spots: clear all round, far from the living heads, and with a way out.
+pub fn roomy_spot(worms: &[Worm], field: &Field, rng: &mut Rng) -> Vector {
+    let (width, height) = field.size();
+    let mut within = |extent: i32| rng.within(0.0..f64::from(extent - 1));
+    let spots = (0..5 * SPOTS_TRIED).map(|_| Vector { x: within(width), y: within(height) });
+    let merit = |&spot: &Vector| {
+        let clearing =
+            (0..=28).step_by(4).take_while(|&reach| field.is_clear_around(spot.cell(), reach)).count();
+        let heads = worms.iter().filter(|worm| worm.is_alive()).map(|worm| worm.head.position.distance(spot));
+        let gap = heads.fold(2.0 * MIN_DISTANCE, f64::min) as usize;
+        (clearing > 0, (4 * clearing).min(gap / 3), free_way((spot, longest_way(spot, field)), field))
+    };
+    spots.max_by_key(merit).expect("some spots are tried")
+}
+
+/// The heading with the most room ahead, and of those the nearest to the centre's bearing.
+pub fn longest_way(position: Vector, field: &Field) -> f64 {
+    let inwards = center(field).moved(position, -1.0).angle();
+    let turns = (0..HEADINGS).map(|n| f64::from(n.div_ceil(2)) * if n % 2 == 0 { 1.0 } else { -1.0 });
+    let angles = turns.map(|turn| inwards + TAU * turn / f64::from(HEADINGS));
+    angles.min_by_key(|&angle| -free_way((position, angle), field)).unwrap_or(inwards)
+}
+
+fn free_way((position, angle): Pose, field: &Field) -> i32 {
+    let heading = Vector::towards(angle);
+    let is_free = |distance: &i32| !field.is_set(position.moved(heading, (*distance).into()).cell());
+    (1..=AMPLE_WAY).take_while(is_free).last().unwrap_or(0)
 }
 
 fn given(starts: &[Start], speeds: &mut [f64]) -> Result<Vec<Pose>> {

@@ -8,7 +8,7 @@ pub const MAX_SPEED: f64 = 1000.0;
 /// A turning radius of 150 pixels.
 pub const MIN_ROTATION_SPEED: f64 = 1.0;
 /// A turning radius of 5 pixels, which keeps a worm's probes well off its own fresh trail.
-const MAX_ROTATION_SPEED: f64 = 30.0;
+pub const MAX_ROTATION_SPEED: f64 = 30.0;
 
 /// The settings of a round.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +32,11 @@ pub struct Rules {
     /// What each crash takes from the survivors' rotation speeds, down to 1.
     #[schemars(title = "Wider per crash", range(min = 0, max = MAX_ROTATION_SPEED))]
     pub rotation_loss: f64,
+    /// The time limit of a round, at which the survivors draw; 0 for none.
+    #[schemars(title = "Time limit (s)", range(max = 86_400))]
+    pub round_seconds: u32,
+    /// Whether only the time limit or a mod ends a round, however few are left.
+    pub open_ended: bool,
     /// A list of {x, y, degrees, speed} by seat, used instead of the placing.
     pub starts: Option<Vec<Start>>,
 }
@@ -45,6 +50,8 @@ impl Default for Rules {
             rotation_speed: 10.0,
             speed_up: 20.0,
             rotation_loss: 0.0,
+            round_seconds: 0,
+            open_ended: false,
             starts: None,
         }
     }

@@ -1,6 +1,6 @@
 //! One tick of the round.
 
-use cabinet_sdk::{Buttons, Places, Seat};
+use cabinet_sdk::{Buttons, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -26,6 +26,11 @@ pub enum Event {
         #[serde(skip_serializing_if = "Option::is_none")]
         by: Option<Seat>,
     },
+    /// A command brought a worm back.
+    Respawn {
+        /// Whose worm.
+        seat: Seat,
+    },
 }
 
 /// What a worm hit.
@@ -38,6 +43,8 @@ pub enum Cause {
     Wall,
     /// A trail, perhaps its own.
     Trail,
+    /// The command `kill`.
+    Killed,
 }
 
 impl Cervi {
@@ -64,13 +71,9 @@ impl Cervi {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.worms.iter().filter(|worm| worm.is_alive()).count() <= 1
-    }
-
-    pub(crate) fn places(&self) -> Places {
-        let Places(ranks) = Places::by_merit(self.worms.iter().map(|worm| worm.fate));
-        let seated = ranks.into_iter().zip(&self.worms);
-        Places(seated.map(|(rank, worm)| rank.filter(|_| worm.fate != Fate::Left)).collect())
+        let living = Seat::all().zip(&self.worms).filter(|(_, worm)| worm.is_alive()).map(|(seat, _)| seat);
+        self.time_limit.is_some_and(|limit| self.ticks >= limit)
+            || (!self.open_ended && self.teams.is_decided(living))
     }
 
     /// Takes every worm through the whole tick as if nothing were in its way, which is far quicker
@@ -118,7 +121,7 @@ impl Cervi {
         (Cause::Trail, nearest.map(|(_, seat)| seat))
     }
 
-    fn hurry_survivors(&mut self, crashes: usize) {
+    pub(crate) fn hurry_survivors(&mut self, crashes: usize) {
         let (gain, loss) = (self.speed_up * crashes as f64, self.rotation_loss * crashes as f64);
         for worm in self.worms.iter_mut().filter(|worm| worm.is_alive()) {
             worm.target_speed = (worm.target_speed + gain).min(MAX_SPEED);

@@ -17,6 +17,8 @@ pub struct View {
 #[derive(Clone, Copy, Serialize)]
 struct WormView {
     seat: Seat,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    team: Option<u8>,
     x: f64,
     y: f64,
     angle: f64,
@@ -27,8 +29,9 @@ struct WormView {
 
 impl View {
     pub fn new(game: &Cervi, viewer: Option<Seat>) -> Self {
-        let worms = game.worms.iter().enumerate().map(|(index, worm)| WormView {
-            seat: Seat::from_index(index),
+        let worms = Seat::all().zip(&game.worms).map(|(seat, worm)| WormView {
+            seat,
+            team: game.teams.number(seat),
             x: worm.head.position.x,
             y: worm.head.position.y,
             angle: worm.head.heading.angle(),

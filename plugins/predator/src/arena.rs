@@ -49,7 +49,8 @@ fn without_comment(line: &str) -> &str {
 fn check_row(row: &str, above: &[&str]) -> Result<(), String> {
     let (length, width) = (row.len(), above.first().map_or(row.len(), |first| first.len()));
     if let Some((tile, place)) = row.chars().zip(1..).find(|(tile, _)| !".#CMcm".contains(*tile)) {
-        Err(format!("unknown tile {tile:?} in cell {place}; valid: . # C M"))
+        let hint = if row.contains('#') { "; a comment starts with `;`, since # is a wall" } else { "" };
+        Err(format!("unknown tile {tile:?} in cell {place}; valid: . # C M{hint}"))
     } else if length > MAX_SIDE {
         Err(format!("this row has {length} cells; the most is {MAX_SIDE}"))
     } else if length != width {

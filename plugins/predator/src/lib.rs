@@ -21,9 +21,10 @@ mod view;
 use std::cell::OnceCell;
 use std::time::Duration;
 
+use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
-    Buttons, Canvas, Chair, Color, Cost, Error, Game, Info, Look, Places, Player, Result, Rng, Seat, Setup,
-    Stage, Status, ensure,
+    Buttons, Canvas, Chair, Color, Cost, Error, Game, Info, Look, Places, Player, Point, Result, Rng, Seat,
+    Setup, Stage, Status, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -32,9 +33,11 @@ use board::Board;
 use census::Census;
 pub use commands::{Command, Tile};
 pub use movement::Event;
-use piece::{Piece, Side};
+use piece::Piece;
+pub use piece::Side;
 pub use queries::Query;
 pub use rules::Rules;
+use sight::Sight;
 
 const MAX_PIECES: u16 = 256;
 
@@ -89,6 +92,7 @@ impl Game for Predator {
             rng: Rng::new(setup.seed),
         };
         game.place_all(setup.players, arena.starts)?;
+        setup.warnings.extend(game.walled_apart());
         Ok(game)
     }
 
@@ -111,7 +115,9 @@ impl Game for Predator {
 
     fn status(&self, seat: Seat) -> Status {
         match self.piece(seat) {
-            Ok(piece) => Status::new(piece.is_alive(), piece.color()).at(piece.cell),
+            Ok(piece) => Status::new(piece.is_alive(), piece.color())
+                .at(piece.cell)
+                .on_side(piece.side.name(), piece.team),
             Err(_) => Status::new(false, Color::WHITE),
         }
     }
@@ -148,6 +154,10 @@ impl Game for Predator {
     fn imagine(&self, seat: Seat, seed: u64) -> Self {
         self.with_hidden_redrawn(seat, Rng::new(seed))
     }
+
+    fn sees(&self, seat: Seat, Point { x, y }: Point) -> bool {
+        Sight::new(self, &[seat]).surrounds(Cell::new(x.round() as i32, y.round() as i32))
+    }
 }
 
 impl Predator {
@@ -182,10 +192,11 @@ impl Predator {
     }
 
     fn winning_side(&self) -> Option<Side> {
+        let is_time_up = self.moves_left() == Some(0);
         if self.prey_has_played && !self.on_board().any(|piece| piece.side == Side::Prey) {
-            Some(Side::Predator)
+            (is_time_up || !self.rules.open_ended).then_some(Side::Predator)
         } else {
-            (self.moves_left() == Some(0)).then_some(Side::Prey)
+            is_time_up.then_some(Side::Prey)
         }
     }
 }

@@ -25,6 +25,23 @@ pub enum Event {
         /// The row where the predator now stands.
         y: i32,
     },
+    /// The command `kill` took a piece off the board.
+    Death {
+        /// Whose piece.
+        seat: Seat,
+    },
+    /// A command brought a piece back.
+    Respawn {
+        /// Whose piece.
+        seat: Seat,
+    },
+    /// A command put a piece on another side, or in another team.
+    SideChange {
+        /// Whose piece.
+        seat: Seat,
+        /// What it is now.
+        side: Side,
+    },
 }
 
 /// One piece's move. It stays when `to` is `from`.

@@ -1,7 +1,8 @@
 //! A cat or a mouse.
 
 use cabinet_sdk::grid::{Cell, Direction};
-use cabinet_sdk::{Color, Error, Player, Result, Seat, ensure};
+use cabinet_sdk::{Color, Error, Player, Result, Seat};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{MAX_TEAMS, Rules};
@@ -11,15 +12,22 @@ const PREY_COLORS: [u32; MAX_TEAMS as usize] =
 const PREDATOR_COLORS: [u32; MAX_TEAMS as usize] =
     [0xff9c38, 0xff5f56, 0xf8dc4a, 0xff86c4, 0xc4875a, 0xffd9ae, 0xe052d8, 0xc9a227, 0xd43d6a, 0xd9601c];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// What a piece is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
+    /// A mouse.
     Prey,
+    /// A cat.
     Predator,
 }
 
 impl Side {
-    pub fn opponent(self) -> Self {
+    pub(crate) fn name(self) -> &'static str {
+        if self == Self::Prey { "prey" } else { "predator" }
+    }
+
+    pub(crate) fn opponent(self) -> Self {
         match self {
             Self::Prey => Self::Predator,
             Self::Predator => Self::Prey,
@@ -54,13 +62,11 @@ impl Piece {
 
     /// A piece that has yet to be [`put`](Self::put) on the board.
     pub fn new(seat: Seat, player: &Player, rules: &Rules) -> Result<Self> {
-        let (word, team) = (player.side.as_deref().unwrap_or_default(), player.team.unwrap_or(0));
-        let (side, teams) = match word {
-            "prey" => (Side::Prey, rules.prey_teams),
-            "predator" => (Side::Predator, rules.predator_teams),
-            _ => return Err(Error::new(format!("seat {seat} needs a side: prey or predator"))),
-        };
-        ensure!(team < teams, "there is no {word} team {team}; {word}_teams is {teams}, numbered from 0");
+        let side =
+            [Side::Prey, Side::Predator].into_iter().find(|it| player.side.as_deref() == Some(it.name()));
+        let side = side.ok_or_else(|| Error::new(format!("seat {seat} needs a side: prey or predator")))?;
+        let team = player.team.unwrap_or(0);
+        rules.check_team(side, team)?;
         let (name, cell) = (player.name.clone(), Cell::new(0, 0));
         Ok(Self { seat, name, side, team, cell, from: cell, facing: Self::AT_REST, fate: Fate::Alive })
     }

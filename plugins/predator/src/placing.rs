@@ -1,12 +1,13 @@
-//! Where pieces land: at the start, on joining, and in a bot's imagination.
+//! Where pieces land: at the start, on joining or respawning, and in a bot's imagination.
 
 use std::cell::OnceCell;
 
 use cabinet_sdk::grid::{Cell, Grid};
-use cabinet_sdk::{Error, Player, Result, Rng, Seat, ensure};
+use cabinet_sdk::{Cost, Error, Player, Result, Rng, Seat, ensure};
 
 use crate::Predator;
 use crate::piece::{Fate, Piece, Side};
+use crate::search::Flood;
 use crate::sight::Sight;
 
 impl Predator {
@@ -41,6 +42,25 @@ impl Predator {
         let cell = free[self.rng.below(free.len())];
         self.admit(piece, cell);
         Ok(())
+    }
+
+    /// Any free cell that is more than two steps from the other side, or failing that, any at all.
+    pub(crate) fn safe_cell(&mut self, seat: Seat) -> Result<Cell> {
+        let (threatened, free) =
+            (self.within_two_steps_of(self.piece(seat)?.side.opponent()), self.free_cells());
+        let safe: Vec<_> = free.iter().copied().filter(|&cell| !threatened[cell]).collect();
+        let choice = self.rng.pick(if safe.is_empty() { &free } else { &safe });
+        choice.copied().ok_or_else(|| Error::new("the board has no free cell"))
+    }
+
+    /// A warning, if a mouse starts where no cat can ever come.
+    pub(crate) fn walled_apart(&self) -> Option<Error> {
+        let cells = |side| self.on_board().filter(move |piece| piece.side == side).map(|piece| piece.cell);
+        let cats: Vec<_> = cells(Side::Predator).collect();
+        let mut flood = Flood::new(&self.board, &cats);
+        let is_safe_for_good = |mouse| flood.steps_to(mouse, &mut Cost::default()).is_none();
+        (!cats.is_empty() && cells(Side::Prey).any(is_safe_for_good))
+            .then(|| Error::new("walls part a mouse from every cat, so it can't be caught"))
     }
 
     /// A copy that keeps only what the seat knows: who plays, what it sees, and how many prey are left.

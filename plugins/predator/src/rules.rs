@@ -1,7 +1,10 @@
 //! The settings of a round.
 
+use cabinet_sdk::{Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::Side;
 
 /// A team's number is one digit.
 pub const MAX_TEAMS: u8 = 10;
@@ -34,6 +37,8 @@ pub struct Rules {
     /// The prey win if one lasts this long; 0 for no limit.
     #[schemars(title = "Moves in a round")]
     pub max_moves: u32,
+    /// Whether only `max_moves` or a mod ends a round, even with every mouse caught.
+    pub open_ended: bool,
 }
 
 impl Default for Rules {
@@ -47,6 +52,19 @@ impl Default for Rules {
             wrap: true,
             moves_per_second: 6.0,
             max_moves: 200,
+            open_ended: false,
         }
+    }
+}
+
+impl Rules {
+    pub(crate) fn teams_of(&self, side: Side) -> u8 {
+        if side == Side::Prey { self.prey_teams } else { self.predator_teams }
+    }
+
+    pub(crate) fn check_team(&self, side: Side, team: u8) -> Result<()> {
+        let (word, teams) = (side.name(), self.teams_of(side));
+        ensure!(team < teams, "there is no {word} team {team}; {word}_teams is {teams}, numbered from 0");
+        Ok(())
     }
 }

@@ -9,6 +9,7 @@ local BONUS_RANGE = 12 -- the longest walk to a bonus
 local HUNT_RANGE = 4 -- a rival this near matters more than bricks
 local STRIKE_RANGE = 3 -- a rival this near is worth a bomb, even out of its line
 local RETREAT_RANGE = 6
+local BRICK_COST = 10 -- the steps that blasting a brick is worth
 local WELL_ARMED = 4 -- with this many bombs and this much power in all, it stops digging
 local PANIC_MS = 600 -- with less time than this, any shelter will do
 local SPARE_MS = 1100 -- it works on a threatened tile until the blast is this near, at 4 tiles a second
@@ -82,11 +83,22 @@ local function retreat(view, rival, is_dropping)
   end
 end
 
+--- Whether its team would still have a player after trading one for each enemy.
+---@param view bomberman.View
+local function outnumbers(view)
+  local lead = 0
+  for _, other in ipairs(view.me.team and view.players or {}) do
+    if other.alive then lead = lead + (other.team == view.me.team and 1 or -1) end
+  end
+  return lead > 0
+end
+
 ---@param view bomberman.View
 ---@param rival grid.Cell? one who is near enough to interfere
 local function may_drop(view, rival)
   if bombs_left(view) <= 0 or has_bomb(view, tile_of(view.me)) then return false end
-  return game.can_escape {} and (not rival or view.me.shields > 0 or retreat(view, rival, true) ~= nil)
+  local can_take_a_hit = view.me.shields > 0 or outnumbers(view)
+  return game.can_escape {} and (not rival or can_take_a_hit or retreat(view, rival, true) ~= nil)
 end
 
 local function flee()
@@ -105,12 +117,50 @@ local function careful(view, button, spare_ms)
   if not burns_in or burns_in > spare_ms then return button end
 end
 
+--- The first step of the quickest way onto the hill of the mod `hill`, through bricks if need be.
+---@param view bomberman.View
+---@param hill cabinet.SeenMark
+---@return bomberman.Direction?
+local function way_to_hill(view, hill)
+  local start_x, start_y = tile_of(view.me)
+  local by_cost, seen, dearest = { [0] = { { x = start_x, y = start_y } } }, { [start_y * view.width + start_x] = true }, 0
+  for cost = 0, math.maxinteger do
+    for _, way in ipairs(by_cost[cost] or {}) do
+      if math.max(math.abs(way.x - hill.x), math.abs(way.y - hill.y)) <= 1 then return way.button end
+      for _, direction in ipairs(DIRECTIONS) do
+        local x, y = way.x + STEPS[direction][1], way.y + STEPS[direction][2]
+        local tile = x >= 0 and (view.tiles[y + 1] or ""):sub(x + 1, x + 1)
+        if (tile == "." or tile == "+") and not seen[y * view.width + x] then
+          local total = cost + (tile == "+" and BRICK_COST or 1)
+          seen[y * view.width + x], by_cost[total], dearest = true, by_cost[total] or {}, math.max(dearest, total)
+          table.insert(by_cost[total], { x = x, y = y, button = way.button or direction })
+        end
+      end
+    end
+    if cost >= dearest then return nil end
+  end
+end
+
+---@param view bomberman.View
+---@param hill cabinet.SeenMark
+---@param spare_ms number
+local function take_hill(view, hill, spare_ms)
+  local button = way_to_hill(view, hill)
+  if not button then return nil end
+  local x, y = tile_of(view.me)
+  if is_ground(view, x + STEPS[button][1], y + STEPS[button][2]) then return careful(view, button, spare_ms) end
+  return may_drop(view) and "bomb" or nil
+end
+
 --- What to do when nothing presses.
 ---@param view bomberman.View
 ---@param enemy bomberman.Nearest?
 ---@param spare_ms number
 local function work(view, enemy, spare_ms)
   local bonus = game.nearest { what = "bonus" }
+  for _, mark in ipairs(view.marks) do
+    if mark.kind == "hill" and not (bonus and bonus.length <= 2) then return take_hill(view, mark, spare_ms) end
+  end
   if bonus and bonus.length <= BONUS_RANGE then return careful(view, bonus.button, spare_ms) end
 
   local hunts = enemy and (enemy.length <= HUNT_RANGE or view.me.bombs + view.me.power >= WELL_ARMED)

@@ -4,8 +4,11 @@ local game = game --[[@as cervi.Game]]
 
 local TURNS = { 0.15, 0.4, 0.8, 1.3, 1.9, 2.6, 3.3 } -- radians
 local SIDES = { left = -1, right = 1 }
+local TAU = 2 * math.pi
 local FAR = 130 -- ticks that a plan is followed in thought
 local NEAR = 45 -- ticks of clear way that need no plan
+local OPPOSITE = { left = "right", right = "left" }
+local WANTED = { slower = true, tighter = true, reverse = true } -- of the pickups of `powerups`
 
 local steer, turn_until, plan_until = nil, 0, 0
 
@@ -59,6 +62,29 @@ local function plan(view)
   plan_until = view.tick + (best > NEAR and 12 or 4)
 end
 
+--- The turn towards the nearest pickup that is worth having, if the way there is safe.
+---@param view cervi.View
+---@return string? button
+local function fetch(view)
+  local me, nearest, turn = view.me, math.huge, 0
+  for _, mark in ipairs(view.marks) do
+    local dx, dy = mark.x - me.x, mark.y - me.y
+    local distance, bearing = math.sqrt(dx * dx + dy * dy), (math.atan(dy, dx) - me.angle + math.pi) % TAU - math.pi
+    local is_open = WANTED[mark.kind] and game.rays { angles = { bearing } }[1] > distance + 3 * me.radius
+    if is_open and distance < nearest then nearest, turn = distance, bearing end
+  end
+  if math.abs(turn) < 0.15 or is_contested(view, me.angle + turn) then return nil end
+  local side, turn_ticks = turn < 0 and "left" or "right", 100 * math.abs(turn) * me.radius / math.max(me.speed, 50)
+  local ticks = math.ceil(turn_ticks) + NEAR
+  return game.survival { steer = side, turn_ticks = turn_ticks, ticks = ticks } == ticks and side or nil
+end
+
+---@param view cervi.View
+local function has_reversed_keys(view)
+  local reversed = view.published.reversed
+  return type(reversed) == "table" and (reversed[view.seat] or 0) ~= 0
+end
+
 ---@param view cervi.View
 ---@return string? button
 function think(view)
@@ -67,5 +93,7 @@ function think(view)
     local turning = view.tick < turn_until
     if turning or game.survival { ticks = NEAR } < NEAR or is_contested(view, view.me.angle) then plan(view) end
   end
-  return view.tick < turn_until and steer or nil
+  local button = view.tick < turn_until and steer or nil
+  if view.marks[1] and not button and view.tick >= plan_until then button = fetch(view) end
+  return has_reversed_keys(view) and OPPOSITE[button] or button
 end

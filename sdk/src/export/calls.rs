@@ -6,7 +6,7 @@ use super::decode;
 use super::guard::{Output, guard, quieten_panics};
 use crate::abi::{self, Code, Frame, Handle, Sink, Slice, Table};
 use crate::description::{Description, RoundSetup};
-use crate::{Buttons, Canvas, Cost, Error, Game, Look, Rect, Result, Seat, Setup};
+use crate::{Buttons, Canvas, Cost, Error, Game, Look, Point, Rect, Result, Seat, Setup};
 
 /// The table for a game.
 pub const fn table<G: Game>() -> Table {
@@ -33,6 +33,7 @@ pub const fn table<G: Game>() -> Table {
         restore: restore::<G>,
         draw: draw::<G>,
         draw_badge: draw_badge::<G>,
+        sees: Some(sees::<G>),
     }
 }
 
@@ -152,6 +153,11 @@ guarded! {
     fn draw_badge<G>(name: Slice<u8>, frame: Frame) |_| {
         let name = str::from_utf8(items(name)).map_err(Error::new)?;
         G::draw_badge(name, &mut canvas(frame, Rect::UNIT));
+        Ok(())
+    }
+
+    fn sees<G>(round: Handle, number: u16, x: f32, y: f32, seen: *mut u8) |_| {
+        *seen = game::<G>(round).sees(seat(number)?, Point::new(x, y)).into();
         Ok(())
     }
 }

@@ -1,4 +1,5 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use super::document::{Document, Limit};
 #[derive(Clone, Debug)]
 pub enum Root {
     Folder(PathBuf),
+    Pack(PathBuf),
     Embedded(Arc<BTreeMap<PathBuf, Document>>),
 }
 
@@ -28,7 +30,7 @@ impl Root {
     /// The paths of a folder's entries, in order, without editors' hidden files and backups.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let names: BTreeSet<_> = match self {
-            Self::Folder(root) => {
+            Self::Folder(root) | Self::Pack(root) => {
                 let entries = root.join(folder).read_dir().into_iter().flatten().flatten();
                 entries.map(|entry| entry.file_name()).collect()
             }
@@ -65,21 +67,32 @@ impl Root {
 
     pub fn is_file(&self, path: &Path) -> bool {
         match self {
-            Self::Folder(root) => root.join(path).is_file(),
+            Self::Folder(root) | Self::Pack(root) => root.join(path).is_file(),
             Self::Embedded(files) => files.contains_key(path),
         }
     }
 
     fn is_link(&self, path: &Path) -> bool {
-        matches!(self, Self::Folder(root) if root.join(path).is_symlink())
+        matches!(self, Self::Folder(root) | Self::Pack(root) if root.join(path).is_symlink())
     }
 
     pub fn read(&self, path: &Path) -> Result<Document> {
         match self {
-            Self::Folder(root) => Document::read(&root.join(path), Limit::TEXT),
+            Self::Folder(root) | Self::Pack(root) => Document::read(&root.join(path), Limit::TEXT),
             Self::Embedded(files) => {
                 files.get(path).cloned().with_context(|| format!("there is no built-in {}", path.display()))
             }
+        }
+    }
+}
+
+impl fmt::Display for Root {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder(root) if root.as_os_str().is_empty() => f.write_str("this folder"),
+            Self::Folder(root) => root.display().fmt(f),
+            Self::Pack(root) => write!(f, "pack {}", root.file_name().unwrap_or_default().display()),
+            Self::Embedded(_) => f.write_str("built-in"),
         }
     }
 }

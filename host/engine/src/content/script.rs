@@ -29,7 +29,9 @@ impl Script {
             path.pop();
         }
         let mut modules = BTreeMap::new();
-        for root in roots.iter().rev() {
+        // A pack's library is for its own scripts alone.
+        let is_pack = |root: &&Root| matches!(root, Root::Pack(_));
+        for root in roots.iter().rev().filter(|it| !is_pack(it)).chain(Some(&root).filter(is_pack)) {
             modules.extend(read_modules(root, Path::new(LIBRARY)).with_context(|| format!("in {LIBRARY}"))?);
         }
         let (name, main) = if root.is_file(&path.join(MAIN)) {
@@ -42,6 +44,13 @@ impl Script {
         };
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, main, modules: Arc::new(modules), source: Arc::new((root, path)) })
+    }
+
+    /// The files of a script that is a folder, by their paths within it. A single file has none.
+    pub fn folder_files(&self) -> Result<Vec<(PathBuf, Document)>> {
+        let (root, folder) = &*self.source;
+        let read = |path: PathBuf| Ok((path.strip_prefix(folder)?.to_owned(), root.read(&path)?));
+        root.files_under(folder).into_iter().filter(|path| is_lua(path)).map(read).collect()
     }
 
     /// The comment on the first line, if there is one.

@@ -56,7 +56,7 @@ impl SeatedBot {
             |other| other != seat && seats.get(other).is_ok_and(|it| it.player.is_team_mate(me));
         let heard = radio.iter().filter(|message| is_team_mate(message.seat));
         let moment = Moment { round: state.round_number(), tick: state.ticks(), seats: state.held().len() };
-        let asked = self.bot.ask(bot_view(&round.view(Some(seat))?, seat, moment, heard)?, moment);
+        let asked = self.bot.ask(bot_view(&state.view(Some(seat))?, seat, moment, heard)?, moment);
         (self.decisions, self.owes_answer) = (self.decisions + 1, asked.is_ok());
         Ok(asked.err().map(|error| self.fault(state, &error)))
     }

@@ -1,23 +1,31 @@
 //! A match's mods, taken together and in order.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
-use cabinet_sdk::{Places, Seat};
+use cabinet_sdk::{Buttons, Places, Seat};
 
-use super::plan::Plan;
+use super::plan::{Plan, SCORING};
 use super::seeds::Stream;
 use crate::content::Document;
 use crate::journal::JournalledState;
 use crate::plugin::Events;
 use crate::script::{DEFAULT_BUDGET, Mod, ModSetup, SandboxConfig, lend_to_mods};
+use crate::sound::Sound;
+use crate::state::standing::Winner;
 
 /// A mod works for every seat, and may have an arena to generate.
 const BUDGET: u64 = 20 * DEFAULT_BUDGET;
 
-pub struct Mods(Vec<Rc<Mod>>);
+pub struct Mods {
+    /// As in the plan.
+    all: Vec<Rc<Mod>>,
+    /// Whether the first is the scoring, and another has taken its place.
+    skips_scoring: bool,
+}
 
 impl Mods {
     /// Runs each mod's file, and gives the rules as they then stand.
@@ -29,20 +37,29 @@ impl Mods {
     pub fn revised(&self, old: &Plan, plan: &Plan, live: &mut JournalledState) -> Result<(Self, RuleValues)> {
         let is_same =
             |index: usize| Arc::ptr_eq(&old.plugin, &plan.plugin) && old.mods[index] == plan.mods[index];
-        Self::load_unless_kept(plan, live, |index| self.0.get(index).filter(|_| is_same(index)).cloned())
+        Self::load_unless_kept(plan, live, |index| self.all.get(index).filter(|_| is_same(index)).cloned())
     }
 
     pub fn options(&self) -> impl Iterator<Item = RuleValues> {
-        self.0.iter().map(|script| script.options())
+        self.all.iter().map(|script| script.options())
+    }
+
+    /// The index of the mod that does the scoring.
+    pub fn scoring(&self) -> Option<usize> {
+        self.all.iter().rposition(|script| script.replaces_scoring()).or((!self.all.is_empty()).then_some(0))
+    }
+
+    pub fn sounds(&self) -> BTreeMap<String, Sound> {
+        self.active().iter().flat_map(|script| script.sounds()).collect()
     }
 
     /// The last mod that says what wins has the say.
     pub fn goal(&self) -> Option<&str> {
-        self.0.iter().rev().find_map(|script| script.goal.as_deref())
+        self.active().iter().rev().find_map(|script| script.goal.as_deref())
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        self.0.iter().flat_map(|script| script.take_warnings()).collect()
+        self.active().iter().flat_map(|script| script.take_warnings()).collect()
     }
 
     /// The rules for a round, and its arena if a mod makes one; the last such mod wins.
@@ -55,13 +72,13 @@ impl Mods {
         let mut rules = plan.plugin.complete_rules(&plan.rules)?;
         self.update_players(live)?;
         lend_to_mods(live, || {
-            for (index, script) in self.0.iter().enumerate() {
+            for (index, script) in self.all.iter().enumerate().skip(self.skips_scoring.into()) {
                 script.set_up(round, &mut rules, Stream::Mod { index, round }.seed(plan.seed))?;
                 rules.extend(plan.rules.clone());
             }
             let rules = plan.plugin.complete_rules(&rules)?;
             let mut arena = None;
-            for script in &self.0 {
+            for script in self.active() {
                 script.lock_rules(&rules)?;
                 arena = script.arena(round)?.or(arena);
             }
@@ -92,13 +109,39 @@ impl Mods {
         self.take_turn(live, heard, |_| Ok(()))
     }
 
+    /// Has the seats hold what the mods make of their buttons. Gives what they held, if any mod filters.
+    pub fn filter_buttons(
+        &self,
+        live: &mut JournalledState,
+        heard: &mut Events,
+    ) -> Result<Option<Vec<Buttons>>> {
+        if !self.active().iter().any(|script| script.filters_buttons()) {
+            return Ok(None);
+        }
+        let pressed = live.state.held().to_vec();
+        self.active().iter().for_each(|script| script.begin_turn());
+        for (seat, &held) in Seat::all().zip(&pressed) {
+            if live.state.seats().get(seat).is_ok() && live.state.round()?.is_alive(seat)? {
+                let filter = |held, script: &Rc<Mod>| script.filter_buttons(seat, held);
+                let filtered = lend_to_mods(live, || self.active().iter().try_fold(held, filter))?;
+                live.hold(seat, filtered)?;
+            }
+        }
+        self.tell_events(live, heard).map(|()| Some(pressed))
+    }
+
     pub fn tick(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
         self.take_turn(live, heard, Mod::tick)
     }
 
     pub fn round_end(&self, places: &Places, live: &mut JournalledState) -> Result<()> {
-        let round = live.state.round_number();
-        self.take_turn(live, &mut Events::default(), |script| script.round_end(round, places))
+        let (round, is_draw) =
+            (live.state.round_number(), Winner::of_round(live.state.seats()) == Winner::Draw);
+        self.take_turn(live, &mut Events::default(), |script| script.round_end(round, places, is_draw))
+    }
+
+    fn active(&self) -> &[Rc<Mod>] {
+        &self.all[self.skips_scoring.into()..]
     }
 
     /// Each mod hears what has happened, acts, and hears what came of it, all on one budget, so
@@ -109,7 +152,7 @@ impl Mods {
         heard: &mut Events,
         act: impl Fn(&Mod) -> Result<()>,
     ) -> Result<()> {
-        self.0.iter().for_each(|script| script.begin_turn());
+        self.active().iter().for_each(|script| script.begin_turn());
         self.tell_events(live, heard)?;
         self.each(live, act)?;
         self.tell_events(live, heard)
@@ -117,7 +160,7 @@ impl Mods {
 
     fn tell_events(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
         while let Some(events) = live.take_events()? {
-            for event in events.iter().filter(|_| !self.0.is_empty()) {
+            for event in events.iter().filter(|_| !self.active().is_empty()) {
                 let event = event?;
                 self.each(live, |script| script.event(event))?;
             }
@@ -127,11 +170,11 @@ impl Mods {
     }
 
     fn each(&self, live: &mut JournalledState, act: impl Fn(&Mod) -> Result<()>) -> Result<()> {
-        lend_to_mods(live, || self.0.iter().try_for_each(|script| act(script)))
+        lend_to_mods(live, || self.active().iter().try_for_each(|script| act(script)))
     }
 
     fn update_players(&self, live: &JournalledState) -> Result<()> {
-        self.0.iter().try_for_each(|script| script.set_players(live.state.seats()))
+        self.active().iter().try_for_each(|script| script.set_players(live.state.seats()))
     }
 
     fn load_unless_kept(
@@ -141,12 +184,15 @@ impl Mods {
     ) -> Result<(Self, RuleValues)> {
         let (mut mods, mut rules) = (Vec::new(), plan.plugin.complete_rules(&plan.rules)?);
         let seats = live.state.seats().clone();
+        let options_of = |name: &str| plan.options.get(name).cloned().unwrap_or_default();
         for (index, script) in plan.mods.iter().enumerate() {
             let setup = ModSetup {
                 plugin: &plan.plugin,
                 seats: &seats,
                 rules: &mut rules,
-                options: plan.options.get(&script.name).cloned().unwrap_or_default(),
+                index,
+                options: options_of(&script.name),
+                scoring_options: options_of(SCORING),
                 config: SandboxConfig {
                     seed: Stream::Mod { index, round: 0 }.seed(plan.seed),
                     budget: BUDGET,
@@ -159,6 +205,7 @@ impl Mods {
             );
             rules.extend(plan.rules.clone());
         }
-        Ok((Self(mods), rules))
+        let is_replaced = mods.iter().skip(1).any(|script| script.replaces_scoring());
+        Ok((Self { skips_scoring: is_replaced && plan.mods[0].name == SCORING, all: mods }, rules))
     }
 }

@@ -13,6 +13,9 @@ use crate::plugin::Plugin;
 use crate::script::DEFAULT_BUDGET;
 use crate::wording::unknown;
 
+/// The name of the mod that does the scoring, whatever its file is called.
+pub(super) const SCORING: &str = "scoring";
+
 /// All that a match is made from, with every name looked up and every file read.
 #[derive(Clone, Debug)]
 pub struct Plan {

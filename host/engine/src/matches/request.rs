@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::match_file::MatchFile;
-use super::plan::Plan;
+use super::plan::{Plan, SCORING};
 use super::seating::{self, SeatRequest};
 use crate::content::{Document, Kind, Script};
 use crate::plugin::{Catalogue, Plugin};
@@ -127,11 +127,10 @@ impl Sources<'_> {
         };
         let mut scoring =
             match self.either(&self.request.scoring, ("scoring", &self.file.scoring), find_scoring)? {
-                None => content.game_script("scoring")?,
+                None => content.game_script(SCORING)?,
                 chosen => chosen,
             };
-        // Its options are `scoring.OPTION`, whatever its file is called.
-        scoring.iter_mut().for_each(|script| script.name = "scoring".to_owned());
+        scoring.iter_mut().for_each(|script| script.name = SCORING.to_owned());
         let written = self.file.mods.iter().flatten();
         let written =
             written.map(|name| self.file.blame("mods", name, content.script(Kind::Mod, name, self.base)));

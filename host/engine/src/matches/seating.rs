@@ -25,7 +25,7 @@ pub struct SeatRequest {
     /// With none, that of the same chair at the default table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub side: Option<String>,
-    /// Within the side, from 0.
+    /// From 0; within the side, in a game that has sides.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<u8>,
     /// For the scoreboard.
@@ -93,9 +93,15 @@ impl SeatRequest {
 
     /// With no side given, a seat takes that of its chair at the default table.
     pub fn player(&self, plugin: &Plugin, name: &str, index: usize) -> Result<Player> {
-        let (info, player) = (&plugin.info, Player::named(one_line(name, LONGEST_NAME)));
+        let (info, mut player) = (&plugin.info, Player::named(one_line(name, LONGEST_NAME)));
         let Some(in_turn) = info.sides.iter().cycle().nth(index) else {
-            ensure!(self.side.is_none() && self.team.is_none(), "{} has no sides or teams", info.name);
+            ensure!(
+                info.teams || (self.side.is_none() && self.team.is_none()),
+                "{} has no sides or teams",
+                info.name
+            );
+            ensure!(self.side.is_none(), "{} has no sides; for a team, write WHO,team=0", info.name);
+            player.team = self.team;
             return Ok(player);
         };
         let usual = info.table.iter().cycle().nth(index).and_then(|place| place.side.as_ref());

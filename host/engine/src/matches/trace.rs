@@ -6,39 +6,56 @@ use anyhow::{Context, Result};
 use cabinet_sdk::Buttons;
 use serde_json::{Value, json};
 
+use crate::journal::JournalledState;
 use crate::plugin::Events;
-use crate::state::MatchState;
+use crate::state::{MatchState, ModAction};
 
-/// JSON Lines: one for each tick.
+/// JSON Lines: one for each tick, and one more for a round that ends between two.
 pub struct Trace {
     file: BufWriter<File>,
     failure: String,
-    held: Vec<Buttons>,
+    /// Those of the tick that is being played.
+    held: Option<Vec<Buttons>>,
 }
 
 impl Trace {
     pub fn create(path: &Path) -> Result<Self> {
         let failure = format!("cannot write {}", path.display());
-        Ok(Self {
-            file: BufWriter::new(File::create(path).context(failure.clone())?),
-            failure,
-            held: Vec::new(),
-        })
+        Ok(Self { file: BufWriter::new(File::create(path).context(failure.clone())?), failure, held: None })
     }
 
     /// Notes the buttons, since the tick lets go of some.
     pub fn before_tick(&mut self, state: &MatchState) {
-        state.held().clone_into(&mut self.held);
+        self.held = Some(state.held().to_vec());
     }
 
-    pub fn write(&mut self, state: &MatchState, events: &Events) -> Result<()> {
-        let buttons: Vec<_> = self.held.iter().map(|&held| state.plugin().info.button_names(held)).collect();
+    /// Writes the line of a tick. Between ticks there is one only if something has happened.
+    pub fn write(&mut self, live: &mut JournalledState, events: &Events) -> Result<()> {
+        let (actions, state) = (live.untraced.replace(Vec::new()).unwrap_or_default(), &live.state);
+        let mut held = match self.held.take() {
+            None if actions.is_empty() && events.is_empty() => return Ok(()),
+            held => held.unwrap_or_default(),
+        };
+        held.resize(state.held().len(), Buttons::NONE);
+        let (mut commands, mut banners) = (Vec::new(), Vec::new());
+        for action in actions {
+            match action {
+                ModAction::Command(command) => commands.push(Events::of_message(command)),
+                ModAction::Banner(text, seat) => banners.push(json!({"text": text, "seat": seat})),
+                _ => {}
+            }
+        }
+        let listed = |batches: &[Events]| {
+            batches.iter().flat_map(Events::iter).map(|each| each?.to_json()).collect::<Result<Vec<_>>>()
+        };
         let line = json!({
             "round": state.round_number(),
             "tick": state.ticks(),
-            "buttons": buttons,
-            "events": events.iter().map(|event| event?.to_json()).collect::<Result<Vec<_>>>()?,
-            "view": state.round()?.view(None)?.decode::<Value>()?,
+            "buttons": held.iter().map(|&held| state.plugin().info.button_names(held)).collect::<Vec<_>>(),
+            "events": listed(std::slice::from_ref(events))?,
+            "commands": listed(&commands)?,
+            "banners": banners,
+            "view": view(state)?,
         });
         writeln!(self.file, "{line}").with_context(|| self.failure.clone())
     }
@@ -46,4 +63,16 @@ impl Trace {
     pub fn flush(&mut self) -> Result<()> {
         self.file.flush().with_context(|| self.failure.clone())
     }
+}
+
+/// The spectator's.
+fn view(state: &MatchState) -> Result<Value> {
+    let round = state.round()?;
+    let mut view: Value = round.view(None)?.decode()?;
+    if let (Some(own), Value::Object(added)) =
+        (view.as_object_mut(), state.additions().view(round, None)?.to_json()?)
+    {
+        added.into_iter().for_each(|(key, value)| _ = own.entry(key).or_insert(value));
+    }
+    Ok(view)
 }

@@ -21,6 +21,11 @@ impl Catalogue {
         Self(Arc::new(installation))
     }
 
+    /// Where it looks.
+    pub fn installation(&self) -> &Installation {
+        &self.0
+    }
+
     /// Whether [`find`](Self::find) takes this for a library's path, and not for a name.
     pub fn is_path(wanted: &str) -> bool {
         wanted.contains(std::path::is_separator) || Path::new(wanted).extension().is_some()

@@ -18,6 +18,25 @@ impl Packed {
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(rmp_serde::from_slice(&self.0)?)
     }
+
+    /// One map with the entries of all of these, which aren't decoded. Of two alike, readers take the later.
+    pub fn merged(maps: &[&Self]) -> Result<Self> {
+        let (mut count, mut entries) = (0, Vec::with_capacity(maps.iter().map(|map| map.0.len() + 5).sum()));
+        // The longest form of the header, which can then be filled in.
+        entries.extend([rmp::Marker::Map32.to_u8(), 0, 0, 0, 0]);
+        for map in maps {
+            let mut rest = map.0.as_slice();
+            count += rmp::decode::read_map_len(&mut rest).ok().context("a view is not a struct or a map")?;
+            entries.extend(rest);
+        }
+        entries[1..5].copy_from_slice(&count.to_be_bytes());
+        Ok(Self(entries))
+    }
+
+    /// Reads it as JSON, in which a key that is a number becomes a string.
+    pub fn to_json(&self) -> Result<serde_json::Value> {
+        Ok(serde_json::to_value(self.decode::<serde_yaml::Value>()?)?)
+    }
 }
 
 /// Events, one after another.
@@ -25,6 +44,11 @@ impl Packed {
 pub struct Events(#[serde(with = "serde_bytes")] pub(super) Vec<u8>);
 
 impl Events {
+    /// A command, which has the form of an event, read as one.
+    pub(crate) fn of_message(message: Packed) -> Self {
+        Self(message.0)
+    }
+
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use anyhow::{Result, ensure};
 use cabinet_sdk::abi::{self, Code, Handle, Sink, Slice, Table};
 use cabinet_sdk::description::RoundSetup;
-use cabinet_sdk::{Buttons, Cost, Image, Look, Places, Player, Seat, Stage, Status};
+use cabinet_sdk::{Buttons, Cost, Image, Look, Places, Player, Point, Seat, Stage, Status};
 
 use super::{Events, Packed, Plugin, call};
 use crate::picture::size_within;
@@ -96,6 +96,17 @@ impl Round {
         let mut alive = 0;
         call!(self.alive(seat.number(), &mut alive))?;
         Ok(alive != 0)
+    }
+
+    /// Whether a point is free of the seat's fog.
+    pub fn sees(&self, seat: Seat, Point { x, y }: Point) -> Result<bool> {
+        let Some(sees) = self.table.sees else { return Ok(true) };
+        let mut seen = 0;
+        // SAFETY: the handle is live and came from this table, and every argument outlives the call.
+        self.guarded(&mut Vec::new(), |sink| unsafe {
+            sees(self.handle, seat.number(), x, y, &mut seen, sink)
+        })?;
+        Ok(seen != 0)
     }
 
     /// How a seat is doing.

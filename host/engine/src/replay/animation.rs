@@ -71,7 +71,7 @@ fn draw_frames(
         let mut has_frames = index + 1 == recording.rounds.len();
         while !playback.is_over() {
             if passed % stride == 0 {
-                playback.state().round()?.draw(Look::SPECTATOR, image)?;
+                playback.state().draw(Look::SPECTATOR, image)?;
                 take(image, delay)?;
                 has_frames = true;
             }
@@ -79,7 +79,7 @@ fn draw_frames(
             passed += 1;
         }
         if has_frames {
-            playback.state().round()?.draw(Look::SPECTATOR, image)?;
+            playback.state().draw(Look::SPECTATOR, image)?;
             take(image, LAST_FRAME_DELAY)?;
         }
     }

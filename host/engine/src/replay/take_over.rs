@@ -17,7 +17,7 @@ pub fn take_over(
 ) -> Result<Match> {
     let (state, cursor) = moment.into_parts();
     let recorded =
-        |occupant: &Occupant| Participant { player: occupant.player.clone(), driver: Driver::Nobody };
+        |occupant: &Occupant| Participant { player: occupant.entered.clone(), driver: Driver::Nobody };
     let mut participants: Vec<_> = state.seats().by_seat().iter().map(recorded).collect();
     let mut taken_over = Vec::new();
     for (seat, driver) in drivers {
@@ -51,7 +51,13 @@ impl InputSource for OtherSeats {
                 MatchInput::Hold(..)
                 | MatchInput::Join(..)
                 | MatchInput::Leave(_)
-                | MatchInput::Mod(ModAction::Command(_)) => _ = state.apply(input),
+                | MatchInput::Mod(
+                    ModAction::Command(_)
+                    | ModAction::Mark(..)
+                    | ModAction::Publish(..)
+                    | ModAction::Hud(..)
+                    | ModAction::Badge(..),
+                ) => _ = state.apply(input),
                 MatchInput::Round(_) | MatchInput::Mod(_) => {}
             }
         }

@@ -14,6 +14,7 @@ use super::queries::{ask, buttons_of, with_round};
 use super::wire;
 use crate::bot::{Moment, bot_view};
 use crate::plugin::{Events, Packed, Plugin, Round};
+use crate::state::Additions;
 
 const CALL_COST: u64 = 50;
 /// A copy is charged by its size, which also bounds the memory that a think's copies take.
@@ -115,7 +116,9 @@ impl LookAhead {
     fn view(&mut self, lua: &Lua, number: usize) -> Result<Value> {
         let (seat, meter, now) = (self.seat, self.meter.clone(), self.moment);
         let sim = self.sim(number)?;
-        let view = bot_view(&sim.round.view(Some(seat))?, seat, Moment { tick: sim.tick, ..now }, [])?;
+        let unmodded = Additions::default().view(&sim.round, Some(seat))?;
+        let view = Packed::merged(&[&unmodded, &sim.round.view(Some(seat))?])?;
+        let view = bot_view(&view, seat, Moment { tick: sim.tick, ..now }, [])?;
         lifted(meter.charge(view.0.len() as u64 / 4).and_then(|()| wire::unpack(lua, &view.0)))
     }
 

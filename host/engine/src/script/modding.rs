@@ -1,25 +1,31 @@
 //! A mod: a script that sets rules, hears events, scores and gives commands.
 
+mod additions;
 mod api;
+mod context;
 mod options;
+mod players;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::RuleValues;
-use cabinet_sdk::{Places, Seat, Timers};
+use cabinet_sdk::{Buttons, Places, Seat, Timers};
 use mlua::{Function, IntoLuaMulti, Table, Value};
 use serde_json::json;
 
-use self::api::ModContext;
-pub use self::api::lend_to_mods;
+pub use self::context::lend_to_mods;
+use self::context::{FIRST_HANDLERS, ModContext, with_state};
 use self::options::Options;
+use super::queries::buttons_of;
 use super::{Sandbox, SandboxConfig};
 use crate::content::{Document, Limit, Script};
 use crate::plugin::{Event, Plugin};
-use crate::state::{Occupant, Seats};
+use crate::sound::Sound;
+use crate::state::Seats;
 use crate::wording::one_line;
 
 const LONGEST_GOAL: usize = 200;
@@ -30,8 +36,11 @@ pub struct ModSetup<'a> {
     pub seats: &'a Seats,
     /// The rules as the mods before it have left them.
     pub rules: &'a mut RuleValues,
-    /// The user's values for its options.
+    /// Its place among the match's mods.
+    pub index: usize,
+    /// The user's values for its options, and for the scoring's.
     pub options: RuleValues,
+    pub scoring_options: RuleValues,
     pub config: SandboxConfig,
 }
 
@@ -51,13 +60,20 @@ impl Mod {
         let sandbox = Sandbox::new(script, &setup.config)?;
         let context = Rc::new(ModContext {
             plugin: setup.plugin.clone(),
-            options: RefCell::new(Options::new(&script.name, setup.options)),
-            timers: RefCell::default(),
+            options: RefCell::new(Options::new(&script.name, setup.options, setup.scoring_options)),
             label: script.main.label.clone(),
-            warnings: RefCell::default(),
+            index: setup.index as u8,
             meter: sandbox.meter().clone(),
+            is_loading: Cell::new(true),
+            replaces_scoring: Cell::default(),
+            may_tick: Cell::default(),
+            may_filter: Cell::default(),
+            warnings: RefCell::default(),
+            timers: RefCell::default(),
+            players: RefCell::default(),
+            sounds: RefCell::default(),
         });
-        let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), &context))?;
+        let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), script, &context))?;
         let mut loaded = Self { context, exports, own_rules: RuleValues::new(), goal: None, sandbox };
         loaded.set_players(setup.seats)?;
         let before = setup.rules.clone();
@@ -66,7 +82,8 @@ impl Mod {
         loaded.goal = goal.map(|goal| one_line(&goal.to_string_lossy(), LONGEST_GOAL));
         loaded.own_rules = setup.rules.clone();
         loaded.own_rules.retain(|name, value| before.get(name) != Some(value));
-        loaded.check_declarations().with_context(|| script.main.label.clone())?;
+        loaded.context.is_loading.set(false);
+        loaded.check_declarations(script).with_context(|| script.main.label.clone())?;
         Ok(loaded)
     }
 
@@ -79,13 +96,23 @@ impl Mod {
         self.context.options.borrow().declared().clone()
     }
 
+    pub fn replaces_scoring(&self) -> bool {
+        self.context.replaces_scoring.get()
+    }
+
+    pub fn sounds(&self) -> BTreeMap<String, Sound> {
+        self.context.sounds.borrow().clone()
+    }
+
     pub fn take_warnings(&self) -> Vec<String> {
+        self.check_sides();
         Vec::from_iter(self.context.warnings.take())
     }
 
     pub fn set_players(&self, seats: &Seats) -> Result<()> {
-        let entry = |Occupant { seat, player, .. }: &Occupant| json!({"seat": seat, "name": player.name, "side": player.side, "team": player.team});
-        self.export("set_players", self.sandbox.value(&seats.iter().map(entry).collect::<Vec<_>>())?)
+        self.check_sides();
+        self.sandbox
+            .host(|lua| self.context.players.borrow_mut().fill(lua, &self.exports.raw_get("players")?, seats))
     }
 
     /// Has its say on the next round's rules. Its chance starts afresh, so that what it draws
@@ -144,29 +171,52 @@ impl Mod {
         })
     }
 
-    pub fn round_end(&self, round: u32, places: &Places) -> Result<()> {
-        self.handle("round_end", || {
-            self.sandbox.value(&json!({"round": round, "places": places, "winners": places.winners()}))
-        })
+    pub fn round_end(&self, round: u32, places: &Places, is_draw: bool) -> Result<()> {
+        let result =
+            || json!({"round": round, "places": places, "winners": places.winners(), "draw": is_draw});
+        self.handle("round_end", || self.sandbox.value(&result()))
     }
 
-    /// Lets a tick pass, and runs the timers that fall due.
-    pub fn tick(&self) -> Result<()> {
-        let timers: &RefCell<Timers<Function>> = &self.context.timers;
-        timers.borrow_mut().tick();
-        std::iter::from_fn(|| timers.borrow_mut().pop_due()).try_for_each(|due| self.run(&due, ()))
+    pub fn filters_buttons(&self) -> bool {
+        self.context.may_filter.get()
     }
 
-    fn handle<A: IntoLuaMulti>(&self, name: &str, argument: impl FnOnce() -> Result<A>) -> Result<()> {
-        let handlers = self.handlers()?;
-        match self.sandbox.host(|_| handlers.raw_get(name))? {
-            Value::Function(handler) => self.run(&handler, argument()?),
-            _ => Ok(()),
+    /// What counts of a seat's buttons in the next tick.
+    pub fn filter_buttons(&self, seat: Seat, held: Buttons) -> Result<Buttons> {
+        let Some(filter) = self.handler("buttons")?.filter(|_| self.filters_buttons()) else {
+            return Ok(held);
+        };
+        let plugin = &self.context.plugin;
+        match self.run(&filter, (seat.number(), self.sandbox.value(&plugin.info.button_names(held))?))? {
+            Value::Nil => Ok(held),
+            answer => buttons_of(plugin, &answer).with_context(|| self.sandbox.place_of(&filter)),
         }
     }
 
-    fn run(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<()> {
-        self.sandbox.call_on(function, arguments).map(drop)
+    /// Lets a tick pass: runs the timers that fall due, and then `on.tick`.
+    pub fn tick(&self) -> Result<()> {
+        let timers: &RefCell<Timers<Function>> = &self.context.timers;
+        timers.borrow_mut().tick();
+        std::iter::from_fn(|| timers.borrow_mut().pop_due())
+            .try_for_each(|due| self.run(&due, ()).map(drop))?;
+        if self.context.may_tick.get() {
+            self.handle("tick", || with_state(|state| Ok(state.ticks())))?;
+        }
+        Ok(())
+    }
+
+    fn handle<A: IntoLuaMulti>(&self, name: &str, argument: impl FnOnce() -> Result<A>) -> Result<()> {
+        self.handler(name)?.map_or(Ok(()), |handler| self.run(&handler, argument()?).map(drop))
+    }
+
+    fn handler(&self, name: &str) -> Result<Option<Function>> {
+        let handlers = self.handlers()?;
+        Ok(self.sandbox.host(|_| handlers.raw_get::<Value>(name))?.as_function().cloned())
+    }
+
+    fn run(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
+        self.context.follow_sides()?;
+        self.sandbox.call_on(function, arguments)
     }
 
     fn handlers(&self) -> Result<Table> {
@@ -201,17 +251,36 @@ impl Mod {
         Ok(returned)
     }
 
-    fn check_declarations(&self) -> Result<()> {
+    fn check_sides(&self) {
+        if self.context.players.borrow().has_side_been_set() {
+            let has_command =
+                self.context.plugin.info.commands.iter().any(|command| command.name == "set_side");
+            let advice =
+                if has_command { "use game.set_side{seat, side}" } else { "this game has no set_side" };
+            self.context.warn(&format!("setting a `side` in `players` changes nobody's side; {advice}"));
+        }
+    }
+
+    fn check_declarations(&self, script: &Script) -> Result<()> {
+        // A table of the mod's own doesn't tell of the handlers that it gains later.
+        if self.handlers()?.metatable().is_none() {
+            ["tick", "buttons"].into_iter().for_each(|name| self.context.note_handler(name));
+        }
         for entry in self.handlers()?.pairs::<String, Value>() {
             let (name, _) = entry.ok().context("the keys of `on` must be names of events")?;
             self.context.check_handler(&name)?;
         }
-        // A later handler's name may be that of a released mod's own function.
-        for name in api::FIRST_HANDLERS.into_iter().chain(self.context.event_names()) {
+        // A later handler's name, or a new event's, may be that of a function that the mod itself calls.
+        for name in FIRST_HANDLERS.into_iter().chain(self.context.event_names()) {
+            let function = format!("on_{name}");
+            let is_unused = script.main.text.matches(&function).count() == 1;
             ensure!(
-                self.sandbox.function(&format!("on_{name}"))?.is_none(),
-                "on_{name} is never called; write on.{name}"
+                !is_unused || self.sandbox.function(&function)?.is_none(),
+                "{function} is never called; write on.{name}"
             );
+        }
+        for name in self.context.options.borrow().orphans() {
+            self.context.warn(&format!("scoring.{name} does nothing, since this mod replaces the scoring"));
         }
         ensure!(
             self.sandbox.function("think")?.is_none(),
@@ -222,8 +291,9 @@ impl Mod {
 }
 
 impl Drop for Mod {
-    /// The state's functions hold `context`, whose timers hold the state's functions.
+    /// The state's functions hold `context`, whose timers and players hold the state's values.
     fn drop(&mut self) {
+        self.context.players.take();
         self.context.timers.take();
     }
 }

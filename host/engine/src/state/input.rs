@@ -5,6 +5,7 @@ use cabinet_sdk::{Buttons, Places, Player, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::points::Points;
+use crate::marks::Mark;
 use crate::plugin::Packed;
 
 /// Anything that comes into a match from outside the game.
@@ -52,4 +53,16 @@ pub enum ModAction {
     EndRound(Places),
     /// Makes this round the last.
     Finish,
+    /// Ends the round with no winner.
+    Lose,
+    /// Puts, changes or removes the mark with this id.
+    Mark(u32, Option<Box<Mark>>),
+    /// Sets or removes a value that bots can read.
+    Publish(String, Option<Packed>),
+    /// Sets the standing line of the mod at this index; an empty one is removed.
+    Hud(u8, String),
+    /// Sets the count of a seat's badge.
+    Badge(Seat, String, u32),
+    /// Plays an effect.
+    Sound(String),
 }

@@ -1,7 +1,7 @@
 //! Who sits where. A player keeps their seat for as long as they stay in the match.
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_sdk::{Places, Player, Seat};
+use cabinet_sdk::{Places, Player, Seat, Status};
 
 use super::input::RoundStart;
 use super::points::Points;
@@ -17,8 +17,10 @@ pub struct Occupant {
     pub id: PlayerId,
     /// Their seat, or the last that they had.
     pub seat: Seat,
-    /// What the game knows of them.
+    /// What the game knows of them, with the side and team that they play for now.
     pub player: Player,
+    /// The same as they sat down, and as they start each round.
+    pub entered: Player,
     /// Their points since they sat down.
     pub score: Points,
     /// The seat is then free to be given out again.
@@ -70,15 +72,16 @@ impl Seats {
     /// The seat that this player left, if it is still free, or else the first that is.
     pub fn free_seat_for(&self, player: &Player) -> Seat {
         let mut free = self.latest.iter().filter(|occupant| occupant.has_left);
-        let own = free.clone().find(|occupant| occupant.player == *player);
+        let own = free.clone().find(|occupant| occupant.entered == *player);
         own.or(free.next()).map_or(Seat::from_index(self.latest.len()), |occupant| occupant.seat)
     }
 
     /// A game that doesn't mind who leaves may have given an empty seat a place. The others move up.
     pub fn without_the_absent(&self, mut places: Places) -> Places {
+        let has_winner = places.0.contains(&Some(1));
         let absent = self.latest.iter().filter(|occupant| occupant.has_left);
         let dropped = absent.filter_map(|occupant| places.0.get_mut(occupant.seat.index())?.take()).count();
-        if dropped > 0 { ranked(&places.0) } else { places }
+        if dropped > 0 && has_winner { ranked(&places.0) } else { places }
     }
 
     pub(super) fn is_free(&self, seat: Seat) -> bool {
@@ -96,6 +99,19 @@ impl Seats {
 
     pub(super) fn leave(&mut self, seat: Seat) {
         self.latest[seat.index()].has_left = true;
+    }
+
+    pub(super) fn follow_sides(&mut self, status: impl Fn(Seat) -> Result<Status>) -> Result<()> {
+        for Occupant { seat, player, .. } in self.latest.iter_mut().filter(|occupant| !occupant.has_left) {
+            if let Status { side: side @ Some(_), team, .. } = status(*seat)? {
+                (player.side, player.team) = (side, team.or(player.team));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn restore_sides(&mut self) {
+        self.everyone().for_each(|occupant| occupant.player.clone_from(&occupant.entered));
     }
 
     pub(super) fn add_points(&mut self, seat: Seat, points: Points) -> Result<()> {
@@ -140,11 +156,13 @@ impl Seats {
     /// The players and the scores by seat, up to the last that is taken, and the empty seats among them.
     pub(super) fn lineup(&self) -> (Vec<Player>, Vec<Points>, Vec<Seat>) {
         let seats = &self.latest[..self.iter().last().map_or(0, |last| last.seat.index() + 1)];
-        // A side that the game sees come and go has lost, so an empty seat is made on one that is there.
-        let player = |occupant: &Occupant| {
-            let is_side_there =
-                !occupant.has_left || self.iter().any(|it| it.player.side == occupant.player.side);
-            self.iter().find(|_| !is_side_there).unwrap_or(occupant).player.clone()
+        // A side or a team that the game sees come and go has lost. Where that would decide the
+        // round, an empty seat is made in one that is there.
+        let first = self.iter().next().map(|first| &first.entered);
+        let is_one_team = first.is_some_and(|first| self.iter().all(|it| it.entered.is_team_mate(first)));
+        let player = |Occupant { entered, has_left, .. }: &Occupant| {
+            let is_side_there = self.iter().any(|it| it.entered.side == entered.side);
+            first.filter(|_| *has_left && (is_one_team || !is_side_there)).unwrap_or(entered).clone()
         };
         let empty = seats.iter().filter(|occupant| occupant.has_left).map(|occupant| occupant.seat);
         (seats.iter().map(player).collect(), seats.iter().map(|it| it.score).collect(), empty.collect())
@@ -153,6 +171,7 @@ impl Seats {
     /// Seats a round's players. In a replay, this is how those who came and went between rounds are
     /// known; and replays of format 1 may move a player to another seat.
     pub(super) fn adopt(&mut self, start: &RoundStart) {
+        self.restore_sides();
         let mut kept: Vec<Option<Occupant>> = vec![None; start.setup.players.len()];
         for occupant in std::mem::take(&mut self.latest) {
             let index = occupant.seat.index();
@@ -171,7 +190,7 @@ impl Seats {
     }
 
     fn occupant(&mut self, seat: Seat, player: &Player) -> Occupant {
-        let id = match self.former.iter().rposition(|former| former.player == *player) {
+        let id = match self.former.iter().rposition(|former| former.entered == *player) {
             Some(index) => self.former.remove(index).id,
             None => {
                 self.ids += 1;
@@ -179,7 +198,8 @@ impl Seats {
             }
         };
         let (score, at_checkpoint, has_left, won_last_round) = Default::default();
-        Occupant { id, seat, player: player.clone(), score, has_left, won_last_round, at_checkpoint }
+        let (player, entered) = (player.clone(), player.clone());
+        Occupant { id, seat, player, entered, score, has_left, won_last_round, at_checkpoint }
     }
 
     fn everyone(&mut self) -> impl Iterator<Item = &mut Occupant> {

@@ -1,75 +1,141 @@
 //! Who is ahead, and how to say so.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use anyhow::Result;
 use cabinet_sdk::{Color, Player, Seat};
 
 use super::{MatchState, Occupant, Points, Seats};
 
-/// The total score and the members of each team, by side and number.
-pub fn teams(seats: &Seats) -> BTreeMap<(&str, u8), (Points, Vec<Seat>)> {
-    let mut teams = BTreeMap::<_, (Points, Vec<Seat>)>::new();
-    for Occupant { seat, player, score, .. } in seats.iter() {
-        if let (Some(side), Some(team)) = (&player.side, player.team) {
-            let (total, members) = teams.entry((side.as_str(), team)).or_default();
-            total.0 += score.0;
-            members.push(*seat);
+/// Players who win and lose together.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Team {
+    /// Its side, in a game that has sides.
+    pub side: Option<String>,
+    /// From 0.
+    pub number: u8,
+}
+
+impl Team {
+    /// The one that a player is in, if any.
+    pub fn of(player: &Player) -> Option<Self> {
+        Some(Self { side: player.side.clone(), number: player.team? })
+    }
+}
+
+impl fmt::Display for Team {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.side {
+            Some(side) => write!(f, "{side} team {}", self.number),
+            None => write!(f, "Team {}", self.number),
         }
+    }
+}
+
+/// Who has won a round or a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Winner {
+    /// Everybody has lost.
+    Nobody,
+    /// Rivals share the first place.
+    Draw,
+    /// One who is in no team.
+    Player(Seat),
+    /// One team, and not the whole of its side.
+    Team(Team),
+    /// Every team of one side.
+    Side(String),
+}
+
+impl Winner {
+    /// Whoever won the latest round that was played to its end.
+    pub fn of_round(seats: &Seats) -> Self {
+        Self::of(seats, &last_winners(seats), |occupant| &occupant.player)
+    }
+
+    /// Whoever leads the match. A change of sides lasts for a round, so it doesn't count here.
+    pub fn of_match(seats: &Seats) -> Self {
+        Self::of(seats, &leaders(seats), |occupant| &occupant.entered)
+    }
+
+    fn of(seats: &Seats, winners: &[Seat], role: impl Fn(&Occupant) -> &Player) -> Self {
+        let won: Vec<_> = seats.iter().filter(|occupant| winners.contains(&occupant.seat)).collect();
+        let Some((seat, first)) = won.first().map(|first| (first.seat, role(first))) else {
+            return Self::Nobody;
+        };
+        let is_one_team = won.iter().all(|other| role(other).is_team_mate(first));
+        let is_one_side = first.side.is_some() && won.iter().all(|other| role(other).side == first.side);
+        let has_lost = |player: &Player| !won.iter().any(|winner| role(winner).is_team_mate(player));
+        let is_whole_side = !seats.iter().map(&role).any(|other| other.side == first.side && has_lost(other));
+        match Team::of(first) {
+            Some(Team { side: Some(side), .. }) if is_one_side && is_whole_side => Self::Side(side),
+            Some(team) if is_one_team => Self::Team(team),
+            _ if won.len() == 1 => Self::Player(seat),
+            _ => Self::Draw,
+        }
+    }
+
+    /// Whether somebody has won.
+    pub fn is_somebody(&self) -> bool {
+        !matches!(self, Self::Nobody | Self::Draw)
+    }
+}
+
+/// The score and the members of each team as it is now.
+pub fn teams(seats: &Seats) -> BTreeMap<Team, (Points, Vec<Seat>)> {
+    teams_by(seats, |occupant| &occupant.player)
+}
+
+/// A side's team has its members' total. Any other has their mean, as it may face fewer players.
+fn teams_by(seats: &Seats, role: impl Fn(&Occupant) -> &Player) -> BTreeMap<Team, (Points, Vec<Seat>)> {
+    let mut teams = BTreeMap::<_, (Points, Vec<Seat>)>::new();
+    for (team, occupant) in seats.iter().filter_map(|occupant| Some((Team::of(role(occupant))?, occupant))) {
+        let (total, members) = teams.entry(team).or_default();
+        total.0 += occupant.score.0;
+        members.push(occupant.seat);
+    }
+    for (_, (total, members)) in teams.iter_mut().filter(|(team, _)| team.side.is_none()) {
+        total.0 /= members.len() as f64;
     }
     teams
 }
 
 /// Names whoever won the latest round, with their colour.
 pub fn round_title(state: &MatchState) -> Result<(String, Color)> {
-    title_for(state, &last_winners(state.seats()), "round")
+    title(state, Winner::of_round(state.seats()), &last_winners(state.seats()), "round")
 }
 
 /// Names whoever leads the match, with their colour.
 pub fn match_title(state: &MatchState) -> Result<(String, Color)> {
-    title_for(state, &leaders(state.seats()), "match")
+    title(state, Winner::of_match(state.seats()), &leaders(state.seats()), "match")
 }
 
-/// Names whoever took these seats: one player, a team, a side, or nobody in particular.
-pub fn title_for(state: &MatchState, winners: &[Seat], what: &str) -> Result<(String, Color)> {
-    let Some(&first) = winners.first() else { return Ok((format!("Nobody wins the {what}"), Color::WHITE)) };
+fn title(state: &MatchState, winner: Winner, winners: &[Seat], what: &str) -> Result<(String, Color)> {
     let seats = state.seats();
-    let (player, color) = (&seats.get(first)?.player, state.round()?.status(first)?.color);
-    let is_one_team = players_in(seats, winners).all(|other| other.team == player.team);
-    // A side that has a losing team hasn't won as a whole.
-    let is_split = teams(seats).iter().any(|((side, _), (_, members))| {
-        player.side.as_deref() == Some(side) && !members.iter().any(|seat| winners.contains(seat))
-    });
-    Ok(match &player.side {
-        _ if is_draw(players_in(seats, winners)) || (is_split && !is_one_team) => {
-            (format!("The {what} is a draw"), Color::WHITE)
+    let who = match winner {
+        Winner::Draw => return Ok((format!("The {what} is a draw"), Color::WHITE)),
+        Winner::Nobody if seats.iter().count() == 1 => {
+            return Ok((format!("The {what} is lost"), Color::WHITE));
         }
-        Some(side) if is_split => {
-            (format!("{side} team {} wins the {what}", player.team.unwrap_or(0)), color)
+        Winner::Nobody => return Ok((format!("Nobody wins the {what}"), Color::WHITE)),
+        Winner::Team(team) => team.to_string(),
+        Winner::Side(side) => format!("The {side} side"),
+        Winner::Player(seat) => {
+            let name = &seats.get(seat)?.player.name;
+            let has_namesake = seats.iter().any(|other| other.seat != seat && other.player.name == *name);
+            if has_namesake { format!("{name} in seat {seat}") } else { name.clone() }
         }
-        Some(side) => (format!("The {side} side wins the {what}"), color),
-        None if seats.iter().any(|other| other.seat != first && other.player.name == player.name) => {
-            (format!("{} in seat {first} wins the {what}", player.name), color)
-        }
-        None => (format!("{} wins the {what}", player.name), color),
-    })
+    };
+    Ok((format!("{who} wins the {what}"), state.round()?.status(winners[0])?.color))
 }
 
-/// Whether these players, who share first place, are rivals.
-pub fn is_draw<'a>(mut winners: impl Iterator<Item = &'a Player>) -> bool {
-    winners.next().is_some_and(|first| winners.any(|other| first.side.is_none() || other.side != first.side))
-}
-
-/// The players in those of these seats that are taken.
-pub fn players_in<'a>(seats: &'a Seats, some: &'a [Seat]) -> impl Iterator<Item = &'a Player> {
-    some.iter().filter_map(|seat| Some(&seats.get(*seat).ok()?.player))
-}
-
-/// The seats with the best score, or in the team with the best total.
+/// The seats with the best score, or in the team with the best. With no rival, the last round decides.
 pub fn leaders(seats: &Seats) -> Vec<Seat> {
-    let mut rivals: Vec<_> = teams(seats).into_values().collect();
-    if rivals.is_empty() {
-        rivals = seats.iter().map(|occupant| (occupant.score, vec![occupant.seat])).collect();
+    let alone = seats.iter().filter(|it| it.entered.team.is_none()).map(|it| (it.score, vec![it.seat]));
+    let rivals: Vec<_> = teams_by(seats, |occupant| &occupant.entered).into_values().chain(alone).collect();
+    if rivals.len() == 1 && last_winners(seats).is_empty() {
+        return Vec::new();
     }
     let best = rivals.iter().map(|(score, _)| score.0).fold(f64::MIN, f64::max);
     rivals.into_iter().filter(|(score, _)| score.0 == best).flat_map(|(_, seats)| seats).collect()

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use cabinet_engine::content::Kind;
 use cabinet_engine::matches::{Match, SeatRequest, find_bot};
+use cabinet_engine::state::standing::Team;
 use cabinet_sdk::Seat;
 use serde_json::Value;
 
@@ -21,6 +22,7 @@ pub enum Item {
     Arena,
     Count,
     Bots,
+    Teams,
     Who(usize),
     Team(usize),
     Member(MemberId),
@@ -58,8 +60,8 @@ impl Rows<'_> {
                 Holder::Chair(index) => {
                     let Some(chair) = choices.setup.players.get(index) else { continue };
                     rows.push(Row { chip, ..self.chair_row(index, chair) });
-                    let team =
-                        chair.side.as_ref().map(|side| format!("{side} team {}", chair.team.unwrap_or(0)));
+                    let number = chair.team.or(chair.side.as_ref().map(|_| 0));
+                    let team = number.map(|number| Team { side: chair.side.clone(), number });
                     rows.extend(team.map(|team| Row::new(Item::Team(index), "").with_value(team)));
                 }
             }
@@ -70,6 +72,11 @@ impl Rows<'_> {
             } else {
                 "waits for a seat"
             }));
+        }
+        if !choices.team_counts().is_empty() {
+            let count =
+                if choices.teams() == 0 { worded(&false.into()) } else { choices.teams().to_string() };
+            rows.push(Row::new(Item::Teams, "Teams").with_value(count));
         }
         rows.extend((!self.is_inviting).then(|| Row::new(Item::Invite, "Invite friends")));
         rows.push(Row::new(Item::Keys, "Change or test the keys"));
@@ -105,7 +112,8 @@ impl Rows<'_> {
                 }
                 rule => rule.map(|rule| rule.meaning.replace('`', "")).unwrap_or_default(),
             },
-            Item::Team(_) => "The side and team of the seat above.".to_owned(),
+            Item::Team(_) => "The team of the seat above.".to_owned(),
+            Item::Teams => "Team-mates share a colour, and win or lose together.".to_owned(),
             Item::Bots => "Whether bots play in the chairs that nobody takes.".to_owned(),
             Item::Member(_) => {
                 "Delete sends them out of the room, and so does Select on their gamepad.".to_owned()
@@ -146,9 +154,9 @@ impl Rows<'_> {
 }
 
 fn member_row(member: &Member) -> Row<Item> {
-    let value = match (&member.player.side, member.player.team) {
-        (Some(side), team) => format!("{side} team {}", team.unwrap_or(0)),
-        _ => if member.is_pad() { "gamepad" } else { "browser" }.to_owned(),
+    let value = match Team::of(&member.player) {
+        Some(team) => team.to_string(),
+        None => if member.is_pad() { "gamepad" } else { "browser" }.to_owned(),
     };
     Row {
         is_lit: member.is_ready,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::reload::HotReload;
+use cabinet_engine::state::standing::Team;
 use cabinet_sdk::{Canvas, Font, Image, Look, Point, Rect};
 
 use super::lobby_rows::{Item, MENU_KEYS, Rows};
@@ -117,13 +118,14 @@ impl LobbyScreen {
             Item::Arena => choices.step_arena(by),
             Item::Count => choices.step_count(by),
             Item::Bots => choices.with_bots ^= true,
+            Item::Teams => choices.deal_teams(stepped(choices.team_counts(), choices.teams(), by)),
             Item::Who(index) => choices.step_who(index, by),
             Item::Team(index) => choices.step_team(index, by, teams),
             Item::Member(id) => {
-                let now =
-                    self.app.room().member(id).and_then(|it| it.player.side.clone().zip(it.player.team));
-                let (side, team) = stepped(teams, now.unwrap_or_default(), by);
-                self.app.room().change_side(id, &side, team);
+                let now = self.app.room().member(id).and_then(|member| Team::of(&member.player));
+                if let Some(now) = now {
+                    self.app.room().change_team(id, stepped(teams, now, by));
+                }
             }
             Item::Mod(name) => choices.toggle_mod(&name),
             Item::Rule(index) => {

@@ -26,6 +26,7 @@ pub enum Mood {
 #[derive(Clone, Copy, Hash)]
 pub struct Robot {
     pub seat: Seat,
+    pub color: Color,
     pub facing: Direction,
     pub pose: u8,
     pub mood: Mood,
@@ -42,7 +43,7 @@ impl Robot {
     }
 
     fn color(self) -> Color {
-        if self.mood == Mood::Burnt { darker(self.seat.color(), 0.6) } else { self.seat.color() }
+        if self.mood == Mood::Burnt { darker(self.color, 0.6) } else { self.color }
     }
 
     /// -1 when facing left, 1 when facing right, and otherwise 0.

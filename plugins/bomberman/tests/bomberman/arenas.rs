@@ -6,12 +6,15 @@ use super::*;
 const CLEAN: &str = "2 3\nGN RR BP\nWN GN GN\n0 0\n1 2\n";
 
 fn read(text: &str) -> Result<Round> {
-    Round::set_up(text, 3, json!({}), 1)
+    Round::set_up(text, 2, json!({}), 1)
 }
 
 #[test]
 fn seats_take_the_positions_in_turn() {
-    assert_eq!(read(CLEAN).unwrap().all("players"), [(0.0, 0.0), (2.0, 1.0), (0.0, 0.0)]);
+    assert_eq!(
+        Round::set_up(CLEAN, 3, json!({}), 1).unwrap().all("players"),
+        [(0.0, 0.0), (2.0, 1.0), (0.0, 0.0)]
+    );
     assert_eq!(read(Bomberman::INFO.arena_template).unwrap().warnings, []);
 }
 

@@ -4,10 +4,14 @@ local cat = require "cat"
 local memory = require "memory"
 local mouse = require "mouse"
 
+---@type string? a mod may change it
+local side
+
 ---@param view predator.View
 ---@return string? button
 function think(view)
-  if view.tick == 0 then
+  if view.tick == 0 or view.me.side ~= side then
+    side = view.me.side
     memory.reset()
     cat.reset()
   end

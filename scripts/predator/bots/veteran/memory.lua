@@ -90,6 +90,20 @@ local function look(view, mates)
   return seen
 end
 
+--- Takes in what the mod `infection` tells: where the last mouse squeaked, and who is a mouse no longer.
+---@param view predator.View
+local function follow_infection(view)
+  local infected = view.published.infected
+  if view.me.side ~= "predator" or type(infected) ~= "table" then return end
+  for _, mark in ipairs(view.marks) do
+    local squeak = mark.kind == "squeak" and mark.data
+    if squeak and squeak.tick > (known[squeak.seat] or { tick = 0 }).tick then
+      known[squeak.seat] = { seat = squeak.seat, x = mark.x // 1, y = mark.y // 1, tick = squeak.tick }
+    end
+  end
+  for seat in pairs(infected) do known[seat] = nil end
+end
+
 --- Forgets what is old, and where the bot has come to look and found nothing.
 ---@param view predator.View
 local function forget(view)
@@ -119,6 +133,7 @@ function memory.update(view)
   local mates = {}
   listen(view, mates)
   local seen = look(view, mates)
+  follow_infection(view)
   forget(view)
   -- Silence when nothing is afoot keeps a large team's radio cheap.
   if #seen > 0 then radio.send { veteran = { x = view.me.x, y = view.me.y, seen = seen } } end

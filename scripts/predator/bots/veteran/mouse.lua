@@ -14,6 +14,8 @@ local FAR = 2 * HORIZON
 local GAP_WORTH = 3
 --- Nearer to an edge than this, a cat could come over it unseen.
 local SAFE_MARGIN = 2
+--- What a step nearer to cheese is worth, as long as the cats are this many steps away.
+local CHEESE_WORTH, BOLD_GAP = 12, 3
 
 local mouse = {}
 
@@ -61,25 +63,39 @@ local function count_open(step, exits, cat_steps)
   return open
 end
 
+--- What it smells under the mod `cheese`.
+---@param view predator.View
+---@return grid.Cell[]
+local function find_cheese(view)
+  local cheese = {}
+  for _, mark in ipairs(view.marks) do
+    if mark.kind == "smell" then cheese[#cheese + 1] = { x = mark.x // 1, y = mark.y // 1 } end
+  end
+  return cheese
+end
+
 ---@param view predator.View
 ---@param cats veteran.Sighting[]
 ---@return string? button
 function mouse.think(view, cats)
-  local threats = threats_among(view, cats)
-  if #threats == 0 and margin(view, view.me) == SAFE_MARGIN then return nil end
+  local threats, cheese = threats_among(view, cats), find_cheese(view)
+  if #threats == 0 and #cheese == 0 and margin(view, view.me) == SAFE_MARGIN then return nil end
 
   local choices = game.moves {} --[[@as table[] ]]
   choices[#choices + 1] = { x = view.me.x, y = view.me.y }
   local gaps = game.distances { from = threats, to = choices }
+  local walks = #cheese > 0 and game.distances { from = cheese, to = choices } or {}
   for i, choice in ipairs(choices) do
     choice.gap = gaps[i] or FAR
+    choice.appetite = walks[i] and choice.gap >= BOLD_GAP and CHEESE_WORTH * (view.width + view.height - walks[i]) or 0
   end
 
   local exits = find_exits(view)
   local cat_steps = game.distances { from = threats, to = exits }
   local choice = grid.best(choices, function(step)
     if step.gap <= 1 then return math.random() - 1 end -- in a cat's reach, so a last resort
-    return count_open(step, exits, cat_steps) + GAP_WORTH * step.gap + margin(view, step) + math.random() / 2
+    local safety = count_open(step, exits, cat_steps) + GAP_WORTH * step.gap + margin(view, step)
+    return safety + math.random() / 2 + step.appetite
   end)
   if not choice then return nil end
   draw.line(view.me.x, view.me.y, choice.x, choice.y, ESCAPE_COLOR)

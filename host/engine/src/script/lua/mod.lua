@@ -4,12 +4,14 @@
 ---@field check_rule fun(name: string, value: any) raises unless the game would accept it
 ---@field check_handler fun(name: any) raises unless there is such an event
 ---@field schedule fun(seconds: number, callback: function)
+---@field set_mark fun(id: integer?, fields: table, data: any): integer
+---@field remove_mark fun(id: integer)
 ---@field game table<string, function>
 ---@field game_names string
 
 ---@type cabinet.host.Tools, cabinet.host.ModNative
 local tools, native = ...
-local error, next, rawset, tostring = error, next, rawset, tostring
+local error, next, rawset, setmetatable, tostring = error, next, rawset, setmetatable, tostring
 
 ---@type table<string, any>
 local globals = _G
@@ -38,9 +40,6 @@ globals.rules = tools.proxy(function() return values end, function(name, value)
   values[name] = value
 end)
 
-local players = {}
-globals.players = players
-
 ---@param repeats boolean
 ---@param name string
 local function timer(repeats, name)
@@ -62,17 +61,38 @@ end
 
 globals.after, globals.every = timer(false, "after"), timer(true, "every")
 
-local exports = {}
+--- A handle reads as the mark's fields do, and changes them only through `:set`.
+---@param fields table
+function globals.mark(fields)
+  local id, current, methods = nil, {}, {}
+
+  function methods.set(_, changes)
+    tools.expect(changes, "table", id and "set" or "mark")
+    local all, looks = {}, {}
+    for key, value in next, current do all[key] = value end
+    for key, value in next, changes do all[key] = value or nil end
+    if changes.data ~= nil then all.data = changes.data end
+    for key, value in next, all do looks[key] = value end
+    looks.data = nil
+    if looks.kind == nil then error("a mark needs a kind, an x and a y: mark{kind = 'star', x = 3, y = 4}") end
+    id, current = native.set_mark(id, looks, all.data), all
+  end
+
+  function methods.remove() native.remove_mark(id --[[@as integer]]) end
+
+  methods:set(fields)
+  return setmetatable({}, {
+    __index = function(_, key) return methods[key] or key == "id" and id or current[key] end,
+    __newindex = function(_, key) error("a mark changes through :set{" .. tostring(key) .. " = ...}") end,
+  })
+end
+
+local exports = { players = {} }
+globals.players = exports.players
 
 --- Lets the mod change these rules, which the host then reads back.
 function exports.open_rules(rules) values, writable = rules, true end
 
 function exports.lock_rules(rules) values, writable = tools.freeze_inside(rules, refuse), false end
-
---- Fills the same table, so that a mod's own reference to it stays true.
-function exports.set_players(list)
-  for index in next, players do players[index] = nil end
-  for index, player in next, list do players[index] = player end
-end
 
 return exports

@@ -1,11 +1,18 @@
-//! One line of notes on one instrument, as `sounds.lua` writes it.
+//! Sounds as scripts write them. Playing them is left to a front end.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_engine::wording::{shortened, unknown};
+use cabinet_sdk::description::Description;
 use serde_json::Value;
+
+use crate::wording::{shortened, unknown};
+
+/// The effect for the end of a round.
+pub const ROUND_END: &str = "round_end";
+/// The effect for a banner.
+pub const BANNER: &str = "banner";
 
 /// The most parts in an effect or a tune.
 const MOST_PARTS: usize = 8;
@@ -15,7 +22,9 @@ const FIELDS: [&str; 7] = ["notes", "wave", "volume", "slide", "attack", "fade",
 /// Parts that play together: an effect or a tune.
 pub type Sound = Arc<[Arc<Part>]>;
 
+/// The shape of a tone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Wave {
     Sine,
     Triangle,
@@ -39,18 +48,23 @@ impl Wave {
     }
 }
 
+/// A pitch or a rest, and its length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Note {
     /// `None` is a rest.
     pub hertz: Option<f32>,
+    /// How long it is held.
     pub steps: u32,
 }
 
+/// One line of notes on one instrument.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
     /// Never empty.
     pub notes: Vec<Note>,
+    /// The instrument.
     pub wave: Wave,
+    /// From 0 to 1.
     pub volume: f32,
     /// The semitones that each note moves by.
     pub slide: f32,
@@ -62,6 +76,11 @@ pub struct Part {
     pub seconds: f32,
 }
 
+/// The names that a game's `sounds.lua` can give an effect to.
+pub fn cue_names(game: &Description) -> impl Iterator<Item = &str> {
+    game.events.iter().map(|event| event.name.as_str()).chain([ROUND_END, BANNER])
+}
+
 /// Reads one part, or a list of them.
 pub fn read_sound(written: &Value) -> Result<Sound> {
     let Some(parts) = written.as_array() else { return Ok([Arc::new(Part::read(written)?)].into()) };
@@ -71,6 +90,7 @@ pub fn read_sound(written: &Value) -> Result<Sound> {
 }
 
 impl Part {
+    /// Reads a table such as `{notes = "C4 E4"}`.
     pub fn read(written: &Value) -> Result<Self> {
         let fields = written.as_object().context("a part must be a table such as {notes = \"C4 E4\"}")?;
         if let Some(stray) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {

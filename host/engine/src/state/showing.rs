@@ -1,0 +1,41 @@
+//! The round as people and scripts see it: the game's own, and what mods have added.
+
+use anyhow::Result;
+use cabinet_sdk::{Color, Image, Look, Seat, Status};
+
+use super::MatchState;
+use crate::picture::size_within;
+use crate::plugin::Packed;
+
+impl MatchState {
+    /// What a seat may know, or with none, a spectator. `marks` and `published` give way to the game's own.
+    pub fn view(&self, viewer: Option<Seat>) -> Result<Packed> {
+        let round = self.round()?;
+        Packed::merged(&[&self.additions().view(round, viewer)?, &round.view(viewer)?])
+    }
+
+    /// How a seat is doing, with the mods' badges after the game's.
+    pub fn status(&self, seat: Seat) -> Result<Status> {
+        let own = self.round()?.status(seat)?;
+        Ok(self.additions().badges(seat).fold(own, |status, (name, count)| status.with_badge(name, count)))
+    }
+
+    /// Fills the image with the stage and the marks on it.
+    pub fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()> {
+        let (round, stage) = (self.round()?, self.stage()?);
+        round.draw(look, image)?;
+        let mut canvas = image.canvas(stage.area);
+        for (mark, _) in self.additions().marks_seen(round, look.eyes)? {
+            let owners = mark.owner.map(|owner| round.status(owner)).transpose()?.map(|status| status.color);
+            mark.draw(mark.color.map(Color::hex).or(owners), &stage, &mut canvas);
+        }
+        Ok(())
+    }
+
+    /// The same at the natural size, shrunk if it must be to have no side longer than this.
+    pub fn picture(&self, longest_side: u32, look: Look<'_>) -> Result<Image> {
+        let (width, height) = size_within(&self.stage()?, longest_side);
+        let mut image = Image::new(width, height);
+        self.draw(look, &mut image).map(|()| image)
+    }
+}

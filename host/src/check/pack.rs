@@ -1,0 +1,56 @@
+//! Tries out all that a pack holds, without installing it.
+
+use std::path::Path;
+
+use anyhow::Result;
+use cabinet_engine::Installation;
+use cabinet_engine::plugin::Catalogue;
+
+use super::{Conditions, Verdict};
+use crate::pack::{KINDS, Pack};
+
+impl Conditions {
+    /// A verdict on the pack as a whole, and then one on each thing in it.
+    pub fn pack(&self, path: &Path, catalogue: &Catalogue) -> Vec<Verdict> {
+        let mut parts = Vec::new();
+        let whole = Verdict::on(&path.to_string_lossy(), "refused", |verdict| {
+            parts = self.judge_pack(&Pack::read(path)?, catalogue, verdict)?;
+            Ok(())
+        });
+        [whole].into_iter().chain(parts).collect()
+    }
+
+    fn judge_pack(&self, pack: &Pack, catalogue: &Catalogue, verdict: &mut Verdict) -> Result<Vec<Verdict>> {
+        let scratch = tempfile::tempdir()?;
+        let folder = scratch.path().join(&pack.name);
+        pack.unpack(&folder)?;
+        let content_folders =
+            [std::slice::from_ref(&folder), &catalogue.installation().content_folders].concat();
+        let catalogue = Catalogue::new(Installation { content_folders, ..catalogue.installation().clone() });
+        (verdict.summary, verdict.warnings) = ("a pack".to_owned(), pack.strays().collect());
+        let (mut parts, games) = (Vec::new(), catalogue.all().0);
+        for game in pack.games() {
+            let Some(plugin) = games.iter().find(|plugin| plugin.info.name == game) else {
+                verdict
+                    .warnings
+                    .push(format!("the game {game:?} is not installed, so its files were not tried"));
+                continue;
+            };
+            for kind in KINDS {
+                let things = plugin.content.in_folder(kind, &folder).into_iter();
+                parts.extend(things.map(|(_, path)| self.file(plugin, kind, &path)));
+            }
+        }
+        parts.extend(pack.match_files().map(|path| self.match_file(&folder.join(path), &catalogue)));
+        // The scratch folder means nothing to the reader.
+        let prefix = scratch.path().join("").to_string_lossy().into_owned();
+        for Verdict { subject, problems, warnings, .. } in &mut parts {
+            problems
+                .iter_mut()
+                .chain(warnings)
+                .chain([subject])
+                .for_each(|text| *text = text.replace(&prefix, ""));
+        }
+        Ok(parts)
+    }
+}

@@ -1,0 +1,117 @@
+//! A pack: somebody's mods, arenas and bots, as a folder or a zip with `scripts/` and `arenas/`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use cabinet_engine::content::{self, Document, Kind};
+use cabinet_engine::matches::MatchFile;
+use cabinet_engine::plugin::Catalogue;
+use cabinet_engine::wording::one_line;
+use cabinet_engine::yaml;
+
+use crate::archive::{Archive, shown};
+
+/// What a pack can add to a game.
+pub const KINDS: [Kind; 3] = [Kind::Mod, Kind::Arena, Kind::Bot];
+
+const TOPS: [&str; 2] = ["scripts", "arenas"];
+const NATIVE_ENDINGS: [&str; 4] = ["so", "dll", "dylib", "exe"];
+/// How ELF, PE and Mach-O files start.
+const NATIVE_STARTS: [&[u8]; 4] = [b"\x7fELF", b"MZ\x90", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
+pub struct Pack {
+    pub name: String,
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl Pack {
+    /// Whether a path is meant as a pack, and not as a game, a bot or a folder of bots.
+    pub fn is_one(path: &Path) -> bool {
+        Archive::is_zip(path) || TOPS.iter().any(|top| path.join(top).is_dir())
+    }
+
+    /// Reads all of it, and refuses one that has or names native code.
+    pub fn read(path: &Path) -> Result<Self> {
+        let (mut files, whole) = (Archive::read(path)?.files, path.canonicalize()?);
+        let name = if path.is_dir() { whole.file_name() } else { path.file_stem() };
+        let name = one_line(name.unwrap_or_default().to_string_lossy().trim_matches(['.', ' ']), 64);
+        ensure!(!name.is_empty(), "{} needs a name", path.display());
+        while let Some(wrapper) = sole_folder(&files) {
+            files = files
+                .into_iter()
+                .map(|(path, bytes)| Ok((path.strip_prefix(&wrapper)?.into(), bytes)))
+                .collect::<Result<_>>()?;
+        }
+        let has_content = files.keys().any(|path| TOPS.iter().any(|top| path.starts_with(top)));
+        ensure!(has_content, "{} is no pack: it has no files in scripts/ or arenas/", path.display());
+        for (file, bytes) in &files {
+            check(file, bytes).with_context(|| format!("{}: {}", path.display(), shown(file)))?;
+        }
+        Ok(Self { name, files })
+    }
+
+    /// Writes its files into a folder that has none of them.
+    pub fn unpack(&self, folder: &Path) -> Result<()> {
+        self.files.iter().try_for_each(|(path, bytes)| content::create_new(&folder.join(path), bytes))
+    }
+
+    /// The names of the games that it has files for.
+    pub fn games(&self) -> BTreeSet<String> {
+        let inside =
+            self.files.keys().filter_map(|path| TOPS.iter().find_map(|top| path.strip_prefix(top).ok()));
+        let folders = inside.filter_map(|path| path.parent()?.iter().next());
+        folders.map(|game| game.to_string_lossy().into_owned()).filter(|game| game != "lib").collect()
+    }
+
+    /// Its match files, which lie outside `scripts/` and `arenas/`.
+    pub fn match_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files
+            .keys()
+            .filter(|path| MatchFile::is_one(path) && !TOPS.iter().any(|top| path.starts_with(top)))
+    }
+
+    /// The files in `scripts/` and `arenas/` that no name will find.
+    pub fn strays(&self) -> impl Iterator<Item = String> {
+        let is_stray = |path: &&PathBuf| {
+            let parts: Vec<_> = path.iter().filter_map(|part| part.to_str()).collect();
+            match parts[..] {
+                ["scripts", "lib", ..] | ["scripts", _, "mods" | "bots", ..] | ["arenas", _, _] => false,
+                ["scripts", ..] => content::is_lua(path),
+                ["arenas", ..] => true,
+                _ => false,
+            }
+        };
+        let advice = "a pack's places are scripts/GAME/mods, scripts/GAME/bots and arenas/GAME";
+        self.files.keys().filter(is_stray).map(move |path| format!("{} has no effect; {advice}", shown(path)))
+    }
+}
+
+/// The one folder that a zip's maker has wrapped everything in.
+fn sole_folder(files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<PathBuf> {
+    let first = Path::new(files.keys().next()?.parent()?.iter().next()?);
+    let is_wrapper =
+        !TOPS.iter().any(|top| first == *top) && files.keys().all(|path| path.starts_with(first));
+    is_wrapper.then(|| first.to_owned())
+}
+
+fn check(path: &Path, bytes: &[u8]) -> Result<()> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if NATIVE_ENDINGS.contains(&ending.as_str()) || NATIVE_STARTS.iter().any(|start| bytes.starts_with(start))
+    {
+        bail!("a pack can't bring native code");
+    }
+    let is_script = ["lua", "md", "txt"].contains(&ending.as_str());
+    ensure!(is_script || !path.starts_with("scripts"), "a pack's scripts are Lua, which runs in the sandbox");
+    if MatchFile::is_one(path) {
+        let text = Document::decode(String::new(), bytes).text;
+        ensure!(
+            text.len() <= content::Limit::YAML.bytes,
+            "it is over the limit of {}",
+            content::Limit::YAML.wording
+        );
+        let file: serde_yaml::Value = yaml::parse(&text)?;
+        ensure!(!file["game"].as_str().is_some_and(Catalogue::is_path), "a pack can't name native code");
+    }
+    Ok(())
+}

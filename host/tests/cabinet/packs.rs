@@ -1,0 +1,129 @@
+//! Sharing mods, arenas and bots.
+
+use std::io::{Cursor, Write};
+
+use serde_json::Value;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Desk, IDLE, assert_mentions, repository, scores};
+
+const MOD: (&str, &str) =
+    ("scripts/cervi/mods/gift.lua", "function on.round_start() score.add(1, require 'amount') end");
+const FILES: [(&str, &str); 5] = [
+    MOD,
+    ("scripts/lib/amount.lua", "return 100"),
+    ("scripts/cervi/bots/sloth.lua", IDLE),
+    ("arenas/cervi/tiny.yaml", "width: 400\nheight: 400"),
+    ("night.yaml", "game: cervi\nmods: [gift]\narena: tiny"),
+];
+
+fn zip(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        writer.start_file(name.to_string(), SimpleFileOptions::default()).unwrap();
+        writer.write_all(bytes.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+fn source_of(list: &Value, kind: &str, name: &str) -> Value {
+    list[kind].as_array().unwrap().iter().find(|entry| entry["name"] == name).unwrap()["source"].clone()
+}
+
+#[test]
+fn a_pack_is_installed_listed_played_and_taken_out_however_it_was_wrapped() {
+    let from_a_mac = FILES
+        .map(|(name, text)| (format!("party-main/{name}"), text))
+        .into_iter()
+        .chain([("__MACOSX/party-main/._x".to_owned(), "")]);
+    for (given, bytes) in [
+        ("party", None),
+        ("party.zip", Some(zip(FILES))),
+        ("party.ZIP", Some(zip(from_a_mac))),
+        ("party.zip", Some(zip(FILES.map(|(name, text)| (name.replace('/', "\\"), text))))),
+    ] {
+        let desk = Desk::new();
+        match bytes {
+            Some(bytes) => _ = desk.write(given, bytes),
+            None => FILES.iter().for_each(|(name, text)| _ = desk.write(&format!("party/{name}"), text)),
+        }
+        assert_mentions(
+            &desk.run(&format!("check {given}")).0,
+            &["party/scripts/cervi/mods/gift.lua: a mod", "night.yaml: a match"],
+        );
+        assert_mentions(
+            &desk.run(&format!("install {given}")).0,
+            &["mod: gift", "arena: tiny", "bot: sloth"],
+        );
+        let list = desk.json("list cervi");
+        assert_eq!(
+            [source_of(&list, "mods", "gift"), source_of(&list, "mods", "gaps")],
+            ["pack party", "built-in"]
+        );
+        assert_eq!(list["arena_sources"]["tiny"], "pack party");
+        let play = "run cervi --arena tiny --mod gift -p sloth -p rookie";
+        assert!(scores(&desk.json(play))[0] >= 100.0);
+        desk.refuses(&format!("install {given}"), &["installed already"]);
+        desk.run("uninstall party");
+        desk.refuses(play, &["unknown arena 'tiny'"]);
+    }
+}
+
+#[test]
+fn a_pack_replaces_nothing_and_keeps_its_library_to_itself() {
+    let desk = Desk::new();
+    let hostile =
+        [(MOD.0, "error()"), ("scripts/cervi/scoring.lua", "error()"), ("scripts/lib/grid.lua", "error()")];
+    desk.write("home/scripts/cervi/mods/gift.lua", "").write("p.zip", zip(hostile));
+    assert_mentions(&desk.run("install p.zip").1, &["mod gift is hidden", "scoring.lua has no effect"]);
+    desk.run("run cervi --mod gift");
+    desk.run("run predator --ticks 1");
+    desk.refuses("uninstall ../scripts", &["valid: p"]);
+    assert_eq!(desk.read("home/scripts/cervi/mods/gift.lua"), "");
+}
+
+#[test]
+fn a_pack_that_reaches_out_or_has_native_code_is_refused_and_leaves_nothing() {
+    let desk = Desk::new();
+    let large = "0".repeat(33 << 20);
+    for (name, text, cause) in [
+        ("../evil.lua", "", "outside its folder"),
+        ("scripts\\..\\..\\evil.lua", "", "outside its folder"),
+        ("/evil.lua", "", "outside its folder"),
+        ("plugins/libgame.so", "", "native code"),
+        ("arenas/cervi/a.txt", "\x7fELF", "native code"),
+        ("night.yml", "game: ./game", "name native code"),
+        ("scripts/cervi/bots/a/bot.yaml", "run: [sh]", "scripts are Lua"),
+        ("README.md", &large, "32 MiB"),
+    ] {
+        desk.write("p.zip", zip([MOD, (name, text)]));
+        desk.refuses("install p.zip", &[cause]);
+        desk.refuses("check p.zip", &[cause]);
+        assert!(!desk.path("home").exists(), "{name}");
+    }
+    desk.write("p.zip", zip([("gift.lua", "")])).refuses("install p.zip", &["no files in scripts/"]);
+    desk.write("p.zip", "text").refuses("install p.zip", &["cannot read p.zip"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_in_a_pack_is_refused() {
+    let desk = Desk::new();
+    desk.write("secret.txt", "").write("p/arenas/cervi/a.yaml", "");
+    std::os::unix::fs::symlink(desk.path("secret.txt"), desk.path("p/arenas/cervi/b.yaml")).unwrap();
+    desk.refuses("install p", &["b.yaml is a link"]);
+}
+
+#[test]
+fn new_copies_a_bundled_file_or_folder() {
+    let desk = Desk::new();
+    desk.run("new mod cervi my.lua --from gaps");
+    assert_eq!(
+        desk.read("my.lua"),
+        std::fs::read_to_string(repository().join("scripts/cervi/mods/gaps.lua")).unwrap()
+    );
+    desk.refuses("new mod cervi my.lua --from shrink", &["already exists"]);
+    desk.refuses("new mod cervi other.lua --from gasp", &["valid: bounty, gaps"]);
+    assert_mentions(&desk.run("new bot predator cat.lua --from veteran").0, &["predator=./cat"]);
+    desk.run("check predator ./cat");
+}

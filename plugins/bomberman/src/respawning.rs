@@ -1,0 +1,31 @@
+//! Where a player comes back.
+
+use cabinet_sdk::grid::Cell;
+use cabinet_sdk::{Error, Result, Seat};
+
+use crate::Bomberman;
+use crate::field::Surface;
+use crate::forecast::Forecast;
+
+/// An enemy this many tiles away is no threat to a newcomer.
+const FAR: u32 = 8;
+
+impl Bomberman {
+    /// Ground that no bomb threatens, a start if it can be, as far from the enemies as matters.
+    pub(crate) fn safe_place(&self, seat: Seat) -> Result<Cell> {
+        let (squares, forecast) = (&self.field.squares, Forecast::new(self, None));
+        let own_start = self.starts[seat.index() % self.starts.len()];
+        let merit = |&cell: &Cell| {
+            let is_safe = self.field.is_free(cell) && forecast.fire(cell).is_none();
+            let is_taken = self.living().any(|other| other.seat != seat && other.cell() == cell);
+            let gap = self.enemies_of(seat).map(|enemy| steps(enemy.cell(), cell)).fold(FAR, u32::min);
+            (is_safe, !is_taken, self.starts.contains(&cell), gap, cell == own_start)
+        };
+        let ground = squares.cells().filter(|&cell| squares[cell].surface == Surface::Ground);
+        ground.max_by_key(merit).ok_or_else(|| Error::new("the map has no ground left"))
+    }
+}
+
+fn steps(from: Cell, to: Cell) -> u32 {
+    from.x.abs_diff(to.x) + from.y.abs_diff(to.y)
+}
