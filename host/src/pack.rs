@@ -1,6 +1,7 @@
 //! A pack: somebody's mods, arenas and bots, as a folder or a zip with `scripts/` and `arenas/`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -26,23 +27,18 @@ pub struct Pack {
 }
 
 impl Pack {
-    /// Whether a path is meant as a pack, and not as a game, a bot or a folder of bots.
+    /// Whether a path could be one, and so is no library or match file.
     pub fn is_one(path: &Path) -> bool {
-        Archive::is_zip(path) || TOPS.iter().any(|top| path.join(top).is_dir())
+        Archive::is_zip(path) || path.is_dir()
     }
 
     /// Reads all of it, and refuses one that has or names native code.
     pub fn read(path: &Path) -> Result<Self> {
-        let (mut files, whole) = (Archive::read(path)?.files, path.canonicalize()?);
+        let (files, whole) = (Archive::read(path)?.files, path.canonicalize()?);
         let name = if path.is_dir() { whole.file_name() } else { path.file_stem() };
         let name = one_line(name.unwrap_or_default().to_string_lossy().trim_matches(['.', ' ']), 64);
         ensure!(!name.is_empty(), "{} needs a name", path.display());
-        while let Some(wrapper) = sole_folder(&files) {
-            files = files
-                .into_iter()
-                .map(|(path, bytes)| Ok((path.strip_prefix(&wrapper)?.into(), bytes)))
-                .collect::<Result<_>>()?;
-        }
+        let files = tidied(files);
         let has_content = files.keys().any(|path| TOPS.iter().any(|top| path.starts_with(top)));
         ensure!(has_content, "{} is no pack: it has no files in scripts/ or arenas/", path.display());
         for (file, bytes) in &files {
@@ -87,12 +83,38 @@ impl Pack {
     }
 }
 
-/// The one folder that a zip's maker has wrapped everything in.
-fn sole_folder(files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<PathBuf> {
-    let first = Path::new(files.keys().next()?.parent()?.iter().next()?);
-    let is_wrapper =
-        !TOPS.iter().any(|top| first == *top) && files.keys().all(|path| path.starts_with(first));
-    is_wrapper.then(|| first.to_owned())
+/// Takes off the folders that a zip's maker has wrapped it in, and spells Cabinet's own in lower case.
+fn tidied(files: BTreeMap<PathBuf, Vec<u8>>) -> BTreeMap<PathBuf, Vec<u8>> {
+    let is_top = |name: &OsStr| TOPS.iter().any(|top| name.eq_ignore_ascii_case(top));
+    let tops = files
+        .keys()
+        .flat_map(|path| path.ancestors().skip(1))
+        .filter(|it| it.file_name().is_some_and(is_top));
+    let wrapper =
+        tops.min_by_key(|top| top.iter().count()).and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+    let tidy = |path: &Path| {
+        let mut parts: Vec<_> =
+            path.strip_prefix(&wrapper).unwrap_or(path).iter().map(OsStr::to_owned).collect();
+        if let [folders @ .., _] = &mut parts[..]
+            && folders.first().is_some_and(|first| is_top(first))
+        {
+            let is_library = folders.get(1).is_some_and(|second| second.eq_ignore_ascii_case("lib"));
+            folders
+                .iter_mut()
+                .take(if is_library { 2 } else { 3 })
+                .for_each(|name| name.make_ascii_lowercase());
+        }
+        PathBuf::from_iter(parts)
+    };
+    // The outer of two files with one name keeps its path, so that neither is lost.
+    let mut tidied = BTreeMap::new();
+    let (inner, outer): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(path, _)| path.starts_with(&wrapper));
+    for (path, bytes) in inner.into_iter().chain(outer) {
+        let place = Some(tidy(&path)).filter(|place| !tidied.contains_key(place));
+        tidied.insert(place.unwrap_or_else(|| Path::new("other").join(path)), bytes);
+    }
+    tidied
 }
 
 fn check(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -12,6 +12,7 @@
 ---@field kind string
 ---@field x number
 ---@field y number
+---@field owner? integer
 ---@field data? any
 
 ---@class cabinet.View
@@ -145,7 +146,7 @@ function score.get(seat) end
 function finish() end
 
 --- Ends the round now.
----@param places integer[]|"lost" by seat
+---@param places number[]|"lost" by seat, the lowest first
 function end_round(places) end
 
 --- Shows a large announcement over the game.

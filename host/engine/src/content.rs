@@ -67,6 +67,12 @@ impl Content {
         entries(&root, &self.folder(kind), kind).map(|(name, path)| (name, folder.join(path))).collect()
     }
 
+    /// The name of the pack that the thing of this name comes from, if it does.
+    pub fn pack_of(&self, kind: Kind, name: &str) -> Option<String> {
+        let (Root::Pack(folder), _) = self.find(kind, name)? else { return None };
+        Some(folder.file_name()?.to_string_lossy().into_owned())
+    }
+
     /// Where the thing of this name comes from: `built-in`, `pack NAME`, or a folder.
     pub fn source(&self, kind: Kind, name: &str) -> Option<String> {
         self.find(kind, name).map(|(root, _)| root.to_string())
@@ -144,7 +150,9 @@ impl Content {
 
     fn find(&self, kind: Kind, wanted: &str) -> Option<(Root, PathBuf)> {
         let folder = self.folder(kind);
-        self.roots.iter().find_map(|root| {
+        // A pack adds things by name, and has no say in how a game is scored, steered or served.
+        let may_hold = |root: &&Root| kind != Kind::GameScript || !matches!(root, Root::Pack(_));
+        self.roots.iter().filter(may_hold).find_map(|root| {
             let is_wanted =
                 |name: &str, path: &Path| name == wanted || (kind == Kind::Arena && path.ends_with(wanted));
             let (_, path) = entries(root, &folder, kind).find(|(name, path)| is_wanted(name, path))?;
@@ -186,7 +194,7 @@ fn entries<'a>(
 ) -> impl Iterator<Item = (String, PathBuf)> + use<'a> {
     root.list(folder).into_iter().filter_map(move |path| {
         let name = match (kind, root.is_file(&path)) {
-            (Kind::Arena, true) => path.file_stem(),
+            (Kind::Arena, true) => path.file_stem().filter(|name| !name.eq_ignore_ascii_case("readme")),
             (Kind::Arena, false) => None,
             (_, true) => path.file_stem().filter(|_| script::is_lua(&path)),
             (_, false) => path.file_name().filter(|_| root.is_file(&path.join(script::MAIN))),

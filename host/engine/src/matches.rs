@@ -273,26 +273,19 @@ impl Match {
         if self.state().ticks().is_multiple_of(self.plan.plugin.info.think_every.into()) {
             self.bots.think(&mut self.live, &mut self.history.faults)?;
         }
-        let pressed = self.mods.filter_buttons(&mut self.live, &mut self.events)?;
         // A replay ends a round as soon as its inputs do, so one that a filter ends must have no more ticks.
-        if pressed.is_none() || self.live.state.conclude()?.is_none() {
-            self.advance(pressed)?;
+        if self.mods.filter_buttons(&mut self.live, &mut self.events)?
+            && self.live.state.conclude()?.is_some()
+        {
+            return self.settle();
         }
-        self.settle()
-    }
-
-    /// `pressed` are the buttons before the mods filtered them, which stay down for the next tick.
-    fn advance(&mut self, pressed: Option<Vec<Buttons>>) -> Result<()> {
         self.trace.iter_mut().for_each(|trace| trace.before_tick(&self.live.state));
         self.live.tick()?;
         self.total_ticks += 1;
-        for (seat, buttons) in Seat::all().zip(pressed.into_iter().flatten()) {
-            self.live.hold(seat, buttons & !self.plan.plugin.info.one_shot)?;
-        }
         self.other_inputs.as_mut().map_or(Ok(()), |inputs| inputs.feed(&mut self.live.state))?;
         self.mods.tick(&mut self.live, &mut self.events)?;
         self.events_are_old = true;
-        Ok(())
+        self.settle()
     }
 
     /// Starts over with the same players and another seed. A trace goes on, and a replay ends.

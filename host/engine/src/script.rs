@@ -9,6 +9,7 @@ mod maths;
 mod meter;
 mod modding;
 mod overlay;
+mod own_names;
 mod pattern;
 mod protocol;
 mod queries;

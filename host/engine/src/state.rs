@@ -66,6 +66,8 @@ struct Progress {
     number: u32,
     tick: u64,
     held: Vec<Buttons>,
+    /// What counts in the next tick, if a mod has had a say in it.
+    filtered: Option<Vec<Buttons>>,
     warnings: Vec<cabinet_sdk::Error>,
     /// Those that nobody has taken yet.
     events: Events,
@@ -133,9 +135,14 @@ impl MatchState {
         self.progress.tick
     }
 
-    /// What each seat will hold in the next tick.
+    /// What each seat holds.
     pub fn held(&self) -> &[Buttons] {
         &self.progress.held
+    }
+
+    /// What will count in the next tick: the same, unless a mod has changed it.
+    pub fn counted_buttons(&self) -> &[Buttons] {
+        self.progress.filtered.as_ref().unwrap_or(&self.progress.held)
     }
 
     /// How the round ended, once [`conclude`](Self::conclude) has found that it did.
@@ -185,10 +192,13 @@ impl MatchState {
 
     /// Plays a tick with the held buttons, and lets go of those that last only one.
     pub fn tick(&mut self) -> Result<()> {
-        let ((round, _), Progress { tick, held, events, .. }) =
+        let ((round, _), Progress { tick, held, filtered, events, .. }) =
             (self.round.as_mut().context(NO_ROUND)?, &mut self.progress);
         *tick += 1;
-        round.tick(held, events).with_context(|| format!("{} failed in tick {tick}", self.plugin.source))?;
+        let filtered = filtered.take();
+        round
+            .tick(filtered.as_ref().unwrap_or(held), events)
+            .with_context(|| format!("{} failed in tick {tick}", self.plugin.source))?;
         let lasting = !self.plugin.info.one_shot;
         held.iter_mut().for_each(|held| *held = *held & lasting);
         self.follow_sides()
@@ -271,7 +281,8 @@ impl MatchState {
             self.progress.held.resize(self.progress.held.len().max(seat.index() + 1), Buttons::NONE);
         }
         self.seats.join(seat, player);
-        self.progress.additions.clear_badges(seat);
+        self.progress.additions.forget(seat);
+        self.progress.filtered = None;
         Ok(())
     }
 
@@ -337,6 +348,11 @@ impl MatchState {
             ModAction::Badge(seat, name, count) => {
                 self.seats.latest(*seat)?;
                 self.progress.additions.set_badge(*seat, name, *count)?;
+            }
+            ModAction::Buttons(seat, buttons) => {
+                let Progress { held, filtered, .. } = &mut self.progress;
+                let counted = filtered.get_or_insert_with(|| held.clone()).get_mut(seat.index());
+                *counted.with_context(|| format!("there is no seat {seat}"))? = *buttons;
             }
             ModAction::Sound(name) => *self.counts.sounds.entry(name.clone()).or_default() += 1,
         }

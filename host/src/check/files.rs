@@ -19,7 +19,7 @@ const MOST_TICKS: u64 = 20_000;
 
 /// What every trial is played with.
 pub struct Conditions {
-    /// The mods, settings and budget.
+    /// The table, mods, settings and budget.
     pub request: Request,
     /// Where to save the picture of a trial's first moment.
     pub screenshot: Option<PathBuf>,
@@ -34,13 +34,13 @@ impl Conditions {
         })
     }
 
-    /// A verdict on a file whose kind is known.
-    pub(super) fn file(&self, plugin: &Arc<Plugin>, kind: Kind, path: &Path) -> Verdict {
-        let trial = Trial { plugin, wanted: path.to_string_lossy().into_owned(), conditions: self };
+    /// A verdict on what the game finds by this name.
+    pub(super) fn named(&self, plugin: &Arc<Plugin>, kind: Kind, wanted: String) -> Verdict {
+        let trial = Trial { plugin, wanted, conditions: self };
         Verdict::on(&trial.wanted, "refused", |verdict| trial.judge(kind, verdict))
     }
 
-    /// A verdict on the conditions alone, at the game's default table.
+    /// A verdict on the conditions alone, with no file.
     pub fn table(&self, plugin: &Arc<Plugin>) -> Verdict {
         Verdict::on(&plugin.info.name, "refused", |verdict| {
             self.judge_match(
@@ -69,6 +69,12 @@ impl Conditions {
         let match_ = self.play(plan)?;
         verdict.summary = format!("{noun}; {} played", counted(match_.rounds().len(), "round"));
         verdict.warnings = match_.warnings().to_vec();
+        if match_.rounds().len() < ROUNDS as usize {
+            verdict.summary += &format!(", up to the trial's limit of {MOST_TICKS} ticks");
+        }
+        if match_.rounds().iter().all(|round| round.places.is_none()) {
+            verdict.warnings.push("no round came to an end".to_owned());
+        }
         verdict.warnings.extend(match_.faults().first().map(|fault| format!("a bot failed: {fault}")));
         Ok(())
     }
@@ -126,7 +132,10 @@ impl Trial<'_> {
 
     /// Gives the bot each whole side in turn, or in a game without sides, the first chair.
     fn judge_bot(&self, verdict: &mut Verdict) -> Result<()> {
-        let table = SeatRequest::default_table(self.plugin);
+        let table = match &self.conditions.request.players[..] {
+            [] => SeatRequest::default_table(self.plugin),
+            given => given.iter().flat_map(SeatRequest::one_by_one).collect(),
+        };
         let is_first_of_side =
             |&index: &usize| table[..index].iter().all(|earlier| earlier.side != table[index].side);
         let (mut decisions, mut peak) = (0, 0);

@@ -24,9 +24,8 @@ impl Conditions {
         let scratch = tempfile::tempdir()?;
         let folder = scratch.path().join(&pack.name);
         pack.unpack(&folder)?;
-        let content_folders =
-            [std::slice::from_ref(&folder), &catalogue.installation().content_folders].concat();
-        let catalogue = Catalogue::new(Installation { content_folders, ..catalogue.installation().clone() });
+        let pack_folder = Some(scratch.path().to_owned());
+        let catalogue = Catalogue::new(Installation { pack_folder, ..catalogue.installation().clone() });
         (verdict.summary, verdict.warnings) = ("a pack".to_owned(), pack.strays().collect());
         let (mut parts, games) = (Vec::new(), catalogue.all().0);
         for game in pack.games() {
@@ -37,8 +36,17 @@ impl Conditions {
                 continue;
             };
             for kind in KINDS {
-                let things = plugin.content.in_folder(kind, &folder).into_iter();
-                parts.extend(things.map(|(_, path)| self.file(plugin, kind, &path)));
+                for (name, path) in plugin.content.in_folder(kind, &folder) {
+                    match plugin.content.pack_of(kind, &name) {
+                        Some(_) => {
+                            let subject = path.to_string_lossy().into_owned();
+                            parts.push(Verdict { subject, ..self.named(plugin, kind, name) });
+                        }
+                        None => verdict
+                            .warnings
+                            .push(format!("its {} {name} would be hidden by another", kind.noun())),
+                    }
+                }
             }
         }
         parts.extend(pack.match_files().map(|path| self.match_file(&folder.join(path), &catalogue)));

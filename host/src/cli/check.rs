@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use cabinet_engine::matches::{MatchFile, Request};
+use cabinet_engine::content;
+use cabinet_engine::matches::{MatchFile, Request, SeatRequest};
 use cabinet_engine::plugin::Catalogue;
 use cabinet_engine::wording::counted;
 use clap::Args;
@@ -9,6 +10,7 @@ use serde_json::Value;
 
 use super::output::{say, say_json};
 use super::setup::{confirm_native_code, setting};
+use crate::archive::Archive;
 use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
 use crate::pack::Pack;
@@ -25,6 +27,9 @@ pub struct Check {
     game: String,
     /// The game's bots, mods and arenas, or folders of bots; with none, the game itself is checked
     files: Vec<PathBuf>,
+    /// A seat at the trials' table, as for `run`; a bot that is checked takes the first of each side
+    #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO")]
+    players: Vec<SeatRequest>,
     /// Play each trial with this mod; repeatable
     #[arg(long = "mod", value_name = "NAME|FILE")]
     mods: Vec<String>,
@@ -45,7 +50,13 @@ pub struct Check {
 impl Check {
     pub fn execute(self) -> Result<()> {
         let (mods, settings, subject) = (self.mods.clone(), self.settings.clone(), Path::new(&self.game));
-        let request = Request { mods, settings, budget: self.budget, ..Request::default() };
+        let request = Request {
+            players: self.players.clone(),
+            mods,
+            settings,
+            budget: self.budget,
+            ..Request::default()
+        };
         let conditions = Conditions { request, screenshot: self.screenshot.clone() };
         let is_pack =
             Pack::is_one(subject) && (Catalogue::is_path(&self.game) || CATALOGUE.find(&self.game).is_err());
@@ -61,15 +72,17 @@ impl Check {
             library.map_or(Ok(()), |library| confirm_native_code(&self.game, &library))?;
             return self.report([conditions.match_file(subject, &CATALOGUE)]);
         }
+        ensure!(!content::is_lua(subject), "name its game too: cabinet check GAME {}", self.game);
         let plugin = CATALOGUE.find(&self.game)?;
-        let has_flags = !self.mods.is_empty()
+        let has_flags = !self.players.is_empty()
+            || !self.mods.is_empty()
             || !self.settings.is_empty()
             || self.screenshot.is_some()
             || self.budget.is_some();
         match &self.files[..] {
             [] if has_flags => self.report([conditions.table(&plugin)]),
             [] => self.report(check::conformance(&plugin)?),
-            [path] if Pack::is_one(path) => self.report(conditions.pack(path, &CATALOGUE)),
+            [path] if Archive::is_zip(path) => self.report(conditions.pack(path, &CATALOGUE)),
             files => self.report(conditions.files(&plugin, files)),
         }
     }

@@ -8,7 +8,7 @@ use std::os::unix::fs::symlink;
 use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::content;
 use cabinet_engine::plugin::Source;
 use cabinet_engine::wording::unknown;
@@ -47,7 +47,7 @@ pub struct Uninstall {
 
 impl Install {
     pub fn execute(self) -> Result<()> {
-        if self.path.is_dir() || Pack::is_one(&self.path) { self.install_pack() } else { self.install_game() }
+        if Pack::is_one(&self.path) { self.install_pack() } else { self.install_game() }
     }
 
     fn install_pack(self) -> Result<()> {
@@ -62,13 +62,20 @@ impl Install {
         fs::create_dir_all(packs).with_context(|| format!("cannot make {}", packs.display()))?;
         let draft = tempfile::tempdir_in(packs)?;
         pack.unpack(draft.path())?;
+        refuse_clashes(draft.path())?;
         fs::rename(draft.path(), &folder).with_context(|| format!("cannot write {}", folder.display()))?;
         say(format_args!("Installed the pack {name} in {}.", folder.display()))?;
         pack.strays().for_each(warn);
-        pack.games().iter().try_for_each(|game| say_contents(&pack, &folder, game))
+        pack.match_files()
+            .try_for_each(|file| say(format_args!("  match: {}", folder.join(file).display())))?;
+        pack.games().iter().try_for_each(|game| say_contents(&folder, game))
     }
 
     fn install_game(self) -> Result<()> {
+        ensure!(
+            !content::is_lua(&self.path),
+            "a script is installed as part of a pack, in scripts/GAME/mods or bots"
+        );
         let game = CATALOGUE.load(&self.path)?;
         let folder = installation::plugin_folder().context(NO_HOME)?;
         let name = Path::new(self.path.file_name().unwrap_or_default());
@@ -91,7 +98,19 @@ impl Install {
     }
 }
 
-fn say_contents(pack: &Pack, folder: &Path, game: &str) -> Result<()> {
+/// Which of two packs won would depend on their names, and so could change under a match file.
+fn refuse_clashes(folder: &Path) -> Result<()> {
+    for (game, kind) in CATALOGUE.all().0.iter().flat_map(|game| KINDS.map(|kind| (game, kind))) {
+        for (name, _) in game.content.in_folder(kind, folder) {
+            if let Some(other) = game.content.pack_of(kind, &name) {
+                bail!("the pack {other} has a {} {} called {name} already", game.info.name, kind.noun());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn say_contents(folder: &Path, game: &str) -> Result<()> {
     let Some(plugin) = CATALOGUE.all().0.into_iter().find(|plugin| plugin.info.name == game) else {
         warn(format_args!("the pack has files for the game {game:?}, which is not installed"));
         return Ok(());
@@ -99,7 +118,7 @@ fn say_contents(pack: &Pack, folder: &Path, game: &str) -> Result<()> {
     for kind in KINDS {
         for (name, _) in plugin.content.in_folder(kind, folder) {
             let (noun, source) = (kind.noun(), plugin.content.source(kind, &name).unwrap_or_default());
-            match source == format!("pack {}", pack.name) {
+            match plugin.content.pack_of(kind, &name).is_some() {
                 true => say(format_args!("  {game} {noun}: {name}"))?,
                 false => warn(format_args!(
                     "the pack's {game} {noun} {name} is hidden by one of that name: {source}"
@@ -120,7 +139,8 @@ impl Uninstall {
         });
         let installed: Vec<_> =
             CATALOGUE.installation().packs().into_iter().map(named).chain(games).collect();
-        let (name, path) = installed.iter().find(|(name, _)| *name == self.name).ok_or_else(|| {
+        let is_meant = |name: &str| name == self.name || Some(name) == self.name.strip_suffix(".zip");
+        let (name, path) = installed.iter().find(|(name, _)| is_meant(name)).ok_or_else(|| {
             unknown("installed pack or game", &self.name, installed.iter().map(|(name, _)| name))
         })?;
         let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };

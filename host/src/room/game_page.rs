@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cabinet_engine::matches::{Match, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::state::standing::Team;
@@ -11,7 +11,7 @@ use cabinet_sdk::Player;
 use serde_json::{Map, Value, json};
 
 use super::choices::Choices;
-use super::member::secret;
+use super::member::{Member, secret};
 use crate::controls::Controls;
 use crate::sound::Effects;
 
@@ -25,8 +25,8 @@ pub struct GamePage {
     /// The `game` message, which is `/game.json` too.
     pub json: Arc<str>,
     pub effects: Effects,
-    /// How many teams each side may have. Those of a game without sides are under the empty name.
-    teams: BTreeMap<String, u8>,
+    /// How many teams each side may have. A game without sides may have some too.
+    teams: BTreeMap<Option<String>, u8>,
 }
 
 impl GamePage {
@@ -39,14 +39,15 @@ impl GamePage {
         lobby: Option<&Choices>,
     ) -> Self {
         let info = &plugin.info;
-        let count =
-            |side: &String| (side.clone(), match_.map_or(MOST_TEAMS, |match_| count_teams(match_, side)));
+        let count = |side: &String| {
+            (Some(side.clone()), match_.map_or(MOST_TEAMS, |match_| count_teams(match_, side)))
+        };
         let mut teams: BTreeMap<_, _> = info.sides.iter().map(count).collect();
         let highest =
             match_.into_iter().flat_map(|it| &it.plan().participants).filter_map(|it| it.player.team).max();
         let sideless =
             lobby.map_or(highest.map_or(0, |team| team.clamp(1, MOST_TEAMS - 1) + 1), Choices::teams);
-        teams.extend((info.sides.is_empty() && sideless > 0).then(|| (String::new(), sideless)));
+        teams.extend((info.sides.is_empty() && sideless > 0).then_some((None, sideless)));
         let effects = effects.with_those_of(match_);
         // winit names its keys as the web does.
         let codes = |button| controls.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
@@ -55,7 +56,8 @@ impl GamePage {
             "type": "game", "server": *SERVER, "lobby": lobby.is_some(),
             "name": info.name, "title": info.title, "instructions": info.instructions,
             "goal": match_.map(Match::goal).unwrap_or_default(),
-            "sides": info.sides, "teams": teams, "buttons": info.buttons, "sounds": effects.names().collect::<Value>(),
+            "sides": info.sides, "teams": teams.iter().map(|(side, count)| (side.clone().unwrap_or_default(), *count)).collect::<Value>(),
+            "buttons": info.buttons, "sounds": effects.names().collect::<Value>(),
             "keys": keys,
             "pad": controls.pad.names(info),
         });
@@ -73,14 +75,27 @@ impl GamePage {
         Team::of(player).map_or(self.teams.is_empty(), |team| self.has(&team))
     }
 
-    /// The player that somebody would be. What isn't asked for is that of this chair.
-    pub fn player(&self, mut request: SeatRequest, name: &str, chair: usize) -> Result<Player> {
-        request.team = request.team.or(self.teams.get("").map(|&teams| (chair % usize::from(teams)) as u8));
+    /// The player that somebody would be. A side that isn't asked for is that of this chair, and
+    /// with no sides, the team is the one that has the fewest of the `others`.
+    pub fn player(
+        &self,
+        mut request: SeatRequest,
+        name: &str,
+        chair: usize,
+        others: &[Member],
+    ) -> Result<Player> {
+        if self.plugin.info.sides.is_empty() {
+            let teams: Vec<_> = self.teams().into_iter().map(|team| team.number).collect();
+            ensure!(request.team.is_none_or(|team| teams.contains(&team)), "This match has no such team.");
+            let size = |team: &u8| others.iter().filter(|it| it.player.team == Some(*team)).count();
+            let in_turn = teams.iter().copied().cycle().skip(chair).take(teams.len());
+            request.team = request.team.or(in_turn.min_by_key(size));
+        }
         request.player(&self.plugin, name, chair)
     }
 
     fn has(&self, Team { side, number }: &Team) -> bool {
-        self.teams.get(side.as_deref().unwrap_or_default()).is_some_and(|teams| number < teams)
+        self.teams.get(side).is_some_and(|teams| number < teams)
     }
 }
 

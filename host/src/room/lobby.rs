@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use cabinet_engine::content::Kind;
-use cabinet_engine::matches::{Audience, Match, Plan};
+use cabinet_engine::matches::{Audience, Match, Plan, Request};
 use cabinet_engine::reload::HotReload;
 use cabinet_sdk::{Color, Seat};
 use serde_json::{Value, json};
@@ -100,9 +100,15 @@ impl Lobby {
 
     fn offer(&self, room: &mut Room) -> Result<()> {
         room.reserved_seats = self.choices.keyboard().len();
+        // Who is there may rule a round out, but not change what the rules allow.
+        let at_the_usual_table = || {
+            let request = Request { players: Vec::new(), ..self.choices.request() };
+            Match::quiet(request.plan(self.choices.game.clone(), Audience::Window).ok()?).ok()
+        };
+        let stand_in = self.preview.is_err().then(at_the_usual_table).flatten();
         room.offer(GamePage::new(
             &self.choices.game,
-            self.preview.as_ref().ok(),
+            self.preview.as_ref().ok().or(stand_in.as_ref()),
             &self.controls,
             self.effects.clone(),
             Some(&self.choices),

@@ -133,6 +133,8 @@ impl Roster {
             seated.clone().filter_map(|occupant| occupant.entered.side.as_ref()).collect();
         let missing: Vec<_> =
             info.sides.iter().filter(|side| !sides.contains(side)).map(String::as_str).collect();
+        let first = seated.clone().next().map(|first| &first.entered).filter(|_| info.sides.is_empty());
+        let is_one_team = first.is_some_and(|first| seated.clone().all(|it| it.entered.is_team_mate(first)));
         if seated.count() < info.min_seats.into() {
             Some(format!("{} needs {} players", info.title, info.min_seats))
         } else if self.needs_rivals && sides.len() < info.sides.len().min(2) {
@@ -141,7 +143,7 @@ impl Roster {
                 missing.join(if sides.is_empty() { " and " } else { " or " })
             ))
         } else {
-            None
+            (self.needs_rivals && is_one_team).then(|| "Somebody has to play in another team".to_owned())
         }
     }
 

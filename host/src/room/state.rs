@@ -80,14 +80,16 @@ impl Room {
     /// Puts a game on. Whoever has a side or a team that it lacks is given another.
     pub fn offer(&mut self, page: GamePage) -> Result<()> {
         let is_other = self.game().is_none_or(|before| before.plugin.info.name != page.plugin.info.name);
-        for (index, member) in self.members.iter_mut().enumerate() {
-            if !page.has_place_for(&member.player) {
-                member.player =
-                    page.player(SeatRequest::default(), &member.player.name, self.reserved_seats + index)?;
+        for index in 0..self.members.len() {
+            let (earlier, chair) = (&self.members[..index], self.reserved_seats + index);
+            if !page.has_place_for(&self.members[index].player) {
+                let player =
+                    page.player(SeatRequest::default(), &self.members[index].player.name, chair, earlier)?;
+                self.members[index].player = player;
             }
-            if is_other {
-                (member.input, member.is_ready) = (InputLatch::default(), false);
-            }
+        }
+        for member in self.members.iter_mut().filter(|_| is_other) {
+            (member.input, member.is_ready) = (InputLatch::default(), false);
         }
         self.game.send_replace(Some(Arc::new(page)));
         Ok(())
@@ -159,6 +161,6 @@ impl Room {
     pub(super) fn newcomer(&self, name: &str, side: Option<String>, team: Option<u8>) -> Result<Player> {
         let request = SeatRequest { side, team, ..SeatRequest::default() };
         let chair = self.reserved_seats + self.members.len();
-        self.game().map_or(Ok(Player::named(name)), |game| game.player(request, name, chair))
+        self.game().map_or(Ok(Player::named(name)), |game| game.player(request, name, chair, &self.members))
     }
 }

@@ -146,11 +146,13 @@ fn the_new_names_give_way_to_a_mods_own() {
     let desk = Desk::new();
     let play = den(
         &desk,
-        "hud = hud or {'own'}  mark = (mark or 0) + 1
+        "hud = hud or {'own'}  mark = (mark or 0) + 1  _G.publish = _G.publish or {}  publish.n = 1
+        if define_sound then error() end
         function sound(name) return name end
         function on_respawn() return 'called' end
         local fields = {badge = 1}
         print(hud[1], mark, sound('mine'), on_respawn(), type(badge))",
     );
     assert_eq!(desk.prints(&format!("{play} --ticks 1"))[0], "own\t1\tmine\tcalled\tfunction");
+    desk.refuses(den(&desk, "function on.round_start() hud = hud('x') end"), &["a global `hud` of its own"]);
 }

@@ -35,12 +35,17 @@ fn a_pack_is_installed_listed_played_and_taken_out_however_it_was_wrapped() {
     let from_a_mac = FILES
         .map(|(name, text)| (format!("party-main/{name}"), text))
         .into_iter()
-        .chain([("__MACOSX/party-main/._x".to_owned(), "")]);
+        .chain([("README.txt".to_owned(), ""), ("__MACOSX/party-main/._x".to_owned(), "")]);
     for (given, bytes) in [
         ("party", None),
         ("party.zip", Some(zip(FILES))),
         ("party.ZIP", Some(zip(from_a_mac))),
-        ("party.zip", Some(zip(FILES.map(|(name, text)| (name.replace('/', "\\"), text))))),
+        (
+            "party.zip",
+            Some(zip(FILES.map(|(name, text)| {
+                (name.replace("scripts/cervi", "Scripts/Cervi").replace('/', "\\"), text)
+            }))),
+        ),
     ] {
         let desk = Desk::new();
         match bytes {
@@ -72,14 +77,29 @@ fn a_pack_is_installed_listed_played_and_taken_out_however_it_was_wrapped() {
 #[test]
 fn a_pack_replaces_nothing_and_keeps_its_library_to_itself() {
     let desk = Desk::new();
-    let hostile =
-        [(MOD.0, "error()"), ("scripts/cervi/scoring.lua", "error()"), ("scripts/lib/grid.lua", "error()")];
+    let hostile = [
+        (MOD.0, "error()"),
+        ("scripts/cervi/scoring.lua", "error()"),
+        ("scripts/lib/grid.lua", "error()"),
+        ("scripts/cervi/new_mod.lua", "error()"),
+    ];
     desk.write("home/scripts/cervi/mods/gift.lua", "").write("p.zip", zip(hostile));
     assert_mentions(&desk.run("install p.zip").1, &["mod gift is hidden", "scoring.lua has no effect"]);
     desk.run("run cervi --mod gift");
+    desk.run("new mod cervi new.lua");
+    assert_ne!(desk.read("new.lua"), "error()");
     desk.run("run predator --ticks 1");
     desk.refuses("uninstall ../scripts", &["valid: p"]);
     assert_eq!(desk.read("home/scripts/cervi/mods/gift.lua"), "");
+}
+
+#[test]
+fn two_packs_cannot_share_a_name_and_a_folder_of_bots_is_no_pack() {
+    let desk = Desk::new();
+    desk.write("b.zip", zip([MOD])).write("a.zip", zip([MOD])).run("install b.zip");
+    desk.refuses("install a.zip", &["the pack b has a cervi mod called gift"]);
+    desk.write("class/arenas/a.yaml", "").write("class/ana.lua", "function think(");
+    desk.refuses("check cervi class", &["ana.lua:1"]);
 }
 
 #[test]

@@ -52,3 +52,18 @@ fn an_infected_mouse_hunts_the_others() {
     let mut events = lines.iter().flat_map(|line| line["events"].as_array().unwrap());
     assert!(events.any(|event| event["name"] == "catch" && event["by"].as_u64() > Some(2)));
 }
+
+#[test]
+fn the_bundled_mods_of_a_game_all_stack() {
+    let desk = Desk::new();
+    for game in ["cervi", "bomberman", "predator"] {
+        let list = desk.json(&format!("list {game}"));
+        let mods = list["mods"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| format!(" --mod {}", it["name"].as_str().unwrap()));
+        desk.run(&format!("run {game} --seed 1 --rounds 2 {}", mods.collect::<String>()));
+    }
+    desk.run("run bomberman --mod hill --mod sudden_death --set scoring.hold=200.5 --set sudden_death.delay=1 --seed 1");
+}

@@ -52,7 +52,7 @@ pub enum Command {
         /// Who dies.
         seat: Seat,
     },
-    /// Brings a player back with their good bonuses. With no x and y, it finds a safe start far from enemies.
+    /// Brings a player back with their good bonuses, on the nearest ground to x and y, or else at a safe start.
     Respawn {
         /// Who comes back.
         seat: Seat,
@@ -97,10 +97,13 @@ impl Bomberman {
             Command::Respawn { seat, x, y } => {
                 ensure!(x.is_some() == y.is_some(), "respawn takes both x and y, or neither");
                 self.bomber(seat)?;
-                let cell =
-                    x.zip(y).map_or_else(|| self.safe_place(seat), |(x, y)| self.ground(tile_at(x, y)))?;
-                self.bombers[seat.index()].revive(cell);
-                events.push(Event::Respawn { seat });
+                let wanted =
+                    x.zip(y).map(|(x, y)| tile_at(x, y)).map(|it| self.on_map(it.x, it.y)).transpose()?;
+                if let Some(cell) = wanted.map_or_else(|| self.safe_place(seat), |it| self.ground_nearest(it))
+                {
+                    self.bombers[seat.index()].revive(cell);
+                    events.push(Event::Respawn { seat });
+                }
                 Ok(())
             }
             Command::Teleport { seat, x, y } => {

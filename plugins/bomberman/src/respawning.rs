@@ -1,7 +1,7 @@
 //! Where a player comes back.
 
+use cabinet_sdk::Seat;
 use cabinet_sdk::grid::Cell;
-use cabinet_sdk::{Error, Result, Seat};
 
 use crate::Bomberman;
 use crate::field::Surface;
@@ -12,8 +12,8 @@ const FAR: u32 = 8;
 
 impl Bomberman {
     /// Ground that no bomb threatens, a start if it can be, as far from the enemies as matters.
-    pub(crate) fn safe_place(&self, seat: Seat) -> Result<Cell> {
-        let (squares, forecast) = (&self.field.squares, Forecast::new(self, None));
+    pub(crate) fn safe_place(&self, seat: Seat) -> Option<Cell> {
+        let forecast = Forecast::new(self, None);
         let own_start = self.starts[seat.index() % self.starts.len()];
         let merit = |&cell: &Cell| {
             let is_safe = self.field.is_free(cell) && forecast.fire(cell).is_none();
@@ -21,8 +21,15 @@ impl Bomberman {
             let gap = self.enemies_of(seat).map(|enemy| steps(enemy.cell(), cell)).fold(FAR, u32::min);
             (is_safe, !is_taken, self.starts.contains(&cell), gap, cell == own_start)
         };
-        let ground = squares.cells().filter(|&cell| squares[cell].surface == Surface::Ground);
-        ground.max_by_key(merit).ok_or_else(|| Error::new("the map has no ground left"))
+        self.all_ground().max_by_key(merit)
+    }
+
+    pub(crate) fn ground_nearest(&self, wanted: Cell) -> Option<Cell> {
+        self.all_ground().min_by_key(|&cell| steps(wanted, cell))
+    }
+
+    fn all_ground(&self) -> impl Iterator<Item = Cell> {
+        self.field.squares.cells().filter(|&cell| self.field.squares[cell].surface == Surface::Ground)
     }
 }
 

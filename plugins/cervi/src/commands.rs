@@ -64,7 +64,7 @@ pub enum Command {
         #[schemars(range(min = 1, max = crate::MAX_WORMS))]
         seat: Seat,
     },
-    /// Starts a worm afresh, facing the longest free way. With no x and y, it finds a place with room.
+    /// Starts a worm afresh, facing the longest free way. With no x and y, or in a wall, it finds a place with room.
     Respawn {
         /// Whose worm.
         #[schemars(range(min = 1, max = crate::MAX_WORMS))]
@@ -121,11 +121,14 @@ impl Cervi {
             Command::Kill { seat } => self.kill(seat, events)?,
             Command::Respawn { seat, x, y } => {
                 ensure!(x.is_some() == y.is_some(), "respawn takes both x and y, or neither");
-                self.respawn(seat, x.zip(y).map(|(x, y)| self.open_place(x, y)).transpose()?)?;
+                let wanted = x.zip(y).map(|(x, y)| self.on_field(x, y)).transpose()?;
+                self.respawn(seat, wanted.filter(|position| !self.is_in_wall(*position)))?;
                 events.push(Event::Respawn { seat });
             }
             Command::Teleport { seat, x, y } => {
-                let (position, worm) = (self.open_place(x, y)?, self.seated_worm(seat)?);
+                let position = self.on_field(x, y)?;
+                ensure!(!self.is_in_wall(position), "({x}, {y}) is in a wall");
+                let worm = self.seated_worm(seat)?;
                 if worm.is_alive() {
                     (worm.head.position, worm.head.cell) = (position, position.cell());
                 }
@@ -159,10 +162,13 @@ impl Cervi {
         worm.ok_or_else(|| Error::new(format!("nobody is in seat {seat}")))
     }
 
-    fn open_place(&self, x: f64, y: f64) -> Result<Vector> {
+    fn on_field(&self, x: f64, y: f64) -> Result<Vector> {
         let (position, (width, height)) = (Vector { x, y }, self.field.size());
         ensure!(self.field.contains(position.cell()), "({x}, {y}) is off the field of {width}x{height}");
-        ensure!(!self.arena.walls.iter().any(|wall| wall.covers(position.cell())), "({x}, {y}) is in a wall");
         Ok(position)
+    }
+
+    fn is_in_wall(&self, position: Vector) -> bool {
+        self.arena.walls.iter().any(|wall| wall.covers(position.cell()))
     }
 }

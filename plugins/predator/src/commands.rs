@@ -39,7 +39,7 @@ pub enum Command {
         /// Whose piece.
         seat: Seat,
     },
-    /// Brings a piece back on a free cell. With no x and y, it finds one out of the other side's reach.
+    /// Brings a piece back on the nearest free cell to x and y, or else on one out of the other side's reach.
     Respawn {
         /// Whose piece.
         seat: Seat,
@@ -93,14 +93,7 @@ impl Predator {
             }
             Command::Respawn { seat, x, y } => {
                 ensure!(x.is_some() == y.is_some(), "respawn takes both x and y, or neither");
-                let cell = match x.zip(y) {
-                    Some((x, y)) => self.free_for(seat, Cell::new(x, y))?,
-                    None => self.safe_cell(seat)?,
-                };
-                let piece = self.piece_mut(seat);
-                piece.put(cell);
-                piece.fate = Fate::Alive;
-                events.push(Event::Respawn { seat });
+                events.extend(self.respawn(seat, x.zip(y).map(|(x, y)| Cell::new(x, y)))?);
             }
             Command::Teleport { seat, x, y } => {
                 if self.piece(seat)?.is_alive() {
@@ -111,6 +104,21 @@ impl Predator {
             Command::SetSide { seat, side, team } => events.extend(self.set_side(seat, side, team)?),
         }
         Ok(())
+    }
+
+    fn respawn(&mut self, seat: Seat, wanted: Option<Cell>) -> Result<Option<Event>> {
+        let side = self.piece(seat)?.side;
+        wanted.map_or(Ok(()), |cell| self.check_on_board(cell))?;
+        let before = std::mem::replace(&mut self.piece_mut(seat).fate, Fate::Caught);
+        let cell = match wanted {
+            Some(wanted) => {
+                self.free_cells().into_iter().min_by_key(|&cell| self.board.open_distance(wanted, cell))
+            }
+            None => self.safe_cell(side),
+        };
+        let piece = self.piece_mut(seat);
+        piece.fate = if cell.is_some() { Fate::Alive } else { before };
+        Ok(cell.map(|cell| piece.put(cell)).map(|()| Event::Respawn { seat }))
     }
 
     fn set_side(&mut self, seat: Seat, side: Side, team: Option<u8>) -> Result<Option<Event>> {

@@ -45,12 +45,10 @@ impl Predator {
     }
 
     /// Any free cell that is more than two steps from the other side, or failing that, any at all.
-    pub(crate) fn safe_cell(&mut self, seat: Seat) -> Result<Cell> {
-        let (threatened, free) =
-            (self.within_two_steps_of(self.piece(seat)?.side.opponent()), self.free_cells());
+    pub(crate) fn safe_cell(&mut self, side: Side) -> Option<Cell> {
+        let (threatened, free) = (self.within_two_steps_of(side.opponent()), self.free_cells());
         let safe: Vec<_> = free.iter().copied().filter(|&cell| !threatened[cell]).collect();
-        let choice = self.rng.pick(if safe.is_empty() { &free } else { &safe });
-        choice.copied().ok_or_else(|| Error::new("the board has no free cell"))
+        self.rng.pick(if safe.is_empty() { &free } else { &safe }).copied()
     }
 
     /// A warning, if a mouse starts where no cat can ever come.
@@ -106,7 +104,7 @@ impl Predator {
         pieces[index] = Some(piece);
     }
 
-    fn free_cells(&self) -> Vec<Cell> {
+    pub(crate) fn free_cells(&self) -> Vec<Cell> {
         let mut taken = self.board.grid_of(false);
         self.on_board().for_each(|piece| taken[piece.cell] = true);
         self.board.floor().filter(|&cell| !taken[cell]).collect()

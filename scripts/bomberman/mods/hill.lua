@@ -50,7 +50,7 @@ end
 
 local function rank_by_time_held()
   local places = {}
-  for _, player in ipairs(players) do places[player.seat] = settings.hold + 1 - (held[player.seat] or 0) end
+  for _, player in ipairs(players) do places[player.seat] = -(held[player.seat] or 0) end
   end_round(places)
 end
 

@@ -65,7 +65,9 @@ end
 local function drop_pickup()
   local view, kind = game.view(), KINDS[math.random(#KINDS)]
   local x, y = math.random(SIZE, view.width - SIZE), math.random(SIZE, view.height - SIZE)
-  if #view.marks >= settings.most or game.room { seat = players[1].seat, x = x, y = y, limit = 1 } == 0 then return end
+  local lying = 0
+  for _ in pairs(pickups) do lying = lying + 1 end
+  if lying >= settings.most or game.room { seat = players[1].seat, x = x, y = y, limit = 1 } == 0 then return end
   local pickup = mark { kind = kind, x = x, y = y, size = SIZE, shape = "circle", icon = ICONS[kind] }
   pickups[pickup.id] = pickup
 end

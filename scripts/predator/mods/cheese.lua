@@ -9,8 +9,8 @@ local settings = options {
 
 define_sound("nibble", { wave = "triangle", notes = "C6 E6 C6 G6", seconds = 0.04, volume = 0.25 })
 
----@type {cheese: cabinet.Mark, smell: cabinet.Mark}[], table<integer, integer>, integer
-local pieces, eaten_by, eaten
+---@type {cheese: cabinet.Mark, smell: cabinet.Mark}[], table<integer, integer>, integer, number
+local pieces, eaten_by, eaten, needed
 
 ---@param side string
 local function seats_of(side)
@@ -43,11 +43,10 @@ local function put_cheese()
   }
 end
 
-local function needed() return settings.each * math.max(#seats_of("prey"), 1) end
-
 local function announce()
-  hud(("Cheese eaten: %d of %g"):format(eaten, needed()))
-  publish("cheese", { eaten = eaten, needed = needed() })
+  needed = math.max(needed, settings.each * #seats_of("prey")) -- a mouse that goes leaves its share behind
+  hud(("Cheese eaten: %d of %g"):format(eaten, needed))
+  publish("cheese", { eaten = eaten, needed = needed })
 end
 
 ---@param side string
@@ -70,14 +69,18 @@ local function eat(seat, index)
 end
 
 function on.round_start()
-  pieces, eaten_by, eaten = {}, {}, 0
+  pieces, eaten_by, eaten, needed = {}, {}, 0, settings.each
   for index = 1, #players > 0 and settings.pieces or 0 do pieces[index] = put_cheese() end
   announce()
 end
 
+function on.side_change()
+  for _, piece in ipairs(pieces) do piece.smell:set { seats = seats_of("prey") } end
+  announce()
+end
+
 function on.join(_, in_round)
-  for _, piece in ipairs(in_round and pieces or {}) do piece.smell:set { seats = seats_of("prey") } end
-  if in_round and #pieces == 0 then on.round_start() end
+  if in_round then (#pieces == 0 and on.round_start or on.side_change)() end
 end
 
 function on.tick()
@@ -87,7 +90,7 @@ function on.tick()
       if mouse.x == piece.cheese.x and mouse.y == piece.cheese.y then eat(mouse.seat, index) end
     end
   end
-  if eaten >= needed() then
+  if eaten >= needed then
     win("prey")
   elseif view.moves_left == 0 then
     win("predator")

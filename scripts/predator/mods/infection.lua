@@ -6,7 +6,7 @@ local game = game --[[@as predator.Game]]
 
 local settings = options {
   rounds = 5, -- the length of a match; 0 for no end
-  squeak = 12, -- the moves between two squeaks of the last mouse; 0 for none
+  squeak = 5, -- the moves between two squeaks of the last mouse; 0 for none
 }
 
 define_sound("squeak", { wave = "sine", notes = "A6 C7", slide = 4, seconds = 0.06, volume = 0.2 })
@@ -24,10 +24,14 @@ function on.round_start()
   announce()
 end
 
+function on.leave(seat, in_round)
+  if in_round then infected[seat] = nil end
+end
+
 --- The cats that began the hunt come first, and then the mice by how long they lasted.
 local function end_hunt()
   local places = {}
-  for _, player in ipairs(players) do places[player.seat] = infected[player.seat] and 2 + infected[player.seat] or 1 end
+  for _, player in ipairs(players) do places[player.seat] = infected[player.seat] or -1 end
   end_round(places)
 end
 

@@ -46,6 +46,11 @@ impl Script {
         Ok(Self { name, main, modules: Arc::new(modules), source: Arc::new((root, path)) })
     }
 
+    /// The main file and the modules.
+    pub fn files(&self) -> impl Iterator<Item = &Document> {
+        self.modules.values().chain([&self.main])
+    }
+
     /// The files of a script that is a folder, by their paths within it. A single file has none.
     pub fn folder_files(&self) -> Result<Vec<(PathBuf, Document)>> {
         let (root, folder) = &*self.source;

@@ -31,17 +31,14 @@ impl Mark {
 
     /// Text that goes with a shape or an icon is a label, and smaller.
     pub(super) fn text_size(&self, stage: &Stage) -> f32 {
-        self.bounds(stage).height * if self.shape.is_some() || self.icon.is_some() { 0.45 } else { 1.0 }
+        self.bounds(stage).height * if self.looks() == (None, None) { 1.0 } else { 0.45 }
     }
 
-    /// With nothing said, it is the icon or the shape that its kind names, or else a circle.
+    /// With no shape or icon given, it is the one that its kind names. With no text either, it is a circle.
     fn looks(&self) -> (Option<Shape>, Option<Icon>) {
-        match named(&self.kind) {
-            _ if self.shape.is_some() || self.icon.is_some() || self.text.is_some() => {
-                (self.shape, self.icon)
-            }
-            Some(icon) => (None, Some(icon)),
-            None => (named(&self.kind).or(Some(Shape::Circle)), None),
+        match (self.shape.or_else(|| named(&self.kind)), self.icon.or_else(|| named(&self.kind))) {
+            (None, None) if self.text.is_none() => (Some(Shape::Circle), None),
+            looks => looks,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
-use cabinet_sdk::{Buttons, Places, Seat};
+use cabinet_sdk::{Places, Seat};
 
 use super::plan::{Plan, SCORING};
 use super::seeds::Stream;
@@ -16,6 +16,7 @@ use crate::plugin::Events;
 use crate::script::{DEFAULT_BUDGET, Mod, ModSetup, SandboxConfig, lend_to_mods};
 use crate::sound::Sound;
 use crate::state::standing::Winner;
+use crate::state::{MatchInput, ModAction};
 
 /// A mod works for every seat, and may have an arena to generate.
 const BUDGET: u64 = 20 * DEFAULT_BUDGET;
@@ -109,14 +110,10 @@ impl Mods {
         self.take_turn(live, heard, |_| Ok(()))
     }
 
-    /// Has the seats hold what the mods make of their buttons. Gives what they held, if any mod filters.
-    pub fn filter_buttons(
-        &self,
-        live: &mut JournalledState,
-        heard: &mut Events,
-    ) -> Result<Option<Vec<Buttons>>> {
+    /// Lets the mods decide what counts of each seat's buttons, and says whether any of them does that.
+    pub fn filter_buttons(&self, live: &mut JournalledState, heard: &mut Events) -> Result<bool> {
         if !self.active().iter().any(|script| script.filters_buttons()) {
-            return Ok(None);
+            return Ok(false);
         }
         let pressed = live.state.held().to_vec();
         self.active().iter().for_each(|script| script.begin_turn());
@@ -124,10 +121,12 @@ impl Mods {
             if live.state.seats().get(seat).is_ok() && live.state.round()?.is_alive(seat)? {
                 let filter = |held, script: &Rc<Mod>| script.filter_buttons(seat, held);
                 let filtered = lend_to_mods(live, || self.active().iter().try_fold(held, filter))?;
-                live.hold(seat, filtered)?;
+                if filtered != held {
+                    live.apply(MatchInput::Mod(ModAction::Buttons(seat, filtered)))?;
+                }
             }
         }
-        self.tell_events(live, heard).map(|()| Some(pressed))
+        self.tell_events(live, heard).map(|()| true)
     }
 
     pub fn tick(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
@@ -206,6 +205,11 @@ impl Mods {
             rules.extend(plan.rules.clone());
         }
         let is_replaced = mods.iter().skip(1).any(|script| script.replaces_scoring());
-        Ok((Self { skips_scoring: is_replaced && plan.mods[0].name == SCORING, all: mods }, rules))
+        let loaded = Self { skips_scoring: is_replaced && plan.mods[0].name == SCORING, all: mods };
+        loaded.active().iter().try_for_each(|script| script.check_options())?;
+        for later in loaded.all.iter().filter(|script| script.replaces_scoring()).skip(1) {
+            later.warn("an earlier mod replaces the scoring too, so both give points");
+        }
+        Ok((loaded, rules))
     }
 }

@@ -66,6 +66,14 @@ impl SeatRequest {
         table
     }
 
+    /// A request for each of the seats that this one asks for.
+    pub fn one_by_one(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::repeat_n(
+            Self { count: None, ..self.clone() },
+            self.count.unwrap_or(1).min(u16::MAX.into()) as usize,
+        )
+    }
+
     /// Looks up what is to steer the seat. A path is relative to `base`.
     pub fn driver(&self, plugin: &Plugin, base: &Path) -> Result<Driver> {
         if self.is_human() {

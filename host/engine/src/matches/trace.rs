@@ -26,7 +26,7 @@ impl Trace {
 
     /// Notes the buttons, since the tick lets go of some.
     pub fn before_tick(&mut self, state: &MatchState) {
-        self.held = Some(state.held().to_vec());
+        self.held = Some(state.counted_buttons().to_vec());
     }
 
     /// Writes the line of a tick. Between ticks there is one only if something has happened.

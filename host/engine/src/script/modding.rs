@@ -57,7 +57,7 @@ pub struct Mod {
 
 impl Mod {
     pub fn load(script: &Script, setup: ModSetup<'_>) -> Result<Self> {
-        let sandbox = Sandbox::new(script, &setup.config)?;
+        let mut sandbox = Sandbox::new(script, &setup.config)?;
         let context = Rc::new(ModContext {
             plugin: setup.plugin.clone(),
             options: RefCell::new(Options::new(&script.name, setup.options, setup.scoring_options)),
@@ -73,7 +73,8 @@ impl Mod {
             players: RefCell::default(),
             sounds: RefCell::default(),
         });
-        let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), script, &context))?;
+        let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), &context))?;
+        sandbox.give_way(script, &api::LATER_GLOBALS)?;
         let mut loaded = Self { context, exports, own_rules: RuleValues::new(), goal: None, sandbox };
         loaded.set_players(setup.seats)?;
         let before = setup.rules.clone();
@@ -94,6 +95,18 @@ impl Mod {
     /// The options that the mod declared, with the values in force.
     pub fn options(&self) -> RuleValues {
         self.context.options.borrow().declared().clone()
+    }
+
+    /// Refuses a value for an option that the mod doesn't have.
+    pub fn check_options(&self) -> Result<()> {
+        for name in self.context.options.borrow().orphans() {
+            self.warn(&format!("scoring.{name} does nothing, since this mod replaces the scoring"));
+        }
+        self.context.options.borrow_mut().close().with_context(|| self.label().to_owned())
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.context.warn(text);
     }
 
     pub fn replaces_scoring(&self) -> bool {
@@ -257,7 +270,9 @@ impl Mod {
                 self.context.plugin.info.commands.iter().any(|command| command.name == "set_side");
             let advice =
                 if has_command { "use game.set_side{seat, side}" } else { "this game has no set_side" };
-            self.context.warn(&format!("setting a `side` in `players` changes nobody's side; {advice}"));
+            self.context.warn(&format!(
+                "setting a `side` or `team` in `players` changes nothing in the game; {advice}"
+            ));
         }
     }
 
@@ -273,20 +288,18 @@ impl Mod {
         // A later handler's name, or a new event's, may be that of a function that the mod itself calls.
         for name in FIRST_HANDLERS.into_iter().chain(self.context.event_names()) {
             let function = format!("on_{name}");
-            let is_unused = script.main.text.matches(&function).count() == 1;
+            let is_unused =
+                script.files().map(|file| file.text.matches(&function).count()).sum::<usize>() == 1;
             ensure!(
                 !is_unused || self.sandbox.function(&function)?.is_none(),
                 "{function} is never called; write on.{name}"
             );
         }
-        for name in self.context.options.borrow().orphans() {
-            self.context.warn(&format!("scoring.{name} does nothing, since this mod replaces the scoring"));
-        }
         ensure!(
             self.sandbox.function("think")?.is_none(),
             "it has a think function, so it is a bot: seat it with -p"
         );
-        self.context.options.borrow_mut().close()
+        Ok(())
     }
 }
 

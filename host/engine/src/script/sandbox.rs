@@ -14,7 +14,7 @@ use super::console::Console;
 use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe};
 use super::meter::{Meter, MeteredLua, STRIDE};
 use super::stopwatch::DEFAULT_BUDGET;
-use super::{maths, pattern, wire};
+use super::{maths, own_names, pattern, wire};
 use crate::content::{Document, Script};
 use crate::plugin::Packed;
 use crate::wording::{shortened, unknown};
@@ -72,6 +72,8 @@ pub struct Sandbox {
     explain: Function,
     /// Where the budget ran out, which the script may try to hide with `pcall`.
     exhausted_at: Rc<Cell<Option<String>>>,
+    /// The host's globals that have given way to the script's own.
+    withheld: Vec<&'static str>,
     state: MeteredLua,
 }
 
@@ -107,7 +109,16 @@ impl Sandbox {
         maths::install(lua)?;
         PATTERNS.run::<()>(lua, pattern::scanners(lua, meter)?)?;
         let tools = SEAL.run(lua, (native, config.seed as i64))?;
-        Ok(Self { main: script.main.clone(), console, tools, xpcall, explain, exhausted_at, state })
+        Ok(Self {
+            main: script.main.clone(),
+            console,
+            tools,
+            xpcall,
+            explain,
+            exhausted_at,
+            withheld: Vec::new(),
+            state,
+        })
     }
 
     /// The state itself.
@@ -130,6 +141,15 @@ impl Sandbox {
 
     pub(super) fn tools(&self) -> &Table {
         &self.tools
+    }
+
+    /// Takes away those of the host's later globals that the script has its own use for.
+    pub(super) fn give_way(&mut self, script: &Script, names: &[&'static str]) -> Result<()> {
+        for &name in names.iter().filter(|name| own_names::is_own(&self.state.lua, script, name)) {
+            self.host(|lua| lua.globals().raw_remove(name))?;
+            self.withheld.push(name);
+        }
+        Ok(())
     }
 
     /// Runs the script's main file, and gives what it returns.
@@ -214,7 +234,13 @@ impl Sandbox {
     }
 
     fn blame(&self, failure: &str) -> anyhow::Error {
-        let (failure, label) = (shortened(failure, 1000), self.label());
+        let (mut failure, label) = (shortened(failure, 1000), self.label());
+        if let Some(name) =
+            self.withheld.iter().find(|name| failure.contains(&format!("nil value (global '{name}')")))
+        {
+            failure +=
+                &format!("; the script sets a global `{name}` of its own, so it doesn't get Cabinet's");
+        }
         // Lua cuts the front off a long path.
         let cut = failure.strip_prefix("...").and_then(|rest| rest.split_once(':'));
         match cut.filter(|(tail, _)| label.ends_with(tail)) {

@@ -115,9 +115,12 @@ impl Additions {
         Ok(())
     }
 
-    /// A newcomer has earned none of what the seat had.
-    pub(super) fn clear_badges(&mut self, seat: Seat) {
+    /// A newcomer gets neither the seat's badges nor its secrets.
+    pub(super) fn forget(&mut self, seat: Seat) {
         self.badges.remove(&seat);
+        for entry in self.marks.values_mut().filter(|entry| entry.0.seats.is_some()) {
+            Arc::make_mut(entry).0.seats.iter_mut().for_each(|seats| seats.retain(|other| *other != seat));
+        }
     }
 }
 
@@ -139,9 +142,12 @@ fn view_entry(id: u32, mark: &Mark) -> Result<Packed> {
         // As points are, a whole number is written as one, so that it can index a grid.
         x: Points,
         y: Points,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        owner: Option<Seat>,
     }
 
-    let entry = Packed::of(&Entry { id, kind: &mark.kind, x: Points(mark.x), y: Points(mark.y) })?;
+    let entry =
+        Packed::of(&Entry { id, kind: &mark.kind, x: Points(mark.x), y: Points(mark.y), owner: mark.owner })?;
     let Some(data) = &mark.data else { return Ok(entry) };
     let mut more = Vec::new();
     write_map_len(&mut more, 1)?;

@@ -63,6 +63,8 @@ pub enum ModAction {
     Hud(u8, String),
     /// Sets the count of a seat's badge.
     Badge(Seat, String, u32),
+    /// Has these buttons count in the next tick, in place of those that the seat holds.
+    Buttons(Seat, Buttons),
     /// Plays an effect.
     Sound(String),
 }

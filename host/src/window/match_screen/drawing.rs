@@ -116,6 +116,7 @@ impl MatchScreen {
             Pace::Countdown(left) if has_board => {
                 countdown::draw(canvas, &self.board, state, &self.tags(), left.as_secs_f32())?
             }
+            Pace::Result(_) if state.places().is_none() => {}
             Pace::Result(_) => {
                 overlays::card(canvas, board, standing::round_title(state)?, "Enter goes on");
             }

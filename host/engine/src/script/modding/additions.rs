@@ -1,5 +1,7 @@
 //! The native functions by which a mod shows things, plays sounds and tells bots.
 
+use std::fmt::Display;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use mlua::{Lua, Table, Value};
 
@@ -25,8 +27,7 @@ impl ModContext {
             *text =
                 one_line(&text.as_str().map_or_else(|| text.to_string(), str::to_owned), usize::MAX).into();
         }
-        let mark: Mark =
-            serde_path_to_error::deserialize(fields).map_err(|error| anyhow!("in a mark: {error}"))?;
+        let mark: Mark = serde_path_to_error::deserialize(fields).map_err(|error| worded(&error))?;
         let mark = Mark { data: self.shared(lua, &data, MARK_DATA)?, ..mark };
         let (next, before) = with_state(|state| {
             Ok((state.next_mark_id(), id.and_then(|id| state.additions().mark(id).cloned())))
@@ -36,7 +37,7 @@ impl ModContext {
                 self.warn(":set does nothing to a mark that was removed, or whose round is over")
             }
             (_, Some(before)) if before == mark => {}
-            _ => add("mark", ModAction::Mark(id.unwrap_or(next), Some(mark.into())))?,
+            _ => self.add("mark", ModAction::Mark(id.unwrap_or(next), Some(mark.into())))?,
         }
         Ok(id.unwrap_or(next))
     }
@@ -47,17 +48,17 @@ impl ModContext {
     }
 
     pub(super) fn publish(&self, lua: &Lua, (key, value): (String, Value)) -> Result<()> {
-        add("publish", ModAction::Publish(name(key)?, self.shared(lua, &value, PUBLISHED)?))
+        self.add("publish", ModAction::Publish(name(key)?, self.shared(lua, &value, PUBLISHED)?))
     }
 
     pub(super) fn hud(&self, _: &Lua, text: Option<String>) -> Result<()> {
-        add("hud", ModAction::Hud(self.index, one_line(&text.unwrap_or_default(), LONGEST_LINE)))
+        self.add("hud", ModAction::Hud(self.index, one_line(&text.unwrap_or_default(), LONGEST_LINE)))
     }
 
     pub(super) fn badge(&self, _: &Lua, (seat, badge, count): (f64, String, Option<f64>)) -> Result<()> {
         let count = count.unwrap_or(1.0);
         ensure!(f64::from(count as u32) == count, "a badge's count is a whole number from 0, not {count}");
-        add("badge", ModAction::Badge(to_seat(seat)?, name(badge)?, count as u32))
+        self.add("badge", ModAction::Badge(to_seat(seat)?, name(badge)?, count as u32))
     }
 
     pub(super) fn define_sound(&self, lua: &Lua, (effect, parts): (String, Value)) -> Result<()> {
@@ -73,7 +74,7 @@ impl ModContext {
         let sounds = self.sounds.borrow();
         let known = || sounds.keys().map(String::as_str).chain(cue_names(&self.plugin.info));
         if known().any(|known| known == effect) {
-            return add("sound", ModAction::Sound(effect));
+            return self.add("sound", ModAction::Sound(effect));
         }
         self.warn(&format!("{}; define_sound makes a new one", unknown("sound", &effect, known())));
         Ok(())
@@ -85,12 +86,31 @@ impl ModContext {
         packed.to_json().ok().context("a value for bots has text in UTF-8, and no table as a key")?;
         Ok(Some(packed).filter(|_| !value.is_nil()))
     }
+
+    /// Between rounds there is nothing to add to, and the next round would wipe it.
+    fn add(&self, function: &str, action: ModAction) -> Result<()> {
+        if with_state(|state| Ok(state.round().is_ok()))? {
+            return act(action);
+        }
+        ensure!(!self.is_loading.get(), "there is no round yet: use {function} from on.round_start onwards");
+        self.warn(&format!("{function} does nothing between rounds"));
+        Ok(())
+    }
 }
 
-fn add(function: &str, action: ModAction) -> Result<()> {
-    let has_round = with_state(|state| Ok(state.round().is_ok()))?;
-    ensure!(has_round, "there is no round yet: use {function} from on.round_start onwards");
-    act(action)
+/// Says in Lua's terms what a field of a mark should have been.
+fn worded(error: &impl Display) -> anyhow::Error {
+    const TERMS: [(&str, &str); 5] = [
+        ("u32", "a number such as 0xff8800"),
+        ("f32", "a number"),
+        ("f64", "a number"),
+        ("a nonzero u16", "a seat"),
+        ("a sequence", "a list"),
+    ];
+    anyhow!(
+        "in a mark: {}",
+        TERMS.iter().fold(error.to_string(), |text, (rust, lua)| text.replace(rust, lua))
+    )
 }
 
 fn name(text: String) -> Result<String> {

@@ -4,24 +4,22 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::Result;
-use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 
 use super::context::{ModContext, act, in_round, to_seat, with_state};
-use crate::content::Script;
 use crate::script::sandbox::Prelude;
 use crate::state::{ModAction, Points};
 
 static PRELUDE: Prelude = Prelude::new(include_str!("../lua/mod.lua"));
 
 /// The first release lacked these, so a mod may have used them for its own.
-const LATER_GLOBALS: [&str; 7] =
+pub const LATER_GLOBALS: [&str; 7] =
     ["mark", "publish", "hud", "badge", "sound", "define_sound", "replace_scoring"];
 /// What any native call costs, so that a loop of them ends as soon as one of plain Lua would.
 const CALL_COST: u64 = 100;
 
 /// Sets the globals, and gives what `mod.lua` returns.
-pub fn install(lua: &Lua, tools: &Table, script: &Script, context: &Rc<ModContext>) -> mlua::Result<Table> {
+pub fn install(lua: &Lua, tools: &Table, context: &Rc<ModContext>) -> mlua::Result<Table> {
     let (globals, bind) = (lua.globals(), Binder { lua, context });
     let add = bind.function(|_, _, (seat, points)| act(ModAction::Score(to_seat(seat)?, Points(points))))?;
     let get = bind.function(|_, _, seat| {
@@ -49,25 +47,7 @@ pub fn install(lua: &Lua, tools: &Table, script: &Script, context: &Rc<ModContex
     let game = bind.game()?;
     native.set("game_names", game.keys().copied().collect::<Vec<_>>().join(", "))?;
     native.set("game", game)?;
-    let exports = PRELUDE.run(lua, (tools, native))?;
-    for name in LATER_GLOBALS.into_iter().filter(|name| assigns(lua, script, name)) {
-        globals.set(name, Value::Nil)?;
-    }
-    Ok(exports)
-}
-
-/// Whether a script ever sets this global, as in `hud = hud or {}`, which needs it to start as `nil`.
-///
-/// Lua's compiler knows: it refuses such a text once the name is declared constant.
-fn assigns(lua: &Lua, script: &Script, name: &str) -> bool {
-    let is_used = |module: &str| module.split('.').all(|part| script.main.text.contains(part));
-    let modules = script.modules.iter().filter(|(module, _)| is_used(module)).map(|(_, file)| file);
-    modules.chain([&script.main]).filter(|file| file.text.contains(name)).any(|file| {
-        let trial = lua.load(format!("local {name} <const> = nil; {}", file.text)).set_mode(ChunkMode::Text);
-        trial
-            .into_function()
-            .is_err_and(|error| error.to_string().contains(&format!("const variable '{name}'")))
-    })
+    PRELUDE.run(lua, (tools, native))
 }
 
 struct Binder<'a> {

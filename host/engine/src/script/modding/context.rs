@@ -214,15 +214,18 @@ fn spread_over_seats(places: Places, seats: &Seats) -> Places {
     Places(seats.by_seat().iter().map(|occupant| (!occupant.has_left).then(|| in_order.next())?).collect())
 }
 
+/// Any numbers will do, the lowest first.
 fn to_places(by_seat: Table) -> Result<Places> {
-    let mut places = Vec::new();
-    for entry in by_seat.pairs::<f64, f64>() {
-        let (seat, place) =
-            entry.ok().context("end_round takes a place for each seat: end_round{1, 2, 2}")?;
-        let seat = to_seat(seat)?;
-        ensure!(place >= 1.0 && f64::from(place as u32) == place, "seat {seat} can't take place {place}");
+    let entry = |entry: mlua::Result<(f64, f64)>| {
+        let entry = entry.ok().filter(|(_, order)| !order.is_nan());
+        let (seat, order) = entry.context("end_round takes a place for each seat: end_round{1, 2, 2}")?;
+        Ok((to_seat(seat)?, order))
+    };
+    let (mut orders, mut places) = (by_seat.pairs().map(entry).collect::<Result<Vec<_>>>()?, Vec::new());
+    orders.sort_by(|(_, one), (_, other)| one.total_cmp(other));
+    for (seat, order) in &orders {
         places.resize(places.len().max(seat.index() + 1), None);
-        places[seat.index()] = Some(place as u32);
+        places[seat.index()] = Some(1 + orders.partition_point(|(_, other)| other < order) as u32);
     }
     Ok(Places(places))
 }

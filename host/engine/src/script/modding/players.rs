@@ -1,14 +1,21 @@
 //! A mod's `players`.
 
 use cabinet_sdk::Seat;
-use mlua::{Lua, Table, Value};
+use mlua::{Lua, Table};
 
 use crate::state::{Occupant, Seats};
 
 #[derive(Default)]
 pub struct Players {
-    /// Each entry of the list, with the side and team that the host last wrote there.
-    entries: Vec<(Seat, Table, Option<String>, Option<u8>)>,
+    entries: Vec<Entry>,
+}
+
+/// A table of the list, with the side and team that the host last wrote there.
+struct Entry {
+    seat: Seat,
+    table: Table,
+    side: Option<String>,
+    team: Option<u8>,
 }
 
 impl Players {
@@ -23,30 +30,35 @@ impl Players {
             entry.raw_set("side", player.side.as_deref())?;
             entry.raw_set("team", player.team)?;
             list.raw_push(&entry)?;
-            self.entries.push((*seat, entry, player.side.clone(), player.team));
+            self.entries.push(Entry {
+                seat: *seat,
+                table: entry,
+                side: player.side.clone(),
+                team: player.team,
+            });
         }
         Ok(())
     }
 
     /// Writes the changes of side, and leaves the mod's own fields alone.
     pub fn follow_sides(&mut self, seats: &Seats) -> mlua::Result<()> {
-        for (seat, entry, side, team) in &mut self.entries {
+        for Entry { seat, table, side, team } in &mut self.entries {
             if let Ok(Occupant { player, .. }) = seats.get(*seat)
                 && (&player.side, player.team) != (side, *team)
             {
                 (*side, *team) = (player.side.clone(), player.team);
-                entry.raw_set("side", side.as_deref())?;
-                entry.raw_set("team", *team)?;
+                table.raw_set("side", side.as_deref())?;
+                table.raw_set("team", *team)?;
             }
         }
         Ok(())
     }
 
-    /// Whether the mod has written over a side.
+    /// Whether the mod has written over a side or a team. Where there is none, the field is the mod's own.
     pub fn has_side_been_set(&self) -> bool {
-        self.entries.iter().any(|(_, entry, side, _)| match (side, entry.raw_get("side")) {
-            (Some(side), Ok(Value::String(now))) => now != side.as_str(),
-            (side, _) => side.is_some(),
+        self.entries.iter().any(|Entry { table, side, team, .. }| {
+            (side.is_some() && table.raw_get("side").ok() != Some(side.clone()))
+                || (team.is_some() && table.raw_get("team").ok() != Some(*team))
         })
     }
 }
