@@ -1,26 +1,53 @@
-//! Compiles Lua 5.4 so that a script behaves the same in every process.
+//! Compiles Lua 5.4 with the changes in `lua/`.
 
-const DEFINES: [&str; 4] = [
-    // A fixed string hash, so that `pairs` keeps its order.
-    "-Dluai_makeseed(L)=42u",
-    // A fixed pivot, so that `table.sort` settles ties the same way.
-    "-Dl_randomizePivot()=~0u",
-    // Strings sort by their bytes in any locale.
-    "-Dstrcoll=strcmp",
-    // No weak tables: a chain of weak keys takes quadratic time to collect, where no budget
-    // reaches. The collector is made to look for `__mode` under a key that no script can spell.
-    "-Dluai_userstateopen(L)=luaC_fix(L,obj2gco((G(L)->tmname[TM_MODE]=luaS_createlngstrobj(L,0))))",
-];
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
 
-fn main() {
-    let flags = format!("{} {}", std::env::var("CFLAGS").unwrap_or_default(), DEFINES.join(" "));
-    #[expect(unsafe_code)]
-    // SAFETY: a build script has one thread. The variable is the only way to pass flags to `lua-src`.
-    unsafe {
-        std::env::set_var("CFLAGS", flags);
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// As in `Cargo.toml`, which is what has Cargo download it.
+const PACKAGE: &str = "lua-src = '=551.1.1'";
+const RELEASE: &str = "lua-5.4.9";
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=lua");
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("no OUT_DIR")?);
+    let patched = out.join("patched");
+    fs::create_dir_all(&patched)?;
+    for entry in lua_sources(&out)?.read_dir()? {
+        let entry = entry?;
+        fs::write(patched.join(entry.file_name()), fs::read(entry.path())?)?;
     }
-    let lua = lua_src::Build::new().debug(false).opt_level("3").build(lua_src::Lua54);
-    println!("cargo::rustc-link-search=native={}", lua.lib_dir().display());
-    println!("cargo::rustc-link-lib=static:+whole-archive=lua5.4");
-    println!("cargo::rerun-if-changed=build.rs");
+    // Git may have checked it out with Windows' line ends.
+    let patches = format!("\n{}", fs::read_to_string("lua/lua.patch")?.replace('\r', "").trim_end());
+    for patch in patches.split("\n--- ").skip(1) {
+        let file = patched.join(patch.lines().next().unwrap_or_default());
+        let patch = format!("--- {patch}\n");
+        fs::write(&file, diffy::apply(&fs::read_to_string(&file)?, &diffy::Patch::from_str(&patch)?)?)?;
+    }
+
+    let mut build = cc::Build::new();
+    if env::var_os("CARGO_CFG_UNIX").is_some() {
+        build.define("LUA_USE_POSIX", None);
+    }
+    build.file("lua/cabinet.c").include(&patched).opt_level(2).debug(false).warnings(false);
+    Ok(build.link_lib_modifier("+whole-archive").try_compile("lua")?)
+}
+
+/// `lua-src` doesn't tell where its files are, so Cargo is asked about a package that needs only it.
+fn lua_sources(out: &Path) -> Result<PathBuf> {
+    let manifest = out.join("Cargo.toml");
+    let package = "[workspace]\n[package]\nname = 'probe'\nedition = '2024'\n[lib]\npath = 'none.rs'";
+    fs::write(&manifest, format!("{package}\n[dependencies]\n{PACKAGE}\n"))?;
+    let answer = Command::new(env::var_os("CARGO").ok_or("no CARGO")?)
+        .args(["metadata", "--offline", "--format-version=1", "--manifest-path"])
+        .arg(&manifest)
+        .output()?;
+    let metadata: serde_json::Value = serde_json::from_slice(&answer.stdout)
+        .map_err(|_| format!("cannot find Lua's sources: {}", String::from_utf8_lossy(&answer.stderr)))?;
+    let lua = metadata["packages"].as_array().into_iter().flatten().find(|it| it["name"] == "lua-src");
+    let manifest = lua.and_then(|it| it["manifest_path"].as_str()).ok_or("Cargo doesn't list lua-src")?;
+    Ok(Path::new(manifest).with_file_name(RELEASE))
 }

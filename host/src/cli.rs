@@ -12,6 +12,7 @@ mod run;
 mod serve;
 mod setup;
 mod tournament;
+mod why;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,7 @@ Examples:
   cabinet play cervi                               steer a worm against three bots
   cabinet play cervi -p human -p human -p veteran  two friends and a bot
   cabinet run cervi -p my.lua -p rookie --rounds 200
+  cabinet why my.replay --seat 1                   how each death could have been avoided
   cabinet serve --listen 0.0.0.0                   a room that friends join from their browsers
   cabinet tournament cervi class/ --out league     rate a folder of bots
   cabinet list cervi                               its bots, mods, arenas, rules and keys
@@ -48,6 +50,8 @@ enum Command {
     Serve(serve::Serve),
     /// Watch, verify, export or take over a recording
     Replay(replay::Replay),
+    /// Find the last moment at which each death in a recording could have been avoided
+    Why(why::Ask),
     /// Rate a set of bots by playing them against each other
     Tournament(tournament::Tournament),
     /// Give the standings of a tournament, merging its shards
@@ -89,6 +93,7 @@ fn execute(command: Command) -> Result<()> {
         Command::Run(run) => run.execute(),
         Command::Serve(serve) => serve.execute(),
         Command::Replay(replay) => replay.execute(),
+        Command::Why(ask) => ask.execute(),
         Command::Tournament(tournament) => tournament.execute(),
         Command::Report(report) => report.execute(),
         Command::List(list) => list.execute(),

@@ -33,9 +33,7 @@ impl Controls {
     /// Reads the given file, or else the game's own `controls.lua`.
     pub fn load(plugin: &Plugin, file: Option<&Path>) -> Result<Self> {
         let script = match file {
-            Some(path) => {
-                Some(plugin.content.script(Kind::GameScript, &path.to_string_lossy(), Path::new(""))?)
-            }
+            Some(path) => Some(plugin.content.script(Kind::GameScript, path, Path::new(""))?),
             None => plugin.content.game_script("controls")?,
         };
         let Some(script) = script else {

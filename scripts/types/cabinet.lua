@@ -121,7 +121,8 @@ function draw.text(x, y, text, color) end
 ---@type cabinet.Player[]
 players = {}
 
---- Handlers: `setup(round)`, `round_start(round)`, `round_end(result)`, `join(seat)`, `leave(seat)`,
+--- A bot's handlers are `round_start(round)` and `round_end(result)`. A mod's:
+--- `setup(round)`, `round_start(round)`, `round_end(result)`, `join(seat)`, `leave(seat)`,
 --- `tick(tick)`, `buttons(seat, held)`, and the game's events.
 ---@type table<string, function>
 on = {}

@@ -44,6 +44,11 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// How a seat is doing. A bot thinks only while its seat is alive.
     fn status(&self, seat: Seat) -> Status;
 
+    /// As in the seat's [`status`](Self::status). It is asked at every think, so a shorter way may pay.
+    fn is_alive(&self, seat: Seat) -> bool {
+        self.status(seat).alive
+    }
+
     /// What a seat may know, or everything on show for a spectator: a struct or a map.
     ///
     /// The host adds the keys `seat`, `round`, `tick` and `radio` to it, and `marks` and

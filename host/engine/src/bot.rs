@@ -13,6 +13,7 @@ pub use view::{ADDED_KEYS, Moment, RadioMessage, bot_view};
 
 use crate::content::{Content, Document};
 use crate::plugin::{Packed, Plugin, Round};
+use crate::state::standing::RoundResult;
 
 /// A bot in a seat. Any error is its own fault, and costs it the rest of the round.
 ///
@@ -27,6 +28,11 @@ pub trait Bot {
 
     /// The buttons to hold. The bot may query `round` as its own seat, and add to `radio`.
     fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons>;
+
+    /// The round is over. A bot that has faulted in it isn't told.
+    fn end_round(&mut self, _result: &RoundResult, _moment: Moment) -> Result<()> {
+        Ok(())
+    }
 
     /// Starts or stops keeping what the bot draws. Being watched must change no decision.
     fn set_watched(&mut self, _is_watched: bool) {}

@@ -1,6 +1,7 @@
 //! Finding and reading scripts and arenas.
 
 mod document;
+mod neighbours;
 mod root;
 mod script;
 mod writing;
@@ -13,8 +14,9 @@ use anyhow::{Result, bail};
 use cabinet_sdk::description::Description;
 
 pub use document::{Document, Limit};
+pub use neighbours::module_names;
 use root::Root;
-pub use script::{Script, is_lua};
+pub use script::{Script, is_lua, is_meant_as_lua};
 pub use writing::{create_new, replace, replace_with, set_aside};
 
 use crate::Installation;
@@ -86,14 +88,14 @@ impl Content {
     }
 
     /// The script of this name, or at this path relative to `base`.
-    pub fn script(&self, kind: Kind, wanted: &str, base: &Path) -> Result<Script> {
-        let (root, path) = self.locate(kind, wanted, base)?;
+    pub fn script(&self, kind: Kind, wanted: impl AsRef<Path>, base: &Path) -> Result<Script> {
+        let (root, path) = self.locate(kind, wanted.as_ref(), base)?;
         Script::read(&self.roots, root, path)
     }
 
     /// The arena of this name, or at this path relative to `base`.
-    pub fn arena(&self, wanted: &str, base: &Path) -> Result<Document> {
-        let (root, path) = self.locate(Kind::Arena, wanted, base)?;
+    pub fn arena(&self, wanted: impl AsRef<Path>, base: &Path) -> Result<Document> {
+        let (root, path) = self.locate(Kind::Arena, wanted.as_ref(), base)?;
         root.read(&path)
     }
 
@@ -108,7 +110,9 @@ impl Content {
     pub fn reread(&self, script: &Script) -> Result<Script> {
         let (root, path) = &*script.source;
         let root = if matches!(root, Root::Embedded(_)) { self.built_in() } else { root };
-        Ok(Script { name: script.name.clone(), ..Script::read(&self.roots, root.clone(), path.clone())? })
+        let mut fresh = Script::read(&self.roots, root.clone(), path.clone())?;
+        fresh.name.clone_from(&script.name);
+        Ok(fresh)
     }
 
     /// This game's own version of a file that was built into another. One on disk stays as it is.
@@ -131,8 +135,8 @@ impl Content {
         self.roots.iter().find(|root| matches!(root, Root::Embedded(_))).expect("every game has one")
     }
 
-    fn locate(&self, kind: Kind, wanted: &str, base: &Path) -> Result<(Root, PathBuf)> {
-        let path = base.join(wanted);
+    fn locate(&self, kind: Kind, wanted: &Path, base: &Path) -> Result<(Root, PathBuf)> {
+        let (path, wanted) = (base.join(wanted), &*wanted.to_string_lossy());
         let is_path =
             wanted.contains(std::path::is_separator) || (path.extension().is_some() && path.exists());
         let named = if is_path { None } else { self.find(kind, wanted) };
@@ -177,11 +181,8 @@ impl Content {
 /// over: `ana.lua.txt`, or a folder of Lua with no `main.lua`.
 pub fn scripts_at(path: &Path) -> Vec<PathBuf> {
     let disk = Root::Folder(PathBuf::new());
-    let is_meant = |entry: &PathBuf| {
-        is_lua(entry)
-            || is_lua(&entry.with_extension(""))
-            || disk.list(entry).iter().any(|inner| is_lua(inner))
-    };
+    let is_meant =
+        |entry: &PathBuf| is_meant_as_lua(entry) || disk.list(entry).iter().any(|inner| is_lua(inner));
     let inside: Vec<_> = disk.list(path).into_iter().filter(is_meant).collect();
     if inside.is_empty() || path.join(script::MAIN).is_file() { vec![path.to_owned()] } else { inside }
 }

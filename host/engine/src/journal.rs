@@ -4,7 +4,7 @@
 //! process loses only the last. Together they hold MessagePack: a [`Header`], then [`Record`]s.
 //! These types, and those inside them, are the format: a change needs a new version.
 //!
-//! Version 1 lacks a round's empty seats and its revision, and may hold an `end_round` that came too late.
+//! Version 1 lacks the radio, a round's empty seats and its revision, and may hold an `end_round` that came too late.
 
 use std::fs::File;
 use std::io::Write;
@@ -18,15 +18,19 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
+use crate::bot::RadioMessage;
 use crate::plugin::Events;
 use crate::report::{Fault, RoundReport};
 use crate::state::{MatchInput, MatchState, ModAction};
+use crate::trace::Trace;
 
 /// What every replay starts with.
 pub const SIGNATURE: &[u8] = b"Cabinet replay\n";
 /// The format that is written. All earlier ones are read.
 pub const VERSION: u8 = 2;
 
+/// So that chatter can't make a replay too large to open.
+const MOST_RADIO_BYTES: usize = 32 << 20;
 const FLUSH_PERIOD: Duration = Duration::from_millis(500);
 
 /// The game as it was when the match began.
@@ -55,6 +59,10 @@ pub enum Record {
     Ticks(u64),
     /// What the game told of, to verify it by.
     Events(Events),
+    /// What the bots sent at a think, so that one can be run again on all that it heard.
+    Radio(Vec<RadioMessage>),
+    /// No more of that is recorded.
+    RadioEnds,
     /// A round ended, or was cut short.
     RoundEnd(RoundReport, Vec<Fault>),
     /// The last record, which has a member to itself.
@@ -88,8 +96,8 @@ impl JournalledState {
 
     pub fn apply(&mut self, input: MatchInput) -> Result<()> {
         self.state.apply(&input)?;
-        if let (Some(untraced), MatchInput::Mod(action @ (ModAction::Command(_) | ModAction::Banner(..)))) =
-            (&mut self.untraced, &input)
+        if let (Some(untraced), MatchInput::Mod(action)) = (&mut self.untraced, &input)
+            && Trace::shows(action)
         {
             untraced.push(action.clone());
         }
@@ -117,6 +125,15 @@ impl JournalledState {
             journal.note(&Record::Events(events.clone()))?;
         }
         Ok(events)
+    }
+
+    pub fn note_radio(&mut self, messages: &[RadioMessage]) -> Result<()> {
+        let has_room =
+            |journal: &&mut Journal| journal.radio_bytes <= MOST_RADIO_BYTES && !messages.is_empty();
+        let Some(journal) = self.journal.as_mut().filter(has_room) else { return Ok(()) };
+        journal.radio_bytes += messages.iter().map(|message| message.value.0.len() + 16).sum::<usize>();
+        let fits = journal.radio_bytes <= MOST_RADIO_BYTES;
+        journal.note(&if fits { Record::Radio(messages.to_vec()) } else { Record::RadioEnds })
     }
 
     pub fn end_round(&mut self, round: RoundReport, faults: Vec<Fault>) -> Result<()> {
@@ -147,6 +164,7 @@ struct Journal {
     files: Vec<(File, PathBuf)>,
     unwritten: Vec<u8>,
     unnoted_ticks: u64,
+    radio_bytes: usize,
     flushed: Instant,
 }
 
@@ -160,7 +178,7 @@ impl Journal {
             events: game.events.iter().map(|event| event.name.clone()).collect(),
         };
         let unwritten = rmp_serde::to_vec_named(&header)?;
-        Ok(Self { files: Vec::new(), unwritten, unnoted_ticks: 0, flushed: Instant::now() })
+        Ok(Self { files: Vec::new(), unwritten, unnoted_ticks: 0, radio_bytes: 0, flushed: Instant::now() })
     }
 
     fn add_file(&mut self, path: &Path) -> Result<()> {

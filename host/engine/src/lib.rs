@@ -30,6 +30,7 @@ pub mod report;
 pub mod script;
 pub mod sound;
 pub mod state;
+mod trace;
 pub mod wording;
 pub mod yaml;
 

@@ -7,9 +7,10 @@ mod mods;
 mod plan;
 mod replacing;
 mod request;
+mod seated_bot;
 mod seating;
 mod seeds;
-mod trace;
+mod throttle;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -20,21 +21,24 @@ use cabinet_sdk::description::{RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Seat};
 
 use bots::Bots;
-pub use bots::SeatedBot;
+pub use bots::Thinking;
 pub use match_file::MatchFile;
 use mods::Mods;
 pub use plan::{Driver, Participant, Plan};
 pub use request::{Audience, Request};
+pub use seated_bot::SeatedBot;
 pub use seating::{SeatRequest, find_bot};
 use seeds::Stream;
-use trace::Trace;
+pub use seeds::next_seed;
 
 use crate::content::Document;
 use crate::journal::JournalledState;
 use crate::plugin::{Events, Plugin};
 use crate::report::{Fault, History, Report, RoundReport};
 use crate::sound::Sound;
+use crate::state::standing::RoundResult;
 use crate::state::{MatchInput, MatchState, RoundStart};
+use crate::trace::Trace;
 use crate::wording::counted;
 
 /// Where a match stands.
@@ -60,6 +64,9 @@ pub struct Match {
     live: JournalledState,
     mods: Mods,
     bots: Bots,
+    thinking: Thinking,
+    /// The state at the latest think, while the bots are watched.
+    seen: Option<MatchState>,
     other_inputs: Option<Box<dyn InputSource>>,
     rules: RuleValues,
     phase: Phase,
@@ -111,6 +118,8 @@ impl Match {
             plan,
             live,
             mods,
+            thinking: Thinking::default(),
+            seen: None,
             other_inputs: None,
             rules,
             phase: Phase::Between,
@@ -125,7 +134,7 @@ impl Match {
 
     /// The options that a mod declares, with their defaults; with no name, those of the scoring.
     pub fn declared_options(plugin: &Arc<Plugin>, name: Option<&str>) -> Result<RuleValues> {
-        let request = Request { mods: name.map(str::to_owned).into_iter().collect(), ..Request::default() };
+        let request = Request { mods: name.map(Into::into).into_iter().collect(), ..Request::default() };
         let loaded = Self::quiet(request.plan(plugin.clone(), Audience::Remote)?)?;
         Ok(loaded.mods.options().last().unwrap_or_default())
     }
@@ -184,9 +193,20 @@ impl Match {
         &self.bots.seated
     }
 
-    /// Has the bot in this seat, and no other, keep what it draws.
-    pub fn watch(&mut self, watched: Option<Seat>) {
-        self.bots.seated.iter_mut().for_each(|seated| seated.bot.set_watched(Some(seated.seat) == watched));
+    /// How they are to think from now on.
+    pub fn thinking(&mut self) -> &mut Thinking {
+        &mut self.thinking
+    }
+
+    /// The state that they saw at their latest think, while they are watched.
+    pub fn seen(&self) -> Option<&MatchState> {
+        self.seen.as_ref()
+    }
+
+    /// Names the bot in this seat as one that can't keep up.
+    pub fn slowness_of(&self, seat: Seat) -> String {
+        let name = &self.plan.participants[seat.index()].player.name;
+        format!("{name} in seat {seat} can't keep up, and thinks less often")
     }
 
     /// What happened in the latest tick and since the one before.
@@ -259,6 +279,7 @@ impl Match {
             self.phase = Phase::Between;
         }
         self.live.state.put_round_away();
+        self.seen = None;
     }
 
     /// Sets what a seat holds from the next tick on.
@@ -271,7 +292,7 @@ impl Match {
         ensure!(self.phase == Phase::Playing, "no round is under way");
         self.forget_old_events();
         if self.state().ticks().is_multiple_of(self.plan.plugin.info.think_every.into()) {
-            self.bots.think(&mut self.live, &mut self.history.faults)?;
+            self.think()?;
         }
         // A replay ends a round as soon as its inputs do, so one that a filter ends must have no more ticks.
         if self.mods.filter_buttons(&mut self.live, &mut self.events)?
@@ -290,7 +311,8 @@ impl Match {
 
     /// Starts over with the same players and another seed. A trace goes on, and a replay ends.
     pub fn rematch(&mut self) -> Result<()> {
-        let (completed, seed) = (Some(self.finish()?), Stream::Round(0).seed(self.plan.seed) >> 32);
+        let (completed, seed) =
+            (Some(self.finish()?), next_seed(self.plan.seed, Stream::Round(0).seed(self.plan.seed)));
         let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
         *self = Self { completed, trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
         self.live.untraced = self.trace.is_some().then(Vec::new);
@@ -341,6 +363,16 @@ impl Match {
         Ok(())
     }
 
+    fn think(&mut self) -> Result<()> {
+        let is_watched = self.thinking.is_watched && !self.bots().is_empty();
+        self.seen = is_watched.then(|| self.state().try_clone()).transpose()?;
+        self.bots.think(&mut self.live, self.thinking, &mut self.history.faults)?;
+        let now = Some(self.state().ticks());
+        let newly_slow = self.bots().iter().filter(|bot| bot.slow_since == now);
+        self.warn(newly_slow.map(|bot| self.slowness_of(bot.seat)).collect());
+        Ok(())
+    }
+
     fn warn(&mut self, warnings: Vec<String>) {
         for warning in warnings {
             if !self.warnings.contains(&warning) {
@@ -357,12 +389,15 @@ impl Match {
 
     /// Ends the round, and perhaps the match, if the time has come.
     fn settle(&mut self) -> Result<()> {
-        let places = self.live.state.conclude()?.cloned();
-        places.iter().try_for_each(|places| self.mods.round_end(places, &mut self.live))?;
-        if let Some(trace) = self.trace.as_mut().filter(|_| self.events_are_old || places.is_some()) {
-            trace.write(&mut self.live, &self.events)?;
+        self.live.state.conclude()?;
+        let result = RoundResult::of(self.state());
+        result.iter().try_for_each(|result| self.mods.round_end(result, &mut self.live))?;
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.events_are_old || result.is_some()) {
+            let actions = self.live.untraced.replace(Vec::new()).unwrap_or_default();
+            trace.write(&self.live.state, &actions, &self.events)?;
         }
-        if places.is_some() {
+        if let Some(result) = result {
+            self.bots.end_round(&self.live.state, &result, &mut self.history.faults);
             self.close_round()?;
             let played = self.rounds().len() as u32;
             let is_last = self.plan.rounds.map_or(self.state().is_last_round(), |rounds| played >= rounds);

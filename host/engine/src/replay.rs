@@ -1,18 +1,25 @@
 //! Replays: reading one, checking it, and moving about in it.
 
 mod animation;
+mod escape;
 mod members;
 mod playback;
 mod recent;
 mod recording;
+mod rerun;
 mod take_over;
 mod timeline;
+mod tracing;
 mod verify;
+mod why;
 
 pub use animation::write_gif;
 pub use playback::Playback;
 pub use recent::RecentReplays;
 pub use recording::{RecordedRound, Recording};
+pub use rerun::{Rerun, Think};
 pub use take_over::take_over;
 pub use timeline::Timeline;
+pub use tracing::write_trace;
 pub use verify::verify;
+pub use why::{Step, Why, why};

@@ -82,6 +82,13 @@ impl Report {
         };
         self.rounds.iter().filter(is_won).count()
     }
+
+    /// The numbers of the rounds in which that player had a place, and not the first.
+    pub fn losses(&self, index: usize) -> Vec<usize> {
+        let is_lost =
+            |round: &RoundReport| round.places.as_ref().is_some_and(|it| it.0.get(index) > Some(&Some(1)));
+        (1..).zip(&self.rounds).filter(|(_, round)| is_lost(round)).map(|(number, _)| number).collect()
+    }
 }
 
 impl fmt::Display for Fault {

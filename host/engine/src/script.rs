@@ -1,13 +1,16 @@
 //! Lua: the sandbox, and the bots, mods and controls that run in it.
 
 mod bot;
+mod compile;
 mod console;
 mod controls;
 mod errors;
+mod literal;
 mod look_ahead;
 mod maths;
 mod meter;
 mod modding;
+mod modules;
 mod overlay;
 mod own_names;
 mod pattern;
@@ -15,10 +18,11 @@ mod protocol;
 mod queries;
 mod sandbox;
 mod stopwatch;
+mod traceback;
 mod wire;
 
 pub use controls::{Binding, Bindings, read_controls};
+pub use meter::DEFAULT_BUDGET;
 pub(crate) use modding::{Mod, ModSetup, lend_to_mods};
 pub use protocol::{Arguments, Call, Protocol};
 pub use sandbox::{Sandbox, SandboxConfig};
-pub use stopwatch::DEFAULT_BUDGET;

@@ -93,7 +93,16 @@ impl MatchState {
 
     /// An exact copy. It fails only if the game does.
     pub fn try_clone(&self) -> Result<Self> {
-        let round = self.round.as_ref().map(|(round, stage)| round.copy().map(|copy| (copy, *stage)));
+        self.with_round(Round::copy)
+    }
+
+    /// A copy with all that the seat can't see drawn afresh from the seed.
+    pub fn imagine(&self, seat: Seat, seed: u64) -> Result<Self> {
+        self.with_round(|round| round.imagine(seat, seed))
+    }
+
+    fn with_round(&self, copy: impl Fn(&Round) -> Result<Round>) -> Result<Self> {
+        let round = self.round.as_ref().map(|(round, stage)| copy(round).map(|copy| (copy, *stage)));
         Ok(Self {
             plugin: self.plugin.clone(),
             seats: self.seats.clone(),
@@ -184,6 +193,8 @@ impl MatchState {
             MatchInput::Hold(seat, buttons) => {
                 let held = self.progress.held.get_mut(seat.index());
                 *held.with_context(|| format!("there is no seat {seat}"))? = *buttons;
+                // In a round that was taken over, a recorded mod may have had its say already.
+                self.progress.filtered.iter_mut().for_each(|counted| counted[seat.index()] = *buttons);
                 Ok(())
             }
             MatchInput::Mod(action) => self.carry_out(action),

@@ -38,3 +38,8 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn players(least: u16, most: u16) -> String {
     if least == most { counted(most.into(), "player") } else { format!("{least} to {most} players") }
 }
+
+/// Buttons by name: "up + bomb", "nothing".
+pub fn held_in_words(names: &[impl std::borrow::Borrow<str>]) -> String {
+    if names.is_empty() { "nothing".to_owned() } else { names.join(" + ") }
+}

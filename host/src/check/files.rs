@@ -28,26 +28,29 @@ pub struct Conditions {
 impl Conditions {
     /// A verdict on each file. A folder stands for the scripts in it, unless it is one itself.
     pub fn files(&self, plugin: &Arc<Plugin>, paths: &[PathBuf]) -> impl Iterator<Item = Verdict> {
-        paths.iter().flat_map(|path| content::scripts_at(path)).map(move |path| {
-            let trial = Trial { plugin, wanted: path.to_string_lossy().into_owned(), conditions: self };
-            Verdict::on(&trial.wanted, "refused", |verdict| trial.judge(trial.kind(&path)?, verdict))
+        let named =
+            paths.iter().flat_map(|named| content::scripts_at(named).into_iter().map(move |it| (named, it)));
+        named.map(move |(named, wanted)| {
+            // As in a tournament, the scripts of one folder can't reach each other.
+            let apart_from = Vec::from_iter((*named != wanted).then(|| named.clone()));
+            let trial = Trial { plugin, wanted, apart_from, conditions: self };
+            Verdict::on(&trial.wanted.to_string_lossy(), "refused", |verdict| {
+                trial.judge(trial.kind()?, verdict)
+            })
         })
     }
 
     /// A verdict on what the game finds by this name.
     pub(super) fn named(&self, plugin: &Arc<Plugin>, kind: Kind, wanted: String) -> Verdict {
-        let trial = Trial { plugin, wanted, conditions: self };
-        Verdict::on(&trial.wanted, "refused", |verdict| trial.judge(kind, verdict))
+        let trial =
+            Trial { plugin, wanted: PathBuf::from(&wanted), apart_from: Vec::new(), conditions: self };
+        Verdict::on(&wanted, "refused", |verdict| trial.judge(kind, verdict))
     }
 
     /// A verdict on the conditions alone, with no file.
     pub fn table(&self, plugin: &Arc<Plugin>) -> Verdict {
         Verdict::on(&plugin.info.name, "refused", |verdict| {
-            self.judge_match(
-                "the default table",
-                self.request.plan(plugin.clone(), Audience::Headless)?,
-                verdict,
-            )
+            self.judge_match("a match", self.request.plan(plugin.clone(), Audience::Headless)?, verdict)
         })
     }
 
@@ -92,7 +95,8 @@ impl Conditions {
 
 struct Trial<'a> {
     plugin: &'a Arc<Plugin>,
-    wanted: String,
+    wanted: PathBuf,
+    apart_from: Vec<PathBuf>,
     conditions: &'a Conditions,
 }
 
@@ -109,14 +113,15 @@ impl Trial<'_> {
     }
 
     /// A script is a mod if it uses what only a mod has, and doesn't think.
-    fn kind(&self, path: &Path) -> Result<Kind> {
-        let content = &self.plugin.content;
-        if let Some(named) =
-            [Kind::Bot, Kind::Mod].into_iter().find(|&kind| content.names(kind).contains(&self.wanted))
+    fn kind(&self) -> Result<Kind> {
+        let (content, path) = (&self.plugin.content, &self.wanted);
+        if let Some(named) = [Kind::Bot, Kind::Mod]
+            .into_iter()
+            .find(|&kind| content.names(kind).iter().any(|name| path == name))
         {
             return Ok(named);
         }
-        if !path.is_dir() && !content::is_lua(path) {
+        if !path.is_dir() && !content::is_meant_as_lua(path) {
             return Ok(Kind::Arena);
         }
         let script = content.script(Kind::Bot, &self.wanted, Path::new(""))?;
@@ -146,18 +151,20 @@ impl Trial<'_> {
                     || table[chair].is_human()
                     || (table[index].side.is_some() && table[chair].side == table[index].side)
             };
-            (0..table.len())
-                .filter(|&chair| is_its(chair))
-                .for_each(|chair| players[chair].who.clone_from(&self.wanted));
+            for (_, player) in players.iter_mut().enumerate().filter(|(chair, _)| is_its(*chair)) {
+                (player.who, player.apart_from) = (self.wanted.clone(), self.apart_from.clone());
+            }
             let request = Request { players, ..self.conditions.request.clone() };
             let match_ = self.conditions.play(request.plan(self.plugin.clone(), Audience::Headless)?)?;
             let side = table[index].side.as_ref().map(|side| format!("as {side}, ")).unwrap_or_default();
             let mut faults: Vec<_> =
                 match_.faults().iter().filter(|fault| is_its(fault.seat.index())).collect();
             faults.dedup_by_key(|fault| &fault.message);
-            let worded = faults
-                .iter()
-                .map(|fault| format!("{} ({side}round {}, tick {})", fault.message, fault.round, fault.tick));
+            let worded = faults.iter().map(|fault| {
+                let (cause, traceback) =
+                    fault.message.split_at(fault.message.find('\n').unwrap_or(fault.message.len()));
+                format!("{cause} ({side}round {}, tick {}){traceback}", fault.round, fault.tick)
+            });
             verdict.problems.extend(worded);
             for seated in match_.bots().iter().filter(|seated| is_its(seated.seat.index())) {
                 (decisions, peak) = (decisions + seated.decisions, peak.max(seated.bot.inspect().peak));

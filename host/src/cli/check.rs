@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use cabinet_engine::content;
@@ -9,7 +9,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::output::{say, say_json};
-use super::setup::{confirm_native_code, setting};
+use super::setup::{confirm_native_code, player, setting};
 use crate::archive::Archive;
 use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
@@ -24,15 +24,15 @@ Examples:
   cabinet check target/release/libcabinet_coins.so")]
 pub struct Check {
     /// A game's name, a plugin library, a YAML match file, or a pack's folder or zip
-    game: String,
+    game: PathBuf,
     /// The game's bots, mods and arenas, or folders of bots; with none, the game itself is checked
     files: Vec<PathBuf>,
     /// A seat at the trials' table, as for `run`; a bot that is checked takes the first of each side
-    #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO")]
+    #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO", value_parser = player())]
     players: Vec<SeatRequest>,
     /// Play each trial with this mod; repeatable
     #[arg(long = "mod", value_name = "NAME|FILE")]
-    mods: Vec<String>,
+    mods: Vec<PathBuf>,
     /// Set a rule, or a mod's option as MOD.OPTION; the value is YAML; repeatable
     #[arg(long = "set", value_name = "RULE=VALUE", value_parser = setting)]
     settings: Vec<(String, Value)>,
@@ -49,7 +49,7 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let (mods, settings, subject) = (self.mods.clone(), self.settings.clone(), Path::new(&self.game));
+        let (mods, settings, subject) = (self.mods.clone(), self.settings.clone(), self.game.as_path());
         let request = Request {
             players: self.players.clone(),
             mods,
@@ -58,8 +58,8 @@ impl Check {
             ..Request::default()
         };
         let conditions = Conditions { request, screenshot: self.screenshot.clone() };
-        let is_pack =
-            Pack::is_one(subject) && (Catalogue::is_path(&self.game) || CATALOGUE.find(&self.game).is_err());
+        let is_pack = Pack::is_one(subject)
+            && (Catalogue::is_path(&self.game.to_string_lossy()) || CATALOGUE.find(&self.game).is_err());
         self.check_screenshot(is_pack)?;
         if is_pack || MatchFile::is_one(subject) {
             ensure!(self.files.is_empty(), "check a pack or a match file by itself");
@@ -72,7 +72,11 @@ impl Check {
             library.map_or(Ok(()), |library| confirm_native_code(&self.game, &library))?;
             return self.report([conditions.match_file(subject, &CATALOGUE)]);
         }
-        ensure!(!content::is_lua(subject), "name its game too: cabinet check GAME {}", self.game);
+        ensure!(
+            !content::is_meant_as_lua(subject),
+            "name its game too: cabinet check GAME {}",
+            subject.display()
+        );
         let plugin = CATALOGUE.find(&self.game)?;
         let has_flags = !self.players.is_empty()
             || !self.mods.is_empty()
@@ -123,6 +127,9 @@ fn show(verdict: &Verdict) -> Result<()> {
         verdict.subject,
         verdict.summary
     ))?;
-    verdict.problems.iter().try_for_each(|problem| say(format_args!("       {problem}")))?;
+    verdict
+        .problems
+        .iter()
+        .try_for_each(|problem| say(format_args!("       {}", problem.replace('\n', "\n       "))))?;
     verdict.warnings.iter().try_for_each(|warning| say(format_args!("       warning: {warning}")))
 }

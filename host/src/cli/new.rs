@@ -108,7 +108,7 @@ fn template(plugin: &Plugin, kind: Kind) -> Result<String> {
 fn bot_flags(plugin: &Plugin, file: &Path) -> String {
     let flags = SeatRequest::default_table(plugin).into_iter().enumerate().map(|(index, chair)| {
         let side = chair.side.map(|side| format!("{side}=")).unwrap_or_default();
-        format!("-p {side}{}", if index == 0 { quoted(file) } else { chair.who })
+        format!("-p {side}{}", if index == 0 { quoted(file) } else { quoted(&chair.who) })
     });
     flags.collect::<Vec<_>>().join(" ")
 }

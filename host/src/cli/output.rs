@@ -31,7 +31,7 @@ pub fn say_json(value: &impl Serialize) -> Result<()> {
 /// A path as it would be typed into a shell.
 pub fn quoted(path: &Path) -> String {
     let text = path.display().to_string();
-    if text.contains(' ') { format!("\"{text}\"") } else { text }
+    if text.contains([' ', '(', '\'', '&', ';']) { format!("\"{text}\"") } else { text }
 }
 
 /// Columns under a heading. A column with nothing in it is left out.
@@ -90,4 +90,24 @@ pub fn say_report(report: &Report, json: bool) -> Result<()> {
     };
     let records: Vec<_> = teams.into_iter().filter(|team| team.side.is_none()).map(record).collect();
     if records.is_empty() { Ok(()) } else { say(format_args!("\n{}", records.join(" "))) }
+}
+
+/// A line for each seat that lost any rounds, or for several that lost the same.
+pub fn say_losses(report: &Report) -> Result<()> {
+    let mut groups: Vec<(Vec<usize>, Vec<usize>)> = Vec::new();
+    for (index, lost) in (0..report.players.len()).map(|index| (index, report.losses(index))) {
+        match groups.iter_mut().find(|(rounds, _)| *rounds == lost) {
+            Some((_, seats)) => seats.push(index + 1),
+            None if lost.is_empty() => {}
+            None => groups.push((lost, vec![index + 1])),
+        }
+    }
+    let listed = |noun: &str, numbers: &[usize]| {
+        let numbers: Vec<_> = numbers.iter().map(usize::to_string).collect();
+        format!("{noun}{} {}", if numbers.len() == 1 { "" } else { "s" }, numbers.join(", "))
+    };
+    let line = |(rounds, seats): &(Vec<_>, Vec<_>)| {
+        format!("\n{} lost {}.", listed("Seat", seats), listed("round", rounds))
+    };
+    if groups.is_empty() { Ok(()) } else { say(groups.iter().map(line).collect::<String>()) }
 }

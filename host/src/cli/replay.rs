@@ -1,16 +1,21 @@
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cabinet_engine::matches::SeatRequest;
-use cabinet_engine::replay::{Playback, Recording, take_over, verify, write_gif};
-use cabinet_engine::wording::counted;
+use cabinet_engine::matches::{SeatRequest, find_bot};
+use cabinet_engine::replay::{Playback, Recording, Rerun, take_over, verify, write_gif, write_trace};
+use cabinet_engine::script::DEFAULT_BUDGET;
+use cabinet_engine::wording::{counted, held_in_words};
 use cabinet_sdk::Seat;
 use clap::Args;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap_lex::OsStrExt;
 use serde_json::json;
 
 use super::output::{Commentary, say, say_json, say_report, table};
+use super::setup::BUDGETS;
 use crate::controls::Controls;
 use crate::installation::CATALOGUE;
 use crate::stderr::{note, warn};
@@ -24,7 +29,8 @@ const GIF_FRAMES: usize = 1200;
 Examples:
   cabinet replay best.replay
   cabinet replay best.replay --verify --gif best.gif
-  cabinet replay best.replay --from 1:500 --take-over 2=human")]
+  cabinet replay best.replay --from 1:500 --take-over 2=human
+  cabinet replay best.replay --bot 1=my.lua")]
 pub struct Replay {
     /// A file made by --record, by the window or by a tournament
     file: PathBuf,
@@ -41,58 +47,109 @@ pub struct Replay {
     #[arg(long, value_name = "ROUND:TICK", value_parser = moment)]
     from: Option<(u32, u64)>,
     /// Play out that round with `human` or a bot in this seat; repeatable
-    #[arg(long, value_name = "SEAT=WHO", requires = "from", value_parser = seat_and_who)]
-    take_over: Vec<(Seat, String)>,
+    #[arg(long, value_name = "SEAT=WHO", requires = "from", value_parser = OsStringValueParser::new().try_map(seat_and_who))]
+    take_over: Vec<(Seat, PathBuf)>,
+    /// Run a bot on all that this seat saw, and find where it would do something else
+    #[arg(long, value_name = "SEAT=BOT", conflicts_with = "take_over", value_parser = OsStringValueParser::new().try_map(seat_and_who))]
+    bot: Option<(Seat, PathBuf)>,
+    /// The instructions that it may spend on one think [default: 1000000]
+    #[arg(long, value_name = "N", requires = "bot", value_parser = clap::value_parser!(u64).range(BUDGETS))]
+    budget: Option<u64>,
+    /// Write a line of JSON for each tick, with no window
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     /// Stop a round that was taken over after N more ticks
     #[arg(long, value_name = "N", requires = "take_over")]
     ticks: Option<u64>,
     /// The game's library, if it isn't installed
     #[arg(long, value_name = "FILE")]
-    game: Option<String>,
+    game: Option<PathBuf>,
 }
 
 impl Replay {
     pub fn execute(self) -> Result<()> {
-        let recording =
-            Recording::open(&self.file, |name| CATALOGUE.find(self.game.as_deref().unwrap_or(name)))?;
-        if !recording.is_whole {
-            warn(format_args!("{} stops before its match did", self.file.display()));
-        }
+        let recording = open(&self.file, self.game.as_deref())?;
+        self.check_outputs()?;
         let (index, tick) = self.from.map_or(Ok((0, 0)), |moment| locate(&recording, moment))?;
         let title = format!("{} - Cabinet", recording.plugin.info.title);
         let verified = verify(&recording).with_context(|| self.file.display().to_string());
-        let is_watched = !self.verify && !self.json && self.gif.is_none();
+        let is_watched = !self.verify && !self.json && self.gif.is_none() && self.trace.is_none();
         if let (Err(difference), true) = (&verified, is_watched || !self.take_over.is_empty()) {
             warn(difference);
         }
         if !self.take_over.is_empty() {
             return self.play_out(&recording, index, tick, &title);
         }
+        let rerun = self
+            .bot
+            .as_ref()
+            .map(|(seat, bot)| self.rerun(&recording, *seat, bot, is_watched))
+            .transpose()?;
         if is_watched {
-            return window::show(&title, &mut ReplayScreen::new(recording, index, tick)?, |_| {}).map(drop);
+            let mut screen = ReplayScreen::new(recording, index, tick)?.with_rerun(rerun);
+            return window::show(&title, &mut screen, |_| {}).map(drop);
         }
         let report = verified?;
         if let Some(path) = &self.gif {
-            ensure!(
-                path.canonicalize().ok() != self.file.canonicalize().ok(),
-                "the animation would overwrite the replay"
-            );
             let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
             write_gif(&recording, BufWriter::new(file), GIF_SIDE, GIF_FRAMES)?;
         }
+        self.trace.iter().try_for_each(|path| write_trace(&recording, path))?;
         note(format_args!("{} plays as it was recorded", self.file.display()));
-        say_report(&report, self.json)
+        match rerun {
+            Some(rerun) if self.json => {
+                let differs_at = rerun.first_difference.map(|it| json!({"round": it.round, "tick": it.tick}));
+                say_json(&json!({ "differs_at": differs_at }))
+            }
+            Some(rerun) => say(difference(&rerun, &recording)),
+            None => say_report(&report, self.json),
+        }
+    }
+
+    fn check_outputs(&self) -> Result<()> {
+        let bots = self.bot.iter().chain(&self.take_over).map(|(_, who)| (who, "a bot"));
+        for (input, name) in bots.chain([(&self.file, "the replay")]) {
+            for (output, what) in [(&self.gif, "animation"), (&self.trace, "trace")] {
+                let existing = output.as_ref().and_then(|path| path.canonicalize().ok());
+                ensure!(
+                    existing.is_none() || existing != input.canonicalize().ok(),
+                    "the {what} would overwrite {name}"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn rerun(&self, recording: &Recording, seat: Seat, bot: &Path, is_watched: bool) -> Result<Rerun> {
+        let source = find_bot(&recording.plugin, bot, Path::new(""), &[])?;
+        let rerun =
+            Rerun::new(recording, (seat, &*source), self.budget.unwrap_or(DEFAULT_BUDGET), is_watched)?;
+        let players = &recording.rounds[0].start.setup.players;
+        let team =
+            players.iter().filter(|other| players.get(seat.index()).is_some_and(|it| it.is_team_mate(other)));
+        if !recording.has_radio && team.count() > 1 {
+            warn("this replay lacks some or all of the radio, so the bot may hear less than the seat did");
+        }
+        if rerun.has_lost_overlays() {
+            warn("the bot draws more than can be kept, so its later thinks show no overlay");
+        }
+        rerun.faults.iter().for_each(|fault| note(format_args!("fault: {fault}")));
+        if is_watched {
+            say(difference(&rerun, recording))?;
+        }
+        Ok(rerun)
     }
 
     fn play_out(&self, recording: &Recording, index: usize, tick: u64, title: &str) -> Result<()> {
         let mut moment = Playback::new(recording, index)?;
         moment.play_to(tick)?;
-        let driver = |(seat, who): &(Seat, String)| {
+        let driver = |(seat, who): &(Seat, PathBuf)| {
             let request = SeatRequest { who: who.clone(), ..SeatRequest::default() };
             Ok((*seat, request.driver(&recording.plugin, Path::new(""))?))
         };
         let drivers = self.take_over.iter().map(driver).collect::<Result<_>>()?;
         let mut match_ = take_over(recording, moment, drivers, self.ticks)?;
+        self.trace.iter().try_for_each(|path| match_.trace_to(path))?;
         let mut commentary = Commentary::default();
         let report = if match_.plan().humans().next().is_some() {
             let mut screen =
@@ -105,7 +162,7 @@ impl Replay {
         };
 
         let mut players: Vec<_> = report.players.into_iter().map(|entry| entry.player).collect();
-        self.take_over.iter().for_each(|(seat, who)| players[seat.index()].name.clone_from(who));
+        self.take_over.iter().for_each(|(seat, who)| players[seat.index()].name = who.display().to_string());
         if self.json {
             let (game, seed, rounds, faults) = (report.game, report.seed, report.rounds, report.faults);
             return say_json(
@@ -126,8 +183,27 @@ impl Replay {
     }
 }
 
+/// `library` stands in for the game that the replay names.
+pub(super) fn open(file: &Path, library: Option<&Path>) -> Result<Recording> {
+    let recording = Recording::open(file, |name| CATALOGUE.find(library.unwrap_or(name.as_ref())))?;
+    if !recording.is_whole {
+        warn(format_args!("{} stops before its match did", file.display()));
+    }
+    Ok(recording)
+}
+
+fn difference(Rerun { name, seat, first_difference, .. }: &Rerun, recording: &Recording) -> String {
+    let Some(think) = first_difference else { return format!("{name} does all that seat {seat} did.") };
+    let [now, then] =
+        [think.buttons, think.recorded].map(|it| held_in_words(&recording.plugin.info.button_names(it)));
+    format!(
+        "{name} first differs at {}:{}, with {now} where seat {seat} held {then}.",
+        think.round, think.tick
+    )
+}
+
 /// The round's index, and the tick.
-fn locate(recording: &Recording, (number, tick): (u32, u64)) -> Result<(usize, u64)> {
+pub(super) fn locate(recording: &Recording, (number, tick): (u32, u64)) -> Result<(usize, u64)> {
     let rounds = &recording.rounds;
     let index = rounds.iter().position(|round| round.start.number == number);
     let index = index.with_context(|| {
@@ -142,7 +218,11 @@ fn moment(text: &str) -> Result<(u32, u64)> {
     Ok((round.trim().parse()?, tick.trim().parse()?))
 }
 
-fn seat_and_who(text: &str) -> Result<(Seat, String)> {
-    let (seat, who) = text.split_once('=').context("write it as SEAT=WHO, such as 1=human")?;
-    Ok((Seat::new(seat.trim().parse()?).context("seats count from 1")?, who.trim().to_owned()))
+pub(super) fn seat(text: &str) -> Result<Seat> {
+    Seat::new(text.trim().parse()?).context("seats count from 1")
+}
+
+fn seat_and_who(text: OsString) -> Result<(Seat, PathBuf)> {
+    let (number, who) = text.split_once("=").context("write it as SEAT=WHO, such as 1=my.lua")?;
+    Ok((seat(&number.to_string_lossy())?, who.to_str().map_or(who, |who| who.trim().as_ref()).into()))
 }

@@ -2,7 +2,7 @@ use anyhow::Result;
 use cabinet_engine::matches::Audience;
 use clap::Args;
 
-use super::output::{Commentary, say_report};
+use super::output::{Commentary, say_losses, say_report};
 use super::setup::{Outputs, Setup};
 
 #[derive(Args)]
@@ -26,6 +26,9 @@ impl Run {
         match_.play_out(|match_| commentary.catch_up(match_))?;
         let report = match_.finish()?;
         say_report(&report, self.outputs.json)?;
+        if !self.outputs.json {
+            say_losses(&report)?;
+        }
         self.outputs.save_picture(&match_)
     }
 }

@@ -58,7 +58,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn execute(self) -> Result<()> {
-        if self.setup.game.is_empty() {
+        if self.setup.game.as_os_str().is_empty() {
             return self.open_room();
         }
         let mut plan = self.setup.plan(Audience::Remote)?;

@@ -1,6 +1,7 @@
 //! The flags that every way of playing shares.
 
 use std::io::{IsTerminal, Write, stderr, stdin};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +11,7 @@ use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::one_line;
 use cabinet_engine::yaml;
 use cabinet_sdk::{Look, Stage};
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, value_parser};
 use serde_json::Value;
 
@@ -17,22 +19,25 @@ use crate::controls::Controls;
 use crate::installation::CATALOGUE;
 use crate::stderr::warn;
 
+pub const BUDGETS: RangeInclusive<u64> = 1_000..=1_000_000_000_000;
+
 #[derive(Args, Clone)]
 pub struct Setup {
     /// A game's name, a plugin library or a YAML match file
-    pub game: String,
+    #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
+    pub game: PathBuf,
     /// One seat: `human`, a bot's name or a .lua file, then any of ,name= ,team= ,keys= ,count=
-    #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO")]
+    #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO", value_parser = player())]
     pub players: Vec<SeatRequest>,
     /// The arena
     #[arg(long, value_name = "NAME|FILE")]
-    arena: Option<String>,
+    arena: Option<PathBuf>,
     /// Add a mod; repeatable
     #[arg(long = "mod", value_name = "NAME|FILE")]
-    mods: Vec<String>,
+    mods: Vec<PathBuf>,
     /// Use this in place of the game's own scoring
     #[arg(long, value_name = "NAME|FILE")]
-    scoring: Option<String>,
+    scoring: Option<PathBuf>,
     /// Use this in place of the game's own controls.lua
     #[arg(long, value_name = "FILE")]
     controls: Option<PathBuf>,
@@ -49,7 +54,7 @@ pub struct Setup {
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
     /// The instructions that a bot may spend on one think [default: 1000000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1_000..=1_000_000_000_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(BUDGETS))]
     budget: Option<u64>,
 }
 
@@ -76,10 +81,10 @@ impl Setup {
     }
 
     pub fn plan_from(&self, request: &Request, audience: Audience) -> Result<Plan> {
-        if !MatchFile::is_one(Path::new(&self.game)) {
+        if !MatchFile::is_one(&self.game) {
             return request.plan(CATALOGUE.find(&self.game)?, audience);
         }
-        let file = MatchFile::read(Path::new(&self.game))?;
+        let file = MatchFile::read(&self.game)?;
         file.library().map_or(Ok(()), |library| confirm_native_code(&self.game, &library))?;
         request.plan_file(&file, &CATALOGUE, audience)
     }
@@ -126,7 +131,7 @@ impl Outputs {
     pub fn start(&self, plan: Plan, setup: &Setup) -> Result<Match> {
         for output in [&self.record, &self.trace, &self.screenshot].into_iter().flatten() {
             let Ok(existing) = output.canonicalize() else { continue };
-            let mut inputs = plan.files().chain([Path::new(&setup.game)]).chain(setup.controls.as_deref());
+            let mut inputs = plan.files().chain([setup.game.as_path()]).chain(setup.controls.as_deref());
             let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
             ensure!(
                 !is_input,
@@ -150,8 +155,8 @@ impl Outputs {
 }
 
 /// A match file looks harmless, and may have come from anybody.
-pub fn confirm_native_code(match_file: &str, library: &Path) -> Result<()> {
-    let library = one_line(&library.to_string_lossy(), 1000);
+pub fn confirm_native_code(match_file: &Path, library: &Path) -> Result<()> {
+    let (match_file, library) = (match_file.display(), one_line(&library.to_string_lossy(), 1000));
     warn(format_args!("{match_file} loads native code, which can do all that you can: {library}"));
     if stdin().is_terminal() && stderr().is_terminal() {
         let mut answer = String::new();
@@ -160,6 +165,10 @@ pub fn confirm_native_code(match_file: &str, library: &Path) -> Result<()> {
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "{library} was not loaded");
     }
     Ok(())
+}
+
+pub fn player() -> impl TypedValueParser<Value = SeatRequest> {
+    OsStringValueParser::new().try_map(|text| SeatRequest::parse(&text))
 }
 
 pub fn setting(text: &str) -> Result<(String, Value)> {

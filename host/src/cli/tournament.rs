@@ -1,10 +1,12 @@
 //! `cabinet tournament` and `cabinet report`.
 
+use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use cabinet_engine::matches::{Audience, SeatRequest};
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use super::output::{say, say_json, table};
@@ -30,7 +32,7 @@ pub struct Tournament {
     #[command(flatten)]
     setup: Setup,
     /// A bot's name, a .lua file or a folder of bots, then any of ,name= ,count=
-    #[arg(required = true, value_name = "[SIDE=]ENTRANT", value_parser = entrant)]
+    #[arg(required = true, value_name = "[SIDE=]ENTRANT", value_parser = OsStringValueParser::new().try_map(entrant))]
     entrants: Vec<SeatRequest>,
     /// The table; with 2v2, each entrant is a team of two [default: 2, or the sides of the game's default table]
     #[arg(long, value_name = "N|NvN|SIDE=N,...")]
@@ -173,9 +175,9 @@ fn row((rank, standing): (usize, &Standing)) -> [String; 9] {
 }
 
 /// A path that exists is taken as it is, since a student's file may be called anything.
-fn entrant(text: &str) -> Result<SeatRequest> {
-    match Path::new(text).exists() {
-        true => Ok(SeatRequest { who: text.to_owned(), ..SeatRequest::default() }),
-        false => text.parse(),
+fn entrant(text: OsString) -> Result<SeatRequest> {
+    match Path::new(&text).exists() {
+        true => Ok(SeatRequest { who: text.into(), ..SeatRequest::default() }),
+        false => SeatRequest::parse(&text),
     }
 }

@@ -70,6 +70,7 @@ impl Choices {
     pub fn request(&self) -> Request {
         let GameSetup { players, arena, mods, rules } = self.setup.clone();
         let settings = self.presets.clone().into_iter().chain(rules).collect();
+        let (arena, mods) = (arena.map(Into::into), mods.into_iter().map(Into::into).collect());
         Request { players, arena, mods, settings, seed: self.seed, rounds: self.rounds, ..Request::default() }
     }
 
@@ -99,10 +100,9 @@ impl Choices {
             self.setup.mods = all_mods.into_iter().filter(|name| mods.contains(name)).collect();
         }
         self.with_bots = bots.unwrap_or(self.with_bots);
-        teams
-            .filter(|count| self.team_counts().contains(count))
-            .into_iter()
-            .for_each(|it| self.deal_teams(it));
+        if let Some(count) = teams.filter(|count| self.team_counts().contains(count)) {
+            self.deal_teams(count);
+        }
         for (name, value) in options {
             if self.scoring_options().any(|option| option.name == name) {
                 self.setup.rules.insert(name, value.into());
@@ -124,7 +124,7 @@ impl Choices {
             self.step_count(1);
         }
         if let Some(chair) = self.setup.players.iter_mut().find(|chair| !chair.is_human()) {
-            (chair.who, chair.keys) = (SeatRequest::HUMAN.to_owned(), Some(keys));
+            (chair.who, chair.keys) = (SeatRequest::HUMAN.into(), Some(keys));
         }
     }
 
@@ -143,8 +143,8 @@ impl Choices {
     pub fn step_who(&mut self, index: usize, by: i32) {
         let now = (self.setup.players[index].who.clone(), self.setup.players[index].keys);
         let free = (1..=self.key_sets).filter(|&keys| Some(keys) == now.1 || !self.is_taken(keys));
-        let humans = free.map(|keys| (SeatRequest::HUMAN.to_owned(), Some(keys)));
-        let bots = self.game.content.names(Kind::Bot).into_iter().map(|name| (name, None));
+        let humans = free.map(|keys| (SeatRequest::HUMAN.into(), Some(keys)));
+        let bots = self.game.content.names(Kind::Bot).into_iter().map(|name| (name.into(), None));
         let (next, chair) = (stepped(humans.chain(bots).collect(), now, by), &mut self.setup.players[index]);
         (chair.who, chair.keys) = next;
     }

@@ -120,7 +120,7 @@ impl Lobby {
         let chairs = Seat::all().zip(&self.holders).filter_map(|(seat, holder)| {
             let Holder::Chair(index) = holder else { return None };
             let chair = choices.setup.players.get(*index)?;
-            let name = if chair.is_human() { format!("Player {}", index + 1) } else { chair.who.clone() };
+            let name = if chair.is_human() { format!("Player {}", index + 1) } else { chair.who.display().to_string() };
             Some(json!({"seat": seat, "name": name, "bot": !chair.is_human(), "side": chair.side, "team": chair.team, "color": css(self.color_of(seat))}))
         });
         let options = choices.scoring_options();

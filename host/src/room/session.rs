@@ -20,6 +20,8 @@ const WAIT_FOR_PAD: Duration = Duration::from_secs(30);
 /// Game time between two looks for fog, which a mod may bring at any moment.
 const FOG_PERIOD: Duration = Duration::from_secs(1);
 const FOG_PICTURE_SIDE: u32 = 96;
+/// How long a slow bot is named over the board, in each round.
+const SLOWNESS_NOTICE: Duration = Duration::from_secs(3);
 
 pub struct Session {
     pub match_: Match,
@@ -68,7 +70,13 @@ impl Session {
             (Pace::Idle, _) => Some("Waiting for players".to_owned()),
             (Pace::Result(_), _) => Some(standing::round_title(state)?.0),
             (_, Some(member)) => Some(format!("Paused: the gamepad of {} is unplugged", member.player.name)),
-            _ => self.pacer.scheduler.is_paused().then(|| "Paused".to_owned()),
+            _ if self.pacer.scheduler.is_paused() => Some("Paused".to_owned()),
+            _ => {
+                let lately = SLOWNESS_NOTICE.div_duration_f64(state.stage()?.tick) as u64;
+                let is_news = |since: u64| state.ticks() <= since + lately;
+                let slow = self.match_.bots().iter().find(|bot| bot.slow_since.is_some_and(is_news));
+                slow.map(|bot| self.match_.slowness_of(bot.seat))
+            }
         })
     }
 
@@ -84,6 +92,9 @@ impl Session {
             self.follow(room)?;
         }
         let elapsed = if self.lost_pad(room).is_some() { Duration::ZERO } else { elapsed };
+        // With nobody to wait for it, a bot may take its time, and the match goes just as in `run`.
+        self.match_.thinking().is_throttled =
+            room.is_watched() || self.match_.plan().humans().next().is_some();
         let (is_heard, mut sounds) = (room.is_watched(), Vec::new());
         room.members.iter_mut().filter(|it| it.is_away()).for_each(|member| member.input.hold(Buttons::NONE));
         let members =
@@ -96,7 +107,10 @@ impl Session {
         })?;
         sounds.into_iter().for_each(|name| room.play_sound(name));
         self.look_for_fog(elapsed, room)?;
-        if self.match_.phase() == Phase::Over && !std::mem::replace(&mut self.is_counted, true) {
+        if self.match_.phase() == Phase::Over
+            && !self.match_.is_resumed()
+            && !std::mem::replace(&mut self.is_counted, true)
+        {
             room.record(&self.match_)?;
         }
         Ok(has_ticked)

@@ -1,6 +1,6 @@
 //! From the entrants that were named to those that play, and those that can't.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -50,8 +50,9 @@ struct Applicant {
 impl Roster {
     pub fn new(base: &Plan, slots: Vec<Slot>, entrants: &[SeatRequest]) -> Result<Self> {
         let mut applicants = Vec::new();
+        let rivals: Vec<_> = entrants.iter().map(|entrant| entrant.who.clone()).collect();
         for entrant in entrants {
-            apply(&base.plugin, entrant, &mut applicants)?;
+            apply(&base.plugin, entrant, &rivals, &mut applicants)?;
         }
         tell_files_apart(&mut applicants);
         // The order of naming, which may be a shell's, must not change the draw.
@@ -120,23 +121,28 @@ impl Roster {
 }
 
 /// Adds the bot that an entrant names, or each bot of its folder.
-fn apply(plugin: &Plugin, entrant: &SeatRequest, applicants: &mut Vec<Applicant>) -> Result<()> {
+fn apply(
+    plugin: &Plugin,
+    entrant: &SeatRequest,
+    rivals: &[PathBuf],
+    applicants: &mut Vec<Applicant>,
+) -> Result<()> {
     ensure!(!entrant.is_human() && entrant.keys.is_none(), "a tournament is for bots only");
     ensure!(entrant.team.is_none(), "an entrant fills a whole side or team; for teams, write --seats 2v2");
     ensure!(entrant.count != Some(0), "a count is at least 1");
     let side = entrant.side.as_deref().map(|side| plugin.side(side).map(str::to_owned)).transpose()?;
-    for path in content::scripts_at(Path::new(&entrant.who)) {
-        let source = match find_bot(plugin, &path.to_string_lossy(), Path::new("")) {
+    for path in content::scripts_at(&entrant.who) {
+        let source = match find_bot(plugin, &path, Path::new(""), rivals) {
             // A slip in typing is the organiser's to mend, and no entrant's fault.
-            Err(error) if path == Path::new(&entrant.who) && !path.exists() => return Err(error),
+            Err(error) if path == entrant.who && !path.exists() => return Err(error),
             read => read.map_err(|error| lineup::worded(&error)),
         };
         let thinkers = source.iter().flat_map(|source| source.modules());
         ensure!(
-            path != Path::new(&entrant.who)
+            path != entrant.who
                 || thinkers.filter(|(_, file)| file.text.contains("function think")).count() < 2,
             "{} holds several bots, but its main.lua makes it one; rename that file",
-            entrant.who
+            entrant.who.display()
         );
         let own_name = match &source {
             Ok(source) => source.name().to_owned(),

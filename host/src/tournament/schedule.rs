@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
+use cabinet_engine::matches::next_seed;
 use cabinet_sdk::Rng;
 
 use super::roster::Roster;
@@ -40,7 +41,7 @@ pub fn fixtures(roster: &Roster, matches: u32, seed: u64) -> Result<Vec<Fixture>
     for lap in 1..=laps {
         let chance = Rng::stream(seed, lap as u64).bits();
         for lineup in lineups(chance)? {
-            let seed = seed_for(roster, &lineup, chance);
+            let seed = next_seed(seed, chance_for(roster, &lineup, chance));
             fixtures.push(Fixture { number: fixtures.len() + 1, lap, seed, lineup });
         }
     }
@@ -53,10 +54,10 @@ fn check_size(matches: usize) -> Result<()> {
 }
 
 /// The same bots get the same seed within a lap, however they are seated.
-fn seed_for(roster: &Roster, lineup: &[usize], chance: u64) -> u64 {
+fn chance_for(roster: &Roster, lineup: &[usize], chance: u64) -> u64 {
     let mut bots: Vec<_> = lineup.iter().map(|&id| roster.competitors[id].bot as u64).collect();
     bots.sort_unstable();
-    bots.into_iter().fold(chance, |chance, bot| Rng::stream(chance, bot).bits()) >> 32
+    bots.into_iter().fold(chance, |chance, bot| Rng::stream(chance, bot).bits())
 }
 
 fn pairs(entrants: usize) -> Vec<Vec<usize>> {

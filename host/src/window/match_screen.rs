@@ -1,5 +1,6 @@
 //! A match in the window: its keys, and what follows each round.
 
+mod detours;
 mod drawing;
 mod menus;
 mod people;
@@ -16,7 +17,7 @@ use cabinet_engine::reload::HotReload;
 use cabinet_engine::report::Report;
 use cabinet_sdk::{Image, Seat};
 
-use self::menus::Detour;
+use self::detours::Detour;
 use super::board::Board;
 use super::keyboard::Keyboard;
 use super::menu::Menu;
@@ -186,6 +187,7 @@ impl MatchScreen {
             Key::Enter | Key::NumpadEnter | Key::Pause | Key::F5 if paused => self.resume(),
             Key::Enter | Key::NumpadEnter => self.skip()?,
             Key::Pause | Key::F5 => self.session.pacer.scheduler.set_paused(true),
+            Key::F1 => self.explain_loss()?,
             Key::F6 => {
                 self.skip()?;
                 if self.menu.is_none() {
@@ -212,7 +214,7 @@ impl MatchScreen {
     /// Lets time pass in the match, and says whether any tick was played.
     fn play(&mut self, elapsed: Duration) -> Result<bool> {
         self.inspected.take_if(|seat| self.session.match_.bots().iter().all(|bot| bot.seat != *seat));
-        self.session.match_.watch(self.inspected);
+        self.session.match_.thinking().is_watched = true;
         let follow = |match_: &Match| self.soundtrack.follow(match_, &self.app.speaker);
         let played = self.session.update(elapsed, &mut self.app.room(), self.keyboard.inputs(), follow);
         let has_ticked = played.or_else(|failure| self.recover(failure).map(|()| true))?;

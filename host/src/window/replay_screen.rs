@@ -1,34 +1,25 @@
 //! The replay viewer: one round at a time, over a timeline that marks the deaths.
 
+mod drawing;
+mod explanation;
+
 use std::time::Duration;
 
 use anyhow::Result;
+use cabinet_engine::matches::{Driver, Match};
 use cabinet_engine::pacing::{RESULT_TIME, Scheduler};
-use cabinet_engine::replay::{Recording, Timeline};
-use cabinet_engine::report::Fault;
-use cabinet_engine::state::standing;
-use cabinet_sdk::{Align, Canvas, Image, Look, Point, Rect, Seat};
+use cabinet_engine::replay::{Recording, Rerun, Timeline, Why, take_over, why};
+use cabinet_sdk::{Image, Rect, Seat};
 
+use self::explanation::Explanation;
 use super::board::Board;
 use super::scoreboard::Scoreboard;
-use super::text::Write;
-use super::theme::{self, ACCENT, GAP, MUTED, RAISED, SMALL, TEXT};
-use super::{Flow, Input, Key, Screen, overlays};
+use super::theme::{self, GAP};
+use super::{Flow, Input, Key, Screen};
 
+/// How long before the last chance another try begins.
+const RUN_UP: Duration = Duration::from_secs(1);
 const SEEK: Duration = Duration::from_secs(3);
-const TIMELINE_HEIGHT: f32 = 44.0;
-
-const HINTS: [(&str, &str); 9] = [
-    ("Space", "pause"),
-    ("Left", "back"),
-    ("Right", "on"),
-    (",", "step back"),
-    (".", "step"),
-    ("Down", "slower"),
-    ("Up", "faster"),
-    ("PgUp PgDn", "round"),
-    ("Tab", "a seat's eyes"),
-];
 
 pub struct ReplayScreen {
     recording: Recording,
@@ -38,6 +29,15 @@ pub struct ReplayScreen {
     /// How long the round's end has been on show.
     ended_for: Duration,
     is_closed: bool,
+    /// A bot that was run again in one of the seats.
+    rerun: Option<Rerun>,
+    explanation: Option<Explanation>,
+    /// Whose deaths are explained, unless the board is seen through a seat's eyes. With none, everybody's.
+    asked_about: Vec<Seat>,
+    /// Why the latest key did nothing.
+    remark: Option<&'static str>,
+    offers_retries: bool,
+    wants_retry: bool,
     board: Board,
     scoreboard: Scoreboard,
     /// Where the timeline was last drawn, in pixels.
@@ -57,6 +57,12 @@ impl ReplayScreen {
             eyes: None,
             ended_for: Duration::ZERO,
             is_closed: false,
+            rerun: None,
+            explanation: None,
+            asked_about: Vec::new(),
+            remark: None,
+            offers_retries: false,
+            wants_retry: false,
             board,
             scoreboard,
             seek_bar,
@@ -67,10 +73,83 @@ impl ReplayScreen {
         &self.timeline
     }
 
+    /// Shows a bot's thinks, through its seat's eyes.
+    pub fn with_rerun(self, rerun: Option<Rerun>) -> Self {
+        Self { eyes: rerun.as_ref().map(|rerun| rerun.seat), rerun, ..self }
+    }
+
+    /// For an owner that asks [`take_retry`](Self::take_retry) when this closes.
+    pub(super) fn with_retries(self) -> Self {
+        Self { offers_retries: true, ..self }
+    }
+
+    /// What was found of the death that is on show.
+    pub fn why(&self) -> Option<&Why> {
+        self.explanation.as_ref().map(|explanation| &explanation.why)
+    }
+
+    pub(super) fn explain_deaths_of(&mut self, seats: Vec<Seat>) -> Result<()> {
+        self.asked_about = seats;
+        self.explain_next_death()
+    }
+
+    /// The round from just before the last chance, if this closed for another try at it.
+    pub(super) fn take_retry(&mut self, driver: impl Fn(Seat) -> Driver) -> Result<Option<Match>> {
+        let is_wanted = std::mem::take(&mut self.wants_retry);
+        let Some(&Why { seat, last_chance: Some(tick), .. }) = self.why().filter(|_| is_wanted) else {
+            return Ok(None);
+        };
+        self.is_closed = false;
+        let start = tick.saturating_sub(RUN_UP.div_duration_f64(self.tick_time()?) as u64);
+        let moment = self.timeline.moment(start.max(self.timeline.born_at(seat, tick)))?;
+        take_over(&self.recording, moment, vec![(seat, driver(seat))], None).map(Some)
+    }
+
+    /// The one after that on show, or else the first from the present moment on, or else the last.
+    fn explain_next_death(&mut self) -> Result<()> {
+        let is_asked_about = |seat: Seat| match self.eyes {
+            Some(eyes) => eyes == seat,
+            None => self.asked_about.is_empty() || self.asked_about.contains(&seat),
+        };
+        let deaths: Vec<_> =
+            self.timeline.deaths.iter().copied().filter(|(_, it)| is_asked_about(*it)).collect();
+        let next = match self.why() {
+            Some(shown) => {
+                deaths.iter().find(|death| **death > (shown.died_at, shown.seat)).or(deaths.first())
+            }
+            None => deaths.iter().find(|(tick, _)| *tick >= self.timeline.state().ticks()).or(deaths.last()),
+        };
+        let Some(&(died_at, seat)) = next else {
+            self.remark = Some("No death to look into in this round");
+            return Ok(());
+        };
+        let why = why(&self.timeline, (died_at, seat))?;
+        self.scheduler.set_paused(true);
+        self.seek(why.last_chance.unwrap_or(died_at))?;
+        let name = self.timeline.state().seats().latest(seat)?.player.name.clone();
+        self.explanation = Some(Explanation { why, name });
+        Ok(())
+    }
+
+    fn go_to_difference(&mut self) -> Result<()> {
+        let Some(think) = self.rerun.as_ref().and_then(|rerun| rerun.first_difference.clone()) else {
+            return Ok(());
+        };
+        let index = self.recording.rounds.iter().position(|round| round.start.number == think.round);
+        self.change_round(index.unwrap_or_default() as isize - self.timeline.index as isize)?;
+        self.scheduler.set_paused(true);
+        self.seek(think.tick)
+    }
+
     fn press(&mut self, key: Key) -> Result<()> {
         let leap = (SEEK.div_duration_f64(self.tick_time()?) as i64).max(1);
+        let can_retry = self.offers_retries && self.why().is_some_and(|why| why.last_chance.is_some());
+        self.remark = None;
         match key {
             Key::Escape => self.is_closed = true,
+            Key::KeyT | Key::Enter if can_retry => (self.wants_retry, self.is_closed) = (true, true),
+            Key::KeyW | Key::F1 => self.explain_next_death()?,
+            Key::KeyD => self.go_to_difference()?,
             Key::Space | Key::Enter | Key::Pause | Key::F5 => {
                 self.scheduler.set_paused(!self.scheduler.is_paused())
             }
@@ -116,86 +195,13 @@ impl ReplayScreen {
             self.timeline.index.checked_add_signed(by).filter(|&index| index < self.recording.rounds.len());
         if let Some(index) = index {
             (self.timeline, self.ended_for) = (Timeline::load(&self.recording, index)?, Duration::ZERO);
+            self.explanation = None;
         }
         Ok(index.is_some())
     }
 
     fn tick_time(&self) -> Result<Duration> {
         Ok(self.timeline.state().stage()?.tick)
-    }
-
-    fn compose(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.recording.plugin.info.title);
-        let strip = Rect { y: room.bottom() - TIMELINE_HEIGHT, height: TIMELINE_HEIGHT, ..room };
-        self.draw_timeline(canvas, strip)?;
-        let (state, tick_time) = (self.timeline.state(), self.tick_time()?);
-        let eyes = self.eyes.filter(|seat| state.seats().get(*seat).is_ok());
-        let is_moving = state.ticks() < self.timeline.length;
-        let look =
-            Look::new(eyes.as_slice(), if is_moving { self.scheduler.progress(tick_time) } else { 1.0 });
-        self.board.draw(
-            canvas,
-            Rect { height: room.height - TIMELINE_HEIGHT - GAP, ..room },
-            state,
-            look,
-            |_| {},
-        )?;
-
-        let round = format!("Replay, round {} of {}", self.timeline.index + 1, self.recording.rounds.len());
-        canvas.write(&round, (sidebar.x, sidebar.y + 42.0), SMALL, ACCENT);
-        let (top, bottom) = (sidebar.y + 60.0, sidebar.bottom() - theme::hints(canvas, sidebar, &HINTS));
-        self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..sidebar }, state)?;
-
-        let board = self.board.place();
-        if let Some(banner) = state.banner() {
-            let age = tick_time.mul_f64(state.ticks().saturating_sub(banner.tick) as f64) + self.ended_for;
-            overlays::banner(canvas, board, state, age);
-        }
-        if state.places().is_some() {
-            overlays::card(canvas, board, standing::round_title(state)?, "← goes back");
-        }
-        let speed = Some(self.scheduler.speed())
-            .filter(|&speed| speed != 1.0)
-            .map(|speed| format!("Speed × {speed}"));
-        let remarks = [
-            self.scheduler.is_paused().then(|| "Paused".to_owned()),
-            speed,
-            eyes.map(|seat| format!("Seat {seat}'s eyes")),
-        ];
-        let remarks: Vec<_> = remarks.into_iter().flatten().collect();
-        if !remarks.is_empty() {
-            overlays::status(canvas, board, &remarks.join("  ·  "));
-        }
-        let is_current = |fault: &&Fault| fault.tick <= state.ticks();
-        let faults: Vec<_> = self.recording.rounds[self.timeline.index]
-            .faults
-            .iter()
-            .filter(is_current)
-            .take(3)
-            .map(ToString::to_string)
-            .collect();
-        overlays::troubles(canvas, room, faults.iter().map(String::as_str));
-        Ok(())
-    }
-
-    fn draw_timeline(&mut self, canvas: &mut Canvas<'_>, strip: Rect) -> Result<()> {
-        let (state, length) = (self.timeline.state(), self.timeline.length.max(1));
-        let bar = Rect::new(strip.x + GAP, strip.bottom() - 14.0, strip.width - 2.0 * GAP - 110.0, 8.0);
-        let x_of = |tick: u64| bar.x + bar.width * tick as f32 / length as f32;
-        canvas.rounded_rect(bar, 4.0, RAISED);
-        canvas.rounded_rect(Rect { width: x_of(state.ticks()) - bar.x, ..bar }, 4.0, ACCENT);
-        for &(tick, seat) in &self.timeline.deaths {
-            let color =
-                if state.seats().get(seat).is_ok() { state.round()?.status(seat)?.color } else { MUTED };
-            canvas.line((x_of(tick), bar.y - 10.0), (x_of(tick), bar.bottom()), 1.5, color);
-            theme::seat_chip(canvas, Point::new(x_of(tick), bar.y - 17.0), 9.0, seat.number(), color);
-        }
-        canvas.circle((x_of(state.ticks()), bar.center().y), 7.0, TEXT);
-        // The same form as `--from` takes.
-        let moment = format!("at {}:{}", state.round_number(), state.ticks());
-        canvas.write(&moment, (strip.right(), bar.center().y), SMALL.aligned(Align::Right), MUTED);
-        self.seek_bar = theme::in_pixels(canvas, Rect { y: strip.y, height: strip.height + GAP, ..bar });
-        Ok(())
     }
 }
 

@@ -133,7 +133,7 @@ fn a_restarted_round_leaves_nothing_behind() {
     );
     let path = |name| desk.path(name).display().to_string();
     let players = [path("fails.lua"), "rookie".into()].map(|who| who.parse().unwrap()).into();
-    let request = Request { players, scoring: Some(path("once.lua")), ..Request::default() };
+    let request = Request { players, scoring: Some(desk.path("once.lua")), ..Request::default() };
     let mut match_ = Match::new(request.plan(game("cervi"), Audience::Window).unwrap()).unwrap();
     (0..5).try_for_each(|_| match_.step()).unwrap();
     assert!(match_.state().is_last_round() && match_.faults().len() == 1);

@@ -24,10 +24,10 @@ impl Window {
     pub fn open(desk: Desk, game: &str, players: &[&str], request: Request) -> Self {
         let here = |text: &str| text.replace("HERE", desk.path("").to_str().unwrap());
         let players = players.iter().map(|player| here(player).parse().unwrap()).collect();
-        let (mods, arena) =
-            (request.mods.iter().map(|name| here(name)).collect(), request.arena.as_deref().map(here));
+        let file = |name: &std::path::PathBuf| here(name.to_str().unwrap()).into();
+        let (mods, arena) = (request.mods.iter().map(file).collect(), request.arena.as_ref().map(file));
         let plan = Request { players, mods, arena, seed: Some(1), ..request }
-            .plan(CATALOGUE.find(&here(game)).unwrap(), Audience::Window)
+            .plan(CATALOGUE.find(here(game)).unwrap(), Audience::Window)
             .unwrap();
         let controls = Controls::load(&plan.plugin, None).unwrap();
         let mut match_ = Match::new(plan).unwrap();

@@ -43,12 +43,11 @@ fn a_picture_shows_only_the_marks_that_its_eyes_see() {
     let desk = Desk::new();
     let pictures = |script: &str| {
         den(&desk, script);
-        let path = |name: &str| desk.path(name).to_string_lossy().into_owned();
         let players = ["predator=rookie", "prey=rookie"].map(|it| it.parse().unwrap()).into();
         let request = Request {
             players,
-            arena: Some(path("den.txt")),
-            mods: vec![path("m.lua")],
+            arena: Some(desk.path("den.txt")),
+            mods: vec![desk.path("m.lua")],
             ..Request::default()
         };
         let mut played = Match::new(request.plan(game("predator"), Audience::Headless).unwrap()).unwrap();

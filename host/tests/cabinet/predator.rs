@@ -107,7 +107,7 @@ fn a_winning_team_is_named_when_its_side_has_a_losing_one() {
     let desk = Desk::new();
     let request = Request {
         players: players.map(|who| who.parse().unwrap()).into(),
-        mods: vec![desk.path("m.lua").to_string_lossy().into_owned()],
+        mods: vec![desk.path("m.lua")],
         ..Request::default()
     };
     for (places, title) in [

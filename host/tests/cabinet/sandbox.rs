@@ -8,7 +8,7 @@ use crate::support::{Desk, assert_mentions};
 
 const MATCH: &str = "run cervi -p my.lua -p rookie --seed 1 --ticks 20";
 const BUDGET: &[&str] = &["my.lua:2:", "budget of 1000000"];
-const MEMORY: &[&str] = &["my.lua", "memory limit of 64 MiB"];
+const MEMORY: &[&str] = &["my.lua:2:", "memory limit of 64 MiB"];
 
 fn with_think(body: &str) -> Desk {
     let desk = Desk::new();
@@ -72,21 +72,6 @@ fn no_library_call_outlives_the_budget() {
 }
 
 #[test]
-fn work_that_cannot_be_counted_is_stopped_by_the_clock() {
-    assert_faults(
-        "local a, b = ('x'):rep(2e7), ('x'):rep(2e7) while a == b do end",
-        &["my.lua:2:", "too long"],
-    );
-}
-
-#[test]
-fn short_thinks_are_timed_too() {
-    let desk = with_think("s = s or ('\\0'):rep(3e7) for _ = 1, 10 do local _ = s < s end");
-    let report = desk.json("run cervi -p my.lua -p veteran --seed 1 --ticks 100");
-    assert_mentions(report["faults"][0]["message"].as_str().unwrap(), &["too long"]);
-}
-
-#[test]
 fn memory_is_limited() {
     assert_faults("local _ = ('x'):rep(2^30)", MEMORY);
     assert_faults("local _ = ('x'):rep(2^31)", &["my.lua:2:", "too large"]);
@@ -97,7 +82,7 @@ fn memory_is_limited() {
 #[test]
 fn errors_name_the_line_and_the_cause() {
     for (body, expected) in [
-        ("return 'upp'", &["my.lua:1: unknown button 'upp'; valid: left, right"][..]),
+        ("return 'upp'", &["my.lua:2: unknown button 'upp'; valid: left, right"][..]),
         ("return {left = true}", &["not a list of buttons"]),
         ("return view.nothing.x", &["my.lua:2:", "nothing"]),
         ("error(setmetatable({}, {__tostring = spin}))", &["my.lua:2: raised a table"]),
@@ -129,7 +114,7 @@ fn a_loop_while_loading_is_refused_before_the_match() {
 #[test]
 fn there_is_no_way_out() {
     let body = "if view.tick > 0 then return end
-        print(io, os, debug, package, dofile, loadfile, string.dump, load('return io')())
+        print(io, os, debug.getinfo, package.loadlib, dofile, loadfile, string.dump, load('return io')())
         print(load('\\27Lua'))
         print(#(''):rep(1e15), (('word '):rep(40)):match('(%w+)%s+(%w+)%s+(%w+)'))
         local weak = setmetatable({{}}, {__mode = 'v'})

@@ -25,7 +25,7 @@ struct Evening {
 impl Evening {
     fn of(name: &str, mod_text: &str) -> Self {
         let desk = Desk::new();
-        let mods = vec![desk.write("my.lua", mod_text).path("my.lua").display().to_string()];
+        let mods = vec![desk.write("my.lua", mod_text).path("my.lua")];
         let request = Request { mods, seed: Some(1), ..Request::default() };
         let mut match_ = Match::new(request.plan(game(name), Audience::Remote).unwrap()).unwrap();
         match_.record_to(&desk.path("a.replay")).unwrap();

@@ -19,7 +19,7 @@ const RATE: u32 = 48_000;
 pub fn soundtrack(game: &str, text: &str) -> Result<Soundtrack> {
     let (desk, plugin) = (Desk::new(), support::game(game));
     let path = desk.write("sounds.lua", text).path("sounds.lua");
-    let script = plugin.content.script(Kind::GameScript, &path.to_string_lossy(), Path::new(""))?;
+    let script = plugin.content.script(Kind::GameScript, &path, Path::new(""))?;
     Soundtrack::read(&plugin.info, &script)
 }
 
@@ -96,7 +96,7 @@ fn a_banner_and_the_end_of_a_round_each_sound_once() {
     let desk = Desk::new();
     let script = "after(0.1, function() banner('Hey') end) after(0.2, function() banner('Hey') end)";
     desk.write("herald.lua", format!("function on.round_start() {script} end"));
-    let mods = vec![desk.path("herald.lua").display().to_string()];
+    let mods = vec![desk.path("herald.lua")];
     let text = "local function beep(note) return {wave = 'sine', notes = note, seconds = 0.02, fade = 0} end
         return {effects = {banner = beep('A5'), round_end = beep('A6')}}";
     let request = Request { mods, ticks: Some(60), ..Request::default() };

@@ -34,7 +34,7 @@ fn team_mates_look_alike_and_a_pair_has_no_edge_in_points_over_one_alone() {
     desk.write("m.lua", "function on.round_start(round) end_round(round == 1 and {1, 1, 2} or {2, 2, 1}) score.add(3, 0.1) end");
     for name in ["cervi", "bomberman"] {
         let players = ["rookie,team=1,count=2", "rookie,name=Solo"].map(|it| it.parse().unwrap()).into();
-        let mods = vec![desk.path("m.lua").to_string_lossy().into_owned()];
+        let mods = vec![desk.path("m.lua")];
         let request = Request { players, mods, rounds: Some(2), ..Request::default() };
         let mut played = Match::new(request.plan(game(name), Audience::Headless).unwrap()).unwrap();
         played.start_round().unwrap();

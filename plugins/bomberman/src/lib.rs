@@ -135,6 +135,10 @@ impl Game for Bomberman {
         self.bomber(seat).map_or_else(|_| Status::new(false, seat.color()), |it| it.status(&self.rules))
     }
 
+    fn is_alive(&self, seat: Seat) -> bool {
+        self.bomber(seat).is_ok_and(|bomber| bomber.is_alive())
+    }
+
     fn view(&self, viewer: Option<Seat>) -> impl Serialize {
         view::View::new(self, viewer)
     }

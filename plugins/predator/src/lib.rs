@@ -122,6 +122,10 @@ impl Game for Predator {
         }
     }
 
+    fn is_alive(&self, seat: Seat) -> bool {
+        self.pieces.get(seat.index()).and_then(Option::as_ref).is_some_and(Piece::is_alive)
+    }
+
     fn view(&self, viewer: Option<Seat>) -> impl Serialize {
         view::View::new(self, viewer)
     }

@@ -1,6 +1,7 @@
 //! Where pieces land: at the start, on joining or respawning, and in a bot's imagination.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use cabinet_sdk::grid::{Cell, Grid};
 use cabinet_sdk::{Cost, Error, Player, Result, Rng, Seat, ensure};
@@ -64,10 +65,6 @@ impl Predator {
     /// A copy that keeps only what the seat knows: who plays, what it sees, and how many prey are left.
     pub(crate) fn with_hidden_redrawn(&self, seat: Seat, mut rng: Rng) -> Self {
         let sight = Sight::new(self, &[seat]);
-        let mut fogged = self.board.grid_of(true);
-        sight.for_each_cell(|cell| fogged[cell] = false);
-        let mut hideouts: Vec<Cell> = self.board.floor().filter(|&cell| fogged[cell]).collect();
-        rng.shuffle(&mut hideouts);
 
         // An unseen prey that would show if it were alive is known to be caught. Any other may be.
         let in_doubt =
@@ -76,7 +73,8 @@ impl Predator {
         fates.sort_unstable();
         rng.shuffle(&mut fates);
 
-        let mut pieces = self.pieces.clone();
+        let unseen = self.on_board().filter(|piece| !sight.shows(piece)).count();
+        let (mut pieces, mut hideouts) = (self.pieces.clone(), self.hideouts(&sight, unseen, &mut rng));
         for piece in pieces.iter_mut().flatten().filter(|piece| piece.seat != seat) {
             if sight.shows(piece) {
                 piece.put(piece.cell);
@@ -94,6 +92,28 @@ impl Predator {
             board: self.board.clone(),
             ..*self
         }
+    }
+
+    /// So many different cells of the floor under fog, drawn at random.
+    fn hideouts(&self, sight: &Sight<'_>, wanted: usize, rng: &mut Rng) -> Vec<Cell> {
+        let shown = self.on_board().filter(|piece| sight.tracks(piece));
+        let mut taken: BTreeSet<_> = shown.map(|piece| (piece.cell.x, piece.cell.y)).collect();
+        let is_hidden = |cell: &Cell| self.board.is_floor(*cell) && !sight.surrounds(*cell);
+        let (width, height) = (self.board.width() as usize, self.board.height() as usize);
+
+        // Guessing spares a walk over the whole board, unless few of its cells will do.
+        let guesses =
+            (0..4 * wanted + 16).map(|_| Cell::new(rng.below(width) as i32, rng.below(height) as i32));
+        let mut found: Vec<_> =
+            guesses.filter(is_hidden).filter(|cell| taken.insert((cell.x, cell.y))).take(wanted).collect();
+        if found.len() < wanted {
+            let mut rest: Vec<_> = self.board.walls().cells().filter(is_hidden).collect();
+            while found.len() < wanted && !rest.is_empty() {
+                let cell = rest.swap_remove(rng.below(rest.len()));
+                found.extend(taken.insert((cell.x, cell.y)).then_some(cell));
+            }
+        }
+        found
     }
 
     fn admit(&mut self, mut piece: Piece, cell: Cell) {

@@ -103,7 +103,7 @@ guarded! {
     }
 
     fn alive<G>(round: Handle, number: u16, alive: *mut u8) |_| {
-        *alive = game::<G>(round).status(seat(number)?).alive.into();
+        *alive = game::<G>(round).is_alive(seat(number)?).into();
         Ok(())
     }
 

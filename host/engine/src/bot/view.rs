@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use cabinet_sdk::Seat;
 use rmp::encode::{write_array_len, write_map_len, write_str, write_uint};
+use serde::{Deserialize, Serialize};
 
 use crate::plugin::Packed;
 
@@ -10,7 +11,7 @@ use crate::plugin::Packed;
 pub const ADDED_KEYS: [&str; 4] = ["seat", "round", "tick", "radio"];
 
 /// What a bot tells its team-mates, who hear it at their next think.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RadioMessage {
     /// The sender.
     pub seat: Seat,

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 
 use super::document::{Document, Limit};
+use super::neighbours;
 use super::root::Root;
 
 pub(super) const MAIN: &str = "main.lua";
@@ -17,8 +18,12 @@ pub struct Script {
     pub name: String,
     /// The file that is run.
     pub main: Document,
-    /// The shared library's modules, overlaid with a folder script's own.
+    /// The shared library's modules, overlaid with a folder script's own, and the neighbours that a file requires.
     pub modules: Arc<BTreeMap<String, Document>>,
+    /// Those of the modules that lie beside a script of one file.
+    neighbours: Vec<String>,
+    /// The host's later globals that it has its own use for, once a sandbox has found that out.
+    pub(crate) own_names: Arc<OnceLock<Vec<&'static str>>>,
     pub(super) source: Arc<(Root, PathBuf)>,
 }
 
@@ -34,16 +39,44 @@ impl Script {
         for root in roots.iter().rev().filter(|it| !is_pack(it)).chain(Some(&root).filter(is_pack)) {
             modules.extend(read_modules(root, Path::new(LIBRARY)).with_context(|| format!("in {LIBRARY}"))?);
         }
+        let mut neighbours = Vec::new();
         let (name, main) = if root.is_file(&path.join(MAIN)) {
             modules.extend(read_modules(&root, &path)?);
             let folder = if path.file_name().is_some() { path.clone() } else { path.canonicalize()? };
             (folder.file_name().map(ToOwned::to_owned), root.read(&path.join(MAIN))?)
         } else {
             ensure!(root.list(&path).is_empty(), "the folder {} has no {MAIN}", path.display());
-            (path.file_stem().map(ToOwned::to_owned), root.read(&path)?)
+            let main = root.read(&path)?;
+            if matches!(&root, Root::Folder(root) if root.as_os_str().is_empty()) {
+                let found = neighbours::required_by(&main, &path, &modules)?;
+                neighbours.extend(found.keys().cloned());
+                modules.extend(found);
+            }
+            (path.file_stem().map(ToOwned::to_owned), main)
         };
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, main, modules: Arc::new(modules), source: Arc::new((root, path)) })
+        Ok(Self {
+            name,
+            main,
+            modules: Arc::new(modules),
+            neighbours,
+            own_names: Arc::default(),
+            source: Arc::new((root, path)),
+        })
+    }
+
+    /// The same, without those of its neighbours that are among these files or in these folders.
+    pub fn apart_from(mut self, others: &[PathBuf]) -> Self {
+        let is_within = |path: &Path, other: &PathBuf| match (path.canonicalize(), other.canonicalize()) {
+            (Ok(path), Ok(other)) => path.starts_with(other),
+            _ => false,
+        };
+        for name in &self.neighbours {
+            if self.modules[name].path.iter().any(|path| others.iter().any(|other| is_within(path, other))) {
+                Arc::make_mut(&mut self.modules).remove(name);
+            }
+        }
+        self
     }
 
     /// The main file and the modules.
@@ -74,6 +107,11 @@ impl PartialEq for Script {
 /// Whether a path ends in `.lua`, in any case.
 pub fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+}
+
+/// Whether it was plainly meant as Lua, as `ana.lua.txt` was.
+pub fn is_meant_as_lua(path: &Path) -> bool {
+    is_lua(path) || is_lua(&path.with_extension(""))
 }
 
 /// The Lua files under a folder, by the names that `require` knows them by.

@@ -1,94 +1,32 @@
 //! A match's bots, taken together.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
 
 use super::plan::Plan;
-use super::seeds::Stream;
-use crate::bot::{Bot, BotSetup, BotSource, Moment, RadioMessage, bot_view};
+use super::seated_bot::SeatedBot;
+use super::throttle::{self, Load};
+use crate::bot::RadioMessage;
 use crate::journal::JournalledState;
 use crate::report::Fault;
 use crate::state::MatchState;
-use crate::wording::shortened;
-
-/// A bot in its seat.
-pub struct SeatedBot {
-    /// Where it sits.
-    pub seat: Seat,
-    /// The bot itself.
-    pub bot: Box<dyn Bot>,
-    /// Its thinks in the whole match.
-    pub decisions: u64,
-    /// After a fault it sits out the rest of the round.
-    pub has_faulted: bool,
-    owes_answer: bool,
-}
-
-impl SeatedBot {
-    pub(super) fn load(plan: &Plan, seat: Seat, source: &dyn BotSource, rules: &RuleValues) -> Result<Self> {
-        let bot = source.load(&BotSetup {
-            plugin: &plan.plugin,
-            seat,
-            rules,
-            seed: Stream::Bot(seat).seed(plan.seed),
-            budget: plan.budget,
-            print_prefix: plan.print_prefix(&format!("{seat} {}", shortened(source.name(), 32))),
-        })?;
-        Ok(Self { seat, bot, decisions: 0, has_faulted: false, owes_answer: false })
-    }
-
-    pub(super) fn start_round(&mut self, state: &MatchState, rules: &RuleValues) -> Option<Fault> {
-        self.has_faulted = false;
-        let error = self.bot.start_round(rules).err()?;
-        Some(self.fault(state, &error))
-    }
-
-    /// The error is the game's, and the fault the bot's.
-    fn ask(&mut self, state: &MatchState, radio: &[RadioMessage]) -> Result<Option<Fault>> {
-        let (round, seats, seat) = (state.round()?, state.seats(), self.seat);
-        self.owes_answer = false;
-        if self.has_faulted || !round.is_alive(seat)? {
-            return Ok(None);
-        }
-        let me = &seats.get(seat)?.player;
-        let is_team_mate =
-            |other| other != seat && seats.get(other).is_ok_and(|it| it.player.is_team_mate(me));
-        let heard = radio.iter().filter(|message| is_team_mate(message.seat));
-        let moment = Moment { round: state.round_number(), tick: state.ticks(), seats: state.held().len() };
-        let asked = self.bot.ask(bot_view(&state.view(Some(seat))?, seat, moment, heard)?, moment);
-        (self.decisions, self.owes_answer) = (self.decisions + 1, asked.is_ok());
-        Ok(asked.err().map(|error| self.fault(state, &error)))
-    }
-
-    fn answer(
-        &mut self,
-        state: &MatchState,
-        radio: &mut Vec<RadioMessage>,
-    ) -> Result<Result<Buttons, Fault>> {
-        let round = state.round()?;
-        let decision = if self.owes_answer { self.bot.answer(round, radio) } else { Ok(Buttons::NONE) };
-        let cause = || decision.as_ref().err().map(|error| format!(": {error:#}")).unwrap_or_default();
-        ensure!(!round.has_panicked(), "{} failed in a query{}", state.plugin().source, cause());
-        Ok(decision.map_err(|error| self.fault(state, &error)))
-    }
-
-    fn fault(&mut self, state: &MatchState, error: &anyhow::Error) -> Fault {
-        self.has_faulted = true;
-        Fault {
-            seat: self.seat,
-            round: state.round_number(),
-            tick: state.ticks(),
-            message: format!("{error:#}"),
-        }
-    }
-}
+use crate::state::standing::RoundResult;
 
 pub(super) struct Bots {
     /// In the order of their seats.
     pub seated: Vec<SeatedBot>,
     /// What was sent at the last think, for the next.
     radio: Vec<RadioMessage>,
+}
+
+/// What a front end wants of the bots' thinking.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Thinking {
+    /// They keep what they draw, and the match keeps the state that they saw.
+    pub is_watched: bool,
+    /// One that would hold up real time skips some thinks. The match then may not repeat.
+    pub is_throttled: bool,
 }
 
 impl Bots {
@@ -112,16 +50,40 @@ impl Bots {
         faults.extend(self.seated.iter_mut().filter_map(|bot| bot.start_round(state, rules)));
     }
 
-    /// Asks every bot, and then has each seat hold its answer.
-    pub fn think(&mut self, live: &mut JournalledState, faults: &mut Vec<Fault>) -> Result<()> {
-        for bot in &mut self.seated {
+    pub fn end_round(&mut self, state: &MatchState, result: &RoundResult, faults: &mut Vec<Fault>) {
+        faults.extend(self.seated.iter_mut().filter_map(|bot| bot.end_round(state, result)));
+    }
+
+    /// Asks every bot, and then has each seat hold its answer. One that skips the think holds on.
+    pub fn think(
+        &mut self,
+        live: &mut JournalledState,
+        how: Thinking,
+        faults: &mut Vec<Fault>,
+    ) -> Result<()> {
+        let mut loads: Vec<&mut Load> = Vec::new();
+        if how.is_throttled {
+            loads.extend(self.seated.iter_mut().map(|bot| &mut bot.load));
+        }
+        let period = live.state.stage()?.tick * live.state.plugin().info.think_every;
+        throttle::share_out(period, &mut loads);
+        let thinks = |bot: &&mut SeatedBot| !(how.is_throttled && bot.load.skips);
+
+        for bot in self.seated.iter_mut().filter(thinks) {
+            bot.bot.set_watched(how.is_watched);
             faults.extend(bot.ask(&live.state, &self.radio)?);
         }
         self.radio.clear();
         for bot in &mut self.seated {
+            if !thinks(&bot) {
+                bot.slow_since.get_or_insert(live.state.ticks());
+                continue;
+            }
+            let started = how.is_throttled.then(Load::start);
             let answer = bot.answer(&live.state, &mut self.radio)?;
+            started.into_iter().for_each(|started| bot.load.add_since(started));
             live.hold(bot.seat, answer.map_err(|fault| faults.push(fault)).unwrap_or(Buttons::NONE))?;
         }
-        Ok(())
+        live.note_radio(&self.radio)
     }
 }

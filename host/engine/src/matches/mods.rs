@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
+use cabinet_sdk::Seat;
 use cabinet_sdk::description::RuleValues;
-use cabinet_sdk::{Places, Seat};
 
 use super::plan::{Plan, SCORING};
 use super::seeds::Stream;
@@ -15,7 +15,7 @@ use crate::journal::JournalledState;
 use crate::plugin::Events;
 use crate::script::{DEFAULT_BUDGET, Mod, ModSetup, SandboxConfig, lend_to_mods};
 use crate::sound::Sound;
-use crate::state::standing::Winner;
+use crate::state::standing::RoundResult;
 use crate::state::{MatchInput, ModAction};
 
 /// A mod works for every seat, and may have an arena to generate.
@@ -133,10 +133,8 @@ impl Mods {
         self.take_turn(live, heard, Mod::tick)
     }
 
-    pub fn round_end(&self, places: &Places, live: &mut JournalledState) -> Result<()> {
-        let (round, is_draw) =
-            (live.state.round_number(), Winner::of_round(live.state.seats()) == Winner::Draw);
-        self.take_turn(live, &mut Events::default(), |script| script.round_end(round, places, is_draw))
+    pub fn round_end(&self, result: &RoundResult, live: &mut JournalledState) -> Result<()> {
+        self.take_turn(live, &mut Events::default(), |script| script.round_end(result))
     }
 
     fn active(&self) -> &[Rc<Mod>] {

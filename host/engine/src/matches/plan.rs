@@ -74,11 +74,6 @@ impl Plan {
         Self { plugin, participants, arena, mods, rules, options, seed, rounds, ticks, budget, prints: true }
     }
 
-    /// Short enough to type, and to survive any JSON reader.
-    pub fn random_seed() -> u64 {
-        rand::random::<u32>().into()
-    }
-
     /// The same plan for another build of the game, with that build's own scripts and arena.
     pub fn on(&self, plugin: Arc<Plugin>) -> Result<Self> {
         if Arc::ptr_eq(&plugin, &self.plugin) {

@@ -1,6 +1,6 @@
 //! From what a user asked for, by flags and a match file, to a [`Plan`].
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::match_file::MatchFile;
 use super::plan::{Plan, SCORING};
 use super::seating::{self, SeatRequest};
+use super::seeds::random_seed;
 use crate::content::{Document, Kind, Script};
 use crate::plugin::{Catalogue, Plugin};
 use crate::script::DEFAULT_BUDGET;
@@ -33,11 +34,11 @@ pub struct Request {
     /// With none, the game's default table.
     pub players: Vec<SeatRequest>,
     /// A name or a path.
-    pub arena: Option<String>,
+    pub arena: Option<PathBuf>,
     /// Names or paths, after the match file's.
-    pub mods: Vec<String>,
+    pub mods: Vec<PathBuf>,
     /// A mod in place of the game's own scoring.
-    pub scoring: Option<String>,
+    pub scoring: Option<PathBuf>,
     /// Rules, and mods' options as `MOD.OPTION`.
     pub settings: Vec<(String, Value)>,
     /// With none, one is drawn.
@@ -76,7 +77,7 @@ impl Sources<'_> {
     fn plan(&self, audience: Audience) -> Result<Plan> {
         let (request, file) = (self.request, self.file);
         let rounds = request.rounds.or(file.rounds.map(Into::into));
-        let seed = request.seed.or(file.seed).unwrap_or_else(Plan::random_seed);
+        let seed = request.seed.or(file.seed).unwrap_or_else(random_seed);
         let mut plan = Plan {
             arena: self.arena()?,
             mods: self.mods()?,
@@ -98,19 +99,19 @@ impl Sources<'_> {
     /// Looks up what the flags name, or else what the file names under `key`.
     fn either<T>(
         &self,
-        flag: &Option<String>,
+        flag: &Option<PathBuf>,
         (key, written): (&str, &Option<String>),
-        find: impl Fn(&str, &Path) -> Result<T>,
+        find: impl Fn(&Path, &Path) -> Result<T>,
     ) -> Result<Option<T>> {
         match (flag, written) {
             (Some(wanted), _) => find(wanted, Path::new("")).map(Some),
-            (None, Some(wanted)) => self.file.blame(key, "", find(wanted, self.base)).map(Some),
+            (None, Some(wanted)) => self.file.blame(key, "", find(wanted.as_ref(), self.base)).map(Some),
             (None, None) => Ok(None),
         }
     }
 
     fn arena(&self) -> Result<Document> {
-        let find = |wanted: &str, base: &Path| {
+        let find = |wanted: &Path, base: &Path| {
             ensure!(!self.plugin.info.default_arena.is_empty(), "{} has no arenas", self.plugin.info.name);
             self.plugin.content.arena(wanted, base)
         };
@@ -122,8 +123,10 @@ impl Sources<'_> {
         let (content, count) =
             (&self.plugin.content, self.file.mods.iter().flatten().count() + self.request.mods.len());
         ensure!(count <= MOST_MODS, "a match's limit is {MOST_MODS} mods, and this one has {count}");
-        let find_scoring = |wanted: &str, base: &Path| {
-            content.script(Kind::Mod, wanted, base).or_else(|error| content.game_script(wanted)?.ok_or(error))
+        let find_scoring = |wanted: &Path, base: &Path| {
+            content
+                .script(Kind::Mod, wanted, base)
+                .or_else(|error| content.game_script(&wanted.to_string_lossy())?.ok_or(error))
         };
         let mut scoring =
             match self.either(&self.request.scoring, ("scoring", &self.file.scoring), find_scoring)? {
@@ -146,7 +149,7 @@ impl Sources<'_> {
         if is_default {
             requests = SeatRequest::default_table(&self.plugin);
             if let (Some(first), Audience::Window) = (requests.first_mut(), audience) {
-                first.who = SeatRequest::HUMAN.to_owned();
+                first.who = SeatRequest::HUMAN.into();
             }
         }
         let base = if from_file { self.base } else { Path::new("") };
@@ -161,7 +164,7 @@ impl Sources<'_> {
             if request.is_human() && audience == Audience::Headless {
                 bail!("a human needs a window: use `cabinet play`, or seat only bots with -p");
             }
-            blame(&request.who, request.seat(&self.plugin, base, &mut plan.participants))?;
+            blame(&request.who.to_string_lossy(), request.seat(&self.plugin, base, &mut plan.participants))?;
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! Who sits where: `[SIDE[.TEAM]=]WHO[,OPTION=VALUE...]`.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use bstr::{ByteSlice, ByteVec};
 use cabinet_sdk::Player;
 use serde::{Deserialize, Serialize};
 
@@ -15,13 +17,14 @@ use crate::plugin::Plugin;
 use crate::wording::{counted, one_line, unknown};
 
 const LONGEST_NAME: usize = 64;
+const OPTIONS: [&str; 5] = ["name", "side", "team", "keys", "count"];
 
 /// One `-p`, or one of a match file's `players`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SeatRequest {
     /// `human`, or a bot's name or path.
-    pub who: String,
+    pub who: PathBuf,
     /// With none, that of the same chair at the default table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub side: Option<String>,
@@ -37,6 +40,9 @@ pub struct SeatRequest {
     /// How many seats to fill alike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
+    /// Files and folders from which the bot may require no neighbour, since they hold its rivals.
+    #[serde(skip)]
+    pub apart_from: Vec<PathBuf>,
 }
 
 impl SeatRequest {
@@ -45,14 +51,14 @@ impl SeatRequest {
 
     /// Whether a person is to sit here.
     pub fn is_human(&self) -> bool {
-        self.who.eq_ignore_ascii_case(Self::HUMAN)
+        self.who.as_os_str().eq_ignore_ascii_case(Self::HUMAN)
     }
 
     /// The game's default table. If that is too short, the rest goes to its first bot, or else to humans.
     pub fn default_table(plugin: &Plugin) -> Vec<Self> {
         let (info, fewest) = (&plugin.info, plugin.fewest_players().into());
         let chair = |who: &str, side: Option<&String>| Self {
-            who: who.to_owned(),
+            who: who.into(),
             side: side.cloned(),
             ..Self::default()
         };
@@ -79,8 +85,8 @@ impl SeatRequest {
         if self.is_human() {
             return Ok(Driver::Human { keys: self.keys });
         }
-        ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who);
-        find_bot(plugin, &self.who, base).map(Driver::Bot)
+        ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who.display());
+        find_bot(plugin, &self.who, base, &self.apart_from).map(Driver::Bot)
     }
 
     /// Fills the seats that this asks for. `seated` are those before it.
@@ -119,8 +125,13 @@ impl SeatRequest {
 }
 
 /// The bot of this name, or at this path relative to `base`. Only here is its language decided.
-pub fn find_bot(plugin: &Plugin, wanted: &str, base: &Path) -> Result<Arc<dyn BotSource>> {
-    Ok(Arc::new(plugin.content.script(Kind::Bot, wanted, base)?))
+pub fn find_bot(
+    plugin: &Plugin,
+    wanted: &Path,
+    base: &Path,
+    apart_from: &[PathBuf],
+) -> Result<Arc<dyn BotSource>> {
+    Ok(Arc::new(plugin.content.script(Kind::Bot, wanted, base)?.apart_from(apart_from)))
 }
 
 /// Refuses a table of the wrong size before any of its scripts is read.
@@ -133,21 +144,25 @@ pub(super) fn check_size(plugin: &Plugin, requests: &[SeatRequest], least: u16) 
     Ok(())
 }
 
-impl FromStr for SeatRequest {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let mut parts = text.split(',').map(str::trim);
-        let mut request = Self { who: parts.next().unwrap_or_default().to_owned(), ..Self::default() };
+impl SeatRequest {
+    /// Reads what follows `-p`. A path may hold any bytes, and commas that start no option.
+    pub fn parse(text: &OsStr) -> Result<Self> {
+        let text = Vec::from_os_str_lossy(text);
+        let options_at = text.find_iter(",").find(|&comma| starts_option(&text[comma + 1..].to_str_lossy()));
+        let (mut who, options) = text.split_at(options_at.unwrap_or(text.len()));
+        let mut request = Self::default();
         // A path may hold an equals sign too.
-        if let Some((side, who)) =
-            request.who.clone().split_once('=').filter(|(side, _)| !side.contains(std::path::is_separator))
+        if let Some((side, rest)) = who.split_once_str("=")
+            && let side = side.to_str_lossy()
+            && !side.contains(std::path::is_separator)
         {
-            let (side, team) = side.split_once('.').map_or((side, None), |(side, team)| (side, Some(team)));
+            let (side, team) = side.split_once('.').map_or((&*side, None), |(side, team)| (side, Some(team)));
             request.team = team.map(|team| number("a team", team)).transpose()?;
-            (request.side, request.who) = (Some(side.trim().to_owned()), who.trim().to_owned());
+            (request.side, who) = (Some(side.trim().to_owned()), rest);
         }
-        for option in parts.filter(|option| !option.is_empty()) {
+        request.who = who.trim_with(char::is_whitespace).to_path_lossy().into_owned();
+        ensure!(!request.who.as_os_str().is_empty(), "a player is `human`, a bot's name or a .lua file");
+        for option in options.to_str_lossy().split(',').map(str::trim).filter(|option| !option.is_empty()) {
             let (key, value) =
                 option.split_once('=').with_context(|| format!("'{option}' is not OPTION=VALUE"))?;
             match (key.trim(), value.trim()) {
@@ -156,16 +171,27 @@ impl FromStr for SeatRequest {
                 ("team", team) => request.team = Some(number("a team", team)?),
                 ("keys", keys) => request.keys = Some(number("keys", keys)?),
                 ("count", count) => request.count = Some(number("a count", count)?),
-                (other, _) => {
-                    return Err(unknown("player option", other, ["name", "side", "team", "keys", "count"]));
-                }
+                (other, _) => return Err(unknown("player option", other, OPTIONS)),
             }
-        }
-        if request.who.is_empty() {
-            bail!("a player is `human`, a bot's name or a .lua file");
         }
         Ok(request)
     }
+}
+
+impl FromStr for SeatRequest {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text.as_ref())
+    }
+}
+
+/// Whether what follows a comma is meant as options, right or wrong, and not as more of a path.
+fn starts_option(rest: &str) -> bool {
+    let first = rest.split(',').next().unwrap_or_default();
+    let key = first.split('=').next().unwrap_or_default().trim();
+    let is_path = first.contains(std::path::is_separator) || first.to_lowercase().contains(".lua");
+    rest.trim().is_empty() || OPTIONS.contains(&key) || (first.contains('=') && !is_path)
 }
 
 fn number<T: FromStr>(what: &str, text: &str) -> Result<T> {

@@ -1,8 +1,30 @@
+//! Where a match's chance comes from.
+//!
+//! A bot can try every small seed, so those are no secret. What comes of a large one is hashed,
+//! so that nothing that a bot is given or sees can be worked back to it.
+
 use cabinet_sdk::{Rng, Seat};
+use sha2::{Digest, Sha256};
+
+/// The first is the least that is large. Any JSON reader holds all of these exactly.
+const LARGE: std::ops::Range<u64> = 1 << 32..1 << 53;
+
+/// A secret one.
+pub fn random_seed() -> u64 {
+    rand::random_range(LARGE)
+}
+
+/// The seed of a match that follows from another seed, and is as secret as that.
+pub fn next_seed(parent: u64, chance: u64) -> u64 {
+    match parent < LARGE.start {
+        true => chance >> 32,
+        false => LARGE.start + hashed(parent, chance) % (LARGE.end - LARGE.start),
+    }
+}
 
 /// What a seed is drawn for. Each use has a stream of its own, so that none disturbs another.
 #[derive(Clone, Copy)]
-pub enum Stream {
+pub(super) enum Stream {
     Round(u32),
     Bot(Seat),
     Mod { index: usize, round: u32 },
@@ -15,6 +37,15 @@ impl Stream {
             Self::Bot(seat) => 1 << 32 | u64::from(seat.number()),
             Self::Mod { index, round } => (2 + index as u64) << 32 | u64::from(round),
         };
-        Rng::stream(match_seed, stream).bits()
+        if match_seed < LARGE.start {
+            Rng::stream(match_seed, stream).bits()
+        } else {
+            hashed(match_seed, stream)
+        }
     }
+}
+
+fn hashed(seed: u64, salt: u64) -> u64 {
+    let digest = Sha256::digest([seed.to_le_bytes(), salt.to_le_bytes()].concat());
+    digest[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

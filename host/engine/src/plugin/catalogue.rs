@@ -37,9 +37,10 @@ impl Catalogue {
     }
 
     /// The game of this name, or in the library at this path.
-    pub fn find(&self, wanted: &str) -> Result<Arc<Plugin>> {
+    pub fn find(&self, wanted: impl AsRef<Path>) -> Result<Arc<Plugin>> {
+        let (path, wanted) = (wanted.as_ref(), &*wanted.as_ref().to_string_lossy());
         if Self::is_path(wanted) {
-            return self.load(Path::new(wanted));
+            return self.load(path);
         }
         let mut candidates = self.candidates();
         candidates.sort_by_key(|candidate| candidate.rank_for(wanted));

@@ -1,11 +1,13 @@
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_sdk::Places;
+use cabinet_sdk::{Places, Seat};
 
 use super::members::{self, MOST_BYTES};
+use crate::bot::RadioMessage;
 use crate::journal::{Header, Record, SIGNATURE, VERSION};
 use crate::plugin::{self, Events, Plugin};
 use crate::report::{Fault, RoundReport};
@@ -21,6 +23,8 @@ pub struct Recording {
     pub rounds: Vec<Arc<RecordedRound>>,
     /// False if the recording stops before the match did.
     pub is_whole: bool,
+    /// Whether it holds all that the bots sent each other.
+    pub has_radio: bool,
 }
 
 /// One round's inputs, and what came of them.
@@ -34,6 +38,8 @@ pub struct RecordedRound {
     pub ticks: u64,
     /// Each batch with the number of ticks played by then.
     pub events: Vec<(u64, Events)>,
+    /// What the bots sent, by the tick of the think.
+    pub radio: BTreeMap<u64, Vec<RadioMessage>>,
     /// `None` if the recording stops within it.
     pub result: Option<RoundReport>,
     /// The bots' failures in it.
@@ -69,7 +75,8 @@ impl Recording {
         let plugin = find(&header.game).with_context(needs)?;
         ensure!(plugin.info.name == header.game, "{}, not '{}'", needs(), plugin.info.name);
 
-        let mut recording = Self { plugin, header, rounds: Vec::new(), is_whole: false };
+        let mut recording =
+            Self { plugin, header, rounds: Vec::new(), is_whole: false, has_radio: *version > 1 };
         while !rest.is_empty() {
             recording.add(rmp_serde::from_read(&mut rest).with_context(damaged)?);
         }
@@ -85,8 +92,16 @@ impl Recording {
         match (record, open) {
             (Record::Input(MatchInput::Round(start)), _) => {
                 self.drop_abandoned_round();
-                let (inputs, ticks, events, result, faults) = Default::default();
-                self.rounds.push(Arc::new(RecordedRound { start, inputs, ticks, events, result, faults }));
+                let (inputs, ticks, events, radio, result, faults) = Default::default();
+                self.rounds.push(Arc::new(RecordedRound {
+                    start,
+                    inputs,
+                    ticks,
+                    events,
+                    radio,
+                    result,
+                    faults,
+                }));
             }
             (Record::MatchEnd, _) => {
                 if self.rounds.len() > 1 {
@@ -105,6 +120,8 @@ impl Recording {
             }
             (Record::Ticks(ticks), Some(round)) => round.ticks = round.ticks.saturating_add(ticks),
             (Record::Events(events), Some(round)) => round.events.push((round.ticks, events)),
+            (Record::Radio(messages), Some(round)) => _ = round.radio.insert(round.ticks, messages),
+            (Record::RadioEnds, _) => self.has_radio = false,
             (Record::RoundEnd(result, faults), Some(round)) => {
                 (round.result, round.faults) = (Some(result), faults)
             }
@@ -119,6 +136,13 @@ impl Recording {
 }
 
 impl RecordedRound {
+    /// Whether anybody plays in this seat, at the start or later.
+    pub fn has_seat(&self, seat: Seat) -> bool {
+        let joins =
+            self.inputs.iter().any(|(_, input)| matches!(input, MatchInput::Join(it, _) if *it == seat));
+        joins || (seat.index() < self.start.setup.players.len() && !self.start.empty.contains(&seat))
+    }
+
     /// From format 1.
     fn upgrade(&mut self, header: &Header) {
         self.start.setup.revision = header.revision;

@@ -37,22 +37,27 @@ pub fn take_over(
 }
 
 /// They do as they did, and then hold nothing.
-struct OtherSeats {
-    cursor: Cursor,
-    taken_over: Vec<Seat>,
+#[derive(Clone)]
+pub(super) struct OtherSeats {
+    pub cursor: Cursor,
+    pub taken_over: Vec<Seat>,
 }
 
 impl InputSource for OtherSeats {
     fn feed(&mut self, state: &mut MatchState) -> Result<()> {
         for input in self.cursor.take_due(state.ticks()) {
             match input {
-                MatchInput::Hold(seat, _) | MatchInput::Leave(seat) if self.taken_over.contains(seat) => {}
+                MatchInput::Hold(seat, _)
+                | MatchInput::Leave(seat)
+                | MatchInput::Mod(ModAction::Buttons(seat, _))
+                    if self.taken_over.contains(seat) => {}
                 // What fitted the old round may be refused in the new.
                 MatchInput::Hold(..)
                 | MatchInput::Join(..)
                 | MatchInput::Leave(_)
                 | MatchInput::Mod(
                     ModAction::Command(_)
+                    | ModAction::Buttons(..)
                     | ModAction::Mark(..)
                     | ModAction::Publish(..)
                     | ModAction::Hud(..)

@@ -20,6 +20,8 @@ pub struct Timeline {
     pub length: u64,
     /// Each with the tick in which it happened. Leaving is no death.
     pub deaths: Vec<(u64, Seat)>,
+    /// Likewise, each coming to life: at the start, on joining, or by a mod.
+    births: Vec<(u64, Seat)>,
     playback: Playback,
     keyframes: Vec<Playback>,
 }
@@ -29,7 +31,8 @@ impl Timeline {
     pub fn load(recording: &Recording, index: usize) -> Result<Self> {
         let mut playback = Playback::new(recording, index)?;
         let period = (KEYFRAME_PERIOD.div_duration_f64(playback.state().stage()?.tick) as u64).max(1);
-        let (mut keyframes, mut deaths, mut alive) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut keyframes, mut deaths, mut births, mut alive) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         loop {
             let state = playback.state();
             let (tick, round) = (state.ticks(), state.round()?);
@@ -37,6 +40,7 @@ impl Timeline {
             for (occupant, last_alive) in state.seats().by_seat().iter().zip(&mut alive) {
                 let now = (!occupant.has_left && round.is_alive(occupant.seat)?).then_some(occupant.id);
                 let was_alive = std::mem::replace(last_alive, now) == Some(occupant.id);
+                births.extend((!was_alive && now.is_some()).then_some((tick, occupant.seat)));
                 deaths.extend(
                     (was_alive && now.is_none() && !occupant.has_left).then_some((tick, occupant.seat)),
                 );
@@ -49,6 +53,7 @@ impl Timeline {
                     index,
                     length: tick,
                     deaths,
+                    births,
                     playback: keyframes[0].try_clone()?,
                     keyframes,
                 });
@@ -60,6 +65,18 @@ impl Timeline {
     /// The match at the present moment.
     pub fn state(&self) -> &MatchState {
         self.playback.state()
+    }
+
+    /// The tick at which the life began that a seat had at this tick.
+    pub fn born_at(&self, seat: Seat, tick: u64) -> u64 {
+        self.births.iter().rfind(|birth| birth.1 == seat && birth.0 <= tick).map_or(0, |birth| birth.0)
+    }
+
+    /// A copy of the round as it was at a tick.
+    pub fn moment(&self, tick: u64) -> Result<Playback> {
+        let nearest = self.keyframes.iter().rfind(|keyframe| keyframe.state().ticks() <= tick);
+        let mut playback = nearest.unwrap_or(&self.keyframes[0]).try_clone()?;
+        playback.play_to(tick).map(|()| playback)
     }
 
     /// Goes to a tick, or to the end if that comes first.

@@ -4,20 +4,23 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
 use mlua::{Function, Lua, LuaString, Table, Value};
+use serde::Serialize;
 
 use super::look_ahead::LookAhead;
 use super::meter::Meter;
 use super::overlay::{self, Overlay};
+use super::own_names;
 use super::queries::{buttons_of, lend_round, paid_answer, with_round};
 use super::sandbox::{Prelude, Sandbox, SandboxConfig};
 use super::wire::{self, Packing};
 use crate::bot::{Bot, BotSetup, BotSource, Inspection, Moment, RadioMessage};
 use crate::content::{Content, Document, Script};
 use crate::plugin::{Packed, Plugin, Round};
+use crate::state::standing::RoundResult;
 
 static PRELUDE: Prelude = Prelude::new(include_str!("lua/bot.lua"));
 
@@ -54,6 +57,7 @@ impl BotSource for Script {
 
 struct LuaBot {
     plugin: Arc<Plugin>,
+    seat: Seat,
     /// What it has been asked about. It thinks on the match's thread, when its answer is wanted.
     view: Packed,
     outbox: Outbox,
@@ -63,6 +67,13 @@ struct LuaBot {
     think_key: LuaString,
     globals: Table,
     set_rules: Function,
+    /// Those of its handlers that are the host's to call.
+    handlers: Vec<&'static str>,
+    moment: Moment,
+    /// The tick of its first think in this round, once it has had one.
+    first_tick: Option<u64>,
+    /// Whether it looks as if it sets itself up when `view.tick` is 0.
+    waits_for_tick_0: bool,
     spent: u64,
     peak: u64,
     sandbox: Sandbox,
@@ -72,7 +83,7 @@ impl LuaBot {
     /// Runs the script's file, and refuses one that fails or defines no `think`.
     fn load(script: &Script, setup: &BotSetup<'_>) -> Result<Self> {
         let &BotSetup { plugin, seat, seed, budget, .. } = setup;
-        let sandbox =
+        let mut sandbox =
             Sandbox::new(script, &SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() })?;
         let look_ahead =
             Rc::new(RefCell::new(LookAhead::new(plugin.clone(), seat, sandbox.meter().clone(), seed)));
@@ -88,8 +99,10 @@ impl LuaBot {
                 lua.create_string("think")?,
             ))
         })?;
+        sandbox.give_way(script, &["on"])?;
         let mut bot = Self {
             plugin: plugin.clone(),
+            seat,
             view: Packed::default(),
             outbox,
             look_ahead,
@@ -97,6 +110,10 @@ impl LuaBot {
             think_key,
             globals: sandbox.lua().globals(),
             set_rules,
+            handlers: handlers(script),
+            moment: Moment::default(),
+            first_tick: None,
+            waits_for_tick_0: script.main.text.replace(' ', "").contains("tick==0"),
             spent: 0,
             peak: 0,
             sandbox,
@@ -105,6 +122,52 @@ impl LuaBot {
         bot.sandbox.run_main()?;
         bot.think_function()?;
         Ok(bot)
+    }
+
+    /// Calls `on.round_start` with the round as the first think sees it, so that it can ask the game.
+    fn enter_round(&mut self) -> Result<()> {
+        if self.first_tick.is_none() {
+            self.first_tick = Some(self.moment.tick);
+            self.handle("round_start", &self.moment.round.clone())?;
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, name: &str, argument: &impl Serialize) -> Result<()> {
+        let Some(handler) = self.handler(name)? else { return Ok(()) };
+        let handled = self.sandbox.call(&handler, self.sandbox.value(argument)?);
+        self.peak = self.peak.max(self.sandbox.meter().spent());
+        handled.map(drop)
+    }
+
+    fn handler(&self, name: &str) -> Result<Option<Function>> {
+        self.sandbox.host(|_| match self.globals.raw_get("on")? {
+            Value::Table(on) if self.handlers.contains(&name) => {
+                Ok(on.raw_get::<Value>(name)?.as_function().cloned())
+            }
+            _ => Ok(None),
+        })
+    }
+
+    fn think(&mut self) -> Result<Buttons> {
+        self.enter_round()?;
+        let think = self.think_function()?;
+        let view = self.sandbox.unpack(&std::mem::take(&mut self.view).0)?;
+        let answer = self.sandbox.call(&think, view);
+        self.spent = self.sandbox.meter().spent();
+        self.peak = self.peak.max(self.spent);
+        buttons_of(&self.plugin, &answer?).with_context(|| self.sandbox.place_of_return(&think))
+    }
+
+    fn with_advice(&self, error: anyhow::Error) -> anyhow::Error {
+        match self.first_tick {
+            Some(tick @ 1..) if self.waits_for_tick_0 && matches!(self.handler("round_start"), Ok(None)) => {
+                anyhow!(
+                    "{error:#}\n  it came in at tick {tick}, and never saw tick 0: set it up in `function on.round_start()`"
+                )
+            }
+            _ => error,
+        }
     }
 
     fn think_function(&self) -> Result<Function> {
@@ -118,25 +181,40 @@ impl LuaBot {
 impl Bot for LuaBot {
     fn start_round(&mut self, rules: &RuleValues) -> Result<()> {
         self.outbox.take();
+        self.first_tick = None;
         self.sandbox.call(&self.set_rules, self.sandbox.value(rules)?).map(drop)
     }
 
     fn ask(&mut self, view: Packed, moment: Moment) -> Result<()> {
-        self.view = view;
+        (self.view, self.moment) = (view, moment);
+        self.sandbox.set_moment(Some((moment.round, moment.tick)));
         self.look_ahead.borrow_mut().begin_think(moment);
         Ok(())
     }
 
     fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons> {
         self.overlay.borrow_mut().iter_mut().for_each(Vec::clear);
-        let think = self.think_function()?;
-        let view = self.sandbox.unpack(&std::mem::take(&mut self.view).0)?;
-        let answer = lend_round(round, || self.sandbox.call(&think, view));
+        let answer = lend_round(round, || self.think());
         self.look_ahead.borrow_mut().end_think();
         radio.append(&mut self.outbox.borrow_mut());
-        self.spent = self.sandbox.meter().spent();
-        self.peak = self.peak.max(self.spent);
-        buttons_of(&self.plugin, &answer?).with_context(|| self.sandbox.place_of(&think))
+        answer.map_err(|error| self.with_advice(error))
+    }
+
+    fn end_round(&mut self, result: &RoundResult, moment: Moment) -> Result<()> {
+        #[derive(Serialize)]
+        struct OwnResult<'a> {
+            #[serde(flatten)]
+            result: &'a RoundResult,
+            place: Option<u32>,
+            won: bool,
+        }
+        // It has had no part in a round that ended before it could think.
+        if self.first_tick.is_none() {
+            return Ok(());
+        }
+        self.sandbox.set_moment(Some((moment.round, moment.tick)));
+        let place = result.places.0.get(self.seat.index()).copied().flatten();
+        self.handle("round_end", &OwnResult { result, place, won: place == Some(1) && !result.draw })
     }
 
     fn set_watched(&mut self, is_watched: bool) {
@@ -152,6 +230,13 @@ impl Bot for LuaBot {
             peak: self.peak,
         }
     }
+}
+
+/// A script with an `on` of its own may call what is in it, and then names it a second time.
+fn handlers(script: &Script) -> Vec<&'static str> {
+    let mentions = |name: &str| script.files().map(|file| file.text.matches(name).count()).sum::<usize>();
+    let is_the_hosts = |name: &&str| !own_names::is_own(script, "on") || mentions(name) == 1;
+    ["round_start", "round_end"].into_iter().filter(is_the_hosts).collect()
 }
 
 fn game(lua: &Lua, queries: &[&str], seat: Seat, meter: &Rc<Meter>) -> mlua::Result<Table> {

@@ -11,18 +11,24 @@ const KEPT_LINES: usize = 8;
 pub struct Console {
     /// What stands before each line on standard error, or `None` to keep quiet.
     prefix: Option<String>,
+    /// The round and the tick, during a round.
+    moment: Option<(u32, u64)>,
     bytes: usize,
     latest: VecDeque<String>,
 }
 
 impl Console {
     pub(super) fn new(prefix: Option<String>) -> Self {
-        Self { prefix, bytes: 0, latest: VecDeque::new() }
+        Self { prefix, moment: None, bytes: 0, latest: VecDeque::new() }
     }
 
     /// The last few lines, oldest first.
     pub fn latest(&self) -> impl Iterator<Item = &str> {
         self.latest.iter().map(String::as_str)
+    }
+
+    pub(super) fn set_moment(&mut self, moment: Option<(u32, u64)>) {
+        self.moment = moment;
     }
 
     pub(super) fn print(&mut self, text: &[u8]) {
@@ -41,13 +47,15 @@ impl Console {
     }
 
     fn show(&mut self, line: &str) {
+        // The same form as `--from` takes.
+        let moment = self.moment.map(|(round, tick)| format!("{round}:{tick} ")).unwrap_or_default();
         if let Some(prefix) = &self.prefix {
             // A closed standard error is no reason to stop a match.
-            let _ = std::io::stderr().write_all(format!("{prefix}{line}\n").as_bytes());
+            let _ = std::io::stderr().write_all(format!("{moment}{prefix}{line}\n").as_bytes());
         }
         if self.latest.len() == KEPT_LINES {
             self.latest.pop_front();
         }
-        self.latest.push_back(shortened(line, 200));
+        self.latest.push_back(moment + &shortened(line, 200));
     }
 }

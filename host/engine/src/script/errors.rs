@@ -1,7 +1,9 @@
 //! Lua's errors, as words for the script's writer.
 
 use anyhow::Result;
-use mlua::Value;
+use mlua::{Lua, Value};
+
+use super::traceback::Traceback;
 
 /// What error messages call the host's own Lua. Such places are replaced by the script's.
 pub const HOST_CHUNK: &str = "[cabinet]";
@@ -17,6 +19,27 @@ pub fn describe(error: &Value) -> String {
         Value::Integer(number) => number.to_string(),
         other => format!("raised a {} as an error", other.type_name()),
     }
+}
+
+/// For a message handler: any error as text that starts with the script's file and line.
+pub fn explain(lua: &Lua, error: &Value, traceback: &Traceback) -> String {
+    let mut message = describe(error);
+    if error.is_error()
+        && message.starts_with("bad argument")
+        && let Some(Some(name)) = lua.inspect_stack(1, |frame| frame.names().name.map(String::from))
+    {
+        message = message.replacen(" (", &format!(" to '{name}' ("), 1);
+    }
+    let hosts = message.strip_prefix(HOST_CHUNK).and_then(|rest| rest.split_once(": "));
+    match (traceback.place(), hosts.map_or(&*message, |(_, rest)| rest)) {
+        (Some(place), message) if !has_place(message) => format!("{place}: {message}"),
+        (_, message) => message.to_owned(),
+    }
+}
+
+pub fn has_place(message: &str) -> bool {
+    let place = message.split_once(": ").and_then(|(place, _)| place.rsplit_once(':'));
+    place.is_some_and(|(_, line)| line.parse::<u32>().is_ok())
 }
 
 /// An error as text to raise, marked so that it is given the script's own file and line.

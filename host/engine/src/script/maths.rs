@@ -53,3 +53,9 @@ fn log(x: f64, base: Option<f64>) -> f64 {
         Some(base) => libm::log(x) / libm::log(base),
     }
 }
+
+/// What Lua's `^` calls.
+#[unsafe(no_mangle)]
+extern "C" fn cabinet_pow(base: f64, exponent: f64) -> f64 {
+    libm::pow(base, exponent)
+}

@@ -1,168 +1,160 @@
 //! Counts a script's work, and stops the script when its budget is spent.
 //!
-//! Instructions and allocations are counted, so a script fails at the same point on any computer.
+//! Lua itself does most of the counting, in `lua/meter.h`, so a script fails at the same point on any computer.
 #![expect(unsafe_code)]
 
-use std::cell::Cell;
-use std::ffi::{CStr, c_int, c_void};
-use std::ptr::null_mut;
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
+use std::ffi::{c_int, c_void};
 
-use mlua::{Lua, ffi};
+use mlua::ffi::lua_State;
 
 use super::stopwatch::Stopwatch;
+use super::traceback::Traceback;
 
-pub const MEMORY_LIMIT: usize = 64 << 20;
+/// Instructions for one call into a script.
+pub const DEFAULT_BUDGET: u64 = 1_000_000;
 
-/// Instructions between two looks at the budget.
-pub const STRIDE: c_int = 100;
-/// Building strings and tables is work that the count of instructions would miss.
-const BYTES_PER_INSTRUCTION: usize = 128;
+/// As `INSTRUCTION` in `meter.h`.
+const FUEL_PER_INSTRUCTION: i64 = 128;
+/// Fuel between two looks at the clock.
+const STRIDE: i64 = 4096 * FUEL_PER_INSTRUCTION;
+/// The first release counted instructions 100 at a time, and so allowed this many more.
+const SLACK: u64 = 100;
+/// More than any budget, and far from overflowing.
+const MOST_WORK: u64 = 1 << 50;
 const REFUSED_CALL_COST: u64 = 1_000;
-/// A refused allocation sets off a full collection.
-const REFUSED_ALLOCATION_COST: u64 = 100_000;
+
+/// As in `meter.h`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Gauge {
+    fuel: i64,
+    alarm: i64,
+    meter: *const c_void,
+    has_had_emergency: c_int,
+}
+
+unsafe extern "C" {
+    safe fn cabinet_gauge() -> &'static Cell<Gauge>;
+}
 
 #[derive(Debug)]
 pub struct Meter {
     budget: u64,
-    spent: Cell<u64>,
-    allocated: Cell<usize>,
+    /// While the script runs, the thread's gauge holds this.
+    fuel: Cell<i64>,
     stopwatch: Stopwatch,
-    /// mlua's allocator, which keeps the memory limit.
-    inner: (ffi::lua_Alloc, *mut c_void),
+    /// Whether the script has been told to stop, after which it can't run another instruction.
+    has_halted: Cell<bool>,
+    /// Where it was halted, or else where it last ran out of memory.
+    stopped_at: RefCell<Traceback>,
 }
 
-/// A Lua state with a meter on it.
-pub struct MeteredLua {
-    pub lua: Lua,
-    pub meter: Rc<Meter>,
-    main_thread: *mut ffi::lua_State,
-}
-
-impl MeteredLua {
-    pub fn new(lua: Lua, budget: u64) -> mlua::Result<Self> {
-        lua.set_memory_limit(MEMORY_LIMIT)?;
-        let (main_thread, mut inner_data) = (lua.state(), null_mut());
-        // SAFETY: the state is live.
-        let inner_allocator = unsafe { ffi::lua_getallocf(main_thread, &mut inner_data) };
-        let meter = Rc::new(Meter {
-            budget,
-            spent: Cell::default(),
-            allocated: Cell::default(),
-            stopwatch: Stopwatch::new(budget),
-            inner: (inner_allocator, inner_data),
-        });
-        // SAFETY: the meter outlives its use here, because `drop` takes it off the state.
-        unsafe { ffi::lua_setallocf(main_thread, allocate, Rc::as_ptr(&meter).cast_mut().cast()) };
-        Ok(Self { lua, meter, main_thread })
+impl Meter {
+    pub fn new(budget: u64) -> Self {
+        let (has_halted, stopped_at) = Default::default();
+        let fuel = Cell::new(fuel_for(budget.saturating_add(SLACK)));
+        let stopwatch = Stopwatch::new(budget as f64 / DEFAULT_BUDGET as f64);
+        Self { budget, fuel, stopwatch, has_halted, stopped_at }
     }
 
     /// Gives the next call a whole budget.
     pub fn refill(&self) {
-        let meter = &self.meter;
-        meter.spent.set(0);
-        meter.allocated.set(0);
-        meter.stopwatch.restart();
-        // SAFETY: the state is live. Coroutines inherit the hook.
-        unsafe { ffi::lua_sethook(self.main_thread, Some(hook), ffi::LUA_MASKCOUNT, STRIDE) };
+        self.fuel.set(fuel_for(self.budget.saturating_add(SLACK)));
+        self.has_halted.set(false);
+        self.stopped_at.take();
+        self.stopwatch.restart();
     }
-}
 
-impl Drop for MeteredLua {
-    fn drop(&mut self) {
-        let (allocator, data) = self.meter.inner;
-        // SAFETY: the state is live, and mlua expects its own allocator when it closes it.
-        unsafe {
-            ffi::lua_sethook(self.main_thread, None, 0, 0);
-            ffi::lua_setallocf(self.main_thread, allocator, data);
+    /// Counts whatever Lua does on this thread during `work`.
+    pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Running<'a>(&'a Meter, Gauge);
+        impl Drop for Running<'_> {
+            fn drop(&mut self) {
+                self.0.fuel.set(cabinet_gauge().replace(self.1).fuel);
+            }
         }
-    }
-}
-
-impl Meter {
-    /// The meter on a thread's state.
-    ///
-    /// # Safety
-    ///
-    /// The state must be a [`MeteredLua`]'s, which outlives the result.
-    pub unsafe fn of<'a>(thread: *mut ffi::lua_State) -> &'a Self {
-        let mut meter = null_mut();
-        // SAFETY: `MeteredLua::new` made the meter the allocator's data.
-        unsafe {
-            ffi::lua_getallocf(thread, &mut meter);
-            &*meter.cast()
-        }
+        let fuel = self.fuel.get();
+        let gauge =
+            Gauge { fuel, alarm: (fuel - STRIDE).max(0), meter: self.address(), has_had_emergency: 0 };
+        let _running = Running(self, cabinet_gauge().replace(gauge));
+        work()
     }
 
     /// The work done since the last refill.
     pub fn spent(&self) -> u64 {
-        self.spent.get().saturating_add((self.allocated.get() / BYTES_PER_INSTRUCTION) as u64)
+        ((fuel_for(self.budget.saturating_add(SLACK)) - self.fuel()) / FUEL_PER_INSTRUCTION) as u64
     }
 
     pub fn left(&self) -> u64 {
-        self.budget.saturating_sub(self.spent())
+        (self.fuel().max(0) / FUEL_PER_INSTRUCTION) as u64
     }
 
-    /// Charges for native work.
+    /// Charges for native work that the running script has asked for.
     pub fn charge(&self, work: u64) -> mlua::Result<()> {
-        self.add(work);
+        add_work(work);
         self.complaint().map_or(Ok(()), |complaint| Err(mlua::Error::runtime(complaint)))
     }
 
     /// The error for a call that was refused, which is charged for the work that may have gone into it.
     pub fn refusal(&self, error: anyhow::Error) -> mlua::Error {
-        self.add(REFUSED_CALL_COST);
-        mlua::Error::runtime(format!("{error:#}"))
+        let message = format!("{error:#}");
+        add_work(REFUSED_CALL_COST + message.len() as u64 / 16);
+        mlua::Error::runtime(message)
     }
 
     /// Why the script has to stop, if it has to.
     pub fn complaint(&self) -> Option<String> {
-        self.is_exhausted().then(|| match self.stopwatch.has_run_out() {
-            true => "spent too long in library calls".to_owned(),
-            false => format!("spent its budget of {} instructions", self.budget),
-        })
-    }
-
-    fn is_exhausted(&self) -> bool {
-        self.spent() > self.budget || self.stopwatch.has_run_out()
-    }
-
-    pub fn add(&self, work: u64) {
-        self.spent.set(self.spent.get().saturating_add(work));
-    }
-
-    pub fn watch_the_clock(&self) {
-        self.stopwatch.look();
-    }
-}
-
-unsafe extern "C" fn allocate(meter: *mut c_void, block: *mut c_void, old: usize, new: usize) -> *mut c_void {
-    // SAFETY: `MeteredLua::new` installed this function with a live meter.
-    let meter = unsafe { &*meter.cast::<Meter>() };
-    // SAFETY: the arguments are Lua's own, passed on to the allocator that it had before.
-    let moved = unsafe { (meter.inner.0)(meter.inner.1, block, old, new) };
-    if moved.is_null() && new > 0 {
-        meter.add(REFUSED_ALLOCATION_COST);
-    } else {
-        meter.allocated.set(meter.allocated.get().saturating_add(new));
-    }
-    moved
-}
-
-/// mlua's own hook would let a script catch the error and carry on.
-unsafe extern "C-unwind" fn hook(thread: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
-    const STOP: &CStr = c"out of budget";
-    // SAFETY: the hook is only set while the allocator's data is a live meter, and the error
-    // jumps over no value that needs dropping.
-    unsafe {
-        let meter = Meter::of(thread);
-        meter.add(STRIDE as u64);
-        meter.watch_the_clock();
-        if meter.is_exhausted() {
-            // From now on every instruction fails, so no `pcall` gets the script anywhere.
-            ffi::lua_sethook(thread, Some(hook), ffi::LUA_MASKCOUNT, 1);
-            ffi::lua_pushstring(thread, STOP.as_ptr());
-            ffi::lua_error(thread);
+        if self.stopwatch.has_run_out() {
+            return Some(
+                "took too long and was stopped by the clock, so this result may not repeat".to_owned(),
+            );
         }
+        (self.fuel() < 0).then(|| format!("spent its budget of {} instructions", self.budget))
+    }
+
+    pub fn has_halted(&self) -> bool {
+        self.has_halted.get()
+    }
+
+    /// Where the script was halted or ran out of memory, which it may try to hide with `pcall`.
+    pub fn take_stop(&self) -> Traceback {
+        self.stopped_at.take()
+    }
+
+    fn address(&self) -> *const c_void {
+        std::ptr::from_ref(self).cast()
+    }
+
+    fn fuel(&self) -> i64 {
+        let gauge = cabinet_gauge().get();
+        if gauge.meter == self.address() { gauge.fuel } else { self.fuel.get() }
+    }
+}
+
+/// Charges whichever script is running. It stops at its next instruction if it can't pay.
+pub fn add_work(work: u64) {
+    let floor = -fuel_for(MOST_WORK);
+    cabinet_gauge().update(|gauge| Gauge { fuel: (gauge.fuel - fuel_for(work)).max(floor), ..gauge });
+}
+
+fn fuel_for(work: u64) -> i64 {
+    work.min(MOST_WORK) as i64 * FUEL_PER_INSTRUCTION
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cabinet_may_go_on(meter: &Meter) -> c_int {
+    meter.stopwatch.look();
+    let may_go_on = meter.fuel() >= 0 && !meter.stopwatch.has_run_out();
+    let alarm = if may_go_on { (meter.fuel() - STRIDE).max(0) } else { i64::MAX };
+    cabinet_gauge().update(|gauge| Gauge { alarm, ..gauge });
+    may_go_on.into()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn cabinet_note_stop(meter: &Meter, thread: *mut lua_State) {
+    if !meter.has_halted.replace(cabinet_gauge().get().alarm == i64::MAX) {
+        // SAFETY: Lua passes the thread that is about to unwind.
+        meter.stopped_at.replace(unsafe { Traceback::of_thread(thread) });
     }
 }

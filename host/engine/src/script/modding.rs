@@ -13,9 +13,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::RuleValues;
-use cabinet_sdk::{Buttons, Places, Seat, Timers};
+use cabinet_sdk::{Buttons, Seat, Timers};
 use mlua::{Function, IntoLuaMulti, Table, Value};
-use serde_json::json;
 
 pub use self::context::lend_to_mods;
 use self::context::{FIRST_HANDLERS, ModContext, with_state};
@@ -26,6 +25,7 @@ use crate::content::{Document, Limit, Script};
 use crate::plugin::{Event, Plugin};
 use crate::sound::Sound;
 use crate::state::Seats;
+use crate::state::standing::RoundResult;
 use crate::wording::one_line;
 
 const LONGEST_GOAL: usize = 200;
@@ -184,10 +184,8 @@ impl Mod {
         })
     }
 
-    pub fn round_end(&self, round: u32, places: &Places, is_draw: bool) -> Result<()> {
-        let result =
-            || json!({"round": round, "places": places, "winners": places.winners(), "draw": is_draw});
-        self.handle("round_end", || self.sandbox.value(&result()))
+    pub fn round_end(&self, result: &RoundResult) -> Result<()> {
+        self.handle("round_end", || self.sandbox.value(result))
     }
 
     pub fn filters_buttons(&self) -> bool {
@@ -202,7 +200,7 @@ impl Mod {
         let plugin = &self.context.plugin;
         match self.run(&filter, (seat.number(), self.sandbox.value(&plugin.info.button_names(held))?))? {
             Value::Nil => Ok(held),
-            answer => buttons_of(plugin, &answer).with_context(|| self.sandbox.place_of(&filter)),
+            answer => buttons_of(plugin, &answer).with_context(|| self.sandbox.place_of_return(&filter)),
         }
     }
 
@@ -229,6 +227,9 @@ impl Mod {
 
     fn run(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
         self.context.follow_sides()?;
+        let moment =
+            with_state(|state| Ok(state.round().is_ok().then(|| (state.round_number(), state.ticks()))));
+        self.sandbox.set_moment(moment?);
         self.sandbox.call_on(function, arguments)
     }
 

@@ -1,6 +1,6 @@
 //! Lua's patterns, matched by code that counts its steps.
 //!
-//! Lua's own matcher can backtrack for years inside one instruction, out of any hook's reach.
+//! Lua's own matcher can backtrack for years inside one instruction, where nothing can stop it.
 
 mod syntax;
 

@@ -5,6 +5,7 @@ use cabinet_sdk::{Buttons, Seat};
 use mlua::{Lua, Value};
 use scoped_tls_hkt::scoped_thread_local;
 
+use super::errors::describe;
 use super::meter::Meter;
 use super::wire;
 use crate::plugin::{Packed, Plugin, Round};
@@ -48,7 +49,7 @@ pub fn buttons_of(plugin: &Plugin, answer: &Value) -> Result<Buttons> {
     let one = |value: &Value| match value {
         Value::String(name) => {
             let index = valid.iter().position(|button| *name == button.as_str());
-            index.map(Buttons::nth).ok_or_else(|| unknown("button", &name.to_string_lossy(), valid))
+            index.map(Buttons::nth).ok_or_else(|| unknown("button", &describe(value), valid))
         }
         Value::Nil | Value::Boolean(false) => Ok(Buttons::NONE),
         other => bail!("a {} is not a button; valid: {}", other.type_name(), valid.join(", ")),

@@ -1,23 +1,28 @@
 //! One script's Lua state: sealed, seeded and budgeted.
 
-use std::cell::{Cell, Ref, RefCell};
+use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use mlua::chunk::ChunkMode;
 use mlua::state::{GcGenParams, GcMode};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
 use serde::Serialize;
 
+use super::compile::compile;
 use super::console::Console;
-use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe};
-use super::meter::{Meter, MeteredLua, STRIDE};
-use super::stopwatch::DEFAULT_BUDGET;
-use super::{maths, own_names, pattern, wire};
+use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe, explain, has_place};
+use super::literal::literal;
+use super::meter::{DEFAULT_BUDGET, Meter};
+use super::traceback::{self, Traceback};
+use super::{maths, modules, own_names, pattern, wire};
 use crate::content::{Document, Script};
 use crate::plugin::Packed;
-use crate::wording::{shortened, unknown};
+use crate::wording::shortened;
+
+const MEMORY_LIMIT: usize = 64 << 20;
+const LONGEST_MESSAGE: usize = 1000;
 
 /// The conditions that a script runs under.
 #[derive(Clone, Debug)]
@@ -61,6 +66,8 @@ impl Prelude {
 
 static SEAL: Prelude = Prelude::new(include_str!("lua/seal.lua"));
 static PATTERNS: Prelude = Prelude::new(include_str!("lua/patterns.lua"));
+static REQUIRE: Prelude = Prelude::new(include_str!("lua/require.lua"));
+static PRINT: Prelude = Prelude::new(include_str!("lua/print.lua"));
 
 /// A script that can reach nothing but what it is handed.
 pub struct Sandbox {
@@ -69,61 +76,65 @@ pub struct Sandbox {
     /// What `seal.lua` returned.
     tools: Table,
     xpcall: Function,
+    /// The message handler for the host's own calls.
     explain: Function,
-    /// Where the budget ran out, which the script may try to hide with `pcall`.
-    exhausted_at: Rc<Cell<Option<String>>>,
     /// The host's globals that have given way to the script's own.
     withheld: Vec<&'static str>,
-    state: MeteredLua,
+    meter: Rc<Meter>,
+    lua: Lua,
 }
 
 impl Sandbox {
     /// A state for the script, which has not run yet.
     pub fn new(script: &Script, config: &SandboxConfig) -> Result<Self> {
-        Self::build(script, config).map_err(|error| anyhow!("{}: {}", script.main.label, cause(&error)))
+        let mut sandbox = Self::build(script, config)
+            .map_err(|error| anyhow!("{}: {}", script.main.label, cause(&error)))?;
+        sandbox.give_way(script, &["debug", "package"]).map(|()| sandbox)
     }
 
     fn build(script: &Script, config: &SandboxConfig) -> mlua::Result<Self> {
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
-        let state = MeteredLua::new(Lua::new_with(libraries, LuaOptions::new())?, config.budget)?;
-        let (lua, meter) = (&state.lua, &state.meter);
-        let console = Rc::new(RefCell::new(Console::new(config.print_prefix.clone())));
-        let exhausted_at = Rc::default();
-        let explain = explainer(lua, meter.clone(), Rc::clone(&exhausted_at))?;
-        let xpcall = lua.globals().get("xpcall")?;
-
-        let native = lua.create_table()?;
-        native.set("stride", STRIDE)?;
-        native.set("explain", &explain)?;
-        native.set("module", module_loader(lua, script)?)?;
-        let (charged, printed) = (meter.clone(), console.clone());
-        native.set("charge", lua.create_function(move |_, work: f64| charged.charge(work as u64))?)?;
-        let print = move |_: &Lua, text: LuaString| {
-            printed.borrow_mut().print(&text.as_bytes());
-            Ok(())
-        };
-        native.set("print", lua.create_function(print)?)?;
-
+        let (lua, meter) = (Lua::new_with(libraries, LuaOptions::new())?, Rc::new(Meter::new(config.budget)));
+        lua.set_memory_limit(MEMORY_LIMIT)?;
         // Nearly all garbage is the view of the think before.
         lua.gc_set_mode(GcMode::Generational(GcGenParams::default()));
-        maths::install(lua)?;
-        PATTERNS.run::<()>(lua, pattern::scanners(lua, meter)?)?;
-        let tools = SEAL.run(lua, (native, config.seed as i64))?;
+        let console = Rc::new(RefCell::new(Console::new(config.print_prefix.clone())));
+        let (charged, printed, xpcall) = (meter.clone(), console.clone(), lua.globals().get("xpcall")?);
+
+        let native = lua.create_table_from([
+            ("charge", lua.create_function(move |_, work: f64| charged.charge(work as u64))?),
+            ("explain", lua.create_function(|lua, error| Ok(explain(lua, &error, &Traceback::of(lua))))?),
+            ("traceback", lua.create_function(|lua, level| Ok(Traceback::of(lua).as_lua_words_it(level)))?),
+        ])?;
+        let write = lua.create_function(move |_, text: LuaString| {
+            printed.borrow_mut().print(&text.as_bytes());
+            Ok(())
+        })?;
+        maths::install(&lua)?;
+        PATTERNS.run::<()>(&lua, pattern::scanners(&lua, &meter)?)?;
+        let tools: Table = SEAL.run(&lua, (native, config.seed as i64))?;
+        REQUIRE.run::<()>(&lua, (&tools, modules::finder(&lua, script)?))?;
+        PRINT.run::<()>(&lua, (&tools, lua.create_function(literal)?, write))?;
+
+        let explain = lua.create_function(|lua, error| {
+            let traceback = Traceback::of(lua);
+            Ok(traceback.add_to(shortened(&explain(lua, &error, &traceback), LONGEST_MESSAGE)))
+        })?;
         Ok(Self {
             main: script.main.clone(),
             console,
             tools,
             xpcall,
             explain,
-            exhausted_at,
             withheld: Vec::new(),
-            state,
+            meter,
+            lua,
         })
     }
 
     /// The state itself.
     pub fn lua(&self) -> &Lua {
-        &self.state.lua
+        &self.lua
     }
 
     /// What messages call the script.
@@ -135,8 +146,13 @@ impl Sandbox {
         self.console.borrow()
     }
 
+    /// Says which round and tick its prints belong to.
+    pub(super) fn set_moment(&self, moment: Option<(u32, u64)>) {
+        self.console.borrow_mut().set_moment(moment);
+    }
+
     pub(super) fn meter(&self) -> &Rc<Meter> {
-        &self.state.meter
+        &self.meter
     }
 
     pub(super) fn tools(&self) -> &Table {
@@ -145,7 +161,7 @@ impl Sandbox {
 
     /// Takes away those of the host's later globals that the script has its own use for.
     pub(super) fn give_way(&mut self, script: &Script, names: &[&'static str]) -> Result<()> {
-        for &name in names.iter().filter(|name| own_names::is_own(&self.state.lua, script, name)) {
+        for &name in names.iter().filter(|name| own_names::is_own(script, name)) {
             self.host(|lua| lua.globals().raw_remove(name))?;
             self.withheld.push(name);
         }
@@ -154,12 +170,16 @@ impl Sandbox {
 
     /// Runs the script's main file, and gives what it returns.
     pub fn run_main(&self) -> Result<Value> {
-        self.call(&self.host(|lua| compile(lua, &self.main))?, ())
+        // Compiling has a budget of its own, which only a file that is made to be slow can spend.
+        let meter = Meter::new(DEFAULT_BUDGET);
+        let compiled = meter.run(|| compile(&self.lua, &self.main));
+        ensure!(!meter.has_halted(), "{}: it takes too much work to compile", self.label());
+        self.call(&self.host(|_| compiled)?, ())
     }
 
     /// Calls the script with a whole budget. An error names the file and the line.
     pub fn call(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
-        self.state.refill();
+        self.meter.refill();
         self.call_on(function, arguments)
     }
 
@@ -174,28 +194,28 @@ impl Sandbox {
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> Result<(Value, Value)> {
-        self.state.refill();
+        self.meter.refill();
         self.protected(function, arguments)
     }
 
     fn protected(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<(Value, Value)> {
-        let (succeeded, result, second) =
-            self.host(|_| self.xpcall.call((function, &self.explain, arguments)))?;
-        self.meter().watch_the_clock();
-        let exhausted_at = self.exhausted_at.take();
-        let failure = match (succeeded, &result, self.meter().complaint()) {
-            (false, Value::String(text), _) if text == "not enough memory" => MEMORY_COMPLAINT.to_owned(),
-            (_, _, Some(complaint)) => {
-                format!("{}: {complaint}", exhausted_at.unwrap_or_else(|| self.place_of(function)))
-            }
-            (true, _, None) => return Ok((result, second)),
-            (false, _, None) => describe(&result),
+        let call = || self.xpcall.call((function, &self.explain, arguments));
+        let (succeeded, result, second): (bool, Value, Value) = self.host(|_| self.meter.run(call))?;
+        let is_out_of_memory =
+            !succeeded && result.as_string().is_some_and(|text| text == "not enough memory");
+        let complaint = match self.meter.complaint() {
+            _ if is_out_of_memory && !self.meter.has_halted() => MEMORY_COMPLAINT.to_owned(),
+            Some(complaint) => complaint,
+            None if succeeded => return Ok((result, second)),
+            None => return Err(self.blame(&describe(&result))),
         };
-        Err(self.blame(&failure))
+        let traceback = self.meter.take_stop();
+        let place = traceback.place().map_or_else(|| self.place_of(function), str::to_owned);
+        Err(self.blame(&traceback.add_to(format!("{place}: {complaint}"))))
     }
 
     pub(super) fn refill(&self) {
-        self.state.refill();
+        self.meter.refill();
     }
 
     /// Does the host's own work in the state, which fails if the script has used up the memory.
@@ -233,13 +253,18 @@ impl Sandbox {
         }
     }
 
+    /// The file and line of the `return` that has just ended a call to this function.
+    pub(super) fn place_of_return(&self, function: &Function) -> String {
+        traceback::last_return(&self.lua).unwrap_or_else(|| self.place_of(function))
+    }
+
     fn blame(&self, failure: &str) -> anyhow::Error {
-        let (mut failure, label) = (shortened(failure, 1000), self.label());
+        let (mut failure, label) = (shortened(failure, 2 * LONGEST_MESSAGE), self.label());
         if let Some(name) =
             self.withheld.iter().find(|name| failure.contains(&format!("nil value (global '{name}')")))
         {
             failure +=
-                &format!("; the script sets a global `{name}` of its own, so it doesn't get Cabinet's");
+                &format!("\n  the script has its own use for the name `{name}`, so it doesn't get Cabinet's");
         }
         // Lua cuts the front off a long path.
         let cut = failure.strip_prefix("...").and_then(|rest| rest.split_once(':'));
@@ -249,56 +274,4 @@ impl Sandbox {
             None => anyhow!("{label}: {failure}"),
         }
     }
-}
-
-fn compile(lua: &Lua, file: &Document) -> mlua::Result<Function> {
-    lua.load(&*file.text).set_name(format!("@{}", file.label)).set_mode(ChunkMode::Text).into_function()
-}
-
-fn module_loader(lua: &Lua, script: &Script) -> mlua::Result<Function> {
-    let modules = script.modules.clone();
-    lua.create_function(move |lua, name: String| match modules.get(&name.replace('/', ".")) {
-        Some(file) => compile(lua, file),
-        None => Err(mlua::Error::runtime(unknown("module", &name, modules.keys()))),
-    })
-}
-
-/// The message handler: makes any error a string that starts with the script's file and line.
-fn explainer(lua: &Lua, meter: Rc<Meter>, exhausted_at: Rc<Cell<Option<String>>>) -> mlua::Result<Function> {
-    lua.create_function(move |lua, error: Value| {
-        let place = script_place(lua);
-        if meter.complaint().is_some() {
-            exhausted_at.set(exhausted_at.take().or(place.clone()));
-        }
-        let mut message = describe(&error);
-        if error.is_error()
-            && message.starts_with("bad argument")
-            && let Some(Some(name)) = lua.inspect_stack(1, |frame| frame.names().name.map(String::from))
-        {
-            message = message.replacen(" (", &format!(" to '{name}' ("), 1);
-        }
-        let message = message
-            .strip_prefix(HOST_CHUNK)
-            .and_then(|rest| rest.split_once(": "))
-            .map_or(&*message, |(_, rest)| rest);
-        Ok(match place {
-            Some(place) if !has_place(message) => format!("{place}: {message}"),
-            _ => message.to_owned(),
-        })
-    })
-}
-
-/// The innermost line of the script's own that is running.
-fn script_place(lua: &Lua) -> Option<String> {
-    let frames = (0..32).map_while(|level| {
-        lua.inspect_stack(level, |frame| {
-            Some(format!("{}:{}", frame.source().source?.strip_prefix('@')?, frame.current_line()?))
-        })
-    });
-    frames.flatten().next()
-}
-
-fn has_place(message: &str) -> bool {
-    let place = message.split_once(": ").and_then(|(place, _)| place.rsplit_once(':'));
-    place.is_some_and(|(_, line)| line.parse::<u32>().is_ok())
 }

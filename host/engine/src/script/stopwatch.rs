@@ -1,55 +1,49 @@
-//! The last resort against loops of costly library calls, whose work no budget can count.
+//! The last guard, against any work that the budget fails to count.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-/// Instructions for one call into a script.
-pub const DEFAULT_BUDGET: u64 = 1_000_000;
-
-/// A call may take this long for each instruction of its budget, many times what plain Lua needs.
-const NANOS_PER_INSTRUCTION: u64 = 100;
-/// Beyond that, a script has this much for its whole life.
-const OVERTIME: Duration = Duration::from_secs(1);
+/// For a default budget, which should take a twentieth of this at the most.
+const ALLOWANCE: Duration = Duration::from_secs(2);
+const LONG_CALL: Duration = Duration::from_millis(100);
 
 /// Blames a script only for processor time, so that a busy or suspended computer faults none.
 /// That clock is slow to read, so it is left alone until the wall clock has seen a long call.
 #[derive(Debug)]
 pub struct Stopwatch {
     allowance: Duration,
-    started: Cell<Instant>,
+    started: Cell<Option<Instant>>,
     started_by_processor: Cell<Option<ThreadTime>>,
-    overtime_before: Cell<Duration>,
-    overtime_now: Cell<Duration>,
+    has_run_out: Cell<bool>,
 }
 
 impl Stopwatch {
-    pub fn new(budget: u64) -> Self {
-        Self {
-            allowance: Duration::from_nanos(budget.max(DEFAULT_BUDGET).saturating_mul(NANOS_PER_INSTRUCTION)),
-            started: Cell::new(Instant::now()),
-            started_by_processor: Cell::default(),
-            overtime_before: Cell::default(),
-            overtime_now: Cell::default(),
-        }
+    /// For so many default budgets.
+    pub fn new(budgets: f64) -> Self {
+        let (started, started_by_processor, has_run_out) = Default::default();
+        Self { allowance: ALLOWANCE.mul_f64(budgets.max(1.0)), started, started_by_processor, has_run_out }
     }
 
+    /// It starts at the next look, so a short call reads no clock at all.
     pub fn restart(&self) {
-        self.overtime_before.set(self.overtime_before.get() + self.overtime_now.take());
-        self.started.set(Instant::now());
-        self.started_by_processor.set(self.started_by_processor.get().map(|_| ThreadTime::now()));
+        self.started.set(None);
+        self.started_by_processor.set(None);
+        self.has_run_out.set(false);
     }
 
     pub fn look(&self) {
-        if self.started.get().elapsed() > self.allowance {
-            let started = self.started_by_processor.get().unwrap_or_else(ThreadTime::now);
-            self.started_by_processor.set(Some(started));
-            self.overtime_now.set(started.elapsed().saturating_sub(self.allowance));
+        match (self.started.get(), self.started_by_processor.get()) {
+            (None, _) => self.started.set(Some(Instant::now())),
+            (Some(started), None) => {
+                self.started_by_processor.set((started.elapsed() > LONG_CALL).then(ThreadTime::now))
+            }
+            (_, Some(started)) => self.has_run_out.set(started.elapsed() > self.allowance),
         }
     }
 
     pub fn has_run_out(&self) -> bool {
-        !self.overtime_now.get().is_zero() && self.overtime_before.get() + self.overtime_now.get() > OVERTIME
+        self.has_run_out.get()
     }
 }

@@ -4,7 +4,6 @@
 //! out of these functions, which is sound because none of them owns anything by then.
 #![expect(unsafe_code)]
 
-mod decode;
 mod encode;
 
 use std::cell::UnsafeCell;
@@ -16,8 +15,13 @@ use mlua::{Function, LightUserData, Lua, Value};
 
 use self::encode::Unfit;
 use super::errors::host_error;
-use super::meter::Meter;
+use super::meter::add_work;
 use crate::plugin::Packed;
+
+unsafe extern "C-unwind" {
+    /// In `lua/decode.h`. It pushes one value, or raises an error.
+    fn cabinet_decode(state: *mut lua_State, bytes: *const u8, length: usize);
+}
 
 /// How a Lua value is to be encoded.
 #[derive(Clone, Copy)]
@@ -33,7 +37,7 @@ impl Packing {
 
 pub fn unpack(lua: &Lua, bytes: &[u8]) -> mlua::Result<Value> {
     // SAFETY: the closure runs protected, and pushes one value or raises an error.
-    unsafe { lua.exec_raw((), |state| decode::push(state, bytes)) }
+    unsafe { lua.exec_raw((), |state| cabinet_decode(state, bytes.as_ptr(), bytes.len())) }
 }
 
 pub fn pack(lua: &Lua, value: &Value, packing: Packing) -> mlua::Result<Packed> {
@@ -56,7 +60,7 @@ fn packed<'a>(
     // SAFETY: the closure leaves the stack empty.
     unsafe {
         lua.exec_raw::<()>(value, |state| {
-            written = write(state, &mut out).inspect_err(|_| charge_for_waste(state, &out));
+            written = write(state, &mut out).inspect_err(|_| charge_for_waste(&out));
             ffi::lua_settop(state, 0);
         })?;
     }
@@ -64,9 +68,8 @@ fn packed<'a>(
 }
 
 /// What is encoded is paid for where it is used. What proves unfit has been work too.
-fn charge_for_waste(state: *mut lua_State, written: &[u8]) {
-    // SAFETY: only a sandbox's state encodes anything, and each has a meter.
-    unsafe { Meter::of(state) }.add(written.len() as u64 / 4);
+fn charge_for_waste(written: &[u8]) {
+    add_work(written.len() as u64 / 4);
 }
 
 /// A Lua function that hands its arguments to `answer` as the message of this name, and returns the
@@ -100,14 +103,14 @@ unsafe extern "C-unwind" fn call<F: Fn(&Packed) -> mlua::Result<Packed>>(state: 
         let Exchange { name, answer, message, .. } = exchange;
         let answered = catch_unwind(AssertUnwindSafe(|| {
             encode::write_message(state, name, &mut message.0)
-                .inspect_err(|_| charge_for_waste(state, &message.0))?;
+                .inspect_err(|_| charge_for_waste(&message.0))?;
             answer(message)
         }));
         // A panic must not unwind through Lua's own frames.
         let answered = answered.unwrap_or_else(|_| Err(mlua::Error::runtime("Cabinet itself failed")));
         exchange.reply = answered.map_err(|error| host_error(&error));
         match &exchange.reply {
-            Ok(reply) => decode::push(state, &reply.0),
+            Ok(reply) => cabinet_decode(state, reply.0.as_ptr(), reply.0.len()),
             Err(error) => {
                 ffi::lua_pushlstring(state, error.as_ptr().cast(), error.len());
                 ffi::lua_error(state)

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::Result;
-use cabinet_sdk::{Color, Player, Seat};
+use cabinet_sdk::{Color, Places, Player, Seat};
+use serde::Serialize;
 
 use super::{MatchState, Occupant, Points, Seats};
 
@@ -79,6 +80,27 @@ impl Winner {
     /// Whether somebody has won.
     pub fn is_somebody(&self) -> bool {
         !matches!(self, Self::Nobody | Self::Draw)
+    }
+}
+
+/// How a round ended, as mods and bots are told.
+#[derive(Clone, Debug, Serialize)]
+pub struct RoundResult {
+    /// Its number.
+    pub round: u32,
+    /// By seat.
+    pub places: Places,
+    /// Those in first place.
+    pub winners: Vec<Seat>,
+    /// Whether they are rivals, and not one team or side.
+    pub draw: bool,
+}
+
+impl RoundResult {
+    /// That of the state's round, once it has been concluded.
+    pub fn of(state: &MatchState) -> Option<Self> {
+        let (places, draw) = (state.places()?.clone(), Winner::of_round(state.seats()) == Winner::Draw);
+        Some(Self { round: state.round_number(), winners: places.winners(), places, draw })
     }
 }
 

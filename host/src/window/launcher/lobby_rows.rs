@@ -103,7 +103,7 @@ impl Rows<'_> {
                 Err(error) => format!("{error:#}"),
             },
             Item::Who(index) if !choices.setup.players[*index].is_human() => {
-                let bot = find_bot(game, &choices.setup.players[*index].who, Path::new(""));
+                let bot = find_bot(game, &choices.setup.players[*index].who, Path::new(""), &[]);
                 bot.map(|bot| bot.summary().to_owned()).unwrap_or_default()
             }
             Item::Rule(index) => match choices.rules().nth(*index) {
@@ -146,7 +146,7 @@ impl Rows<'_> {
         let (label, value) = match set {
             Some(set) => ("Keyboard", keys::legend(set.iter().map(|(key, _)| *key))),
             None if chair.is_human() => ("Keyboard", "any free keys".to_owned()),
-            None => ("Bot", chair.who.clone()),
+            None => ("Bot", chair.who.display().to_string()),
         };
         let is_lit = set.is_some_and(|set| set.iter().any(|(key, _)| self.down.contains(key)));
         Row { is_lit, ..Row::new(Item::Who(index), label).with_value(value) }

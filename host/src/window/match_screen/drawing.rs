@@ -8,7 +8,7 @@ use cabinet_sdk::{Align, Canvas, Look, Rect, Seat};
 
 use super::MatchScreen;
 use crate::window::text::Write;
-use crate::window::theme::{self, ACCENT, BODY, HEADING, MUTED, SMALL, TEXT};
+use crate::window::theme::{self, ACCENT, BODY, HEADING, MUTED, SMALL, TEXT, TROUBLE};
 use crate::window::{countdown, inspector, overlays};
 
 impl MatchScreen {
@@ -51,7 +51,10 @@ impl MatchScreen {
             );
             return Ok(false);
         };
-        let state = self.session.match_.state();
+        // An overlay is about the board that the bot saw, which the game has since moved on.
+        let is_studied = self.inspected.is_some() && self.session.pacer.scheduler.is_paused();
+        let match_ = &self.session.match_;
+        let state = match_.seen().filter(|_| is_studied).unwrap_or(match_.state());
         let progress = self.session.pacer.progress(state);
         let (shapes, color) = match self.inspected_bot() {
             Some(seated) => (seated.bot.inspect().overlay, state.round()?.status(seated.seat)?.color),
@@ -96,13 +99,9 @@ impl MatchScreen {
         if let Some(seated) = self.inspected_bot() {
             bottom -= inspector::HEIGHT + 6.0;
             let panel = Rect { y: bottom, height: inspector::HEIGHT, ..inside };
-            inspector::draw_panel(
-                canvas,
-                panel,
-                seated,
-                &state.seats().get(seated.seat)?.player.name,
-                plan.budget,
-            );
+            let title = format!("Through {} {}", seated.seat, state.seats().get(seated.seat)?.player.name);
+            let ink = if seated.has_faulted { TROUBLE } else { ACCENT };
+            inspector::draw_panel(canvas, panel, (&title, ink), &seated.bot.inspect(), plan.budget);
         }
         let top = inside.y + 60.0;
         self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..inside }, state)
@@ -118,7 +117,12 @@ impl MatchScreen {
             }
             Pace::Result(_) if state.places().is_none() => {}
             Pace::Result(_) => {
-                overlays::card(canvas, board, standing::round_title(state)?, "Enter goes on");
+                let hint = if self.lost_round().is_some() {
+                    "Enter goes on  ·  F1: why did I lose?"
+                } else {
+                    "Enter goes on"
+                };
+                overlays::card(canvas, board, standing::round_title(state)?, hint);
             }
             _ if self.session.pacer.scheduler.is_paused() => {}
             _ => self
@@ -128,6 +132,15 @@ impl MatchScreen {
                 .for_each(|notice| overlays::status(canvas, board, notice)),
         }
         match self.session.pacer.scheduler.speed() {
+            _ if let (true, Some(_), Some(seen)) =
+                (self.session.pacer.scheduler.is_paused(), self.inspected, self.match_().seen()) =>
+            {
+                overlays::status(
+                    canvas,
+                    board,
+                    &format!("Paused  ·  as the bot saw it at tick {}", seen.ticks()),
+                )
+            }
             _ if self.session.pacer.scheduler.is_paused() => overlays::status(
                 canvas,
                 board,

@@ -2,17 +2,16 @@
 
 use anyhow::Result;
 use cabinet_engine::matches::Phase;
-use cabinet_engine::replay::Recording;
 use cabinet_sdk::{Align, Canvas, Point, Rect};
 
 use super::MatchScreen;
+use super::detours::Detour;
 use crate::room::Standings;
-use crate::window::keyboard::Keyboard;
 use crate::window::keys_screen::KeysScreen;
 use crate::window::menu::{ROW_HEIGHT, Row};
 use crate::window::text::{Measure, Write};
 use crate::window::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT};
-use crate::window::{Input, ReplayScreen, Screen};
+use crate::window::{Input, ReplayScreen};
 
 const MOST_STANDINGS: usize = 10;
 const STANDING_HEIGHT: f32 = 25.0;
@@ -25,22 +24,8 @@ enum Item {
     Sound,
     Rematch,
     Replay,
+    Why,
     Leave,
-}
-
-/// A screen that stands in front of the match for a while.
-pub(super) enum Detour {
-    Keys(Box<KeysScreen>),
-    Replay(Box<ReplayScreen>),
-}
-
-impl Detour {
-    pub(super) fn screen(&mut self) -> &mut dyn Screen {
-        match self {
-            Self::Keys(screen) => &mut **screen,
-            Self::Replay(screen) => &mut **screen,
-        }
-    }
 }
 
 impl MatchScreen {
@@ -65,21 +50,13 @@ impl MatchScreen {
             Item::Rematch => self.session.rematch().and_then(|()| self.begin_match())?,
             Item::Replay => {
                 self.session.match_.finish()?;
-                let recording =
-                    self.replay.as_ref().map(|path| Recording::open(path, |_| Ok(plugin))).transpose()?;
-                let screen = recording.map(|recording| ReplayScreen::new(recording, 0, 0)).transpose()?;
-                self.detour = screen.map(|screen| Detour::Replay(Box::new(screen)));
+                let screen =
+                    self.recording()?.map(|recording| ReplayScreen::new(recording, 0, 0)).transpose()?;
+                self.detour = screen.map(|screen| Detour::Replay(Box::new(screen.with_retries())));
             }
+            Item::Why => self.explain_loss()?,
             Item::Leave => self.is_closed = true,
         }
-        Ok(())
-    }
-
-    pub(super) fn end_detour(&mut self) -> Result<()> {
-        if let Some(Detour::Keys(screen)) = self.detour.take() {
-            self.controls = screen.controls;
-        }
-        self.keyboard = Keyboard::new(&self.controls, &self.session)?;
         Ok(())
     }
 
@@ -121,6 +98,7 @@ impl MatchScreen {
             (can_restart, Row::new(Item::Restart, "Restart the round")),
             (is_over, Row::new(Item::Rematch, "Rematch")),
             (is_over && self.replay.is_some(), Row::new(Item::Replay, "Watch the replay")),
+            (self.lost_round().is_some(), Row::new(Item::Why, "Why did I lose?")),
             (true, Row::new(Item::Keys, "Keys")),
             (true, Row::new(Item::Sound, "Sound").with_value(self.app.volume_label())),
             (

@@ -2,7 +2,7 @@
 
 ---@type cabinet.host.Tools, table<string, function>, string, table<string, function>
 local tools, queries, names, native = ...
-local error, next, tostring, type = error, next, tostring, type
+local error, next, rawset, tostring, type = error, next, rawset, tostring, type
 local getmetatable, setmetatable = getmetatable, setmetatable
 
 ---@type table<string, any>
@@ -32,6 +32,16 @@ function methods.view(sim) return native.view(number_of(sim)) end
 function queries.imagine() return setmetatable({ native.imagine() }, SIM) end
 
 globals.game = setmetatable(queries, { __index = unknown_query })
+
+local HANDLERS = { round_start = true, round_end = true }
+
+globals.on = setmetatable({}, {
+  __newindex = function(handlers, name, handler)
+    if not HANDLERS[name] then error("a bot can't hear '" .. tostring(name) .. "'; valid: round_start, round_end") end
+    if handler ~= nil then tools.expect(handler, "function", "on." .. name) end
+    rawset(handlers, name, handler)
+  end,
+})
 
 local in_force = {}
 local function refuse() error("a bot can't change the rules") end

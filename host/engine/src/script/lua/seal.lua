@@ -1,13 +1,10 @@
 -- Closes every way out of a fresh Lua state, and every way to work without paying.
--- The budget's hook sees only Lua instructions, so a library function that could loop for long on
--- its own is charged first, or made to call back into Lua.
+-- A library function that could loop for long on its own is charged first, or made to call back into Lua.
 
 ---@class cabinet.host.Native
----@field stride integer instructions that may run between two looks at the budget
 ---@field charge fun(work: number) raises once the budget is spent
 ---@field explain fun(error: any): string
----@field module fun(name: string): function
----@field print fun(text: string)
+---@field traceback fun(level: integer): string
 
 ---@type cabinet.host.Native, integer
 local native, seed = ...
@@ -49,38 +46,37 @@ end
 local function protected(body, ...) return xpcall(body, plain, ...) end
 globals.pcall = protected
 
-local function handled(handler, succeeded, ...)
-  if succeeded then return true, ... end
-  return false, (select(2, protected(handler, ...)))
-end
-
--- Lua runs a real handler inside the hook that raised the error, where no hook can stop it.
 function globals.xpcall(body, handler, ...)
   expect(handler, "function", "xpcall")
-  return handled(handler, protected(body, ...))
+  return xpcall(body, function(problem) return (select(2, protected(handler, plain(problem)))) end, ...)
 end
+
+local function traceback(message, level, ...)
+  if type(message) == "thread" then return traceback(level, ...) end
+  if message ~= nil and type(message) ~= "string" and type(message) ~= "number" then return message end
+  return (message and message .. "\n" or "") .. native.traceback(tointeger(level or 1) or 1)
+end
+globals.debug = { traceback = traceback }
 
 local function passed_on(succeeded, ...)
   if succeeded then return ... end
   error((...), 0)
 end
 
---- A coroutine that dies inside the hook would later close its variables with no hook, so it
---- unwinds first. It also pays in advance for the instructions that it may run unseen.
+--- Makes the host's errors plain within a coroutine too.
 ---@param body function
-local function metered(body, name)
+local function guarded(body, name)
   expect(body, "function", name)
-  charge(native.stride)
   return function(...) return passed_on(protected(body, ...)) end
 end
 
-function coroutines.create(body) return create(metered(body, "create")) end
-function coroutines.wrap(body) return wrap(metered(body, "wrap")) end
+function coroutines.create(body) return create(guarded(body, "create")) end
+function coroutines.wrap(body) return wrap(guarded(body, "wrap")) end
 
 -- Memory and code ---------------------------------------------------------------------------------
 
 function globals.setmetatable(object, metatable)
-  -- Finalizers run with no hook.
+  -- Finalizers run where they can't be stopped.
   if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then error("__gc is not available") end
   return setmetatable(object, metatable)
 end
@@ -94,20 +90,6 @@ function globals.load(text, _, _, ...)
   expect(text, "string", "load")
   charge(#text)
   return load(text, "=load", "t", ...)
-end
-
-local modules, LOADING = {}, {}
-
-function globals.require(name)
-  expect(name, "string", "require")
-  if modules[name] == LOADING then error(format("the module '%s' requires itself, or failed to load", name)) end
-  if modules[name] == nil then
-    local run = native.module(name)
-    modules[name] = LOADING
-    local result = run(name)
-    modules[name] = result == nil or result
-  end
-  return modules[name]
 end
 
 -- Long loops in C ---------------------------------------------------------------------------------
@@ -218,29 +200,6 @@ function strings.format(template, ...)
   return format(template, unpack(values, 1, values.n))
 end
 
--- Printing ----------------------------------------------------------------------------------------
-
---- A table's contents, which tell a learner more than its address.
----@param depth integer how many levels of tables to open
-local function shown(value, depth)
-  if type(value) ~= "table" then return stable_tostring(value) end
-  local own = own_text(value)
-  if own then return own end
-  if depth == 0 then return "{...}" end
-  local parts = {}
-  for key, item in pairs(value) do
-    local text = type(item) == "string" and format("%q", item) or shown(item, depth - 1)
-    parts[#parts + 1] = key == #parts + 1 and text or shown(key, 0) .. " = " .. text
-  end
-  return "{" .. concat(parts, ", ") .. "}"
-end
-
-function globals.print(...)
-  local values = pack(...)
-  for index = 1, values.n do values[index] = shown(values[index], 5) end
-  native.print(concat(values, "\t", 1, values.n))
-end
-
 -- For the host ------------------------------------------------------------------------------------
 
 --- A table that reads as `current()` does, and whose every write goes to `assign`.
@@ -270,5 +229,12 @@ local function freeze_inside(values, refuse)
 end
 
 ---@class cabinet.host.Tools
-local tools = { reseed = reseed, expect = expect, proxy = proxy, freeze_inside = freeze_inside }
+local tools = {
+  concat = concat,
+  expect = expect,
+  freeze_inside = freeze_inside,
+  own_text = own_text,
+  proxy = proxy,
+  reseed = reseed,
+}
 return tools

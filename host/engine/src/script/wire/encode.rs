@@ -6,6 +6,7 @@ use mlua::ffi::{self, lua_State};
 use rmp::{Marker, encode};
 
 use super::Packing;
+use crate::script::meter::add_work;
 
 pub const MAX_DEPTH: u32 = 32;
 
@@ -118,6 +119,10 @@ unsafe fn write_table(
         ffi::lua_pushnil(state);
         while ffi::lua_next(state, at) != 0 {
             entries += 1;
+            // Counting must be paid for even if nothing comes to be written.
+            if entries % 64 == 0 {
+                add_work(16);
+            }
             if entries as usize > packing.most_bytes {
                 return Err(Unfit::TooLarge(packing.most_bytes));
             }

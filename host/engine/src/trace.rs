@@ -1,3 +1,5 @@
+//! What `--trace` writes.
+
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -6,7 +8,6 @@ use anyhow::{Context, Result};
 use cabinet_sdk::Buttons;
 use serde_json::{Value, json};
 
-use crate::journal::JournalledState;
 use crate::plugin::Events;
 use crate::state::{MatchState, ModAction};
 
@@ -24,14 +25,18 @@ impl Trace {
         Ok(Self { file: BufWriter::new(File::create(path).context(failure.clone())?), failure, held: None })
     }
 
+    /// Whether it shows in a trace.
+    pub fn shows(action: &ModAction) -> bool {
+        matches!(action, ModAction::Command(_) | ModAction::Banner(..))
+    }
+
     /// Notes the buttons, since the tick lets go of some.
     pub fn before_tick(&mut self, state: &MatchState) {
         self.held = Some(state.counted_buttons().to_vec());
     }
 
     /// Writes the line of a tick. Between ticks there is one only if something has happened.
-    pub fn write(&mut self, live: &mut JournalledState, events: &Events) -> Result<()> {
-        let (actions, state) = (live.untraced.replace(Vec::new()).unwrap_or_default(), &live.state);
+    pub fn write(&mut self, state: &MatchState, actions: &[ModAction], events: &Events) -> Result<()> {
         let mut held = match self.held.take() {
             None if actions.is_empty() && events.is_empty() => return Ok(()),
             held => held.unwrap_or_default(),
@@ -40,7 +45,7 @@ impl Trace {
         let (mut commands, mut banners) = (Vec::new(), Vec::new());
         for action in actions {
             match action {
-                ModAction::Command(command) => commands.push(Events::of_message(command)),
+                ModAction::Command(command) => commands.push(Events::of_message(command.clone())),
                 ModAction::Banner(text, seat) => banners.push(json!({"text": text, "seat": seat})),
                 _ => {}
             }

@@ -1,0 +1,23 @@
+/* Lua hashes an object by its address, so the order of `pairs` would differ from run to run.
+** Here an object is numbered when it is first made a key. */
+
+/* The few other things with an address, such as C functions, all hash alike. */
+static inline unsigned int *id_of(const TValue *key) {
+  switch (ttypetag(key)) {
+    case LUA_VTABLE: return &hvalue(key)->id;
+    case LUA_VLCL: return &clLvalue(key)->id;
+    case LUA_VCCL: return &clCvalue(key)->id;
+    case LUA_VTHREAD: return &thvalue(key)->id;
+    default: return NULL;
+  }
+}
+
+static inline unsigned int key_id(const TValue *key) {
+  const unsigned int *id = id_of(key);
+  return id != NULL ? *id : 0;
+}
+
+static inline void give_id(lua_State *L, const TValue *key) {
+  unsigned int *id = id_of(key);
+  if (id != NULL && *id == 0) *id = G(L)->cabinet.last_id = G(L)->cabinet.last_id % UINT_MAX + 1;
+}

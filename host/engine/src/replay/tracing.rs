@@ -1,0 +1,41 @@
+//! A recording's trace, as its match would have written it.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::playback::Playback;
+use super::recording::Recording;
+use crate::plugin::Events;
+use crate::state::{MatchInput, MatchState};
+use crate::trace::Trace;
+
+/// Writes a line of JSON for each tick.
+pub fn write_trace(recording: &Recording, path: &Path) -> Result<()> {
+    let (mut trace, mut state) = (Trace::create(path)?, MatchState::new(recording.plugin.clone()));
+    for round in &recording.rounds {
+        let mut playback = Playback::after(state, round)?;
+        let shown = round.inputs.iter().filter_map(|(tick, input)| match input {
+            MatchInput::Mod(action) if Trace::shows(action) => Some((*tick, action.clone())),
+            _ => None,
+        });
+        // What comes before the first tick is on that tick's line.
+        let (mut shown, mut events) = (shown.peekable(), playback.events().clone());
+        loop {
+            if !playback.is_over() {
+                trace.before_tick(playback.state());
+                playback.tick()?;
+                events.extend(playback.events());
+            }
+            let now = playback.state().ticks();
+            let actions = std::iter::from_fn(|| Some(shown.next_if(|(tick, _)| *tick <= now)?.1));
+            trace.write(playback.state(), &Vec::from_iter(actions), &events)?;
+            events = Events::default();
+            if playback.is_over() {
+                break;
+            }
+        }
+        (state, _) = playback.into_parts();
+    }
+    trace.flush()
+}

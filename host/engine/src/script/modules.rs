@@ -1,0 +1,42 @@
+//! Which of a script's files a `require` means.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use mlua::{Function, Lua, LuaString};
+
+use super::compile::compile;
+use super::meter::add_work;
+use crate::content::{Script, module_names};
+use crate::wording::unknown;
+
+const LONGEST_REQUEST: usize = 4096;
+
+/// The function that `require.lua` builds on.
+pub fn finder(lua: &Lua, script: &Script) -> mlua::Result<Function> {
+    let (modules, compiled) = (script.modules.clone(), RefCell::new(BTreeSet::new()));
+    lua.create_function(move |lua, (name, path): (LuaString, LuaString)| {
+        if name.as_bytes().len() + path.as_bytes().len() > LONGEST_REQUEST {
+            return Ok((
+                None,
+                format!("a module's name with package.path has a limit of {LONGEST_REQUEST} bytes"),
+            ));
+        }
+        let (name, path) = (name.to_string_lossy(), path.to_string_lossy());
+        let mut tried = module_names(&name, &path).inspect(|name| add_work(5 + name.len() as u64 / 8));
+        let Some(file) = tried.find_map(|name| modules.get(&name)) else {
+            add_work(modules.keys().map(|name| 2 + name.len() as u64 / 16).sum());
+            return Ok(match name.as_str() {
+                "io" | "os" => {
+                    (None, format!("there is no '{name}': a script can't reach files or the clock"))
+                }
+                _ => (None, unknown("module", &name, modules.keys()).to_string()),
+            });
+        };
+        // Like the main file, a module is read once for nothing.
+        if !compiled.borrow_mut().insert(file.label.clone()) {
+            add_work(file.text.len() as u64);
+        }
+        Ok((Some(compile(lua, file)?), String::new()))
+    })
+}

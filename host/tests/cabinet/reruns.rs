@@ -1,0 +1,85 @@
+//! `replay --bot` and `replay --trace`.
+
+use cabinet::controls::Key;
+use cabinet::installation::CATALOGUE;
+use cabinet::window::{Input, ReplayScreen, Screen};
+use cabinet_engine::matches::find_bot;
+use cabinet_engine::replay::{Recording, Rerun};
+use cabinet_sdk::{Image, Seat};
+use serde_json::json;
+
+use crate::support::{Desk, assert_mentions};
+
+const WAVERS: &str = "local rounds = 0
+    function on.round_end() rounds = rounds + 1 end
+    function think(view)
+      print(view.tick)
+      draw.circle(300, 200, 50, 0x123400 + view.tick)
+      local turn = math.random(2) == 1 and 'left' or 'right'
+      if rounds == 1 and view.tick >= 30 then return CHANGE end
+      return turn
+    end";
+
+fn recorded() -> Desk {
+    let desk = Desk::new();
+    desk.write("old.lua", WAVERS.replace("CHANGE", "turn")).write("new.lua", WAVERS.replace("CHANGE", "nil"));
+    desk.run("run cervi -p old.lua -p rookie --rounds 3 --record a.replay");
+    desk
+}
+
+#[test]
+fn the_same_bot_does_the_same_with_its_radio_its_chance_and_the_mods_marks() {
+    for (setup, bot) in [
+        ("cervi -p champion -p veteran --mod powerups", "1=champion"),
+        ("bomberman --mod hill --ticks 3000", "2=veteran"),
+        ("predator --mod cheese", "3=veteran"),
+        ("predator -p predator=champion,count=2 -p prey=random,count=2", "2=champion"),
+    ] {
+        let desk = Desk::new();
+        desk.run(&format!("run {setup} --seed 5000000000 --rounds 2 --record a.replay"));
+        assert_eq!(
+            desk.json(&format!("replay a.replay --bot {bot}")),
+            json!({"differs_at": null}),
+            "{setup}"
+        );
+    }
+}
+
+#[test]
+fn a_changed_bot_differs_at_the_first_think_that_it_answers_otherwise() {
+    let desk = recorded();
+    assert_eq!(desk.json("replay a.replay --bot 1=new.lua"), json!({"differs_at": {"round": 2, "tick": 30}}));
+    assert_mentions(
+        &desk.run("replay a.replay --bot 1=new.lua --verify").0,
+        &["first differs at 2:30, with nothing"],
+    );
+    desk.refuses("replay a.replay --bot 3=new.lua --json", &["nobody is in seat 3"]);
+}
+
+#[test]
+fn the_viewer_shows_the_bots_overlay_at_any_tick_and_goes_to_the_difference() {
+    let desk = recorded();
+    let recording = Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
+    let source = find_bot(&recording.plugin, &desk.path("new.lua"), "".as_ref(), &[]).unwrap();
+    let rerun = Rerun::new(&recording, (Seat::FIRST, &*source), 1_000_000, true).unwrap();
+    let think = rerun.think_at(2, 29).unwrap().clone();
+    assert_eq!(think.inspection.prints.last().unwrap(), &format!("2:{0} {0}", think.tick));
+    let mut viewer = ReplayScreen::new(recording, 0, 0).unwrap().with_rerun(Some(rerun));
+    for (key, tick) in [(Key::KeyD, 30), (Key::Comma, think.tick as u8)] {
+        let mut frame = Image::new(1280, 720);
+        viewer.input(Input::Pressed(key)).and_then(|()| viewer.draw(&mut frame)).unwrap();
+        assert!(frame.pixels().contains(&[0x12, 0x34, tick, 0xff]), "{tick}");
+    }
+}
+
+#[test]
+fn a_replays_trace_is_the_matchs_own() {
+    for setup in ["cervi --mod shrink", "bomberman --mod hill --ticks 1500", "predator --mod infection"] {
+        let desk = Desk::new();
+        let live = desk.trace(&format!("run {setup} --seed 1 --rounds 2 --record a.replay"));
+        let replayed = desk.trace("replay a.replay");
+        assert_eq!(live.len(), replayed.len(), "{setup}");
+        live.iter().zip(&replayed).for_each(|(live, replayed)| assert_eq!(live, replayed, "{setup}"));
+        desk.refuses("replay a.replay --trace a.replay", &["would overwrite the replay"]);
+    }
+}
