@@ -16,10 +16,11 @@ def play(game: list[str], script: str) -> tuple[float, str]:
     sides = ["predator=", "prey="] if name == "predator" else ["", ""]
     seats = ["-p", sides[0] + arena("costly.lua", script), "-p", sides[1] + "rookie"]
     command = [str(PROGRAM), "run", name, *seats, *flags, "--seed", "1", "--json"]
+    command += ["--ticks", "600" if name == "cervi" else "12"]
     runs = []
     for _ in range(RUNS):
         started = time.perf_counter()
-        report = subprocess.run([*command, "--ticks", "600" if name == "cervi" else "12"], capture_output=True)
+        report = subprocess.run(command, capture_output=True, check=False)
         runs.append(time.perf_counter() - started)
     faults = json.loads(report.stdout)["faults"]
     return min(runs), faults[0]["message"] if faults else "no fault"

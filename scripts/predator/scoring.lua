@@ -23,4 +23,5 @@ function on.round_end(result)
   if settings.rounds > 0 and rounds_played >= settings.rounds then finish() end
 end
 
-return { goal = settings.rounds > 0 and ("The team with the most points after %g rounds wins."):format(settings.rounds) }
+local goal = ("The team with the most points after %g rounds wins."):format(settings.rounds)
+return { goal = settings.rounds > 0 and goal }

@@ -1,4 +1,4 @@
-/* Counts a script's work as fuel. The other half is meter.rs.
+/* Counts a script's work as fuel. The other half is gauge.rs and meter.rs.
 **
 ** Prices are set so that no work takes much over 100 ns for each instruction that it costs.
 ** The first few steps of anything are free, as part of the instruction that set it off.
@@ -6,9 +6,9 @@
 
 enum {
   INSTRUCTION = 128, /* a byte allocated costs 1 */
-  SLOT = 2,          /* passing over an array's element */
+  SLOT = 4,          /* passing over an array's element */
   STEP = 8,          /* following a link */
-  VALUE = 16,        /* passing a value on, and what is then done with it */
+  VALUE = 32,        /* passing a value on, and what is then done with it */
   FREE_STEPS = 8,
 };
 
@@ -82,6 +82,11 @@ static inline void charge_values(int count) {
   if (l_unlikely(count > FREE_STEPS)) charge_rarely((size_t)count * VALUE);
 }
 
+/* A full table that loses a key for each one it gains is hashed anew every time. One that grows has paid for its memory. */
+static inline void charge_rehash(int slots, int keys) {
+  if (l_unlikely(slots > 8 * FREE_STEPS && keys <= slots)) charge_rarely((size_t)slots * 3 * VALUE);
+}
+
 /* A pass over bytes at the speed of memory. */
 static inline void charge_search(size_t bytes) {
   if (l_unlikely(bytes > 256)) charge_rarely(bytes / 4);
@@ -95,7 +100,19 @@ static void charge_numeral(size_t bytes) {
 static void charge_float(double number, int digits) {
   int exponent = 0;
   if (isfinite(number)) frexp(number, &exponent);
-  charge(3 * INSTRUCTION + (size_t)(exponent < 0 ? -exponent : exponent) * SLOT + (size_t)digits * 2 * VALUE);
+  charge(4 * INSTRUCTION + (size_t)(exponent < 0 ? -exponent : exponent) * SLOT + (size_t)digits * VALUE);
+}
+
+/* The C library takes several instructions' time over this, which bots that build keys from numbers couldn't pay. */
+static int write_integer(char *text, lua_Integer number) {
+  char digits[20];
+  int length = 0, count = 0;
+  lua_Unsigned rest = number < 0 ? 0u - (lua_Unsigned)number : (lua_Unsigned)number;
+  if (number < 0) text[length++] = '-';
+  do digits[count++] = (char)('0' + rest % 10);
+  while ((rest /= 10) != 0);
+  while (count > 0) text[length++] = digits[--count];
+  return length;
 }
 
 /* A collection that is forced by the memory limit. A script may chance on one; more are its doing. */

@@ -5,6 +5,7 @@ mod compile;
 mod console;
 mod controls;
 mod errors;
+mod gauge;
 mod literal;
 mod look_ahead;
 mod maths;

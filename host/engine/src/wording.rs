@@ -39,7 +39,7 @@ pub fn players(least: u16, most: u16) -> String {
     if least == most { counted(most.into(), "player") } else { format!("{least} to {most} players") }
 }
 
-/// Buttons by name: "up + bomb", "nothing".
+/// Buttons by name: "up + bomb", "no button".
 pub fn held_in_words(names: &[impl std::borrow::Borrow<str>]) -> String {
-    if names.is_empty() { "nothing".to_owned() } else { names.join(" + ") }
+    if names.is_empty() { "no button".to_owned() } else { names.join(" + ") }
 }

@@ -169,6 +169,7 @@ fn the_hosts_own_names_are_annotated() {
     let mut real: BTreeSet<_> =
         desk.prints("run cervi -p my.lua -p rookie --mod mod.lua --ticks 1").into_iter().collect();
     mlua::Lua::new().globals().for_each(|name: String, _: mlua::Value| Ok(_ = real.remove(&name))).unwrap();
+    assert!(real.remove("debug"), "Lua's own, though mlua leaves it out");
 
     let text = std::fs::read_to_string(repository().join("scripts/types/cabinet.lua")).unwrap();
     let declared = text.lines().filter(|line| !line.starts_with("--") && !line.is_empty());

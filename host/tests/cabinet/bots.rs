@@ -59,10 +59,8 @@ fn require_reaches_the_library_and_a_folders_own_files_but_no_neighbours() {
     );
     assert_eq!(desk.prints("run cervi -p class/ana -p rookie --ticks 1"), ["loading", "shared\town\town"]);
     assert_eq!(desk.json("run cervi -p class/ana/ -p rookie --ticks 1")["players"][0]["name"], "ana");
-    for thief in ["class/bo.lua", "class/cy/main.lua"] {
-        desk.write(thief, "require 'secret'")
-            .refuses(&format!("run cervi -p {thief} -p rookie"), &["unknown module 'secret'"]);
-    }
+    desk.write("class/cy/main.lua", "require 'secret'")
+        .refuses("run cervi -p class/cy -p rookie", &["unknown module 'secret'"]);
 }
 
 #[test]

@@ -58,7 +58,18 @@ fn powers_are_the_same_everywhere_and_exact_where_they_can_be() {
     let desk = Desk::new();
     desk.write("my.lua", "print({2 ^ 10, 10 ^ -2, 81 ^ 0.5, 1.1 ^ 7.3}) function think() end");
     let printed = desk.prints("run cervi -p my.lua -p rookie --ticks 1");
-    assert_eq!(printed, [format!("{{1024.0, 0.01, 9.0, {:?}}}", 2.005_241_1)]);
+    assert_eq!(printed, [format!("{{1024.0, 0.01, 9.0, {:?}}}", 2.005_241_119_382_375_4)]);
+}
+
+#[test]
+fn whole_numbers_become_the_same_text_as_in_plain_lua() {
+    let desk = Desk::new();
+    desk.write(
+        "my.lua",
+        "print(0 .. ' ' .. -7 .. ' ' .. 1090 .. ' ' .. math.maxinteger .. ' ' .. math.mininteger) function think() end",
+    );
+    let printed = desk.prints("run cervi -p my.lua -p rookie --ticks 1");
+    assert_eq!(printed, [format!("0 -7 1090 {} {}", i64::MAX, i64::MIN)]);
 }
 
 #[test]

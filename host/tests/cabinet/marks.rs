@@ -153,5 +153,8 @@ fn the_new_names_give_way_to_a_mods_own() {
         print(hud[1], mark, sound('mine'), on_respawn(), type(badge))",
     );
     assert_eq!(desk.prints(&format!("{play} --ticks 1"))[0], "own\t1\tmine\tcalled\tfunction");
-    desk.refuses(den(&desk, "function on.round_start() hud = hud('x') end"), &["a global `hud` of its own"]);
+    desk.refuses(
+        den(&desk, "function on.round_start() hud = hud('x') end"),
+        &["its own use for the name `hud`"],
+    );
 }

@@ -76,5 +76,5 @@ fn a_round_can_be_lost_by_everybody() {
     let play = "run predator -p prey=rookie --mod m.lua --record a.replay";
     assert_eq!(desk.prints(play), ["0\tfalse"]);
     assert_eq!(desk.json("replay a.replay")["rounds"][0]["places"], json!([2]));
-    assert!(desk.run(play).0.trim_end().ends_with(" 0"), "no round is won");
+    assert_mentions(&desk.run(play).0, &[" 0\n", "Seat 1 lost round 1."]);
 }

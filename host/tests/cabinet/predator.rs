@@ -14,8 +14,29 @@ fn cat_wins(desk: &Desk, cats: &str, mice: &str) -> usize {
     100 * wins(&report, 0, 2) / rounds
 }
 
+fn tutorial_blocks(language: &str) -> impl Iterator<Item = String> {
+    let blocks = blocks("docs/tutorial.md").into_iter();
+    blocks.filter(move |(words, _)| words.starts_with(language)).map(|(_, text)| text)
+}
+
 fn tutorial_cats() -> impl Iterator<Item = String> {
-    blocks("docs/tutorial.md").into_iter().filter(|(words, _)| words.starts_with("lua")).map(|(_, cat)| cat)
+    tutorial_blocks("lua").take(3)
+}
+
+#[test]
+fn the_tutorials_mouse_loses_as_told_and_its_fix_is_proved() {
+    let desk = Desk::new();
+    for (file, mouse) in ["mouse.lua", "mouse2.lua"].into_iter().zip(tutorial_blocks("lua").skip(3)) {
+        desk.write(file, mouse);
+    }
+    let commands: String = tutorial_blocks("sh").collect();
+    let command = |part| &commands.lines().find(|line| line.contains(part)).unwrap()["cabinet ".len()..];
+    desk.run(command("--record"));
+    assert!(desk.run(command(" why ")).0.starts_with(&tutorial_blocks("text").next().unwrap()));
+    let standings = desk.json(command(" tournament "))["standings"].take();
+    let bound =
+        |name, end| standings.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()[end].as_f64();
+    assert!(bound("mouse2", "low") > bound("mouse", "high"), "{standings}");
 }
 
 #[test]

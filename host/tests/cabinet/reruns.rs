@@ -31,7 +31,7 @@ fn recorded() -> Desk {
 fn the_same_bot_does_the_same_with_its_radio_its_chance_and_the_mods_marks() {
     for (setup, bot) in [
         ("cervi -p champion -p veteran --mod powerups", "1=champion"),
-        ("bomberman --mod hill --ticks 3000", "2=veteran"),
+        ("bomberman --mod hill --ticks 3000", "1=veteran"),
         ("predator --mod cheese", "3=veteran"),
         ("predator -p predator=champion,count=2 -p prey=random,count=2", "2=champion"),
     ] {
@@ -51,7 +51,7 @@ fn a_changed_bot_differs_at_the_first_think_that_it_answers_otherwise() {
     assert_eq!(desk.json("replay a.replay --bot 1=new.lua"), json!({"differs_at": {"round": 2, "tick": 30}}));
     assert_mentions(
         &desk.run("replay a.replay --bot 1=new.lua --verify").0,
-        &["first differs at 2:30, with nothing"],
+        &["first differs at 2:30, with no button"],
     );
     desk.refuses("replay a.replay --bot 3=new.lua --json", &["nobody is in seat 3"]);
 }

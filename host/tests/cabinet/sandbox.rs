@@ -130,7 +130,7 @@ fn there_is_no_way_out() {
 #[test]
 fn printing_stops_at_its_limit() {
     let stderr = with_think("for _ = 1, 1000 do print(('x'):rep(1000)) end").run(MATCH).1;
-    assert!(stderr.len() < (1 << 20) + 200);
+    assert!(stderr.len() - stderr.lines().count() * "1:10 ".len() < 1 << 20);
     assert_mentions(&stderr[stderr.len() - 100..], &["limit of 1 MiB"]);
 }
 

@@ -59,3 +59,11 @@ fn stored_settings_keep_their_table() {
     assert!(plan.arena.label.ends_with("garden.txt") && plan.rules["radius"] == 3, "{plan:?}");
     assert!(desk.read("settings.yaml").contains("volume: 40"));
 }
+
+#[test]
+fn stored_replays_with_what_mods_show_and_with_radio_keep_playing() {
+    for (file, places) in [("mods.replay", json!([1, 1, 1, 1, 1, 2])), ("lost.replay", json!([2, 2]))] {
+        let report = Desk::new().write("a.replay", stored(file)).json("replay a.replay");
+        assert_eq!(report["rounds"][0]["places"], places, "{file}");
+    }
+}

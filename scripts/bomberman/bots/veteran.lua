@@ -123,7 +123,8 @@ end
 ---@return bomberman.Direction?
 local function way_to_hill(view, hill)
   local start_x, start_y = tile_of(view.me)
-  local by_cost, seen, dearest = { [0] = { { x = start_x, y = start_y } } }, { [start_y * view.width + start_x] = true }, 0
+  local by_cost, dearest = { [0] = { { x = start_x, y = start_y } } }, 0
+  local seen = { [start_y * view.width + start_x] = true }
   for cost = 0, math.maxinteger do
     for _, way in ipairs(by_cost[cost] or {}) do
       if math.max(math.abs(way.x - hill.x), math.abs(way.y - hill.y)) <= 1 then return way.button end

@@ -10,6 +10,7 @@ local settings = options {
 
 local SIZE = 34 -- of a pickup, in pixels
 local KINDS = { "faster", "slower", "tighter", "reverse", "eraser" }
+---@type table<string, cabinet.Icon>
 local ICONS = { faster = "bolt", slower = "snail", tighter = "turn", reverse = "swap", eraser = "eraser" }
 local OPPOSITE = { left = "right", right = "left" }
 

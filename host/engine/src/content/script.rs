@@ -79,9 +79,9 @@ impl Script {
         self
     }
 
-    /// The main file and the modules.
+    /// The main file and the modules, each once.
     pub fn files(&self) -> impl Iterator<Item = &Document> {
-        self.modules.values().chain([&self.main])
+        self.modules.values().filter(|module| module.label != self.main.label).chain([&self.main])
     }
 
     /// The files of a script that is a folder, by their paths within it. A single file has none.

@@ -2,7 +2,7 @@
 
 use mlua::{Lua, Value};
 
-use super::meter::add_work;
+use super::gauge::add_work;
 
 const KEYWORDS: [&str; 22] = [
     "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in", "local",

@@ -8,35 +8,18 @@ use std::ffi::{c_int, c_void};
 
 use mlua::ffi::lua_State;
 
+use super::gauge::{FUEL_PER_INSTRUCTION, Gauge, add_work, cabinet_gauge, fuel_for};
 use super::stopwatch::Stopwatch;
 use super::traceback::Traceback;
 
 /// Instructions for one call into a script.
 pub const DEFAULT_BUDGET: u64 = 1_000_000;
 
-/// As `INSTRUCTION` in `meter.h`.
-const FUEL_PER_INSTRUCTION: i64 = 128;
 /// Fuel between two looks at the clock.
 const STRIDE: i64 = 4096 * FUEL_PER_INSTRUCTION;
 /// The first release counted instructions 100 at a time, and so allowed this many more.
 const SLACK: u64 = 100;
-/// More than any budget, and far from overflowing.
-const MOST_WORK: u64 = 1 << 50;
 const REFUSED_CALL_COST: u64 = 1_000;
-
-/// As in `meter.h`.
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Gauge {
-    fuel: i64,
-    alarm: i64,
-    meter: *const c_void,
-    has_had_emergency: c_int,
-}
-
-unsafe extern "C" {
-    safe fn cabinet_gauge() -> &'static Cell<Gauge>;
-}
 
 #[derive(Debug)]
 pub struct Meter {
@@ -130,16 +113,6 @@ impl Meter {
         let gauge = cabinet_gauge().get();
         if gauge.meter == self.address() { gauge.fuel } else { self.fuel.get() }
     }
-}
-
-/// Charges whichever script is running. It stops at its next instruction if it can't pay.
-pub fn add_work(work: u64) {
-    let floor = -fuel_for(MOST_WORK);
-    cabinet_gauge().update(|gauge| Gauge { fuel: (gauge.fuel - fuel_for(work)).max(floor), ..gauge });
-}
-
-fn fuel_for(work: u64) -> i64 {
-    work.min(MOST_WORK) as i64 * FUEL_PER_INSTRUCTION
 }
 
 #[unsafe(no_mangle)]

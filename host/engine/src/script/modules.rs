@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use mlua::{Function, Lua, LuaString};
 
 use super::compile::compile;
-use super::meter::add_work;
+use super::gauge::add_work;
 use crate::content::{Script, module_names};
 use crate::wording::unknown;
 

@@ -6,7 +6,7 @@ use std::ffi::{CStr, c_char, c_int};
 use mlua::Lua;
 use mlua::ffi::{self, lua_State};
 
-use super::meter::add_work;
+use super::gauge::add_work;
 use crate::wording::shortened;
 
 const DEEPEST_LEVEL: c_int = 48;

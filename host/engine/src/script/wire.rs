@@ -15,7 +15,7 @@ use mlua::{Function, LightUserData, Lua, Value};
 
 use self::encode::Unfit;
 use super::errors::host_error;
-use super::meter::add_work;
+use super::gauge::add_work;
 use crate::plugin::Packed;
 
 unsafe extern "C-unwind" {

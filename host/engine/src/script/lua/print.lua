@@ -19,8 +19,8 @@ local HAS_LITERAL = { string = true, number = true, boolean = true }
 ---@param depth integer
 ---@return string
 local function written(value, way, depth)
-  if HAS_LITERAL[type(value)] then return literal(value, false) end
-  if type(value) ~= "table" or own_text(value) then return literal(tostring(value), false) end
+  if HAS_LITERAL[type(value)] then return (literal(value, false)) end
+  if type(value) ~= "table" or own_text(value) then return (literal(tostring(value), false)) end
   if way[value] then way.deepest = DEEPEST_SKETCH end
   if way[value] or depth >= way.deepest then return "{...}" end
   way[value] = true

@@ -6,7 +6,7 @@ use mlua::ffi::{self, lua_State};
 use rmp::{Marker, encode};
 
 use super::Packing;
-use crate::script::meter::add_work;
+use crate::script::gauge::add_work;
 
 pub const MAX_DEPTH: u32 = 32;
 
@@ -121,7 +121,7 @@ unsafe fn write_table(
             entries += 1;
             // Counting must be paid for even if nothing comes to be written.
             if entries % 64 == 0 {
-                add_work(16);
+                add_work(32);
             }
             if entries as usize > packing.most_bytes {
                 return Err(Unfit::TooLarge(packing.most_bytes));
