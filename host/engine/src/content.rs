@@ -1,6 +1,7 @@
 //! Finding and reading scripts and arenas.
 
 mod document;
+pub(crate) mod lua_text;
 mod neighbours;
 mod root;
 mod script;
@@ -142,6 +143,9 @@ impl Content {
         let named = if is_path { None } else { self.find(kind, wanted) };
         match named {
             Some(found) => Ok(found),
+            None if is_lua(&path) && !path.exists() && path.with_added_extension("txt").is_file() => {
+                bail!("there is no {wanted}, but there is {wanted}.txt: give that, or take off the .txt")
+            }
             None if is_path || wanted.ends_with(".lua") || (!wanted.is_empty() && path.exists()) => {
                 Ok((Root::Folder(PathBuf::new()), path))
             }

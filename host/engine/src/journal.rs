@@ -4,7 +4,7 @@
 //! process loses only the last. Together they hold MessagePack: a [`Header`], then [`Record`]s.
 //! These types, and those inside them, are the format: a change needs a new version.
 //!
-//! Version 1 lacks the radio, a round's empty seats and its revision, and may hold an `end_round` that came too late.
+//! Version 1 lacks the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
 
 use std::fs::File;
 use std::io::Write;
@@ -63,6 +63,8 @@ pub enum Record {
     Radio(Vec<RadioMessage>),
     /// No more of that is recorded.
     RadioEnds,
+    /// The bots had thought before the inputs that follow. It is only written before a mod's.
+    Thought,
     /// A round ended, or was cut short.
     RoundEnd(RoundReport, Vec<Fault>),
     /// The last record, which has a member to itself.
@@ -101,11 +103,14 @@ impl JournalledState {
         {
             untraced.push(action.clone());
         }
-        match &mut self.journal {
-            // What comes between rounds shows in how the next one starts.
-            Some(journal) if self.state.round().is_ok() => journal.note(&Record::Input(input)),
-            _ => Ok(()),
+        // What comes between rounds shows in how the next one starts.
+        let Some(journal) = self.journal.as_mut().filter(|_| self.state.round().is_ok()) else {
+            return Ok(());
+        };
+        if matches!(input, MatchInput::Mod(_)) && std::mem::take(&mut journal.has_unnoted_think) {
+            journal.note(&Record::Thought)?;
         }
+        journal.note(&Record::Input(input))
     }
 
     pub fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
@@ -127,7 +132,9 @@ impl JournalledState {
         Ok(events)
     }
 
-    pub fn note_radio(&mut self, messages: &[RadioMessage]) -> Result<()> {
+    /// The bots have thought, and sent these.
+    pub fn note_think(&mut self, messages: &[RadioMessage]) -> Result<()> {
+        self.journal.iter_mut().for_each(|journal| journal.has_unnoted_think = true);
         let has_room =
             |journal: &&mut Journal| journal.radio_bytes <= MOST_RADIO_BYTES && !messages.is_empty();
         let Some(journal) = self.journal.as_mut().filter(has_room) else { return Ok(()) };
@@ -138,6 +145,7 @@ impl JournalledState {
 
     pub fn end_round(&mut self, round: RoundReport, faults: Vec<Fault>) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
+        journal.has_unnoted_think = false;
         journal.note(&Record::RoundEnd(round, faults))?;
         journal.flush()
     }
@@ -164,6 +172,7 @@ struct Journal {
     files: Vec<(File, PathBuf)>,
     unwritten: Vec<u8>,
     unnoted_ticks: u64,
+    has_unnoted_think: bool,
     radio_bytes: usize,
     flushed: Instant,
 }
@@ -178,7 +187,14 @@ impl Journal {
             events: game.events.iter().map(|event| event.name.clone()).collect(),
         };
         let unwritten = rmp_serde::to_vec_named(&header)?;
-        Ok(Self { files: Vec::new(), unwritten, unnoted_ticks: 0, radio_bytes: 0, flushed: Instant::now() })
+        Ok(Self {
+            files: Vec::new(),
+            unwritten,
+            unnoted_ticks: 0,
+            has_unnoted_think: false,
+            radio_bytes: 0,
+            flushed: Instant::now(),
+        })
     }
 
     fn add_file(&mut self, path: &Path) -> Result<()> {
@@ -199,6 +215,7 @@ impl Journal {
             self.flush()?;
         }
         self.unnoted_ticks += 1;
+        self.has_unnoted_think = false;
         Ok(())
     }
 

@@ -99,7 +99,10 @@ impl Replay {
         match rerun {
             Some(rerun) if self.json => {
                 let differs_at = rerun.first_difference.map(|it| json!({"round": it.round, "tick": it.tick}));
-                say_json(&json!({ "differs_at": differs_at }))
+                match rerun.faults.as_slice() {
+                    [] => say_json(&json!({ "differs_at": differs_at })),
+                    faults => say_json(&json!({"differs_at": differs_at, "faults": faults})),
+                }
             }
             Some(rerun) => say(difference(&rerun, &recording)),
             None => say_report(&report, self.json),
@@ -107,6 +110,11 @@ impl Replay {
     }
 
     fn check_outputs(&self) -> Result<()> {
+        ensure!(self.gif.is_none() || self.gif != self.trace, "the trace would overwrite the animation");
+        ensure!(
+            self.from.is_none() || self.trace.is_none() || !self.take_over.is_empty(),
+            "--trace covers the whole replay: --from goes with it only for --take-over"
+        );
         let bots = self.bot.iter().chain(&self.take_over).map(|(_, who)| (who, "a bot"));
         for (input, name) in bots.chain([(&self.file, "the replay")]) {
             for (output, what) in [(&self.gif, "animation"), (&self.trace, "trace")] {
@@ -192,12 +200,18 @@ pub(super) fn open(file: &Path, library: Option<&Path>) -> Result<Recording> {
     Ok(recording)
 }
 
-fn difference(Rerun { name, seat, first_difference, .. }: &Rerun, recording: &Recording) -> String {
-    let Some(think) = first_difference else { return format!("{name} does all that seat {seat} did.") };
+fn difference(Rerun { name, seat, first_difference, faults, .. }: &Rerun, recording: &Recording) -> String {
+    let failing = match faults.len() {
+        0 => String::new(),
+        count => format!(" It has {}, after which it holds nothing.", counted(count, "fault")),
+    };
+    let Some(think) = first_difference else {
+        return format!("{name} does all that seat {seat} did.{failing}");
+    };
     let [now, then] =
         [think.buttons, think.recorded].map(|it| held_in_words(&recording.plugin.info.button_names(it)));
     format!(
-        "{name} first differs at {}:{}, with {now} where seat {seat} held {then}.",
+        "{name} first differs at {}:{}, with {now} where seat {seat} held {then}.{failing}",
         think.round, think.tick
     )
 }

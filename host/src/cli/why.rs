@@ -55,7 +55,9 @@ impl Ask {
         }
         match findings.iter().find_map(|it| Some((it.round, it.last_chance?))) {
             _ if self.json => say_json(&findings),
-            _ if findings.is_empty() => say("There is no death to look into."),
+            _ if findings.is_empty() => {
+                say("There is no death to look into. A round can also be lost alive, such as on time.")
+            }
             Some((round, tick)) => say(format_args!(
                 "To see it, press W in: cabinet replay {} --from {round}:{tick}",
                 quoted(&self.file)
@@ -70,10 +72,17 @@ fn in_words(found: &Why, timeline: &Timeline) -> Result<String> {
     let moment = timeline.moment(died_at)?;
     let (name, tick) = (&moment.state().seats().latest(seat)?.player.name, moment.state().stage()?.tick);
     let mut text = format!("Round {round}: {name} in seat {seat} died at tick {died_at}.\n");
+    let faults = timeline.recorded().faults.iter();
+    for fault in faults.filter(|fault| fault.seat == seat && fault.tick <= died_at) {
+        text += &format!("  It had held nothing since its fault: {fault}\n");
+    }
     if let Some(last_chance) = found.last_chance {
         let seconds = (died_at - last_chance) as f64 * tick.as_secs_f64();
         text += &format!("  Its last chance was at tick {last_chance}, {seconds:.2} s before.\n");
         text += &format!("  The way out: {}.\n", found.escape_in_words());
+        if found.buttons_were_changed {
+            text += "  A mod was changing its buttons: these are what had to reach the game.\n";
+        }
     }
     Ok(format!("{text}  {}\n", found.verdict()))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use cabinet_engine::bot::BotSource;
 use cabinet_engine::content::{Document, Script};
-use cabinet_engine::matches::Plan;
+use cabinet_engine::matches::{Plan, is_secret};
 use cabinet_engine::plugin::Plugin;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -72,6 +72,8 @@ impl Manifest {
             ("method", json!(METHOD)),
             ("game", json!([info.name, info.revision])),
             ("seed", json!(base.seed)),
+            // The first release didn't hash what comes of a large seed.
+            ("seed_hashed", json!(is_secret(base.seed).then_some(true))),
             ("seats", roster.slots.iter().map(ToString::to_string).collect()),
             ("matches", json!(format.matches)),
             ("rank_by", json!(format.rank_by)),
@@ -115,7 +117,7 @@ impl Manifest {
 
 fn worded(input: &str) -> String {
     match input {
-        "method" => "Cabinet's way of playing tournaments".to_owned(),
+        "method" | "seed_hashed" => "Cabinet's way of playing tournaments".to_owned(),
         "game" | "arena" => format!("the {input}"),
         "mods" => "a mod or the scoring".to_owned(),
         flag => format!("--{}", flag.replace('_', "-")),

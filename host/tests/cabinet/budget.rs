@@ -98,7 +98,7 @@ fn a_view_is_a_plain_table_of_its_own_each_time() {
 #[test]
 fn a_drawn_seed_is_large_and_so_is_each_that_follows_from_it() {
     let desk = Desk::new();
-    let is_large = |seed: &serde_json::Value| (1 << 32..1 << 53).contains(&seed.as_u64().unwrap());
+    let is_large = |seed: &serde_json::Value| (1 << 48..1 << 53).contains(&seed.as_u64().unwrap());
     let report = desk.json("run cervi -p random -p rookie");
     assert!(is_large(&report["seed"]));
     assert_eq!(desk.json(&format!("run cervi -p random -p rookie --seed {}", report["seed"])), report);

@@ -133,6 +133,29 @@ fn the_new_globals_give_way_to_a_bots_own() {
     ] {
         assert!(Desk::new().write("bot/main.lua", text).prints(MATCH).is_empty(), "{text}");
     }
+    let desk = Desk::new();
+    desk.write("bot/main.lua", format!("require 'near' {IDLE}")).write("bot/near.lua", "require 'far'");
+    assert!(desk.write("bot/far.lua", "if debug then print('debug (on)') end").prints(MATCH).is_empty());
+}
+
+#[test]
+fn words_in_strings_and_comments_claim_no_global_and_require_nothing() {
+    let desk = Desk::new();
+    desk.write("huge.lua", " ".repeat(20 << 20)).write(
+        "my.lua",
+        "-- require 'huge'
+        local text = 'if on then' --[[
+        if package then ]]
+        function on.round_start() print(type(package.loaded)) end function think() end",
+    );
+    assert_eq!(desk.prints("run cervi -p my.lua -p rookie --ticks 1"), ["table"]);
+}
+
+#[test]
+fn a_web_of_shared_tables_is_printed_within_the_budget() {
+    let text = "local t = {} for _ = 1, 30 do t = {t, t} end function think() print(t) end";
+    let report = Desk::new().write("my.lua", text).json("run cervi -p my.lua -p rookie --ticks 1");
+    assert_eq!(report["faults"], serde_json::json!([]));
 }
 
 #[test]

@@ -36,13 +36,38 @@ fn the_same_bot_does_the_same_with_its_radio_its_chance_and_the_mods_marks() {
         ("predator -p predator=champion,count=2 -p prey=random,count=2", "2=champion"),
     ] {
         let desk = Desk::new();
-        desk.run(&format!("run {setup} --seed 5000000000 --rounds 2 --record a.replay"));
+        desk.run(&format!("run {setup} --seed 5000000000000000 --rounds 2 --record a.replay"));
         assert_eq!(
             desk.json(&format!("replay a.replay --bot {bot}")),
             json!({"differs_at": null}),
             "{setup}"
         );
     }
+}
+
+#[test]
+fn a_bot_sees_again_what_it_saw_before_a_mod_acted_on_its_buttons() {
+    let desk = Desk::new();
+    desk.write("count.lua", "local n = 0 function on.buttons() n = n + 1 publish('n', n) end")
+        .write(
+            "bot.lua",
+            "function think(v) return (v.published and v.published.n or 0) % 3 == 0 and 'left' end",
+        )
+        .run("run cervi -p bot.lua -p rookie --mod count.lua --rounds 2 --ticks 600 --record a.replay");
+    assert_eq!(desk.json("replay a.replay --bot 1=bot.lua"), json!({"differs_at": null}));
+}
+
+#[test]
+fn a_bot_that_fails_as_it_did_is_not_given_the_all_clear() {
+    let desk = Desk::new();
+    desk.write("bot.lua", "function think() return os.time() end");
+    desk.run("run cervi -p bot.lua -p veteran --seed 1 --rounds 1 --record a.replay");
+    let faults = &desk.json("replay a.replay --bot 1=bot.lua")["faults"];
+    assert_mentions(faults[0]["message"].as_str().unwrap(), &["bot.lua:1", "can't reach files or the clock"]);
+    assert_mentions(&desk.run("replay a.replay --bot 1=bot.lua --verify").0, &["It has 1 fault"]);
+    assert_mentions(&desk.run("why a.replay --seat 1").0, &["since its fault", "bot.lua:1"]);
+    desk.refuses("replay a.replay --gif x --trace x", &["would overwrite"]);
+    desk.refuses("replay a.replay --from 1:2 --trace x", &["the whole replay"]);
 }
 
 #[test]

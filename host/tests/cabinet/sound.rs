@@ -175,6 +175,8 @@ fn confined<'a>(desk: &Desk, command: &'a mut Command) -> &'a mut Command {
     let socket = |name| desk.path(name).display().to_string();
     let folders = ["HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "PULSE_RUNTIME_PATH"];
     command.envs(folders.map(|name| (name, desk.path(""))));
+    // With no cookie, a busy server may miss who the client is, and refuse its first try.
+    command.env("PULSE_COOKIE", desk.path("cookie"));
     command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", socket("no-bus")));
     command.env("PULSE_SERVER", format!("unix:{}", socket("sound")))
 }
@@ -230,7 +232,7 @@ fn an_explosion_reaches_a_null_sink_even_after_the_server_restarts() {
         assert!(heard, "no explosion was heard:\n{}", desk.read("stderr"));
     };
     assert_heard();
-    assert!(!desk.read("stderr").contains("without sound"));
+    assert!(!desk.read("stderr").contains("without sound"), "{}", desk.read("stderr"));
     drop(first_server);
     let _second_server = start_sound_server(&desk);
     assert_heard();

@@ -89,6 +89,14 @@ fn a_death_that_a_mod_dealt_has_no_escape() {
 }
 
 #[test]
+fn an_escape_says_when_a_mod_was_changing_the_buttons() {
+    let desk = Desk::new();
+    desk.write("pull.lua", "function on.buttons(seat) if seat == 1 then return {'left'} end end");
+    desk.run("run cervi -p rookie -p veteran --mod pull.lua --seed 1 --rounds 1 --record a.replay");
+    assert_eq!(desk.json("why a.replay --seat 1")[0]["buttons_were_changed"], true);
+}
+
+#[test]
 fn run_lists_the_rounds_that_each_seat_lost() {
     let desk = Desk::new();
     desk.write("end.lua", "function on.round_start(round) end_round{round == 2 and 1 or 2, 1.5, 1.5} end");

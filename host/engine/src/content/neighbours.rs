@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::document::{Document, Limit};
+use super::lua_text::without_comments;
 use super::root::Root;
 
 const MOST_TEMPLATES: usize = 32;
@@ -32,7 +33,7 @@ pub(super) fn required_by(
     library: &BTreeMap<String, Document>,
 ) -> Result<BTreeMap<String, Document>> {
     let folder = Root::Folder(path.with_file_name("").join("."));
-    let (mut found, mut unread, mut bytes) = (BTreeMap::new(), vec![main.text.clone()], 0);
+    let (mut found, mut unread, mut bytes) = (BTreeMap::new(), vec![without_comments(&main.text)], 0);
     let mut templates = Vec::new();
     while let Some(text) = unread.pop() {
         templates.extend(quoted_after(&text, "package.path").flat_map(|it| it.split(';')).map(str::to_owned));
@@ -52,7 +53,7 @@ pub(super) fn required_by(
                     main.label,
                     limit.wording
                 );
-                unread.push(module.text.clone());
+                unread.push(without_comments(&module.text));
                 found.insert(name, module);
             }
         }

@@ -79,6 +79,11 @@ impl Script {
         self
     }
 
+    /// Whether it is one file, as against a folder.
+    pub fn is_single_file(&self) -> bool {
+        self.source.0.is_file(&self.source.1)
+    }
+
     /// The main file and the modules, each once.
     pub fn files(&self) -> impl Iterator<Item = &Document> {
         self.modules.values().filter(|module| module.label != self.main.label).chain([&self.main])

@@ -84,6 +84,6 @@ impl Bots {
             started.into_iter().for_each(|started| bot.load.add_since(started));
             live.hold(bot.seat, answer.map_err(|fault| faults.push(fault)).unwrap_or(Buttons::NONE))?;
         }
-        live.note_radio(&self.radio)
+        live.note_think(&self.radio)
     }
 }

@@ -6,19 +6,24 @@
 use cabinet_sdk::{Rng, Seat};
 use sha2::{Digest, Sha256};
 
-/// The first is the least that is large. Any JSON reader holds all of these exactly.
-const LARGE: std::ops::Range<u64> = 1 << 32..1 << 53;
+/// The first is the least that is large: well above a time in milliseconds. Any JSON reader holds all of these exactly.
+const LARGE: std::ops::Range<u64> = 1 << 48..1 << 53;
 
 /// A secret one.
 pub fn random_seed() -> u64 {
     rand::random_range(LARGE)
 }
 
+/// Whether nothing can be worked back to it.
+pub fn is_secret(seed: u64) -> bool {
+    seed >= LARGE.start
+}
+
 /// The seed of a match that follows from another seed, and is as secret as that.
 pub fn next_seed(parent: u64, chance: u64) -> u64 {
-    match parent < LARGE.start {
-        true => chance >> 32,
-        false => LARGE.start + hashed(parent, chance) % (LARGE.end - LARGE.start),
+    match is_secret(parent) {
+        false => chance >> 32,
+        true => LARGE.start + hashed(parent, chance) % (LARGE.end - LARGE.start),
     }
 }
 
@@ -37,10 +42,10 @@ impl Stream {
             Self::Bot(seat) => 1 << 32 | u64::from(seat.number()),
             Self::Mod { index, round } => (2 + index as u64) << 32 | u64::from(round),
         };
-        if match_seed < LARGE.start {
-            Rng::stream(match_seed, stream).bits()
-        } else {
+        if is_secret(match_seed) {
             hashed(match_seed, stream)
+        } else {
+            Rng::stream(match_seed, stream).bits()
         }
     }
 }

@@ -23,7 +23,17 @@ pub(super) struct Cursor {
 impl Cursor {
     /// Moves past the inputs that came before the tick after these many.
     pub fn take_due(&mut self, ticks: u64) -> impl Iterator<Item = &MatchInput> {
-        let unread = &self.round.inputs[self.next..];
+        self.take_until(ticks, self.round.inputs.len())
+    }
+
+    /// The same, but only as far as the bots saw at that tick's think.
+    pub fn take_seen(&mut self, ticks: u64) -> impl Iterator<Item = &MatchInput> {
+        let seen = self.round.inputs_before_think.get(&ticks).copied();
+        self.take_until(ticks, seen.unwrap_or(self.round.inputs.len()))
+    }
+
+    fn take_until(&mut self, ticks: u64, end: usize) -> impl Iterator<Item = &MatchInput> {
+        let unread = &self.round.inputs[self.next..end];
         let due = unread.iter().take_while(|(tick, _)| *tick <= ticks).count();
         self.next += due;
         unread[..due].iter().map(|(_, input)| input)
@@ -42,6 +52,34 @@ impl Playback {
         let mut playback =
             Self { state, cursor: Cursor { round: round.clone(), next: 0 }, events: Events::default() };
         playback.catch_up().map(|()| playback)
+    }
+
+    /// Plays a whole round. At each think, `watch` is given the state that the bots saw.
+    pub(super) fn watch_thinks(
+        mut state: MatchState,
+        round: &Arc<RecordedRound>,
+        mut watch: impl FnMut(&MatchState) -> Result<()>,
+    ) -> Result<MatchState> {
+        state.apply(&MatchInput::Round(round.start.clone()))?;
+        let mut cursor = Cursor { round: round.clone(), next: 0 };
+        loop {
+            cursor.take_seen(state.ticks()).try_for_each(|input| state.apply(input))?;
+            let is_last = state.ticks() >= round.ticks;
+            if !is_last && state.ticks().is_multiple_of(state.plugin().info.think_every.into()) {
+                watch(&state)?;
+            }
+            cursor.take_due(state.ticks()).try_for_each(|input| state.apply(input))?;
+            state.take_events();
+            if state.conclude()?.is_some() || is_last {
+                return Ok(state);
+            }
+            state.tick()?;
+        }
+    }
+
+    /// The round as it was recorded.
+    pub fn recorded(&self) -> &RecordedRound {
+        &self.cursor.round
     }
 
     /// An exact copy, to come back to.

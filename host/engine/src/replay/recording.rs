@@ -40,6 +40,8 @@ pub struct RecordedRound {
     pub events: Vec<(u64, Events)>,
     /// What the bots sent, by the tick of the think.
     pub radio: BTreeMap<u64, Vec<RadioMessage>>,
+    /// By the tick of a think that a mod acted after: how many of the inputs came before it.
+    pub inputs_before_think: BTreeMap<u64, usize>,
     /// `None` if the recording stops within it.
     pub result: Option<RoundReport>,
     /// The bots' failures in it.
@@ -92,13 +94,14 @@ impl Recording {
         match (record, open) {
             (Record::Input(MatchInput::Round(start)), _) => {
                 self.drop_abandoned_round();
-                let (inputs, ticks, events, radio, result, faults) = Default::default();
+                let (inputs, ticks, events, radio, inputs_before_think, result, faults) = Default::default();
                 self.rounds.push(Arc::new(RecordedRound {
                     start,
                     inputs,
                     ticks,
                     events,
                     radio,
+                    inputs_before_think,
                     result,
                     faults,
                 }));
@@ -121,6 +124,9 @@ impl Recording {
             (Record::Ticks(ticks), Some(round)) => round.ticks = round.ticks.saturating_add(ticks),
             (Record::Events(events), Some(round)) => round.events.push((round.ticks, events)),
             (Record::Radio(messages), Some(round)) => _ = round.radio.insert(round.ticks, messages),
+            (Record::Thought, Some(round)) => {
+                _ = round.inputs_before_think.insert(round.ticks, round.inputs.len())
+            }
             (Record::RadioEnds, _) => self.has_radio = false,
             (Record::RoundEnd(result, faults), Some(round)) => {
                 (round.result, round.faults) = (Some(result), faults)
@@ -141,6 +147,12 @@ impl RecordedRound {
         let joins =
             self.inputs.iter().any(|(_, input)| matches!(input, MatchInput::Join(it, _) if *it == seat));
         joins || (seat.index() < self.start.setup.players.len() && !self.start.empty.contains(&seat))
+    }
+
+    /// Whether a mod changed this seat's buttons at any time up to a tick.
+    pub fn has_filtered(&self, seat: Seat, until: u64) -> bool {
+        let mut so_far = self.inputs.iter().take_while(|(tick, _)| *tick <= until);
+        so_far.any(|(_, input)| matches!(input, MatchInput::Mod(ModAction::Buttons(it, _)) if *it == seat))
     }
 
     /// From format 1.

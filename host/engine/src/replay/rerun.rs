@@ -1,5 +1,7 @@
 //! A bot, run on all that a recorded seat saw. The match goes on as recorded, whatever it answers.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use cabinet_sdk::{Buttons, Seat};
 
@@ -8,6 +10,7 @@ use super::recording::{RecordedRound, Recording};
 use crate::bot::{BotSource, Inspection};
 use crate::matches::{Plan, SeatedBot};
 use crate::report::Fault;
+use crate::state::MatchState;
 use crate::state::standing::RoundResult;
 
 /// About 100 MiB of them.
@@ -66,8 +69,8 @@ impl Rerun {
         let (thinks, first_difference, faults, shapes) = Default::default();
         let mut rerun =
             Self { seat, name: source.name().to_owned(), budget, thinks, first_difference, faults, shapes };
-        for (index, round) in recording.rounds.iter().enumerate().filter(|(_, round)| round.has_seat(seat)) {
-            rerun.play_round(&mut bot, round, Playback::new(recording, index)?, is_watched)?;
+        for round in recording.rounds.iter().filter(|round| round.has_seat(seat)) {
+            rerun.play_round(&mut bot, round, MatchState::new(recording.plugin.clone()), is_watched)?;
         }
         Ok(rerun)
     }
@@ -86,14 +89,15 @@ impl Rerun {
     fn play_round(
         &mut self,
         bot: &mut SeatedBot,
-        round: &RecordedRound,
-        mut playback: Playback,
+        round: &Arc<RecordedRound>,
+        fresh: MatchState,
         is_watched: bool,
     ) -> Result<()> {
-        let think_every = playback.state().plugin().info.think_every.into();
-        self.faults.extend(bot.start_round(playback.state(), &round.start.setup.rules));
-        while !playback.is_over() {
-            let (state, tick) = (playback.state(), playback.state().ticks());
+        let think_every = fresh.plugin().info.think_every.into();
+        let mut rules = Some(&round.start.setup.rules);
+        let end = Playback::watch_thinks(fresh, round, |state| {
+            let tick = state.ticks();
+            self.faults.extend(rules.take().and_then(|rules| bot.start_round(state, rules)));
             if state.seats().get(self.seat).is_ok() && state.round()?.is_alive(self.seat)? {
                 let heard = tick.checked_sub(think_every).and_then(|before| round.radio.get(&before));
                 self.faults.extend(bot.ask(state, heard.map_or(&[], Vec::as_slice))?);
@@ -107,10 +111,10 @@ impl Rerun {
                 };
                 self.note(think, is_watched);
             }
-            playback.play_to(tick + think_every)?;
-        }
-        let result = RoundResult::of(playback.state());
-        self.faults.extend(result.and_then(|result| bot.end_round(playback.state(), &result)));
+            Ok(())
+        })?;
+        self.faults.extend(rules.and_then(|rules| bot.start_round(&end, rules)));
+        self.faults.extend(RoundResult::of(&end).and_then(|result| bot.end_round(&end, &result)));
         Ok(())
     }
 

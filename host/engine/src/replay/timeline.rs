@@ -4,7 +4,7 @@ use anyhow::Result;
 use cabinet_sdk::Seat;
 
 use super::playback::Playback;
-use super::recording::Recording;
+use super::recording::{RecordedRound, Recording};
 use crate::state::MatchState;
 
 /// The game time between keyframes, which bounds the work of a seek.
@@ -65,6 +65,11 @@ impl Timeline {
     /// The match at the present moment.
     pub fn state(&self) -> &MatchState {
         self.playback.state()
+    }
+
+    /// The round as it was recorded.
+    pub fn recorded(&self) -> &RecordedRound {
+        self.playback.recorded()
     }
 
     /// The tick at which the life began that a seat had at this tick.

@@ -35,6 +35,9 @@ pub struct Why {
     pub escape: Vec<Step>,
     /// Whether it dies just the same in most rounds that look alike to it at its last chance.
     pub could_have_known: Option<bool>,
+    /// Whether a mod had changed its buttons. The escape is in buttons as the game gets them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub buttons_were_changed: bool,
     /// Where its piece goes from the last chance on, in the escape.
     #[serde(skip)]
     pub way_out: Vec<Point>,
@@ -54,7 +57,7 @@ impl Why {
     pub fn verdict(&self) -> &'static str {
         match self.could_have_known {
             Some(true) => "It could have known: nothing that was hidden from it played a part.",
-            Some(false) => "It could not have known: the danger was hidden from it then.",
+            Some(false) => "It could not have known: something that it couldn't see played a part.",
             None => "No way out was found, with the others doing as they did.",
         }
     }
@@ -76,8 +79,18 @@ pub fn why(timeline: &Timeline, (died_at, seat): (u64, Seat)) -> Result<Why> {
     let mut inquiry =
         Inquiry { timeline, seat, died_at, goal, think_every: info.think_every.into(), work_left: MOST_WORK };
     let (last_chance, escape, could_have_known, way_out, way_taken) = Default::default();
-    let round = state.round_number();
-    let mut why = Why { round, seat, died_at, last_chance, escape, could_have_known, way_out, way_taken };
+    let (round, buttons_were_changed) = (state.round_number(), timeline.recorded().has_filtered(seat, goal));
+    let mut why = Why {
+        round,
+        seat,
+        died_at,
+        last_chance,
+        escape,
+        could_have_known,
+        buttons_were_changed,
+        way_out,
+        way_taken,
+    };
     if let Some((tick, moves)) = inquiry.last_chance(info.buttons.len())? {
         let named = |&(tick, held): &(u64, Buttons)| Step {
             tick,

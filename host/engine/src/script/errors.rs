@@ -30,6 +30,9 @@ pub fn explain(lua: &Lua, error: &Value, traceback: &Traceback) -> String {
     {
         message = message.replacen(" (", &format!(" to '{name}' ("), 1);
     }
+    if message.ends_with("nil value (global 'os')") || message.ends_with("nil value (global 'io')") {
+        message += ": a script can't reach files or the clock, and math.random is already seeded";
+    }
     let hosts = message.strip_prefix(HOST_CHUNK).and_then(|rest| rest.split_once(": "));
     match (traceback.place(), hosts.map_or(&*message, |(_, rest)| rest)) {
         (Some(place), message) if !has_place(message) => format!("{place}: {message}"),

@@ -11,10 +11,13 @@ use crate::content::{Script, module_names};
 use crate::wording::unknown;
 
 const LONGEST_REQUEST: usize = 4096;
+const SINGLE_FILE_ADVICE: &str = "\n  a single file reaches only the neighbours that it names in quotes, \
+    and no other entrant; a folder with a main.lua reaches all that it holds";
 
 /// The function that `require.lua` builds on.
 pub fn finder(lua: &Lua, script: &Script) -> mlua::Result<Function> {
     let (modules, compiled) = (script.modules.clone(), RefCell::new(BTreeSet::new()));
+    let advice = if script.is_single_file() { SINGLE_FILE_ADVICE } else { "" };
     lua.create_function(move |lua, (name, path): (LuaString, LuaString)| {
         if name.as_bytes().len() + path.as_bytes().len() > LONGEST_REQUEST {
             return Ok((
@@ -30,7 +33,7 @@ pub fn finder(lua: &Lua, script: &Script) -> mlua::Result<Function> {
                 "io" | "os" => {
                     (None, format!("there is no '{name}': a script can't reach files or the clock"))
                 }
-                _ => (None, unknown("module", &name, modules.keys()).to_string()),
+                _ => (None, format!("{}{advice}", unknown("module", &name, modules.keys()))),
             });
         };
         // Like the main file, a module is read once for nothing.

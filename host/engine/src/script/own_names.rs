@@ -1,10 +1,13 @@
 //! Whether a script uses for its own ends a global that the host has gained since the first release.
 
+use std::collections::HashSet;
+
 use mlua::chunk::ChunkMode;
 use mlua::{Lua, LuaOptions, StdLib};
 
 use super::meter::{DEFAULT_BUDGET, Meter};
 use crate::content::Script;
+use crate::content::lua_text::bare_code;
 
 /// The first release lacked these.
 const LATER_GLOBALS: [&str; 10] =
@@ -17,13 +20,25 @@ pub fn is_own(script: &Script, name: &str) -> bool {
 }
 
 fn is_claimed(script: &Script, name: &str) -> bool {
-    let is_required = |module: &str| {
-        script.main.text.contains(module.trim_end_matches(".init").rsplit('.').next().unwrap_or(module))
-    };
-    let modules = script.modules.iter().filter(|(module, _)| is_required(module)).map(|(_, file)| file);
     let has_word = |text: &&str| text.split(|letter| !is_in_word(letter)).any(|word| word == name);
-    let mut texts = modules.chain([&script.main]).map(|file| &*file.text).filter(has_word);
-    texts.any(|text| assigns(text, name) || is_a_switch(text, name))
+    let mut texts = reachable(script).into_iter().filter(has_word);
+    texts.any(|text| assigns(text, name) || is_a_switch(&bare_code(text), name))
+}
+
+/// The main file, and each module whose name comes up in a file that is reachable.
+fn reachable(script: &Script) -> Vec<&str> {
+    let (mut texts, mut others) = (vec![&*script.main.text], Vec::from_iter(script.modules.iter()));
+    let mut read = 0;
+    while let Some(&text) = texts.get(read) {
+        let words: HashSet<_> = text.split(|letter| !is_in_word(letter)).collect();
+        let is_named = |module: &str| {
+            let last_word = module.trim_end_matches(".init").rsplit(|letter| !is_in_word(letter)).next();
+            last_word.is_some_and(|word| words.contains(word))
+        };
+        texts.extend(others.extract_if(.., |(module, _)| is_named(module)).map(|(_, file)| &*file.text));
+        read += 1;
+    }
+    texts
 }
 
 /// Lua's compiler knows: it refuses such a text once the name is declared constant.
@@ -36,10 +51,10 @@ fn assigns(text: &str, name: &str) -> bool {
 }
 
 /// It is tested, and never used as the host's would be.
-fn is_a_switch(text: &str, name: &str) -> bool {
-    const USES: [&str; 6] = ["(", "{", "\"", "'", ".traceback", ".path"];
-    let code = text.lines().filter_map(|line| line.split("--").next());
+fn is_a_switch(code: &str, name: &str) -> bool {
+    const USES: [&str; 8] = ["(", "{", "\"", ".traceback", ".path", ".loaded", ".config", ".round_"];
     let mentions: Vec<_> = code
+        .lines()
         .flat_map(|line| line.match_indices(name).map(move |(at, _)| (&line[..at], &line[at + name.len()..])))
         .filter(|(before, after)| !before.ends_with(is_in_word) && !after.starts_with(is_in_word))
         .map(|(before, after)| (before.trim_end(), after.trim_start()))
@@ -51,7 +66,7 @@ fn is_a_switch(text: &str, name: &str) -> bool {
             && (["if", "not"].iter().any(|word| before.ends_with(word))
                 || ["then", "and ", "or "].iter().any(|word| after.starts_with(word)))
     };
-    !text.contains(&format!("local {name} "))
+    !code.contains(&format!("local {name} "))
         && !mentions.iter().any(is_used)
         && mentions.iter().any(is_tested)
 }

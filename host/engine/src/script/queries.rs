@@ -22,7 +22,7 @@ pub fn lend_round<T>(round: &Round, think: impl FnOnce() -> T) -> T {
 }
 
 pub fn with_round<T>(read: impl FnOnce(&Round) -> T) -> Result<T> {
-    ensure!(ROUND.is_set(), "there is no round yet: ask the game inside think");
+    ensure!(ROUND.is_set(), "there is no round yet, or it is over: ask the game inside think");
     Ok(ROUND.with(read))
 }
 

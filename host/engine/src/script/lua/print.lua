@@ -9,10 +9,11 @@ local pairs, tostring, type = pairs, tostring, type
 local globals = _G
 
 -- Lua reads tables that are 200 deep. One that holds itself can't be read back, and is only sketched.
-local DEEPEST, DEEPEST_SKETCH = 150, 5
+-- So is a web of shared tables, which doubles at each level when written out.
+local DEEPEST, DEEPEST_SKETCH, MOST_REPEATS = 150, 5, 200
 local HAS_LITERAL = { string = true, number = true, boolean = true }
 
----@alias cabinet.host.Way table<any, any> the tables that are open, and how deep the next may be
+---@alias cabinet.host.Way table<any, any> the tables that are open or closed, how deep the next may be, and the count of repeats
 
 ---@param value any
 ---@param way cabinet.host.Way
@@ -21,7 +22,8 @@ local HAS_LITERAL = { string = true, number = true, boolean = true }
 local function written(value, way, depth)
   if HAS_LITERAL[type(value)] then return (literal(value, false)) end
   if type(value) ~= "table" or own_text(value) then return (literal(tostring(value), false)) end
-  if way[value] then way.deepest = DEEPEST_SKETCH end
+  if way[value] == false then way.repeats = way.repeats + 1 end
+  if way[value] or way.repeats > MOST_REPEATS then way.deepest = DEEPEST_SKETCH end
   if way[value] or depth >= way.deepest then return "{...}" end
   way[value] = true
   local parts, listed = {}, 0
@@ -36,7 +38,7 @@ local function written(value, way, depth)
     end
     parts[#parts + 1] = text
   end
-  way[value] = nil
+  way[value] = false
   return "{" .. concat(parts, ", ") .. "}"
 end
 
@@ -44,7 +46,7 @@ function globals.print(...)
   local values = pack(...)
   for index = 1, values.n do
     local value = values[index]
-    values[index] = own_text(value) or type(value) == "table" and written(value, { deepest = DEEPEST }, 0)
+    values[index] = own_text(value) or type(value) == "table" and written(value, { deepest = DEEPEST, repeats = 0 }, 0)
       or tostring(value)
   end
   write(concat(values, "\t", 1, values.n))
