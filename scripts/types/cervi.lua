@@ -55,6 +55,13 @@
 ---@field y? number The point's y; the head's if absent.
 ---@field limit? number Where to stop counting; 10000 if absent.
 
+---@class cervi.query.territory
+---@field grain? number The side of the empty squares that are counted; 10 if absent.
+
+---@class cervi.Territory
+---@field pixels integer[] By seat, what it can reach before any other.
+---@field alone boolean Whether this seat's ground borders on nobody else's.
+
 ---@class cervi.command.set_speed
 ---@field seat integer Whose worm.
 ---@field speed number Pixels a second, from 1 to 1000.
@@ -92,6 +99,7 @@
 ---@field rays fun(args: cervi.query.rays): number[]
 ---@field survival fun(args: cervi.query.survival): integer
 ---@field room fun(args: cervi.query.room): integer
+---@field territory fun(args: cervi.query.territory): cervi.Territory
 ---@field set_speed fun(args: cervi.command.set_speed)
 ---@field set_pen fun(args: cervi.command.set_pen)
 ---@field add_wall fun(args: cervi.command.add_wall)

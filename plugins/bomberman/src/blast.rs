@@ -3,8 +3,10 @@
 use cabinet_sdk::Seat;
 use cabinet_sdk::grid::{Cell, Direction};
 
-use crate::field::{Bomb, Field, Surface};
-use crate::rules::Tick;
+use crate::bomb::Bomb;
+use crate::field::Field;
+use crate::rules::{Rules, Tick, ticks};
+use crate::surface::Surface;
 
 /// All that exploded in one tick.
 #[derive(Default)]
@@ -18,38 +20,36 @@ pub struct Blast {
 
 impl Field {
     /// Sets off the bombs that are due or in a flame, and those that they reach.
-    pub fn explode(&mut self, now: Tick, flame_ticks: Tick) -> Option<Blast> {
-        self.bombs.iter().any(|bomb| self.is_due(bomb, now)).then(|| self.set_off_chain(now, flame_ticks))
-    }
-
-    fn set_off_chain(&mut self, now: Tick, flame_ticks: Tick) -> Blast {
-        let mut blast = Blast::default();
-        self.burns_until = now + flame_ticks;
-        while let Some(mut wave) = self.take_due_bombs(now) {
+    pub fn explode(&mut self, now: Tick, rules: &Rules) -> Option<Blast> {
+        let wave = self.take_due_bombs(now, rules)?;
+        let (mut blast, mut next) = (Blast::default(), Some(wave));
+        self.burns_until = now + rules.flame_ticks();
+        while let Some(mut wave) = next {
             for bomb in &wave {
-                self.ignite(bomb, now, &mut blast.burnt);
+                self.ignite(bomb, now, rules, &mut blast.burnt);
             }
             blast.bombs.append(&mut wave);
+            next = self.take_due_bombs(now, rules);
         }
         // The map changes only now, so that every blast of the tick met the same one.
         self.destroy(now, &mut blast);
-        blast
+        Some(blast)
     }
 
-    /// Whether a bomb moves or explodes in this tick.
+    /// Whether a bomb may move or explode in this tick.
     pub fn is_restless(&self, bomb: &Bomb, now: Tick) -> bool {
-        bomb.slide.is_some() || self.is_due(bomb, now)
+        self.is_moving(bomb) || bomb.explodes_at <= now || self.is_burning(bomb.cell(), now)
     }
 
-    fn is_due(&self, bomb: &Bomb, now: Tick) -> bool {
-        bomb.explodes_at <= now || self.is_burning(bomb.cell(), now)
-    }
-
-    /// In reading order, so that the order of their drops decides nothing.
-    fn take_due_bombs(&mut self, now: Tick) -> Option<Vec<Bomb>> {
-        let mut bombs = std::mem::take(&mut self.bombs);
-        let mut due: Vec<Bomb> = bombs.extract_if(.., |bomb| self.is_due(bomb, now)).collect();
-        self.bombs = bombs;
+    /// In reading order, so that the order of their drops decides nothing. A flame cuts a fuse short.
+    fn take_due_bombs(&mut self, now: Tick, rules: &Rules) -> Option<Vec<Bomb>> {
+        let is_due = |bomb: &mut Bomb| {
+            if bomb.is_live() && self.squares[bomb.cell()].is_burning(now) {
+                bomb.explodes_at = bomb.explodes_at.min(now + ticks(rules.chain_ms));
+            }
+            bomb.is_live() && bomb.explodes_at <= now
+        };
+        let mut due: Vec<Bomb> = self.bombs.extract_if(.., is_due).collect();
         due.sort_by_key(|bomb| (bomb.cell().y, bomb.cell().x));
         for bomb in &due {
             bomb.mark(&mut self.squares, false);
@@ -57,24 +57,24 @@ impl Field {
         (!due.is_empty()).then_some(due)
     }
 
-    fn ignite(&mut self, bomb: &Bomb, now: Tick, burnt: &mut Vec<Cell>) {
+    fn ignite(&mut self, bomb: &Bomb, now: Tick, rules: &Rules, burnt: &mut Vec<Cell>) {
         let first = burnt.len();
         burnt.push(bomb.cell());
         for direction in Direction::ALL {
-            self.trace_arm(bomb, direction, burnt);
+            self.trace_arm(bomb, direction, rules, burnt);
         }
         for &cell in &burnt[first..] {
             self.squares[cell].ignite(bomb.owner, now, self.burns_until);
         }
     }
 
-    fn trace_arm(&self, bomb: &Bomb, direction: Direction, burnt: &mut Vec<Cell>) {
+    fn trace_arm(&self, bomb: &Bomb, direction: Direction, rules: &Rules, burnt: &mut Vec<Cell>) {
         let mut cell = bomb.cell();
         for _ in 0..bomb.power {
             cell = cell.step(direction);
             let Some(square) = self.squares.get(cell).filter(|it| it.surface != Surface::Wall) else { break };
             burnt.push(cell);
-            if square.surface == Surface::Bricks || square.bonus.is_some() {
+            if square.surface == Surface::Bricks || (rules.bonuses_stop_flames && square.bonus.is_some()) {
                 break;
             }
         }
@@ -84,7 +84,7 @@ impl Field {
         // Bonuses go first, which spares those that the bricks are about to reveal.
         for &cell in &blast.burnt {
             let square = &mut self.squares[cell];
-            if square.surface == Surface::Ground {
+            if square.surface.is_floor() {
                 square.bonus = None;
             }
         }

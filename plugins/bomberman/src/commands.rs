@@ -5,11 +5,12 @@ use cabinet_sdk::{Error, Result, Seat, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::field::{Bomb, Surface};
+use crate::bomb::Bomb;
 use crate::queries::tile_at;
 use crate::rules::{MAX_FUSE_MS, MAX_POWER, TICK_MS, ticks};
+use crate::surface::Surface;
 use crate::tile::Tile;
-use crate::{Bomberman, Bonus, Event};
+use crate::{Bomberman, Bonus, Event, deal};
 
 /// Keeps the work of a tick and of a query bounded.
 const MAX_BOMBS_ON_MAP: usize = 1024;
@@ -83,7 +84,8 @@ impl Bomberman {
             }
             Command::Give { seat, kind } => {
                 if self.bomber(seat)?.is_alive() {
-                    self.bombers[seat.index()].receive(kind, self.tick, &self.rules);
+                    let kind = deal::revealed(kind, &mut self.rng);
+                    self.give(seat.index(), kind, events);
                 }
                 Ok(())
             }
@@ -118,7 +120,7 @@ impl Bomberman {
 
     fn ground(&self, Cell { x, y }: Cell) -> Result<Cell> {
         let cell = self.on_map(x, y)?;
-        ensure!(self.field.squares[cell].surface == Surface::Ground, "({x}, {y}) is not ground");
+        ensure!(self.field.surface(cell).is_floor(), "({x}, {y}) is not ground");
         Ok(cell)
     }
 
@@ -135,13 +137,17 @@ impl Bomberman {
 
     fn set_tile(&mut self, cell: Cell, letters: &str, events: &mut Vec<Event>) -> Result<()> {
         let (tile, unknown_letter) = Tile::parse(letters).map_err(Error::new)?;
-        ensure!(unknown_letter.is_none(), "unknown bonus in {letters:?}: use one of N B P S K I L H W G D R");
+        ensure!(
+            unknown_letter.is_none(),
+            "unknown bonus in {letters:?}: use one of N B P S K I L H W G D R ^ % ! + ? *"
+        );
         let rolled = tile.roll_on(tile.cover.roll(&mut self.rng), &self.rules, &mut self.rng);
         let square = &mut self.field.squares[cell];
         (square.surface, square.bonus, square.crumbled_at) = (rolled.surface, rolled.bonus, None);
-        if rolled.surface != Surface::Ground {
+        if rolled.surface.is_solid() {
             square.burns_until = 0;
         }
+        self.field.has_terrain |= rolled.surface.is_terrain();
         if rolled.surface == Surface::Wall {
             self.crush(cell, events);
         }
@@ -149,7 +155,7 @@ impl Bomberman {
     }
 
     fn crush(&mut self, cell: Cell, events: &mut Vec<Event>) {
-        if let Some(bomb) = self.field.remove_bomb(cell) {
+        for bomb in self.field.remove_bombs(cell) {
             self.return_slot(&bomb);
         }
         for bomber in self.bombers.iter_mut().filter(|bomber| bomber.stands_on(cell)) {

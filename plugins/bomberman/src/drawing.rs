@@ -1,15 +1,19 @@
 //! The picture: tiles, what lies on them, fire, players and the clock, in that order.
 
+mod bombs;
+mod tiles;
+
 use std::f32::consts::TAU;
 
 use cabinet_sdk::grid::{Cell, Direction};
 use cabinet_sdk::{Canvas, Color, Font, Point, Rect};
 
 use crate::art::robot::{self, Mood, Robot};
-use crate::art::{INK, bomb, flame, icon, tile};
-use crate::bomber::Bomber;
-use crate::field::{Bomb, Square, Surface};
+use crate::art::{INK, flame, icon, tile};
+use crate::bomber::{Bomber, Gait};
+use crate::field::Square;
 use crate::rules::{TICKS_PER_SECOND, Tick};
+use crate::surface::Surface;
 use crate::{Bomberman, Bonus};
 
 /// The pixels that a tile needs for sprites to be worth painting.
@@ -25,9 +29,9 @@ const CRUMBLE_TICKS: Tick = 45;
 /// A robot stands burnt for a moment, and then bursts.
 const BURNT_TICKS: Tick = 40;
 const BURST_TICKS: Tick = 45;
-/// A curse's icon blinks for its last ticks, and a bomb heats up for its own.
+const FALL_TICKS: Tick = 60;
+/// A curse's icon blinks for its last ticks.
 const CURSE_BLINK_TICKS: Tick = 200;
-const HEAT_TICKS: Tick = 250;
 const HURRY_SECONDS: Tick = 15;
 
 pub fn draw(game: &Bomberman, canvas: &mut Canvas<'_>) {
@@ -50,18 +54,23 @@ fn draw_detailed(game: &Bomberman, canvas: &mut Canvas<'_>) {
     let mut bombers: Vec<_> = game.bombers.iter().filter(|bomber| !bomber.has_left).collect();
     bombers.sort_by(|a, b| Point::from(a.position).y.total_cmp(&Point::from(b.position).y));
 
-    squares().for_each(|(cell, square)| draw_tile(game, cell, square.surface, canvas));
+    game.field.squares.cells().for_each(|cell| tiles::draw(&game.field, cell, canvas));
     bombers.iter().for_each(|bomber| draw_scorch(game, bomber, canvas));
     squares().for_each(|(cell, square)| draw_bonus(cell, square, game.tick, canvas));
-    game.field.bombs.iter().for_each(|bomb| draw_bomb(game, bomb, canvas));
+    let (low, high): (Vec<_>, Vec<_>) = game.field.bombs.iter().partition(|bomb| bomb.takes_room());
+    low.into_iter().for_each(|bomb| bombs::draw(game, bomb, canvas));
     squares().for_each(|(cell, square)| draw_flame(game, cell, square, canvas));
     squares().for_each(|(cell, square)| draw_rubble(cell, square, game.tick, canvas));
     for bomber in bombers {
         match bomber.died_at {
             None => draw_living(bomber, game.tick, canvas),
+            Some(died_at) if bomber.gait == Gait::Falling => {
+                draw_falling(bomber, game.tick - died_at, canvas)
+            }
             Some(died_at) => draw_dying(bomber, game.tick - died_at, canvas),
         }
     }
+    high.into_iter().for_each(|bomb| bombs::draw(game, bomb, canvas));
 }
 
 /// Flat colours, for a huge arena in a small window.
@@ -69,13 +78,12 @@ fn draw_plain(game: &Bomberman, canvas: &mut Canvas<'_>) {
     canvas.clear(tile::LAWN);
     for cell in game.field.squares.cells() {
         let square = &game.field.squares[cell];
-        let color = match square.surface {
-            Surface::Wall => Some(tile::STONE),
-            Surface::Bricks => Some(tile::BRICK),
-            Surface::Ground if square.is_burning(game.tick) => Some(flame::GLARE),
-            Surface::Ground => square.bonus.map(icon::color),
+        let color = match square.open_bonus() {
+            _ if square.is_burning(game.tick) => flame::GLARE,
+            Some(bonus) => icon::color(bonus),
+            None => tiles::color(square.surface),
         };
-        if let Some(color) = color {
+        if color != tile::LAWN {
             canvas.rect(Rect::around(cell, 1.0, 1.0), color);
         }
     }
@@ -86,31 +94,8 @@ fn draw_plain(game: &Bomberman, canvas: &mut Canvas<'_>) {
     game.field.bombs.iter().for_each(|bomb| canvas.circle(bomb.position, 0.5, INK));
 }
 
-fn draw_tile(game: &Bomberman, cell: Cell, surface: Surface, canvas: &mut Canvas<'_>) {
-    let beside = |direction| game.field.squares.get(cell.step(direction)).map(|square| square.surface);
-    let is_block = |direction| matches!(beside(direction), Some(Surface::Wall | Surface::Bricks));
-    let variant = ((cell.x * 5 + cell.y * 3 + cell.x * cell.y / 3) % i32::from(tile::VARIANTS)) as u8;
-    let place = Rect::around(cell, 1.0, 1.0);
-    match surface {
-        Surface::Wall => {
-            let shows_front = beside(Direction::Down) != Some(Surface::Wall);
-            canvas.sprite(shows_front, place, |sprite| tile::paint_wall(shows_front, sprite));
-        }
-        Surface::Bricks => canvas.sprite(variant, place, |sprite| tile::paint_bricks(variant, sprite)),
-        Surface::Ground => {
-            let lawn = tile::Lawn {
-                variant,
-                pale: (cell.x + cell.y) % 2 == 0,
-                shaded_from_above: is_block(Direction::Up),
-                shaded_from_left: is_block(Direction::Left),
-            };
-            canvas.sprite(lawn, place, |sprite| lawn.paint(sprite));
-        }
-    }
-}
-
 fn draw_scorch(game: &Bomberman, bomber: &Bomber, canvas: &mut Canvas<'_>) {
-    if !bomber.is_alive() && game.field.squares[bomber.cell()].surface == Surface::Ground {
+    if !bomber.is_alive() && game.field.surface(bomber.cell()) == Surface::Ground {
         let color = bomber.color;
         canvas
             .sprite(color, Rect::around(bomber.cell(), 1.0, 1.0), |sprite| tile::paint_scorch(color, sprite));
@@ -129,20 +114,8 @@ fn draw_icon(bonus: Bonus, place: Rect, canvas: &mut Canvas<'_>) {
     canvas.sprite(bonus, place, |sprite| icon::paint(bonus, sprite));
 }
 
-fn draw_bomb(game: &Bomberman, bomb: &Bomb, canvas: &mut Canvas<'_>) {
-    let left = bomb.explodes_at.saturating_sub(game.tick);
-    let heat = 1.0 - (left as f32 / HEAT_TICKS as f32).min(1.0);
-    // A steady beat, and on top of it one that gathers pace with the heat.
-    let beats = (left % 80) as f32 / 80.0 - 4.0 * heat.powi(3);
-    let (swell, heat) = (Frame::at(0.5 + 0.5 * wave(beats), 4), Frame::at(heat, 6));
-    let band = bomb.owner.map_or(tile::STONE, |owner| game.teams.color(owner));
-    let place = steady(Point::from(bomb.position) + (0.0, -0.07), 1.12, canvas);
-    canvas
-        .sprite((band, swell, heat), place, |sprite| bomb::paint(band, swell.share(), heat.share(), sprite));
-}
-
 fn draw_flame(game: &Bomberman, cell: Cell, square: &Square, canvas: &mut Canvas<'_>) {
-    let burns = |square: &Square| square.is_burning(game.tick) && square.surface == Surface::Ground;
+    let burns = |square: &Square| square.is_burning(game.tick) && !square.surface.is_solid();
     if burns(square) {
         let arms = Direction::ALL.map(|way| game.field.squares.get(cell.step(way)).is_some_and(burns));
         let left = (square.burns_until - game.tick) as f32 / game.rules.flame_ticks() as f32;
@@ -165,7 +138,7 @@ fn draw_living(bomber: &Bomber, now: Tick, canvas: &mut Canvas<'_>) {
     let at = Point::from(bomber.position);
     // Poses follow the ground covered, so that the feet keep up at any speed.
     let stride = ((at.x + at.y) * 0.75).rem_euclid(1.0);
-    let pose = if bomber.walking { (stride * f32::from(robot::POSES)) as u8 } else { 0 };
+    let pose = if bomber.gait == Gait::Walking { (stride * f32::from(robot::POSES)) as u8 } else { 0 };
     let mood = if bomber.curse.is_some() { Mood::Cursed } else { Mood::Fine };
     draw_robot(
         Robot { seat: bomber.seat, color: bomber.color, facing: bomber.facing, pose, mood },
@@ -198,6 +171,19 @@ fn draw_dying(bomber: &Bomber, ticks_dead: Tick, canvas: &mut Canvas<'_>) {
     } else if let Some(frame) = Frame::during(ticks_dead - BURNT_TICKS, BURST_TICKS) {
         let place = steady(at + ROBOT_OFFSET, 1.8, canvas);
         canvas.sprite((color, frame), place, |sprite| robot::paint_burst(color, frame.share(), sprite));
+    }
+}
+
+/// It spins and shrinks towards the middle of the hole.
+fn draw_falling(bomber: &Bomber, ticks_dead: Tick, canvas: &mut Canvas<'_>) {
+    const SPIN: [Direction; 4] = [Direction::Down, Direction::Left, Direction::Up, Direction::Right];
+    if let Some(frame) = Frame::during(ticks_dead, FALL_TICKS) {
+        let (edge, facing) = (Point::from(bomber.position), SPIN[usize::from(frame.index) % SPIN.len()]);
+        let at = edge + (Point::from(bomber.cell()) - edge) * (2.0 * frame.share()).min(1.0);
+        let robot = Robot { seat: bomber.seat, color: bomber.color, facing, pose: 0, mood: Mood::Cursed };
+        canvas.sprite(robot, steady(at, ROBOT_SIZE * (1.0 - 0.85 * frame.share()), canvas), |it| {
+            robot.paint(it)
+        });
     }
 }
 

@@ -1,27 +1,19 @@
 //! The map as it stands, and the bombs on it.
 
 use cabinet_sdk::Seat;
-use cabinet_sdk::grid::{Cell, Direction, Grid};
+use cabinet_sdk::grid::{Cell, Grid};
 use serde::{Deserialize, Serialize};
 
 use crate::Bonus;
-use crate::bomber::Bomber;
-use crate::position::{Position, Speed};
+use crate::bomb::{Bomb, Motion};
 use crate::rules::Tick;
-
-/// What a tile is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Surface {
-    Ground,
-    Wall,
-    Bricks,
-}
+use crate::surface::Surface;
 
 /// One tile of the map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Square {
     pub surface: Surface,
-    /// Open on ground, hidden under bricks.
+    /// Open on a floor, hidden under bricks.
     pub bonus: Option<Bonus>,
     /// Whether a bomb is here, or has started to slide here.
     pub has_bomb: bool,
@@ -41,11 +33,11 @@ impl Square {
     }
 
     pub fn open_bonus(&self) -> Option<Bonus> {
-        self.bonus.filter(|_| self.surface == Surface::Ground)
+        self.bonus.filter(|_| self.surface.is_floor())
     }
 
     pub fn is_free(&self) -> bool {
-        self.surface == Surface::Ground && !self.has_bomb
+        self.surface.is_floor() && !self.has_bomb
     }
 
     pub fn is_burning(&self, now: Tick) -> bool {
@@ -65,47 +57,6 @@ impl Square {
     }
 }
 
-/// A bomb that has yet to explode.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Bomb {
-    pub position: Position,
-    /// Nobody owns a bomb that a command added.
-    pub owner: Option<Seat>,
-    pub power: u32,
-    pub explodes_at: Tick,
-    pub slide: Option<Slide>,
-}
-
-/// The motion of a kicked bomb.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Slide {
-    pub direction: Direction,
-    pub speed: Speed,
-}
-
-impl Bomb {
-    pub fn new(cell: Cell, owner: Option<Seat>, power: u32, explodes_at: Tick) -> Self {
-        Self { position: Position::centre_of(cell), owner, power, explodes_at, slide: None }
-    }
-
-    pub fn cell(&self) -> Cell {
-        self.position.cell
-    }
-
-    /// The tile that it is sliding into, which it claims on leaving the centre of its own so that
-    /// nothing can meet it there.
-    fn claim(&self) -> Option<Cell> {
-        let direction = self.slide?.direction;
-        (self.position.past_centre(direction) > 0).then(|| self.cell().step(direction))
-    }
-
-    pub fn mark(&self, squares: &mut Grid<Square>, has_bomb: bool) {
-        for cell in std::iter::once(self.cell()).chain(self.claim()) {
-            squares[cell].has_bomb = has_bomb;
-        }
-    }
-}
-
 /// Everything but the players.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Field {
@@ -113,20 +64,42 @@ pub struct Field {
     pub bombs: Vec<Bomb>,
     /// The first tick in which nothing burns, which spares most ticks the search for flames.
     pub burns_until: Tick,
+    /// Whether there may be any terrain, which spares plain arenas the search for that.
+    pub has_terrain: bool,
+    /// What lies beyond the edge.
+    beyond: Surface,
 }
 
 impl Field {
-    pub fn new(squares: Grid<Square>) -> Self {
-        Self { squares, bombs: Vec::new(), burns_until: 0 }
+    pub fn new(squares: Grid<Square>, beyond: Surface) -> Self {
+        let has_terrain = beyond.is_terrain() || squares.rows().flatten().any(|it| it.surface.is_terrain());
+        Self { squares, bombs: Vec::new(), burns_until: 0, has_terrain, beyond }
     }
 
-    /// Whether a tile is ground without a bomb. Outside the map is solid.
+    pub fn surface(&self, cell: Cell) -> Surface {
+        self.squares.get(cell).map_or(self.beyond, |square| square.surface)
+    }
+
+    pub fn is_icy(&self, cell: Cell) -> bool {
+        self.has_terrain && self.surface(cell) == Surface::Ice
+    }
+
+    /// Whether a tile stops what runs into it. A hole doesn't, though it isn't free either.
+    pub fn blocks(&self, cell: Cell) -> bool {
+        self.squares.get(cell).map_or(self.beyond.is_solid(), |it| it.surface.is_solid() || it.has_bomb)
+    }
+
+    /// Whether a tile is a floor without a bomb.
     pub fn is_free(&self, cell: Cell) -> bool {
         self.squares.get(cell).is_some_and(Square::is_free)
     }
 
     pub fn has_bomb(&self, cell: Cell) -> bool {
         self.squares.get(cell).is_some_and(|square| square.has_bomb)
+    }
+
+    pub fn has_bonus(&self, cell: Cell) -> bool {
+        self.squares.get(cell).is_some_and(|square| square.bonus.is_some())
     }
 
     pub fn is_burning(&self, cell: Cell, now: Tick) -> bool {
@@ -143,37 +116,11 @@ impl Field {
         is_free
     }
 
-    pub fn remove_bomb(&mut self, cell: Cell) -> Option<Bomb> {
-        let index = self.bombs.iter().position(|bomb| bomb.cell() == cell)?;
-        let bomb = self.bombs.remove(index);
-        bomb.mark(&mut self.squares, false);
-        Some(bomb)
+    /// Takes away the bombs on a tile, but not those above it.
+    pub fn remove_bombs(&mut self, cell: Cell) -> Vec<Bomb> {
+        let is_down = |bomb: &Bomb| bomb.takes_room() || bomb.motion == Motion::Landed;
+        let bombs: Vec<_> = self.bombs.extract_if(.., |bomb| bomb.cell() == cell && is_down(bomb)).collect();
+        bombs.iter().for_each(|bomb| bomb.mark(&mut self.squares, false));
+        bombs
     }
-
-    /// Sends off the bomb that rests on a tile, if there is one and it has room to go.
-    pub fn kick(&mut self, cell: Cell, slide: Slide, bombers: &[Bomber]) -> bool {
-        let has_room = bomb_may_enter(&self.squares, cell.step(slide.direction), bombers);
-        let resting = self.bombs.iter_mut().find(|bomb| bomb.cell() == cell && bomb.slide.is_none());
-        resting.filter(|_| has_room).map(|bomb| bomb.slide = Some(slide)).is_some()
-    }
-
-    /// Moves the kicked bombs on by one tick.
-    pub fn slide_bombs(&mut self, bombers: &[Bomber]) {
-        for bomb in &mut self.bombs {
-            let Some(Slide { direction, speed }) = bomb.slide else { continue };
-            bomb.mark(&mut self.squares, false);
-            let passes_centre = bomb.position.past_centre(direction) + speed.0 > 0;
-            if passes_centre && !bomb_may_enter(&self.squares, bomb.cell().step(direction), bombers) {
-                bomb.position = Position::centre_of(bomb.cell());
-                bomb.slide = None;
-            } else {
-                bomb.position.advance(direction, speed.0);
-            }
-            bomb.mark(&mut self.squares, true);
-        }
-    }
-}
-
-fn bomb_may_enter(squares: &Grid<Square>, cell: Cell, bombers: &[Bomber]) -> bool {
-    squares.get(cell).is_some_and(Square::is_free) && !bombers.iter().any(|bomber| bomber.stands_on(cell))
 }

@@ -6,7 +6,8 @@ use cabinet_sdk::Cost;
 use cabinet_sdk::grid::{Cell, Grid};
 
 use crate::Bomberman;
-use crate::field::{Bomb, Field};
+use crate::bomb::Bomb;
+use crate::field::Field;
 use crate::rules::Tick;
 
 /// The flames to come, found by playing the bombs out on a copy of the field.
@@ -39,6 +40,10 @@ impl Forecast {
         self.fires.get(cell)?.clone()
     }
 
+    pub fn fires(&self) -> impl Iterator<Item = (Cell, Range<Tick>)> {
+        self.fires.cells().filter_map(|cell| Some((cell, self.fire(cell)?)))
+    }
+
     fn play_out(&mut self, game: &Bomberman, extra: Option<Bomb>) {
         let mut field = game.field.clone();
         self.cost.add((field.squares.width() * field.squares.height()) as usize / 4);
@@ -49,8 +54,8 @@ impl Forecast {
         while let Some(next) = next_change(&field, now) {
             now = next;
             self.cost.add(field.bombs.len());
-            field.slide_bombs(&game.bombers);
-            let Some(blast) = field.explode(now, flame_ticks) else { continue };
+            field.move_bombs(now, &game.bombers, |_| None, |_, _| {});
+            let Some(blast) = field.explode(now, &game.rules) else { continue };
             self.cost.add(blast.burnt.len() + blast.bombs.len() * field.bombs.len() / 4);
             let start = now - game.tick;
             for cell in blast.burnt {

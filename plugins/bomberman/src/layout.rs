@@ -4,7 +4,8 @@ use cabinet_sdk::Error;
 use cabinet_sdk::grid::{Cell, Direction, Grid};
 
 use crate::arena::Arena;
-use crate::field::{Square, Surface};
+use crate::field::Square;
+use crate::surface::Surface;
 
 /// Warnings about the starts that so many players take.
 pub fn doubts(arena: &Arena, squares: &Grid<Square>, players: usize, power: u32) -> Vec<Error> {
@@ -15,7 +16,7 @@ pub fn doubts(arena: &Arena, squares: &Grid<Square>, players: usize, power: u32)
         let text = format!("{players} players have to share the starts, of which there are {}", starts.len());
         warn(starts.len() - 1, text);
     }
-    let connected = flood(squares, first, |surface| surface != Surface::Wall, usize::MAX);
+    let connected = flood(squares, first, |it| it.is_floor() || it == Surface::Bricks, usize::MAX);
     for (index, &start) in starts.iter().enumerate() {
         let name = |Cell { x, y }| format!("`{y} {x}`");
         if starts[..index].contains(&start) {
@@ -36,8 +37,10 @@ fn has_room_to_bomb(squares: &Grid<Square>, start: Cell, power: u32) -> bool {
         across.min(down) > 0 || across.max(down) > power
     };
     // Any more tiles than this can't all lie within one blast.
-    let room = flood(squares, start, |surface| surface == Surface::Ground, power as usize + 2);
-    room.iter().any(|&bomb| room.iter().any(|&hideout| is_out_of_reach(bomb, hideout)))
+    let room = flood(squares, start, Surface::is_floor, power as usize + 2);
+    let is_safe =
+        |bomb| squares[bomb].surface.moves_bombs() || room.iter().any(|&it| is_out_of_reach(bomb, it));
+    room.iter().copied().any(is_safe)
 }
 
 /// The tiles that can be reached, until there are at least `enough`.

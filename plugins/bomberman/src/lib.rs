@@ -5,10 +5,13 @@
 mod arena;
 mod art;
 mod blast;
+mod bomb;
 mod bomber;
 mod bonus;
 mod commands;
+mod deal;
 mod drawing;
+mod event;
 mod field;
 mod forecast;
 mod layout;
@@ -20,7 +23,9 @@ mod rolling;
 mod rules;
 mod search;
 mod steering;
+mod surface;
 mod tile;
+mod transport;
 mod view;
 mod walking;
 
@@ -38,12 +43,12 @@ use arena::Arena;
 use bomber::Bomber;
 pub use bonus::Bonus;
 pub use commands::Command;
+pub use event::Event;
 use field::Field;
 use forecast::Forecast;
-pub use play::Event;
 pub use queries::{Query, Target};
 pub use rules::Rules;
-use rules::{TICK_MS, Tick};
+use rules::{TICK_MS, Tick, ticks};
 
 const MAX_SEATS: u16 = 8;
 /// Pixels for each tile, unless the arena is too large for that.
@@ -94,12 +99,15 @@ impl Game for Bomberman {
     fn new(setup: Setup<'_, Rules>) -> Result<Self> {
         let (rules, players) = (setup.rules, setup.players.len());
         ensure!(players <= MAX_SEATS.into(), "a round takes at most {MAX_SEATS} players, not {players}");
-        let arena = Arena::parse(setup.arena, setup.warnings)?;
+        let mut arena = Arena::parse(setup.arena, setup.warnings)?;
         if rules.brick_bonus_chance == 0.0 {
             setup.warnings.extend(arena.no_bonus_hint());
         }
         let mut rng = Rng::new(setup.seed);
-        let field = Field::new(rolling::roll(&arena, &rules, &mut rng));
+        if arena.shuffles_starts {
+            arena.shuffle_starts(&mut rng);
+        }
+        let field = Field::new(rolling::roll(&arena, &rules, &mut rng), arena.beyond);
         setup.warnings.extend(layout::doubts(&arena, &field.squares, players, rules.power));
         let mut taken: Vec<_> = arena.starts.iter().cycle().take(players).collect();
         if rules.shuffle_starts {
@@ -127,8 +135,7 @@ impl Game for Bomberman {
     }
 
     fn outcome(&self) -> Option<Places> {
-        let merit = |bomber: &Bomber| (!bomber.has_left).then(|| bomber.died_at.unwrap_or(Tick::MAX));
-        self.is_over().then(|| self.teams.places(self.bombers.iter().map(merit)))
+        self.is_over().then(|| self.teams.places(self.bombers.iter().map(|bomber| self.merit(bomber))))
     }
 
     fn status(&self, seat: Seat) -> Status {
@@ -194,8 +201,22 @@ impl Bomberman {
     }
 
     fn is_over(&self) -> bool {
-        self.tick >= self.rules.round_ticks()
-            || (!self.rules.open_ended && self.teams.is_decided(self.living().map(|bomber| bomber.seat)))
+        let has_outlived = || {
+            self.living().next().is_none() || self.tick >= self.last_death() + ticks(self.rules.outlive_ms)
+        };
+        let is_decided = || self.teams.is_decided(self.living().map(|bomber| bomber.seat)) && has_outlived();
+        self.tick >= self.rules.last_tick() || (!self.rules.open_ended && is_decided())
+    }
+
+    fn last_death(&self) -> Tick {
+        self.bombers.iter().filter_map(|bomber| bomber.died_at).max().unwrap_or(0)
+    }
+
+    /// How long a player lasted. If all are dead, those whom the last didn't outlive by enough draw with them.
+    fn merit(&self, bomber: &Bomber) -> Option<Tick> {
+        let (lasted, last) = (bomber.died_at.unwrap_or(Tick::MAX), self.last_death());
+        let draws = self.living().next().is_none() && lasted + ticks(self.rules.outlive_ms) >= last;
+        (!bomber.has_left).then_some(if draws { last } else { lasted })
     }
 }
 

@@ -1,76 +1,13 @@
-//! One tick: drops, walks, slides, pickups, blasts and hits, in that order.
+//! One tick: drops, walks, falls, moving bombs, pickups, blasts and hits, in that order.
 
+use cabinet_sdk::Buttons;
 use cabinet_sdk::grid::Cell;
-use cabinet_sdk::{Buttons, Seat};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use crate::field::Bomb;
-use crate::{Bomberman, Bonus};
+use crate::bomb::Bomb;
+use crate::transport::Incident;
+use crate::{Bomberman, Bonus, Event, deal};
 
 const BOMB_BUTTON: Buttons = Buttons::nth(4);
-
-/// Something that happened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Event {
-    /// A player dropped a bomb.
-    Drop {
-        /// Who dropped it.
-        seat: Seat,
-        /// The column.
-        x: i32,
-        /// The row.
-        y: i32,
-    },
-    /// A bomb exploded.
-    Explode {
-        /// Who dropped it; nil for a bomb that a command added.
-        owner: Option<Seat>,
-        /// The column.
-        x: i32,
-        /// The row.
-        y: i32,
-    },
-    /// A blast destroyed bricks.
-    Brick {
-        /// The column.
-        x: i32,
-        /// The row.
-        y: i32,
-        /// The bomb's owner, if it had one.
-        by: Option<Seat>,
-    },
-    /// A player picked up a bonus.
-    Pickup {
-        /// Who took it.
-        seat: Seat,
-        /// Which bonus.
-        kind: Bonus,
-    },
-    /// A player kicked a bomb.
-    Kick {
-        /// Who kicked.
-        seat: Seat,
-    },
-    /// A shield absorbed a blast.
-    Shielded {
-        /// Whose shield.
-        seat: Seat,
-    },
-    /// A player died.
-    Death {
-        /// Who died.
-        seat: Seat,
-        /// The bomb's owner; nil for a wall, a command or a bomb without one.
-        by: Option<Seat>,
-    },
-    /// A command brought a player back.
-    Respawn {
-        /// Who is back.
-        seat: Seat,
-    },
-}
 
 impl Bomberman {
     /// Each phase is done for everyone before the next, so that no seat is ahead of another.
@@ -83,11 +20,14 @@ impl Bomberman {
             self.for_each_living(|game, index| game.drop_bomb(index, held_by(index), events));
         }
         self.for_each_living(|game, index| game.walk(index, held_by(index), events));
+        if self.field.has_terrain {
+            self.for_each_living(|game, index| game.fall_if_over_hole(index, events));
+        }
         let are_bombs_restless = self.field.bombs.iter().any(|bomb| self.field.is_restless(bomb, self.tick));
         if are_bombs_restless {
-            self.field.slide_bombs(&self.bombers);
+            self.move_bombs(events);
         }
-        if is_anyone_cursed || self.bombers.iter().any(|it| self.field.squares[it.cell()].bonus.is_some()) {
+        if is_anyone_cursed || self.bombers.iter().any(|it| self.field.has_bonus(it.cell())) {
             self.for_each_living(|game, index| game.update_bonuses(index, events));
         }
         if are_bombs_restless {
@@ -108,14 +48,27 @@ impl Bomberman {
 
     fn drop_bomb(&mut self, index: usize, held: Buttons, events: &mut Vec<Event>) {
         let bomber = &mut self.bombers[index];
-        if !bomber.tries_to_drop(held.holds(BOMB_BUTTON)) {
+        let (seat, cell, pressed) = (bomber.seat, bomber.cell(), held.holds(BOMB_BUTTON));
+        if pressed && bomber.throw && self.field.throw(cell, bomber.facing, self.tick) {
+            return events.push(Event::Throw { seat });
+        }
+        if !bomber.tries_to_drop(pressed) {
             return;
         }
-        let (seat, cell) = (bomber.seat, bomber.cell());
         if self.field.place(Bomb::new(cell, Some(seat), bomber.power, self.tick + self.rules.fuse_ticks())) {
             bomber.bombs_out += 1;
             events.push(Event::Drop { seat, x: cell.x, y: cell.y });
         }
+    }
+
+    fn move_bombs(&mut self, events: &mut Vec<Event>) {
+        let mut sunk = Vec::new();
+        let report = |incident, bomb: &Bomb| {
+            events.push(Event::of(incident, bomb));
+            sunk.extend((incident == Incident::Sink).then_some(*bomb));
+        };
+        self.field.move_bombs(self.tick, &self.bombers, |field| field.random_target(&mut self.rng), report);
+        sunk.iter().for_each(|bomb| self.return_slot(bomb));
     }
 
     fn update_bonuses(&mut self, index: usize, events: &mut Vec<Event>) {
@@ -130,16 +83,24 @@ impl Bomberman {
     /// Players who reach a bonus together draw lots for it.
     #[cold]
     fn hand_out(&mut self, kind: Bonus, cell: Cell, events: &mut Vec<Event>) {
-        let mut takers: Vec<_> = self.bombers.iter_mut().filter(|bomber| bomber.stands_on(cell)).collect();
-        let taker = takers.swap_remove(self.rng.below(takers.len()));
-        taker.receive(kind, self.tick, &self.rules);
+        let takers: Vec<_> = self.living().filter(|it| it.cell() == cell).map(|it| it.seat).collect();
+        let seat = takers[self.rng.below(takers.len())];
+        let kind = deal::revealed(kind, &mut self.rng);
         self.field.squares[cell].bonus = None;
-        events.push(Event::Pickup { seat: taker.seat, kind });
+        events.push(Event::Pickup { seat, kind });
+        self.give(seat.index(), kind, events);
+    }
+
+    pub(crate) fn give(&mut self, index: usize, kind: Bonus, events: &mut Vec<Event>) {
+        self.bombers[index].receive(kind, self.tick, &self.rules);
+        if kind == Bonus::Resurrect {
+            self.resurrect(events);
+        }
     }
 
     #[cold]
     fn explode(&mut self, events: &mut Vec<Event>) {
-        let Some(blast) = self.field.explode(self.tick, self.rules.flame_ticks()) else { return };
+        let Some(blast) = self.field.explode(self.tick, &self.rules) else { return };
         for bomb in &blast.bombs {
             self.return_slot(bomb);
             events.push(Event::Explode { owner: bomb.owner, x: bomb.cell().x, y: bomb.cell().y });
@@ -156,7 +117,14 @@ impl Bomberman {
     fn burn(&mut self, index: usize, events: &mut Vec<Event>) {
         let bomber = &mut self.bombers[index];
         let (seat, square) = (bomber.seat, &self.field.squares[bomber.cell()]);
-        if !square.is_burning(self.tick) || self.tick < bomber.shielded_until {
+        if !square.is_burning(self.tick) {
+            return;
+        }
+        if self.tick < bomber.shielded_until {
+            // One shield sees a player through a whole chain, however slow.
+            if self.rules.chain_ms > 0 {
+                bomber.shielded_until = bomber.shielded_until.max(square.burns_until);
+            }
             return;
         }
         let is_spared =

@@ -4,18 +4,22 @@ use cabinet_sdk::Point;
 use cabinet_sdk::grid::{Cell, Direction};
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{MAX_SPEED, TICKS_PER_SECOND, Tick};
+use crate::rules::{TICKS_PER_SECOND, Tick};
 
 /// The side of a tile, in the units of offsets and speeds.
 pub const TILE: i32 = 10_000;
 pub const HALF_TILE: i32 = TILE / 2;
 
 /// The distance covered in a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Speed(pub i32);
 
 impl Speed {
     pub const ONE_TILE_A_SECOND: Self = Self(TILE / TICKS_PER_SECOND as i32);
+
+    pub const fn whole(tiles_a_second: i32) -> Self {
+        Self(tiles_a_second * Self::ONE_TILE_A_SECOND.0)
+    }
 
     pub fn new(tiles_a_second: f64) -> Self {
         Self((tiles_a_second * f64::from(Self::ONE_TILE_A_SECOND.0)).round() as i32)
@@ -25,9 +29,8 @@ impl Speed {
         f64::from(self.0) / f64::from(Self::ONE_TILE_A_SECOND.0)
     }
 
-    pub fn faster(self) -> Self {
-        let unit = Self::ONE_TILE_A_SECOND.0;
-        Self((self.0 + unit).min(MAX_SPEED as i32 * unit))
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0 + other.0)
     }
 
     /// The ticks that it takes to get beyond a distance.

@@ -1,22 +1,25 @@
 //! Native help for bots, from what is on show alone.
 
+use std::ops::Range;
+
 use cabinet_sdk::Cost;
 use cabinet_sdk::grid::{Cell, Direction};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Bomberman;
+use crate::bomb::Bomb;
 use crate::bomber::Bomber;
-use crate::field::{Bomb, Surface};
 use crate::forecast::Forecast;
-use crate::rules::TICK_MS;
+use crate::rules::{TICK_MS, Tick};
 use crate::search::{MARGIN, Search, Way};
+use crate::surface::Surface;
+use crate::{Bomberman, Bonus};
 
 /// A question from a bot.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Query {
-    /// The milliseconds until a tile burns, chains and kicks included: 0 if it burns now, nil if it won't.
+    /// The milliseconds until a tile burns, chains and moving bombs included: 0 if it burns now, nil if it won't.
     BurnsIn {
         /// The column, rounded to the nearest.
         x: f64,
@@ -37,6 +40,8 @@ pub enum Query {
     },
     /// Whether a bomb dropped here and now leaves a way to a safe tile.
     CanEscape {},
+    /// Every tile that burns or will, each as {x, y, from_ms, until_ms}.
+    Danger {},
 }
 
 /// What `nearest` looks for.
@@ -45,7 +50,7 @@ pub enum Query {
 pub enum Target {
     /// A tile that no bomb threatens.
     Safe,
-    /// Bricks that no bomb threatens, beside a safe tile.
+    /// Bricks that no bomb threatens, beside a safe tile: if it can be, one where a bomb stays put.
     Brick,
     /// A good bonus on a safe tile.
     Bonus,
@@ -59,6 +64,15 @@ pub enum Answer {
     BurnsIn(Option<u32>),
     Route(Option<Route>),
     CanEscape(bool),
+    Danger(Vec<Fire>),
+}
+
+#[derive(Serialize)]
+pub struct Fire {
+    x: i32,
+    y: i32,
+    from_ms: u32,
+    until_ms: u32,
 }
 
 #[derive(Serialize)]
@@ -73,12 +87,12 @@ pub struct Route {
 }
 
 impl Route {
-    fn along(way: Way) -> Self {
-        Self { button: way.first_step, length: way.length, x: None, y: None }
+    fn along(way: Way, search: &Search<'_>) -> Self {
+        Self { button: search.button(way), length: way.length, x: None, y: None }
     }
 
-    fn with_goal(way: Way) -> Self {
-        Self { x: Some(way.end.x), y: Some(way.end.y), ..Self::along(way) }
+    fn with_goal(way: Way, search: &Search<'_>) -> Self {
+        Self { x: Some(way.end.x), y: Some(way.end.y), ..Self::along(way, search) }
     }
 }
 
@@ -97,10 +111,23 @@ impl Query {
             }
             Self::Path { x, y } => {
                 let goal = tile_at(x, y);
-                Answer::Route(search.find(cost, |way| (way.end == goal).then_some(way)).map(Route::along))
+                let way = search.find(cost, |way| (way.end == goal).then_some(way));
+                Answer::Route(way.map(|way| Route::along(way, &search)))
             }
-            Self::Nearest { what } => Answer::Route(what.nearest(game, search, cost).map(Route::with_goal)),
+            Self::Nearest { what } => {
+                Answer::Route(what.nearest(game, search, cost).map(|way| Route::with_goal(way, &search)))
+            }
             Self::CanEscape {} => Answer::CanEscape(nearest_safe(&search, cost).is_some()),
+            Self::Danger {} => {
+                cost.add((game.field.squares.width() * game.field.squares.height()) as usize / 16);
+                let fire = |(Cell { x, y }, ticks): (_, Range<Tick>)| Fire {
+                    x,
+                    y,
+                    from_ms: ticks.start * TICK_MS,
+                    until_ms: ticks.end * TICK_MS,
+                };
+                Answer::Danger(forecast.fires().map(fire).collect())
+            }
         }
     }
 }
@@ -128,11 +155,14 @@ fn nearest_brick(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
         search.field.squares.get(cell).is_some_and(|square| square.surface == Surface::Bricks)
             && search.forecast.fire(cell).is_none()
     };
-    search.find(cost, |way| one_step_on(way, is_target).filter(|_| search.ends_safely(way)))
+    let beside = |way| one_step_on(way, is_target).filter(|_| search.ends_safely(way));
+    let keeps_bombs = |way: Way| !search.field.surface(way.end).moves_bombs();
+    let best = search.find(cost, |way| beside(way).filter(|_| keeps_bombs(way)));
+    best.or_else(|| search.field.has_terrain.then(|| search.find(cost, beside))?)
 }
 
 fn nearest_bonus(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
-    let is_good = |cell: Cell| search.field.squares[cell].open_bonus().is_some_and(|it| !it.is_curse());
+    let is_good = |cell: Cell| search.field.squares[cell].open_bonus().is_some_and(Bonus::is_good);
     let is_spared = |cell: Cell| search.forecast.fire(cell).is_none_or(|fire| fire.start == 0);
     search.find(cost, |way| Some(way).filter(|_| is_good(way.end) && is_spared(way.end)))
 }

@@ -3,9 +3,8 @@
 use cabinet_sdk::Seat;
 use cabinet_sdk::grid::Cell;
 
-use crate::Bomberman;
-use crate::field::Surface;
 use crate::forecast::Forecast;
+use crate::{Bomberman, Event};
 
 /// An enemy this many tiles away is no threat to a newcomer.
 const FAR: u32 = 8;
@@ -24,12 +23,28 @@ impl Bomberman {
         self.all_ground().max_by_key(merit)
     }
 
+    /// Brings the dead back where they died, or else at their start.
+    pub(crate) fn resurrect(&mut self, events: &mut Vec<Event>) {
+        for index in 0..self.bombers.len() {
+            let bomber = &self.bombers[index];
+            let wanted =
+                if self.field.surface(bomber.cell()).is_floor() { bomber.cell() } else { bomber.start };
+            if !bomber.is_alive()
+                && !bomber.has_left
+                && let Some(cell) = self.ground_nearest(wanted)
+            {
+                events.push(Event::Respawn { seat: bomber.seat });
+                self.bombers[index].resurrect(cell, &self.rules);
+            }
+        }
+    }
+
     pub(crate) fn ground_nearest(&self, wanted: Cell) -> Option<Cell> {
         self.all_ground().min_by_key(|&cell| steps(wanted, cell))
     }
 
     fn all_ground(&self) -> impl Iterator<Item = Cell> {
-        self.field.squares.cells().filter(|&cell| self.field.squares[cell].surface == Surface::Ground)
+        self.field.squares.cells().filter(|&cell| self.field.surface(cell).is_floor())
     }
 }
 

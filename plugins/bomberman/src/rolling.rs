@@ -4,9 +4,10 @@ use cabinet_sdk::Rng;
 use cabinet_sdk::grid::{Cell, Direction, Grid};
 
 use crate::arena::Arena;
-use crate::field::{Square, Surface};
-use crate::tile::any_bonus;
-use crate::{MAX_SEATS, Rules};
+use crate::field::Square;
+use crate::surface::Surface;
+use crate::tile::{Prize, any_bonus};
+use crate::{MAX_SEATS, Rules, deal};
 
 /// The share of bricks that hid a bonus in the original game.
 const USUAL_BONUS_CHANCE: f64 = 8.0 / 27.0;
@@ -14,16 +15,25 @@ const USUAL_BONUS_CHANCE: f64 = 8.0 / 27.0;
 pub fn roll(arena: &Arena, rules: &Rules, rng: &mut Rng) -> Grid<Square> {
     let (tiles, width, height) = (&arena.tiles, arena.tiles.width(), arena.tiles.height());
     let mut surfaces = Grid::from_fn(width, height, |cell| tiles[cell].cover.roll(rng));
-    for &start in &arena.starts {
-        surfaces[start] = Surface::Ground;
-    }
+    arena.starts.iter().for_each(|&start| clear(&mut surfaces[start]));
     for &start in arena.starts.iter().take(MAX_SEATS.into()) {
         let surroundings = Surroundings { arena, surfaces: &surfaces, start, power: rules.power as usize };
         for cell in surroundings.room_to_hide(rng) {
-            surfaces[cell] = Surface::Ground;
+            clear(&mut surfaces[cell]);
         }
     }
-    Grid::from_fn(width, height, |cell| tiles[cell].roll_on(surfaces[cell], rules, rng))
+    let is_dealt = |cell| tiles[cell].prize == Prize::Dealt && surfaces[cell] == Surface::Bricks;
+    let mut dealt = deal::spread(tiles.cells().filter(|&cell| is_dealt(cell)).count(), rng).into_iter();
+    Grid::from_fn(width, height, |cell| match is_dealt(cell) {
+        true => Square::new(Surface::Bricks, dealt.next().flatten()),
+        false => tiles[cell].roll_on(surfaces[cell], rules, rng),
+    })
+}
+
+fn clear(surface: &mut Surface) {
+    if *surface == Surface::Bricks {
+        *surface = Surface::Ground;
+    }
 }
 
 /// Puts a guess under every brick. It ignores the arena's letters, which would give fixed bonuses away.
@@ -63,14 +73,14 @@ impl Surroundings<'_> {
     /// The tiles that a blast at the start could reach in one direction.
     fn arm(&self, direction: Direction) -> Vec<Cell> {
         let line = std::iter::successors(Some(self.start), |cell| Some(cell.step(direction)));
-        line.skip(1).take(self.power).take_while(|&cell| self.may_be_ground(cell)).collect()
+        line.skip(1).take(self.power).take_while(|&cell| self.may_be_floor(cell)).collect()
     }
 
     /// Each way that follows an arm, and the tile where it then steps out of the blast.
     fn ways_out<'a>(&'a self, arm: &'a [Cell]) -> impl Iterator<Item = (&'a [Cell], Cell)> {
         (0..arm.len()).flat_map(move |last| {
             let neighbours = Direction::ALL.into_iter().map(move |direction| arm[last].step(direction));
-            let hideouts = neighbours.filter(|&cell| self.may_be_ground(cell) && !self.is_in_blast(cell));
+            let hideouts = neighbours.filter(|&cell| self.may_be_floor(cell) && !self.is_in_blast(cell));
             hideouts.map(move |hideout| (&arm[..=last], hideout))
         })
     }
@@ -80,8 +90,8 @@ impl Surroundings<'_> {
         across.min(down) == 0 && across.max(down) as usize <= self.power
     }
 
-    fn may_be_ground(&self, cell: Cell) -> bool {
-        self.surfaces.get(cell) == Some(&Surface::Ground)
+    fn may_be_floor(&self, cell: Cell) -> bool {
+        self.surfaces.get(cell).is_some_and(|surface| surface.is_floor())
             || self.arena.tiles.get(cell).is_some_and(|tile| tile.cover.may_be(Surface::Ground))
     }
 }

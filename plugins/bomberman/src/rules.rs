@@ -50,6 +50,33 @@ pub struct Rules {
     pub friendly_fire: bool,
     /// Whether only the time limit or a mod ends a round, however few are left.
     pub open_ended: bool,
+    /// How long play goes on past the time limit, for a mod to bring the round to an end.
+    #[schemars(range(min = 0, max = 86_400))]
+    pub overtime_seconds: u32,
+    /// How much longer the last player has to live to win.
+    #[schemars(range(min = 0, max = 60_000))]
+    pub outlive_ms: u32,
+    /// The time from a flame's touching a bomb to its blast.
+    #[schemars(range(min = 0, max = MAX_FUSE_MS))]
+    pub chain_ms: u32,
+    /// The speed of a kicked bomb, in tiles a second; 0 for the kicker's own.
+    #[schemars(range(min = 0, max = MAX_SPEED))]
+    pub kick_speed: u32,
+    /// Bonuses make nobody faster than this.
+    #[schemars(range(min = 1, max = MAX_SPEED))]
+    pub max_speed: u32,
+    /// Bonuses give nobody more bombs than this.
+    #[schemars(range(min = 0, max = MAX_BOMBS))]
+    pub max_bombs: u32,
+    /// Bonuses give nobody longer flames than this.
+    #[schemars(range(min = 1, max = MAX_POWER))]
+    pub max_power: u32,
+    /// Whether a player can have more than one shield.
+    pub shields_add_up: bool,
+    /// Whether an open bonus stops the flame that destroys it.
+    pub bonuses_stop_flames: bool,
+    /// Whether any bonus ends a curse.
+    pub bonuses_cure: bool,
 }
 
 impl Default for Rules {
@@ -66,6 +93,16 @@ impl Default for Rules {
             shuffle_starts: false,
             friendly_fire: true,
             open_ended: false,
+            overtime_seconds: 0,
+            outlive_ms: 0,
+            chain_ms: 0,
+            kick_speed: 0,
+            max_speed: MAX_SPEED,
+            max_bombs: MAX_BOMBS,
+            max_power: MAX_POWER,
+            shields_add_up: true,
+            bonuses_stop_flames: true,
+            bonuses_cure: false,
         }
     }
 }
@@ -73,6 +110,10 @@ impl Default for Rules {
 impl Rules {
     pub(crate) fn round_ticks(&self) -> Tick {
         self.round_seconds * TICKS_PER_SECOND
+    }
+
+    pub(crate) fn last_tick(&self) -> Tick {
+        (self.round_seconds + self.overtime_seconds) * TICKS_PER_SECOND
     }
 
     pub(crate) fn fuse_ticks(&self) -> Tick {

@@ -5,17 +5,19 @@ use std::collections::VecDeque;
 use cabinet_sdk::Cost;
 use cabinet_sdk::grid::{Cell, Direction, Grid};
 
-use crate::Bonus;
 use crate::bomber::Bomber;
 use crate::field::Field;
 use crate::forecast::Forecast;
 use crate::position::{HALF_TILE, TILE};
 use crate::rules::Tick;
+use crate::steering::opposite;
 
 /// Ticks to spare when leaving a tile that is about to burn, since a bot turns only when it thinks.
 pub const MARGIN: Tick = 5;
 /// What a bot pays for each tile searched.
 const TILE_COST: usize = 4;
+/// This far past the middle of a tile, a skid is about to leave it.
+const BRAKING_POINT: i32 = TILE / 5;
 
 /// A way to a tile.
 #[derive(Clone, Copy)]
@@ -24,8 +26,9 @@ pub struct Way {
     /// Absent when the walker is there already.
     pub first_step: Option<Direction>,
     pub length: u32,
-    /// The ticks until the walker has left its own tile.
-    head_start: Tick,
+    /// The ticks until the walker has reached the end, at the least and at the most.
+    earliest: Tick,
+    latest: Tick,
 }
 
 impl Way {
@@ -37,6 +40,7 @@ impl Way {
 }
 
 /// A breadth-first search for a walker who never stops to wait.
+#[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub field: &'a Field,
     pub forecast: &'a Forecast,
@@ -45,14 +49,14 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// What `goal` makes of the shortest way that it accepts. It crosses a curse only if it must.
+    /// What `goal` makes of the shortest way that it accepts. It crosses a bad bonus only if it must.
     pub fn find(&self, cost: &mut Cost, goal: impl Fn(Way) -> Option<Way>) -> Option<Way> {
         let (squares, end) = (&self.field.squares, self.walker.cell());
         let mut seen = Grid::filled(squares.width(), squares.height(), false);
         cost.add((squares.width() * squares.height()) as usize / 16);
         seen[end] = true;
         let mut clean = VecDeque::with_capacity(32);
-        clean.push_back(Way { end, first_step: None, length: 0, head_start: 0 });
+        clean.push_back(Way { end, first_step: None, length: 0, earliest: 0, latest: 0 });
         let mut cursed = VecDeque::new();
 
         while let Some(way) = clean.pop_front().or_else(|| cursed.pop_front()) {
@@ -67,7 +71,8 @@ impl Search<'_> {
                 };
                 let Some(longer) = self.step(way, direction) else { continue };
                 seen[cell] = true;
-                let queue = if square.bonus.is_some_and(Bonus::is_curse) { &mut cursed } else { &mut clean };
+                let is_unwelcome = square.bonus.is_some_and(|bonus| !bonus.is_good());
+                let queue = if is_unwelcome { &mut cursed } else { &mut clean };
                 queue.push_back(longer);
             }
         }
@@ -76,18 +81,30 @@ impl Search<'_> {
 
     /// Whether the walker could stay at the end of a way for good.
     pub fn ends_safely(&self, way: Way) -> bool {
-        self.forecast.fire(way.end).is_none_or(|fire| fire.end <= self.earliest_arrival(way))
+        self.forecast.fire(way.end).is_none_or(|fire| fire.end <= way.earliest)
     }
 
     /// One more step, unless the walker would meet a flame by taking it.
     fn step(&self, way: Way, direction: Direction) -> Option<Way> {
-        let mut longer = way.then(direction);
+        let (mut longer, speed) = (way.then(direction), self.field.speed_on(way.end, self.walker));
         if way.length == 0 {
-            let to_border = HALF_TILE - self.walker.position.past_centre(direction);
-            longer.head_start = self.walker.speed().ticks_to_pass(to_border);
+            let to_border = speed.ticks_to_pass(HALF_TILE - self.walker.position.past_centre(direction));
+            (longer.earliest, longer.latest) = (to_border, to_border);
+        } else {
+            // Cutting a corner crosses a tile in half the time.
+            longer.earliest += (HALF_TILE / speed.0) as Tick;
+            longer.latest += speed.ticks_to_pass(TILE - 1);
         }
-        let leaves_in_time = self.is_clear(way, self.latest_arrival(longer));
-        (leaves_in_time && self.is_clear(longer, self.latest_arrival(longer))).then_some(longer)
+        (self.is_clear(way, longer.latest) && self.is_clear(longer, longer.latest)).then_some(longer)
+    }
+
+    /// The button that starts a way. At its end there is none, unless the walker has to brake on ice.
+    pub fn button(&self, way: Way) -> Option<Direction> {
+        let walker = self.walker;
+        let is_leaving = self.field.will_skid(walker)
+            && walker.position.past_centre(walker.facing) > BRAKING_POINT
+            && !self.field.blocks(walker.cell().step(walker.facing));
+        way.first_step.or(is_leaving.then(|| opposite(walker.facing))).map(|step| walker.mirrored(step))
     }
 
     /// Whether the end of a way is free of flames from the walker's arrival until this tick.
@@ -96,14 +113,5 @@ impl Search<'_> {
         // Whoever lives in a flame has a shield up, and may as well walk out.
         let is_shielded = way.length == 0 && fire.start == 0;
         is_shielded || until + self.margin <= fire.start || self.ends_safely(way)
-    }
-
-    /// Cutting a corner crosses a tile in half the time.
-    fn earliest_arrival(&self, way: Way) -> Tick {
-        way.head_start + way.length.saturating_sub(1) * (HALF_TILE / self.walker.speed().0) as Tick
-    }
-
-    fn latest_arrival(&self, way: Way) -> Tick {
-        way.head_start + way.length.saturating_sub(1) * self.walker.speed().ticks_to_pass(TILE - 1)
     }
 }

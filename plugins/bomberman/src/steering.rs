@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 const DIRECTION_BUTTONS: Buttons = Buttons(0b1111);
 
 /// The order in which a player pressed the directions, and the one that they are going in.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Steering {
     held: Buttons,
     changes: u32,
@@ -64,6 +64,10 @@ impl Steering {
         let held = Direction::ALL.into_iter().zip(self.pressed_at).filter(|&(way, at)| at > 0 && counts(way));
         held.rev().max_by_key(|&(_, at)| at).map(|(way, _)| way)
     }
+}
+
+pub fn opposite(direction: Direction) -> Direction {
+    Direction::ALL[direction as usize ^ 1]
 }
 
 pub fn is_across(one: Direction, other: Direction) -> bool {

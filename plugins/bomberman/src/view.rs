@@ -1,11 +1,12 @@
 //! What scripts see: everything but the hidden bonuses and the generator.
 
 use cabinet_sdk::Seat;
-use cabinet_sdk::grid::Cell;
+use cabinet_sdk::grid::Direction;
 use serde::Serialize;
 
+use crate::bomb::{Bomb, Motion};
 use crate::bomber::Bomber;
-use crate::field::{Bomb, Square, Surface};
+use crate::field::Square;
 use crate::rules::{TICK_MS, Tick};
 use crate::{Bomberman, Bonus};
 
@@ -17,7 +18,7 @@ pub struct View {
     me: Option<PlayerView>,
     players: Vec<PlayerView>,
     bombs: Vec<BombView>,
-    flames: Vec<Cell>,
+    flames: Vec<FlameView>,
     bonuses: Vec<BonusView>,
     tiles: Vec<String>,
 }
@@ -35,6 +36,10 @@ struct PlayerView {
     speed: f64,
     shields: u32,
     kick: bool,
+    throw: bool,
+    facing: Direction,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skid: Option<Direction>,
     #[serde(skip_serializing_if = "Option::is_none")]
     curse: Option<Bonus>,
 }
@@ -47,6 +52,19 @@ struct BombView {
     owner: Option<Seat>,
     power: u32,
     fuse_ms: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    motion: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    direction: Option<Direction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct FlameView {
+    x: i32,
+    y: i32,
+    remaining_ms: u32,
 }
 
 #[derive(Serialize)]
@@ -63,14 +81,14 @@ impl View {
         for (y, row) in (0..).zip(squares.rows()) {
             for (x, square) in (0..).zip(row) {
                 if square.is_burning(game.tick) {
-                    flames.push(Cell { x, y });
+                    flames.push(FlameView { x, y, remaining_ms: (square.burns_until - game.tick) * TICK_MS });
                 }
                 if let Some(kind) = square.open_bonus() {
                     bonuses.push(BonusView { x, y, kind });
                 }
             }
         }
-        let player = |bomber: &Bomber| PlayerView::new(bomber, game.teams.number(bomber.seat));
+        let player = |bomber: &Bomber| PlayerView::new(bomber, game);
         Self {
             width: squares.width(),
             height: squares.height(),
@@ -85,28 +103,46 @@ impl View {
 }
 
 impl PlayerView {
-    fn new(bomber: &Bomber, team: Option<u8>) -> Self {
-        let &Bomber { seat, bombs, power, shields, kick, curse, .. } = bomber;
+    fn new(bomber: &Bomber, game: &Bomberman) -> Self {
+        let &Bomber { seat, bombs, power, shields, kick, throw, facing, curse, .. } = bomber;
+        let (team, skid) = (game.teams.number(seat), game.field.will_skid(bomber).then_some(facing));
         let ((x, y), speed) = (bomber.position.in_tiles(), bomber.speed().tiles_a_second());
-        Self { seat, team, x, y, alive: bomber.is_alive(), bombs, power, speed, shields, kick, curse }
+        Self {
+            seat,
+            team,
+            x,
+            y,
+            alive: bomber.is_alive(),
+            bombs,
+            power,
+            speed,
+            shields,
+            kick,
+            throw,
+            facing,
+            skid,
+            curse,
+        }
     }
 }
 
 impl BombView {
     fn new(bomb: &Bomb, now: Tick) -> Self {
         let (x, y) = bomb.position.in_tiles();
-        Self { x, y, owner: bomb.owner, power: bomb.power, fuse_ms: (bomb.explodes_at - now) * TICK_MS }
+        let (motion, course) = match bomb.motion {
+            Motion::Resting | Motion::Landed => (None, None),
+            Motion::Sliding(direction, speed) => (Some("sliding"), Some((direction, speed))),
+            Motion::Thrown(hop) => (Some("thrown"), Some((hop.direction, hop.speed))),
+            Motion::Loaded => (Some("loaded"), None),
+            Motion::Launched => (Some("launched"), None),
+        };
+        let (direction, speed) = course.map(|(direction, speed)| (direction, speed.tiles_a_second())).unzip();
+        let fuse_ms = bomb.explodes_at.saturating_sub(now) * TICK_MS;
+        Self { x, y, owner: bomb.owner, power: bomb.power, fuse_ms, motion, direction, speed }
     }
 }
 
 fn spelled(row: &[Square]) -> String {
-    String::from_utf8(row.iter().map(symbol).collect()).expect("the symbols are ASCII")
-}
-
-fn symbol(square: &Square) -> u8 {
-    match square.surface {
-        Surface::Ground => b'.',
-        Surface::Wall => b'#',
-        Surface::Bricks => b'+',
-    }
+    String::from_utf8(row.iter().map(|square| square.surface.symbol()).collect())
+        .expect("the symbols are ASCII")
 }

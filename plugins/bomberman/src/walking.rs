@@ -1,57 +1,114 @@
-//! A player's step: along a lane, round a corner, or into a bomb.
+//! A player's step: along a lane, round a corner, over ice, into a bomb or down a hole.
 
 use cabinet_sdk::Buttons;
 use cabinet_sdk::grid::{Cell, Direction};
 
-use crate::field::{Bomb, Field, Slide};
-use crate::position::{Position, TILE};
+use crate::bomb::Bomb;
+use crate::bomber::{Bomber, Gait};
+use crate::field::Field;
+use crate::position::{Position, Speed, TILE};
 use crate::rules::Tick;
 use crate::steering::is_across;
+use crate::surface::Surface;
 use crate::{Bomberman, Event};
 
 /// Before this revision only the newest direction counted, and a player could stick at a corner.
 const ROUNDS_CORNERS_FROM: u32 = 2;
 /// This far from the middle of a lane, a player's body reaches into the next.
 const OVERLAP: i32 = TILE / 10;
+/// What ice adds to a walk, and so the speed of a skid.
+const ICE_SPEED: Speed = Speed::whole(2);
 
 impl Bomberman {
     pub(crate) fn walk(&mut self, index: usize, held: Buttons, events: &mut Vec<Event>) {
         let (bomber, field) = (&mut self.bombers[index], &self.field);
-        bomber.walking = false;
-        let Some(mut direction) = bomber.steering.steer(held) else { return };
-        let (from, stride, kicks) = (bomber.position, bomber.speed().0, bomber.kick);
+        let Some(mut direction) = bomber.steering.steer(held).map(|way| bomber.mirrored(way)) else {
+            if field.will_skid(bomber) {
+                return self.skid(index, events);
+            }
+            bomber.gait = Gait::Standing;
+            return;
+        };
+        let (from, kicks) = (bomber.position, bomber.kick);
         if self.revision >= ROUNDS_CORNERS_FROM {
-            let is_open = |way| {
-                let ahead = from.cell.step(way);
-                field.is_free(ahead) || (kicks && field.has_bomb(ahead) && field.is_free(ahead.step(way)))
-            };
-            direction = bomber.steering.take_turn(is_open).unwrap_or(direction);
+            direction = choose_turn(bomber, field).unwrap_or(direction);
             if !from.is_centred() && !field.is_free(from.cell.step(direction)) {
                 direction = way_round_corner(field, from, direction, self.tick).unwrap_or(direction);
             }
         }
-        let to_centre = (-from.past_centre(direction)).max(0);
-        let bumps = stride > to_centre && !field.is_free(from.cell.step(direction));
-
         bomber.facing = direction;
-        if !(bumps && from.is_centred()) {
-            bomber.position.pull_to_lane(direction, stride);
-            bomber.position.advance(direction, if bumps { to_centre } else { stride });
-            bomber.walking = bomber.position != from;
-        }
+        let bumps = stride(bomber, field, field.speed_on(from.cell, bomber), Gait::Walking);
         if bumps && kicks {
             self.kick(index, direction, events);
         }
     }
 
     #[cold]
+    fn skid(&mut self, index: usize, events: &mut Vec<Event>) {
+        let bomber = &mut self.bombers[index];
+        let was_walking = bomber.gait == Gait::Walking;
+        stride(bomber, &self.field, ICE_SPEED, Gait::Skidding);
+        if was_walking && bomber.gait == Gait::Skidding {
+            events.push(Event::Skid { seat: bomber.seat });
+        }
+    }
+
+    #[cold]
     fn kick(&mut self, index: usize, direction: Direction, events: &mut Vec<Event>) {
         let kicker = &self.bombers[index];
-        let slide = Slide { direction, speed: kicker.speed() };
-        if self.field.kick(kicker.cell().step(direction), slide, &self.bombers) {
+        let speed =
+            if self.rules.kick_speed > 0 { Speed::new(self.rules.kick_speed.into()) } else { kicker.speed() };
+        if self.field.kick(kicker.cell().step(direction), direction, speed, &self.bombers) {
             events.push(Event::Kick { seat: kicker.seat });
         }
     }
+
+    pub(crate) fn fall_if_over_hole(&mut self, index: usize, events: &mut Vec<Event>) {
+        let bomber = &mut self.bombers[index];
+        if self.field.surface(bomber.cell()) == Surface::Hole {
+            bomber.die(self.tick);
+            bomber.gait = Gait::Falling;
+            events.extend([Event::Fall { seat: bomber.seat }, Event::Death { seat: bomber.seat, by: None }]);
+        }
+    }
+}
+
+impl Field {
+    pub fn speed_on(&self, cell: Cell, bomber: &Bomber) -> Speed {
+        if self.is_icy(cell) { bomber.speed().plus(ICE_SPEED) } else { bomber.speed() }
+    }
+
+    /// Whether a player who holds no direction goes on all the same.
+    pub fn will_skid(&self, bomber: &Bomber) -> bool {
+        self.is_icy(bomber.cell()) && matches!(bomber.gait, Gait::Walking | Gait::Skidding)
+    }
+}
+
+/// Moves a player the way that they face, and says whether they ran into something.
+#[inline]
+fn stride(bomber: &mut Bomber, field: &Field, Speed(length): Speed, gait: Gait) -> bool {
+    let (from, direction) = (bomber.position, bomber.facing);
+    let to_centre = (-from.past_centre(direction)).max(0);
+    let bumps = length > to_centre && field.blocks(from.cell.step(direction));
+    if !(bumps && from.is_centred()) {
+        bomber.position.pull_to_lane(direction, length);
+        bomber.position.advance(direction, if bumps { to_centre } else { length });
+    }
+    bomber.gait = if bomber.position == from { Gait::Standing } else { gait };
+    bumps
+}
+
+/// Which of two held directions to take. A hole is no opening.
+#[inline]
+fn choose_turn(bomber: &mut Bomber, field: &Field) -> Option<Direction> {
+    let mut steering = bomber.steering;
+    let turn = steering.take_turn(|button| {
+        let (way, cell) = (bomber.mirrored(button), bomber.cell());
+        let ahead = cell.step(way);
+        field.is_free(ahead) || (bomber.kick && field.has_bomb(ahead) && !field.blocks(ahead.step(way)))
+    })?;
+    bomber.steering = steering;
+    Some(bomber.mirrored(turn))
 }
 
 /// The step aside that leads into an open lane which the player overlaps. A bomb has no corners,

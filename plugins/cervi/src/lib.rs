@@ -12,6 +12,7 @@ mod queries;
 mod rules;
 mod simulation;
 mod survival;
+mod territory;
 mod trail;
 mod view;
 mod worm;
@@ -146,7 +147,7 @@ impl Game for Cervi {
     }
 
     fn query(&self, seat: Seat, query: Query, cost: &mut Cost) -> Result<impl Serialize> {
-        query.answer(&self.worms[self.index_of(seat)?], &self.field, cost)
+        query.answer(&self.worms, self.index_of(seat)?, &self.field, cost)
     }
 
     fn imagine(&self, _seat: Seat, seed: u64) -> Self {

@@ -1,20 +1,25 @@
 //! Native help for bots, read from the bitfield.
 
+use std::ops::RangeInclusive;
+
 use cabinet_sdk::{Cost, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::field::{Cell, Field};
 use crate::survival::survival;
-use crate::worm::{Steer, Vector, Worm};
+use crate::territory::{Territory, territory};
+use crate::worm::{PAST_HEAD, Steer, Vector, Worm};
 
 const MAX_RAYS: usize = 360;
 /// Longer than the diagonal of any field.
 const MAX_RANGE: f64 = 6000.0;
 const MAX_TICKS: f64 = 10_000.0;
 const MAX_ROOM: f64 = 2_000_000.0;
-/// A worm's own head may cover anything nearer than this.
-const PAST_HEAD: u32 = 3;
+/// Half the side of a territory's squares. The field can't be asked about larger ones.
+const REACHES: RangeInclusive<f64> = 2.0..=28.0;
+/// Bounds the time of one query.
+const MAX_SQUARES: f64 = 100_000.0;
 
 /// A question about the field. A number past its limit counts as the limit.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -45,6 +50,11 @@ pub enum Query {
         /// Where to stop counting, up to 2000000; 10000 if absent.
         limit: Option<f64>,
     },
+    /// The `pixels` that each seat can reach before any other, and whether this one's lie `alone`.
+    Territory {
+        /// The side of the empty squares that are counted, from 4 to 56 pixels; 10 if absent.
+        grain: Option<f64>,
+    },
 }
 
 #[derive(Serialize)]
@@ -52,10 +62,18 @@ pub enum Query {
 pub(crate) enum Answer {
     Distances(Vec<f64>),
     Count(u32),
+    Territory(Territory),
 }
 
 impl Query {
-    pub(crate) fn answer(self, worm: &Worm, field: &Field, cost: &mut Cost) -> Result<Answer> {
+    pub(crate) fn answer(
+        self,
+        worms: &[Worm],
+        asker: usize,
+        field: &Field,
+        cost: &mut Cost,
+    ) -> Result<Answer> {
+        let worm = &worms[asker];
         match self {
             Self::Rays { angles, range } => {
                 ensure!(angles.len() <= MAX_RAYS, "rays takes at most {MAX_RAYS} angles");
@@ -82,6 +100,13 @@ impl Query {
                 let ahead = worm.head.position.moved(worm.head.heading, PAST_HEAD.into());
                 let start = if point.cell() == worm.head.cell { ahead } else { point };
                 Ok(Answer::Count(room(field, start.cell(), limit as u32, cost)))
+            }
+            Self::Territory { grain } => {
+                let (width, height) = field.size();
+                let finest = (f64::from(width * height) / MAX_SQUARES).sqrt();
+                let reach = amount("grain", grain.unwrap_or(10.0), MAX_RANGE)?.max(finest) / 2.0;
+                let grain = 2 * reach.ceil().clamp(*REACHES.start(), *REACHES.end()) as i32;
+                Ok(Answer::Territory(territory(worms, asker, field, grain, cost)))
             }
         }
     }

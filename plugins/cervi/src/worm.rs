@@ -11,6 +11,8 @@ use crate::field::Cell;
 /// A step is one millisecond.
 pub const STEPS_PER_TICK: u32 = 10;
 pub const SECONDS_PER_STEP: f64 = 0.001;
+/// A worm's own head may cover anything nearer than this.
+pub const PAST_HEAD: u32 = 3;
 /// The turning radius at a rotation speed of 1.
 const WIDEST_RADIUS: f64 = 150.0;
 

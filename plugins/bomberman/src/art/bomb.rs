@@ -9,15 +9,18 @@ const HOT: Color = Color::hex(0xe8352b);
 const SPARK: Color = Color::hex(0xffd23c);
 const ROPE: Color = Color::hex(0xf0dcae);
 
+/// Wider than a robot, so that a bomb shows while its owner still stands on it.
+pub fn paint_ring(swell: f32, heat: f32, canvas: &mut Canvas<'_>) {
+    let ring = oval((0.5, 0.76), 0.76 + 0.06 * swell, 0.38 + 0.03 * swell);
+    canvas.fill(&ring, SHADOW);
+    canvas.stroke(&ring, 0.04, SPARK.mix(HOT, heat).faded(0.9));
+}
+
 /// A bomb in its owner's band. `swell` and `heat` run from 0 to 1; a hot one has a short fuse.
 pub fn paint(band: Color, swell: f32, heat: f32, canvas: &mut Canvas<'_>) {
     let radius = 0.275 + 0.035 * swell;
     let center = Point::new(0.5, 0.86 - radius);
     let body = IRON.mix(HOT, heat * heat * (0.3 + 0.7 * swell));
-    // The ring is wider than a robot, so a bomb shows while its owner still stands on it.
-    let ring = oval((0.5, 0.76), 0.76 + 0.06 * swell, 0.38 + 0.03 * swell);
-    canvas.fill(&ring, SHADOW);
-    canvas.stroke(&ring, 0.04, SPARK.mix(HOT, heat).faded(0.9));
 
     let neck = center + (0.0, -radius - 0.02);
     let tip = neck + Point::new(0.17, -0.07) * (1.0 - 0.55 * heat) + (0.0, -0.04);

@@ -16,7 +16,10 @@ pub fn color(bonus: Bonus) -> Color {
         Bonus::Speed => Color::hex(0x3f7df0),
         Bonus::Kick => Color::hex(0xa6e85c),
         Bonus::Shield => Color::hex(0x2cc9b8),
-        Bonus::Slow | Bonus::Hyperactive | Bonus::Wet => WARNING,
+        Bonus::Throw => Color::hex(0xffa9d4),
+        Bonus::Resurrect => Color::hex(0xf4f1ff),
+        Bonus::Disguised => Color::hex(0x9a5cf0),
+        Bonus::Slow | Bonus::Hyperactive | Bonus::Wet | Bonus::Mirror | Bonus::TooFast => WARNING,
     }
 }
 
@@ -35,6 +38,11 @@ pub fn paint(bonus: Bonus, canvas: &mut Canvas<'_>) {
         Bonus::Slow => paint_snail(canvas),
         Bonus::Hyperactive => paint_frenzy(canvas),
         Bonus::Wet => paint_drop(canvas),
+        Bonus::Throw => paint_lob(canvas),
+        Bonus::Mirror => paint_two_ways(canvas),
+        Bonus::TooFast => paint_chevrons(canvas),
+        Bonus::Resurrect => paint_ghost(canvas),
+        Bonus::Disguised => paint_question(canvas),
     }
 }
 
@@ -138,4 +146,51 @@ fn paint_drop(canvas: &mut Canvas<'_>) {
     canvas.circle((0.5, 0.59), 0.2, water);
     canvas.fill(&Path::polygon([(0.5, 0.17), (0.675, 0.495), (0.325, 0.495)]), water);
     canvas.fill(&oval((0.42, 0.6), 0.07, 0.14), Color::WHITE);
+}
+
+/// A bomb at the end of its arc.
+fn paint_lob(canvas: &mut Canvas<'_>) {
+    for (x, y) in [(0.22, 0.76), (0.24, 0.6), (0.3, 0.45), (0.4, 0.34)] {
+        canvas.circle((x, y), 0.045, INK);
+    }
+    canvas.line((0.64, 0.42), (0.72, 0.25), 0.08, INK);
+    canvas.circle((0.64, 0.45), 0.17, INK);
+    canvas.circle((0.59, 0.4), 0.04, Color::WHITE);
+    canvas.fill(&star((0.74, 0.21), 5, 0.09, 0.045, 0.3), Color::hex(0xff5a1f));
+}
+
+fn paint_two_ways(canvas: &mut Canvas<'_>) {
+    for (y, side, color) in [(0.37, 1.0, YELLOW), (0.63, -1.0, Color::WHITE)] {
+        let at = |along: f32, across: f32| (0.5 + side * along, y + across);
+        canvas.line(at(-0.22, 0.0), at(0.1, 0.0), 0.09, color);
+        canvas.fill(&Path::polygon([at(0.29, 0.0), at(0.07, -0.14), at(0.07, 0.14)]), color);
+    }
+}
+
+fn paint_chevrons(canvas: &mut Canvas<'_>) {
+    for (x, color) in [(0.25, Color::hex(0xff8a3c)), (0.42, YELLOW), (0.59, Color::WHITE)] {
+        canvas.stroke(&Path::start((x, 0.32)).line_to((x + 0.17, 0.5)).line_to((x, 0.68)), 0.08, color);
+    }
+}
+
+fn paint_ghost(canvas: &mut Canvas<'_>) {
+    let dome = Path::start((0.29, 0.8)).line_to((0.29, 0.52)).curve_to((0.29, 0.31), (0.5, 0.31));
+    let sheet = dome.curve_to((0.71, 0.31), (0.71, 0.52)).line_to((0.71, 0.8));
+    let hem = [(0.6, 0.72), (0.5, 0.8), (0.4, 0.72)].into_iter().fold(sheet, Path::line_to);
+    outlined(&hem.close(), Color::hex(0xbfe3ff), canvas);
+    canvas.circle((0.42, 0.51), 0.04, INK);
+    canvas.circle((0.58, 0.51), 0.04, INK);
+    canvas.stroke(&oval((0.5, 0.2), 0.34, 0.1), 0.045, Color::hex(0xf0b400));
+}
+
+fn paint_question(canvas: &mut Canvas<'_>) {
+    let hook = Path::start((0.34, 0.37))
+        .curve_to((0.35, 0.22), (0.5, 0.22))
+        .curve_to((0.67, 0.22), (0.66, 0.36))
+        .curve_to((0.65, 0.44), (0.56, 0.48))
+        .curve_to((0.5, 0.51), (0.5, 0.58));
+    for (width, color) in [(0.16, INK), (0.1, Color::WHITE)] {
+        canvas.stroke(&hook, width, color);
+        canvas.circle((0.5, 0.76), 0.6 * width, color);
+    }
 }

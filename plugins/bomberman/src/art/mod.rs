@@ -4,6 +4,7 @@ pub mod bomb;
 pub mod flame;
 pub mod icon;
 pub mod robot;
+pub mod terrain;
 pub mod tile;
 
 use std::f32::consts::PI;

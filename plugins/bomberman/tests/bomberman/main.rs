@@ -4,7 +4,9 @@ mod arenas;
 mod blasts;
 mod bonuses;
 mod commands;
+mod granatier;
 mod queries;
+mod terrain;
 mod walking;
 
 use cabinet_bomberman::{Bomberman, Event};
@@ -21,7 +23,8 @@ fn seat(number: u16) -> Seat {
     Seat::new(number).unwrap()
 }
 
-/// An arena from rows split by `|`: `.` ground, `#` wall, `+` bricks, `?` either, a digit for a start,
+/// An arena from rows split by `|`: `.` ground, `#` wall, `+` bricks, `?` either, `_` hole, `~` ice,
+/// `@` mortar, `^V<>` arrows, a digit for a start,
 /// and a bonus letter, small on ground and capital under bricks. Seat 2 waits apart unless it is drawn.
 fn arena(diagram: &str) -> String {
     let width = diagram.split('|').next().unwrap().len();
@@ -32,6 +35,10 @@ fn arena(diagram: &str) -> String {
         '#' => "WN ".to_owned(),
         '+' => "BN ".to_owned(),
         '?' => "RN ".to_owned(),
+        '_' => "HN ".to_owned(),
+        '~' => "IN ".to_owned(),
+        '@' => "MN ".to_owned(),
+        '^' | 'V' | '<' | '>' => format!("{symbol}N "),
         'a'..='z' => format!("G{} ", symbol.to_ascii_uppercase()),
         'A'..='Z' => format!("B{symbol} "),
         _ => "GN ".to_owned(),
