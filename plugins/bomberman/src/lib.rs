@@ -200,12 +200,16 @@ impl Bomberman {
         self.living().filter(move |other| !self.teams.are_together(seat, other.seat))
     }
 
+    #[inline]
     fn is_over(&self) -> bool {
-        let has_outlived = || {
-            self.living().next().is_none() || self.tick >= self.last_death() + ticks(self.rules.outlive_ms)
-        };
-        let is_decided = || self.teams.is_decided(self.living().map(|bomber| bomber.seat)) && has_outlived();
-        self.tick >= self.rules.last_tick() || (!self.rules.open_ended && is_decided())
+        let is_decided = || self.teams.is_decided(self.living().map(|bomber| bomber.seat));
+        self.tick >= self.rules.last_tick() || (!self.rules.open_ended && is_decided() && self.has_outlived())
+    }
+
+    /// Whether those who are left, if any, have lived long enough after the last death.
+    #[cold]
+    fn has_outlived(&self) -> bool {
+        self.living().next().is_none() || self.tick >= self.last_death() + ticks(self.rules.outlive_ms)
     }
 
     fn last_death(&self) -> Tick {

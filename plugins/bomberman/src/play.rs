@@ -19,15 +19,17 @@ impl Bomberman {
         if is_anyone_cursed || held.iter().any(|held| held.holds(BOMB_BUTTON)) {
             self.for_each_living(|game, index| game.drop_bomb(index, held_by(index), events));
         }
-        self.for_each_living(|game, index| game.walk(index, held_by(index), events));
-        if self.field.has_terrain {
+        if is_anyone_cursed || self.field.has_terrain {
+            self.for_each_living(|game, index| game.walk::<false>(index, held_by(index), events));
             self.for_each_living(|game, index| game.fall_if_over_hole(index, events));
+        } else {
+            self.for_each_living(|game, index| game.walk::<true>(index, held_by(index), events));
         }
         let are_bombs_restless = self.field.bombs.iter().any(|bomb| self.field.is_restless(bomb, self.tick));
         if are_bombs_restless {
             self.move_bombs(events);
         }
-        if is_anyone_cursed || self.bombers.iter().any(|it| self.field.has_bonus(it.cell())) {
+        if is_anyone_cursed || self.living().any(|it| self.field.has_bonus(it.cell())) {
             self.for_each_living(|game, index| game.update_bonuses(index, events));
         }
         if are_bombs_restless {

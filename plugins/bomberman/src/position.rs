@@ -55,10 +55,6 @@ impl Position {
         Self { cell, dx: 0, dy: 0 }
     }
 
-    pub fn is_centred(self) -> bool {
-        (self.dx, self.dy) == (0, 0)
-    }
-
     /// `x` and `y` in tiles, kept off the borders so that rounding them always gives the cell.
     pub fn in_tiles(self) -> (f64, f64) {
         let tiles = |whole: i32, offset: i32| {
@@ -71,6 +67,12 @@ impl Position {
     pub fn past_centre(self, direction: Direction) -> i32 {
         let (x, y) = direction.offset();
         self.dx * x + self.dy * y
+    }
+
+    /// How far this is from the centre line that runs in this direction.
+    pub fn off_lane(self, direction: Direction) -> i32 {
+        let (x, y) = direction.offset();
+        (self.dx * y + self.dy * x).abs()
     }
 
     /// Moves by less than a tile.

@@ -34,16 +34,28 @@ impl Steering {
     pub fn steer(&mut self, held: Buttons) -> Option<Direction> {
         let held = held & DIRECTION_BUTTONS;
         if held != self.held {
-            (self.held, self.changes) = (held, self.changes + 1);
-            for (way, at) in Direction::ALL.into_iter().zip(&mut self.pressed_at) {
-                let since = if *at == 0 { self.changes } else { *at };
-                *at = if held.holds(way.button()) { since } else { 0 };
-            }
-            self.heading = self.newest(|_| true);
-            self.turn = self.heading.and_then(|heading| self.newest(|way| is_across(way, heading)));
-            self.turn_was_blocked = false;
+            self.change_to(held);
         }
         self.heading
+    }
+
+    fn change_to(&mut self, held: Buttons) {
+        (self.held, self.changes) = (held, self.changes + 1);
+        for (way, at) in Direction::ALL.into_iter().zip(&mut self.pressed_at) {
+            let since = if *at == 0 { self.changes } else { *at };
+            *at = if held.holds(way.button()) { since } else { 0 };
+        }
+        (self.heading, self.turn) = (Direction::ALL.get(held.0.trailing_zeros() as usize).copied(), None);
+        if held.0.count_ones() > 1 {
+            self.heading = self.newest(|_| true);
+            self.turn = self.heading.and_then(|heading| self.newest(|way| is_across(way, heading)));
+        }
+        self.turn_was_blocked = false;
+    }
+
+    /// Whether a direction across the heading is held too.
+    pub fn has_turn(&self) -> bool {
+        self.turn.is_some()
     }
 
     /// With two directions held, turns when the heading is blocked, and at each opening in a wall.

@@ -8,7 +8,7 @@ use crate::bomber::{Bomber, Gait};
 use crate::field::Field;
 use crate::position::{Position, Speed, TILE};
 use crate::rules::Tick;
-use crate::steering::is_across;
+use crate::steering::{Steering, is_across};
 use crate::surface::Surface;
 use crate::{Bomberman, Event};
 
@@ -20,25 +20,33 @@ const OVERLAP: i32 = TILE / 10;
 const ICE_SPEED: Speed = Speed::whole(2);
 
 impl Bomberman {
-    pub(crate) fn walk(&mut self, index: usize, held: Buttons, events: &mut Vec<Event>) {
+    /// `IS_PLAIN` says that there is no terrain and no curse, which spares most ticks the look for them.
+    pub(crate) fn walk<const IS_PLAIN: bool>(
+        &mut self,
+        index: usize,
+        held: Buttons,
+        events: &mut Vec<Event>,
+    ) {
         let (bomber, field) = (&mut self.bombers[index], &self.field);
-        let Some(mut direction) = bomber.steering.steer(held).map(|way| bomber.mirrored(way)) else {
-            if field.will_skid(bomber) {
+        let Some(mut direction) = bomber.steering.steer(held) else {
+            if !IS_PLAIN && field.will_skid(bomber) {
                 return self.skid(index, events);
             }
             bomber.gait = Gait::Standing;
             return;
         };
-        let (from, kicks) = (bomber.position, bomber.kick);
+        let (from, mut speed) = (bomber.position, bomber.full_speed);
+        if !IS_PLAIN {
+            (direction, speed) = (bomber.mirrored(direction), field.speed_on(from.cell, bomber));
+        }
         if self.revision >= ROUNDS_CORNERS_FROM {
             direction = choose_turn(bomber, field).unwrap_or(direction);
-            if !from.is_centred() && !field.is_free(from.cell.step(direction)) {
+            if from.off_lane(direction) > OVERLAP && !field.is_free(from.cell.step(direction)) {
                 direction = way_round_corner(field, from, direction, self.tick).unwrap_or(direction);
             }
         }
         bomber.facing = direction;
-        let bumps = stride(bomber, field, field.speed_on(from.cell, bomber), Gait::Walking);
-        if bumps && kicks {
+        if stride(bomber, field, speed, Gait::Walking) && bomber.kick {
             self.kick(index, direction, events);
         }
     }
@@ -85,23 +93,24 @@ impl Field {
 }
 
 /// Moves a player the way that they face, and says whether they ran into something.
-#[inline]
+#[inline(always)]
 fn stride(bomber: &mut Bomber, field: &Field, Speed(length): Speed, gait: Gait) -> bool {
     let (from, direction) = (bomber.position, bomber.facing);
     let to_centre = (-from.past_centre(direction)).max(0);
     let bumps = length > to_centre && field.blocks(from.cell.step(direction));
-    if !(bumps && from.is_centred()) {
+    let is_stuck = bumps && to_centre == 0 && from.off_lane(direction) == 0;
+    if !is_stuck {
         bomber.position.pull_to_lane(direction, length);
         bomber.position.advance(direction, if bumps { to_centre } else { length });
     }
-    bomber.gait = if bomber.position == from { Gait::Standing } else { gait };
+    bomber.gait = if is_stuck { Gait::Standing } else { gait };
     bumps
 }
 
 /// Which of two held directions to take. A hole is no opening.
 #[inline]
 fn choose_turn(bomber: &mut Bomber, field: &Field) -> Option<Direction> {
-    let mut steering = bomber.steering;
+    let mut steering = Some(bomber.steering).filter(Steering::has_turn)?;
     let turn = steering.take_turn(|button| {
         let (way, cell) = (bomber.mirrored(button), bomber.cell());
         let ahead = cell.step(way);
@@ -113,6 +122,7 @@ fn choose_turn(bomber: &mut Bomber, field: &Field) -> Option<Direction> {
 
 /// The step aside that leads into an open lane which the player overlaps. A bomb has no corners,
 /// and nobody is led out of shelter.
+#[cold]
 fn way_round_corner(field: &Field, from: Position, blocked: Direction, now: Tick) -> Option<Direction> {
     let aside =
         Direction::ALL.into_iter().find(|&way| is_across(way, blocked) && from.past_centre(way) > OVERLAP)?;

@@ -94,7 +94,7 @@ impl Field {
 
     /// Whether nothing is set within `reach` of a cell along either axis. The reach is at most 28.
     pub fn is_clear_around(&self, center: Cell, reach: i32) -> bool {
-        let (Some(first), Some(last)) =
+        let (Some(first), Some(_)) =
             (self.bit(center.offset(-reach, -reach)), self.bit(center.offset(reach, reach)))
         else {
             return false;
@@ -104,7 +104,8 @@ impl Field {
                 .first_chunk()
                 .map_or(u64::MAX, |eight| u64::from_le_bytes(*eight) >> (bit % 8))
         };
-        let rows = (first..=last).step_by(self.width as usize).fold(0, |rows, bit| rows | row_from(bit));
+        let rows =
+            (0..2 * reach + 1).fold(0, |rows, row| rows | row_from(first + (row * self.width) as usize));
         rows.trailing_zeros() > 2 * reach as u32
     }
 

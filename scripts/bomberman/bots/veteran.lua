@@ -1,16 +1,21 @@
 -- Digs fast, gathers bonuses, then hunts: it hems rivals in with bombs and keeps its own way out.
 
+local grid = require "grid"
 local game = game --[[@as bomberman.Game]]
 
 local STEPS = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
 local DIRECTIONS = { "up", "down", "left", "right" }
+
+local OPPOSITE = { up = "down", down = "up", left = "right", right = "left" }
 
 local BONUS_RANGE = 12 -- the longest walk to a bonus
 local HUNT_RANGE = 4 -- a rival this near matters more than bricks
 local STRIKE_RANGE = 3 -- a rival this near is worth a bomb, even out of its line
 local RETREAT_RANGE = 6
 local BRICK_COST = 10 -- the steps that blasting a brick is worth
+local TUNNEL_COST = 150 -- the most steps that it weighs, bricks included
 local WELL_ARMED = 4 -- with this many bombs and this much power in all, it stops digging
+local LATE = 0.2 -- the share of the round after which it digs only towards an enemy
 local PANIC_MS = 600 -- with less time than this, any shelter will do
 local SPARE_MS = 1100 -- it works on a threatened tile until the blast is this near, at 4 tiles a second
 
@@ -23,8 +28,13 @@ end
 ---@param view bomberman.View
 local function is_ground(view, x, y)
   local row = view.tiles[y + 1]
-  return row ~= nil and x >= 0 and row:sub(x + 1, x + 1) == "."
+  return row ~= nil and x >= 0 and row:sub(x + 1, x + 1):find("[^#+o]") ~= nil
 end
+
+--- Turns a direction into its button, or back.
+---@param view bomberman.View
+---@param button string?
+local function mirrored(view, button) return view.me.curse == "mirror" and OPPOSITE[button] or button end
 
 ---@param view bomberman.View
 local function bombs_left(view)
@@ -74,7 +84,7 @@ local function retreat(view, rival, is_dropping)
       if is_ours and is_ground(view, x, y) and not seen[y * view.width + x] and not has_bomb(view, x, y) then
         seen[y * view.width + x] = true
         local button, burns_in = way.button or direction, game.burns_in { x = x, y = y }
-        if not burns_in and not (is_dropping and in_reach(view, x, y)) then return button end
+        if not burns_in and not (is_dropping and in_reach(view, x, y)) then return mirrored(view, button) end
         if not burns_in or burns_in > (length + 1) * 1000 / view.me.speed then
           table.insert(ways, { x = x, y = y, length = length, button = button })
         end
@@ -106,51 +116,69 @@ local function flee()
   return shelter and shelter.button
 end
 
---- The button, unless it leads to a tile that is about to burn.
+--- The tile that a button leads to.
+---@param view bomberman.View
+---@param button bomberman.Direction
+local function ahead(view, button)
+  local step, x, y = STEPS[mirrored(view, button)], tile_of(view.me)
+  return x + step[1], y + step[2]
+end
+
+--- The button, unless it leads to a hole or to a tile that is about to burn.
 ---@param view bomberman.View
 ---@param button bomberman.Direction?
 ---@param spare_ms number
 local function careful(view, button, spare_ms)
   if not button then return nil end
-  local x, y = tile_of(view.me)
-  local burns_in = game.burns_in { x = x + STEPS[button][1], y = y + STEPS[button][2] }
-  if not burns_in or burns_in > spare_ms then return button end
+  local x, y = ahead(view, button)
+  local burns_in = game.burns_in { x = x, y = y }
+  if is_ground(view, x, y) and (not burns_in or burns_in > spare_ms) then return button end
 end
 
---- The first step of the quickest way onto the hill of the mod `hill`, through bricks if need be.
+--- The first step of the quickest way to within a tile of a goal, through bricks if need be.
 ---@param view bomberman.View
----@param hill cabinet.SeenMark
+---@param goal {x: number, y: number}
 ---@return bomberman.Direction?
-local function way_to_hill(view, hill)
+local function way_to(view, goal)
   local start_x, start_y = tile_of(view.me)
   local by_cost, dearest = { [0] = { { x = start_x, y = start_y } } }, 0
   local seen = { [start_y * view.width + start_x] = true }
   for cost = 0, math.maxinteger do
     for _, way in ipairs(by_cost[cost] or {}) do
-      if math.max(math.abs(way.x - hill.x), math.abs(way.y - hill.y)) <= 1 then return way.button end
+      if math.max(math.abs(way.x - goal.x), math.abs(way.y - goal.y)) <= 1 then return mirrored(view, way.button) end
       for _, direction in ipairs(DIRECTIONS) do
         local x, y = way.x + STEPS[direction][1], way.y + STEPS[direction][2]
         local tile = x >= 0 and (view.tiles[y + 1] or ""):sub(x + 1, x + 1)
-        if (tile == "." or tile == "+") and not seen[y * view.width + x] then
+        if (tile == "+" or is_ground(view, x, y)) and not seen[y * view.width + x] then
           local total = cost + (tile == "+" and BRICK_COST or 1)
           seen[y * view.width + x], by_cost[total], dearest = true, by_cost[total] or {}, math.max(dearest, total)
           table.insert(by_cost[total], { x = x, y = y, button = way.button or direction })
         end
       end
     end
-    if cost >= dearest then return nil end
+    if cost >= math.min(dearest, TUNNEL_COST) then return nil end
   end
 end
 
+--- Walks towards a goal, and blasts the bricks in the way.
 ---@param view bomberman.View
----@param hill cabinet.SeenMark
+---@param goal {x: number, y: number}
 ---@param spare_ms number
-local function take_hill(view, hill, spare_ms)
-  local button = way_to_hill(view, hill)
+local function tunnel(view, goal, spare_ms)
+  local button = way_to(view, goal)
   if not button then return nil end
-  local x, y = tile_of(view.me)
-  if is_ground(view, x + STEPS[button][1], y + STEPS[button][2]) then return careful(view, button, spare_ms) end
+  if is_ground(view, ahead(view, button)) then return careful(view, button, spare_ms) end
   return may_drop(view) and "bomb" or nil
+end
+
+---@param view bomberman.View
+---@return bomberman.Player?
+local function nearest_enemy(view)
+  local me = view.me
+  return grid.best(view.players, function(other)
+    local is_enemy = other.alive and other.seat ~= me.seat and not (me.team and other.team == me.team)
+    return is_enemy and -math.abs(other.x - me.x) - math.abs(other.y - me.y) or nil
+  end)
 end
 
 --- What to do when nothing presses.
@@ -160,11 +188,16 @@ end
 local function work(view, enemy, spare_ms)
   local bonus = game.nearest { what = "bonus" }
   for _, mark in ipairs(view.marks) do
-    if mark.kind == "hill" and not (bonus and bonus.length <= 2) then return take_hill(view, mark, spare_ms) end
+    if mark.kind == "hill" and not (bonus and bonus.length <= 2) then return tunnel(view, mark, spare_ms) end
   end
   if bonus and bonus.length <= BONUS_RANGE then return careful(view, bonus.button, spare_ms) end
 
-  local hunts = enemy and (enemy.length <= HUNT_RANGE or view.me.bombs + view.me.power >= WELL_ARMED)
+  local is_late = view.tick / 100 > LATE * rules.round_seconds
+  local hunts = enemy and (is_late or enemy.length <= HUNT_RANGE or view.me.bombs + view.me.power >= WELL_ARMED)
+  local quarry = is_late and not enemy and #view.bombs + #view.flames == 0 and nearest_enemy(view)
+  local button = quarry and tunnel(view, quarry, spare_ms)
+  if button then return button end
+
   local brick = not hunts and game.nearest { what = "brick" }
   if brick then
     if brick.length > 1 then return careful(view, brick.button, spare_ms) end
@@ -191,5 +224,6 @@ function think(view)
   if burns_in and burns_in <= spare_ms then
     return rival and burns_in > PANIC_MS and retreat(view, rival, false) or flee()
   end
-  return work(view, enemy, spare_ms) or (burns_in and flee())
+  -- On ice, even staying takes a button.
+  return work(view, enemy, spare_ms) or ((burns_in or me.skid) and flee())
 end

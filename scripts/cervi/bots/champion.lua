@@ -1,4 +1,4 @@
--- Saves space by hugging whatever is on its left, and imagines its way past rivals and out of corners.
+-- Imagines its turns and the rivals' replies to win ground, and once it is walled off, fills its own without waste.
 
 local game = game --[[@as cervi.Game]]
 
@@ -10,10 +10,15 @@ local REPLIES = { {}, "left", "right" } -- what the rivals might hold
 local LOOP = 5 -- radians of right turn that hugging keeps free, so that it enters no narrow gap
 local STRIDE, LEG, FAR, SIGHT = 6, 20, 120, 300 -- pixels: between plans, imagined, of an escape, of a ray
 local CLOSE = 70 -- pixels within which a rival's swerve matters
-local ROOMY = 6000 -- free pixels that are no pocket
+local SQUARES = 2000 -- about how many the field is cut into to count ground
+local GROUND = 4 -- the merit of having all the ground
+local WEIGHED = 13
+local OPEN = 1
 
 local steer, turn_until, plan_until = nil, 0, 0
-local ticks_per_pixel, radius = 1, 15
+local ticks_per_pixel, radius, grain = 1, 15, 10
+
+function on.round_start() plan_until = 0 end
 
 ---@param pixels number
 ---@return integer ticks even, because a button is held for two
@@ -61,7 +66,18 @@ local function prospects(sim)
     if escape < 1 then escape = math.max(escape, reach(turn, sim)) end
   end
   for _, distance in ipairs(sim:rays { angles = FAN, range = SIGHT }) do free = free + distance end
-  return 4 * escape + free / (#FAN * SIGHT)
+  return 4 * escape + OPEN * free / (#FAN * SIGHT)
+end
+
+---@param view cervi.View
+---@param sim cabinet.Sim
+---@return number share its ground, as a share of that and the best rival's
+local function ground(view, sim)
+  local pixels, most = sim:territory { grain = grain }.pixels, grain * grain
+  for seat, theirs in ipairs(pixels) do
+    if seat ~= view.seat then most = math.max(most, theirs) end
+  end
+  return pixels[view.seat] / (pixels[view.seat] + most)
 end
 
 ---@param view cervi.View
@@ -77,7 +93,7 @@ end
 
 ---@param view cervi.View
 ---@param replies integer how many of the rivals' replies to weigh
----@return number turn the one with the best prospects, short of a pocket
+---@return number turn the one with the best prospects and the most ground
 local function roam(view, replies)
   local moves = {}
   for _, turn in ipairs(TURNS) do
@@ -90,9 +106,8 @@ local function roam(view, replies)
   table.sort(moves, function(a, b) return a.merit > b.merit end)
   local best, choice = -math.huge, 0
   for rank, move in ipairs(moves) do
-    if move.merit <= best or rank > 4 then break end -- counting room is dear
-    local room = move.sim and move.sim:room { limit = ROOMY } or move.merit > 2 and ROOMY or 0
-    local merit = move.merit - 2 * (1 - room / ROOMY)
+    if move.merit + GROUND <= best or rank > WEIGHED then break end -- counting ground is dear
+    local merit = move.merit + GROUND * (move.sim and ground(view, move.sim) or move.merit > 2 and 0.5 or 0)
     if merit > best then best, choice = merit, move.turn end
   end
   return choice
@@ -111,9 +126,10 @@ end
 ---@param view cervi.View
 ---@return string? button
 function think(view)
-  if view.tick == 0 or view.tick >= plan_until then
+  if view.tick >= plan_until then
     ticks_per_pixel, radius = 100 / math.max(view.me.speed, 50), view.me.radius
-    local turn = is_crowded(view) and roam(view, #REPLIES) or hug(view) or roam(view, 1)
+    grain = math.min(math.max(10, math.ceil(math.sqrt(view.width * view.height / SQUARES))), 56)
+    local turn = is_crowded(view) and roam(view, #REPLIES) or game.territory { grain = grain }.alone and hug(view) or roam(view, 1)
     local side, turn_ticks = steering(turn)
     steer, turn_until, plan_until = side, view.tick + turn_ticks, view.tick + ticks_for(STRIDE)
   end
