@@ -1,4 +1,4 @@
--- Digs fast, gathers bonuses, then hunts: it hems rivals in with bombs and keeps its own way out.
+-- Digs fast, gathers bonuses, then hunts: it stays on a rival's heels until one bomb leaves them no way out.
 
 local grid = require "grid"
 local game = game --[[@as bomberman.Game]]
@@ -10,7 +10,7 @@ local OPPOSITE = { up = "down", down = "up", left = "right", right = "left" }
 
 local BONUS_RANGE = 12 -- the longest walk to a bonus
 local HUNT_RANGE = 4 -- a rival this near matters more than bricks
-local STRIKE_RANGE = 3 -- a rival this near is worth a bomb, even out of its line
+local KEPT_BOMBS = 3 -- it keeps so many for a trap, and harries a rival with the rest
 local RETREAT_RANGE = 6
 local BRICK_COST = 10 -- the steps that blasting a brick is worth
 local TUNNEL_COST = 150 -- the most steps that it weighs, bricks included
@@ -68,25 +68,28 @@ local function has_bomb(view, x, y)
   return false
 end
 
---- The first step to a shelter that a rival can't cut off, being farther from every tile on the way.
+--- The first step of a runner's way to a shelter that a foe can't cut off, being farther from every tile on it.
 ---@param view bomberman.View
----@param rival grid.Cell
----@param is_dropping boolean whether to count a bomb dropped here too
+---@param runner {x: number, y: number}
+---@param foe grid.Cell?
+---@param is_dropping boolean whether to count a bomb that this bot drops now
 ---@return bomberman.Direction?
-local function retreat(view, rival, is_dropping)
-  local start_x, start_y = tile_of(view.me)
+local function retreat(view, runner, foe, is_dropping)
+  local start_x, start_y = tile_of(runner)
+  local my_x, my_y = tile_of(view.me)
   local ways, seen = { { x = start_x, y = start_y, length = 0 } }, { [start_y * view.width + start_x] = true }
+  if is_dropping then seen[my_y * view.width + my_x] = true end
   for _, way in ipairs(ways) do
     if way.length == RETREAT_RANGE then break end
     for _, direction in ipairs(DIRECTIONS) do
       local x, y, length = way.x + STEPS[direction][1], way.y + STEPS[direction][2], way.length + 1
-      local is_ours = math.abs(rival.x - x) + math.abs(rival.y - y) > length
+      local is_ours = not foe or math.abs(foe.x - x) + math.abs(foe.y - y) > length
       if is_ours and is_ground(view, x, y) and not seen[y * view.width + x] and not has_bomb(view, x, y) then
         seen[y * view.width + x] = true
-        local button, burns_in = way.button or direction, game.burns_in { x = x, y = y }
-        if not burns_in and not (is_dropping and in_reach(view, x, y)) then return mirrored(view, button) end
+        local first, burns_in = way.first or direction, game.burns_in { x = x, y = y }
+        if not burns_in and not (is_dropping and in_reach(view, x, y)) then return first end
         if not burns_in or burns_in > (length + 1) * 1000 / view.me.speed then
-          table.insert(ways, { x = x, y = y, length = length, button = button })
+          table.insert(ways, { x = x, y = y, length = length, first = first })
         end
       end
     end
@@ -108,7 +111,7 @@ end
 local function may_drop(view, rival)
   if bombs_left(view) <= 0 or has_bomb(view, tile_of(view.me)) then return false end
   local can_take_a_hit = view.me.shields > 0 or outnumbers(view)
-  return game.can_escape {} and (not rival or can_take_a_hit or retreat(view, rival, true) ~= nil)
+  return game.can_escape {} and (not rival or can_take_a_hit or retreat(view, view.me, rival, true) ~= nil)
 end
 
 local function flee()
@@ -133,6 +136,15 @@ local function careful(view, button, spare_ms)
   local x, y = ahead(view, button)
   local burns_in = game.burns_in { x = x, y = y }
   if is_ground(view, x, y) and (not burns_in or burns_in > spare_ms) then return button end
+end
+
+--- Whether a button leads to a threatened tile from which a rival could cut off every way out.
+---@param view bomberman.View
+---@param button bomberman.Direction
+---@param rival grid.Cell
+local function is_risky(view, button, rival)
+  local x, y = ahead(view, button)
+  return game.burns_in { x = x, y = y } and not retreat(view, { x = x, y = y }, rival, false)
 end
 
 --- The first step of the quickest way to within a tile of a goal, through bricks if need be.
@@ -219,11 +231,15 @@ function think(view)
   -- A curse upsets its timing, so then it avoids every threatened tile.
   local spare_ms = me.curse and math.huge or SPARE_MS * math.max(1, 4 / me.speed)
 
-  local has_target = enemy and (enemy.length <= STRIKE_RANGE or in_reach(view, enemy.x, enemy.y))
-  if has_target and may_drop(view, rival) then return "bomb" end
+  local is_exposed = rival and (in_reach(view, rival.x, rival.y) or game.burns_in(rival))
+  if is_exposed and not retreat(view, rival, nil, true) and may_drop(view) then return "bomb" end
+  if rival and bombs_left(view) > KEPT_BOMBS and may_drop(view, rival) then return "bomb" end
+
   if burns_in and burns_in <= spare_ms then
-    return rival and burns_in > PANIC_MS and retreat(view, rival, false) or flee()
+    return rival and burns_in > PANIC_MS and mirrored(view, retreat(view, me, rival, false)) or flee()
   end
+  local button = work(view, enemy, spare_ms)
+  if rival and STEPS[button] and is_risky(view, button, rival) then button = nil end
   -- On ice, even staying takes a button.
-  return work(view, enemy, spare_ms) or ((burns_in or me.skid) and flee())
+  return button or ((burns_in or me.skid) and flee())
 end

@@ -10,7 +10,8 @@ local THINK_TICKS = 5
 local DUEL_RANGE = 6 -- a rival this near is worth imagining
 local CAUTION = 3 -- its own safety counts this many times a rival's
 local WISH_MS = 30 -- the safety that it gives up to get on with its work
-local BOMB_MS = 30 -- what keeping a bomb in hand is worth
+local BONUS_MS = 150
+local BOMB_MS = 100 -- what keeping a bomb in hand is worth
 local SAFE_MS = 440
 
 function on.round_start() map.forget() end
@@ -51,7 +52,9 @@ end
 function think(view)
   map.update(view)
   local me, enemies, rival = view.me, enemies_of(view)
-  local wish = work.wish(view, map.hazards(view, game.danger {}), enemies)
+  local wish, is_for_bonus = work.wish(view, map.hazards(view, game.danger {}), enemies)
+
+  if not rival and #view.bombs + #view.flames == 0 and not (me.skid or me.curse) then return wish end
 
   local now, moves = game.imagine(), { { wish }, wish and {} or nil }
   for _, direction in ipairs(DIRECTIONS) do
@@ -62,7 +65,7 @@ function think(view)
   for index, move in ipairs(moves) do
     local mine, theirs = imagine(now, { [me.seat] = move }, rival)
     if not rival and mine >= SAFE_MS then return move end
-    local gain = (index == 1 and WISH_MS or move[2] and -BOMB_MS or 0) - theirs
+    local gain = (index == 1 and (is_for_bonus and BONUS_MS or WISH_MS) or move[2] and -BOMB_MS or 0) - theirs
     if rival and CAUTION * mine + gain > best_score then
       mine = math.min(mine, (imagine(now, { [me.seat] = move, [rival] = "bomb" }, rival)))
     end

@@ -9,7 +9,6 @@ local BRICK_COST = 6 -- the steps that blasting a brick is worth
 local TUNNEL_TILES = 1500 -- the most that a search for an enemy passes
 local ON_THE_WAY = 2 -- a brick on the way to the enemy counts for so many more
 local HUNT_AFTER = 0.3 -- the share of the round after which it goes for the enemy
-local HUNT_RANGE = 3
 
 local work = {}
 
@@ -86,13 +85,14 @@ end
 ---@param hazards champion.Hazards
 ---@param enemies bomberman.Player[]
 ---@return string? button
+---@return boolean? is_for_bonus
 function work.wish(view, hazards, enemies)
   local bonus = game.nearest { what = "bonus" }
-  if bonus and bonus.length <= BONUS_RANGE then return bonus.button end
+  if bonus and bonus.length <= BONUS_RANGE then return bonus.button, true end
 
   local is_hunting, tiles = view.tick / 100 > HUNT_AFTER * rules.round_seconds, {}
   local enemy = game.nearest { what = "enemy" }
-  if enemy and (is_hunting or enemy.length <= HUNT_RANGE) then return enemy.button end
+  if enemy and is_hunting then return enemy.button end
 
   for _, player in ipairs(enemies) do tiles[map.tile_of(player)] = true end
   local wanted = is_hunting and tunnel(map.tile_of(view.me), tiles) or {}
