@@ -12,8 +12,6 @@ local STRIDE, LEG, FAR, SIGHT = 6, 20, 120, 300 -- pixels: between plans, imagin
 local CLOSE = 70 -- pixels within which a rival's swerve matters
 local SQUARES = 2000 -- about how many the field is cut into to count ground
 local GROUND = 4 -- the merit of having all the ground
-local WEIGHED = 13
-local OPEN = 1
 
 local steer, turn_until, plan_until = nil, 0, 0
 local ticks_per_pixel, radius, grain = 1, 15, 10
@@ -66,7 +64,7 @@ local function prospects(sim)
     if escape < 1 then escape = math.max(escape, reach(turn, sim)) end
   end
   for _, distance in ipairs(sim:rays { angles = FAN, range = SIGHT }) do free = free + distance end
-  return 4 * escape + OPEN * free / (#FAN * SIGHT)
+  return 4 * escape + free / (#FAN * SIGHT)
 end
 
 ---@param view cervi.View
@@ -105,8 +103,8 @@ local function roam(view, replies)
   end
   table.sort(moves, function(a, b) return a.merit > b.merit end)
   local best, choice = -math.huge, 0
-  for rank, move in ipairs(moves) do
-    if move.merit + GROUND <= best or rank > WEIGHED then break end -- counting ground is dear
+  for _, move in ipairs(moves) do
+    if move.merit + GROUND <= best then break end -- counting ground is dear
     local merit = move.merit + GROUND * (move.sim and ground(view, move.sim) or move.merit > 2 and 0.5 or 0)
     if merit > best then best, choice = merit, move.turn end
   end
@@ -129,7 +127,9 @@ function think(view)
   if view.tick >= plan_until then
     ticks_per_pixel, radius = 100 / math.max(view.me.speed, 50), view.me.radius
     grain = math.min(math.max(10, math.ceil(math.sqrt(view.width * view.height / SQUARES))), 56)
-    local turn = is_crowded(view) and roam(view, #REPLIES) or game.territory { grain = grain }.alone and hug(view) or roam(view, 1)
+    local is_close = is_crowded(view)
+    local is_alone = not is_close and game.territory { grain = grain }.alone
+    local turn = is_alone and hug(view) or roam(view, is_close and #REPLIES or 1)
     local side, turn_ticks = steering(turn)
     steer, turn_until, plan_until = side, view.tick + turn_ticks, view.tick + ticks_for(STRIDE)
   end

@@ -6,24 +6,24 @@ local work = require "work"
 local game = game --[[@as bomberman.Game]]
 
 local DIRECTIONS = { "up", "down", "left", "right" }
-local THINK_TICKS = 5
+local STRIDE = 10 -- the ticks for which a move is imagined
 local DUEL_RANGE = 6 -- a rival this near is worth imagining
-local CAUTION = 3 -- its own safety counts this many times a rival's
-local WISH_MS = 30 -- the safety that it gives up to get on with its work
-local BONUS_MS = 150
+local CAUTION = 1.5 -- its own safety counts this many times a rival's
+local WISH_MS = 10 -- the safety that it gives up to get on with its work
+local BONUS_MS = 150 -- and to fetch a bonus
 local BOMB_MS = 100 -- what keeping a bomb in hand is worth
-local SAFE_MS = 440
+local SAFE_MS = 440 -- with no rival near, this much safety is enough
 
 function on.round_start() map.forget() end
 
---- Its own safety and the rival's, one think after these buttons.
+--- Its own safety and the rival's, a stride after these buttons.
 ---@param now cabinet.Sim
 ---@param buttons table<integer, cabinet.Buttons>
 ---@param rival_seat integer?
 ---@return number mine, number theirs
 local function imagine(now, buttons, rival_seat)
   local sim = now:copy()
-  sim:step(buttons, THINK_TICKS)
+  sim:step(buttons, STRIDE)
   if not sim:alive() then return 2 * race.DOOMED_MS, 0 end
   local view = sim:view() ---@type bomberman.View
   local hazards, rival = map.hazards(view, sim:danger {}), view.players[rival_seat]

@@ -6,8 +6,8 @@ local RANGE = 6 -- the steps that are looked at
 local AT_EASE_MS = 400 -- more time to spare than this is no safer
 local CONTESTED_MS = 120 -- what a way out is worth when the foe can just block it
 local ROOM_MS = 60 -- what the logarithm of its shelters is worth
-local SHIELD_MS = 400
-local FOLLOW = 0
+local SHIELD_MS = 400 -- what a shield is worth
+local CLEAR_MS = 100 -- a lead that leaves no doubt about who has a shelter
 
 local race = { DOOMED_MS = -1000 }
 
@@ -27,7 +27,8 @@ function race.run(walker, hazards)
   local floor, bombs, fires, steps = map.floor, hazards.bombs, hazards.fires, map.STEPS
   local right, down = (walker.x + 0.5) % 1, (walker.y + 0.5) % 1
   local to_border = { down, 1 - down, right, 1 - right }
-  local order, before, length, arrival, spare = { start }, {}, { [start] = 0 }, { [start] = 0 }, { [start] = AT_EASE_MS }
+  local order, before, length = { start }, {}, { [start] = 0 }
+  local arrival, spare = { [start] = 0 }, { [start] = AT_EASE_MS }
   for _, from in ipairs(order) do
     if length[from] == RANGE then break end
     local fire = fires[from]
@@ -63,10 +64,10 @@ function race.safety(run, hazards, blocker)
     if not fire or arrival >= fire.until_ms then
       local spare = math.min(run.spare[tile], math.max(CONTESTED_MS + lead, CONTESTED_MS / 2 + lead / 20))
       if not best or spare > best then best = spare end
-      room = room + (lead > 100 and 1 or lead > -100 and 0.6 + lead / 250 or 0.2)
+      room = room + (lead > CLEAR_MS and 1 or lead > -CLEAR_MS and 0.6 + 0.4 * lead / CLEAR_MS or 0.2)
     end
   end
-  if not best then return shields > 0 and SHIELD_MS * (shields - 1) + 200 or race.DOOMED_MS end
+  if not best then return shields > 0 and SHIELD_MS * (shields - 0.5) or race.DOOMED_MS end
   return best + ROOM_MS * math.log(1 + room) + SHIELD_MS * shields
 end
 

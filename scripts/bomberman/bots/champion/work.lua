@@ -8,7 +8,8 @@ local SETTING_OUT = 3 -- what a bomb costs, in steps
 local BRICK_COST = 6 -- the steps that blasting a brick is worth
 local TUNNEL_TILES = 1500 -- the most that a search for an enemy passes
 local ON_THE_WAY = 2 -- a brick on the way to the enemy counts for so many more
-local HUNT_AFTER = 0.3 -- the share of the round after which it goes for the enemy
+local CALM_MS = 1300 -- it still works on a tile that burns later than this
+local HUNT_AFTER = 0.15 -- the share of the round after which it goes for the enemy
 
 local work = {}
 
@@ -67,15 +68,18 @@ local function best_site(me, hazards, wanted, others)
   for _, site in ipairs(order) do
     local burnt, gain = map.blast(site, me.power), 0
     for tile in pairs(burnt) do
-      if map.surface[tile] == "+" and not hazards.fires[tile] then gain = gain + others + (wanted[tile] and ON_THE_WAY or 0) end
+      local is_fresh_brick = map.surface[tile] == "+" and not hazards.fires[tile]
+      if is_fresh_brick then gain = gain + others + (wanted[tile] and ON_THE_WAY or 0) end
     end
     local keeps_bombs = map.surface[site] == "." or map.surface[site] == "~"
     local worth = gain * (keeps_bombs and 1 or 0.05) / (length[site] + SETTING_OUT)
-    local is_calm = not hazards.bombs[site] and (not hazards.fires[site] or hazards.fires[site].from_ms > 1300)
+    local is_calm = not hazards.bombs[site] and (not hazards.fires[site] or hazards.fires[site].from_ms > CALM_MS)
     if worth > best_worth and is_calm and has_shelter(site, burnt, hazards) then best, best_worth = site, worth end
     for _, step in ipairs(length[site] < DIG_RANGE and map.STEPS or {}) do
       local to = site + step
-      if map.floor[to] and not length[to] and not hazards.bombs[to] then length[to], order[#order + 1] = length[site] + 1, to end
+      if map.floor[to] and not length[to] and not hazards.bombs[to] then
+        length[to], order[#order + 1] = length[site] + 1, to
+      end
     end
   end
   return best

@@ -13,7 +13,8 @@ local globals = _G
 local DEEPEST, DEEPEST_SKETCH, MOST_REPEATS = 150, 5, 200
 local HAS_LITERAL = { string = true, number = true, boolean = true }
 
----@alias cabinet.host.Way table<any, any> the tables that are open or closed, how deep the next may be, and the count of repeats
+--- The tables that are open or closed, how deep the next may be, and the count of repeats.
+---@alias cabinet.host.Way table<any, any>
 
 ---@param value any
 ---@param way cabinet.host.Way
