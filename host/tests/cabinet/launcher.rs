@@ -188,7 +188,7 @@ fn the_lobby_shuffles_bombermans_starts_and_nothing_else_does() {
     assert_eq!(Evening::at(&desk).keys(&[Enter, Enter]).match_().rules()["shuffle_starts"], true);
     let mut evening = Evening::at(&desk);
     assert_eq!(
-        evening.keys(&[Enter]).keys(&[ArrowUp; 4]).keys(&[ArrowRight, Enter]).match_().rules()["shuffle_starts"],
+        evening.keys(&[Enter]).keys(&[ArrowUp; 14]).keys(&[ArrowRight, Enter]).match_().rules()["shuffle_starts"],
         false
     );
     assert_eq!(

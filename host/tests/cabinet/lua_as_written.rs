@@ -24,7 +24,7 @@ fn a_fault_shows_the_calls_that_led_to_it() {
         ("return nothing.x", "attempt to index a nil value (global 'nothing')"),
         ("while true do end", "spent its budget of 1000000 instructions"),
         ("local _ = ('x'):rep(2^30)", "passed the memory limit of 64 MiB"),
-        ("game.rayz()", "unknown query 'rayz'; valid: rays, survival, room"),
+        ("game.rayz()", "unknown query 'rayz'; valid: rays, survival, room, territory"),
     ] {
         desk.write("bot/far.lua", format!("return {{gap = function()\n{body}\nend}}"));
         let expected = format!(

@@ -5,9 +5,11 @@ local grid = require "grid"
 local game = game --[[@as predator.Game]]
 
 --- A catch is worth this much of a mouse's ground, and a step nearer this much.
-local CATCH, NEARER = 30, 1.5
+local CATCH, NEARER = 30, 0.4
 --- The pack plans together within this many steps of a mouse.
 local PACK_RANGE = 9
+--- A mouse can outrun a pack round the edges for ever. After so many steps one way, a cat stays behind to meet it.
+local LONG_RUN = 4
 --- How many of a mouse's likeliest next spots are weighed.
 local FLIGHTS = 6
 --- The spots that are weighed as lookouts, and the moves after which searched ground is as good as new.
@@ -25,7 +27,10 @@ local searched = {}
 ---@type table<champion.Spot, champion.Spot[]>
 local windows = {}
 
-function cat.reset() searched, windows = {}, {} end
+--- Its latest step in a chase, and how many like it came just before.
+local heading, run = nil, 0
+
+function cat.reset() searched, windows, run = {}, {}, 0 end
 
 --- The floor in sight from a spot, as far as is worth counting.
 ---@param view predator.View
@@ -174,7 +179,11 @@ function cat.think(view, me, tracks, mates)
     if board.steps(member.at)[quarry.likeliest] <= PACK_RANGE then cats[#cats + 1] = member.at end
     if member.seat == view.seat and cats[#cats] == me then mine = #cats end
   end
-  return mine and plan_pounce(quarry, cats)[mine] or walk_to(me, quarry.likeliest)
+  local to = mine and plan_pounce(quarry, cats)[mine] or walk_to(me, quarry.likeliest)
+  local button, steps = board.button(me, to), board.steps(quarry.likeliest)
+  heading, run = button, button == heading and run + 1 or 0
+  local is_spare = mine and #cats > 1 and grid.best(cats, function(at) return steps[at] end) == me
+  return is_spare and rules.wrap and run >= LONG_RUN and steps[to] < steps[me] and steps[me] > 1 and me or to
 end
 
 return cat

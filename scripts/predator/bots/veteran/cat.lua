@@ -1,4 +1,4 @@
--- The veteran as a cat: search, then chase a mouse, or cut it off if a mate is chasing it already.
+-- The veteran as a cat: search, then close in on a mouse from the side that its mates leave open.
 
 local grid = require "grid"
 local game = game --[[@as predator.Game]]
@@ -10,12 +10,14 @@ local SEARCH_RANGE, SEARCH_SAMPLES = 6, 12
 local PATCH = 3
 --- A mate farther from a mouse than this is no help in catching it.
 local PACK_RANGE = 10
---- A mate within this many steps of a mouse is chasing it.
-local CHASE = 4
---- How many steps ahead of a chased mouse it looks for an ambush.
-local LEAD = 2
---- This near to a mouse, every cat goes straight for it.
-local POUNCE = 2
+--- Within this many steps of a mouse it starts to corner it.
+local CHASE = 5
+--- A mouse's ground is counted this many steps out.
+local HORIZON = 4
+--- How much of that ground a step nearer is worth.
+local NEARER = 0.7
+--- How much of it is left to chance, or a mouse could keep up one dance for ever.
+local CHANCE = 2
 
 local cat = {}
 
@@ -63,20 +65,6 @@ local function head_for(view, goal, color)
   return way.button, way.length
 end
 
---- Of equally short ways it takes any, or a mouse could keep up one dance for ever.
----@param view predator.View
----@param goal grid.Cell
----@return string? button
-local function close_in(view, goal)
-  draw.line(view.me.x, view.me.y, goal.x, goal.y, HUNT_COLOR)
-  local moves, best, button = game.moves {}, math.huge, nil
-  for i, steps in ipairs(game.distances { from = { goal }, to = moves }) do
-    local length = steps + math.random()
-    if length < best then best, button = length, moves[i].button end
-  end
-  return button
-end
-
 --- Gives up a waypoint that comes no nearer, or two cats could dodge each other for ever.
 ---@param view predator.View
 ---@return string? button
@@ -105,38 +93,30 @@ local function choose_quarry(view, mice, mates)
   end)
 end
 
---- The mate that is closest on the mouse's heels, unless this cat should chase it itself.
+--- The step that leaves the mouse the fewest cells to reach before any cat. That spreads the pack round it.
 ---@param view predator.View
 ---@param quarry grid.Cell
 ---@param mates grid.Cell[]
----@return grid.Cell?
-local function find_chaser(view, quarry, mates)
-  local my_gap = grid.distance(view, view.me, quarry)
-  if my_gap <= POUNCE or my_gap > 2 * PACK_RANGE then return nil end
-  return grid.best(mates, function(mate)
-    local gap = grid.distance(view, mate, quarry)
-    if gap < my_gap and gap <= CHASE then return -gap end
-  end)
-end
-
---- Where to meet a mouse that flees the chaser: where it keeps its lead, well ahead of it, and near this cat.
----@param view predator.View
----@param quarry grid.Cell
----@param chaser grid.Cell
----@return grid.Cell?
-local function choose_ambush(view, quarry, chaser)
-  local cells = grid.around(view, quarry, LEAD)
-  local function steps_from(piece) return game.distances { from = { piece }, to = cells } end
-  local mouse_steps, chaser_steps, my_steps = steps_from(quarry), steps_from(chaser), steps_from(view.me)
-  local ambush, best = nil, -math.huge
+---@return string? button
+local function corner(view, quarry, mates)
+  local cells, ground, runs = grid.around(view, quarry, HORIZON), {}, {}
+  local mouse_steps = game.distances { from = { quarry }, to = cells }
+  local mate_steps = game.distances { from = mates, to = cells }
   for i, cell in ipairs(cells) do
-    local run, chase, walk = mouse_steps[i], chaser_steps[i], my_steps[i]
-    if run and chase and walk and run <= LEAD and run < chase and walk > 0 then
-      local merit = 3 * (chase - run) + 1.2 * run - walk
-      if merit > best then ambush, best = cell, merit end
+    local run = mouse_steps[i]
+    if run and run <= HORIZON and run < (mate_steps[i] or math.huge) then
+      ground[#ground + 1], runs[#runs + 1] = cell, run
     end
   end
-  return ambush
+  local moves, least, button = game.moves {}, math.huge, nil
+  for i, gap in pairs(game.distances { from = { quarry }, to = moves }) do
+    local cost = NEARER * gap + CHANCE * math.random()
+    for j, walk in pairs(game.distances { from = { moves[i] }, to = ground }) do
+      if runs[j] <= walk then cost = cost + 1 end
+    end
+    if cost < least then least, button = cost, moves[i].button end
+  end
+  return button
 end
 
 ---@param view predator.View
@@ -151,10 +131,8 @@ function cat.think(view, mice, mates)
   waypoint = nil
   draw.circle(quarry.x, quarry.y, 0.6, HUNT_COLOR)
   draw.text(quarry.x, quarry.y - 0.8, "quarry", HUNT_COLOR)
-  local chaser = find_chaser(view, quarry, mates)
-  local goal = chaser and choose_ambush(view, quarry, chaser) or quarry
-  local is_near = grid.distance(view, view.me, goal) <= CHASE
-  return is_near and close_in(view, goal) or head_for(view, goal, HUNT_COLOR) or search(view)
+  local is_near = grid.distance(view, view.me, quarry) <= CHASE
+  return is_near and corner(view, quarry, mates) or head_for(view, quarry, HUNT_COLOR) or search(view)
 end
 
 return cat
