@@ -16,7 +16,7 @@ from cabinet import PROGRAM, ROOT
 
 TIERS = ["champion", "veteran", "rookie", "random"]
 SEED = 2027  # no bot was tuned on it
-TABLE_MATCHES, ARENA_MATCHES = 100, 20
+TABLE_MATCHES, ARENA_MATCHES = 60, 10
 # Four cats would never find two mice there, so a crowd plays, for its catches.
 PRAIRIE = ["--seats", "predator=48,prey=48", "--ticks", "100"]
 

@@ -27,6 +27,19 @@ fn frame(game: &Cervi, width: u32, height: u32) -> Image {
 }
 
 #[test]
+fn territory_goes_to_the_nearer_worm_and_a_wall_leaves_each_alone() {
+    let mut game = staged(&[start(105.0, 205.0, 0.0, 100.0), start(305.0, 205.0, 0.0, 100.0)]);
+    let territory = |game: &Cervi| {
+        let answer = ask(game, 1, json!({"territory": {}})).unwrap();
+        let columns = [0, 1].map(|index| (answer["pixels"][index].as_f64().unwrap() / 410.0 / 100.0).round());
+        (columns, answer["alone"].as_bool().unwrap())
+    };
+    assert_eq!(territory(&game), ([2.0, 4.0], false));
+    order(&mut game, json!({"add_wall": {"x": 292, "y": 0, "width": 4, "height": 410}})).unwrap();
+    assert_eq!(territory(&game), ([3.0, 3.0], true));
+}
+
+#[test]
 fn rays_measure_from_the_heading_and_skip_the_head() {
     let rays = json!({"rays": {"angles": [0, -FRAC_PI_2, FRAC_PI_2], "range": 300}});
     assert_eq!(ask(&under_way(), 1, rays).unwrap(), json!([300.0, 201.0, 210.0]));
