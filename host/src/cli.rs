@@ -7,6 +7,7 @@ mod list;
 mod new;
 mod output;
 mod play;
+mod programs;
 mod replay;
 mod run;
 mod serve;
@@ -38,6 +39,8 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    programs: programs::ProgramFlags,
 }
 
 #[derive(Subcommand)]
@@ -78,7 +81,9 @@ Examples:
 }
 
 pub fn main() -> ExitCode {
-    match Arguments::parse().command.map_or_else(play::launch, execute) {
+    let Arguments { command, programs } = Arguments::parse();
+    crate::installation::set_program_terms(programs.terms());
+    match command.map_or_else(play::launch, execute) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             crate::stderr::note(format_args!("error: {error:#}"));

@@ -5,6 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use cabinet_engine::Installation;
 use cabinet_engine::plugin::Catalogue;
+use cabinet_engine::program::Terms;
 use include_dir::{Dir, DirEntry, File, include_dir};
 
 static BUNDLED_FOLDERS: [(&str, Dir); 2] = [
@@ -13,6 +14,7 @@ static BUNDLED_FOLDERS: [(&str, Dir); 2] = [
 ];
 
 static GIVEN_HOME: OnceLock<PathBuf> = OnceLock::new();
+static PROGRAM_TERMS: OnceLock<Terms> = OnceLock::new();
 
 /// The games in the user's folder, those beside the program, and those inside it.
 pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -34,6 +36,7 @@ pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
             &cabinet_predator::CABINET_TABLE,
         ],
         scratch_folders: folders(std::env::temp_dir()),
+        program_terms: PROGRAM_TERMS.get().cloned().unwrap_or_default(),
     })
 });
 
@@ -47,6 +50,11 @@ pub fn home() -> Option<PathBuf> {
 /// Keeps this process out of the user's real folder, as a test must be. The first call counts.
 pub fn use_as_home(folder: PathBuf) {
     GIVEN_HOME.get_or_init(|| folder);
+}
+
+/// Says what bots that are programs may do, before any game is looked for. The first call counts.
+pub fn set_program_terms(terms: Terms) {
+    PROGRAM_TERMS.get_or_init(|| terms);
 }
 
 /// Where the user's own games are.

@@ -124,7 +124,11 @@ fn check(path: &Path, bytes: &[u8]) -> Result<()> {
         bail!("a pack can't bring native code");
     }
     let is_script = ["lua", "md", "txt"].contains(&ending.as_str());
-    ensure!(is_script || !path.starts_with("scripts"), "a pack's scripts are Lua, which runs in the sandbox");
+    let is_a_bots = path.iter().nth(2).is_some_and(|folder| folder == "bots");
+    ensure!(
+        is_script || is_a_bots || !path.starts_with("scripts"),
+        "apart from its bots, a pack's scripts are Lua, which runs in the sandbox"
+    );
     if MatchFile::is_one(path) {
         let text = Document::decode(String::new(), bytes).text;
         ensure!(

@@ -1,19 +1,28 @@
 //! What a match needs of a bot, whatever it is written in.
 
+mod look_ahead;
 mod view;
 
 use std::fmt::Debug;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Color, Point, Seat};
+use serde::Serialize;
 
+pub(crate) use look_ahead::{CALL_COST, Charge, LookAhead, paid_answer};
 pub use view::{ADDED_KEYS, Moment, RadioMessage, bot_view};
 
 use crate::content::{Content, Document};
 use crate::plugin::{Packed, Plugin, Round};
 use crate::state::standing::RoundResult;
+
+/// In one think.
+pub(crate) const MOST_RADIO_MESSAGES: usize = 4;
+pub(crate) const MOST_RADIO_BYTES: usize = 1024;
+pub(crate) const MOST_SHAPES: usize = 2000;
 
 /// A bot in a seat. Any error is its own fault, and costs it the rest of the round.
 ///
@@ -24,7 +33,17 @@ pub trait Bot {
     fn start_round(&mut self, rules: &RuleValues) -> Result<()>;
 
     /// Hands over the seat's view. This must not wait for the thinking.
-    fn ask(&mut self, view: Packed, moment: Moment) -> Result<()>;
+    fn ask(&mut self, question: Question<'_>) -> Result<()>;
+
+    /// Whether it is still at work elsewhere by the deadline: starting, thinking, or ending a round.
+    fn is_busy(&mut self, _deadline: Instant) -> bool {
+        false
+    }
+
+    /// Waits until it has started or has ended the round, and fails if that did.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     /// The buttons to hold. The bot may query `round` as its own seat, and add to `radio`.
     fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons>;
@@ -57,10 +76,15 @@ pub trait BotSource: Debug + Send + Sync {
     /// Its other files, by their names within it.
     fn modules(&self) -> Vec<(&str, &Document)>;
 
+    /// Whether its bots think in processes of their own.
+    fn is_program(&self) -> bool {
+        false
+    }
+
     /// The bot as it now stands on disk, or in this build of the game.
     fn reread(&self, content: &Content) -> Result<Arc<dyn BotSource>>;
 
-    /// Makes a bot for a seat, or refuses one that couldn't play.
+    /// Makes a bot for a seat, or refuses one that couldn't play. A program is still starting then.
     fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>>;
 }
 
@@ -86,6 +110,34 @@ pub struct BotSetup<'a> {
     pub print_prefix: Option<String>,
 }
 
+/// What a bot is asked at a think.
+pub struct Question<'a> {
+    /// All that its seat is told.
+    pub view: Packed,
+    /// When.
+    pub moment: Moment,
+    /// For a bot that thinks elsewhere to copy, and to query as its own seat.
+    pub round: &'a Round,
+    /// Whether the match may go on without the answer.
+    pub is_live: bool,
+}
+
+/// A round's result, as one seat is told it.
+#[derive(Serialize)]
+pub(crate) struct OwnResult<'a> {
+    #[serde(flatten)]
+    result: &'a RoundResult,
+    place: Option<u32>,
+    won: bool,
+}
+
+impl<'a> OwnResult<'a> {
+    pub fn new(result: &'a RoundResult, seat: Seat) -> Self {
+        let place = result.places.0.get(seat.index()).copied().flatten();
+        Self { result, place, won: place == Some(1) && !result.draw }
+    }
+}
+
 /// A look inside a bot.
 #[derive(Clone, Debug, Default)]
 pub struct Inspection {
@@ -97,6 +149,8 @@ pub struct Inspection {
     pub spent: u64,
     /// The most that any think has taken.
     pub peak: u64,
+    /// For a program, the longest that an answer was waited for.
+    pub longest_think: Option<Duration>,
 }
 
 /// Part of a bot's overlay, in the game's coordinates. With no colour it takes the seat's.

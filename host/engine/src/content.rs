@@ -3,6 +3,7 @@
 mod document;
 pub(crate) mod lua_text;
 mod neighbours;
+pub mod programs;
 mod root;
 mod script;
 mod writing;
@@ -11,7 +12,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cabinet_sdk::description::Description;
 
 pub use document::{Document, Limit};
@@ -21,6 +22,7 @@ pub use script::{Script, is_lua, is_meant_as_lua};
 pub use writing::{create_new, replace, replace_with, set_aside};
 
 use crate::Installation;
+use crate::program::Terms;
 use crate::wording::unknown;
 
 /// A kind of file that is asked for by name.
@@ -53,6 +55,7 @@ impl Kind {
 pub struct Content {
     game: String,
     roots: Arc<[Root]>,
+    program_terms: Terms,
 }
 
 impl Content {
@@ -61,7 +64,41 @@ impl Content {
         let folders = installation.content_folders.iter().cloned().map(Root::Folder);
         let embedded = Root::embedded(&installation.bundled_files, &game.files);
         let packs = installation.packs().into_iter().map(Root::Pack);
-        Self { game: game.name.clone(), roots: folders.chain([embedded]).chain(packs).collect() }
+        let roots = folders.chain([embedded]).chain(packs).collect();
+        Self { game: game.name.clone(), roots, program_terms: installation.program_terms.clone() }
+    }
+
+    /// What is allowed to the bots that are programs.
+    pub fn program_terms(&self) -> &Terms {
+        &self.program_terms
+    }
+
+    /// Whether a path is that of a program. One that is plainly meant as one, and is none, is an error.
+    pub fn is_program(&self, path: &Path) -> Result<bool> {
+        Ok((path.exists() || programs::is_python(path)) && self.program(path, Path::new(""))?.is_some())
+    }
+
+    /// Where the bot of this name or relative path is, if it is a program, and whether it is a pack's.
+    pub(crate) fn program(&self, wanted: &Path, base: &Path) -> Result<Option<(PathBuf, bool)>> {
+        let (root, path) = self.locate(Kind::Bot, wanted, base)?;
+        let Some(path) = root.on_disk(&path) else { return Ok(None) };
+        if programs::main_of(&path).is_some() {
+            return Ok(Some((path, matches!(root, Root::Pack(_)))));
+        }
+        let inside = Root::Folder(PathBuf::new()).list(&path);
+        let is_foreign = programs::is_source(&path)
+            || (inside.iter().any(|it| programs::is_source(it)) && !inside.iter().any(|it| is_lua(it)));
+        let advice =
+            "a program is a .py file, or a folder with a main.py or a bot.yaml that says how to run it";
+        ensure!(!is_foreign, "cannot tell how to run {}: {advice}", path.display());
+        Ok(None)
+    }
+
+    /// A file in the game's own folder of scripts, if it has one of this name.
+    pub fn game_file(&self, name: &str) -> Result<Option<Document>> {
+        let path = self.folder(Kind::GameScript).join(name);
+        let root = self.roots.iter().find(|root| !matches!(root, Root::Pack(_)) && root.is_file(&path));
+        root.map(|root| root.read(&path)).transpose()
     }
 
     /// The names and paths of this game's things in a folder that holds `scripts/` and `arenas/`.
@@ -141,16 +178,23 @@ impl Content {
         let is_path =
             wanted.contains(std::path::is_separator) || (path.extension().is_some() && path.exists());
         let named = if is_path { None } else { self.find(kind, wanted) };
+        let is_code = wanted.ends_with(".lua") || wanted.ends_with(".py");
+        let file = ["lua", "py"].into_iter().find(|ending| path.with_extension(ending).is_file());
         match named {
             Some(found) => Ok(found),
-            None if is_lua(&path) && !path.exists() && path.with_added_extension("txt").is_file() => {
+            None if (is_code || is_lua(&path))
+                && !path.exists()
+                && path.with_added_extension("txt").is_file() =>
+            {
                 bail!("there is no {wanted}, but there is {wanted}.txt: give that, or take off the .txt")
             }
-            None if is_path || wanted.ends_with(".lua") || (!wanted.is_empty() && path.exists()) => {
+            None if is_path || is_code || (!wanted.is_empty() && path.exists()) => {
                 Ok((Root::Folder(PathBuf::new()), path))
             }
-            None if kind != Kind::Arena && path.with_extension("lua").is_file() => {
-                bail!("unknown {} '{wanted}'; for the file, write {wanted}.lua", kind.noun())
+            None if kind != Kind::Arena
+                && let Some(ending) = file =>
+            {
+                bail!("unknown {} '{wanted}'; for the file, write {wanted}.{ending}", kind.noun())
             }
             None => Err(unknown(kind.noun(), wanted, self.names(kind))),
         }
@@ -179,16 +223,22 @@ impl Content {
     }
 }
 
-/// The scripts in a folder on disk, or just the path if it is anything else.
+/// The scripts and programs in a folder on disk, or just the path if it is anything else.
 ///
-/// What was plainly meant as a script counts too, so that it is tried and not silently passed
+/// What was plainly meant as one counts too, so that it is tried and not silently passed
 /// over: `ana.lua.txt`, or a folder of Lua with no `main.lua`.
 pub fn scripts_at(path: &Path) -> Vec<PathBuf> {
     let disk = Root::Folder(PathBuf::new());
-    let is_meant =
-        |entry: &PathBuf| is_meant_as_lua(entry) || disk.list(entry).iter().any(|inner| is_lua(inner));
+    let is_code = |file: &PathBuf| is_lua(file) || programs::is_source(file);
+    let is_meant = |entry: &PathBuf| {
+        is_meant_as_lua(entry)
+            || is_code(entry)
+            || programs::main_of(entry).is_some()
+            || disk.list(entry).iter().any(is_code)
+    };
     let inside: Vec<_> = disk.list(path).into_iter().filter(is_meant).collect();
-    if inside.is_empty() || path.join(script::MAIN).is_file() { vec![path.to_owned()] } else { inside }
+    let is_one = path.join(script::MAIN).is_file() || programs::main_of(path).is_some();
+    if inside.is_empty() || is_one { vec![path.to_owned()] } else { inside }
 }
 
 /// The name and path of each thing of this kind in a folder.
@@ -198,11 +248,13 @@ fn entries<'a>(
     kind: Kind,
 ) -> impl Iterator<Item = (String, PathBuf)> + use<'a> {
     root.list(folder).into_iter().filter_map(move |path| {
+        let is_program =
+            || kind == Kind::Bot && root.on_disk(&path).and_then(|it| programs::main_of(&it)).is_some();
         let name = match (kind, root.is_file(&path)) {
             (Kind::Arena, true) => path.file_stem().filter(|name| !name.eq_ignore_ascii_case("readme")),
             (Kind::Arena, false) => None,
-            (_, true) => path.file_stem().filter(|_| script::is_lua(&path)),
-            (_, false) => path.file_name().filter(|_| root.is_file(&path.join(script::MAIN))),
+            (_, true) => path.file_stem().filter(|_| script::is_lua(&path) || is_program()),
+            (_, false) => path.file_name().filter(|_| root.is_file(&path.join(script::MAIN)) || is_program()),
         };
         Some((name?.to_string_lossy().into_owned(), path))
     })

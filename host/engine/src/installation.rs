@@ -2,6 +2,8 @@ use std::path::PathBuf;
 
 use cabinet_sdk::abi::Table;
 
+use crate::program::Terms;
+
 /// Where games and their files are. The engine looks nowhere else.
 #[derive(Clone, Debug, Default)]
 pub struct Installation {
@@ -19,6 +21,8 @@ pub struct Installation {
     pub bundled_games: Vec<&'static Table>,
     /// Where a library's private copy may be put, if it can't be kept in memory.
     pub scratch_folders: Vec<PathBuf>,
+    /// What is allowed to the bots that are programs.
+    pub program_terms: Terms,
 }
 
 impl Installation {

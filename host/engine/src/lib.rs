@@ -16,6 +16,7 @@
 //! ```
 
 pub mod bot;
+mod console;
 pub mod content;
 mod installation;
 pub mod journal;
@@ -24,6 +25,7 @@ pub mod matches;
 pub mod pacing;
 pub mod picture;
 pub mod plugin;
+pub mod program;
 pub mod reload;
 pub mod replay;
 pub mod report;

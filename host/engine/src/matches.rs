@@ -397,7 +397,7 @@ impl Match {
             trace.write(&self.live.state, &actions, &self.events)?;
         }
         if let Some(result) = result {
-            self.bots.end_round(&self.live.state, &result, &mut self.history.faults);
+            self.bots.end_round(&self.live.state, &result, self.thinking, &mut self.history.faults);
             self.close_round()?;
             let played = self.rounds().len() as u32;
             let is_last = self.plan.rounds.map_or(self.state().is_last_round(), |rounds| played >= rounds);
@@ -405,6 +405,9 @@ impl Match {
         }
         if self.is_out_of_ticks() {
             self.finish()?;
+        }
+        if self.thinking.is_throttled && self.phase == Phase::Playing {
+            self.bots.between_ticks(&mut self.live, &mut self.history.faults)?;
         }
         Ok(())
     }

@@ -4,13 +4,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cabinet_sdk::Seat;
 
 use crate::bot::BotSource;
-use crate::matches::{Match, Phase, Plan};
+use crate::matches::{Match, Phase, Plan, SeatedBot};
 use crate::plugin::Plugin;
 
 const PERIOD: Duration = Duration::from_millis(200);
@@ -20,12 +20,16 @@ const FILES: &str = "the build, the mods and the arena";
 /// Brings one part of a plan up to date.
 type Update<'a> = &'a dyn Fn(Plan) -> Result<Plan>;
 
+type Starting = (Arc<dyn BotSource>, Vec<SeatedBot>);
+
 /// Keeps a match up to date with its files. A broken one leaves its last good version playing.
 #[derive(Default)]
 pub struct HotReload {
     waited: Duration,
     /// By the label of a bot's file: its broken version, so that it is tried only once.
     rejected: BTreeMap<String, Arc<dyn BotSource>>,
+    /// By the same label: a program's new version, which is getting ready while the old one plays on.
+    starting: BTreeMap<String, Starting>,
     /// By the label of a bot's file, or by what else is at fault.
     errors: BTreeMap<String, String>,
     /// The plan before the latest change.
@@ -57,6 +61,7 @@ impl HotReload {
                 .push(seat);
         }
         let (errors_before, mut reloaded) = (self.errors.clone(), false);
+        let mut starting = std::mem::take(&mut self.starting);
         for (label, (in_use, seats)) in bots {
             let outcome = match in_use.reread(&match_.plan().plugin.content) {
                 Ok(saved) if *saved == *in_use => Ok(()),
@@ -65,11 +70,16 @@ impl HotReload {
                 {
                     continue;
                 }
-                Ok(saved) => {
-                    reloaded = true;
-                    let outcome = seats.iter().try_for_each(|&seat| match_.replace_bot(seat, &saved));
-                    outcome.inspect_err(|_| _ = self.rejected.insert(label.clone(), saved))
-                }
+                Ok(saved) => match take_up(match_, &saved, &seats, starting.remove(&label)) {
+                    Ok(Some(bots)) => {
+                        self.starting.insert(label, (saved, bots));
+                        continue;
+                    }
+                    outcome => {
+                        reloaded = true;
+                        outcome.map(drop).inspect_err(|_| _ = self.rejected.insert(label.clone(), saved))
+                    }
+                },
                 Err(error) => Err(error),
             };
             self.note(&label, outcome);
@@ -137,6 +147,25 @@ impl HotReload {
             }
         };
     }
+}
+
+/// Gives these seats to a saved bot, or hands back its bots if they aren't ready yet.
+fn take_up(
+    match_: &mut Match,
+    saved: &Arc<dyn BotSource>,
+    seats: &[Seat],
+    earlier: Option<Starting>,
+) -> Result<Option<Vec<SeatedBot>>> {
+    let mut bots = match earlier {
+        Some((source, bots)) if *source == **saved && bots.iter().map(|bot| &bot.seat).eq(seats) => bots,
+        _ => seats.iter().map(|&seat| match_.start_bot(seat, &**saved)).collect::<Result<_>>()?,
+    };
+    if bots.iter_mut().any(|seated| seated.bot.is_busy(Instant::now())) {
+        return Ok(Some(bots));
+    }
+    bots.iter_mut().try_for_each(|seated| seated.bot.finish())?;
+    bots.into_iter().for_each(|bot| match_.replace_bot(bot, saved));
+    Ok(None)
 }
 
 fn is_same(one: &Plan, other: &Plan) -> bool {

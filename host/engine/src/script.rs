@@ -2,7 +2,6 @@
 
 mod bot;
 mod compile;
-mod console;
 mod controls;
 mod errors;
 mod gauge;

@@ -33,7 +33,7 @@ impl Conditions {
         named.map(move |(named, wanted)| {
             // As in a tournament, the scripts of one folder can't reach each other.
             let apart_from = Vec::from_iter((*named != wanted).then(|| named.clone()));
-            let trial = Trial { plugin, wanted, apart_from, conditions: self };
+            let trial = Trial { plugin, is_named: *named == wanted, wanted, apart_from, conditions: self };
             Verdict::on(&trial.wanted.to_string_lossy(), "refused", |verdict| {
                 trial.judge(trial.kind()?, verdict)
             })
@@ -42,8 +42,13 @@ impl Conditions {
 
     /// A verdict on what the game finds by this name.
     pub(super) fn named(&self, plugin: &Arc<Plugin>, kind: Kind, wanted: String) -> Verdict {
-        let trial =
-            Trial { plugin, wanted: PathBuf::from(&wanted), apart_from: Vec::new(), conditions: self };
+        let trial = Trial {
+            plugin,
+            wanted: PathBuf::from(&wanted),
+            apart_from: Vec::new(),
+            is_named: false,
+            conditions: self,
+        };
         Verdict::on(&wanted, "refused", |verdict| trial.judge(kind, verdict))
     }
 
@@ -97,6 +102,7 @@ struct Trial<'a> {
     plugin: &'a Arc<Plugin>,
     wanted: PathBuf,
     apart_from: Vec<PathBuf>,
+    is_named: bool,
     conditions: &'a Conditions,
 }
 
@@ -121,6 +127,9 @@ impl Trial<'_> {
         {
             return Ok(named);
         }
+        if content.is_program(path)? {
+            return Ok(Kind::Bot);
+        }
         if !path.is_dir() && !content::is_meant_as_lua(path) {
             return Ok(Kind::Arena);
         }
@@ -143,7 +152,7 @@ impl Trial<'_> {
         };
         let is_first_of_side =
             |&index: &usize| table[..index].iter().all(|earlier| earlier.side != table[index].side);
-        let (mut decisions, mut peak) = (0, 0);
+        let (mut decisions, mut peak, mut longest) = (0, 0, None);
         for index in (0..table.len()).filter(is_first_of_side) {
             let mut players = table.clone();
             let is_its = |chair: usize| {
@@ -153,6 +162,7 @@ impl Trial<'_> {
             };
             for (_, player) in players.iter_mut().enumerate().filter(|(chair, _)| is_its(*chair)) {
                 (player.who, player.apart_from) = (self.wanted.clone(), self.apart_from.clone());
+                player.is_named = self.is_named;
             }
             let request = Request { players, ..self.conditions.request.clone() };
             let match_ = self.conditions.play(request.plan(self.plugin.clone(), Audience::Headless)?)?;
@@ -167,15 +177,20 @@ impl Trial<'_> {
             });
             verdict.problems.extend(worded);
             for seated in match_.bots().iter().filter(|seated| is_its(seated.seat.index())) {
-                (decisions, peak) = (decisions + seated.decisions, peak.max(seated.bot.inspect().peak));
+                let seen = seated.bot.inspect();
+                (decisions, peak) = (decisions + seated.decisions, peak.max(seen.peak));
+                longest = longest.max(seen.longest_think);
             }
         }
         let share =
             100.0 * peak as f64 / self.conditions.request.budget.unwrap_or(DEFAULT_BUDGET).max(1) as f64;
-        verdict.summary = format!(
-            "a bot; {}, peak {peak} instructions ({share:.1}% of the budget)",
-            counted(decisions as usize, "think")
-        );
+        let thinks = counted(decisions as usize, "think");
+        verdict.summary = match longest {
+            Some(time) => {
+                format!("a bot; {thinks}, the longest {time:.1?}, queries {share:.1}% of the budget")
+            }
+            None => format!("a bot; {thinks}, peak {peak} instructions ({share:.1}% of the budget)"),
+        };
         verdict.peak = Some(peak);
         Ok(())
     }

@@ -73,7 +73,7 @@ impl Check {
             return self.report([conditions.match_file(subject, &CATALOGUE)]);
         }
         ensure!(
-            !content::is_meant_as_lua(subject),
+            !content::is_meant_as_lua(subject) && !content::programs::is_python(subject),
             "name its game too: cabinet check GAME {}",
             subject.display()
         );

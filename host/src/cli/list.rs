@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_engine::content::Kind;
-use cabinet_engine::matches::Match;
+use cabinet_engine::matches::{Match, SeatRequest, find_bot};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::players;
 use cabinet_sdk::description::{Field, Message, RuleValues};
@@ -139,11 +139,12 @@ impl List {
 /// A script that is broken is listed with its error.
 fn scripts(game: &Arc<Plugin>, kind: Kind) -> Vec<ScriptEntry> {
     let details = |name: &str| -> Result<_> {
+        if kind == Kind::Bot {
+            let bot = find_bot(game, &SeatRequest::named(name), Path::new(""))?;
+            return Ok((bot.summary().to_owned(), RuleValues::new()));
+        }
         let summary = game.content.script(kind, name, Path::new(""))?.summary().to_owned();
-        Ok((
-            summary,
-            if kind == Kind::Mod { Match::declared_options(game, Some(name))? } else { RuleValues::new() },
-        ))
+        Ok((summary, Match::declared_options(game, Some(name))?))
     };
     let entry = |name: String| {
         let source = game.content.source(kind, &name).unwrap_or_default();

@@ -3,23 +3,29 @@ mod game;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use cabinet_engine::content::{Kind, Script, create_new};
+use cabinet_engine::content::{Kind, Script, create_new, programs};
 use cabinet_engine::matches::SeatRequest;
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::wording::unknown;
 use clap::{Args, Subcommand};
+use include_dir::{Dir, include_dir};
 
 use super::output::{quoted, say};
 use crate::installation::CATALOGUE;
+
+/// A folder for each language that needs a `bot.yaml`, named by its ending.
+static STARTERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/programs");
 
 #[derive(Subcommand)]
 #[command(after_help = "\
 Examples:
   cabinet new bot cervi my.lua
+  cabinet new bot predator my.py
   cabinet new mod cervi my.lua --from gaps
   cabinet new arena bomberman ring.txt
   cabinet new game coins")]
 pub enum New {
-    /// A bot, in Lua
+    /// A bot, in the language of its ending: .lua, .py, .js or .c
     Bot(NewFile),
     /// A mod, in Lua
     Mod(NewFile),
@@ -58,6 +64,10 @@ impl NewFile {
             self.file.set_extension("lua");
         }
         match (kind, self.from.clone()) {
+            (Kind::Bot, from) if programs::is_source(&self.file) => {
+                ensure!(from.is_none(), "--from copies a Lua bot, so give a file that ends in .lua");
+                self.write_program(&plugin)?
+            }
             (Kind::Arena, Some(name)) => {
                 create_new(&self.file, &*plugin.content.arena(&name, Path::new(""))?.text)?
             }
@@ -81,9 +91,28 @@ impl NewFile {
         if files.is_empty() {
             return create_new(&self.file, &*script.main.text);
         }
+        self.write_folder(files.iter().map(|(path, file)| (path.as_path(), file.text.as_bytes())))
+    }
+
+    fn write_program(&mut self, plugin: &Plugin) -> Result<()> {
+        if programs::is_python(&self.file) {
+            let own = plugin.content.game_file("new_bot.py")?.map(|own| own.text.to_string());
+            let general = || filled(include_str!("../../templates/bot.py"), plugin);
+            return create_new(&self.file, own.unwrap_or_else(general));
+        }
+        let ending = self.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let starter =
+            STARTERS.get_dir(&ending).ok_or_else(|| unknown("ending", &ending, ["lua", "py", "js", "c"]))?;
+        let files = starter
+            .files()
+            .map(|file| (file.path().file_name().unwrap_or_default().as_ref(), file.contents()));
+        self.write_folder(files)
+    }
+
+    fn write_folder<'a>(&mut self, mut files: impl Iterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
         self.file = Path::new(".").join(self.file.with_extension(""));
         ensure!(!self.file.exists(), "{} already exists, and is left as it is", self.file.display());
-        files.iter().try_for_each(|(path, file)| create_new(&self.file.join(path), &*file.text))
+        files.try_for_each(|(path, bytes)| create_new(&self.file.join(path), bytes))
     }
 }
 
@@ -96,12 +125,13 @@ fn template(plugin: &Plugin, kind: Kind) -> Result<String> {
     };
     Ok(match plugin.content.game_script(&format!("new_{}", kind.noun()))? {
         Some(own) => own.main.text.to_string(),
-        None => {
-            let buttons: Vec<String> =
-                plugin.info.buttons.iter().map(|button| format!("{button:?}")).collect();
-            general.replace("\"BUTTONS\"", &buttons.join(", ")).replace("GAME", &plugin.info.name)
-        }
+        None => filled(general, plugin),
     })
+}
+
+fn filled(template: &str, plugin: &Plugin) -> String {
+    let buttons: Vec<String> = plugin.info.buttons.iter().map(|button| format!("{button:?}")).collect();
+    template.replace("\"BUTTONS\"", &buttons.join(", ")).replace("GAME", &plugin.info.name)
 }
 
 /// The default table, with the new bot in the first chair.

@@ -129,7 +129,7 @@ impl Replay {
     }
 
     fn rerun(&self, recording: &Recording, seat: Seat, bot: &Path, is_watched: bool) -> Result<Rerun> {
-        let source = find_bot(&recording.plugin, bot, Path::new(""), &[])?;
+        let source = find_bot(&recording.plugin, &SeatRequest::named(bot), Path::new(""))?;
         let rerun =
             Rerun::new(recording, (seat, &*source), self.budget.unwrap_or(DEFAULT_BUDGET), is_watched)?;
         let players = &recording.rounds[0].start.setup.players;
@@ -152,8 +152,7 @@ impl Replay {
         let mut moment = Playback::new(recording, index)?;
         moment.play_to(tick)?;
         let driver = |(seat, who): &(Seat, PathBuf)| {
-            let request = SeatRequest { who: who.clone(), ..SeatRequest::default() };
-            Ok((*seat, request.driver(&recording.plugin, Path::new(""))?))
+            Ok((*seat, SeatRequest::named(who).driver(&recording.plugin, Path::new(""))?))
         };
         let drivers = self.take_over.iter().map(driver).collect::<Result<_>>()?;
         let mut match_ = take_over(recording, moment, drivers, self.ticks)?;

@@ -26,7 +26,7 @@ pub struct Setup {
     /// A game's name, a plugin library or a YAML match file
     #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub game: PathBuf,
-    /// One seat: `human`, a bot's name or a .lua file, then any of ,name= ,team= ,keys= ,count=
+    /// One seat: `human`, or a bot's name, file or folder, then any of ,name= ,team= ,keys= ,count=
     #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO", value_parser = player())]
     pub players: Vec<SeatRequest>,
     /// The arena
@@ -168,7 +168,8 @@ pub fn confirm_native_code(match_file: &Path, library: &Path) -> Result<()> {
 }
 
 pub fn player() -> impl TypedValueParser<Value = SeatRequest> {
-    OsStringValueParser::new().try_map(|text| SeatRequest::parse(&text))
+    OsStringValueParser::new()
+        .try_map(|text| SeatRequest::parse(&text).map(|it| SeatRequest { is_named: true, ..it }))
 }
 
 pub fn setting(text: &str) -> Result<(String, Value)> {

@@ -31,7 +31,7 @@ Examples:
 pub struct Tournament {
     #[command(flatten)]
     setup: Setup,
-    /// A bot's name, a .lua file or a folder of bots, then any of ,name= ,count=
+    /// A bot's name, file or folder, or a folder of bots, then any of ,name= ,count=
     #[arg(required = true, value_name = "[SIDE=]ENTRANT", value_parser = OsStringValueParser::new().try_map(entrant))]
     entrants: Vec<SeatRequest>,
     /// The table; with 2v2, each entrant is a team of two [default: 2, or the sides of the game's default table]
@@ -79,12 +79,15 @@ struct Outputs {
 }
 
 impl Tournament {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(mut self) -> Result<()> {
         ensure!(
             self.setup.players.is_empty(),
             "name the entrants without -p, and set the table with --seats"
         );
         let out = self.outputs.out.as_deref();
+        // Both hold the seed.
+        let secrets = [Some(self.setup.game.as_path()), out].into_iter().flatten().map(Path::to_owned);
+        self.entrants.iter_mut().for_each(|entrant| entrant.apart_from.extend(secrets.clone()));
         let mut request = self.setup.request();
         request.seed = request.seed.or(out.map(Folder::seed).transpose()?.flatten());
         // This audience seats nobody by default, and each match gets its players later.
@@ -177,7 +180,7 @@ fn row((rank, standing): (usize, &Standing)) -> [String; 9] {
 /// A path that exists is taken as it is, since a student's file may be called anything.
 fn entrant(text: OsString) -> Result<SeatRequest> {
     match Path::new(&text).exists() {
-        true => Ok(SeatRequest { who: text.into(), ..SeatRequest::default() }),
-        false => SeatRequest::parse(&text),
+        true => Ok(SeatRequest::named(text)),
+        false => Ok(SeatRequest { is_named: true, ..SeatRequest::parse(&text)? }),
     }
 }

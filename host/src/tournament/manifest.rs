@@ -68,6 +68,8 @@ impl Results {
 impl Manifest {
     pub(super) fn new(base: &Plan, roster: &Roster, format: &Format, matches: usize) -> Self {
         let info = &base.plugin.info;
+        let has_programs = roster.bots.iter().any(|bot| bot.is_program());
+        let time = base.plugin.content.program_terms().time.filter(|_| has_programs);
         let settings = [
             ("method", json!(METHOD)),
             ("game", json!([info.name, info.revision])),
@@ -81,6 +83,8 @@ impl Manifest {
             ("rounds", json!(base.rounds)),
             ("ticks", json!(base.ticks)),
             ("budget", json!(base.budget)),
+            ("think_ms", json!(time.map(|time| time.allowance.as_millis()))),
+            ("bank_ms", json!(time.map(|time| time.bank.as_millis()))),
             ("set", json!({ "rules": base.rules, "options": base.options })),
             ("arena", json!(digest([("", &base.arena)]))),
             ("mods", base.mods.iter().map(script_digest).collect()),

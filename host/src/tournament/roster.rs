@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use cabinet_engine::bot::BotSource;
-use cabinet_engine::content;
+use cabinet_engine::content::{self, Document};
 use cabinet_engine::matches::{Match, Plan, SeatRequest, find_bot};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::{counted, one_line, shortened};
@@ -132,18 +132,20 @@ fn apply(
     ensure!(entrant.count != Some(0), "a count is at least 1");
     let side = entrant.side.as_deref().map(|side| plugin.side(side).map(str::to_owned)).transpose()?;
     for path in content::scripts_at(&entrant.who) {
-        let source = match find_bot(plugin, &path, Path::new(""), rivals) {
+        let request = SeatRequest {
+            apart_from: [rivals, &entrant.apart_from].concat(),
+            is_named: entrant.is_named && path == entrant.who,
+            ..SeatRequest::named(&path)
+        };
+        let source = match find_bot(plugin, &request, Path::new("")) {
             // A slip in typing is the organiser's to mend, and no entrant's fault.
             Err(error) if path == entrant.who && !path.exists() => return Err(error),
             read => read.map_err(|error| lineup::worded(&error)),
         };
-        let thinkers = source.iter().flat_map(|source| source.modules());
-        ensure!(
-            path != entrant.who
-                || thinkers.filter(|(_, file)| file.text.contains("function think")).count() < 2,
-            "{} holds several bots, but its main.lua makes it one; rename that file",
-            entrant.who.display()
-        );
+        source
+            .iter()
+            .filter(|_| path == entrant.who)
+            .try_for_each(|source| check_is_one(&**source, &path))?;
         let own_name = match &source {
             Ok(source) => source.name().to_owned(),
             Err(_) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -154,6 +156,19 @@ fn apply(
             applicants.push(Applicant { name: name.clone(), side: side.clone(), source: source.clone() });
         }
     }
+    Ok(())
+}
+
+/// One student's `main.lua` or `main.py` must not swallow the whole class.
+fn check_is_one(source: &dyn BotSource, path: &Path) -> Result<()> {
+    let thinks = |file: &&Document| ["function think", "def think"].iter().any(|it| file.text.contains(it));
+    let others = source.modules().into_iter().map(|(_, file)| file).filter(|file| *file != source.main());
+    let main = Path::new(&source.main().label).file_name().unwrap_or_default().display();
+    ensure!(
+        others.chain([source.main()]).filter(thinks).count() < 2 || (source.is_program() && !path.is_dir()),
+        "{} holds several bots, but its {main} makes it one; rename that file",
+        path.display()
+    );
     Ok(())
 }
 

@@ -38,7 +38,7 @@ pub fn draw_panel(
     let (inside, font) = (area.inset(10.0), Font::sized(11.5));
     canvas.write(&theme::fitted(title, SMALL, inside.width), (inside.x, inside.y + 6.0), SMALL, ink);
 
-    let Inspection { prints, spent, peak, .. } = inspection;
+    let Inspection { prints, spent, peak, longest_think, .. } = inspection;
     let bar = Rect::new(inside.x, inside.y + 20.0, inside.width, 6.0);
     let part =
         |work: u64| Rect { width: (bar.width * (work as f32 / budget as f32).min(1.0)).max(2.0), ..bar };
@@ -47,7 +47,7 @@ pub fn draw_panel(
     }
     canvas.write(&format!("budget used: {spent}"), (inside.x, bar.bottom() + 11.0), font, MUTED);
     canvas.write(
-        &format!("peak {peak}"),
+        &longest_think.map_or(format!("peak {peak}"), |time| format!("longest {time:.1?}")),
         (inside.right(), bar.bottom() + 11.0),
         font.aligned(Align::Right),
         MUTED,

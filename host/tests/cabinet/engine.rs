@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use cabinet::installation::CATALOGUE;
 use cabinet_engine::Installation;
-use cabinet_engine::bot::{Bot, BotSetup, BotSource, Moment, RadioMessage};
+use cabinet_engine::bot::{Bot, BotSetup, BotSource, Question, RadioMessage};
 use cabinet_engine::content::{Content, Document};
 use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
 use cabinet_engine::plugin::{Catalogue, Packed, Round};
@@ -61,7 +61,7 @@ impl Bot for Diarist {
         Ok(())
     }
 
-    fn ask(&mut self, view: Packed, _: Moment) -> Result<()> {
+    fn ask(&mut self, Question { view, .. }: Question<'_>) -> Result<()> {
         self.diary.lock().unwrap().push(format!("ask {}", view.decode::<Value>()?["seat"]));
         Ok(())
     }

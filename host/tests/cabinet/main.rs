@@ -10,6 +10,8 @@ mod bots;
 mod budget;
 mod cervi;
 mod command_line;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod conformance;
 mod engine;
 mod gamepads;
@@ -30,6 +32,8 @@ mod patterns;
 mod playthroughs;
 mod plugins;
 mod predator;
+mod program_faults;
+mod programs;
 mod rebuilds;
 mod refusals;
 mod replays;

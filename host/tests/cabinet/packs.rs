@@ -113,7 +113,7 @@ fn a_pack_that_reaches_out_or_has_native_code_is_refused_and_leaves_nothing() {
         ("plugins/libgame.so", "", "native code"),
         ("arenas/cervi/a.txt", "\x7fELF", "native code"),
         ("night.yml", "game: ./game", "name native code"),
-        ("scripts/cervi/bots/a/bot.yaml", "run: [sh]", "scripts are Lua"),
+        ("scripts/cervi/mods/a.py", "print(1)", "scripts are Lua"),
         ("README.md", &large, "32 MiB"),
     ] {
         desk.write("p.zip", zip([MOD, (name, text)]));

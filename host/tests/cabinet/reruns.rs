@@ -3,7 +3,7 @@
 use cabinet::controls::Key;
 use cabinet::installation::CATALOGUE;
 use cabinet::window::{Input, ReplayScreen, Screen};
-use cabinet_engine::matches::find_bot;
+use cabinet_engine::matches::{SeatRequest, find_bot};
 use cabinet_engine::replay::{Recording, Rerun};
 use cabinet_sdk::{Image, Seat};
 use serde_json::json;
@@ -85,7 +85,7 @@ fn a_changed_bot_differs_at_the_first_think_that_it_answers_otherwise() {
 fn the_viewer_shows_the_bots_overlay_at_any_tick_and_goes_to_the_difference() {
     let desk = recorded();
     let recording = Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
-    let source = find_bot(&recording.plugin, &desk.path("new.lua"), "".as_ref(), &[]).unwrap();
+    let source = find_bot(&recording.plugin, &SeatRequest::named(desk.path("new.lua")), "".as_ref()).unwrap();
     let rerun = Rerun::new(&recording, (Seat::FIRST, &*source), 1_000_000, true).unwrap();
     let think = rerun.think_at(2, 29).unwrap().clone();
     assert_eq!(think.inspection.prints.last().unwrap(), &format!("2:{0} {0}", think.tick));

@@ -72,6 +72,14 @@ impl Root {
         }
     }
 
+    /// Where a path of this root's is, unless it is inside the program.
+    pub fn on_disk(&self, path: &Path) -> Option<PathBuf> {
+        match self {
+            Self::Folder(root) | Self::Pack(root) => Some(root.join(path)),
+            Self::Embedded(_) => None,
+        }
+    }
+
     fn is_link(&self, path: &Path) -> bool {
         matches!(self, Self::Folder(root) | Self::Pack(root) if root.join(path).is_symlink())
     }

@@ -1,5 +1,7 @@
 //! A match's bots, taken together.
 
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
@@ -13,6 +15,9 @@ use crate::report::Fault;
 use crate::state::MatchState;
 use crate::state::standing::RoundResult;
 
+/// How long live play waits for all the programs together, which is too short to be seen.
+const PATIENCE: Duration = Duration::from_millis(2);
+
 pub(super) struct Bots {
     /// In the order of their seats.
     pub seated: Vec<SeatedBot>,
@@ -25,14 +30,22 @@ pub(super) struct Bots {
 pub struct Thinking {
     /// They keep what they draw, and the match keeps the state that they saw.
     pub is_watched: bool,
-    /// One that would hold up real time skips some thinks. The match then may not repeat.
+    /// Nobody waits: one that would hold up real time skips some thinks. The match then may not repeat.
     pub is_throttled: bool,
+}
+
+impl Thinking {
+    fn deadline(self) -> Option<Instant> {
+        self.is_throttled.then(|| Instant::now() + PATIENCE)
+    }
 }
 
 impl Bots {
     pub fn load(plan: &Plan, rules: &RuleValues) -> Result<Self> {
-        let seated = plan.bots().map(|(seat, source)| SeatedBot::load(plan, seat, &**source, rules));
-        Ok(Self { seated: seated.collect::<Result<_>>()?, radio: Vec::new() })
+        let seated = plan.bots().map(|(seat, source)| SeatedBot::start(plan, seat, &**source, rules));
+        let mut seated: Vec<_> = seated.collect::<Result<_>>()?;
+        seated.iter_mut().try_for_each(|seated| seated.bot.finish())?;
+        Ok(Self { seated, radio: Vec::new() })
     }
 
     /// Seats a bot, in place of any that has its seat.
@@ -50,11 +63,18 @@ impl Bots {
         faults.extend(self.seated.iter_mut().filter_map(|bot| bot.start_round(state, rules)));
     }
 
-    pub fn end_round(&mut self, state: &MatchState, result: &RoundResult, faults: &mut Vec<Fault>) {
-        faults.extend(self.seated.iter_mut().filter_map(|bot| bot.end_round(state, result)));
+    pub fn end_round(
+        &mut self,
+        state: &MatchState,
+        result: &RoundResult,
+        how: Thinking,
+        faults: &mut Vec<Fault>,
+    ) {
+        let deadline = how.deadline();
+        faults.extend(self.seated.iter_mut().filter_map(|bot| bot.end_round(state, result, deadline)));
     }
 
-    /// Asks every bot, and then has each seat hold its answer. One that skips the think holds on.
+    /// Asks every bot, and then has each seat hold its answer. One that skips the think or is late holds on.
     pub fn think(
         &mut self,
         live: &mut JournalledState,
@@ -71,19 +91,45 @@ impl Bots {
 
         for bot in self.seated.iter_mut().filter(thinks) {
             bot.bot.set_watched(how.is_watched);
-            faults.extend(bot.ask(&live.state, &self.radio)?);
+            faults.extend(bot.ask(&live.state, &self.radio, how.is_throttled)?);
         }
         self.radio.clear();
+        let (deadline, now) = (how.deadline(), live.state.ticks());
         for bot in &mut self.seated {
-            if !thinks(&bot) {
-                bot.slow_since.get_or_insert(live.state.ticks());
-                continue;
+            if !thinks(&bot) || bot.asked_at.is_some_and(|then| then < now) {
+                bot.slow_since.get_or_insert(now);
             }
-            let started = how.is_throttled.then(Load::start);
-            let answer = bot.answer(&live.state, &mut self.radio)?;
-            started.into_iter().for_each(|started| bot.load.add_since(started));
-            live.hold(bot.seat, answer.map_err(|fault| faults.push(fault)).unwrap_or(Buttons::NONE))?;
+            if thinks(&bot) && !(bot.asked_at.is_some() && bot.is_busy(deadline)) {
+                let started = how.is_throttled.then(Load::start);
+                hold_answer(bot, live, &mut self.radio, faults)?;
+                started.into_iter().for_each(|started| bot.load.add_since(started));
+            }
         }
         live.note_think(&self.radio)
     }
+
+    /// In live play, takes the answers that have come late, and asks the programs as soon as a think's
+    /// view is known. They then have the time until its tick.
+    pub fn between_ticks(&mut self, live: &mut JournalledState, faults: &mut Vec<Fault>) -> Result<()> {
+        let now = live.state.ticks();
+        for bot in self.seated.iter_mut().filter(|bot| bot.is_program) {
+            if bot.asked_at.is_some_and(|then| then < now) && !bot.is_busy(Some(Instant::now())) {
+                hold_answer(bot, live, &mut self.radio, faults)?;
+            }
+            if now.is_multiple_of(live.state.plugin().info.think_every.into()) {
+                faults.extend(bot.ask(&live.state, &self.radio, true)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn hold_answer(
+    bot: &mut SeatedBot,
+    live: &mut JournalledState,
+    radio: &mut Vec<RadioMessage>,
+    faults: &mut Vec<Fault>,
+) -> Result<()> {
+    let answer = bot.answer(&live.state, radio)?;
+    live.hold(bot.seat, answer.map_err(|fault| faults.push(fault)).unwrap_or(Buttons::NONE))
 }

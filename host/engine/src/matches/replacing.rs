@@ -9,12 +9,15 @@ use super::{Bots, Driver, Match, Plan, SeatedBot};
 use crate::bot::BotSource;
 
 impl Match {
-    /// Gives a bot's seat to another, unless that fails to load.
-    pub fn replace_bot(&mut self, seat: Seat, source: &Arc<dyn BotSource>) -> Result<()> {
-        self.state().seats().get(seat)?;
-        self.seat_bot(SeatedBot::load(&self.plan, seat, &**source, &self.rules)?);
-        self.plan.participants[seat.index()].driver = Driver::Bot(source.clone());
-        Ok(())
+    /// Makes another bot for a seat, which may still be getting ready.
+    pub(crate) fn start_bot(&self, seat: Seat, source: &dyn BotSource) -> Result<SeatedBot> {
+        SeatedBot::start(&self.plan, seat, source, &self.rules)
+    }
+
+    /// Gives that bot its seat.
+    pub(crate) fn replace_bot(&mut self, bot: SeatedBot, source: &Arc<dyn BotSource>) {
+        self.plan.participants[bot.seat.index()].driver = Driver::Bot(source.clone());
+        self.seat_bot(bot);
     }
 
     /// Starts the round with new versions of the game, the mods or the arena. If they fail, the old

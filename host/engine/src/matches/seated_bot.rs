@@ -1,5 +1,7 @@
 //! One bot in a match: what it is told, and what becomes of its errors.
 
+use std::time::Instant;
+
 use anyhow::{Result, ensure};
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
@@ -7,7 +9,7 @@ use cabinet_sdk::{Buttons, Seat};
 use super::plan::Plan;
 use super::seeds::Stream;
 use super::throttle::Load;
-use crate::bot::{Bot, BotSetup, BotSource, Moment, RadioMessage, bot_view};
+use crate::bot::{Bot, BotSetup, BotSource, Moment, Question, RadioMessage, bot_view};
 use crate::report::Fault;
 use crate::state::MatchState;
 use crate::state::standing::RoundResult;
@@ -26,11 +28,19 @@ pub struct SeatedBot {
     /// The tick at which it first skipped a think in this round, for want of time.
     pub slow_since: Option<u64>,
     pub(super) load: Load,
-    owes_answer: bool,
+    pub(super) is_program: bool,
+    /// The tick of the think whose answer it owes.
+    pub(super) asked_at: Option<u64>,
 }
 
 impl SeatedBot {
     pub(crate) fn load(plan: &Plan, seat: Seat, source: &dyn BotSource, rules: &RuleValues) -> Result<Self> {
+        let mut seated = Self::start(plan, seat, source, rules)?;
+        seated.bot.finish().map(|()| seated)
+    }
+
+    /// Doesn't wait for a program to get ready.
+    pub(crate) fn start(plan: &Plan, seat: Seat, source: &dyn BotSource, rules: &RuleValues) -> Result<Self> {
         let bot = source.load(&BotSetup {
             plugin: &plan.plugin,
             seat,
@@ -39,26 +49,52 @@ impl SeatedBot {
             budget: plan.budget,
             print_prefix: plan.print_prefix(&format!("{seat} {}", shortened(source.name(), 32))),
         })?;
-        let (decisions, has_faulted, slow_since, load, owes_answer) = Default::default();
-        Ok(Self { seat, bot, decisions, has_faulted, slow_since, load, owes_answer })
+        let (decisions, has_faulted, slow_since, load, asked_at) = Default::default();
+        Ok(Self {
+            seat,
+            bot,
+            decisions,
+            has_faulted,
+            slow_since,
+            load,
+            is_program: source.is_program(),
+            asked_at,
+        })
     }
 
     pub(crate) fn start_round(&mut self, state: &MatchState, rules: &RuleValues) -> Option<Fault> {
-        (self.has_faulted, self.slow_since, self.load) = Default::default();
+        (self.has_faulted, self.slow_since, self.load, self.asked_at) = Default::default();
         let error = self.bot.start_round(rules).err()?;
         Some(self.fault(state, &error))
     }
 
-    pub(crate) fn end_round(&mut self, state: &MatchState, result: &RoundResult) -> Option<Fault> {
-        let error = (!self.has_faulted).then(|| self.bot.end_round(result, moment(state)))?.err()?;
+    /// A fault that comes after the deadline falls in its next round.
+    pub(crate) fn end_round(
+        &mut self,
+        state: &MatchState,
+        result: &RoundResult,
+        deadline: Option<Instant>,
+    ) -> Option<Fault> {
+        let told = (!self.has_faulted).then(|| self.bot.end_round(result, moment(state)))?;
+        let error =
+            told.and_then(|()| if self.is_busy(deadline) { Ok(()) } else { self.bot.finish() }).err()?;
         Some(self.fault(state, &error))
     }
 
+    /// With no deadline, it is waited for and so never too busy.
+    pub(super) fn is_busy(&mut self, deadline: Option<Instant>) -> bool {
+        deadline.is_some_and(|deadline| self.bot.is_busy(deadline))
+    }
+
     /// The error is the game's, and the fault the bot's.
-    pub(crate) fn ask(&mut self, state: &MatchState, radio: &[RadioMessage]) -> Result<Option<Fault>> {
+    pub(crate) fn ask(
+        &mut self,
+        state: &MatchState,
+        radio: &[RadioMessage],
+        is_live: bool,
+    ) -> Result<Option<Fault>> {
         let (round, seats, seat) = (state.round()?, state.seats(), self.seat);
-        self.owes_answer = false;
-        if self.has_faulted || !round.is_alive(seat)? {
+        if self.has_faulted || self.asked_at.is_some() || !round.is_alive(seat)? {
             return Ok(None);
         }
         let me = &seats.get(seat)?.player;
@@ -66,8 +102,8 @@ impl SeatedBot {
             |other| other != seat && seats.get(other).is_ok_and(|it| it.player.is_team_mate(me));
         let heard = radio.iter().filter(|message| is_team_mate(message.seat));
         let view = bot_view(&state.view(Some(seat))?, seat, moment(state), heard)?;
-        let asked = self.bot.ask(view, moment(state));
-        (self.decisions, self.owes_answer) = (self.decisions + 1, asked.is_ok());
+        let asked = self.bot.ask(Question { view, moment: moment(state), round, is_live });
+        (self.decisions, self.asked_at) = (self.decisions + 1, asked.is_ok().then(|| state.ticks()));
         Ok(asked.err().map(|error| self.fault(state, &error)))
     }
 
@@ -77,7 +113,7 @@ impl SeatedBot {
         radio: &mut Vec<RadioMessage>,
     ) -> Result<Result<Buttons, Fault>> {
         let round = state.round()?;
-        let decision = if self.owes_answer { self.bot.answer(round, radio) } else { Ok(Buttons::NONE) };
+        let decision = self.asked_at.take().map_or(Ok(Buttons::NONE), |_| self.bot.answer(round, radio));
         let cause = || decision.as_ref().err().map(|error| format!(": {error:#}")).unwrap_or_default();
         ensure!(!round.has_panicked(), "{} failed in a query{}", state.plugin().source, cause());
         Ok(decision.map_err(|error| self.fault(state, &error)))

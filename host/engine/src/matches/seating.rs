@@ -14,6 +14,7 @@ use super::plan::{Driver, Participant};
 use crate::bot::BotSource;
 use crate::content::Kind;
 use crate::plugin::Plugin;
+use crate::program::Program;
 use crate::wording::{counted, one_line, unknown};
 
 const LONGEST_NAME: usize = 64;
@@ -43,11 +44,19 @@ pub struct SeatRequest {
     /// Files and folders from which the bot may require no neighbour, since they hold its rivals.
     #[serde(skip)]
     pub apart_from: Vec<PathBuf>,
+    /// Whether the user has named this very bot, which then runs even if it can't be confined.
+    #[serde(skip)]
+    pub is_named: bool,
 }
 
 impl SeatRequest {
     /// The `who` of a person.
     pub const HUMAN: &str = "human";
+
+    /// For a bot that the user has named.
+    pub fn named(who: impl Into<PathBuf>) -> Self {
+        Self { who: who.into(), is_named: true, ..Self::default() }
+    }
 
     /// Whether a person is to sit here.
     pub fn is_human(&self) -> bool {
@@ -86,7 +95,7 @@ impl SeatRequest {
             return Ok(Driver::Human { keys: self.keys });
         }
         ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who.display());
-        find_bot(plugin, &self.who, base, &self.apart_from).map(Driver::Bot)
+        find_bot(plugin, self, base).map(Driver::Bot)
     }
 
     /// Fills the seats that this asks for. `seated` are those before it.
@@ -124,14 +133,15 @@ impl SeatRequest {
     }
 }
 
-/// The bot of this name, or at this path relative to `base`. Only here is its language decided.
-pub fn find_bot(
-    plugin: &Plugin,
-    wanted: &Path,
-    base: &Path,
-    apart_from: &[PathBuf],
-) -> Result<Arc<dyn BotSource>> {
-    Ok(Arc::new(plugin.content.script(Kind::Bot, wanted, base)?.apart_from(apart_from)))
+/// The bot that a request names, with a path relative to `base`. Only here is its language decided.
+pub fn find_bot(plugin: &Plugin, request: &SeatRequest, base: &Path) -> Result<Arc<dyn BotSource>> {
+    let (content, SeatRequest { who, apart_from, is_named, .. }) = (&plugin.content, request);
+    Ok(match content.program(who, base)? {
+        Some((path, is_in_pack)) => {
+            Arc::new(Program::find(&path, apart_from, *is_named && !is_in_pack, content.program_terms())?)
+        }
+        None => Arc::new(content.script(Kind::Bot, who, base)?.apart_from(apart_from)),
+    })
 }
 
 /// Refuses a table of the wrong size before any of its scripts is read.
@@ -161,7 +171,7 @@ impl SeatRequest {
             (request.side, who) = (Some(side.trim().to_owned()), rest);
         }
         request.who = who.trim_with(char::is_whitespace).to_path_lossy().into_owned();
-        ensure!(!request.who.as_os_str().is_empty(), "a player is `human`, a bot's name or a .lua file");
+        ensure!(!request.who.as_os_str().is_empty(), "a player is `human`, a bot's name, file or folder");
         for option in options.to_str_lossy().split(',').map(str::trim).filter(|option| !option.is_empty()) {
             let (key, value) =
                 option.split_once('=').with_context(|| format!("'{option}' is not OPTION=VALUE"))?;
@@ -190,7 +200,8 @@ impl FromStr for SeatRequest {
 fn starts_option(rest: &str) -> bool {
     let first = rest.split(',').next().unwrap_or_default();
     let key = first.split('=').next().unwrap_or_default().trim();
-    let is_path = first.contains(std::path::is_separator) || first.to_lowercase().contains(".lua");
+    let is_path = first.contains(std::path::is_separator)
+        || [".lua", ".py"].iter().any(|ending| first.to_lowercase().contains(ending));
     rest.trim().is_empty() || OPTIONS.contains(&key) || (first.contains('=') && !is_path)
 }
 

@@ -33,6 +33,19 @@ impl Packed {
         Ok(Self(entries))
     }
 
+    /// One list of all of these, which aren't decoded.
+    pub fn list(values: &[Self]) -> Self {
+        let header = [rmp::Marker::Array32.to_u8()].into_iter().chain((values.len() as u32).to_be_bytes());
+        Self(header.chain(values.iter().flat_map(|value| &value.0).copied()).collect())
+    }
+
+    /// Appends it as JSON text, with no tree in between.
+    pub fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
+        let (mut packed, mut json) =
+            (rmp_serde::Deserializer::from_read_ref(&self.0), serde_json::Serializer::new(out));
+        Ok(serde_transcode::transcode(&mut packed, &mut json)?)
+    }
+
     /// Reads it as JSON, in which a key that is a number becomes a string.
     pub fn to_json(&self) -> Result<serde_json::Value> {
         Ok(serde_json::to_value(self.decode::<serde_yaml::Value>()?)?)

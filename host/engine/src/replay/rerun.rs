@@ -100,7 +100,7 @@ impl Rerun {
             self.faults.extend(rules.take().and_then(|rules| bot.start_round(state, rules)));
             if state.seats().get(self.seat).is_ok() && state.round()?.is_alive(self.seat)? {
                 let heard = tick.checked_sub(think_every).and_then(|before| round.radio.get(&before));
-                self.faults.extend(bot.ask(state, heard.map_or(&[], Vec::as_slice))?);
+                self.faults.extend(bot.ask(state, heard.map_or(&[], Vec::as_slice), false)?);
                 let answer = bot.answer(state, &mut Vec::new())?;
                 let think = Think {
                     round: state.round_number(),
@@ -114,7 +114,7 @@ impl Rerun {
             Ok(())
         })?;
         self.faults.extend(rules.and_then(|rules| bot.start_round(&end, rules)));
-        self.faults.extend(RoundResult::of(&end).and_then(|result| bot.end_round(&end, &result)));
+        self.faults.extend(RoundResult::of(&end).and_then(|result| bot.end_round(&end, &result, None)));
         Ok(())
     }
 

@@ -10,22 +10,24 @@ use cabinet_sdk::{Buttons, Seat};
 use mlua::{Function, Lua, LuaString, Table, Value};
 use serde::Serialize;
 
-use super::look_ahead::LookAhead;
+use super::look_ahead::LuaLookAhead;
 use super::meter::Meter;
 use super::overlay::{self, Overlay};
 use super::own_names;
 use super::queries::{buttons_of, lend_round, paid_answer, with_round};
 use super::sandbox::{Prelude, Sandbox, SandboxConfig};
 use super::wire::{self, Packing};
-use crate::bot::{Bot, BotSetup, BotSource, Inspection, Moment, RadioMessage};
+use crate::bot::{
+    Bot, BotSetup, BotSource, Inspection, MOST_RADIO_BYTES, MOST_RADIO_MESSAGES, Moment, OwnResult, Question,
+    RadioMessage,
+};
 use crate::content::{Content, Document, Script};
 use crate::plugin::{Packed, Plugin, Round};
 use crate::state::standing::RoundResult;
 
 static PRELUDE: Prelude = Prelude::new(include_str!("lua/bot.lua"));
 
-const RADIO: Packing = Packing { most_bytes: 1024, for_game: false };
-const MOST_RADIO_MESSAGES: usize = 4;
+const RADIO: Packing = Packing { most_bytes: MOST_RADIO_BYTES, for_game: false };
 
 type Outbox = Rc<RefCell<Vec<RadioMessage>>>;
 
@@ -61,7 +63,7 @@ struct LuaBot {
     /// What it has been asked about. It thinks on the match's thread, when its answer is wanted.
     view: Packed,
     outbox: Outbox,
-    look_ahead: Rc<RefCell<LookAhead>>,
+    look_ahead: Rc<RefCell<LuaLookAhead>>,
     overlay: Overlay,
     /// Made once, because every think looks it up.
     think_key: LuaString,
@@ -86,14 +88,14 @@ impl LuaBot {
         let mut sandbox =
             Sandbox::new(script, &SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() })?;
         let look_ahead =
-            Rc::new(RefCell::new(LookAhead::new(plugin.clone(), seat, sandbox.meter().clone(), seed)));
+            Rc::new(RefCell::new(LuaLookAhead::new(plugin.clone(), seat, sandbox.meter().clone(), seed)));
         let (overlay, outbox) = (Overlay::default(), Outbox::default());
         let (set_rules, think_key) = sandbox.host(|lua| {
             lua.globals().set("draw", overlay::table(lua, &overlay)?)?;
             lua.globals().set("radio", radio(lua, seat, outbox.clone())?)?;
             let queries: Vec<&str> = plugin.info.queries.iter().map(|query| query.name.as_str()).collect();
             let game = game(lua, &queries, seat, sandbox.meter())?;
-            let natives = LookAhead::natives(lua, &look_ahead)?;
+            let natives = LuaLookAhead::natives(lua, &look_ahead)?;
             Ok((
                 PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", "), natives))?,
                 lua.create_string("think")?,
@@ -185,7 +187,7 @@ impl Bot for LuaBot {
         self.sandbox.call(&self.set_rules, self.sandbox.value(rules)?).map(drop)
     }
 
-    fn ask(&mut self, view: Packed, moment: Moment) -> Result<()> {
+    fn ask(&mut self, Question { view, moment, .. }: Question<'_>) -> Result<()> {
         (self.view, self.moment) = (view, moment);
         self.sandbox.set_moment(Some((moment.round, moment.tick)));
         self.look_ahead.borrow_mut().begin_think(moment);
@@ -201,20 +203,12 @@ impl Bot for LuaBot {
     }
 
     fn end_round(&mut self, result: &RoundResult, moment: Moment) -> Result<()> {
-        #[derive(Serialize)]
-        struct OwnResult<'a> {
-            #[serde(flatten)]
-            result: &'a RoundResult,
-            place: Option<u32>,
-            won: bool,
-        }
         // It has had no part in a round that ended before it could think.
         if self.first_tick.is_none() {
             return Ok(());
         }
         self.sandbox.set_moment(Some((moment.round, moment.tick)));
-        let place = result.places.0.get(self.seat.index()).copied().flatten();
-        self.handle("round_end", &OwnResult { result, place, won: place == Some(1) && !result.draw })
+        self.handle("round_end", &OwnResult::new(result, self.seat))
     }
 
     fn set_watched(&mut self, is_watched: bool) {
@@ -228,6 +222,7 @@ impl Bot for LuaBot {
             prints: self.sandbox.console().latest().map(str::to_owned).collect(),
             spent: self.spent,
             peak: self.peak,
+            longest_think: None,
         }
     }
 }

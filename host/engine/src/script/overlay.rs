@@ -6,10 +6,8 @@ use std::rc::Rc;
 use cabinet_sdk::{Color, Point};
 use mlua::{Lua, LuaString, Table};
 
-use crate::bot::Shape;
+use crate::bot::{MOST_SHAPES, Shape};
 use crate::wording::shortened;
-
-const MOST_SHAPES: usize = 2000;
 
 /// The shapes of the latest think, or `None` while nobody is looking.
 pub(super) type Overlay = Rc<RefCell<Option<Vec<Shape>>>>;

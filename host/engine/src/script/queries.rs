@@ -5,14 +5,12 @@ use cabinet_sdk::{Buttons, Seat};
 use mlua::{Lua, Value};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::errors::describe;
+use super::errors::{describe, lifted};
 use super::meter::Meter;
 use super::wire;
+use crate::bot;
 use crate::plugin::{Packed, Plugin, Round};
 use crate::wording::unknown;
-
-/// What crossing to the game and back costs, before the game's own work.
-const QUERY_COST: u64 = 50;
 
 // Lua's functions outlive any borrow, so the round is lent to them for the length of a think.
 scoped_thread_local!(static ROUND: Round);
@@ -38,9 +36,8 @@ pub fn ask(
 }
 
 pub fn paid_answer(meter: &Meter, round: &Round, seat: Seat, query: &Packed) -> mlua::Result<Packed> {
-    meter.charge(QUERY_COST + query.0.len() as u64 / 4)?;
-    let (answer, cost) = round.query(seat, query).map_err(|error| meter.refusal(error))?;
-    meter.charge(cost.0.saturating_add(answer.0.len() as u64 / 4)).map(|()| answer)
+    bot::paid_answer(round, seat, query, &|work| lifted(meter.charge(work)))
+        .map_err(|error| meter.refusal(error))
 }
 
 /// Reads a button's name, a list of them, or nothing.

@@ -11,12 +11,12 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, Std
 use serde::Serialize;
 
 use super::compile::compile;
-use super::console::Console;
 use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe, explain, has_place};
 use super::literal::literal;
 use super::meter::{DEFAULT_BUDGET, Meter};
 use super::traceback::{self, Traceback};
 use super::{maths, modules, own_names, pattern, wire};
+use crate::console::Console;
 use crate::content::{Document, Script};
 use crate::plugin::Packed;
 use crate::wording::shortened;

@@ -103,7 +103,7 @@ impl Rows<'_> {
                 Err(error) => format!("{error:#}"),
             },
             Item::Who(index) if !choices.setup.players[*index].is_human() => {
-                let bot = find_bot(game, &choices.setup.players[*index].who, Path::new(""), &[]);
+                let bot = find_bot(game, &choices.setup.players[*index], Path::new(""));
                 bot.map(|bot| bot.summary().to_owned()).unwrap_or_default()
             }
             Item::Rule(index) => match choices.rules().nth(*index) {

@@ -18,7 +18,7 @@ pub struct Console {
 }
 
 impl Console {
-    pub(super) fn new(prefix: Option<String>) -> Self {
+    pub fn new(prefix: Option<String>) -> Self {
         Self { prefix, moment: None, bytes: 0, latest: VecDeque::new() }
     }
 
@@ -27,11 +27,11 @@ impl Console {
         self.latest.iter().map(String::as_str)
     }
 
-    pub(super) fn set_moment(&mut self, moment: Option<(u32, u64)>) {
+    pub fn set_moment(&mut self, moment: Option<(u32, u64)>) {
         self.moment = moment;
     }
 
-    pub(super) fn print(&mut self, text: &[u8]) {
+    pub fn print(&mut self, text: &[u8]) {
         let was_full = self.bytes > MOST_BYTES;
         // The prefix counts too, or empty lines would be free.
         let lines = text.iter().take(MOST_BYTES).filter(|&&byte| byte == b'\n').count() + 1;

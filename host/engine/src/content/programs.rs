@@ -1,0 +1,53 @@
+//! Telling a bot that is a program from one in Lua, by its files.
+
+use std::path::{Path, PathBuf};
+
+use super::document::{Document, Limit};
+use super::root::Root;
+use super::script::{self, is_lua};
+
+/// What makes a folder a program.
+const MAINS: [&str; 3] = ["bot.yaml", "bot.yml", "main.py"];
+const SOURCE_ENDINGS: &str =
+    "c cc cpp cs go h hpp hs java jl js cjs mjs kt ml php pl py r rb rs sh swift ts zig";
+
+/// Whether a path ends in `.py`, or in `.py.txt` as some editors save it, in any case.
+pub fn is_python(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with(".py") || name.ends_with(".py.txt")
+}
+
+/// Whether a path has the ending of source code in a language other than Lua.
+pub fn is_source(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    path.ends_with("Makefile") || SOURCE_ENDINGS.split(' ').any(|it| ending.eq_ignore_ascii_case(it))
+}
+
+/// The Python file or the `bot.yaml` that a program starts from, if this path is a program's.
+pub fn main_of(path: &Path) -> Option<PathBuf> {
+    if !path.is_dir() {
+        let is_main = is_python(path) || MAINS.iter().any(|main| path.ends_with(main));
+        return is_main.then(|| path.to_owned());
+    }
+    let only_bot = || {
+        let inside = Root::Folder(PathBuf::new()).list(path);
+        let bots: Vec<_> = inside.into_iter().filter(|it| is_a_bot(it)).take(2).collect();
+        <[_; 1]>::try_from(bots).ok().map(|[bot]| bot).filter(|bot| is_python(bot))
+    };
+    marked_main(path).or_else(only_bot).filter(|_| !path.join(script::MAIN).is_file())
+}
+
+/// Whether a path plainly holds a bot, in any language.
+pub fn is_a_bot(path: &Path) -> bool {
+    let thinks = |file: &Path| {
+        let read = || Document::read(file, Limit::TEXT);
+        is_lua(file)
+            || (is_python(file) && file.is_file() && read().is_ok_and(|it| it.text.contains("def think")))
+    };
+    let inside = || Root::Folder(PathBuf::new()).list(path);
+    thinks(path) || marked_main(path).is_some() || inside().iter().any(|file| thinks(file))
+}
+
+fn marked_main(folder: &Path) -> Option<PathBuf> {
+    MAINS.iter().map(|main| folder.join(main)).find(|main| main.is_file())
+}

@@ -1,0 +1,149 @@
+//! Bots that are programs: a Python file, or a folder with a `bot.yaml`. Each seat is a process.
+
+mod bot;
+mod build;
+mod clock;
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "program/no_confinement.rs"
+)]
+mod confinement;
+mod conversation;
+mod files;
+mod launch;
+mod log;
+mod messages;
+mod process;
+mod python;
+mod queries;
+mod recipe;
+mod referee;
+mod terms;
+mod usage;
+mod warden;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use self::bot::ProgramBot;
+use self::launch::Launch;
+use self::recipe::Recipe;
+pub use self::terms::{Terms, TimeLimits};
+use crate::bot::{Bot, BotSetup, BotSource};
+use crate::content::{Content, Document, Limit, programs};
+
+/// A program, read but not yet built or started.
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    name: String,
+    /// Its folder, or its one file.
+    path: PathBuf,
+    /// The Python file that defines `think`, or the `bot.yaml`.
+    main: Document,
+    recipe: Option<Recipe>,
+    /// The rest of its source code, by path within its folder.
+    sources: BTreeMap<String, Document>,
+    /// The files and folders that are its own to read.
+    own: Vec<PathBuf>,
+    apart_from: Vec<PathBuf>,
+    is_confined: bool,
+    terms: Terms,
+}
+
+impl Program {
+    /// Refuses one that can't be confined, unless the user `is_named` it or trusts all programs.
+    pub fn find(path: &Path, apart_from: &[PathBuf], is_named: bool, terms: &Terms) -> Result<Self> {
+        let is_confined = match confinement::check() {
+            _ if terms.is_trusted => false,
+            Ok(()) => true,
+            Err(_) if is_named => false,
+            Err(lack) => {
+                let (path, advice) = (path.display(), "to let it do all that you can, add --trust-programs");
+                anyhow::bail!("{path} is a program, and can't be confined here, since {lack}; {advice}")
+            }
+        };
+        Self::read(path, apart_from, is_confined, terms)
+    }
+
+    fn read(path: &Path, apart_from: &[PathBuf], is_confined: bool, terms: &Terms) -> Result<Self> {
+        let file = programs::main_of(path).with_context(|| format!("{} holds no bot", path.display()))?;
+        let is_python = programs::is_python(&file);
+        let main = Document::read(&file, if is_python { Limit::TEXT } else { Limit::YAML })?;
+        let recipe = (!is_python).then(|| Recipe::parse(&main)).transpose()?;
+        let (name, own) = if is_python && file == path {
+            (path.file_stem().map(ToOwned::to_owned), files::named_by(&main, path, apart_from)?)
+        } else {
+            let folder = folder_of(&file);
+            let named =
+                if folder.file_name().is_some() { folder.to_owned() } else { folder.canonicalize()? };
+            (named.file_name().map(ToOwned::to_owned), vec![folder.to_owned()])
+        };
+        Ok(Self {
+            name: name.unwrap_or_default().to_string_lossy().into_owned(),
+            sources: files::sources(&own, &file)?,
+            path: path.to_owned(),
+            main,
+            recipe,
+            own,
+            apart_from: apart_from.to_vec(),
+            is_confined,
+            terms: terms.clone(),
+        })
+    }
+
+    /// How to start it. The first call builds it, if it has to be built.
+    fn launch(&self) -> Result<Launch> {
+        let file = self.main.path.as_deref().context("a program has to be on disk")?;
+        let in_place = Launch::new(folder_of(file), self.is_confined.then_some(&self.own), &self.terms)?;
+        let Some(Recipe { run, build }) = &self.recipe else {
+            return python::bot(in_place, &self.main, &self.terms);
+        };
+        let code = (&self.main, &self.sources);
+        let ready = match build {
+            Some(command) => build::once(in_place, command, code, &self.terms)?,
+            None => in_place,
+        };
+        recipe::command(ready, run, &self.terms)
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+impl BotSource for Program {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn summary(&self) -> &str {
+        let first = self.main.text.lines().find(|line| !line.starts_with("#!")).unwrap_or_default();
+        let comment = first.strip_prefix('#').or(first.strip_prefix(r#"""""#));
+        comment.unwrap_or_default().trim().trim_end_matches('"')
+    }
+
+    fn main(&self) -> &Document {
+        &self.main
+    }
+
+    fn modules(&self) -> Vec<(&str, &Document)> {
+        self.sources.iter().map(|(name, source)| (name.as_str(), source)).collect()
+    }
+
+    fn is_program(&self) -> bool {
+        true
+    }
+
+    fn reread(&self, _: &Content) -> Result<Arc<dyn BotSource>> {
+        Ok(Arc::new(Self::read(&self.path, &self.apart_from, self.is_confined, &self.terms)?))
+    }
+
+    fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>> {
+        let program = self.clone();
+        let launch = Box::new(move || program.launch());
+        Ok(Box::new(ProgramBot::start(&self.main.label, launch, self.terms.time, setup)?))
+    }
+}

@@ -1,0 +1,211 @@
+//! A program in a seat. Its conversation goes on in a thread of its own, so that the match need not wait.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Buttons, Seat};
+
+use super::clock::Clock;
+use super::conversation::{Conversation, Launcher, Think};
+use super::log::Log;
+use super::messages::Act;
+use super::terms::TimeLimits;
+use crate::bot::{Bot, BotSetup, Inspection, Moment, OwnResult, Question, RadioMessage};
+use crate::plugin::Round;
+use crate::state::standing::RoundResult;
+
+/// One that answers within this, and asks nothing, holds up no other. The match's own thread talks to
+/// it, which saves the time of waking another.
+const BRISK: Duration = Duration::from_millis(3);
+/// How long one that is busy may go on when the match no longer wants it.
+const LAST_WAIT: Duration = Duration::from_millis(50);
+
+type Job = Box<dyn FnOnce(&mut Conversation) -> Result<Option<Thought>> + Send>;
+
+/// An act, and what it took.
+#[derive(Default)]
+struct Thought {
+    act: Act,
+    spent: u64,
+    time: Duration,
+    is_brisk: bool,
+}
+
+pub struct ProgramBot {
+    seat: Seat,
+    conversation: Arc<Mutex<Conversation>>,
+    clock: Arc<Clock>,
+    log: Log,
+    jobs: Sender<Job>,
+    outcomes: Receiver<Result<Option<Thought>>>,
+    jobs_left: usize,
+    /// The first that the match hasn't heard of.
+    error: Option<anyhow::Error>,
+    /// Whether the match's own thread has asked, and so has to read the answer.
+    owes_reading: bool,
+    /// Those of a round in which it hasn't thought yet.
+    new_rules: Option<RuleValues>,
+    latest: Thought,
+    peak: u64,
+    longest: Duration,
+}
+
+impl ProgramBot {
+    pub fn start(
+        label: &str,
+        launcher: Launcher,
+        time: Option<TimeLimits>,
+        setup: &BotSetup<'_>,
+    ) -> Result<Self> {
+        let (clock, log) = (Arc::new(Clock::new(time)), Log::new(setup.print_prefix.clone()));
+        let conversation = Conversation::new(label, launcher, (clock.clone(), log.clone()), setup);
+        let conversation = Arc::new(Mutex::new(conversation));
+        let ((jobs, queue), (done, outcomes)) = (mpsc::channel::<Job>(), mpsc::channel());
+        let shared = conversation.clone();
+        std::thread::Builder::new().spawn(move || {
+            for job in queue {
+                let outcome = job(&mut lock(&shared));
+                done.send(outcome).ok()?;
+            }
+            Some(())
+        })?;
+        let (jobs_left, error, owes_reading, latest, peak, longest) = Default::default();
+        let (seat, new_rules) = (setup.seat, Some(setup.rules.clone()));
+        let mut bot = Self {
+            seat,
+            conversation,
+            clock,
+            log,
+            jobs,
+            outcomes,
+            jobs_left,
+            error,
+            owes_reading,
+            new_rules,
+            latest,
+            peak,
+            longest,
+        };
+        bot.hand_over(Box::new(|conversation| conversation.start().map(|()| None)));
+        Ok(bot)
+    }
+
+    fn hand_over(&mut self, job: Job) {
+        self.jobs_left += 1;
+        // If the thread has gone, waiting for it says so.
+        let _ = self.jobs.send(job);
+    }
+
+    fn note(&mut self, outcome: Result<Option<Thought>>) {
+        match outcome {
+            Ok(Some(thought)) => {
+                (self.peak, self.longest) = (self.peak.max(thought.spent), self.longest.max(thought.time));
+                self.latest = thought;
+            }
+            Ok(None) => {}
+            Err(error) => (self.error, self.latest) = (self.error.take().or(Some(error)), Thought::default()),
+        }
+    }
+
+    fn wait(&mut self, deadline: Option<Instant>) {
+        while self.jobs_left > 0 {
+            let patience = deadline.map_or(Duration::MAX, |it| it.saturating_duration_since(Instant::now()));
+            match self.outcomes.recv_timeout(patience) {
+                Ok(outcome) => self.note(outcome),
+                Err(RecvTimeoutError::Timeout) => return,
+                Err(RecvTimeoutError::Disconnected) => self.note(Err(anyhow!("Cabinet itself failed"))),
+            }
+            self.jobs_left -= 1;
+        }
+    }
+}
+
+impl Bot for ProgramBot {
+    fn start_round(&mut self, rules: &RuleValues) -> Result<()> {
+        self.new_rules = Some(rules.clone());
+        Ok(())
+    }
+
+    fn ask(&mut self, Question { view, moment, round, is_live }: Question<'_>) -> Result<()> {
+        let think = Think { view, moment, new_rules: self.new_rules.take() };
+        if self.latest.is_brisk && self.jobs_left == 0 && !is_live {
+            let asked = lock(&self.conversation).ask(think);
+            (self.owes_reading, self.latest.is_brisk) = (asked.is_ok(), asked.is_ok());
+            return asked;
+        }
+        let round = round.copy()?;
+        self.hand_over(Box::new(move |conversation| {
+            conversation.ask(think)?;
+            read_answer(conversation, &round)
+        }));
+        Ok(())
+    }
+
+    fn is_busy(&mut self, deadline: Instant) -> bool {
+        self.wait(Some(deadline));
+        self.jobs_left > 0
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.wait(None);
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons> {
+        if std::mem::take(&mut self.owes_reading) {
+            let outcome = read_answer(&mut lock(&self.conversation), round);
+            self.note(outcome);
+        }
+        self.finish()?;
+        radio.extend(self.latest.act.radio.drain(..).map(|value| RadioMessage { seat: self.seat, value }));
+        Ok(self.latest.act.buttons)
+    }
+
+    fn end_round(&mut self, result: &RoundResult, moment: Moment) -> Result<()> {
+        // It has had no part in a round that ended before it could think.
+        if self.new_rules.is_none() {
+            let result = serde_json::to_value(OwnResult::new(result, self.seat))?;
+            self.hand_over(Box::new(move |conversation| {
+                conversation.end_round(result, moment).map(|()| None)
+            }));
+        }
+        Ok(())
+    }
+
+    fn inspect(&self) -> Inspection {
+        Inspection {
+            overlay: self.latest.act.overlay.clone(),
+            prints: self.log.console().latest().map(str::to_owned).collect(),
+            spent: self.latest.spent,
+            peak: self.peak,
+            longest_think: Some(self.longest),
+        }
+    }
+}
+
+impl Drop for ProgramBot {
+    fn drop(&mut self) {
+        match self.is_busy(Instant::now() + LAST_WAIT) {
+            true => self.clock.call_off(),
+            false => self.conversation.lock().into_iter().for_each(|mut conversation| conversation.stop()),
+        }
+    }
+}
+
+fn read_answer(conversation: &mut Conversation, round: &Round) -> Result<Option<Thought>> {
+    let started = Instant::now();
+    let (act, time) = (conversation.answer(round)?, started.elapsed());
+    Ok(Some(Thought {
+        act,
+        spent: conversation.spent(),
+        time,
+        is_brisk: time < BRISK && !conversation.has_asked,
+    }))
+}
+
+fn lock(conversation: &Mutex<Conversation>) -> MutexGuard<'_, Conversation> {
+    conversation.lock().expect("talking to a program doesn't panic")
+}

@@ -1,0 +1,113 @@
+//! The system calls that a program may make. Any other seems not to exist.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+
+type Rules = BTreeMap<i64, Vec<SeccompRule>>;
+
+macro_rules! calls {
+    ($($name:ident)*) => { &[$(libc::$name),*] };
+}
+
+/// These reach only the process itself, or what Landlock lets it reach.
+const HARMLESS: &[i64] = calls! {
+    SYS_read SYS_write SYS_readv SYS_writev SYS_pread64 SYS_pwrite64 SYS_preadv SYS_pwritev SYS_lseek
+    SYS_openat SYS_openat2 SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_pipe2 SYS_splice
+    SYS_copy_file_range SYS_fstat SYS_newfstatat SYS_statx SYS_statfs SYS_fstatfs SYS_faccessat
+    SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir SYS_fchdir SYS_mkdirat SYS_mknodat
+    SYS_unlinkat SYS_renameat2 SYS_linkat SYS_symlinkat SYS_truncate SYS_ftruncate SYS_fallocate SYS_fsync
+    SYS_fdatasync SYS_flock SYS_umask SYS_brk SYS_mmap SYS_munmap SYS_mremap SYS_mprotect SYS_madvise
+    SYS_msync SYS_mincore SYS_membarrier SYS_execve SYS_execveat SYS_exit SYS_exit_group SYS_wait4
+    SYS_waitid SYS_futex SYS_set_tid_address SYS_set_robust_list SYS_rseq SYS_sched_yield
+    SYS_sched_getaffinity SYS_sched_getparam SYS_sched_getscheduler SYS_sched_get_priority_max
+    SYS_sched_get_priority_min SYS_getcpu SYS_getpriority SYS_rt_sigaction SYS_rt_sigprocmask
+    SYS_rt_sigreturn SYS_rt_sigsuspend SYS_rt_sigpending SYS_rt_sigtimedwait SYS_sigaltstack SYS_signalfd4
+    SYS_restart_syscall SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait
+    SYS_epoll_pwait2 SYS_eventfd2 SYS_timerfd_create SYS_timerfd_settime SYS_timerfd_gettime
+    SYS_timer_create SYS_timer_settime SYS_timer_gettime SYS_timer_delete SYS_setitimer SYS_getitimer
+    SYS_nanosleep SYS_clock_nanosleep SYS_clock_gettime SYS_clock_getres SYS_gettimeofday SYS_times
+    SYS_getrusage SYS_getpid SYS_getppid SYS_gettid SYS_getpgid SYS_getsid SYS_getuid SYS_geteuid
+    SYS_getgid SYS_getegid SYS_getresuid SYS_getresgid SYS_setresuid SYS_setresgid SYS_getgroups SYS_capget
+    SYS_uname SYS_sysinfo SYS_getrandom SYS_sendto SYS_sendmsg SYS_recvfrom SYS_recvmsg SYS_shutdown
+    SYS_getsockname SYS_getpeername SYS_getsockopt SYS_setsockopt
+};
+/// The older forms of the same.
+#[cfg(target_arch = "x86_64")]
+const HARMLESS_HERE: &[i64] = calls! {
+    SYS_open SYS_creat SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_mkdir SYS_rmdir SYS_unlink
+    SYS_rename SYS_renameat SYS_link SYS_symlink SYS_dup2 SYS_pipe SYS_sendfile SYS_poll SYS_select
+    SYS_epoll_create SYS_epoll_wait SYS_fork SYS_vfork SYS_pause SYS_alarm SYS_time SYS_getpgrp
+    SYS_getrlimit SYS_setrlimit SYS_arch_prctl
+};
+/// `renameat`, which `libc` doesn't name here.
+#[cfg(target_arch = "aarch64")]
+const HARMLESS_HERE: &[i64] = &[38];
+
+/// Landlock lets these change any file of the user's. Build tools stop if they fail, so they do nothing.
+const IGNORED: &[i64] = calls! { SYS_fchmod SYS_fchmodat SYS_fchown SYS_fchownat SYS_utimensat };
+#[cfg(target_arch = "x86_64")]
+const IGNORED_HERE: &[i64] = calls! { SYS_chmod SYS_chown SYS_lchown };
+#[cfg(target_arch = "aarch64")]
+const IGNORED_HERE: &[i64] = &[];
+
+const LEAVING: &[i64] = calls! { SYS_setsid SYS_setpgid };
+const SIGNALLING: &[i64] = calls! { SYS_kill SYS_tkill SYS_tgkill };
+/// Each has a file send signals to a process.
+const F_SETOWN_EX: i32 = 15;
+const FIOSETOWN: i32 = 0x8901;
+const SIOCSPGRP: i32 = 0x8902;
+
+/// Leaving the group of processes seems to succeed, and does nothing.
+pub fn staying_in_the_group() -> Result<BpfProgram> {
+    filter(always(&[LEAVING]), SeccompAction::Errno(0), SeccompAction::Allow)
+}
+
+/// Where Landlock can't keep signals within the program, it may send none.
+pub fn confining(has_signal_scope: bool) -> Result<[BpfProgram; 3]> {
+    let signalling = if has_signal_scope { SIGNALLING } else { &[] };
+    let caught_earlier = [LEAVING, IGNORED, IGNORED_HERE, &[libc::SYS_socket]].concat();
+    let mut allowed = always(&[HARMLESS, HARMLESS_HERE, signalling, &caught_earlier]);
+    let escapes = (libc::CLONE_PARENT | libc::CLONE_NEWUSER) as u64;
+    let of_type = |kind| when(&[(1, MaskedEq(0xf), kind)]);
+    allowed.extend([
+        (libc::SYS_clone, vec![when(&[(0, MaskedEq(escapes), 0)])?]),
+        (libc::SYS_prctl, vec![when(&[(0, Ne, libc::PR_SET_CHILD_SUBREAPER)])?]),
+        // On another process, a limit is as good as a signal.
+        (libc::SYS_prlimit64, vec![when(&[(0, Eq, 0)])?]),
+        (libc::SYS_fcntl, vec![when(&[(1, Ne, libc::F_SETOWN), (1, Ne, F_SETOWN_EX)])?]),
+        (libc::SYS_ioctl, vec![when(&[(1, Ne, FIOSETOWN), (1, Ne, SIOCSPGRP)])?]),
+        // A pair for datagrams could still send to any address.
+        (libc::SYS_socketpair, vec![of_type(libc::SOCK_STREAM)?, of_type(libc::SOCK_SEQPACKET)?]),
+    ]);
+    // The last forbids adding filters.
+    Ok([
+        filter(always(&[IGNORED, IGNORED_HERE]), SeccompAction::Errno(0), SeccompAction::Allow)?,
+        filter(
+            always(&[&[libc::SYS_socket]]),
+            SeccompAction::Errno(libc::EACCES as u32),
+            SeccompAction::Allow,
+        )?,
+        filter(allowed, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32))?,
+    ])
+}
+
+fn always(lists: &[&[i64]]) -> Rules {
+    lists.concat().into_iter().map(|call| (call, Vec::new())).collect()
+}
+
+/// Holds if all of these hold, each of an argument by its number.
+fn when(conditions: &[(u8, SeccompCmpOp, i32)]) -> Result<SeccompRule> {
+    let conditions = conditions.iter().cloned().map(|(argument, comparison, value)| {
+        SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value as u64)
+    });
+    Ok(SeccompRule::new(conditions.collect::<Result<_, _>>()?)?)
+}
+
+fn filter(rules: Rules, matching: SeccompAction, other: SeccompAction) -> Result<BpfProgram> {
+    Ok(SeccompFilter::new(rules, other, matching, std::env::consts::ARCH.try_into()?)?.try_into()?)
+}

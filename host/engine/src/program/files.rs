@@ -1,0 +1,81 @@
+//! Which files are a program's own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::content::{Document, Limit, programs};
+
+const MOST_ENTRIES: usize = 20_000;
+const MOST_SOURCE_MEBIBYTES: usize = 32;
+/// What tools put into a folder, which is not the bot's own code.
+const TOOLS_FOLDERS: [&str; 4] = ["node_modules", "__pycache__", "site-packages", "target"];
+
+/// What a Python bot of one file may read: itself, and the files and packages beside it that its
+/// code names. Its folder may be anything, such as a home or a whole class's.
+pub fn named_by(main: &Document, path: &Path, apart_from: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let folder = path.with_file_name("");
+    let others: Vec<_> = apart_from.iter().flat_map(|other| other.canonicalize()).collect();
+    let whole_folder = folder.join(".").canonicalize()?;
+    let is_free = |name: &Path| {
+        let is_shown = |part| matches!(part, Component::Normal(it) if !it.to_string_lossy().starts_with('.'));
+        let is_no_link =
+            || folder.join(name).canonicalize().is_ok_and(|real| real == whole_folder.join(name));
+        let mut within = name.ancestors().filter(|it| *it != Path::new("")).map(|it| folder.join(it));
+        name.components().all(is_shown)
+            && is_no_link()
+            && !others.iter().any(|other| whole_folder.join(name).starts_with(other))
+            && !within.any(|it| programs::is_a_bot(&it))
+    };
+    let (mut own, mut unread) = (BTreeSet::from([path.to_owned()]), vec![main.text.clone()]);
+    while let Some(text) = unread.pop() {
+        for name in names_in(&text) {
+            let file = folder.join(&name);
+            let is_there = file.is_file() || (file.join("__init__.py").is_file() && name != Path::new(""));
+            if is_there && is_free(&name) && own.insert(file.clone()) {
+                let code = sources(&[file], path)?.into_values();
+                unread.extend(code.map(|module| module.text));
+            }
+        }
+    }
+    Ok(own.into_iter().collect())
+}
+
+/// The paths that Python code may mean: its quoted strings, and the words of its imports.
+fn names_in(code: &str) -> BTreeSet<PathBuf> {
+    let quoted = code.lines().flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
+    let imports = code.lines().filter(|line| line.contains("import"));
+    let words = imports.flat_map(|line| line.split(|it: char| !(it.is_alphanumeric() || "_.".contains(it))));
+    let modules = words.flat_map(|word| {
+        let top = word.split('.').next().unwrap_or_default();
+        [top.into(), format!("{top}.py").into()]
+    });
+    quoted.map(|name| name.trim_start_matches("./").into()).chain(modules).collect()
+}
+
+/// The source code in these files and folders, apart from the main file. A change to it makes another bot.
+pub fn sources(own: &[PathBuf], main: &Path) -> Result<BTreeMap<String, Document>> {
+    let is_its_own = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || TOOLS_FOLDERS.contains(&&*name))
+    };
+    let (mut sources, mut bytes, label) = (BTreeMap::new(), 0, main.display());
+    let limit = Limit { bytes: MOST_SOURCE_MEBIBYTES << 20, wording: "32 MiB for a program's source code" };
+    let entries = own.iter().flat_map(|path| WalkDir::new(path).into_iter().filter_entry(is_its_own));
+    for (count, entry) in entries.enumerate() {
+        ensure!(count < MOST_ENTRIES, "the folder of {label} is over the limit of {MOST_ENTRIES} files");
+        let entry = entry?;
+        let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+        let main = main.strip_prefix(".").unwrap_or(main);
+        if entry.file_type().is_file() && programs::is_source(path) && path != main {
+            let source = Document::read(path, limit)?;
+            bytes += source.text.len();
+            ensure!(bytes <= limit.bytes, "the folder of {label} is over the limit of {}", limit.wording);
+            let name = path.strip_prefix(main.with_file_name("")).unwrap_or(path);
+            sources.insert(name.to_string_lossy().replace('\\', "/"), source);
+        }
+    }
+    Ok(sources)
+}

@@ -1,0 +1,16 @@
+//! Stands in for confinement on the systems that have none.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, bail};
+
+use super::launch::Access;
+
+pub fn check() -> Result<()> {
+    bail!("that needs Linux on x86-64 or ARM64")
+}
+
+pub fn apply(_: &mut Command, _: Option<&Access>, _: &Path) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,170 @@
+"""What a Python bot has from Cabinet: `from cabinet import game, radio, draw, rules`."""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False  # importing `typing` would slow the start of every match
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import Any, BinaryIO, NoReturn
+
+__all__ = ["QueryError", "Record", "Sim", "draw", "game", "radio", "rules"]
+
+_MOST_MESSAGES, _MOST_SHAPES = 4, 2000
+
+
+class QueryError(Exception):
+    """The game has refused a query."""
+
+
+class Record(dict):  # type: ignore[type-arg]
+    """A dict whose keys are also attributes. An attribute that it lacks is None."""
+
+    __slots__ = ()
+
+    def __getattr__(self, key: str) -> Any:
+        if key[0] == "_":
+            raise AttributeError(key)
+        return self.get(key)
+
+    def __setattr__(self, key: str, value: Any) -> None:
+        self[key] = value
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays, sets and generators, as JSON has them."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if hasattr(value, "__iter__"):
+        return list(value)
+    raise TypeError(f"a {type(value).__name__} can't be passed on")
+
+
+class _Host:
+    """The lines to and from Cabinet, and what the think under way has to send."""
+
+    incoming: BinaryIO
+    outgoing: BinaryIO
+
+    def __init__(self) -> None:
+        self.think: int | None = None
+        self.extras: dict[str, list[Any]] = {}
+        self.decode = json.JSONDecoder(object_hook=Record).decode
+        self.encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain).encode
+
+    def receive(self) -> Any:
+        line = self.incoming.readline()
+        return self.decode(line.decode()) if line else None
+
+    def send(self, message: Mapping[str, Any]) -> None:
+        self.outgoing.write(self.encode(message).encode() + b"\n")
+        self.outgoing.flush()
+
+    def ask(self, name: str, arguments: Mapping[str, Any], sim: int | None = None) -> Any:
+        if self.think is None:
+            raise QueryError("there is no round yet, or it is over: ask the game inside think")
+        self.send({"type": "ask", "catch": True, "queries": [{"name": name, "sim": sim, "arguments": arguments}]})
+        reply = self.receive()
+        if reply is None:
+            raise SystemExit
+        if "error" in reply:
+            raise QueryError(reply["error"])
+        return reply["answers"][0]
+
+
+_host = _Host()
+
+
+class _Asker:
+    def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        return _host.ask(name, arguments)
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name[0] == "_":
+            raise AttributeError(name)
+
+        def query(values: Mapping[str, Any] | None = None, /, **named: Any) -> Any:
+            if not isinstance(values, (dict, type(None))):
+                raise TypeError(f"{name} takes named values, such as {name}(x=3, y=4), or one dict")
+            # `from` is a word of Python's own, so it is written `from_`.
+            return self._ask(name, {**(values or {}), **{key.rstrip("_"): value for key, value in named.items()}})
+
+        return query
+
+
+class Sim(_Asker):
+    """An imagined round, which lasts until `think` returns. It answers the game's queries too."""
+
+    def __init__(self, number: int) -> None:
+        self._number, self._think = number, _host.think
+
+    def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        if self._think != _host.think:
+            raise QueryError("an imagined round lasts only until think returns")
+        return _host.ask(name, arguments, self._number)
+
+    def step(self, buttons: Mapping[int, str | Iterable[str] | None] | None = None, ticks: int = 1) -> int:
+        """Plays on with these buttons by seat. Gives the ticks played, which are fewer if the round ends."""
+        return int(self._ask("step", {"buttons": buttons, "ticks": ticks}))
+
+    def copy(self) -> Sim:
+        return Sim(self._ask("copy", {}))
+
+    def view(self) -> Record:
+        view: Record = self._ask("view", {})
+        return view
+
+    def alive(self, seat: int | None = None) -> bool:
+        """Whether a seat, or else this bot's, is still in the round."""
+        return bool(self._ask("alive", {"seat": seat}))
+
+    def places(self) -> list[int | None] | None:
+        """By seat, once the round is over."""
+        places: list[int | None] | None = self._ask("places", {})
+        return places
+
+
+class Game(_Asker):
+    """The game's queries, such as `game.path(x=3, y=4)`. `cabinet list GAME` shows them all."""
+
+    def imagine(self) -> Sim:
+        """A copy of the round, with all that this seat can't see drawn afresh."""
+        return Sim(self._ask("imagine", {}))
+
+
+class Radio:
+    def send(self, value: Any) -> None:
+        """Team-mates find it in `view.radio` at their next think."""
+        messages = _host.extras.setdefault("radio", [])
+        if len(messages) == _MOST_MESSAGES:
+            raise ValueError(f"the radio's limit is {_MOST_MESSAGES} messages a think")
+        messages.append(json.loads(_host.encode(value)))
+
+
+class Draw:
+    """Sketches over the game for whoever watches this bot. A colour is 0xRRGGBB, or else the seat's."""
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, color: int | None = None) -> None:
+        self._add(type="line", x1=float(x1), y1=float(y1), x2=float(x2), y2=float(y2), color=color)
+
+    def circle(self, x: float, y: float, radius: float, color: int | None = None) -> None:
+        self._add(type="circle", x=float(x), y=float(y), radius=float(radius), color=color)
+
+    def text(self, x: float, y: float, text: object, color: int | None = None) -> None:
+        self._add(type="text", x=float(x), y=float(y), text=str(text)[:80], color=color)
+
+    def _add(self, **shape: object) -> None:
+        shapes = _host.extras.setdefault("draw", [])
+        if len(shapes) < _MOST_SHAPES:
+            shapes.append(shape)
+
+
+class Rules(Record):
+    """The rules in force."""
+
+    def __setitem__(self, key: str, value: object) -> NoReturn:
+        raise TypeError("a bot can't change the rules")
+
+
+game, radio, draw, rules = Game(), Radio(), Draw(), Rules()

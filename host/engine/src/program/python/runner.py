@@ -1,0 +1,144 @@
+"""Loads a Python bot's file, whose path is the one argument, and speaks the protocol for it."""
+
+from __future__ import annotations
+
+import os
+import random
+import signal
+import sys
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import FrameType, ModuleType
+
+from cabinet import _host as host
+from cabinet import rules
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+FILE = sys.argv.pop()
+FOLDER = os.path.dirname(FILE)
+CONFINED = "a confined bot has no network, writes only to its scratch folder, and reads only its own files"
+DEEPEST = 10
+
+
+class Neighbours:
+    """Finds the modules beside a bot of one file, whose folder can't be listed."""
+
+    @staticmethod
+    def find_spec(name: str, path: object, target: object = None) -> ModuleSpec | None:
+        package = os.path.join(FOLDER, name)
+        for file, inside in ((os.path.join(package, "__init__.py"), [package]), (package + ".py", None)):
+            if path is None and os.path.isfile(file):
+                spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
+                spec.submodule_search_locations, spec.has_location = inside, True
+                return spec
+        return None
+
+
+def take_pipes() -> None:
+    """Keeps the protocol's pipes from the bot, so that nothing that it prints or reads can upset them."""
+    host.incoming, host.outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+
+
+def load(seed: int) -> ModuleType:
+    random.seed(seed)
+    bot = sys.modules["__bot__"] = ModuleType("__bot__")
+    bot.__file__ = sys.argv[0] = FILE
+    sys.path.insert(1, FOLDER)
+    sys.meta_path.append(Neighbours)
+    with open(os.path.join(os.environ["CABINET_SCRATCH"], "bot.py"), encoding="utf-8") as source:
+        exec(compile(source.read(), FILE, "exec", dont_inherit=True), vars(bot))
+    if not callable(getattr(bot, "think", None)):
+        raise TypeError("a bot needs a function `def think(view):`")
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed)
+    return bot
+
+
+def set_rules(values: dict[str, Any]) -> None:
+    rules.clear()
+    rules.update(values)
+
+
+def buttons_of(answer: object, valid: list[str], think: Callable[..., object]) -> list[object]:
+    held = list(answer) if isinstance(answer, (list, tuple, set, frozenset)) else [answer]
+    for button in held:
+        if button is not None and button is not False and button not in valid:
+            line = getattr(getattr(think, "__code__", None), "co_firstlineno", 1)
+            fail(f"{FILE}:{line}: think returned {button!r:.80}, which is no button; valid: {', '.join(valid)}")
+    return held
+
+
+def play() -> None:
+    hello = host.receive()
+    set_rules(hello.rules)
+    bot, new_round = load(hello.seed), None
+    host.send({"type": "ready", "confirm": True})
+    for message in iter(host.receive, None):
+        kind = message["type"]
+        if kind == "think":
+            host.think = message["id"]
+            if new_round is not None and hasattr(bot, "on_round_start"):
+                bot.on_round_start(new_round)
+            buttons = buttons_of(bot.think(message["view"]), hello["buttons"], bot.think)
+            host.send({"type": "act", "id": host.think, "buttons": buttons, **host.extras})
+            host.think, host.extras, new_round = None, {}, None
+        elif kind == "round_start":
+            new_round = message.round
+            set_rules(message.rules)
+        elif kind == "round_end":
+            del message["type"]
+            if hasattr(bot, "on_round_end"):
+                bot.on_round_end(message)
+            host.send({"type": "ready"})
+
+
+def own_calls(frames: Iterable[tuple[FrameType, int]]) -> list[tuple[str, str]]:
+    """The place and the function of each frame that is in the bot's own files."""
+    calls = [(f"{frame.f_code.co_filename}:{line}", frame.f_code.co_name) for frame, line in frames]
+    is_own = [place.startswith(os.path.join(FOLDER, "")) and "site-packages" not in place for place, _ in calls]
+    return [call for call, own in zip(calls, is_own) if own and not call[0].startswith(os.path.dirname(__file__))]
+
+
+def described(error: BaseException) -> str:
+    import traceback
+
+    calls = own_calls(traceback.walk_tb(error.__traceback__))[::-1]
+    place, words = calls[0][0] if calls else FILE, str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        place, words = f"{error.filename}:{error.lineno}", error.msg
+    lines = [f"{place}: {type(error).__name__}: {words:.1000}".rstrip(": ")]
+    lines += [f"{place}: in {function}" for place, function in calls[:DEEPEST] if len(calls) > 1]
+    return "\n  ".join([*lines, CONFINED] if isinstance(error, PermissionError) else lines)
+
+
+def fail(message: str) -> None:
+    sys.stderr.flush()
+    host.send({"type": "fault", "message": message.encode(errors="replace").decode()})
+    os._exit(1)
+
+
+def say_where(number: int, frame: FrameType | None) -> None:
+    """Cabinet gives notice before it stops a bot that is out of time."""
+    frames = []
+    while frame:
+        frames.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    for place, function in own_calls(frames)[:1]:
+        os.write(2, f"\n{place}: it was stopped here, in {function}\n".encode())
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
+if __name__ == "__main__":
+    take_pipes()
+    signal.signal(signal.SIGTERM, say_where)
+    try:
+        play()
+    except BaseException as error:
+        fail(described(error))

@@ -1,0 +1,127 @@
+//! What a program may ask of the round. It pays from the same budget as a Lua bot, at the same prices.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use cabinet_sdk::{Buttons, Seat};
+use serde_json::{Value, json};
+
+use super::messages::{Message, brief, buttons};
+use crate::bot::{BotSetup, CALL_COST, LookAhead, Moment, paid_answer};
+use crate::plugin::{Packed, Plugin, Round};
+use crate::wording::unknown;
+
+pub struct Queries {
+    plugin: Arc<Plugin>,
+    seat: Seat,
+    look_ahead: LookAhead,
+    pub budget: Budget,
+}
+
+/// The work that the host has done for a program in one think.
+pub struct Budget {
+    pub spent: Cell<u64>,
+    most: u64,
+}
+
+impl Budget {
+    pub fn charge(&self, work: u64) -> Result<()> {
+        self.spent.update(|spent| spent.saturating_add(work));
+        ensure!(self.spent.get() <= self.most, "spent its budget of {} on queries and messages", self.most);
+        Ok(())
+    }
+}
+
+impl Queries {
+    pub fn new(setup: &BotSetup<'_>) -> Self {
+        let (plugin, seat) = (setup.plugin.clone(), setup.seat);
+        let budget = Budget { spent: Cell::new(0), most: setup.budget };
+        Self { look_ahead: LookAhead::new(plugin.clone(), seat, setup.seed), plugin, seat, budget }
+    }
+
+    pub fn begin_think(&mut self, moment: Moment) {
+        self.budget.spent.set(0);
+        self.look_ahead.end_think();
+        self.look_ahead.begin_think(moment);
+    }
+
+    /// Writes the reply to an `ask`. A query that fails is a fault, unless the program would `catch` it.
+    pub fn answer(&mut self, ask: &Message, round: &Round, out: &mut Vec<u8>) -> Result<()> {
+        let queries = ask.get("queries").as_array().context("an ask needs a list of \"queries\"")?;
+        let (mut answers, mut failure) = (Vec::new(), None);
+        for query in queries {
+            match self.one(query, round) {
+                Ok(answer) => answers.push(answer),
+                Err(error) if ask.get("catch") == true => {
+                    failure = Some(format!("{error:#}"));
+                    break;
+                }
+                Err(error) => return Err(error.context(format!("the query {}", brief(query)))),
+            }
+        }
+        out.extend(br#"{"type":"answers","answers":"#);
+        Packed::list(&answers).write_json(out)?;
+        out.extend(failure.map(|error| format!(r#","error":{}"#, json!(error))).unwrap_or_default().bytes());
+        out.extend(b"}\n");
+        Ok(())
+    }
+
+    fn one(&mut self, query: &Value, round: &Round) -> Result<Packed> {
+        let name = query["name"].as_str().context("a query needs a \"name\"")?;
+        let (arguments, sim) = (query.get("arguments").unwrap_or(query), whole(query, "sim")?);
+        let (charge, sims) = (&|work| self.budget.charge(work), &mut self.look_ahead);
+        if sim.is_some() || name == "imagine" {
+            charge(CALL_COST)?;
+        }
+        match (name, sim) {
+            ("imagine", None) => Packed::of(&sims.imagine(round, charge)?),
+            ("copy", Some(sim)) => Packed::of(&sims.copy(sim, charge)?),
+            ("step", Some(sim)) => {
+                let (moves, ticks) =
+                    (moves(&self.plugin, &arguments["buttons"])?, whole(arguments, "ticks")?);
+                Packed::of(&sims.step(sim, moves, ticks.map(|it| it.try_into()).transpose()?, charge)?)
+            }
+            ("view", Some(sim)) => sims.view(sim, charge),
+            ("alive", Some(sim)) => Packed::of(&sims.alive(sim, whole(arguments, "seat")?)?),
+            ("places", Some(sim)) => sims.places(sim),
+            _ => {
+                let valid = self.plugin.info.queries.iter().map(|query| &query.name);
+                ensure!(valid.clone().any(|it| it == name), unknown("query", name, valid));
+                let mut arguments = for_game(arguments);
+                if let (Some(own), None) = (arguments.as_object_mut(), query.get("arguments")) {
+                    own.retain(|key, _| key != "name" && key != "sim");
+                }
+                let round = sim.map_or(Ok(round), |sim| sims.round(sim))?;
+                paid_answer(round, self.seat, &Packed::of(&json!({ name: arguments }))?, charge)
+            }
+        }
+    }
+}
+
+fn whole(object: &Value, key: &str) -> Result<Option<usize>> {
+    let value = for_game(&object[key]);
+    let number = || value.as_u64().with_context(|| format!("{key} is a whole number, not {}", brief(&value)));
+    (!value.is_null()).then(|| Ok(number()?.try_into()?)).transpose()
+}
+
+fn moves(plugin: &Plugin, by_seat: &Value) -> Result<Vec<(usize, Buttons)>> {
+    let advice = r#"step takes buttons by seat, such as {"1": ["left"]}"#;
+    ensure!(by_seat.is_object() || by_seat.is_null(), advice);
+    let entries = by_seat.as_object().into_iter().flatten();
+    entries.map(|(seat, held)| Ok((seat.parse().ok().context(advice)?, buttons(plugin, held)?))).collect()
+}
+
+/// As from Lua, `3.0` serves where `3` is wanted, and a key with no value is as good as none.
+fn for_game(value: &Value) -> Value {
+    match value {
+        Value::Array(list) => list.iter().map(for_game).collect(),
+        Value::Object(map) => {
+            map.iter().filter(|(_, it)| !it.is_null()).map(|(key, it)| (key.clone(), for_game(it))).collect()
+        }
+        _ => match value.as_f64() {
+            Some(number) if f64::from(number as i32) == number => (number as i32).into(),
+            _ => value.clone(),
+        },
+    }
+}

@@ -1,0 +1,2 @@
+# A bot in JavaScript that presses buttons at random.
+run: [node, bot.js]

@@ -1,0 +1,168 @@
+//! What a stranger's program can and can't do. It is aimed only at files, sockets and processes made here.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::UnixDatagram;
+use std::process::Command;
+
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use serde_json::json;
+
+use crate::support::{Desk, assert_mentions};
+
+/// A bot that prints, for each expression, its value or `refused`.
+fn trying(attempts: &[&str]) -> String {
+    let attempts: Vec<_> = attempts.iter().map(|attempt| format!("lambda: {attempt}")).collect();
+    format!(
+        "import os, resource, socket, subprocess, tempfile
+def think(view):
+    for attempt in [{}]:
+        try: print(attempt())
+        except (OSError, ValueError, MemoryError): print('refused')
+",
+        attempts.join(", ")
+    )
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn a_program_reaches_only_its_own_things_unless_it_is_trusted() {
+    let desk = Desk::new();
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _unix = UnixDatagram::bind(desk.path("socket")).unwrap();
+    let mut bystander = Command::new("sleep").arg("99").spawn().unwrap();
+    let [tcp_port, udp_port] = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
+    let allowed =
+        ["open('data/x.txt').read()", "tempfile.TemporaryFile().write(b'x')", "os.system('ls . >/dev/null')"];
+    let refused = [
+        "open('../ben/main.py').read()",
+        "os.listdir('..')",
+        "open('new.txt', 'w')",
+        "os.truncate('data/x.txt', 1)",
+        "open(f'/proc/{os.getppid()}/cmdline').read()",
+        &format!("socket.create_connection(('127.0.0.1', {tcp_port}))"),
+        &format!("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp_port}))"),
+        "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '../../socket')",
+        &format!("os.kill({}, 0)", bystander.id()),
+        &format!("resource.prlimit({}, resource.RLIMIT_CORE, (0, 0))", bystander.id()),
+    ];
+    desk.write("class/ana/data/x.txt", "x").write("class/ben/main.py", "# Ben's");
+    desk.write("class/ana/main.py", trying(&[&allowed[..], &refused].concat()));
+    let [confined, trusted] = ["", "--trust-programs"]
+        .map(|flag| desk.prints(&format!("run cervi -p class/ana -p rookie --ticks 1 {flag}")));
+    bystander.kill().and_then(|()| bystander.wait()).unwrap();
+    assert_eq!(confined, [&["x", "1", "0"][..], &["refused"; 10]].concat());
+    assert!(trusted.len() == confined.len() && !trusted.contains(&"refused".to_owned()), "{trusted:?}");
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn it_changes_no_permissions_and_sees_no_secrets_in_the_environment() {
+    let desk = Desk::new();
+    let permissions = || desk.path("notes").metadata().unwrap().permissions();
+    desk.write("notes", "")
+        .write("my/main.py", trying(&["os.chmod('../notes', 0)", "os.getenv('CABINET_HOME')"]));
+    let before = permissions();
+    assert_eq!(desk.prints("run cervi -p my -p rookie --ticks 1"), ["None", "None"]);
+    assert_eq!(permissions(), before);
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn a_bot_of_one_file_reads_what_it_names_but_no_other_bot() {
+    let desk = Desk::new();
+    let names = ["'weights.txt'", "'ben.py'", "'.token'", "'link'", "'NOTES'.lower()"];
+    let attempts = names.map(|name| format!("open({name}).read()"));
+    desk.write("class/ana.py", trying(&attempts.each_ref().map(String::as_str)));
+    desk.write("class/ben.py", "def think(view): pass").write("class/weights.txt", "0.5");
+    desk.write("class/.token", "").write("class/notes", "").write("diary", "");
+    std::os::unix::fs::symlink("../diary", desk.path("class/link")).unwrap();
+    assert_eq!(
+        desk.prints("run cervi -p class/ana.py -p rookie --ticks 1"),
+        [&["0.5"][..], &["refused"; 4]].concat()
+    );
+
+    desk.write("class/ana.py", "def think(view): open('weights.txt')");
+    desk.refuses("check cervi class", &["class/ana.py:1: PermissionError", "confined"]);
+    desk.write("solo.py", "def think(view): pass")
+        .run("tournament cervi solo.py rookie --matches 2 --out league");
+    desk.write("spy.py", "open('league/tournament.json')\ndef think(view): pass");
+    assert!(desk.path("league/tournament.json").is_file());
+    desk.refuses("tournament cervi spy.py rookie --out league", &["spy.py:1: PermissionError"]);
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn memory_and_processes_have_limits() {
+    let desk = Desk::new();
+    for (greed, words) in [
+        ("[subprocess.Popen(['sleep', '99']) for _ in range(40)]", "limit of 32 processes"),
+        ("[os.system('sleep 99 &') for _ in range(40)]", "limit of 32 processes"),
+        ("b'x' * (1100 << 20)", "limit of 1024 MiB"),
+        ("b'x' * (3 << 30)", "MemoryError"),
+    ] {
+        desk.write(
+            "my.py",
+            format!("import os, subprocess, time\ndef think(view): x = {greed}; time.sleep(99)"),
+        );
+        let faults = desk.json("run cervi -p my.py -p rookie --ticks 1 --bank-ms 60000")["faults"].take();
+        assert_mentions(&faults.to_string(), &[words]);
+    }
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn a_build_is_confined_too() {
+    let desk = Desk::new();
+    desk.write("secret", "x")
+        .write("my/bot.yaml", format!("build: [cat, {:?}]\nrun: [cat]", desk.path("secret")));
+    desk.refuses("run cervi -p my -p rookie", &["build failed", "Permission denied"]);
+}
+
+#[test]
+#[ignore = "needs Python's venv and Landlock"]
+fn a_virtual_environments_packages_import() {
+    let desk = Desk::new();
+    assert!(
+        Command::new("python3")
+            .args(["-m", "venv", "--without-pip"])
+            .arg(desk.path("venv"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let library = desk.path("venv/lib").read_dir().unwrap().next().unwrap().unwrap().path();
+    std::fs::write(library.join("site-packages/shiny.py"), "ANSWER = 42").unwrap();
+    desk.write("my.py", "import shiny\ndef think(view): print(shiny.ANSWER)");
+    let mut command = desk.command("run cervi -p my.py -p rookie --ticks 1");
+    let output = command.env("CABINET_PYTHON", desk.path("venv/bin/python")).output().unwrap();
+    assert_mentions(&String::from_utf8_lossy(&output.stderr), &["] 42"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn without_landlock_only_a_program_that_is_named_or_trusted_runs() {
+    let without_landlock = || {
+        let (calls, absent) =
+            ([(libc::SYS_landlock_create_ruleset, vec![])], SeccompAction::Errno(libc::ENOSYS as u32));
+        let filter = SeccompFilter::new(
+            calls.into(),
+            SeccompAction::Allow,
+            absent,
+            std::env::consts::ARCH.try_into().unwrap(),
+        );
+        seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        let (desk, idle) = (Desk::new(), "def think(view): pass");
+        desk.write("class/ana.py", idle)
+            .write("class/ben.py", idle)
+            .write("pack/scripts/cervi/bots/cy.py", idle);
+        desk.write("match.yaml", "game: cervi\nplayers: [class/ana.py, rookie]").run("install pack");
+        for command in ["run match.yaml", "tournament cervi class --matches 2", "run cervi -p cy -p rookie"] {
+            desk.refuses(command, &["can't be confined here", "--trust-programs"]);
+            desk.run(&format!("{command} --trust-programs"));
+        }
+        assert_eq!(desk.json("run cervi -p class/ana.py -p rookie")["faults"], json!([]));
+        desk.run("tournament cervi class/ana.py class/ben.py --matches 2");
+    };
+    // The filter holds for this thread, and for all that it starts.
+    std::thread::spawn(without_landlock).join().unwrap();
+}
