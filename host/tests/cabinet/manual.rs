@@ -17,11 +17,22 @@ pub fn blocks(page: &str) -> Vec<(String, String)> {
 fn everything_shown_works() {
     let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
     let pages = pages.map(|name| format!("docs/{}", name.display())).filter(|page| page.ends_with(".md"));
-    for page in pages.chain(["README.md".to_owned()]) {
+    run_blocks(pages.chain(["README.md".to_owned()]), false);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_python_shown_works() {
+    run_blocks(["docs/programs.md".to_owned()], true);
+}
+
+fn run_blocks(pages: impl IntoIterator<Item = String>, with_python: bool) {
+    for page in pages {
         for (words, text) in blocks(&page) {
             let desk = Desk::new();
             println!("{page}:\n{text}");
             match words.split(' ').collect::<Vec<_>>()[..] {
+                ["py", ..] if !with_python => {}
                 [language, kind @ ("bot" | "mod" | "arena"), game] => {
                     let verdict = desk
                         .write(&format!("shown.{language}"), text)
@@ -33,6 +44,10 @@ fn everything_shown_works() {
                     _ = desk.write("keys.lua", text).run(&format!("run {game} --ticks 1 --controls keys.lua"))
                 }
                 ["lua", "sounds", game] => _ = crate::sound::soundtrack(game, &text).unwrap(),
+                ["yaml", "bot.yaml"] => {
+                    desk.run("new bot cervi my.c");
+                    desk.write("my/bot.yaml", text).run("check cervi my");
+                }
                 ["yaml", "match"] => {
                     _ = desk.write("match.yaml", text).run("run match.yaml -p rookie,count=2")
                 }

@@ -12,7 +12,7 @@ use crate::support::{Desk, assert_mentions};
 #[track_caller]
 fn fault(desk: &Desk, bot: &str, flags: &str) -> String {
     let report =
-        desk.json(&format!("run predator -p predator={bot} {CHASE} --set moves=10 --rounds 2 {flags}"));
+        desk.json(&format!("run predator -p predator={bot} {CHASE} --set max_moves=10 --rounds 2 {flags}"));
     let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{}", report["faults"]) };
     assert_eq!((&fault["seat"], &fault["round"]), (&json!(1), &json!(1)));
     fault["message"].as_str().unwrap().to_owned()

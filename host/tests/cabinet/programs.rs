@@ -119,7 +119,7 @@ fn it_hears_of_rounds_and_rules_and_shares_the_radio_with_lua() {
         "my.py",
         "\u{feff}from cabinet import radio, rules\r
 import helper\r
-def on_round_start(number): print(helper.GREETING, number, rules.moves)\r
+def on_round_start(number): print(helper.GREETING, number, rules.max_moves)\r
 def on_round_end(result): print(result.round, result.place, result.won)\r
 def think(view):\r
     if view.tick == 0: radio.send({'n': 41})\r
@@ -127,7 +127,7 @@ def think(view):\r
 ",
     );
     let prints =
-        desk.prints(&format!("run predator -p predator=my.py -p predator=mate.lua {CHASE} --set moves=10"));
+        desk.prints(&format!("run predator -p predator=my.py -p predator=mate.lua {CHASE} --set max_moves=10"));
     assert_eq!(prints, ["héllo 1 10", "2 [42] None", "1 2 False"]);
 }
 

@@ -64,7 +64,9 @@ class _Host:
     def ask(self, name: str, arguments: Mapping[str, Any], sim: int | None = None) -> Any:
         if self.think is None:
             raise QueryError("there is no round yet, or it is over: ask the game inside think")
-        self.send({"type": "ask", "catch": True, "queries": [{"name": name, "sim": sim, "arguments": arguments}]})
+        self.send(
+            {"type": "ask", "catch": True, "queries": [{"name": name, "sim": sim, "arguments": arguments}]}
+        )
         reply = self.receive()
         if reply is None:
             raise SystemExit
@@ -88,7 +90,9 @@ class _Asker:
             if not isinstance(values, (dict, type(None))):
                 raise TypeError(f"{name} takes named values, such as {name}(x=3, y=4), or one dict")
             # `from` is a word of Python's own, so it is written `from_`.
-            return self._ask(name, {**(values or {}), **{key.rstrip("_"): value for key, value in named.items()}})
+            return self._ask(
+                name, {**(values or {}), **{key.rstrip("_"): value for key, value in named.items()}}
+            )
 
         return query
 

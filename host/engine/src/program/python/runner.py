@@ -52,7 +52,7 @@ def load(seed: int) -> ModuleType:
     sys.path.insert(1, FOLDER)
     sys.meta_path.append(Neighbours)
     with open(os.path.join(os.environ["CABINET_SCRATCH"], "bot.py"), encoding="utf-8") as source:
-        exec(compile(source.read(), FILE, "exec", dont_inherit=True), vars(bot))
+        exec(compile(source.read(), FILE, "exec", dont_inherit=True), vars(bot))  # noqa: S102
     if not callable(getattr(bot, "think", None)):
         raise TypeError("a bot needs a function `def think(view):`")
     if "numpy" in sys.modules:
@@ -70,7 +70,9 @@ def buttons_of(answer: object, valid: list[str], think: Callable[..., object]) -
     for button in held:
         if button is not None and button is not False and button not in valid:
             line = getattr(getattr(think, "__code__", None), "co_firstlineno", 1)
-            fail(f"{FILE}:{line}: think returned {button!r:.80}, which is no button; valid: {', '.join(valid)}")
+            fail(
+                f"{FILE}:{line}: think returned {button!r:.80}, which is no button; valid: {', '.join(valid)}"
+            )
     return held
 
 
@@ -101,8 +103,12 @@ def play() -> None:
 def own_calls(frames: Iterable[tuple[FrameType, int]]) -> list[tuple[str, str]]:
     """The place and the function of each frame that is in the bot's own files."""
     calls = [(f"{frame.f_code.co_filename}:{line}", frame.f_code.co_name) for frame, line in frames]
-    is_own = [place.startswith(os.path.join(FOLDER, "")) and "site-packages" not in place for place, _ in calls]
-    return [call for call, own in zip(calls, is_own) if own and not call[0].startswith(os.path.dirname(__file__))]
+    is_own = [
+        place.startswith(os.path.join(FOLDER, "")) and "site-packages" not in place for place, _ in calls
+    ]
+    return [
+        call for call, own in zip(calls, is_own) if own and not call[0].startswith(os.path.dirname(__file__))
+    ]
 
 
 def described(error: BaseException) -> str:
@@ -140,5 +146,5 @@ if __name__ == "__main__":
     signal.signal(signal.SIGTERM, say_where)
     try:
         play()
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         fail(described(error))
