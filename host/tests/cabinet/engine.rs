@@ -8,7 +8,7 @@ use cabinet_engine::Installation;
 use cabinet_engine::bot::{Bot, BotSetup, BotSource, Question, RadioMessage};
 use cabinet_engine::content::{Content, Document};
 use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
-use cabinet_engine::plugin::{Catalogue, Packed, Round};
+use cabinet_engine::plugin::{Catalogue, Round};
 use cabinet_engine::replay::{Playback, Recording};
 use cabinet_engine::state::MatchState;
 use cabinet_sdk::description::RuleValues;
