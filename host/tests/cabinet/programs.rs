@@ -126,8 +126,8 @@ def think(view):\r
     for message in view.radio: print(message.seat, message.value, view.me.nothing)\r
 ",
     );
-    let prints =
-        desk.prints(&format!("run predator -p predator=my.py -p predator=mate.lua {CHASE} --set max_moves=10"));
+    let prints = desk
+        .prints(&format!("run predator -p predator=my.py -p predator=mate.lua {CHASE} --set max_moves=10"));
     assert_eq!(prints, ["héllo 1 10", "2 [42] None", "1 2 False"]);
 }
 
