@@ -237,7 +237,9 @@ pub fn scripts_at(path: &Path) -> Vec<PathBuf> {
             || disk.list(entry).iter().any(is_code)
     };
     let inside: Vec<_> = disk.list(path).into_iter().filter(is_meant).collect();
-    let is_one = path.join(script::MAIN).is_file() || programs::main_of(path).is_some();
+    // One student's `main.py` must not swallow the whole class.
+    let is_alone = |main| inside.iter().filter(|it| **it != main && programs::is_a_bot(it)).count() < 2;
+    let is_one = path.join(script::MAIN).is_file() || programs::main_of(path).is_some_and(is_alone);
     if inside.is_empty() || is_one { vec![path.to_owned()] } else { inside }
 }
 

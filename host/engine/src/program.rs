@@ -26,7 +26,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use self::bot::ProgramBot;
 use self::launch::Launch;
@@ -62,7 +62,7 @@ impl Program {
             Err(_) if is_named => false,
             Err(lack) => {
                 let (path, advice) = (path.display(), "to let it do all that you can, add --trust-programs");
-                anyhow::bail!("{path} is a program, and can't be confined here, since {lack}; {advice}")
+                bail!("{path} is a program, and can't be confined here, since {lack}; {advice}")
             }
         };
         Self::read(path, apart_from, is_confined, terms)
@@ -74,9 +74,13 @@ impl Program {
         let main = Document::read(&file, if is_python { Limit::TEXT } else { Limit::YAML })?;
         let recipe = (!is_python).then(|| Recipe::parse(&main)).transpose()?;
         let (name, own) = if is_python && file == path {
+            // A teacher's own script among the entrants is not run to find that out.
+            ensure!(main.text.contains("think"), "{}: a bot needs a function `def think(view):`", main.label);
             (path.file_stem().map(ToOwned::to_owned), files::named_by(&main, path, apart_from)?)
         } else {
             let folder = folder_of(&file);
+            let is_shared = file == path && apart_from.iter().any(|other| other == folder);
+            ensure!(!is_shared, "{} lies among other bots, and needs a folder of its own", main.label);
             let named =
                 if folder.file_name().is_some() { folder.to_owned() } else { folder.canonicalize()? };
             (named.file_name().map(ToOwned::to_owned), vec![folder.to_owned()])

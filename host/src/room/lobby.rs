@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use cabinet_engine::content::Kind;
-use cabinet_engine::matches::{Audience, Match, Plan, Request};
+use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
 use cabinet_engine::reload::HotReload;
 use cabinet_sdk::{Color, Seat};
 use serde_json::{Value, json};
@@ -47,8 +47,12 @@ impl Lobby {
         // The members need sides and teams that suit the choices before they can be seated.
         self.offer(room)?;
         self.holders = (0..self.choices.setup.players.len()).map(Holder::Chair).collect();
-        let seated = self.plan(room).and_then(|(plan, roster, holders)| {
+        let seated = self.plan(room).and_then(|(mut plan, roster, holders)| {
             self.holders = holders;
+            // A program can take long to build and to start, and nobody moves in a preview.
+            let is_program = |driver: &Driver| matches!(driver, Driver::Bot(bot) if bot.is_program());
+            let programs = plan.participants.iter_mut().filter(|it| is_program(&it.driver));
+            programs.for_each(|it| it.driver = Driver::Human { keys: None });
             // A fixed seed keeps the picture still while other things change.
             Ok((Match::quiet(Plan { seed: 1, ..plan })?, roster))
         });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use cabinet_engine::bot::BotSource;
-use cabinet_engine::content::{self, Document};
+use cabinet_engine::content;
 use cabinet_engine::matches::{Match, Plan, SeatRequest, find_bot};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::{counted, one_line, shortened};
@@ -142,10 +142,13 @@ fn apply(
             Err(error) if path == entrant.who && !path.exists() => return Err(error),
             read => read.map_err(|error| lineup::worded(&error)),
         };
-        source
-            .iter()
-            .filter(|_| path == entrant.who)
-            .try_for_each(|source| check_is_one(&**source, &path))?;
+        let thinkers = source.iter().flat_map(|source| source.modules());
+        ensure!(
+            path != entrant.who
+                || thinkers.filter(|(_, file)| file.text.contains("function think")).count() < 2,
+            "{} holds several bots, but its main.lua makes it one; rename that file",
+            entrant.who.display()
+        );
         let own_name = match &source {
             Ok(source) => source.name().to_owned(),
             Err(_) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -156,19 +159,6 @@ fn apply(
             applicants.push(Applicant { name: name.clone(), side: side.clone(), source: source.clone() });
         }
     }
-    Ok(())
-}
-
-/// One student's `main.lua` or `main.py` must not swallow the whole class.
-fn check_is_one(source: &dyn BotSource, path: &Path) -> Result<()> {
-    let thinks = |file: &&Document| ["function think", "def think"].iter().any(|it| file.text.contains(it));
-    let others = source.modules().into_iter().map(|(_, file)| file).filter(|file| *file != source.main());
-    let main = Path::new(&source.main().label).file_name().unwrap_or_default().display();
-    ensure!(
-        others.chain([source.main()]).filter(thinks).count() < 2 || (source.is_program() && !path.is_dir()),
-        "{} holds several bots, but its {main} makes it one; rename that file",
-        path.display()
-    );
     Ok(())
 }
 

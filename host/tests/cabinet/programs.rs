@@ -28,7 +28,7 @@ for line in sys.stdin:
 
 fn live_match(desk: &Desk, bot: &str) -> Match {
     let players = vec![SeatRequest::named(desk.path(bot)), SeatRequest::named("rookie")];
-    let request = Request { players, seed: Some(1), ..Request::default() };
+    let request = Request { players, seed: Some(1), rounds: Some(2), ..Request::default() };
     let mut match_ = Match::quiet(request.plan(support::game("cervi"), Audience::Headless).unwrap()).unwrap();
     match_.start_round().unwrap();
     match_
@@ -204,6 +204,30 @@ def think(view):
 
 #[test]
 #[ignore = "needs Python"]
+fn in_live_play_a_failure_after_its_round_costs_the_next_nothing() {
+    let desk = Desk::new();
+    desk.write(
+        "my/main.py",
+        "import os, time
+def think(view): return 'left'
+def on_round_end(result):
+    while not os.path.exists('go'): time.sleep(0.001)
+    1 / 0",
+    );
+    let mut match_ = live_match(&desk, "my");
+    match_.thinking().is_throttled = true;
+    while match_.rounds().is_empty() {
+        match_.tick().unwrap();
+    }
+    desk.write("my/go", "");
+    match_.thinking().is_throttled = false;
+    match_.start_round().and_then(|()| match_.tick()).unwrap();
+    assert_eq!((match_.state().held()[0], match_.faults().len()), (Buttons::nth(0), 0));
+    assert_mentions(&match_.bots()[0].bot.inspect().prints.concat(), &["round before", "ZeroDivisionError"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_class_in_several_languages_is_all_accounted_for() {
     let desk = Desk::new();
     let idle = "def think(view): pass";
@@ -214,7 +238,11 @@ fn a_class_in_several_languages_is_all_accounted_for() {
     assert_mentions(&notes, &["dee: class/dee.py:1: SyntaxError", "eve: cannot tell how to run"]);
     desk.refuses("tournament cervi class --matches 2 --out league --think-ms 7", &["--think-ms has changed"]);
     desk.refuses("check cervi class", &["ok     class/ana.py: a bot", "2 of 6 checks failed"]);
-    desk.write("class/main.py", idle).refuses("tournament cervi class rookie", &["its main.py makes it one"]);
+    desk.write("class/main.py", idle).write("class/bot.yaml", "run: [cat]");
+    desk.refuses(
+        "check cervi class",
+        &["ok     class/main.py", "class/bot.yaml lies among other bots", "3 of 8"],
+    );
 }
 
 #[test]
@@ -229,7 +257,7 @@ fn a_recipe_that_is_wrong_says_where() {
     ] {
         desk.write("my/bot.yaml", recipe).refuses("run cervi -p my -p rookie", &["my/bot.yaml", words]);
     }
-    desk.write("my.py", "");
+    desk.write("my.py", "def think(view): pass");
     let output =
         desk.command("run cervi -p my.py -p rookie").env("CABINET_PYTHON", "no-python").output().unwrap();
     assert_mentions(&String::from_utf8_lossy(&output.stderr), &["CABINET_PYTHON", "no-python"]);

@@ -8,6 +8,8 @@ use super::script::{self, is_lua};
 
 /// What makes a folder a program.
 const MAINS: [&str; 3] = ["bot.yaml", "bot.yml", "main.py"];
+const BUILD_FILES: [&str; 7] =
+    ["Makefile", "makefile", "CMakeLists.txt", "Cargo.toml", "go.mod", "package.json", "pom.xml"];
 const SOURCE_ENDINGS: &str =
     "c cc cpp cs go h hpp hs java jl js cjs mjs kt ml php pl py r rb rs sh swift ts zig";
 
@@ -20,7 +22,12 @@ pub fn is_python(path: &Path) -> bool {
 /// Whether a path has the ending of source code in a language other than Lua.
 pub fn is_source(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
-    path.ends_with("Makefile") || SOURCE_ENDINGS.split(' ').any(|it| ending.eq_ignore_ascii_case(it))
+    SOURCE_ENDINGS.split(' ').any(|it| ending.eq_ignore_ascii_case(it))
+}
+
+/// Whether a path has the name of a file that says how source code is built.
+pub fn is_build_file(path: &Path) -> bool {
+    BUILD_FILES.iter().any(|name| path.ends_with(name))
 }
 
 /// The Python file or the `bot.yaml` that a program starts from, if this path is a program's.

@@ -23,6 +23,8 @@ pub(super) struct Bots {
     pub seated: Vec<SeatedBot>,
     /// What was sent at the last think, for the next.
     radio: Vec<RadioMessage>,
+    /// What came with late answers, which counts as sent at the next think.
+    late_radio: Vec<RadioMessage>,
 }
 
 /// What a front end wants of the bots' thinking.
@@ -45,7 +47,7 @@ impl Bots {
         let seated = plan.bots().map(|(seat, source)| SeatedBot::start(plan, seat, &**source, rules));
         let mut seated: Vec<_> = seated.collect::<Result<_>>()?;
         seated.iter_mut().try_for_each(|seated| seated.bot.finish())?;
-        Ok(Self { seated, radio: Vec::new() })
+        Ok(Self { seated, radio: Vec::new(), late_radio: Vec::new() })
     }
 
     /// Seats a bot, in place of any that has its seat.
@@ -60,6 +62,7 @@ impl Bots {
 
     pub fn start_round(&mut self, state: &MatchState, rules: &RuleValues, faults: &mut Vec<Fault>) {
         self.radio.clear();
+        self.late_radio.clear();
         faults.extend(self.seated.iter_mut().filter_map(|bot| bot.start_round(state, rules)));
     }
 
@@ -94,6 +97,7 @@ impl Bots {
             faults.extend(bot.ask(&live.state, &self.radio, how.is_throttled)?);
         }
         self.radio.clear();
+        self.radio.append(&mut self.late_radio);
         let (deadline, now) = (how.deadline(), live.state.ticks());
         for bot in &mut self.seated {
             if !thinks(&bot) || bot.asked_at.is_some_and(|then| then < now) {
@@ -114,7 +118,7 @@ impl Bots {
         let now = live.state.ticks();
         for bot in self.seated.iter_mut().filter(|bot| bot.is_program) {
             if bot.asked_at.is_some_and(|then| then < now) && !bot.is_busy(Some(Instant::now())) {
-                hold_answer(bot, live, &mut self.radio, faults)?;
+                hold_answer(bot, live, &mut self.late_radio, faults)?;
             }
             if now.is_multiple_of(live.state.plugin().info.think_every.into()) {
                 faults.extend(bot.ask(&live.state, &self.radio, true)?);

@@ -68,7 +68,6 @@ impl SeatedBot {
         Some(self.fault(state, &error))
     }
 
-    /// A fault that comes after the deadline falls in its next round.
     pub(crate) fn end_round(
         &mut self,
         state: &MatchState,

@@ -175,6 +175,11 @@ impl Round {
         self.panicked.get()
     }
 
+    /// The game has panicked in a copy that stood in for this round.
+    pub(crate) fn note_panic(&self) {
+        self.panicked.set(true);
+    }
+
     fn adopt(table: &'static Table, handle: Handle) -> Self {
         Self { table, handle, panicked: Cell::new(false) }
     }

@@ -1,5 +1,6 @@
 //! A program in a seat. Its conversation goes on in a thread of its own, so that the match need not wait.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -42,6 +43,10 @@ pub struct ProgramBot {
     jobs: Sender<Job>,
     outcomes: Receiver<Result<Option<Thought>>>,
     jobs_left: usize,
+    /// How many of those are from a round that is over.
+    old_jobs: usize,
+    /// Whether the game has panicked in a query to a copy of the round.
+    has_game_failed: Arc<AtomicBool>,
     /// The first that the match hasn't heard of.
     error: Option<anyhow::Error>,
     /// Whether the match's own thread has asked, and so has to read the answer.
@@ -72,7 +77,8 @@ impl ProgramBot {
             }
             Some(())
         })?;
-        let (jobs_left, error, owes_reading, latest, peak, longest) = Default::default();
+        let (jobs_left, old_jobs, has_game_failed, error, owes_reading, latest, peak, longest) =
+            Default::default();
         let (seat, new_rules) = (setup.seat, Some(setup.rules.clone()));
         let mut bot = Self {
             seat,
@@ -82,6 +88,8 @@ impl ProgramBot {
             jobs,
             outcomes,
             jobs_left,
+            old_jobs,
+            has_game_failed,
             error,
             owes_reading,
             new_rules,
@@ -119,13 +127,25 @@ impl ProgramBot {
                 Err(RecvTimeoutError::Disconnected) => self.note(Err(anyhow!("Cabinet itself failed"))),
             }
             self.jobs_left -= 1;
+            if self.old_jobs > 0 {
+                self.old_jobs -= 1;
+                self.let_off();
+            }
+        }
+    }
+
+    /// In live play a failure may come to light after its round. It costs the next one nothing.
+    fn let_off(&mut self) {
+        if let Some(error) = self.error.take() {
+            self.log.console().print(format!("failed in the round before: {error:#}").as_bytes());
         }
     }
 }
 
 impl Bot for ProgramBot {
     fn start_round(&mut self, rules: &RuleValues) -> Result<()> {
-        self.new_rules = Some(rules.clone());
+        (self.new_rules, self.old_jobs) = (Some(rules.clone()), self.jobs_left);
+        self.let_off();
         Ok(())
     }
 
@@ -136,10 +156,12 @@ impl Bot for ProgramBot {
             (self.owes_reading, self.latest.is_brisk) = (asked.is_ok(), asked.is_ok());
             return asked;
         }
-        let round = round.copy()?;
+        let (round, has_game_failed) = (round.copy()?, self.has_game_failed.clone());
         self.hand_over(Box::new(move |conversation| {
             conversation.ask(think)?;
-            read_answer(conversation, &round)
+            let thought = read_answer(conversation, &round);
+            has_game_failed.store(round.has_panicked(), Ordering::Relaxed);
+            thought
         }));
         Ok(())
     }
@@ -159,7 +181,11 @@ impl Bot for ProgramBot {
             let outcome = read_answer(&mut lock(&self.conversation), round);
             self.note(outcome);
         }
-        self.finish()?;
+        let finished = self.finish();
+        if self.has_game_failed.swap(false, Ordering::Relaxed) {
+            round.note_panic();
+        }
+        finished?;
         radio.extend(self.latest.act.radio.drain(..).map(|value| RadioMessage { seat: self.seat, value }));
         Ok(self.latest.act.buttons)
     }

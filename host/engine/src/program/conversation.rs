@@ -153,10 +153,14 @@ impl Conversation {
 
     pub fn end_round(&mut self, mut result: Value, moment: Moment) -> Result<()> {
         self.log.console().set_moment(Some((moment.round, moment.tick)));
+        if !self.is_running() {
+            return Ok(());
+        }
         self.queries.begin_think(moment);
         result.as_object_mut().map(|fields| fields.shift_insert(0, "type".into(), "round_end".into()));
         self.take_turn(Task::Think, |link, queries| {
-            link.write(&line(&result))?;
+            // Whether one that has just ended is missed here or at its next think must not be a race.
+            let _ = link.write(&line(&result));
             if link.confirms_round_end { link.expect(&["ready"], queries).map(drop) } else { Ok(()) }
         })
     }
@@ -177,6 +181,9 @@ impl Conversation {
     ) -> Result<T> {
         let link = self.link.as_mut().with_context(|| format!("{}: it has stopped", self.label))?;
         let talked = self.clock.time(task, || talk(link, &mut self.queries));
+        // An answer that comes after the referee's notice is too late.
+        let talked =
+            talked.and_then(|it| if link.process.is_stopped() { bail!(Ending::Gone) } else { Ok(it) });
         link.process.drain.catch_up();
         talked.map_err(|error| {
             let process = self.link.take().expect("it has just been talked to").process;

@@ -26,7 +26,7 @@ pub fn named_by(main: &Document, path: &Path, apart_from: &[PathBuf]) -> Result<
         let mut within = name.ancestors().filter(|it| *it != Path::new("")).map(|it| folder.join(it));
         name.components().all(is_shown)
             && is_no_link()
-            && !others.iter().any(|other| whole_folder.join(name).starts_with(other))
+            && !others.iter().any(|other| overlap(&whole_folder.join(name), other))
             && !within.any(|it| programs::is_a_bot(&it))
     };
     let (mut own, mut unread) = (BTreeSet::from([path.to_owned()]), vec![main.text.clone()]);
@@ -41,6 +41,10 @@ pub fn named_by(main: &Document, path: &Path, apart_from: &[PathBuf]) -> Result<
         }
     }
     Ok(own.into_iter().collect())
+}
+
+fn overlap(one: &Path, other: &Path) -> bool {
+    one.starts_with(other) || other.starts_with(one)
 }
 
 /// The paths that Python code may mean: its quoted strings, and the words of its imports.
@@ -69,7 +73,10 @@ pub fn sources(own: &[PathBuf], main: &Path) -> Result<BTreeMap<String, Document
         let entry = entry?;
         let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
         let main = main.strip_prefix(".").unwrap_or(main);
-        if entry.file_type().is_file() && programs::is_source(path) && path != main {
+        if entry.file_type().is_file()
+            && (programs::is_source(path) || programs::is_build_file(path))
+            && path != main
+        {
             let source = Document::read(path, limit)?;
             bytes += source.text.len();
             ensure!(bytes <= limit.bytes, "the folder of {label} is over the limit of {}", limit.wording);

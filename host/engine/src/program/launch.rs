@@ -14,7 +14,8 @@ use super::terms::Terms;
 const KEPT_VARIABLES: [&str; 6] =
     ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "NODE_PATH", "JAVA_HOME"];
 /// Where a language is installed. The rest of such a folder, as of `~/.local`, may be the user's data.
-const INSTALLED: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
+const INSTALLED: [&str; 8] =
+    ["bin", "lib", "lib64", "libexec", "include", "conf/security", "conf/logging.properties", "pyvenv.cfg"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Launch {

@@ -9,6 +9,9 @@ use crate::bot::{MOST_RADIO_BYTES, MOST_RADIO_MESSAGES, MOST_SHAPES, Shape};
 use crate::plugin::{Packed, Plugin};
 use crate::wording::{one_line, shortened, unknown};
 
+/// As for a Lua bot, which could be the team-mate that hears it.
+const DEEPEST: usize = 32;
+
 /// One line, of any type.
 pub struct Message {
     pub kind: String,
@@ -80,6 +83,10 @@ impl Message {
             radio.len() <= MOST_RADIO_MESSAGES,
             "the radio's limit is {MOST_RADIO_MESSAGES} messages a think"
         );
+        ensure!(
+            radio.iter().all(|it| depth(it) <= DEEPEST),
+            "a radio message is nested more than {DEEPEST} deep"
+        );
         let radio: Vec<Packed> = radio.iter().map(Packed::of).collect::<Result<_>>()?;
         let fits = radio.iter().all(|message| message.0.len() <= MOST_RADIO_BYTES);
         ensure!(fits, "a radio message is over the limit of {MOST_RADIO_BYTES} bytes");
@@ -107,6 +114,14 @@ pub fn buttons(plugin: &Plugin, names: &Value) -> Result<Buttons> {
 
 pub fn brief(value: &Value) -> String {
     shortened(&value.to_string(), 80)
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(list) => 1 + list.iter().map(depth).max().unwrap_or(0),
+        Value::Object(map) => 1 + map.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
 }
 
 /// One value serves for a list of one.

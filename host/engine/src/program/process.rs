@@ -79,7 +79,11 @@ impl Process {
         while self.status().is_none() {
             sleep(10 * BETWEEN_LOOKS);
         }
-        self.end().is_some_and(|status| status.success()) && self.offence.get().is_none()
+        self.end().is_some_and(|status| status.success()) && !self.is_stopped()
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.offence.get().is_some()
     }
 
     /// Stops it at once, for a reason that its [`failure`](Self::failure) will give.

@@ -21,7 +21,7 @@ const HARMLESS: &[i64] = calls! {
     SYS_copy_file_range SYS_fstat SYS_newfstatat SYS_statx SYS_statfs SYS_fstatfs SYS_faccessat
     SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir SYS_fchdir SYS_mkdirat SYS_mknodat
     SYS_unlinkat SYS_renameat2 SYS_linkat SYS_symlinkat SYS_truncate SYS_ftruncate SYS_fallocate SYS_fsync
-    SYS_fdatasync SYS_flock SYS_umask SYS_brk SYS_mmap SYS_munmap SYS_mremap SYS_mprotect SYS_madvise
+    SYS_fdatasync SYS_flock SYS_umask SYS_brk SYS_munmap SYS_mremap SYS_mprotect SYS_madvise
     SYS_msync SYS_mincore SYS_membarrier SYS_execve SYS_execveat SYS_exit SYS_exit_group SYS_wait4
     SYS_waitid SYS_futex SYS_set_tid_address SYS_set_robust_list SYS_rseq SYS_sched_yield
     SYS_sched_getaffinity SYS_sched_getparam SYS_sched_getscheduler SYS_sched_get_priority_max
@@ -74,7 +74,10 @@ pub fn confining(has_signal_scope: bool) -> Result<[BpfProgram; 3]> {
     let mut allowed = always(&[HARMLESS, HARMLESS_HERE, signalling, &caught_earlier]);
     let escapes = (libc::CLONE_PARENT | libc::CLONE_NEWUSER) as u64;
     let of_type = |kind| when(&[(1, MaskedEq(0xf), kind)]);
+    let without = |flag: i32| when(&[(3, MaskedEq(flag as u64), 0)]);
     allowed.extend([
+        // Memory that is shared and in no file would count towards no limit.
+        (libc::SYS_mmap, vec![without(libc::MAP_SHARED)?, without(libc::MAP_ANONYMOUS)?]),
         (libc::SYS_clone, vec![when(&[(0, MaskedEq(escapes), 0)])?]),
         (libc::SYS_prctl, vec![when(&[(0, Ne, libc::PR_SET_CHILD_SUBREAPER)])?]),
         // On another process, a limit is as good as a signal.
