@@ -90,7 +90,10 @@ impl Content {
             || (inside.iter().any(|it| programs::is_source(it)) && !inside.iter().any(|it| is_lua(it)));
         let advice =
             "a program is a .py file, or a folder with a main.py or a bot.yaml that says how to run it";
-        ensure!(!is_foreign, "cannot tell how to run {}: {advice}", path.display());
+        let bots =
+            inside.iter().filter(|it| is_foreign && programs::is_a_bot(it)).filter_map(|it| it.file_name());
+        let bots: String = bots.map(|name| format!("; {} could be the bot", name.display())).collect();
+        ensure!(!is_foreign, "cannot tell how to run {}: {advice}{bots}", path.display());
         Ok(None)
     }
 

@@ -92,9 +92,11 @@ impl Session {
             self.follow(room)?;
         }
         let elapsed = if self.lost_pad(room).is_some() { Duration::ZERO } else { elapsed };
-        // With nobody to wait for it, a bot may take its time, and the match goes just as in `run`.
+        // With nobody to wait for it, a Lua bot may take its time, and the match goes just as in `run`.
+        // A program could take seconds.
+        let has_programs = self.match_.plan().bots().any(|(_, bot)| bot.is_program());
         self.match_.thinking().is_throttled =
-            room.is_watched() || self.match_.plan().humans().next().is_some();
+            has_programs || room.is_watched() || self.match_.plan().humans().next().is_some();
         let (is_heard, mut sounds) = (room.is_watched(), Vec::new());
         room.members.iter_mut().filter(|it| it.is_away()).for_each(|member| member.input.hold(Buttons::NONE));
         let members =

@@ -81,6 +81,11 @@ fn a_bot_of_one_file_reads_what_it_names_but_no_other_bot() {
         [&["0.5"][..], &["refused"; 4]].concat()
     );
 
+    let helped = "from plans import far\ndef think(view): print(far.AWAY)";
+    desk.write("plans/far.py", "import os\nAWAY = open(os.path.join('data', 'w.txt')).read()")
+        .write("data/w.txt", "7");
+    assert_eq!(desk.write("my.py", helped).prints("run cervi -p my.py -p rookie --ticks 1"), ["7"]);
+
     desk.write("class/ana.py", "def think(view): open('weights.txt')");
     desk.refuses("check cervi class", &["class/ana.py:1: PermissionError", "confined"]);
     desk.write("solo.py", "def think(view): pass")

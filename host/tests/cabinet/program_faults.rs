@@ -75,6 +75,13 @@ fn a_python_fault_has_its_file_and_line() {
 }
 
 #[test]
+fn a_line_that_only_the_programs_end_completes_is_too_late() {
+    let desk = Desk::new();
+    desk.write("my/bot.yaml", r#"run: [sh, -c, 'printf {\"type\":\"ready\"}; exec sleep 99']"#);
+    desk.refuses("run cervi -p my -p rookie", &["not ready within 10s", "end its line"]);
+}
+
+#[test]
 #[ignore = "needs Python"]
 fn the_bank_lasts_a_match_and_a_switch_lifts_it() {
     let desk = Desk::new();

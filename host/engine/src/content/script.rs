@@ -45,7 +45,11 @@ impl Script {
             let folder = if path.file_name().is_some() { path.clone() } else { path.canonicalize()? };
             (folder.file_name().map(ToOwned::to_owned), root.read(&path.join(MAIN))?)
         } else {
-            ensure!(root.list(&path).is_empty(), "the folder {} has no {MAIN}", path.display());
+            ensure!(
+                root.list(&path).is_empty(),
+                "the folder {} has no {MAIN}, main.py or bot.yaml",
+                path.display()
+            );
             let main = root.read(&path)?;
             if matches!(&root, Root::Folder(root) if root.as_os_str().is_empty()) {
                 let found = neighbours::required_by(&main, &path, &modules)?;

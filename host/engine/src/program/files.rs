@@ -47,16 +47,25 @@ fn overlap(one: &Path, other: &Path) -> bool {
     one.starts_with(other) || other.starts_with(one)
 }
 
-/// The paths that Python code may mean: its quoted strings, and the words of its imports.
+/// The paths that Python code may mean.
 fn names_in(code: &str) -> BTreeSet<PathBuf> {
-    let quoted = code.lines().flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
-    let imports = code.lines().filter(|line| line.contains("import"));
-    let words = imports.flat_map(|line| line.split(|it: char| !(it.is_alphanumeric() || "_.".contains(it))));
-    let modules = words.flat_map(|word| {
-        let top = word.split('.').next().unwrap_or_default();
-        [top.into(), format!("{top}.py").into()]
-    });
-    quoted.map(|name| name.trim_start_matches("./").into()).chain(modules).collect()
+    let mut names = BTreeSet::new();
+    for line in code.lines() {
+        // A path may be put together from a few strings in a row.
+        let quoted: Vec<_> =
+            line.split(['"', '\'']).skip(1).step_by(2).map(|it| it.trim_start_matches("./")).collect();
+        names.extend((1..=3).flat_map(|count| quoted.windows(count)).map(PathBuf::from_iter));
+
+        let words = line.split(|it: char| !(it.is_alphanumeric() || "_.".contains(it)));
+        let words = words.filter(|word| !word.is_empty() && line.contains("import"));
+        let modules: Vec<PathBuf> = words.map(|word| word.split('.').collect()).collect();
+        // In `from a import b`, `b` may be a file of the folder `a`.
+        let inside = modules.iter().filter_map(|module| Some(modules.get(1)?.join(module)));
+        for module in inside.chain(modules.iter().cloned()) {
+            names.extend(module.ancestors().flat_map(|it| [it.to_owned(), it.with_extension("py")]));
+        }
+    }
+    names
 }
 
 /// The source code in these files and folders, apart from the main file. A change to it makes another bot.

@@ -61,7 +61,8 @@ impl Launch {
             self.allow_tools_in(&real.with_file_name(""));
             self.allow([real]);
         }
-        let own = Some(self.folder.join(program)).filter(|own| !is_name || own.is_file());
+        let own = Some(self.folder.join(program.strip_prefix(".").unwrap_or(program)))
+            .filter(|own| !is_name || own.is_file());
         self.program = found.or(own).unwrap_or_else(|| program.to_owned());
     }
 

@@ -1,5 +1,6 @@
 //! A running program, with all that it has started.
 
+use std::io::ErrorKind;
 use std::process::{Child, ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::sleep;
@@ -56,7 +57,17 @@ impl Process {
         let warden = warden::Warden::over(&mut command)?;
         let drain = Drain::start(reader, log, launch)?;
         let child = command.spawn().map_err(|error| {
-            anyhow!("cannot start {}: {error}", drain.shown(&launch.program.to_string_lossy()))
+            let advice = match error.kind() {
+                _ if !launch.program.is_file() => "",
+                ErrorKind::NotFound => {
+                    "; its #! line names no interpreter here, or ends as lines do on Windows"
+                }
+                ErrorKind::PermissionDenied => {
+                    "; it needs `chmod +x`, or lies where a confined bot can't read"
+                }
+                _ => "",
+            };
+            anyhow!("cannot start {}: {error}{advice}", drain.shown(&launch.program.to_string_lossy()))
         })?;
         Ok(Arc::new(Self {
             id: child.id(),
@@ -112,7 +123,13 @@ impl Process {
 
     /// Ends it, and tells what went wrong: the offence that it was stopped for, or else this cause.
     pub fn failure(&self, cause: &str) -> anyhow::Error {
-        let status = self.end().map_or("no exit status".to_owned(), |status| status.to_string());
+        let status = match self.end() {
+            Some(status) if self.is_stopped() && status.code().is_none() => {
+                format!("stopped by Cabinet, {status}")
+            }
+            Some(status) => status.to_string(),
+            None => "no exit status".to_owned(),
+        };
         let cause = self.offence.get().map_or(cause, String::as_str);
         let (headline, details) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
         anyhow!("{headline} ({status}){details}{}", self.drain.last_lines())

@@ -66,7 +66,8 @@ fn find(terms: &Terms) -> Result<Python> {
         return Ok(python.clone());
     }
     let python = match &terms.python {
-        Some(chosen) => probe(chosen).context("CABINET_PYTHON names no Python 3.9 or later")?,
+        Some(chosen) => probe(chosen)
+            .context("CABINET_PYTHON has to name Python 3.9 or later, such as venv/bin/python")?,
         None => NAMES.iter().find_map(|name| probe(name.as_ref()).ok()).context(
             "a Python bot needs Python 3.9 or later: put python3 on the path, or set CABINET_PYTHON",
         )?,

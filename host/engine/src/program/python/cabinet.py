@@ -86,12 +86,13 @@ class _Asker:
         if name[0] == "_":
             raise AttributeError(name)
 
-        def query(values: Mapping[str, Any] | None = None, /, **named: Any) -> Any:
-            if not isinstance(values, (dict, type(None))):
-                raise TypeError(f"{name} takes named values, such as {name}(x=3, y=4), or one dict")
+        def query(*values: Mapping[str, Any], **named: Any) -> Any:
+            if len(values) > 1 or (values and not isinstance(values[0], dict)):
+                raise TypeError(f"{name} takes named values, as in {name}(key=value), or one dict")
             # `from` is a word of Python's own, so it is written `from_`.
             return self._ask(
-                name, {**(values or {}), **{key.rstrip("_"): value for key, value in named.items()}}
+                name,
+                {**(values[0] if values else {}), **{key.rstrip("_"): value for key, value in named.items()}},
             )
 
         return query
@@ -159,6 +160,7 @@ class Draw:
         self._add(type="text", x=float(x), y=float(y), text=str(text)[:80], color=color)
 
     def _add(self, **shape: object) -> None:
+        _host.encode(shape)  # so that a number that isn't one is blamed on the line that drew it
         shapes = _host.extras.setdefault("draw", [])
         if len(shapes) < _MOST_SHAPES:
             shapes.append(shape)

@@ -14,12 +14,15 @@ from cabinet import rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
 FILE = sys.argv.pop()
 FOLDER = os.path.dirname(FILE)
-CONFINED = "a confined bot has no network, writes only to its scratch folder, and reads only its own files"
+CONFINED = (
+    "a confined bot has no network or multiprocessing, writes only to $TMPDIR, and reads only its own files\n"
+    "  to give it more files, make it a folder with a main.py; to lift it all, add --trust-programs"
+)
 DEEPEST = 10
 
 
@@ -27,14 +30,18 @@ class Neighbours:
     """Finds the modules beside a bot of one file, whose folder can't be listed."""
 
     @staticmethod
-    def find_spec(name: str, path: object, target: object = None) -> ModuleSpec | None:
-        package = os.path.join(FOLDER, name)
+    def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        package = os.path.join(path[0] if path else FOLDER, name.rpartition(".")[2])
         for file, inside in ((os.path.join(package, "__init__.py"), [package]), (package + ".py", None)):
-            if path is None and os.path.isfile(file):
+            if os.path.isfile(file):
                 spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
                 spec.submodule_search_locations, spec.has_location = inside, True
                 return spec
-        return None
+        if not os.path.isdir(package):
+            return None
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [package]
+        return spec
 
 
 def take_pipes() -> None:
