@@ -25,7 +25,7 @@ function think(view)
   if side == "predator" then
     to, goal = cat.think(view, me, tracks, mates)
   else
-    to = mouse.think(view, me, tracks)
+    to = mouse.think(view, me, tracks, mates)
   end
   tracking.tell(view, me, to, goal)
   return board.button(me, to)

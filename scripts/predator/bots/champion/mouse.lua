@@ -40,6 +40,19 @@ local function risk(to, threats)
   return 1 - safe
 end
 
+--- The chance that a mate is in the way of this step. The lower seat has the right of way.
+---@param seat integer
+---@param to champion.Spot
+---@param mates champion.Mate[]
+local function jostle(seat, to, mates)
+  local chance = 0
+  for _, mate in ipairs(mates) do
+    local gap = board.steps(mate.at)[to]
+    chance = math.max(chance, gap == 0 and 1 or gap == 1 and (mate.seat < seat and 0.7 or 0.2) or 0)
+  end
+  return chance
+end
+
 ---@param odds champion.Odds
 ---@return champion.Spot
 local function draw_from(odds)
@@ -85,11 +98,12 @@ local function comfort(spot)
   return worth
 end
 
----@param _ predator.View
+---@param view predator.View
 ---@param me champion.Spot
 ---@param tracks champion.Track[]
+---@param mates champion.Mate[]
 ---@return champion.Spot to
-function mouse.think(_, me, tracks)
+function mouse.think(view, me, tracks, mates)
   local threats, scenes = {}, {}
   for _, track in ipairs(tracks) do
     if board.steps(me)[track.likeliest] <= THREAT_RANGE then threats[#threats + 1] = track end
@@ -110,7 +124,8 @@ function mouse.think(_, me, tracks)
       for index, cat in ipairs(cats) do moved[index] = board.toward(cat, to) end
       sum = sum + outlook(to, moved, DEPTH - 1)
     end
-    return sum / SCENES - CAUGHT * (risk(to, threats) + blindness(me, to))
+    local held_up = jostle(view.seat, to, mates) * risk(me, threats)
+    return sum / SCENES - CAUGHT * (risk(to, threats) + blindness(me, to) + held_up)
   end) or me
 end
 
