@@ -213,7 +213,10 @@ fn star(brush: &mut Brush<'_, '_>) {
     let center = at(50, 54);
     let corner = |index: u8| {
         center
-            + Point::polar(f32::from(index) * PI / 5.0 - FRAC_PI_2, if index % 2 == 0 { 0.43 } else { 0.2 })
+            + Point::polar(
+                f32::from(index) * PI / 5.0 - FRAC_PI_2,
+                if index.is_multiple_of(2) { 0.43 } else { 0.2 },
+            )
     };
     brush.body(&[Path::polygon((0..10).map(corner))]);
     (0..5).for_each(|ray| brush.lit(&Path::polygon([center, corner(2 * ray), corner(2 * ray + 9)])));
