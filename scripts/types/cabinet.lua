@@ -87,8 +87,22 @@ function draw.text(x, y, text, color) end
 ---@field winners integer[] the seats in first place
 ---@field draw boolean whether those are rivals, and not one player, team or side
 
----@alias cabinet.Icon "bolt"|"cheese"|"coin"|"crown"|"eraser"|"flag"|"gem"|"heart"|"key"
----|"shield"|"skull"|"snail"|"star"|"swap"|"turn"
+---@alias cabinet.Icon
+---| "bolt"
+---| "cheese"
+---| "coin"
+---| "crown"
+---| "eraser"
+---| "flag"
+---| "gem"
+---| "heart"
+---| "key"
+---| "shield"
+---| "skull"
+---| "snail"
+---| "star"
+---| "swap"
+---| "turn"
 
 --- In `:set`, `false` takes a field away.
 ---@class cabinet.MarkFields

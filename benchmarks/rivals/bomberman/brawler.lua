@@ -4,7 +4,7 @@ local game = game --[[@as bomberman.Game]]
 
 ---@param view bomberman.View
 function think(view)
-  if game.burns_in(view.me) then return (game.nearest { what = "safe" } or {}).button end
+  if game.burns_in { x = view.me.x, y = view.me.y } then return (game.nearest { what = "safe" } or {}).button end
   local target = game.nearest { what = "bonus" }
   if target then return target.button end
   target = game.nearest { what = "enemy" } or game.nearest { what = "brick" }

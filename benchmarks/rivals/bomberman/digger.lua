@@ -4,7 +4,7 @@ local game = game --[[@as bomberman.Game]]
 
 ---@param view bomberman.View
 function think(view)
-  if game.burns_in(view.me) then return (game.nearest { what = "safe" } or {}).button end
+  if game.burns_in { x = view.me.x, y = view.me.y } then return (game.nearest { what = "safe" } or {}).button end
   local bonus = game.nearest { what = "bonus" }
   if bonus then return bonus.button end
   local brick = game.nearest { what = "brick" }

@@ -4,5 +4,6 @@ local game = game --[[@as bomberman.Game]]
 
 ---@param view bomberman.View
 function think(view)
-  return (game.nearest { what = game.burns_in(view.me) and "safe" or "bonus" } or {}).button
+  local is_in_danger = game.burns_in { x = view.me.x, y = view.me.y }
+  return (game.nearest { what = is_in_danger and "safe" or "bonus" } or {}).button
 end

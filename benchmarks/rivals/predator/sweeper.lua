@@ -17,7 +17,7 @@ local function hunt(view, opponents)
   goal = grid.best(opponents, function(mouse) return -grid.distance(view, me, mouse) end) or goal
   local way = goal and game.path(goal)
   if not (way and way.button) then
-    local cells = grid.around(view, me, 12)
+    local cells = grid.around(view, me, 12) ---@type table[]
     local steps = game.distances { from = { me }, to = cells }
     for index, cell in ipairs(cells) do
       cell.merit = steps[index] and math.random() - steps[index] - (visited[cell.y * view.width + cell.x] or -50)

@@ -232,14 +232,14 @@ function think(view)
   local spare_ms = me.curse and math.huge or SPARE_MS * math.max(1, 4 / me.speed)
 
   local is_exposed = rival and (in_reach(view, rival.x, rival.y) or game.burns_in(rival))
-  if is_exposed and not retreat(view, rival, nil, true) and may_drop(view) then return "bomb" end
+  if rival and is_exposed and not retreat(view, rival, nil, true) and may_drop(view) then return "bomb" end
   if rival and bombs_left(view) > KEPT_BOMBS and may_drop(view, rival) then return "bomb" end
 
   if burns_in and burns_in <= spare_ms then
     return rival and burns_in > PANIC_MS and mirrored(view, retreat(view, me, rival, false)) or flee()
   end
   local button = work(view, enemy, spare_ms)
-  if rival and STEPS[button] and is_risky(view, button, rival) then button = nil end
+  if rival and STEPS[button] and is_risky(view, button --[[@as bomberman.Direction]], rival) then button = nil end
   -- On ice, even staying takes a button.
   return button or ((burns_in or me.skid) and flee())
 end

@@ -1,8 +1,8 @@
 -- Keeps odds on where each unseen opponent is. Cats share out the search and shrink a mouse's ground; mice keep theirs.
 
 local board = require "board"
-local cat = require "cat"
-local mouse = require "mouse"
+local cat = require "hunter"
+local mouse = require "runner"
 local tracking = require "tracking"
 
 ---@type string? a mod may change it

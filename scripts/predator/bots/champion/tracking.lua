@@ -50,7 +50,7 @@ local function listen(view, steps)
     return math.type(value) == "integer" and value >= 0 and value < view.width * view.height and value or nil
   end
   for _, message in ipairs(view.radio) do
-    local news = type(message.value) == "table" and message.value.champion
+    local news = type(message.value) == "table" and message.value.champion ---@type any
     local at = type(news) == "table" and type(news.seen) == "table" and spot_in(news.to)
     if at and not (is_crowd and steps[at] == board.FAR) then
       mates[message.seat] = { seat = message.seat, at = at, from = spot_in(news.from), goal = spot_in(news.goal) }
