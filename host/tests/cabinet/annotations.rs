@@ -80,7 +80,7 @@ impl Annotations {
 
 /// A function's type is taken to be what it returns.
 fn field(line: &str) -> (String, String) {
-    let (name, rest) = line.split_once(' ').unwrap();
+    let (name, rest) = line.split_once(' ').unwrap_or((line, ""));
     let rest = if rest.starts_with("fun(") {
         rest.split_once("): ").map_or("nil", |(_, returned)| returned)
     } else {
