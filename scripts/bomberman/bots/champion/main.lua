@@ -6,13 +6,17 @@ local work = require "work"
 local game = game --[[@as bomberman.Game]]
 
 local DIRECTIONS = { "up", "down", "left", "right" }
-local STRIDE = 10 -- the ticks for which a move is imagined
+local THINK_TICKS = 5
+local STRIDE = 2 -- the thinks for which a move is imagined
 local DUEL_RANGE = 6 -- a rival this near is worth imagining
 local CAUTION = 1.5 -- its own safety counts this many times a rival's
 local WISH_MS = 10 -- the safety that it gives up to get on with its work
 local BONUS_MS = 150 -- and to fetch a bonus
-local BOMB_MS = 100 -- what keeping a bomb in hand is worth
+local BOMB_MS = { 100, 55, 10 } -- what keeping a bomb is worth, by how many it has in hand
+local WARINESS = 0.7 -- how far it counts on the rival's dropping a bomb now
 local SAFE_MS = 440 -- with no rival near, this much safety is enough
+
+local stride = STRIDE
 
 function on.round_start() map.forget() end
 
@@ -23,8 +27,8 @@ function on.round_start() map.forget() end
 ---@return number mine, number theirs
 local function imagine(now, buttons, rival_seat)
   local sim = now:copy()
-  sim:step(buttons, STRIDE)
-  if not sim:alive() then return 2 * race.DOOMED_MS, 0 end
+  sim:step(buttons, stride * THINK_TICKS)
+  if not sim:alive() then return 3 * race.DOOMED_MS, 0 end
   local view = sim:view() ---@type bomberman.View
   local hazards, rival = map.hazards(view, sim:danger {}), view.players[rival_seat]
   local mine, theirs = race.run(view.me, hazards), rival and race.run(rival, hazards)
@@ -56,6 +60,8 @@ function think(view)
 
   if not rival and #view.bombs + #view.flames == 0 and not (me.skid or me.curse) then return wish end
 
+  stride = me.curse and 1 or STRIDE -- under a curse, a think more may be the difference between shelter and fire
+  local bomb_ms = BOMB_MS[math.min(map.bombs_left(view, me), #BOMB_MS)]
   local now, moves = game.imagine(), { { wish }, wish and {} or nil }
   for _, direction in ipairs(DIRECTIONS) do
     if direction ~= wish then table.insert(moves, { direction }) end
@@ -65,9 +71,10 @@ function think(view)
   for index, move in ipairs(moves) do
     local mine, theirs = imagine(now, { [me.seat] = move }, rival)
     if not rival and mine >= SAFE_MS then return move end
-    local gain = (index == 1 and (is_for_bonus and BONUS_MS or WISH_MS) or move[2] and -BOMB_MS or 0) - theirs
+    local gain = (index == 1 and (is_for_bonus and BONUS_MS or WISH_MS) or move[2] and -bomb_ms or 0) - theirs
     if rival and CAUTION * mine + gain > best_score then
-      mine = math.min(mine, (imagine(now, { [me.seat] = move, [rival] = "bomb" }, rival)))
+      local if_bombed = imagine(now, { [me.seat] = move, [rival] = "bomb" }, rival)
+      mine = mine - WARINESS * math.max(mine - if_bombed, 0)
     end
     if CAUTION * mine + gain > best_score then best, best_score = move, CAUTION * mine + gain end
   end
