@@ -16,6 +16,8 @@ local FLIGHTS = 6
 local LOOKOUTS, STALE = 300, 120
 --- What setting out costs, in steps. The higher, the further it goes for a better lookout.
 local OVERHEAD = 3
+--- How much more the lookout that it has set out for counts, or two cats could swap theirs for ever.
+local RESOLVE = 3
 
 ---@alias champion.Flight {from: champion.Spot, to: champion.Spot, chance: number}
 
@@ -30,7 +32,10 @@ local windows = {}
 --- Its latest step in a chase, and how many like it came just before.
 local heading, run = nil, 0
 
-function cat.reset() searched, windows, run = {}, {}, 0 end
+---@type champion.Spot?
+local goal
+
+function cat.reset() searched, windows, run, goal = {}, {}, 0, nil end
 
 --- The floor in sight from a spot, as far as is worth counting.
 ---@param view predator.View
@@ -61,7 +66,9 @@ local function choose_lookout(view, me, mates)
     end,
   })
   for _, mate in ipairs(mates) do
-    for _, spot in ipairs(mate.goal and window(view, mate.goal) or {}) do staleness[spot] = 0 end
+    -- Of two cats with one goal, the lower seat keeps it.
+    local is_taken = mate.goal and (mate.seat < view.seat or not goal or not board.in_sight(goal, mate.goal))
+    for _, spot in ipairs(is_taken and window(view, mate.goal) or {}) do staleness[spot] = 0 end
   end
   local steps, order = board.survey(me, LOOKOUTS)
   return grid.best(order, function(lookout)
@@ -71,7 +78,7 @@ local function choose_lookout(view, me, mates)
     for _, mate in ipairs(mates) do
       if board.steps(mate.at)[lookout] < walk then gain = gain / 2 end
     end
-    return gain * (1 + math.random() / 10) / (walk + OVERHEAD)
+    return gain * (lookout == goal and RESOLVE or 1 + math.random() / 10) / (walk + OVERHEAD)
   end) or me
 end
 
@@ -169,10 +176,8 @@ function cat.think(view, me, tracks, mates)
     for _, member in ipairs(team) do effort = effort + board.steps(member.at)[track.likeliest] end
     return -effort
   end)
-  if not quarry then
-    local lookout = choose_lookout(view, me, mates)
-    return walk_to(me, lookout), lookout
-  end
+  goal = not quarry and choose_lookout(view, me, mates) or nil
+  if not quarry then return walk_to(me, goal or me), goal end
 
   local cats, mine = {}, nil
   for _, member in ipairs(team) do
