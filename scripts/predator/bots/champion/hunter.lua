@@ -150,12 +150,12 @@ local function plan_pounce(quarry, cats)
 end
 
 ---@param me champion.Spot
----@param goal champion.Spot
+---@param spot champion.Spot
 ---@return champion.Spot
-local function walk_to(me, goal)
-  local way = game.path(board.cell_of(goal))
+local function walk_to(me, spot)
+  local way = game.path(board.cell_of(spot))
   return grid.best(board.exits(me), function(to) return way and board.button(me, to) == way.button and 1 or nil end)
-    or board.toward(me, goal)
+    or board.toward(me, spot)
 end
 
 ---@param view predator.View
