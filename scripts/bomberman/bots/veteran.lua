@@ -138,6 +138,17 @@ local function careful(view, button, spare_ms)
   if is_ground(view, x, y) and (not burns_in or burns_in > spare_ms) then return button end
 end
 
+--- Whether a button leads to the one curse under which it would wall itself in with its own bombs.
+---@param view bomberman.View
+---@param button bomberman.Direction
+local function is_cursed(view, button)
+  local x, y = ahead(view, button)
+  for _, bonus in ipairs(view.bonuses) do
+    if bonus.kind == "hyperactive" and bonus.x == x and bonus.y == y then return true end
+  end
+  return false
+end
+
 --- Whether a button leads to a threatened tile from which a rival could cut off every way out.
 ---@param view bomberman.View
 ---@param button bomberman.Direction
@@ -239,7 +250,9 @@ function think(view)
     return rival and burns_in > PANIC_MS and mirrored(view, retreat(view, me, rival, false)) or flee()
   end
   local button = work(view, enemy, spare_ms)
-  if rival and STEPS[button] and is_risky(view, button --[[@as bomberman.Direction]], rival) then button = nil end
+  local step = STEPS[button] and button --[[@as bomberman.Direction?]]
+  if step and is_cursed(view, step) then button = may_drop(view) and "bomb" or nil end
+  if step and rival and is_risky(view, step, rival) then button = nil end
   -- On ice, even staying takes a button.
   return button or ((burns_in or me.skid) and flee())
 end

@@ -57,6 +57,9 @@ function think(view)
   map.update(view)
   local me, enemies, rival = view.me, enemies_of(view)
   local wish, is_for_bonus = work.wish(view, map.hazards(view, game.danger {}), enemies)
+  if work.leads_to_curse(view, wish) then
+    wish = map.bombs_left(view, me) > 0 and game.can_escape {} and "bomb" or nil -- a flame destroys it
+  end
 
   if not rival and #view.bombs + #view.flames == 0 and not (me.skid or me.curse) then return wish end
 

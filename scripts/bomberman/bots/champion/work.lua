@@ -10,6 +10,7 @@ local TUNNEL_TILES = 1500 -- the most that a search for an enemy passes
 local ON_THE_WAY = 2 -- a brick on the way to the enemy counts for so many more
 local CALM_MS = 1300 -- it still works on a tile that burns later than this
 local HUNT_AFTER = 0.15 -- the share of the round after which it goes for the enemy
+local STEP_OF = { up = map.STEPS[1], down = map.STEPS[2], left = map.STEPS[3], right = map.STEPS[4] }
 
 local work = {}
 
@@ -106,6 +107,17 @@ function work.wish(view, hazards, enemies)
   local brick = not way and game.nearest { what = "brick" }
   way = way or brick and brick.length > 1 and brick or enemy or game.nearest { what = "safe" }
   return way and way.button
+end
+
+--- Whether a button leads to the one curse under which it would wall itself in with its own bombs.
+---@param view bomberman.View
+---@param button string?
+function work.leads_to_curse(view, button)
+  local step = STEP_OF[button]
+  for _, bonus in ipairs(step and view.bonuses or {}) do
+    if bonus.kind == "hyperactive" and map.tile_of(bonus) == map.tile_of(view.me) + step then return true end
+  end
+  return false
 end
 
 return work
