@@ -4,10 +4,10 @@ use anyhow::Result;
 use cabinet_engine::matches::SeatedBot;
 use cabinet_engine::pacing::Pace;
 use cabinet_engine::state::standing;
-use cabinet_sdk::{Align, Canvas, Look, Rect, Seat};
+use cabinet_sdk::{Align, Canvas, Font, Look, Rect, Seat};
 
 use super::MatchScreen;
-use crate::window::text::Write;
+use crate::window::text::{Measure, Write};
 use crate::window::theme::{self, ACCENT, BODY, HEADING, MUTED, SMALL, TEXT, TROUBLE};
 use crate::window::{countdown, inspector, overlays};
 
@@ -71,16 +71,14 @@ impl MatchScreen {
             .filter(|_| !self.session.match_.is_resumed())
             .map(|rounds| format!(" of {rounds}"))
             .unwrap_or_default();
+        let (round, seed) = (format!("Round {}{of}", state.round_number()), format!("seed {}", plan.seed));
+        canvas.write(&round, (inside.x, inside.y + 42.0), SMALL, ACCENT);
+        // A seed that is cut short would be of no use.
+        let shrink = ((inside.width - SMALL.measure(&round) - 8.0) / SMALL.measure(&seed)).min(1.0);
         canvas.write(
-            &format!("Round {}{of}", state.round_number()),
-            (inside.x, inside.y + 42.0),
-            SMALL,
-            ACCENT,
-        );
-        canvas.write(
-            &format!("seed {}", plan.seed),
+            &seed,
             (inside.right(), inside.y + 42.0),
-            SMALL.aligned(Align::Right),
+            Font::sized(theme::SMALL_SIZE * shrink).aligned(Align::Right),
             MUTED,
         );
 
