@@ -13,8 +13,7 @@ pub const MUTED: Color = Color::hex(0x98a1c4);
 pub const ACCENT: Color = Color::hex(0xffc94d);
 pub const TROUBLE: Color = Color::hex(0xff8585);
 
-pub const SMALL_SIZE: f32 = 13.0;
-pub const SMALL: Font = Font::sized(SMALL_SIZE);
+pub const SMALL: Font = Font::sized(13.0);
 pub const BODY: Font = Font::sized(16.0);
 pub const HEADING: Font = Font::sized(26.0);
 

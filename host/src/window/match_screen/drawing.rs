@@ -78,7 +78,7 @@ impl MatchScreen {
         canvas.write(
             &seed,
             (inside.right(), inside.y + 42.0),
-            Font::sized(theme::SMALL_SIZE * shrink).aligned(Align::Right),
+            Font::sized(SMALL.size() * shrink).aligned(Align::Right),
             MUTED,
         );
 
