@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use cabinet_sdk::description::Description;
 
 pub use document::{Document, Limit};
@@ -88,13 +88,14 @@ impl Content {
         let inside = Root::Folder(PathBuf::new()).list(&path);
         let is_foreign = programs::is_source(&path)
             || (inside.iter().any(|it| programs::is_source(it)) && !inside.iter().any(|it| is_lua(it)));
+        if !is_foreign {
+            return Ok(None);
+        }
         let advice =
             "a program is a .py file, or a folder with a main.py or a bot.yaml that says how to run it";
-        let bots =
-            inside.iter().filter(|it| is_foreign && programs::is_a_bot(it)).filter_map(|it| it.file_name());
+        let bots = inside.iter().filter(|it| programs::is_a_bot(it)).filter_map(|it| it.file_name());
         let bots: String = bots.map(|name| format!("; {} could be the bot", name.display())).collect();
-        ensure!(!is_foreign, "cannot tell how to run {}: {advice}{bots}", path.display());
-        Ok(None)
+        bail!("cannot tell how to run {}: {advice}{bots}", path.display())
     }
 
     /// A file in the game's own folder of scripts, if it has one of this name.
@@ -182,7 +183,8 @@ impl Content {
             wanted.contains(std::path::is_separator) || (path.extension().is_some() && path.exists());
         let named = if is_path { None } else { self.find(kind, wanted) };
         let is_code = wanted.ends_with(".lua") || wanted.ends_with(".py");
-        let file = ["lua", "py"].into_iter().find(|ending| path.with_extension(ending).is_file());
+        let ending_left_out =
+            || ["lua", "py"].into_iter().find(|ending| path.with_extension(ending).is_file());
         match named {
             Some(found) => Ok(found),
             None if (is_code || is_lua(&path))
@@ -195,7 +197,7 @@ impl Content {
                 Ok((Root::Folder(PathBuf::new()), path))
             }
             None if kind != Kind::Arena
-                && let Some(ending) = file =>
+                && let Some(ending) = ending_left_out() =>
             {
                 bail!("unknown {} '{wanted}'; for the file, write {wanted}.{ending}", kind.noun())
             }

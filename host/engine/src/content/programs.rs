@@ -36,12 +36,15 @@ pub fn main_of(path: &Path) -> Option<PathBuf> {
         let is_main = is_python(path) || MAINS.iter().any(|main| path.ends_with(main));
         return is_main.then(|| path.to_owned());
     }
+    if path.join(script::MAIN).is_file() {
+        return None;
+    }
     let only_bot = || {
         let inside = Root::Folder(PathBuf::new()).list(path);
         let bots: Vec<_> = inside.into_iter().filter(|it| is_a_bot(it)).take(2).collect();
         <[_; 1]>::try_from(bots).ok().map(|[bot]| bot).filter(|bot| is_python(bot))
     };
-    marked_main(path).or_else(only_bot).filter(|_| !path.join(script::MAIN).is_file())
+    marked_main(path).or_else(only_bot)
 }
 
 /// Whether a path plainly holds a bot, in any language.

@@ -223,13 +223,9 @@ impl Drop for ProgramBot {
 
 fn read_answer(conversation: &mut Conversation, round: &Round) -> Result<Option<Thought>> {
     let started = Instant::now();
-    let (act, time) = (conversation.answer(round)?, started.elapsed());
-    Ok(Some(Thought {
-        act,
-        spent: conversation.spent(),
-        time,
-        is_brisk: time < BRISK && !conversation.has_asked,
-    }))
+    let (act, time, spent) = (conversation.answer(round)?, started.elapsed(), conversation.spent());
+    // Every ask costs something.
+    Ok(Some(Thought { act, spent, time, is_brisk: time < BRISK && spent == 0 }))
 }
 
 fn lock(conversation: &Mutex<Conversation>) -> MutexGuard<'_, Conversation> {

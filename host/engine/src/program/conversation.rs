@@ -44,8 +44,6 @@ pub struct Conversation {
     queries: Queries,
     link: Option<Link>,
     id: u64,
-    /// Whether the latest think had any queries.
-    pub has_asked: bool,
 }
 
 struct Link {
@@ -83,7 +81,7 @@ impl Conversation {
             "buttons": info.buttons, "rules": setup.rules, "seed": setup.seed >> 32,
         });
         let (label, plugin, queries) = (label.to_owned(), setup.plugin.clone(), Queries::new(setup));
-        Self { label, launcher, plugin, hello, clock, log, queries, link: None, id: 0, has_asked: false }
+        Self { label, launcher, plugin, hello, clock, log, queries, link: None, id: 0 }
     }
 
     pub fn is_running(&self) -> bool {
@@ -125,7 +123,7 @@ impl Conversation {
         if !self.is_running() {
             self.start()?;
         }
-        (self.id, self.has_asked) = (self.id + 1, false);
+        self.id += 1;
         self.queries.begin_think(moment);
         write!(lines, r#"{{"type":"think","id":{},"view":"#, self.id)?;
         view.write_json(&mut lines).context("its view can't be written as JSON")?;
@@ -135,20 +133,17 @@ impl Conversation {
 
     /// Answers its queries until it acts.
     pub fn answer(&mut self, round: &Round) -> Result<Act> {
-        let (plugin, id, mut has_asked) = (self.plugin.clone(), self.id, false);
-        let act = self.take_turn(Task::Think, |link, queries| {
+        let (plugin, id) = (self.plugin.clone(), self.id);
+        self.take_turn(Task::Think, |link, queries| {
             loop {
                 let (message, mut reply) = (link.expect(&["act", "ask"], queries)?, Vec::new());
                 if message.kind == "act" {
                     return message.act(&plugin, id);
                 }
-                has_asked = true;
                 queries.answer(&message, round, &mut reply)?;
                 link.write(&reply)?;
             }
-        });
-        self.has_asked = has_asked;
-        act
+        })
     }
 
     pub fn end_round(&mut self, mut result: Value, moment: Moment) -> Result<()> {

@@ -16,16 +16,15 @@ local BOMB_MS = { 100, 55, 10 } -- what keeping a bomb is worth, by how many it 
 local WARINESS = 0.7 -- how far it counts on the rival's dropping a bomb now
 local SAFE_MS = 440 -- with no rival near, this much safety is enough
 
-local stride = STRIDE
-
 function on.round_start() map.forget() end
 
 --- Its own safety and the rival's, a stride after these buttons.
 ---@param now cabinet.Sim
+---@param stride integer
 ---@param buttons table<integer, cabinet.Buttons>
 ---@param rival_seat integer?
 ---@return number mine, number theirs
-local function imagine(now, buttons, rival_seat)
+local function imagine(now, stride, buttons, rival_seat)
   local sim = now:copy()
   sim:step(buttons, stride * THINK_TICKS)
   if not sim:alive() then return 3 * race.DOOMED_MS, 0 end
@@ -63,7 +62,7 @@ function think(view)
 
   if not rival and #view.bombs + #view.flames == 0 and not (me.skid or me.curse) then return wish end
 
-  stride = me.curse and 1 or STRIDE -- under a curse, a think more may be the difference between shelter and fire
+  local stride = me.curse and 1 or STRIDE -- under a curse, a think more may lead from shelter into fire
   local bomb_ms = BOMB_MS[math.min(map.bombs_left(view, me), #BOMB_MS)]
   local now, moves = game.imagine(), { { wish }, wish and {} or nil }
   for _, direction in ipairs(DIRECTIONS) do
@@ -72,11 +71,11 @@ function think(view)
   end
   local best, best_score = nil, -math.huge
   for index, move in ipairs(moves) do
-    local mine, theirs = imagine(now, { [me.seat] = move }, rival)
+    local mine, theirs = imagine(now, stride, { [me.seat] = move }, rival)
     if not rival and mine >= SAFE_MS then return move end
     local gain = (index == 1 and (is_for_bonus and BONUS_MS or WISH_MS) or move[2] and -bomb_ms or 0) - theirs
     if rival and CAUTION * mine + gain > best_score then
-      local if_bombed = imagine(now, { [me.seat] = move, [rival] = "bomb" }, rival)
+      local if_bombed = imagine(now, stride, { [me.seat] = move, [rival] = "bomb" }, rival)
       mine = mine - WARINESS * math.max(mine - if_bombed, 0)
     end
     if CAUTION * mine + gain > best_score then best, best_score = move, CAUTION * mine + gain end
