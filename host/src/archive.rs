@@ -22,7 +22,7 @@ pub struct Archive {
 
 impl Archive {
     pub fn is_zip(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) && !path.is_dir()
     }
 
     /// Leaves out what systems and editors keep for themselves, such as `.git` and `__MACOSX`.
@@ -31,6 +31,16 @@ impl Archive {
         let read =
             if path.is_dir() { archive.add_folder(path, Path::new("")) } else { archive.add_zip(path) };
         read.with_context(|| format!("cannot read {}", path.display())).map(|()| archive)
+    }
+
+    /// The paths in a zip, without unpacking it. One that can't be read has none.
+    pub fn paths_in_zip(path: &Path) -> Vec<PathBuf> {
+        let zip = File::open(path).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+        zip.iter()
+            .flat_map(ZipArchive::file_names)
+            .flatten()
+            .map(|name| name.replace('\\', "/").into())
+            .collect()
     }
 
     fn add_folder(&mut self, root: &Path, folder: &Path) -> Result<()> {
@@ -89,6 +99,7 @@ pub fn shown(path: &Path) -> String {
     one_line(&path.to_string_lossy(), 200)
 }
 
-fn is_litter(name: &str) -> bool {
+/// Whether a name is one that systems and editors keep for themselves.
+pub fn is_litter(name: &str) -> bool {
     name.starts_with('.') || name.ends_with('~') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }

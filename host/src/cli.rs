@@ -2,13 +2,16 @@
 
 mod bench;
 mod check;
+mod grade;
 mod install;
+mod league;
 mod list;
 mod new;
 mod output;
 mod play;
 mod programs;
 mod replay;
+mod report;
 mod run;
 mod serve;
 mod setup;
@@ -30,6 +33,7 @@ Examples:
   cabinet why my.replay --seat 1                   how each death could have been avoided
   cabinet serve --listen 0.0.0.0                   a room that friends join from their browsers
   cabinet tournament cervi class/ --out league     rate a folder of bots
+  cabinet grade cervi class.zip --against rookie   mark a class
   cabinet list cervi                               its bots, mods, arenas, rules and keys
   cabinet new game coins                           start a game of your own";
 
@@ -57,8 +61,10 @@ enum Command {
     Why(why::Ask),
     /// Rate a set of bots by playing them against each other
     Tournament(tournament::Tournament),
-    /// Give the standings of a tournament, merging its shards
-    Report(tournament::Report),
+    /// Mark a class's bots against fixed opponents, with a page for each student
+    Grade(grade::Grade),
+    /// Give the standings or the grades in a folder, merging its shards
+    Report(report::Report),
     /// List the games and packs, or one game's bots, mods, arenas, rules and keys
     List(list::List),
     /// Write a bot, a mod, an arena or a game that already works
@@ -100,6 +106,7 @@ fn execute(command: Command) -> Result<()> {
         Command::Replay(replay) => replay.execute(),
         Command::Why(ask) => ask.execute(),
         Command::Tournament(tournament) => tournament.execute(),
+        Command::Grade(grade) => grade.execute(),
         Command::Report(report) => report.execute(),
         Command::List(list) => list.execute(),
         Command::New(new) => new.execute(),

@@ -13,6 +13,7 @@ pub mod room;
 pub mod serve;
 pub mod sound;
 pub mod stderr;
+pub mod submissions;
 pub mod tournament;
 pub mod window;
 

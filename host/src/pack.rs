@@ -32,6 +32,19 @@ impl Pack {
         Archive::is_zip(path) || path.is_dir()
     }
 
+    /// Whether a path is a zip that is laid out as a pack, and not as a class's submissions.
+    pub fn is_zipped(path: &Path) -> bool {
+        let paths = if Archive::is_zip(path) { Archive::paths_in_zip(path) } else { Vec::new() };
+        let is_content = |path: &PathBuf| {
+            let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy().to_lowercase()).collect();
+            parts
+                .windows(3)
+                .take(2)
+                .any(|it| it[0] == "arenas" || (it[0] == "scripts" && ["mods", "bots"].contains(&&*it[2])))
+        };
+        paths.iter().any(is_content)
+    }
+
     /// Reads all of it, and refuses one that has or names native code.
     pub fn read(path: &Path) -> Result<Self> {
         let (files, whole) = (Archive::read(path)?.files, path.canonicalize()?);

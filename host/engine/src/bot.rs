@@ -4,6 +4,7 @@ mod look_ahead;
 mod view;
 
 use std::fmt::Debug;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -75,6 +76,11 @@ pub trait BotSource: Debug + Send + Sync {
 
     /// Its other files, by their names within it.
     fn modules(&self) -> Vec<(&str, &Document)>;
+
+    /// The files that it may read as it runs, which are not code.
+    fn data(&self) -> &[PathBuf] {
+        &[]
+    }
 
     /// Whether its bots think in processes of their own.
     fn is_program(&self) -> bool {

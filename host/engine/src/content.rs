@@ -19,7 +19,7 @@ pub use document::{Document, Limit};
 pub use neighbours::module_names;
 use root::Root;
 pub use script::{Script, is_lua, is_meant_as_lua};
-pub use writing::{create_new, replace, replace_with, set_aside};
+pub use writing::{CannotWrite, create_new, replace, replace_with, set_aside};
 
 use crate::Installation;
 use crate::program::Terms;
@@ -226,26 +226,6 @@ impl Content {
             Kind::Arena => Path::new("arenas").join(&self.game),
         }
     }
-}
-
-/// The scripts and programs in a folder on disk, or just the path if it is anything else.
-///
-/// What was plainly meant as one counts too, so that it is tried and not silently passed
-/// over: `ana.lua.txt`, or a folder of Lua with no `main.lua`.
-pub fn scripts_at(path: &Path) -> Vec<PathBuf> {
-    let disk = Root::Folder(PathBuf::new());
-    let is_code = |file: &PathBuf| is_lua(file) || programs::is_source(file);
-    let is_meant = |entry: &PathBuf| {
-        is_meant_as_lua(entry)
-            || is_code(entry)
-            || programs::main_of(entry).is_some()
-            || disk.list(entry).iter().any(is_code)
-    };
-    let inside: Vec<_> = disk.list(path).into_iter().filter(is_meant).collect();
-    // One student's `main.py` must not swallow the whole class.
-    let is_alone = |main| inside.iter().filter(|it| **it != main && programs::is_a_bot(it)).count() < 2;
-    let is_one = path.join(script::MAIN).is_file() || programs::main_of(path).is_some_and(is_alone);
-    if inside.is_empty() || is_one { vec![path.to_owned()] } else { inside }
 }
 
 /// The name and path of each thing of this kind in a folder.

@@ -19,6 +19,7 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use crate::bot::RadioMessage;
+use crate::content::CannotWrite;
 use crate::plugin::Events;
 use crate::report::{Fault, RoundReport};
 use crate::state::{MatchInput, MatchState, ModAction};
@@ -200,7 +201,7 @@ impl Journal {
     fn add_file(&mut self, path: &Path) -> Result<()> {
         let file = File::create(path)
             .and_then(|mut file| file.write_all(&[SIGNATURE, &[VERSION]].concat()).map(|()| file));
-        self.files.push((file.with_context(|| cannot_write(path))?, path.to_owned()));
+        self.files.push((file.with_context(|| CannotWrite(path.to_owned()))?, path.to_owned()));
         Ok(())
     }
 
@@ -231,7 +232,7 @@ impl Journal {
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.files
             .iter_mut()
-            .try_for_each(|(file, path)| file.write_all(bytes).with_context(|| cannot_write(path)))
+            .try_for_each(|(file, path)| file.write_all(bytes).with_context(|| CannotWrite(path.clone())))
     }
 
     fn note_ticks(&mut self) -> Result<()> {
@@ -240,8 +241,4 @@ impl Journal {
             ticks => self.note(&Record::Ticks(ticks)),
         }
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

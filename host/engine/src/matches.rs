@@ -348,7 +348,10 @@ impl Match {
             revision: self.plan.plugin.info.revision,
             ..RoundSetup::default()
         };
-        Ok((self.state().next_round(number, setup), arena))
+        Ok((
+            RoundStart { hides_names: self.plan.hides_names, ..self.state().next_round(number, setup) },
+            arena,
+        ))
     }
 
     fn begin_round(&mut self) -> Result<()> {

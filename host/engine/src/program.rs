@@ -32,6 +32,7 @@ use self::bot::ProgramBot;
 use self::launch::Launch;
 use self::recipe::Recipe;
 pub use self::terms::{Terms, TimeLimits};
+pub use self::warden::temporary_folder;
 use crate::bot::{Bot, BotSetup, BotSource};
 use crate::content::{Content, Document, Limit, programs};
 
@@ -46,6 +47,8 @@ pub(crate) struct Program {
     recipe: Option<Recipe>,
     /// The rest of its source code, by path within its folder.
     sources: BTreeMap<String, Document>,
+    /// Its other files.
+    data: Vec<PathBuf>,
     /// The files and folders that are its own to read.
     own: Vec<PathBuf>,
     apart_from: Vec<PathBuf>,
@@ -85,9 +88,11 @@ impl Program {
                 if folder.file_name().is_some() { folder.to_owned() } else { folder.canonicalize()? };
             (named.file_name().map(ToOwned::to_owned), vec![folder.to_owned()])
         };
+        let (sources, data) = files::sources_and_data(&own, &file)?;
         Ok(Self {
             name: name.unwrap_or_default().to_string_lossy().into_owned(),
-            sources: files::sources(&own, &file)?,
+            sources,
+            data,
             path: path.to_owned(),
             main,
             recipe,
@@ -98,10 +103,18 @@ impl Program {
         })
     }
 
+    /// The same, with messages that give its files' paths within this folder.
+    pub fn labelled_within(mut self, folder: &Path) -> Self {
+        self.main.label_within(folder);
+        self
+    }
+
     /// How to start it. The first call builds it, if it has to be built.
     fn launch(&self) -> Result<Launch> {
         let file = self.main.path.as_deref().context("a program has to be on disk")?;
-        let in_place = Launch::new(folder_of(file), self.is_confined.then_some(&self.own), &self.terms)?;
+        let mut in_place = Launch::new(folder_of(file), self.is_confined.then_some(&self.own), &self.terms)?;
+        let shown = folder_of(Path::new(&self.main.label));
+        in_place.shown_folder = shown.strip_prefix(".").unwrap_or(shown).to_owned();
         let Some(Recipe { run, build }) = &self.recipe else {
             return python::bot(in_place, &self.main, &self.terms);
         };
@@ -135,6 +148,10 @@ impl BotSource for Program {
 
     fn modules(&self) -> Vec<(&str, &Document)> {
         self.sources.iter().map(|(name, source)| (name.as_str(), source)).collect()
+    }
+
+    fn data(&self) -> &[PathBuf] {
+        &self.data
     }
 
     fn is_program(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod escape;
+mod film;
 mod members;
 mod playback;
 mod recent;
@@ -14,6 +15,7 @@ mod verify;
 mod why;
 
 pub use animation::write_gif;
+pub use film::{Camera, Film};
 pub use playback::Playback;
 pub use recent::RecentReplays;
 pub use recording::{RecordedRound, Recording};

@@ -17,7 +17,7 @@ use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
 
 pub use additions::Additions;
-pub use input::{MatchInput, ModAction, RoundStart};
+pub use input::{MatchInput, ModAction, RoundStart, alias};
 pub use points::Points;
 pub(crate) use seats::ranked;
 pub use seats::{Occupant, PlayerId, Seats};
@@ -236,7 +236,7 @@ impl MatchState {
     /// The input that starts a round from this setup, for those who are seated now.
     pub(crate) fn next_round(&self, number: u32, setup: RoundSetup) -> RoundStart {
         let (players, scores, empty) = self.seats.lineup();
-        RoundStart { number, setup: RoundSetup { players, ..setup }, scores, empty }
+        RoundStart { number, setup: RoundSetup { players, ..setup }, scores, empty, hides_names: false }
     }
 
     /// One that no mark of this match has had.
@@ -270,7 +270,7 @@ impl MatchState {
     }
 
     fn start_round(&mut self, start: &RoundStart) -> Result<()> {
-        let (mut round, warnings) = Round::new(&self.plugin, &start.setup)?;
+        let (mut round, warnings) = Round::new(&self.plugin, &start.setup_for_game())?;
         let seats = start.setup.players.len();
         for &seat in &start.empty {
             ensure!(seat.index() < seats, "there is no seat {seat}");

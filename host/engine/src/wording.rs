@@ -1,5 +1,7 @@
 //! Phrases that every floor's messages share.
 
+use std::ffi::OsStr;
+
 use anyhow::anyhow;
 
 /// The error for a wrong name, which lists the right ones.
@@ -29,9 +31,36 @@ pub fn one_line(name: &str, most: usize) -> String {
     shortened(&name.replace(['\n', '\t'], " "), most)
 }
 
+/// A name of at most `most` characters. A longer one loses its middle, since either end may tell it apart.
+pub fn abridged(name: &str, most: usize) -> String {
+    let letters: Vec<_> = one_line(name, usize::MAX).chars().collect();
+    if letters.len() <= most {
+        return String::from_iter(letters);
+    }
+    let (start, end) = (&letters[..(most - 1) / 2], &letters[letters.len() - most / 2..]);
+    start.iter().chain(&['…']).chain(end).collect()
+}
+
+/// A word as it would be typed into a shell, in quotes that Windows's take too wherever that is safe.
+pub fn quoted(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref().to_string_lossy();
+    let is_separator = std::path::is_separator;
+    let is_plain =
+        |letter: char| letter.is_alphanumeric() || "_-+=.,:".contains(letter) || is_separator(letter);
+    let is_live_in_quotes = |letter: char| "$`\\\"!".contains(letter) && !is_separator(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into_owned()
+    } else if word.contains(is_live_in_quotes) {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    } else {
+        format!("\"{word}\"")
+    }
+}
+
 /// A count with its noun: "1 round", "2 rounds".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = if noun.ends_with("ch") || noun.ends_with('s') { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
 
 /// How many may play: "2 to 8 players", "1 player".

@@ -13,6 +13,7 @@ use cabinet_engine::wording::counted;
 use cabinet_sdk::{Look, Stage};
 
 use super::Verdict;
+use crate::submissions::Submission;
 
 const ROUNDS: u32 = 3;
 const MOST_TICKS: u64 = 20_000;
@@ -26,15 +27,11 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// A verdict on each file. A folder stands for the scripts in it, unless it is one itself.
-    pub fn files(&self, plugin: &Arc<Plugin>, paths: &[PathBuf]) -> impl Iterator<Item = Verdict> {
-        let named =
-            paths.iter().flat_map(|named| content::scripts_at(named).into_iter().map(move |it| (named, it)));
-        named.map(move |(named, wanted)| {
-            // As in a tournament, the scripts of one folder can't reach each other.
-            let apart_from = Vec::from_iter((*named != wanted).then(|| named.clone()));
-            let trial = Trial { plugin, is_named: *named == wanted, wanted, apart_from, conditions: self };
-            Verdict::on(&trial.wanted.to_string_lossy(), "refused", |verdict| {
+    /// A verdict on each submission, which may be a mod or an arena too.
+    pub fn files(&self, plugin: &Arc<Plugin>, submissions: Vec<Submission>) -> impl Iterator<Item = Verdict> {
+        submissions.into_iter().map(move |Submission { file, bot, .. }| {
+            Verdict::on(&file.to_string_lossy(), "refused", |verdict| {
+                let trial = Trial { plugin, wanted: bot.map_err(anyhow::Error::msg)?, conditions: self };
                 trial.judge(trial.kind()?, verdict)
             })
         })
@@ -42,13 +39,8 @@ impl Conditions {
 
     /// A verdict on what the game finds by this name.
     pub(super) fn named(&self, plugin: &Arc<Plugin>, kind: Kind, wanted: String) -> Verdict {
-        let trial = Trial {
-            plugin,
-            wanted: PathBuf::from(&wanted),
-            apart_from: Vec::new(),
-            is_named: false,
-            conditions: self,
-        };
+        let request = SeatRequest { who: PathBuf::from(&wanted), ..SeatRequest::default() };
+        let trial = Trial { plugin, wanted: request, conditions: self };
         Verdict::on(&wanted, "refused", |verdict| trial.judge(kind, verdict))
     }
 
@@ -100,9 +92,7 @@ impl Conditions {
 
 struct Trial<'a> {
     plugin: &'a Arc<Plugin>,
-    wanted: PathBuf,
-    apart_from: Vec<PathBuf>,
-    is_named: bool,
+    wanted: SeatRequest,
     conditions: &'a Conditions,
 }
 
@@ -111,8 +101,8 @@ impl Trial<'_> {
         let mut request = self.conditions.request.clone();
         match kind {
             Kind::Bot => return self.judge_bot(verdict),
-            Kind::Arena => request.arena = Some(self.wanted.clone()),
-            Kind::Mod | Kind::GameScript => request.mods.push(self.wanted.clone()),
+            Kind::Arena => request.arena = Some(self.wanted.who.clone()),
+            Kind::Mod | Kind::GameScript => request.mods.push(self.wanted.who.clone()),
         }
         let noun = if kind == Kind::Arena { "an arena" } else { "a mod" };
         self.conditions.judge_match(noun, request.plan(self.plugin.clone(), Audience::Headless)?, verdict)
@@ -120,20 +110,20 @@ impl Trial<'_> {
 
     /// A script is a mod if it uses what only a mod has, and doesn't think.
     fn kind(&self) -> Result<Kind> {
-        let (content, path) = (&self.plugin.content, &self.wanted);
+        let (content, path) = (&self.plugin.content, &self.wanted.who);
         if let Some(named) = [Kind::Bot, Kind::Mod]
             .into_iter()
             .find(|&kind| content.names(kind).iter().any(|name| path == name))
         {
             return Ok(named);
         }
-        if content.is_program(path)? {
+        if content.is_program(path)? || content::programs::defines_think(path) {
             return Ok(Kind::Bot);
         }
         if !path.is_dir() && !content::is_meant_as_lua(path) {
             return Ok(Kind::Arena);
         }
-        let script = content.script(Kind::Bot, &self.wanted, Path::new(""))?;
+        let script = content.script(Kind::Bot, path, Path::new(""))?;
         let code = script.main.text.lines().filter_map(|line| line.split("--").next());
         let words: Vec<&str> = code
             .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
@@ -161,8 +151,8 @@ impl Trial<'_> {
                     || (table[index].side.is_some() && table[chair].side == table[index].side)
             };
             for (_, player) in players.iter_mut().enumerate().filter(|(chair, _)| is_its(*chair)) {
-                (player.who, player.apart_from) = (self.wanted.clone(), self.apart_from.clone());
-                player.is_named = self.is_named;
+                let SeatRequest { side, team, name, .. } = player.clone();
+                *player = SeatRequest { side, team, name, ..self.wanted.clone() };
             }
             let request = Request { players, ..self.conditions.request.clone() };
             let match_ = self.conditions.play(request.plan(self.plugin.clone(), Audience::Headless)?)?;

@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use super::output::{say, say_json};
 use super::setup::{confirm_native_code, player, setting};
-use crate::archive::Archive;
 use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
 use crate::pack::Pack;
+use crate::submissions::Submission;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -25,7 +25,7 @@ Examples:
 pub struct Check {
     /// A game's name, a plugin library, a YAML match file, or a pack's folder or zip
     game: PathBuf,
-    /// The game's bots, mods and arenas, or folders of bots; with none, the game itself is checked
+    /// The game's bots, mods and arenas, or a class's folder or zip; with none, the game itself is checked
     files: Vec<PathBuf>,
     /// A seat at the trials' table, as for `run`; a bot that is checked takes the first of each side
     #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO", value_parser = player())]
@@ -86,8 +86,12 @@ impl Check {
         match &self.files[..] {
             [] if has_flags => self.report([conditions.table(&plugin)]),
             [] => self.report(check::conformance(&plugin)?),
-            [path] if Archive::is_zip(path) => self.report(conditions.pack(path, &CATALOGUE)),
-            files => self.report(conditions.files(&plugin, files)),
+            [path] if Pack::is_zipped(path) => self.report(conditions.pack(path, &CATALOGUE)),
+            files => {
+                let submissions =
+                    files.iter().map(|path| Submission::read_all(path)).collect::<Result<Vec<_>>>()?;
+                self.report(conditions.files(&plugin, submissions.concat()))
+            }
         }
     }
 

@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::content;
 use cabinet_engine::plugin::Source;
+use cabinet_engine::wording::quoted;
 use cabinet_engine::wording::unknown;
 use clap::Args;
 
-use super::output::{quoted, say};
+use super::output::say;
 use crate::installation::{self, CATALOGUE};
 use crate::pack::{KINDS, Pack};
 use crate::stderr::warn;

@@ -6,11 +6,12 @@ use anyhow::{Result, ensure};
 use cabinet_engine::content::{Kind, Script, create_new, programs};
 use cabinet_engine::matches::SeatRequest;
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::wording::quoted;
 use cabinet_engine::wording::unknown;
 use clap::{Args, Subcommand};
 use include_dir::{Dir, include_dir};
 
-use super::output::{quoted, say};
+use super::output::say;
 use crate::installation::CATALOGUE;
 
 /// A folder for each language that needs a `bot.yaml`, named by its ending.

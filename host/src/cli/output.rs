@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 
 use anyhow::Result;
 use cabinet_engine::matches::Match;
@@ -26,12 +25,6 @@ pub fn say(text: impl Display) -> Result<()> {
 
 pub fn say_json(value: &impl Serialize) -> Result<()> {
     say(serde_json::to_string(value)?)
-}
-
-/// A path as it would be typed into a shell.
-pub fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    if text.contains([' ', '(', '\'', '&', ';']) { format!("\"{text}\"") } else { text }
 }
 
 /// Columns under a heading. A column with nothing in it is left out.

@@ -76,6 +76,23 @@ impl Setup {
         Request { players, arena, mods, scoring, settings, seed, rounds, ticks, budget }
     }
 
+    /// The game and the flags, but for the players, the keys and the seed, as they would be typed again.
+    pub fn words(&self) -> Result<Vec<String>> {
+        let paths =
+            |flag, paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|it| (flag, it.display().to_string())));
+        let mut flags = paths("--arena", self.arena.as_slice());
+        flags.extend([paths("--mod", &self.mods), paths("--scoring", self.scoring.as_slice())].concat());
+        for (name, value) in &self.settings {
+            let typed = if value.is_string() { serde_yaml::to_string(value)? } else { value.to_string() };
+            flags.push(("--set", format!("{name}={}", typed.trim_end())));
+        }
+        let numbers =
+            [("--rounds", self.rounds.map(u64::from)), ("--ticks", self.ticks), ("--budget", self.budget)];
+        flags.extend(numbers.into_iter().filter_map(|(flag, number)| Some((flag, number?.to_string()))));
+        let words = flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]);
+        Ok([self.game.display().to_string()].into_iter().chain(words).collect())
+    }
+
     pub fn plan(&self, audience: Audience) -> Result<Plan> {
         self.plan_from(&self.request(), audience)
     }

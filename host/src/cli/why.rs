@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use cabinet_engine::replay::{Timeline, Why, verify, why};
+use cabinet_engine::wording::quoted;
 use cabinet_sdk::Seat;
 use clap::Args;
 
-use super::output::{quoted, say, say_json};
+use super::output::{say, say_json};
 use super::replay::{locate, open, seat};
 use crate::stderr::warn;
 

@@ -2,62 +2,62 @@
 
 use std::collections::btree_map::Entry;
 use std::fs::{self, File, TryLockError};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_engine::content::{replace, replace_with};
+use cabinet_engine::content::{CannotWrite, replace, replace_with, set_aside};
+use cabinet_engine::wording::counted;
 use serde_json::Value;
 
 use super::manifest::{Manifest, Results, VERSION};
 use super::outcome::{Outcome, REPLAYS, replay_name};
-use super::{Standings, page};
+use super::schedule::Fixture;
+use super::update;
+use crate::stderr::note;
 
+pub const REPORT: &str = "report.html";
+pub const STANDINGS: &str = "standings.csv";
+pub const GRADES: &str = "grades.csv";
+pub const PAGES: &str = "students";
 const MANIFEST: &str = "tournament.json";
 const RESULTS: &str = "results.jsonl";
-const STANDINGS: &str = "standings.csv";
+const LOCK: &str = ".lock";
+/// Where an update is put together. Once it has its manifest, it takes the place of what was there.
+const UPDATE: &str = ".update";
+const EARLIER: &str = "earlier";
 
 pub struct Folder {
-    path: PathBuf,
-    /// Locked, so that two runs never write to one folder.
+    pub(super) path: PathBuf,
     log: File,
+    /// So that two runs never write to one folder.
+    _lock: File,
 }
 
 impl Folder {
-    pub const PAGE: &str = "report.html";
-
     /// The seed of the tournament that was begun here, if one was.
     pub fn seed(path: &Path) -> Result<Option<u64>> {
         path.join(MANIFEST).exists().then(|| Ok(read_manifest(path)?.seed)).transpose()
     }
 
-    /// Makes the folder, or adds what it already holds to `results`.
-    pub(super) fn open(path: &Path, results: &mut Results) -> Result<Self> {
-        let shown = path.display();
+    /// Makes the folder, or adds what it already holds to `results`. With `update`, the tournament
+    /// there may have had other matches than these.
+    pub(super) fn open(path: &Path, results: &mut Results, update: Option<&[Fixture]>) -> Result<Self> {
+        let _lock = lock(path)?;
+        finish_update(path).with_context(|| CannotWrite(path.to_owned()))?;
         if path.join(MANIFEST).exists() {
-            let same = read_manifest(path)?.check_same(&results.manifest);
-            same.with_context(|| format!("{shown} holds another tournament; choose another --out"))?;
-        } else {
-            if let Some(name) = [RESULTS, STANDINGS, Self::PAGE].iter().find(|name| path.join(name).exists())
-            {
-                bail!("{shown} has no {MANIFEST}, and its {name} would be overwritten; choose another --out");
-            }
-            fs::create_dir_all(path).with_context(|| format!("cannot make the folder {shown}"))?;
-            replace(&path.join(MANIFEST), &serde_json::to_vec_pretty(&results.manifest)?)?;
+            go_on_from(path, results, update)?;
+        } else if let Some(name) =
+            [RESULTS, STANDINGS, REPORT, GRADES, PAGES].iter().find(|it| path.join(it).exists())
+        {
+            let shown = path.display();
+            bail!("{shown} has no {MANIFEST}, and its {name} would be overwritten; choose another --out");
         }
-        fs::create_dir_all(path.join(REPLAYS)).with_context(|| format!("cannot write in {shown}"))?;
-        let log =
-            File::options().read(true).write(true).create(true).truncate(false).open(path.join(RESULTS));
-        let mut log = log.with_context(|| format!("cannot write in {shown}"))?;
-        // A cluster's file system may have no locks at all, which is no reason to stop.
-        ensure!(!matches!(log.try_lock(), Err(TryLockError::WouldBlock)), "{shown} is in use by another run");
-        let mut bytes = Vec::new();
-        log.read_to_end(&mut bytes)?;
-        let whole = whole_lines(&bytes);
-        take_in(whole, &path.join(RESULTS), results)?;
-        log.set_len(whole.len() as u64)?;
-        log.seek(SeekFrom::End(0))?;
-        Ok(Self { path: path.to_owned(), log })
+        write_manifest(path, &results.manifest)?;
+        write_log(path, results)?;
+        let log = fs::create_dir_all(path.join(REPLAYS))
+            .and_then(|()| File::options().append(true).open(path.join(RESULTS)));
+        Ok(Self { path: path.to_owned(), log: log.with_context(|| CannotWrite(path.join(RESULTS)))?, _lock })
     }
 
     pub(super) fn replay(&self, number: usize) -> PathBuf {
@@ -65,45 +65,122 @@ impl Folder {
     }
 
     pub(super) fn append(&self, outcome: &Outcome) -> Result<()> {
-        let written = (&self.log).write_all(line(outcome)?.as_bytes());
-        written.with_context(|| format!("cannot write {}", self.path.join(RESULTS).display()))
+        (&self.log).write_all(line(outcome)?.as_bytes()).with_context(|| CannotWrite(self.path.join(RESULTS)))
     }
 
-    /// Writes the standings and the page, and puts the results in order.
-    pub(super) fn publish(self, results: &Results) -> Result<()> {
-        let standings = Standings::new(results);
-        replace(&self.path.join(STANDINGS), &standings.csv()?)?;
-        replace(&self.path.join(Self::PAGE), page::render(results, &standings, &self.path)?.as_bytes())?;
-        let lines = results.outcomes.values().map(line).collect::<Result<String>>()?;
-        replace(&self.path.join(RESULTS), lines.as_bytes())
+    /// Puts the results in order.
+    pub(super) fn close(self, results: &Results) -> Result<()> {
+        // Windows replaces no file that is open.
+        drop(self.log);
+        write_log(&self.path, results)
     }
 }
 
-/// The shards of one tournament as a whole, which is also written to `out` as one run would have.
-pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Result<Results> {
+/// The shards of one tournament as a whole.
+pub fn read_all(shards: &[PathBuf]) -> Result<Results> {
     let first = shards.first().context("name at least one folder")?;
     let mut results = Results::new(read_manifest(first)?);
     for shard in shards {
-        let same = read_manifest(shard)?.check_same(&results.manifest);
-        same.with_context(|| {
-            format!("{} and {} are different tournaments", first.display(), shard.display())
-        })?;
-        let log = shard.join(RESULTS);
-        let bytes = fs::read(&log).with_context(|| format!("cannot read {}", log.display()))?;
-        take_in(whole_lines(&bytes), &log, &mut results)?;
+        let is_half_updated = shard.join(UPDATE).join(MANIFEST).exists();
+        ensure!(!is_half_updated, "{} was stopped in an update; run that again", shard.display());
+        let (manifest, own) = (read_manifest(shard)?, &results.manifest);
+        manifest.check_same_settings(own).and_then(|()| manifest.check_same_field(own)).with_context(
+            || format!("{} and {} are different tournaments", first.display(), shard.display()),
+        )?;
+        take_in(shard, &mut results)?;
     }
-    let Some(out) = out else { return Ok(results) };
-    let folder = Folder::open(out, &mut results)?;
-    for &number in results.outcomes.keys() {
-        let (mut sources, copy) =
-            (shards.iter().map(|shard| shard.join(replay_name(number))), folder.replay(number));
-        if let Some(source) = sources.find(|source| source.exists()) {
-            // Thousands of these are too many to wait for the disk after each.
-            replace_with(&copy, |draft| fs::copy(&source, draft).map(drop))?;
+    Ok(results)
+}
+
+/// Thousands of these are too many to wait for the disk after each.
+pub fn copy_replay(source: &Path, copy: &Path) -> Result<()> {
+    replace_with(copy, |draft| fs::copy(source, draft).map(drop))
+}
+
+fn lock(path: &Path) -> Result<File> {
+    let shown = path.display();
+    fs::create_dir_all(path).with_context(|| format!("cannot make the folder {shown}"))?;
+    let lock = File::create(path.join(LOCK)).with_context(|| format!("cannot write in {shown}"))?;
+    // A cluster's file system may have no locks at all, which is no reason to stop.
+    ensure!(!matches!(lock.try_lock(), Err(TryLockError::WouldBlock)), "{shown} is in use by another run");
+    Ok(lock)
+}
+
+fn go_on_from(path: &Path, results: &mut Results, update: Option<&[Fixture]>) -> Result<()> {
+    let (mut stored, shown) = (Results::new(read_manifest(path)?), path.display());
+    let is_outdated = stored.manifest.is_of_earlier_method() && !results.manifest.is_of_earlier_method();
+    if is_outdated && stored.manifest.game == results.manifest.game {
+        let what = "an earlier Cabinet's tournament, whose matches were drawn another way";
+        ensure!(
+            update.is_some(),
+            "{shown} holds {what}; `cabinet report` reads it, and --update plays it anew"
+        );
+        note(format_args!("{shown} held {what}; that is now in {}", put_away(path)?.display()));
+        return Ok(());
+    }
+    let same = stored.manifest.check_same_settings(&results.manifest);
+    same.with_context(|| format!("{shown} holds another tournament; choose another --out"))?;
+    match (stored.manifest.check_same_field(&results.manifest), update) {
+        (Ok(()), _) => take_in(path, results),
+        (Err(change), None) => {
+            Err(change
+                .context(format!("{shown} holds another tournament; add --update to bring it up to date")))
+        }
+        (Err(_), Some(fixtures)) => {
+            take_in(path, &mut stored)?;
+            let draft = path.join(UPDATE);
+            fs::create_dir_all(draft.join(REPLAYS)).with_context(|| CannotWrite(draft.clone()))?;
+            let kept = update::still_valid(&stored, &results.manifest, fixtures);
+            note(format_args!("{shown}: kept {} of {}", kept.len(), counted(stored.outcomes.len(), "match")));
+            for (old_number, outcome) in kept {
+                let replay = path.join(replay_name(old_number));
+                if replay.exists() {
+                    copy_replay(&replay, &draft.join(replay_name(outcome.number)))?;
+                }
+                results.outcomes.entry(outcome.number).or_insert(outcome);
+            }
+            write_log(&draft, results)?;
+            write_manifest(&draft, &results.manifest)?;
+            finish_update(path).with_context(|| CannotWrite(path.to_owned()))
         }
     }
-    folder.publish(&results)?;
-    Ok(results)
+}
+
+/// Each step can be done again, and the manifest goes last.
+fn finish_update(path: &Path) -> std::io::Result<()> {
+    let draft = path.join(UPDATE);
+    let is_whole = draft.join(MANIFEST).exists();
+    for name in [REPLAYS, RESULTS, MANIFEST].into_iter().filter(|name| is_whole && draft.join(name).exists())
+    {
+        if path.join(name).is_dir() {
+            fs::remove_dir_all(path.join(name))?;
+        }
+        fs::rename(draft.join(name), path.join(name))?;
+    }
+    if draft.exists() { fs::remove_dir_all(draft) } else { Ok(()) }
+}
+
+/// Moves a whole tournament into a folder within its own.
+fn put_away(path: &Path) -> Result<PathBuf> {
+    let earlier = path.join(EARLIER);
+    if earlier.join(MANIFEST).exists() {
+        set_aside(&earlier)?;
+    }
+    fs::create_dir_all(&earlier).with_context(|| CannotWrite(earlier.clone()))?;
+    for name in
+        [REPLAYS, RESULTS, STANDINGS, REPORT, MANIFEST].into_iter().filter(|it| path.join(it).exists())
+    {
+        fs::rename(path.join(name), earlier.join(name)).with_context(|| CannotWrite(earlier.join(name)))?;
+    }
+    Ok(earlier)
+}
+
+fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
+    replace(&folder.join(MANIFEST), serde_json::to_vec_pretty(manifest)?)
+}
+
+fn write_log(folder: &Path, results: &Results) -> Result<()> {
+    replace(&folder.join(RESULTS), results.outcomes.values().map(line).collect::<Result<String>>()?)
 }
 
 fn read_manifest(folder: &Path) -> Result<Manifest> {
@@ -113,8 +190,8 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
     let manifest: Value = serde_json::from_slice(&bytes).with_context(damaged)?;
     let version = &manifest["version"];
     ensure!(
-        *version == VERSION,
-        "{} is of version {version}, and this Cabinet reads {VERSION}",
+        (1..=VERSION).any(|known| *version == known),
+        "{} is of version {version}, and this Cabinet reads up to {VERSION}",
         path.display()
     );
     serde_json::from_value(manifest).with_context(damaged)
@@ -124,13 +201,16 @@ fn line(outcome: &Outcome) -> Result<String> {
     Ok(serde_json::to_string(outcome)? + "\n")
 }
 
-/// All but a last line that a kill has torn.
-fn whole_lines(bytes: &[u8]) -> &[u8] {
-    &bytes[..memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1)]
-}
-
-/// Adds the matches of a log. One that is there already counts once.
-fn take_in(bytes: &[u8], log: &Path, Results { manifest, outcomes, .. }: &mut Results) -> Result<()> {
+/// Adds a folder's matches. One that is there already counts once.
+fn take_in(folder: &Path, Results { manifest, outcomes, .. }: &mut Results) -> Result<()> {
+    let log = folder.join(RESULTS);
+    let mut bytes = match fs::read(&log) {
+        // A kill may have come between the manifest and the log.
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        read => read.with_context(|| format!("cannot read {}", log.display()))?,
+    };
+    // It may also have torn the last line.
+    bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
     let lines =
         (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty());
     for (number, line) in lines {

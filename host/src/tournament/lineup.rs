@@ -10,7 +10,8 @@ use cabinet_sdk::Player;
 
 use super::seats::Slot;
 
-const LONGEST_MESSAGE: usize = 500;
+/// Enough for a traceback.
+const LONGEST_MESSAGE: usize = 2000;
 
 /// A match with this name and bot at each slot. A slot with no bot holds no buttons.
 pub fn plan<'a>(

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::lineup::worded;
 use super::roster::Competitor;
 use super::schedule::Fixture;
-use super::seats::Slot;
+use super::seats::{Slot, seats_of};
 
 pub(super) const REPLAYS: &str = "replays";
 
@@ -24,6 +24,15 @@ pub enum RankBy {
     Places,
     /// The points that scoring gave
     Score,
+    /// Places, and then how soon a match was won, or how late it was lost
+    Speed,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Tally {
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,7 +80,7 @@ impl Outcome {
             merits.push(match (&player.fault, rank_by) {
                 (Some(_), _) => f64::NEG_INFINITY,
                 (None, RankBy::Score) => player.score.0,
-                (None, RankBy::Places) => {
+                (None, RankBy::Places | RankBy::Speed) => {
                     let rounds = report.rounds.iter().filter_map(|round| round.places.as_ref());
                     rounds.map(|places| rivals_beaten(places, own, &seats)).sum::<usize>() as f64
                 }
@@ -86,34 +95,64 @@ impl Outcome {
         self.ticks = report.rounds.iter().map(|round| round.ticks).sum();
     }
 
-    /// Each competitor against each other one, with the half points that it took: 2, 1 or 0.
-    pub fn duels(&self) -> impl Iterator<Item = (usize, usize, u32)> {
-        let players = if self.void.is_none() { self.players.as_slice() } else { &[] };
-        players.iter().flat_map(move |one| {
-            players.iter().filter(|other| other.id != one.id).map(|other| match one.place.cmp(&other.place) {
-                Ordering::Less => (one.id, other.id, 2),
-                Ordering::Equal => (one.id, other.id, 1),
-                Ordering::Greater => (one.id, other.id, 0),
+    /// Those for whom it counts, each with how it ended: `Greater` is a win. A fault is always a loss.
+    pub fn results(&self) -> impl Iterator<Item = (&Finish, Ordering)> {
+        let is_shared = self.players.iter().filter(|player| player.place == 1).count() > 1;
+        self.counted().iter().map(move |player| match (player.place, &player.fault) {
+            (1, None) if is_shared => (player, Ordering::Equal),
+            (1, None) => (player, Ordering::Greater),
+            _ => (player, Ordering::Less),
+        })
+    }
+
+    /// The same for each competitor against each other one, so two that fault lose to each other.
+    pub fn duels(&self) -> impl Iterator<Item = (usize, usize, Ordering)> {
+        self.counted().iter().flat_map(move |one| {
+            self.counted().iter().filter(|other| other.id != one.id).map(|other| match one.fault {
+                Some(_) => (one.id, other.id, Ordering::Less),
+                None => (one.id, other.id, other.place.cmp(&one.place)),
             })
         })
     }
 
-    pub fn winners(&self) -> impl Iterator<Item = &Finish> {
-        self.players.iter().filter(|player| player.place == 1)
+    /// The ticks by which it was shorter than the longest match: for a winner, and against a loser.
+    pub fn ticks_to_spare(&self, (player, result): (&Finish, Ordering), longest: u64) -> i64 {
+        let ticks = if player.fault.is_some() { 0 } else { self.ticks };
+        result as i64 * (longest + 1 - ticks) as i64
+    }
+
+    fn counted(&self) -> &[Finish] {
+        if self.void.is_none() { &self.players } else { &[] }
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, result: Ordering) {
+        *match result {
+            Ordering::Greater => &mut self.wins,
+            Ordering::Equal => &mut self.draws,
+            Ordering::Less => &mut self.losses,
+        } += 1;
+    }
+
+    pub fn played(&self) -> u32 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// A win is worth a point, and a draw half.
+    pub fn half_points(&self) -> u32 {
+        2 * self.wins + self.draws
+    }
+
+    /// Of the points that were played for.
+    pub fn percent(&self) -> f64 {
+        f64::from(50 * self.half_points()) / f64::from(self.played().max(1))
     }
 }
 
 /// Where a match's replay is, within the folder.
 pub(super) fn replay_name(number: usize) -> String {
     format!("{REPLAYS}/{number:06}.replay")
-}
-
-fn seats_of(slots: &[Slot]) -> Vec<Range<usize>> {
-    let next = |taken: &mut usize, slot: &Slot| {
-        *taken += slot.seats;
-        Some(*taken - slot.seats..*taken)
-    };
-    slots.iter().scan(0, next).collect()
 }
 
 /// A side stands where its best seat does.

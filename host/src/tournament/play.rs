@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use cabinet_engine::content::CannotWrite;
 use cabinet_engine::matches::{Match, Plan};
 
 use super::Tournament;
@@ -11,7 +12,7 @@ use super::outcome::Outcome;
 use super::schedule::Fixture;
 
 impl Tournament {
-    /// Fails only if the replay can't be made. A match that breaks down is void.
+    /// Fails only if something can't be written, and the match is then still to be played. One that breaks down is void.
     pub(super) fn play_fixture(&self, fixture: &Fixture, replay: Option<&Path>) -> Result<Outcome> {
         let mut outcome = Outcome::new(fixture, &self.roster.competitors);
         let mut match_ = self.seat(fixture, &mut outcome);
@@ -20,6 +21,7 @@ impl Tournament {
         }
         match match_.and_then(|mut match_| match_.play_out(|_| {}).and_then(|()| match_.finish())) {
             Ok(report) => outcome.judge(&report, &self.roster.slots, self.rank_by),
+            Err(error) if error.is::<CannotWrite>() => return Err(error),
             Err(error) => outcome.void = Some(worded(&error)),
         }
         Ok(outcome)
@@ -34,10 +36,13 @@ impl Tournament {
             };
             Match::new(Plan { seed: fixture.seed, ..plan(&self.base, &self.roster.slots, holder) })
         };
-        with(&|_| true).or_else(|_| {
+        let blame =
+            |error: anyhow::Error| if error.is::<CannotWrite>() { Err(error) } else { Ok(worded(&error)) };
+        with(&|_| true).or_else(|error| {
+            blame(error)?;
             with(&|_| false)?;
             for (index, player) in outcome.players.iter_mut().enumerate() {
-                player.fault = with(&|slot| slot == index).err().map(|error| worded(&error));
+                player.fault = with(&|slot| slot == index).err().map(blame).transpose()?;
             }
             with(&|slot| outcome.players[slot].fault.is_none())
         })

@@ -3,26 +3,48 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cabinet_engine::bot::BotSource;
-use cabinet_engine::content;
+use cabinet_engine::content::{CannotWrite, programs};
 use cabinet_engine::matches::{Match, Plan, SeatRequest, find_bot};
 use cabinet_engine::plugin::Plugin;
-use cabinet_engine::wording::{counted, one_line, shortened};
+use cabinet_engine::wording::counted;
 use serde::{Deserialize, Serialize};
 
 use super::lineup;
+use super::names::{self, Entry};
 use super::seats::Slot;
+use super::workers::{Workers, progress_bar};
+use crate::submissions::Submission;
 
 const MOST_ENTRANTS: usize = 500;
-/// Leaves room for a number within the longest name that a player may have.
-const LONGEST_NAME: usize = 56;
 
 pub struct Roster {
     pub slots: Vec<Slot>,
     pub bots: Vec<Arc<dyn BotSource>>,
+    /// Whose each of the bots is. Opponents come last.
+    pub entrants: Vec<Entrant>,
     pub competitors: Vec<Competitor>,
     pub disqualified: Vec<Disqualified>,
+}
+
+/// A bot that every student meets.
+#[derive(Clone, Debug)]
+pub struct Opponent {
+    pub request: SeatRequest,
+    /// The percentage of the points that a student needs.
+    pub pass_mark: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub id: Option<String>,
+    pub file: String,
+    /// What its author would write after `-p`.
+    pub own_path: String,
+    /// Only an opponent has one.
+    pub pass_mark: Option<f64>,
 }
 
 /// What has a rating: an entrant on one side.
@@ -38,32 +60,54 @@ pub struct Competitor {
 pub struct Disqualified {
     pub name: String,
     pub reason: String,
-}
-
-struct Applicant {
-    name: String,
-    /// With none, it plays every side.
-    side: Option<String>,
-    source: Result<Arc<dyn BotSource>, String>,
+    #[serde(default)]
+    pub id: Option<String>,
+    #[serde(default)]
+    pub file: String,
 }
 
 impl Roster {
-    pub fn new(base: &Plan, slots: Vec<Slot>, entrants: &[SeatRequest]) -> Result<Self> {
-        let mut applicants = Vec::new();
-        let rivals: Vec<_> = entrants.iter().map(|entrant| entrant.who.clone()).collect();
+    pub fn new(
+        base: &Plan,
+        slots: Vec<Slot>,
+        entrants: &[SeatRequest],
+        against: &[Opponent],
+        workers: &Workers,
+    ) -> Result<Self> {
+        let opponents = against.iter().map(|opponent| &opponent.request);
+        let rivals: Vec<_> = entrants.iter().chain(opponents).map(|entrant| entrant.who.clone()).collect();
+        let mut entries = Vec::new();
         for entrant in entrants {
-            apply(&base.plugin, entrant, &rivals, &mut applicants)?;
+            enter(&base.plugin, entrant, &rivals, &mut entries)?;
         }
-        tell_files_apart(&mut applicants);
-        // The order of naming, which may be a shell's, must not change the draw.
-        applicants.sort_by(|one, other| (&one.name, &one.side).cmp(&(&other.name, &other.side)));
-        number_namesakes(&mut applicants);
+        names::settle(&mut entries);
         lineup::rehearse(base, &slots)?;
-        let mut roster = Self { slots, bots: Vec::new(), competitors: Vec::new(), disqualified: Vec::new() };
-        for applicant in applicants {
-            roster.admit(base, applicant)?;
+        let (bots, entrants, competitors, disqualified) = Default::default();
+        let mut roster = Self { slots, bots, entrants, competitors, disqualified };
+        let opponents: Vec<_> =
+            against.iter().map(|it| roster.try_opponent(base, it)).collect::<Result<_>>()?;
+        let progress = progress_bar(entries.len(), "bots tried out");
+        let trials = workers.map(&entries, &progress, |entry| roster.try_out(base, entry))?;
+        for ((submission, side), trial) in entries.into_iter().zip(trials) {
+            match trial {
+                Ok(source) => roster.admit((submission, side), source, None),
+                Err(reason) => {
+                    let Submission { name, id, file, .. } = submission;
+                    roster.disqualified.push(Disqualified {
+                        name,
+                        reason,
+                        id,
+                        file: file.display().to_string(),
+                    });
+                }
+            }
         }
-        roster.fit_table(&base.plugin)?;
+        for ((entry, source), opponent) in opponents.into_iter().zip(against) {
+            roster.admit(entry, source, Some(opponent.pass_mark));
+        }
+        if against.is_empty() {
+            roster.fit_table(&base.plugin)?;
+        }
         Ok(roster)
     }
 
@@ -72,33 +116,62 @@ impl Roster {
         (0..self.competitors.len()).filter(|&id| self.competitors[id].side == slot.side).collect()
     }
 
-    fn admit(&mut self, base: &Plan, Applicant { name, side, source }: Applicant) -> Result<()> {
-        let is_its = |slot: &Slot| side.is_none() || slot.side == side;
-        let Some(first_slot) = self.slots.iter().position(is_its) else {
-            bail!("{name} is entered as {}, which has no seats", side.unwrap_or_default());
-        };
-        let loaded = source.and_then(|source| {
-            let seated = |slot| (slot == first_slot).then_some(&source);
-            let trial = Match::new(lineup::plan(base, &self.slots, |slot| (name.as_str(), seated(slot))));
-            trial.map(|_| source).map_err(|error| lineup::worded(&error))
+    /// The outer error is the organiser's or the computer's, and the inner one the entrant's.
+    fn try_out(&self, base: &Plan, (submission, side): &Entry) -> Result<Result<Arc<dyn BotSource>, String>> {
+        let name = submission.name.as_str();
+        let first_slot = self.slots.iter().position(|slot| slot.is_open_to(side));
+        let first_slot = first_slot.with_context(|| {
+            format!("{name} is entered as {}, which has no seats", side.as_deref().unwrap_or_default())
+        })?;
+        let loaded = submission.bot.clone().map_err(anyhow::Error::msg).and_then(|request| {
+            let source = find_bot(&base.plugin, &request, Path::new(""))?;
+            let seated = |slot| (name, (slot == first_slot).then_some(&source));
+            Match::new(lineup::plan(base, &self.slots, seated))?;
+            Ok(source)
         });
         match loaded {
-            Ok(source) => {
-                let mut sides: Vec<_> = self.slots.iter().filter(|slot| is_its(slot)).collect();
-                sides.dedup_by_key(|slot| slot.side.clone());
-                let bot = self.bots.len();
-                let competitor =
-                    |slot: &Slot| Competitor { name: name.clone(), side: slot.side.clone(), bot };
-                self.competitors.extend(sides.into_iter().map(competitor));
-                self.bots.push(source);
-            }
-            Err(reason) => self.disqualified.push(Disqualified { name, reason }),
+            Err(error) if error.is::<CannotWrite>() => Err(error),
+            loaded => Ok(loaded.map_err(|error| lineup::worded(&error))),
         }
-        Ok(())
     }
 
-    /// Refuses a table that can't be filled. Seats left empty by disqualification are taken away.
+    fn try_opponent(
+        &self,
+        base: &Plan,
+        Opponent { request, .. }: &Opponent,
+    ) -> Result<(Entry, Arc<dyn BotSource>)> {
+        let is_plain =
+            (&request.side, request.team, request.count) == (&None, None, None) && !request.is_human();
+        ensure!(is_plain, "an opponent is a bot, which takes all the seats that the student's doesn't");
+        let own_name = find_bot(&base.plugin, request, Path::new(""))?.name().to_owned();
+        let (name, file) = (request.name.clone().unwrap_or(own_name), request.who.clone());
+        let entry = (Submission { name, id: None, file, bot: Ok(request.clone()) }, None);
+        let source =
+            self.try_out(base, &entry)?.map_err(|reason| anyhow!("an opponent doesn't load: {reason}"))?;
+        Ok((entry, source))
+    }
+
+    fn admit(&mut self, (submission, side): Entry, source: Arc<dyn BotSource>, pass_mark: Option<f64>) {
+        let own_path = submission.own_path().unwrap_or(&submission.file).display().to_string();
+        let (Submission { name, id, file, .. }, bot) = (submission, self.bots.len());
+        let mut sides: Vec<_> =
+            self.slots.iter().filter(|it| it.is_open_to(&side)).map(|it| &it.side).collect();
+        sides.dedup();
+        self.competitors.extend(sides.into_iter().map(|side| Competitor {
+            name: name.clone(),
+            side: side.clone(),
+            bot,
+        }));
+        self.entrants.push(Entrant { name, id, file: file.display().to_string(), own_path, pass_mark });
+        self.bots.push(source);
+    }
+
+    /// Refuses a league's table if it can't be filled. Seats left empty by disqualification are taken away.
     fn fit_table(&mut self, plugin: &Plugin) -> Result<()> {
+        ensure!(
+            self.slots.len() >= 2,
+            "a tournament's table needs room for two entrants; to mark bots that play alone, use `cabinet grade`"
+        );
         let reasons =
             self.disqualified.iter().map(|out| format!("\ndisqualified: {}: {}", out.name, out.reason));
         let (reasons, fit) = (reasons.collect::<String>(), self.bots.len());
@@ -120,71 +193,41 @@ impl Roster {
     }
 }
 
-/// Adds the bot that an entrant names, or each bot of its folder.
-fn apply(
-    plugin: &Plugin,
-    entrant: &SeatRequest,
-    rivals: &[PathBuf],
-    applicants: &mut Vec<Applicant>,
-) -> Result<()> {
+/// Adds the bot that an entrant names, or each submission in its folder or zip.
+fn enter(plugin: &Plugin, entrant: &SeatRequest, rivals: &[PathBuf], entries: &mut Vec<Entry>) -> Result<()> {
     ensure!(!entrant.is_human() && entrant.keys.is_none(), "a tournament is for bots only");
     ensure!(entrant.team.is_none(), "an entrant fills a whole side or team; for teams, write --seats 2v2");
     ensure!(entrant.count != Some(0), "a count is at least 1");
     let side = entrant.side.as_deref().map(|side| plugin.side(side).map(str::to_owned)).transpose()?;
-    for path in content::scripts_at(&entrant.who) {
-        let request = SeatRequest {
-            apart_from: [rivals, &entrant.apart_from].concat(),
-            is_named: entrant.is_named && path == entrant.who,
-            ..SeatRequest::named(&path)
-        };
-        let source = match find_bot(plugin, &request, Path::new("")) {
-            // A slip in typing is the organiser's to mend, and no entrant's fault.
-            Err(error) if path == entrant.who && !path.exists() => return Err(error),
-            read => read.map_err(|error| lineup::worded(&error)),
-        };
-        let thinkers = source.iter().flat_map(|source| source.modules());
-        ensure!(
-            path != entrant.who
-                || thinkers.filter(|(_, file)| file.text.contains("function think")).count() < 2,
-            "{} holds several bots, but its main.lua makes it one; rename that file",
-            entrant.who.display()
-        );
-        let own_name = match &source {
-            Ok(source) => source.name().to_owned(),
-            Err(_) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-        };
-        let name = one_line(entrant.name.as_ref().unwrap_or(&own_name), LONGEST_NAME);
+    for mut submission in Submission::read_all(&entrant.who)? {
+        if let Some(request) = submission.bot.as_mut().ok().filter(|it| it.own_folder.is_none()) {
+            request.apart_from.extend(rivals.iter().chain(&entrant.apart_from).cloned());
+            if request.is_named {
+                submission.name = check_named(plugin, request)?.unwrap_or(submission.name);
+            }
+        }
+        submission.name = entrant.name.clone().unwrap_or(submission.name);
         for _ in 0..entrant.count.unwrap_or(1) {
-            ensure!(applicants.len() < MOST_ENTRANTS, "a tournament takes at most {MOST_ENTRANTS} entrants");
-            applicants.push(Applicant { name: name.clone(), side: side.clone(), source: source.clone() });
+            ensure!(entries.len() < MOST_ENTRANTS, "a tournament takes at most {MOST_ENTRANTS} entrants");
+            entries.push((submission.clone(), side.clone()));
         }
     }
     Ok(())
 }
 
-/// Calls `old/bot.lua` and `new/bot.lua` `old/bot` and `new/bot`.
-fn tell_files_apart(applicants: &mut [Applicant]) {
-    let file = |applicant: &Applicant| applicant.source.as_ref().ok()?.main().path.clone();
-    let named: Vec<_> =
-        applicants.iter().map(|applicant| (applicant.name.clone(), file(applicant))).collect();
-    for (applicant, (name, path)) in applicants.iter_mut().zip(&named) {
-        let has_namesake = named.iter().any(|other| other.0 == *name && other.1 != *path);
-        let mut folders = path.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(Path::file_name);
-        if let Some(folder) = folders.find(|folder| has_namesake && *folder != name.as_str()) {
-            applicant.name = shortened(&format!("{}/{name}", folder.display()), LONGEST_NAME);
-        }
-    }
-}
-
-/// Calls the second `ana` of a side `ana (2)`, or the next such name that nobody has.
-fn number_namesakes(applicants: &mut [Applicant]) {
-    for index in 0..applicants.len() {
-        let Applicant { name, side, .. } = &applicants[index];
-        let shares_side = |other: &Applicant| side.is_none() || other.side.is_none() || other.side == *side;
-        if applicants[..index].iter().any(|other| other.name == *name && shares_side(other)) {
-            let is_free = |name: &String| applicants.iter().all(|other| other.name != *name);
-            let free = (2..).map(|number| format!("{name} ({number})")).find(is_free);
-            applicants[index].name = free.expect("there are more numbers than entrants");
-        }
-    }
+/// Refuses the organiser's slips, which are no entrant's fault. Gives the name of a bot that is a folder.
+fn check_named(plugin: &Plugin, request: &SeatRequest) -> Result<Option<String>> {
+    let source = match find_bot(plugin, request, Path::new("")) {
+        Ok(source) => source,
+        Err(error) => return if request.who.exists() { Ok(None) } else { Err(error) },
+    };
+    let files = source.modules().into_iter().filter_map(|(_, file)| file.path.as_deref());
+    ensure!(
+        source.is_program() || files.filter(|file| programs::defines_think(file)).count() < 2,
+        "{} holds several bots, but its main.lua makes it one; rename that file",
+        request.who.display()
+    );
+    let is_in_folder =
+        request.who.is_file() && request.who.file_stem().is_some_and(|stem| stem != source.name());
+    Ok((is_in_folder || !request.who.exists()).then(|| source.name().to_owned()))
 }

@@ -5,8 +5,10 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use cabinet_engine::matches::next_seed;
 use cabinet_sdk::Rng;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::roster::Roster;
+use super::seats::Slot;
 
 const MOST_MATCHES: usize = 1_000_000;
 
@@ -22,26 +24,31 @@ pub struct Fixture {
     pub lineup: Vec<usize>,
 }
 
-/// Whole laps, as many as let two entrants meet `matches` times.
+/// Whole laps, as many as let two entrants meet `matches` times. All the matches of a lap share a seed.
 pub fn fixtures(roster: &Roster, matches: u32, seed: u64) -> Result<Vec<Fixture>> {
-    let (entrants, seats) = (roster.bots.len(), roster.slots.len());
-    let has_sides = roster.slots[0].side.is_some();
+    let (entrants, seats, matches) = (roster.bots.len(), roster.slots.len(), matches as usize);
+    let (is_graded, has_sides) =
+        (roster.entrants.iter().any(|it| it.pass_mark.is_some()), roster.slots[0].side.is_some());
+    let names: Vec<_> = roster.entrants.iter().map(|entrant| entrant.name.as_str()).collect();
     let lineups = |chance: u64| match (has_sides, seats) {
+        (_, 1) => Ok((0..entrants).map(|entrant| vec![entrant]).collect()),
+        _ if is_graded => Ok(against_opponents(roster)),
         (true, _) => across_sides(roster),
         (false, 2) => Ok(rotated(pairs(entrants))),
-        (false, _) => Ok(rotated(sample(entrants, seats, &mut Rng::new(chance)))),
+        (false, _) => Ok(rotated(sample(&names, seats, chance))),
     };
     let per_lap = lineups(seed)?.len();
-    let laps = match has_sides {
-        true => matches as usize,
-        false => (matches as usize * entrants * (entrants - 1)).div_ceil(per_lap * seats * (seats - 1)),
+    let laps = match (has_sides, is_graded) {
+        (true, _) => matches,
+        (false, true) => matches.div_ceil(seats),
+        (false, false) => (matches * entrants * (entrants - 1)).div_ceil(per_lap * seats * (seats - 1)),
     };
-    check_size(laps.saturating_mul(per_lap))?;
+    check_size(laps.saturating_mul(per_lap.max(1)))?;
     let mut fixtures = Vec::new();
     for lap in 1..=laps {
         let chance = Rng::stream(seed, lap as u64).bits();
+        let seed = next_seed(seed, chance);
         for lineup in lineups(chance)? {
-            let seed = next_seed(seed, chance_for(roster, &lineup, chance));
             fixtures.push(Fixture { number: fixtures.len() + 1, lap, seed, lineup });
         }
     }
@@ -53,24 +60,35 @@ fn check_size(matches: usize) -> Result<()> {
     Ok(())
 }
 
-/// The same bots get the same seed within a lap, however they are seated.
-fn chance_for(roster: &Roster, lineup: &[usize], chance: u64) -> u64 {
-    let mut bots: Vec<_> = lineup.iter().map(|&id| roster.competitors[id].bot as u64).collect();
-    bots.sort_unstable();
-    bots.into_iter().fold(chance, |chance, bot| Rng::stream(chance, bot).bits())
+/// Each student in each slot that is open to them, with one opponent in all the others.
+fn against_opponents(roster: &Roster) -> Vec<Vec<usize>> {
+    let is_opponent = |&bot: &usize| roster.entrants[bot].pass_mark.is_some();
+    let (opponents, students): (Vec<_>, Vec<_>) = (0..roster.bots.len()).partition(is_opponent);
+    let competitor = |bot: usize, slot: &Slot| {
+        roster.competitors.iter().position(|competitor| competitor.bot == bot && competitor.side == slot.side)
+    };
+    let lineup = |student: usize, opponent: usize, own: usize| {
+        let slots = roster.slots.iter().enumerate();
+        slots.map(|(index, slot)| competitor(if index == own { student } else { opponent }, slot)).collect()
+    };
+    let meetings =
+        students.iter().flat_map(|&student| opponents.iter().map(move |&opponent| (student, opponent)));
+    let lineups =
+        |(student, opponent)| (0..roster.slots.len()).filter_map(move |own| lineup(student, opponent, own));
+    meetings.flat_map(lineups).collect()
 }
 
 fn pairs(entrants: usize) -> Vec<Vec<usize>> {
     (0..entrants).flat_map(|one| (one + 1..entrants).map(move |other| vec![one, other])).collect()
 }
 
-/// Deals tables from a shuffled ring of the entrants, until the deal comes out even.
-fn sample(entrants: usize, seats: usize, chance: &mut Rng) -> Vec<Vec<usize>> {
-    let mut ring: Vec<_> = (0..entrants).collect();
-    chance.shuffle(&mut ring);
-    let tables = (1..entrants).find(|tables| (tables * seats).is_multiple_of(entrants)).unwrap_or(entrants);
-    let table = |number| (0..seats).map(|seat| ring[(number * seats + seat) % entrants]).collect();
-    (0..tables).map(table).collect()
+/// Each entrant with those that follow it on a ring. Its place there comes from its own name, so a
+/// newcomer changes only the few tables around it.
+fn sample(names: &[&str], seats: usize, chance: u64) -> Vec<Vec<usize>> {
+    let mut ring: Vec<_> = (0..names.len()).collect();
+    ring.sort_by_cached_key(|&entrant| xxh3_64_with_seed(names[entrant].as_bytes(), chance));
+    let table = |first: usize| (first..first + seats).map(|place| ring[place % ring.len()]).collect();
+    (0..if seats == ring.len() { 1 } else { ring.len() }).map(table).collect()
 }
 
 fn rotated(tables: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
@@ -133,7 +151,8 @@ mod tests {
         for (entrants, seats) in
             (3..20).flat_map(|entrants| (3..=entrants).map(move |seats| (entrants, seats)))
         {
-            let lineups = rotated(sample(entrants, seats, &mut Rng::new(1)));
+            let names: Vec<_> = (0..entrants).map(|entrant| entrant.to_string()).collect();
+            let lineups = rotated(sample(&Vec::from_iter(names.iter().map(String::as_str)), seats, 1));
             for (entrant, seat) in
                 (0..entrants).flat_map(|entrant| (0..seats).map(move |seat| (entrant, seat)))
             {

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::num::NonZero;
+use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use cabinet_engine::matches::SeatRequest;
 use cabinet_engine::plugin::Plugin;
+use serde::{Deserialize, Serialize};
 
 /// `--seats`, as it was typed.
 #[derive(Clone, Debug)]
@@ -18,10 +20,26 @@ pub enum Seats {
 }
 
 /// What one entrant fills: a seat, a team, or in a game with sides, a whole side.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Slot {
     pub side: Option<String>,
     pub seats: usize,
+}
+
+impl Slot {
+    /// With no side, an entrant plays each.
+    pub fn is_open_to(&self, side: &Option<String>) -> bool {
+        side.is_none() || self.side == *side
+    }
+}
+
+/// The indices of each slot's seats.
+pub fn seats_of(slots: &[Slot]) -> Vec<Range<usize>> {
+    let next = |taken: &mut usize, slot: &Slot| {
+        *taken += slot.seats;
+        Some(*taken - slot.seats..*taken)
+    };
+    slots.iter().scan(0, next).collect()
 }
 
 /// The table that was asked for; or else a duel, or the sides of the game's default table.
@@ -29,7 +47,7 @@ pub fn slots(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Slot>> {
     let info = &plugin.info;
     let lone_seats = |count| vec![Slot { side: None, seats: 1 }; count];
     let slots = match (wanted, info.sides.is_empty()) {
-        (None, true) => lone_seats(info.min_seats.max(2).into()),
+        (None, true) => lone_seats(info.min_seats.max(2).min(info.max_seats).into()),
         (Some(Seats::Count(count)), true) => lone_seats(*count),
         (Some(Seats::Teams(sizes)), true) => {
             ensure!(info.teams, "{} has no teams; write --seats 4", info.name);
@@ -49,7 +67,6 @@ pub fn slots(plugin: &Plugin, wanted: Option<&Seats>) -> Result<Vec<Slot>> {
     let seats: usize = slots.iter().map(|slot| slot.seats).sum();
     let (least, most) = (info.min_seats.into(), info.max_seats.into());
     ensure!((least..=most).contains(&seats), "{} takes {least} to {most} players, not {seats}", info.name);
-    ensure!(slots.len() >= 2, "--seats must make room for at least two entrants");
     Ok(slots)
 }
 

@@ -3,11 +3,15 @@
 //! A gambler bets on each lap that an entrant's share of the points will pass some line. If on average
 //! it doesn't, the chance of ever multiplying the purse by n is at most 1 / n (Ville's inequality).
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::manifest::Results;
+use super::manifest::{Manifest, Results};
+use super::outcome::Outcome;
+use super::roster::Competitor;
 
 /// Results are looked at after this many laps at a time, so that the number of jobs changes nothing.
 const LAPS_PER_STAGE: usize = 10;
@@ -22,10 +26,27 @@ const CLOSE: f64 = 0.55;
 pub struct Verdict {
     /// With none, they are too close to tell.
     pub better: Option<String>,
+    /// How many it took.
+    #[serde(skip)]
+    pub laps: usize,
 }
 
 pub fn stage(lap: usize) -> usize {
     (lap - 1) / LAPS_PER_STAGE
+}
+
+/// The two bots to compare: the only two, if both play every side, or else the two that share a side.
+pub fn contenders(competitors: &[Competitor]) -> Result<[usize; 2]> {
+    let mut sides = BTreeMap::<_, Vec<usize>>::new();
+    competitors.iter().for_each(|it| sides.entry(&it.side).or_default().push(it.bot));
+    let shared: BTreeSet<_> = sides.values().filter(|bots| bots.len() > 1).collect();
+    match Vec::from_iter(shared)[..] {
+        [bots] if bots.len() == 2 => Ok([bots[0], bots[1]]),
+        [bots] => bail!("--until-sure compares two entrants, not {}", bots.len()),
+        _ => bail!(
+            "--until-sure compares two entrants on every side, or two on one side against one on the other"
+        ),
+    }
 }
 
 /// `None` while there is more to play, or if no verdict was asked for.
@@ -37,16 +58,33 @@ pub fn verdict(results: &Results) -> Option<Verdict> {
     let laps: Vec<_> = unbroken.chunk_by(|one, next| one.lap == next.lap).collect();
     let stage_size = laps.first()?.len() * LAPS_PER_STAGE;
     let ready = if is_complete { laps.len() } else { unbroken.len() / stage_size * LAPS_PER_STAGE };
+    let pair = contenders(&manifest.competitors).ok()?;
+    let shares: Vec<_> = laps.iter().take(ready).map(|lap| share(lap, pair, manifest)).collect();
+    let look = |laps: usize| Some((laps, decide(&Vec::from_iter(shares[..laps].iter().flatten().copied()))?));
+    let mut looks =
+        (LAPS_PER_STAGE..=shares.len()).step_by(LAPS_PER_STAGE).chain(is_complete.then_some(ready));
+    let (laps, better) = looks.find_map(look).or(is_complete.then_some((ready, None)))?;
+    let winner = better.and_then(|index| manifest.competitors.iter().find(|it| it.bot == pair[index]));
+    Some(Verdict { better: winner.map(|competitor| competitor.name.clone()), laps })
+}
+
+/// How well the first contender did in a lap against the second, from 0 to 1. They had the same seed and seats.
+fn share(lap: &[&Outcome], pair: [usize; 2], manifest: &Manifest) -> Option<f64> {
     let bot = |id: usize| manifest.competitors[id].bot;
-    let shares = laps.iter().take(ready).filter_map(|lap| {
-        let duels = lap.iter().flat_map(|outcome| outcome.duels());
-        let halves: Vec<_> =
-            duels.filter(|&(one, other, _)| bot(one) < bot(other)).map(|duel| duel.2).collect();
-        (!halves.is_empty()).then(|| f64::from(halves.iter().sum::<u32>()) / (2 * halves.len()) as f64)
-    });
-    let better = decide(&shares.collect::<Vec<_>>()).or(is_complete.then_some(None))?;
-    let winner = manifest.competitors.iter().find(|competitor| Some(competitor.bot) == better);
-    Some(Verdict { better: winner.map(|competitor| competitor.name.clone()) })
+    let longest = lap.iter().map(|outcome| outcome.ticks).max()?;
+    let (mut lead, mut spared, mut played) = (0, 0, 0);
+    for outcome in
+        lap.iter().filter(|it| it.players.iter().any(|other| bot(other.id) != bot(it.players[0].id)))
+    {
+        for (player, result) in outcome.results().filter(|(player, _)| pair.contains(&bot(player.id))) {
+            let sign = if bot(player.id) == pair[0] { 1 } else { -1 };
+            lead += sign * result as i64;
+            spared += sign * outcome.ticks_to_spare((player, result), longest);
+            played += 1;
+        }
+    }
+    let gap = if manifest.by_speed { spared.signum() as f64 } else { lead as f64 / f64::from(played) };
+    lap.iter().all(|outcome| outcome.void.is_none()).then_some(0.5 + gap / 2.0)
 }
 
 /// From the first entrant's share of each lap: which is better, that neither is by much, or nothing yet.

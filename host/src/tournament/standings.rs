@@ -1,29 +1,37 @@
 //! A tournament's result, in the shape of `--json`.
 
-use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use anyhow::Result;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::manifest::Results;
+use super::outcome::Tally;
 use super::ratings::{Fit, Rating, Record};
 use super::roster::{Competitor, Disqualified};
 use super::sequential::{self, Verdict};
+use super::sheet;
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
     pub game: String,
     pub seed: u64,
+    /// With those that are void.
     pub matches: usize,
     /// Best first.
     pub standings: Vec<Standing>,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub void: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disqualified: Vec<Disqualified>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub identical: Vec<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
     /// Each competitor's record against each other one.
     #[serde(skip)]
-    pub(super) records: Vec<Vec<Record>>,
+    pub(super) duels: Vec<Vec<Tally>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -35,45 +43,53 @@ pub struct Standing {
     pub rating: f64,
     pub low: f64,
     pub high: f64,
-    pub wins: usize,
-    pub draws: usize,
-    pub losses: usize,
+    #[serde(flatten)]
+    pub tally: Tally,
     /// The matches in which it had any.
     pub faults: usize,
+    /// Within its side, from 1. Equals share one.
+    pub rank: usize,
+    #[serde(flatten)]
+    pub speed: Option<Speed>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Speed {
+    /// The mean over its wins.
+    pub ticks_to_win: Option<f64>,
+    /// The mean over all its matches, which decides its rank.
+    pub ticks_to_spare: f64,
 }
 
 impl Standings {
     pub fn new(results: &Results) -> Self {
-        let competitors = &results.manifest.competitors;
-        let mut records = vec![vec![Record::default(); competitors.len()]; competitors.len()];
-        for (one, other, half_points) in results.outcomes.values().flat_map(|outcome| outcome.duels()) {
-            records[one][other].met += 1;
-            records[one][other].half_points += half_points;
+        let Results { manifest, outcomes, .. } = results;
+        let competitors = &manifest.competitors;
+        let mut duels = vec![vec![Tally::default(); competitors.len()]; competitors.len()];
+        for (one, other, result) in outcomes.values().flat_map(|outcome| outcome.duels()) {
+            duels[one][other].add(result);
         }
-        let fit = Fit::new(&records, results.outcomes.values().next().map_or(2, |first| first.players.len()));
+        let fit = Fit::new(&records(&duels), outcomes.values().next().map_or(2, |first| first.players.len()));
         let rated = |id| Standing::new(id, &competitors[id], fit.rating(id, &peers(id, competitors)));
         let mut standings: Vec<_> = (0..competitors.len()).map(rated).collect();
-        for outcome in results.outcomes.values().filter(|outcome| outcome.void.is_none()) {
-            let is_shared = outcome.winners().count() > 1;
-            for player in &outcome.players {
-                let standing = &mut standings[player.id];
-                standing.faults += usize::from(player.fault.is_some());
-                match (player.place, is_shared) {
-                    (1, false) => standing.wins += 1,
-                    (1, true) => standing.draws += 1,
-                    _ => standing.losses += 1,
-                }
-            }
+        for (player, result) in outcomes.values().flat_map(|outcome| outcome.results()) {
+            standings[player.id].tally.add(result);
+            standings[player.id].faults += usize::from(player.fault.is_some());
         }
-        standings.sort_by(|one, other| other.rating.total_cmp(&one.rating));
+        if manifest.by_speed {
+            add_speeds(&mut standings, results);
+        }
+        rank(&mut standings, &duels);
         Self {
-            game: results.manifest.game.clone(),
-            seed: results.manifest.seed,
-            matches: results.outcomes.len(),
+            game: manifest.game.clone(),
+            seed: manifest.seed,
+            matches: outcomes.len(),
             standings,
-            disqualified: results.manifest.disqualified.clone(),
+            void: outcomes.values().filter(|outcome| outcome.void.is_some()).count(),
+            disqualified: manifest.disqualified.clone(),
+            identical: manifest.identical.clone(),
             verdict: sequential::verdict(results),
-            records,
+            duels,
         }
     }
 
@@ -84,22 +100,77 @@ impl Standings {
         all.chunk_by(|one, next| one.side == next.side).map(<[_]>::to_vec).collect()
     }
 
+    /// The JSON's fields as columns, and then a row for each entrant that was disqualified.
     pub(super) fn csv(&self) -> Result<Vec<u8>> {
-        let mut sheet = csv::Writer::from_writer(Vec::new());
-        for standing in &self.standings {
-            let side = standing.side.as_deref().map(|side| as_text(side).into_owned());
-            sheet.serialize(Standing { name: as_text(&standing.name).into_owned(), side, ..*standing })?;
-        }
-        Ok(sheet.into_inner()?)
+        let out = self.disqualified.iter().map(|out| json!({ "name": out.name, "disqualified": out.reason }));
+        let rows: Vec<Value> = self.standings.iter().map(|standing| json!(standing)).chain(out).collect();
+        let fields = rows.first().and_then(Value::as_object).into_iter().flat_map(|first| first.keys());
+        let columns: Vec<_> = fields.map(String::as_str).chain(["disqualified"]).collect();
+        let cells = rows.iter().map(|row| columns.iter().map(|&column| row[column].clone()).collect());
+        sheet::csv([columns.iter().map(|column| json!(column)).collect()].into_iter().chain(cells))
     }
 }
 
 impl Standing {
     fn new(id: usize, competitor: &Competitor, Rating { elo, margin }: Rating) -> Self {
-        let [rating, low, high] = [elo, elo - margin, elo + margin].map(|elo| (elo * 10.0).round() / 10.0);
+        let [rating, low, high] = [elo, elo - margin, elo + margin].map(to_tenths);
         let (name, side) = (competitor.name.clone(), competitor.side.clone());
         Self { id, name, side, rating, low, high, ..Self::default() }
     }
+}
+
+/// A duel that both lost by faults says nothing of which is stronger.
+fn records(duels: &[Vec<Tally>]) -> Vec<Vec<Record>> {
+    let record = |one: usize, other: usize| {
+        let half_points = duels[one][other].half_points();
+        Record { met: (half_points + duels[other][one].half_points()) / 2, half_points }
+    };
+    (0..duels.len()).map(|one| (0..duels.len()).map(|other| record(one, other)).collect()).collect()
+}
+
+fn add_speeds(standings: &mut [Standing], Results { outcomes, .. }: &Results) {
+    let longest = outcomes.values().map(|outcome| outcome.ticks).max().unwrap_or(0);
+    let mut totals = vec![(0, 0); standings.len()];
+    for outcome in outcomes.values() {
+        for (player, result) in outcome.results() {
+            totals[player.id].0 += if result == Ordering::Greater { outcome.ticks } else { 0 };
+            totals[player.id].1 += outcome.ticks_to_spare((player, result), longest);
+        }
+    }
+    for (Standing { tally, speed, .. }, (to_win, to_spare)) in standings.iter_mut().zip(totals) {
+        *speed = Some(Speed {
+            ticks_to_win: (tally.wins > 0).then(|| to_tenths(to_win as f64 / f64::from(tally.wins))),
+            ticks_to_spare: to_tenths(to_spare as f64 / f64::from(tally.played().max(1))),
+        });
+    }
+}
+
+/// Sorts them, best first. Those with equal records stand where the best rated of them does.
+fn rank(standings: &mut [Standing], duels: &[Vec<Tally>]) {
+    let record = |it: &Standing| {
+        let own = duels[it.id].iter();
+        (
+            it.side.clone(),
+            own.clone().map(Tally::half_points).sum::<u32>(),
+            own.map(Tally::played).sum::<u32>(),
+        )
+    };
+    let records: Vec<_> = standings.iter().map(|standing| (record(standing), standing.rating)).collect();
+    let merit = |it: &Standing| {
+        let equals = records.iter().filter(|(other, _)| *other == records[it.id].0);
+        it.speed.map_or_else(
+            || equals.map(|(_, rating)| *rating).fold(f64::MIN, f64::max),
+            |it| it.ticks_to_spare,
+        )
+    };
+    let merits: Vec<_> = standings.iter().map(merit).collect();
+    for standing in standings.iter_mut() {
+        let is_ahead = |&id: &usize| records[id].0.0 == standing.side && merits[id] > merits[standing.id];
+        standing.rank = 1 + (0..merits.len()).filter(is_ahead).count();
+    }
+    standings.sort_by(|one, other| {
+        merits[other.id].total_cmp(&merits[one.id]).then(other.rating.total_cmp(&one.rating))
+    });
 }
 
 /// Those that a competitor is rated among: its side, or everyone if it has the side to itself.
@@ -110,7 +181,10 @@ fn peers(id: usize, competitors: &[Competitor]) -> Vec<usize> {
     if side.len() > 1 { side } else { everyone.collect() }
 }
 
-/// A cell that no spreadsheet takes for a formula.
-fn as_text(cell: &str) -> Cow<'_, str> {
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}").into() } else { cell.into() }
+fn to_tenths(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }

@@ -49,6 +49,13 @@ impl Document {
         Self { label, text: encoding_rs::UTF_8.decode(bytes).0.into(), path: None }
     }
 
+    /// Has messages give its path within a folder, if it lies there.
+    pub fn label_within(&mut self, folder: &Path) {
+        if let Some(Ok(inside)) = self.path.as_ref().map(|path| path.strip_prefix(folder)) {
+            self.label = inside.display().to_string();
+        }
+    }
+
     /// The label, with the number of the first line that `matches` if there is one.
     pub fn place_of(&self, matches: impl FnMut(&str) -> bool) -> String {
         match self.text.lines().position(matches) {

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::document::{Document, Limit};
+use super::lua_text::bare_code;
 use super::root::Root;
 use super::script::{self, is_lua};
 
+/// What tools put into a folder, which is not the bot's own code.
+pub const TOOLS_FOLDERS: [&str; 4] = ["node_modules", "__pycache__", "site-packages", "target"];
 /// What makes a folder a program.
 const MAINS: [&str; 3] = ["bot.yaml", "bot.yml", "main.py"];
 const BUILD_FILES: [&str; 7] =
@@ -56,6 +59,28 @@ pub fn is_a_bot(path: &Path) -> bool {
     };
     let inside = || Root::Folder(PathBuf::new()).list(path);
     thinks(path) || marked_main(path).is_some() || inside().iter().any(|file| thinks(file))
+}
+
+/// The file whose name makes a folder one bot, in any language.
+pub fn main_in(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(script::MAIN)).filter(|main| main.is_file()).or_else(|| marked_main(folder))
+}
+
+/// Whether a file defines a global `think`: in Python if it is named so, and otherwise in Lua.
+pub fn defines_think(file: &Path) -> bool {
+    let Ok(Document { text, .. }) = Document::read(file, Limit::TEXT) else { return false };
+    let (code, keyword) =
+        if is_python(file) { (text.to_string(), "def") } else { (bare_code(&text), "function") };
+    code.split(['\n', '\r']).any(|line| {
+        let is_part = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
+        let words: Vec<_> = line.split(|it| !is_part(it)).filter(|word| !word.is_empty()).collect();
+        let is_local = |at: usize| {
+            words[..at].last() == Some(&"local") || (keyword == "def" && line.starts_with([' ', '\t']))
+        };
+        let is_assigned = line.strip_prefix("think").is_some_and(|rest| rest.trim_start().starts_with('='));
+        is_assigned
+            || words.windows(2).position(|pair| pair == [keyword, "think"]).is_some_and(|at| !is_local(at))
+    })
 }
 
 fn marked_main(folder: &Path) -> Option<PathBuf> {

@@ -83,6 +83,13 @@ impl Script {
         self
     }
 
+    /// The same, with messages that give its files' paths within this folder.
+    pub fn labelled_within(mut self, folder: &Path) -> Self {
+        let modules = Arc::make_mut(&mut self.modules).values_mut();
+        modules.chain([&mut self.main]).for_each(|file| file.label_within(folder));
+        self
+    }
+
     /// Whether it is one file, as against a folder.
     pub fn is_single_file(&self) -> bool {
         self.source.0.is_file(&self.source.1)

@@ -1,10 +1,21 @@
 //! Writing files without losing what was there.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+
+/// The context of a failed write, which is the computer's fault and never a bot's or a game's.
+#[derive(Debug)]
+pub struct CannotWrite(pub PathBuf);
+
+impl fmt::Display for CannotWrite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot write {}", self.0.display())
+    }
+}
 
 /// Writes a file that must not exist yet, and the folders above it.
 pub fn create_new(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -14,7 +25,7 @@ pub fn create_new(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             bail!("{} already exists, and is left as it is", path.display())
         }
-        written => written.with_context(|| format!("cannot write {}", path.display())),
+        written => written.with_context(|| CannotWrite(path.to_owned())),
     }
 }
 
@@ -31,7 +42,7 @@ pub fn replace_with(path: &Path, make: impl FnMut(&Path) -> std::io::Result<()>)
     let folder = path.parent().unwrap_or(Path::new("."));
     let replaced = fs::create_dir_all(folder)
         .and_then(|()| Ok(tempfile::Builder::new().make_in(folder, make)?.persist(path)?));
-    replaced.with_context(|| format!("cannot write {}", path.display()))
+    replaced.with_context(|| CannotWrite(path.to_owned()))
 }
 
 /// Moves a file out of the way, to a name that is not in use, and gives that name.

@@ -41,6 +41,8 @@ pub struct Plan {
     pub budget: u64,
     /// Whether scripts' `print` reaches standard error.
     pub prints: bool,
+    /// Whether the players' names are kept from the game, so that no bot can favour one.
+    pub hides_names: bool,
 }
 
 /// A player, and what steers them.
@@ -70,8 +72,21 @@ impl Plan {
     /// No players, mods, arena or limits.
     pub fn bare(plugin: Arc<Plugin>, seed: u64) -> Self {
         let (participants, arena, mods, rules, options) = Default::default();
-        let (rounds, ticks, budget) = (None, None, DEFAULT_BUDGET);
-        Self { plugin, participants, arena, mods, rules, options, seed, rounds, ticks, budget, prints: true }
+        let (rounds, ticks, budget, prints, hides_names) = (None, None, DEFAULT_BUDGET, true, false);
+        Self {
+            plugin,
+            participants,
+            arena,
+            mods,
+            rules,
+            options,
+            seed,
+            rounds,
+            ticks,
+            budget,
+            prints,
+            hides_names,
+        }
     }
 
     /// The same plan for another build of the game, with that build's own scripts and arena.

@@ -15,7 +15,7 @@ use crate::bot::BotSource;
 use crate::content::Kind;
 use crate::plugin::Plugin;
 use crate::program::Program;
-use crate::wording::{counted, one_line, unknown};
+use crate::wording::{abridged, counted, unknown};
 
 const LONGEST_NAME: usize = 64;
 const OPTIONS: [&str; 5] = ["name", "side", "team", "keys", "count"];
@@ -44,6 +44,12 @@ pub struct SeatRequest {
     /// Files and folders from which the bot may require no neighbour, since they hold its rivals.
     #[serde(skip)]
     pub apart_from: Vec<PathBuf>,
+    /// The folder that it was handed in as, which no link of its may lead out of.
+    #[serde(skip)]
+    pub own_folder: Option<PathBuf>,
+    /// Whether that is a temporary copy, whose path messages leave off.
+    #[serde(skip)]
+    pub is_copy: bool,
     /// Whether the user has named this very bot, which then runs even if it can't be confined.
     #[serde(skip)]
     pub is_named: bool,
@@ -116,7 +122,7 @@ impl SeatRequest {
 
     /// With no side given, a seat takes that of its chair at the default table.
     pub fn player(&self, plugin: &Plugin, name: &str, index: usize) -> Result<Player> {
-        let (info, mut player) = (&plugin.info, Player::named(one_line(name, LONGEST_NAME)));
+        let (info, mut player) = (&plugin.info, Player::named(abridged(name, LONGEST_NAME)));
         let Some(in_turn) = info.sides.iter().cycle().nth(index) else {
             ensure!(
                 info.teams || (self.side.is_none() && self.team.is_none()),
@@ -135,13 +141,31 @@ impl SeatRequest {
 
 /// The bot that a request names, with a path relative to `base`. Only here is its language decided.
 pub fn find_bot(plugin: &Plugin, request: &SeatRequest, base: &Path) -> Result<Arc<dyn BotSource>> {
-    let (content, SeatRequest { who, apart_from, is_named, .. }) = (&plugin.content, request);
-    Ok(match content.program(who, base)? {
+    let (content, SeatRequest { who, apart_from, own_folder, is_named, .. }) = (&plugin.content, request);
+    let left_off = own_folder.as_deref().filter(|_| request.is_copy).unwrap_or(Path::new(""));
+    let source: Arc<dyn BotSource> = match content.program(who, base)? {
         Some((path, is_in_pack)) => {
-            Arc::new(Program::find(&path, apart_from, *is_named && !is_in_pack, content.program_terms())?)
+            let program =
+                Program::find(&path, apart_from, *is_named && !is_in_pack, content.program_terms())?;
+            Arc::new(program.labelled_within(left_off))
         }
-        None => Arc::new(content.script(Kind::Bot, who, base)?.apart_from(apart_from)),
-    })
+        None => {
+            Arc::new(content.script(Kind::Bot, who, base)?.apart_from(apart_from).labelled_within(left_off))
+        }
+    };
+    own_folder.iter().try_for_each(|folder| check_links(&*source, folder))?;
+    Ok(source)
+}
+
+fn check_links(source: &dyn BotSource, folder: &Path) -> Result<()> {
+    let real_folder = folder.canonicalize()?;
+    for file in source.modules().into_iter().map(|(_, module)| module).chain([source.main()]) {
+        if let Some(path) = file.path.as_ref().filter(|path| path.starts_with(folder)) {
+            let stays = path.canonicalize()?.starts_with(&real_folder);
+            ensure!(stays, "{} is a link that leads out of its folder", file.label);
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a table of the wrong size before any of its scripts is read.

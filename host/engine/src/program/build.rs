@@ -16,7 +16,7 @@ use super::process::Process;
 use super::recipe;
 use super::referee::Referee;
 use super::terms::Terms;
-use super::warden::workspace;
+use super::warden::temporary_folder;
 use crate::content::Document;
 
 const MOST_MEBIBYTES: u64 = 512;
@@ -44,7 +44,7 @@ pub fn once(
 }
 
 fn build(launch: &Launch, command: &[String], terms: &Terms) -> Result<PathBuf> {
-    let copy = tempfile::tempdir_in(workspace()?)?;
+    let copy = temporary_folder()?;
     copy_folder(&launch.folder, copy.path()).context("cannot copy its folder to build it")?;
     let mut launch =
         recipe::command(Launch { folder: copy.path().to_owned(), ..launch.clone() }, command, terms)?;

@@ -10,8 +10,6 @@ use crate::content::{Document, Limit, programs};
 
 const MOST_ENTRIES: usize = 20_000;
 const MOST_SOURCE_MEBIBYTES: usize = 32;
-/// What tools put into a folder, which is not the bot's own code.
-const TOOLS_FOLDERS: [&str; 4] = ["node_modules", "__pycache__", "site-packages", "target"];
 
 /// What a Python bot of one file may read: itself, and the files and packages beside it that its
 /// code names. Its folder may be anything, such as a home or a whole class's.
@@ -35,7 +33,7 @@ pub fn named_by(main: &Document, path: &Path, apart_from: &[PathBuf]) -> Result<
             let file = folder.join(&name);
             let is_there = file.is_file() || (file.join("__init__.py").is_file() && name != Path::new(""));
             if is_there && is_free(&name) && own.insert(file.clone()) {
-                let code = sources(&[file], path)?.into_values();
+                let code = sources_and_data(&[file], path)?.0.into_values();
                 unread.extend(code.map(|module| module.text));
             }
         }
@@ -68,30 +66,34 @@ fn names_in(code: &str) -> BTreeSet<PathBuf> {
     names
 }
 
-/// The source code in these files and folders, apart from the main file. A change to it makes another bot.
-pub fn sources(own: &[PathBuf], main: &Path) -> Result<BTreeMap<String, Document>> {
+/// The source code in these files and folders, apart from the main file, and the other files' paths.
+pub fn sources_and_data(own: &[PathBuf], main: &Path) -> Result<(BTreeMap<String, Document>, Vec<PathBuf>)> {
     let is_its_own = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || TOOLS_FOLDERS.contains(&&*name))
+        entry.depth() == 0 || !(name.starts_with('.') || programs::TOOLS_FOLDERS.contains(&&*name))
     };
-    let (mut sources, mut bytes, label) = (BTreeMap::new(), 0, main.display());
+    let (mut sources, mut data, mut bytes, label) = (BTreeMap::new(), Vec::new(), 0, main.display());
     let limit = Limit { bytes: MOST_SOURCE_MEBIBYTES << 20, wording: "32 MiB for a program's source code" };
-    let entries = own.iter().flat_map(|path| WalkDir::new(path).into_iter().filter_entry(is_its_own));
+    let entries = own
+        .iter()
+        .flat_map(|path| WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_its_own));
     for (count, entry) in entries.enumerate() {
         ensure!(count < MOST_ENTRIES, "the folder of {label} is over the limit of {MOST_ENTRIES} files");
         let entry = entry?;
         let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
         let main = main.strip_prefix(".").unwrap_or(main);
-        if entry.file_type().is_file()
-            && (programs::is_source(path) || programs::is_build_file(path))
-            && path != main
-        {
+        if !entry.file_type().is_file() || path == main {
+            continue;
+        }
+        if programs::is_source(path) || programs::is_build_file(path) {
             let source = Document::read(path, limit)?;
             bytes += source.text.len();
             ensure!(bytes <= limit.bytes, "the folder of {label} is over the limit of {}", limit.wording);
             let name = path.strip_prefix(main.with_file_name("")).unwrap_or(path);
             sources.insert(name.to_string_lossy().replace('\\', "/"), source);
+        } else {
+            data.push(path.to_owned());
         }
     }
-    Ok(sources)
+    Ok((sources, data))
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::terms::Terms;
+use crate::content::CannotWrite;
 
 /// The rest of the user's environment may hold secrets.
 const KEPT_VARIABLES: [&str; 6] =
@@ -44,7 +45,6 @@ impl Launch {
     pub fn new(folder: &Path, own: Option<&Vec<PathBuf>>, terms: &Terms) -> Result<Self> {
         let mut launch = Self {
             folder: std::path::absolute(folder)?,
-            shown_folder: folder.strip_prefix(".").unwrap_or(folder).to_owned(),
             access: own
                 .map(|own| Access { readable: [&own[..], &terms.readable].concat(), writable: vec![] }),
             ..Self::default()
@@ -82,7 +82,7 @@ impl Launch {
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
         if let Some((name, text)) = &self.handout {
-            std::fs::write(scratch.join(name), &**text).context("cannot write to the scratch folder")?;
+            std::fs::write(scratch.join(name), &**text).with_context(|| CannotWrite(scratch.join(name)))?;
         }
         let mut command = Command::new(&self.program);
         if self.access.is_some() {

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
 use super::confinement;
 use super::launch::Launch;
 use super::log::{Drain, Log};
-use super::warden::{self, workspace};
+use super::warden::{self, temporary_folder};
 
 /// How long a program has to end by itself.
 const NOTICE: Duration = Duration::from_millis(250);
@@ -46,7 +46,7 @@ impl Process {
     }
 
     fn spawn(launch: &Launch, log: Log, talks: bool) -> Result<Arc<Self>> {
-        let scratch = tempfile::tempdir_in(workspace()?).context("cannot make a scratch folder")?;
+        let scratch = temporary_folder()?;
         let (mut command, (reader, writer)) = (launch.command(scratch.path())?, std::io::pipe()?);
         match talks {
             true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),

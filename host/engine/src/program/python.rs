@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::launch::Launch;
 use super::terms::Terms;
-use super::warden::workspace;
+use super::warden::temporary_folder;
 use crate::content::{Document, create_new};
 
 const NAMES: [&str; 3] = ["python3", "python", "py"];
@@ -65,17 +65,19 @@ fn find(terms: &Terms) -> Result<Python> {
     if let Some(python) = found.get(&terms.python) {
         return Ok(python.clone());
     }
+    let carried = temporary_folder()?.keep();
+    CARRIED.iter().try_for_each(|(name, text)| create_new(&carried.join(name), text))?;
     let python = match &terms.python {
-        Some(chosen) => probe(chosen)
+        Some(chosen) => probe(chosen, &carried)
             .context("CABINET_PYTHON has to name Python 3.9 or later, such as venv/bin/python")?,
-        None => NAMES.iter().find_map(|name| probe(name.as_ref()).ok()).context(
+        None => NAMES.iter().find_map(|name| probe(name.as_ref(), &carried).ok()).context(
             "a Python bot needs Python 3.9 or later: put python3 on the path, or set CABINET_PYTHON",
         )?,
     };
     Ok(found.entry(terms.python.clone()).or_insert(python).clone())
 }
 
-fn probe(name: &OsStr) -> Result<Python> {
+fn probe(name: &OsStr, carried: &Path) -> Result<Python> {
     let mut command = Command::new(name);
     command.args(["-c", PROBE]).env("PYTHONIOENCODING", "utf-8").stdin(Stdio::null());
     let output = command.output().with_context(|| format!("cannot start {}", name.display()))?;
@@ -89,7 +91,5 @@ fn probe(name: &OsStr) -> Result<Python> {
     let mut lines = said.lines().map(PathBuf::from);
     let mut next = || lines.next().ok_or_else(|| anyhow!("{} is not Python", name.display()));
     let (program, user_base, prefixes) = (next()?, next()?, [next()?, next()?]);
-    let carried = tempfile::tempdir_in(workspace()?)?.keep();
-    CARRIED.iter().try_for_each(|(name, text)| create_new(&carried.join(name), text))?;
-    Ok(Python { program, user_base, prefixes, module_path: lines.collect(), carried })
+    Ok(Python { program, user_base, prefixes, module_path: lines.collect(), carried: carried.to_owned() })
 }

@@ -8,6 +8,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
+use anyhow::Context;
+use tempfile::TempDir;
+
+use crate::content::CannotWrite;
+
 /// Leads a group of processes, which all end when it is told to end them or Cabinet is gone.
 #[cfg(unix)]
 pub struct Warden(Child);
@@ -50,8 +55,12 @@ pub fn signal(process: i32, signal: i32) {
     unsafe { libc::kill(process, signal) };
 }
 
-/// A folder for builds and scratch folders, which lasts as long as Cabinet runs.
-pub fn workspace() -> io::Result<PathBuf> {
+/// A new folder, which goes when Cabinet ends in any way, if it hasn't gone before.
+pub fn temporary_folder() -> anyhow::Result<TempDir> {
+    workspace().and_then(tempfile::tempdir_in).with_context(|| CannotWrite(std::env::temp_dir()))
+}
+
+fn workspace() -> io::Result<PathBuf> {
     static FOLDER: Mutex<Option<PathBuf>> = Mutex::new(None);
     let mut known = FOLDER.lock().expect("making a folder doesn't panic");
     if let Some(folder) = &*known {

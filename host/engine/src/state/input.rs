@@ -1,5 +1,7 @@
 //! What moves a match on. Replays store these types, so their encoded names never change.
 
+use std::borrow::Cow;
+
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Places, Player, Seat};
 use serde::{Deserialize, Serialize};
@@ -30,13 +32,35 @@ pub enum MatchInput {
 pub struct RoundStart {
     /// From 1.
     pub number: u32,
-    /// What the game is given.
+    /// What the game is given, unless the names are hidden.
     pub setup: RoundSetup,
     /// By seat.
     pub scores: Vec<Points>,
     /// A game's seats have no gaps, so these are made with a player and left at once.
     #[serde(default)]
     pub empty: Vec<Seat>,
+    /// Whether the game, and so every bot, knows the players only by their [`alias`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hides_names: bool,
+}
+
+impl RoundStart {
+    pub(super) fn setup_for_game(&self) -> Cow<'_, RoundSetup> {
+        let mut setup = Cow::Borrowed(&self.setup);
+        if self.hides_names {
+            Seat::all().zip(&mut setup.to_mut().players).for_each(|(seat, it)| it.name = alias(seat, it));
+        }
+        setup
+    }
+}
+
+/// A name that tells only where a player sits. Team-mates share it.
+pub fn alias(seat: Seat, player: &Player) -> String {
+    match (&player.side, player.team) {
+        (Some(side), _) => side.clone(),
+        (None, Some(team)) => format!("Team {team}"),
+        (None, None) => seat.to_string(),
+    }
 }
 
 /// Something that a mod does to a match.

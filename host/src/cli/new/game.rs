@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use cabinet_engine::content::create_new;
 use cabinet_engine::plugin;
+use cabinet_engine::wording::quoted;
 use clap::Args;
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 
-use crate::cli::output::{quoted, say};
+use crate::cli::output::say;
 use crate::installation::{CATALOGUE, embedded_files};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/game");

@@ -1,0 +1,140 @@
+//! The flags that `tournament` and `grade` share, and what they and `report` say of their matches.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use cabinet_engine::matches::{Audience, SeatRequest};
+use cabinet_engine::wording::counted;
+use clap::{Args, value_parser};
+
+use super::setup::Setup;
+use crate::stderr::{note, warn};
+use crate::tournament::{Folder, Format, Opponent, Out, RankBy, Results, Seats, Shard, Tournament};
+
+const USUAL_MATCHES: u32 = 10;
+const MOST_MATCHES_UNTIL_SURE: u32 = 2000;
+
+#[derive(Args)]
+#[command(
+    mut_arg("players", |players| players.hide(true)),
+    mut_arg("controls", |controls| controls.hide(true)),
+    mut_arg("rounds", |rounds| rounds.help("The rounds of each match [default: 1]")),
+    mut_arg("ticks", |ticks| ticks.help("Stop each match after N ticks")),
+)]
+pub struct League {
+    #[command(flatten)]
+    setup: Setup,
+    /// The table; with 2v2, each entrant is a team of two [default: 2, or the sides of the game's default table]
+    #[arg(long, value_name = "N|NvN|SIDE=N,...")]
+    seats: Option<Seats>,
+    /// Matches for each pairing, rounded up so that seats rotate fully [default: 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    matches: Option<u32>,
+    /// What a match is judged by
+    #[arg(long, value_name = "WHAT", default_value = "places", ignore_case = true)]
+    pub rank_by: RankBy,
+    /// Matches to play at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Play only the Kth of N parts, for `cabinet report` to merge
+    #[arg(long, value_name = "K/N", requires = "out", requires = "seed")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Outputs {
+    /// Keep the results, the replays and the pages here, and go on from what it holds
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+    /// Take late entrants, changed bots or more --matches into that folder, and play only what is new
+    #[arg(long, requires = "out")]
+    update: bool,
+    /// Give the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl League {
+    pub fn play(
+        &self,
+        mut entrants: Vec<SeatRequest>,
+        against: Vec<Opponent>,
+        until_sure: bool,
+    ) -> Result<Results> {
+        ensure!(
+            self.setup.players.is_empty(),
+            "name the entrants without -p, and set the table with --seats"
+        );
+        let out = self.outputs.out.as_deref();
+        // Both hold the seed.
+        let secrets = [Some(self.setup.game.as_path()), out].into_iter().flatten().map(Path::to_owned);
+        entrants.iter_mut().for_each(|entrant| entrant.apart_from.extend(secrets.clone()));
+        let mut request = self.setup.request();
+        request.seed = request.seed.or(out.map(Folder::seed).transpose()?.flatten());
+        // This audience seats nobody by default, and each match gets its players later.
+        let plan = self.setup.plan_from(&request, Audience::Remote)?;
+        let format = Format {
+            seats: self.seats.clone(),
+            matches: self.matches.unwrap_or(if until_sure { MOST_MATCHES_UNTIL_SURE } else { USUAL_MATCHES }),
+            rank_by: self.rank_by,
+            until_sure,
+            against,
+            setup: self.setup.words()?,
+        };
+        let tournament = Tournament::new(plan, &entrants, &format, self.jobs)?;
+        let word = if tournament.manifest.is_graded() { "refused" } else { "disqualified" };
+        for out in &tournament.manifest.disqualified {
+            note(format_args!("{word}: {}: {}", out.name, out.reason));
+        }
+        tournament.play(self.shard.unwrap_or(Shard::WHOLE), self.outputs.folder())
+    }
+}
+
+impl Outputs {
+    pub fn folder(&self) -> Option<Out<'_>> {
+        self.out.as_deref().map(|path| Out { path, may_update: self.update })
+    }
+}
+
+/// Identical entrants, each competitor's first fault, and the first match that was void.
+pub fn note_troubles(results: &Results) -> Result<()> {
+    for group in &results.manifest.identical {
+        note(format_args!("identical code: {}", group.join(", ")));
+    }
+    let mut is_noted = vec![false; results.manifest.competitors.len()];
+    for outcome in results.outcomes.values() {
+        for player in &outcome.players {
+            if let Some(fault) = &player.fault
+                && !std::mem::replace(&mut is_noted[player.id], true)
+            {
+                note(format_args!("fault: {}, first in match {}: {fault}", player.name, outcome.number));
+            }
+        }
+    }
+    let void: Vec<_> = results.outcomes.values().filter_map(|outcome| outcome.void.as_ref()).collect();
+    match (void.first(), void.len(), results.outcomes.len()) {
+        (Some(cause), void, all) if void == all => bail!("every match broke down: {cause}"),
+        (Some(cause), void, all) => warn(format_args!("{void} of {all} matches are void: {cause}")),
+        (None, ..) => {}
+    }
+    Ok(())
+}
+
+pub fn warn_of_unplayed(Results { manifest, outcomes, .. }: &Results) {
+    if outcomes.len() < manifest.matches {
+        let planned = counted(manifest.matches, "match");
+        warn(format_args!("these are only {} of the tournament's {planned}", outcomes.len()));
+    }
+}
+
+/// A path that exists is taken as it is, since a student's file may be called anything.
+pub fn entrant(text: OsString) -> Result<SeatRequest> {
+    match Path::new(&text).exists() {
+        true => Ok(SeatRequest::named(text)),
+        false => Ok(SeatRequest { is_named: true, ..SeatRequest::parse(&text)? }),
+    }
+}
