@@ -40,15 +40,13 @@ impl Submission {
         }
     }
 
-    /// The bot's path as its author knows it.
+    /// What its author would write after `-p`, in the folder that holds the bot.
     pub fn own_path(&self) -> Option<&Path> {
-        let SeatRequest { who, own_folder, is_named, .. } = self.bot.as_ref().ok()?;
-        match own_folder {
-            Some(folder) => {
-                who.strip_prefix(folder).ok().map(|it| if it == "" { Path::new(".") } else { it })
-            }
-            None if *is_named => Some(who),
-            None => who.file_name().map(Path::new),
+        let SeatRequest { who, is_named, .. } = self.bot.as_ref().ok()?;
+        match (is_named, who.is_dir()) {
+            (true, _) => Some(who),
+            (false, true) => Some(Path::new(".")),
+            (false, false) => who.file_name().map(Path::new),
         }
     }
 

@@ -1,11 +1,8 @@
 //! Sharing mods, arenas and bots.
 
-use std::io::{Cursor, Write};
-
 use serde_json::Value;
-use zip::write::SimpleFileOptions;
 
-use crate::support::{Desk, IDLE, assert_mentions, repository, scores};
+use crate::support::{Desk, IDLE, assert_mentions, named, repository, scores, zip};
 
 const MOD: (&str, &str) =
     ("scripts/cervi/mods/gift.lua", "function on.round_start() score.add(1, require 'amount') end");
@@ -17,17 +14,8 @@ const FILES: [(&str, &str); 5] = [
     ("night.yaml", "game: cervi\nmods: [gift]\narena: tiny"),
 ];
 
-fn zip(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
-    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        writer.start_file(name.to_string(), SimpleFileOptions::default()).unwrap();
-        writer.write_all(bytes.as_ref()).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
-}
-
 fn source_of(list: &Value, kind: &str, name: &str) -> Value {
-    list[kind].as_array().unwrap().iter().find(|entry| entry["name"] == name).unwrap()["source"].clone()
+    named(&list[kind], name)["source"].clone()
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::{Arc, LazyLock};
@@ -8,6 +9,7 @@ use cabinet::installation::CATALOGUE;
 use cabinet_engine::plugin::Plugin;
 use serde_json::Value;
 use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
 
 pub const IDLE: &str = "function think() end";
 
@@ -130,6 +132,22 @@ pub fn assert_mentions(text: &str, expected: &[&str]) {
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn zip(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        writer.start_file(name.to_string(), SimpleFileOptions::default()).unwrap();
+        writer.write_all(bytes.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+/// The entry of a list that has this name.
+#[track_caller]
+pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+    let found = list.as_array().unwrap().iter().find(|entry| entry["name"] == name);
+    found.unwrap_or_else(|| panic!("{name} is not in {list}"))
 }
 
 pub fn scores(report: &Value) -> Vec<f64> {

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{Desk, IDLE, assert_mentions, named};
 
 const LEAGUE: &str = "tournament cervi rookie random random --matches 4";
 const BROKEN_AT_LINE_2: &str = "function think()\n  error('oops')\nend";
@@ -15,7 +15,7 @@ fn standings(result: &Value) -> &[Value] {
 
 #[track_caller]
 fn standing<'a>(result: &'a Value, name: &str) -> &'a Value {
-    standings(result).iter().find(|standing| standing["name"] == name).unwrap()
+    named(&result["standings"], name)
 }
 
 fn played(standing: &Value) -> u64 {
@@ -26,12 +26,11 @@ fn is_clearly_above(one: &Value, other: &Value) -> bool {
     one["low"].as_f64() > other["high"].as_f64()
 }
 
-fn assert_same_files(desk: &Desk, one: &str, other: &str) {
+/// Apart from the folder's own name, which the page's commands hold.
+pub fn assert_same_files(desk: &Desk, one: &str, other: &str) {
     for file in ["results.jsonl", "standings.csv", "report.html"] {
-        assert!(
-            desk.read(&format!("{one}/{file}")) == desk.read(&format!("{other}/{file}")),
-            "{file} differs"
-        );
+        let read = |folder| desk.read(&format!("{folder}/{file}")).replace(&format!("{folder}&#x2f;replays"), "");
+        assert!(read(one) == read(other), "{file} differs");
     }
 }
 
@@ -41,7 +40,7 @@ fn the_better_bot_is_rated_higher() {
     let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
     let [first, second] = standings(&result) else { panic!("{result}") };
     assert_eq!(keys(&result), "game seed matches standings");
-    assert_eq!(keys(first), "name side rating low high wins draws losses faults");
+    assert_eq!(keys(first), "name side rating low high wins draws losses faults rank");
     assert_eq!((&result["matches"], &first["name"], played(first)), (&json!(20), &json!("rookie"), 20));
     assert!(is_clearly_above(first, second), "{result}");
 }
@@ -78,7 +77,7 @@ fn everyone_plays_equally_often_and_every_seed_in_every_seat() {
     }
     for mut taken in seats.into_values() {
         taken.sort();
-        assert_eq!(taken, [0, 1, 2, 3]);
+        assert_eq!(taken, [[0; 4], [1; 4], [2; 4], [3; 4]].concat());
     }
 }
 
@@ -152,8 +151,8 @@ fn names_stay_text() {
     desk.write("=1+1.lua", "function think() error('<script>') end");
     desk.run("tournament cervi =1+1.lua random,name=<b>x</b> --matches 2 --out out");
     let page = desk.read("out/report.html");
-    assert_mentions(&page, &["&lt;b&gt;x", "&lt;script&gt;", "data:image/gif;base64,R0lGOD"]);
-    assert!(!page.contains("<b>") && !page.contains("<script"));
+    assert_mentions(&page, &["&lt;b&gt;x", "&lt;script&gt;"]);
+    assert!(!page.contains("<b>x") && !page.contains("<script>"));
     assert_mentions(&desk.read("out/standings.csv"), &["name,side,rating,", "\n'=1+1,", "\n<b>x</b>,"]);
 }
 
@@ -184,10 +183,11 @@ fn a_changed_tournament_is_not_resumed() {
     desk.write("mine/main.lua", IDLE).write("mine/part.lua", "return 1\n").run(command);
     let log = desk.read("out/results.jsonl");
     for flag in ["--seed 1", "--rounds 2", "--budget 5000", "--rank-by score", "--set speed_up=1"] {
-        desk.refuses(&format!("{command} {flag}"), &["another tournament", flag.split(' ').next().unwrap()]);
+        let expected = ["another tournament", flag.split(' ').next().unwrap()];
+        desk.refuses(&format!("{command} {flag} --update"), &expected);
     }
     desk.refuses(&format!("{command} --arena pillars"), &["the arena has changed"]);
-    desk.write("mine/part.lua", "return 2\n").refuses(command, &["the bot 'mine' has changed"]);
+    desk.write("mine/part.lua", "return 2\n").refuses(command, &["the bot 'mine' has changed", "--update"]);
     desk.write("mine/part.lua", "return 1\r\n").run(command);
     assert_eq!(desk.read("out/results.jsonl"), log);
     desk.write("out/results.jsonl", log + "nonsense\n").refuses(command, &["results.jsonl:3 is damaged"]);
@@ -258,6 +258,7 @@ fn mistakes_are_named() {
         ("cervi rookie,count=3 --until-sure", "two entrants, not 3"),
         ("cervi rookie random --shard 1/2 --out out", "--seed"),
         ("cervi rookie random --shard 0/2 --seed 1 --out out", "from 1 to N"),
+        ("predator predator=rookie prey=rookie --until-sure", "two on one side"),
         ("predator rookie random --seats 4", "prey=N,predator=N"),
         ("predator rookie cat=random", "unknown side 'cat'"),
         ("predator prey=rookie prey=random", "no entrant plays predator"),
@@ -265,16 +266,4 @@ fn mistakes_are_named() {
         desk.refuses(&format!("tournament {arguments}"), &[expected]);
     }
     desk.refuses("report nowhere", &["cannot read", "tournament.json"]);
-}
-
-#[test]
-fn no_student_is_passed_over_or_mistaken_for_another() {
-    let desk = Desk::new();
-    for file in ["class/ana.lua", "class/gus/bot.lua", "class/hal.lua.txt", "other/ana.lua"] {
-        desk.write(file, IDLE);
-    }
-    let result = desk.json("tournament cervi class other --matches 2 --seed 1").to_string();
-    assert_mentions(&result, &["class/ana", "other/ana", "hal.lua", "gus has no main.lua"]);
-    desk.write("class/main.lua", IDLE).refuses("tournament cervi class rookie", &["holds several bots"]);
-    desk.refuses("tournament predator predator=rookie prey=rookie --until-sure", &["every side"]);
 }

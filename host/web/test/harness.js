@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const CABINET = process.env.CABINET ?? fileURLToPath(new URL("../../../target/debug/cabinet", import.meta.url));
+export const CABINET = process.env.CABINET ?? fileURLToPath(new URL("../../../target/debug/cabinet", import.meta.url));
 /** Only a failing test waits this long. It leaves time to sit out a round on a busy machine. */
 const PATIENCE_MS = 180_000;
 

@@ -1,0 +1,116 @@
+//! A class's work as course systems deliver it.
+
+use serde_json::Value;
+
+use crate::support::{Desk, IDLE, assert_mentions, named, zip};
+
+const WITH_HELPER: &str = "local helper = require 'helper'\nfunction think() return helper end";
+
+fn students(desk: &Desk, class: &str) -> Value {
+    desk.json(&format!("grade cervi {class} --against random --matches 1 --seed 1"))["students"].take()
+}
+
+/// Each name, with the id if there is one, and `!` if they were refused.
+fn roll(students: &Value) -> Vec<String> {
+    let entry = |student: &Value| {
+        let id = student["id"].as_str().map(|id| format!(" {id}")).unwrap_or_default();
+        format!("{}{id}{}", student["name"].as_str().unwrap(), if student["refused"].is_null() { "" } else { "!" })
+    };
+    students.as_array().unwrap().iter().map(entry).collect()
+}
+
+#[test]
+fn every_submission_of_a_moodle_download_plays_or_is_listed_with_the_reason() {
+    let inner = zip([("hw3/src/bot.lua", WITH_HELPER), ("hw3/src/helper.lua", "return 'left'")]);
+    let files: [(_, _, &[u8]); 11] = [
+        ("Ana Núñez_11", "bot.lua", IDLE.as_bytes()),
+        ("Bob_12", "bot.lua", WITH_HELPER.as_bytes()),
+        ("Bob_12", "helper.lua", b"return 'right'"),
+        ("Cy_13", "bot.lua.txt", b"\xef\xbb\xbffunction think()\r\nend\r\n"),
+        ("Dee_14", "hw3.zip", &inner),
+        ("Dee_14", "__MACOSX/._hw3.zip", b"litter"),
+        ("Eve_15", "first.lua", IDLE.as_bytes()),
+        ("Eve_15", "final.lua", b"function think() return 'left' end"),
+        ("Fay_16", "essay.pdf", b"%PDF"),
+        ("Gus_17", "bot.lua", b"\nfunction think("),
+        ("Hal_18", "torn.zip", &inner[..40]),
+    ];
+    let desk = Desk::new();
+    let class = files.map(|(who, file, bytes)| (format!("{who}_assignsubmission_file_/{file}"), bytes));
+    desk.write("class.zip", zip(class));
+    let students = students(&desk, "class.zip");
+    let expected = ["Ana Núñez 11", "Bob 12", "Cy 13", "Dee 14", "Eve 15!", "Fay 16!", "Gus 17!", "Hal 18!"];
+    assert_eq!(roll(&students), expected);
+    let reasons = [
+        ("Eve", "more than one file could be the bot: final.lua, first.lua"),
+        ("Fay", "no bot in essay.pdf"),
+        ("Gus", "bot.lua:2:"),
+        ("Hal", "cannot unpack"),
+    ];
+    let (_, notes) = desk.run("tournament cervi class.zip --matches 1 --out league");
+    for (name, reason) in reasons {
+        assert_mentions(named(&students, name)["refused"].as_str().unwrap(), &[reason]);
+        for output in [&notes, &desk.read("league/report.html"), &desk.read("league/standings.csv")] {
+            assert_mentions(output, &[name, reason]);
+        }
+        desk.refuses("check cervi class.zip", &["Ana Núñez", name, reason]);
+    }
+}
+
+#[test]
+fn names_and_ids_come_from_the_path() {
+    let long = "Computer Science 101 - Homework 3 - Cervi bot (Autumn 2025) -";
+    let cases: [(&[&str], &[&str]); 5] = [
+        (
+            &["silvaana_4711_90210_bot-1.lua", "youngcy_LATE_4712_90211_my_bot.lua", "zed_4713_text.html"],
+            &["silvaana 4711", "youngcy 4712", "zed 4713!"],
+        ),
+        (&["hw3-submissions/hw3-ana/src/bot.lua", "hw3-submissions/hw3-bob/bot.lua"], &["ana", "bob"]),
+        (&["term/week 3/ana/deep/er/bot.lua", "term/week 3/bob.lua.txt"], &["ana", "bob"]),
+        (&[&format!("{long} Ana.lua"), &format!("{long} Cy Young.lua")], &["Ana", "Cy Young"]),
+        (&["Ana_1_assignsubmission_file_bot.lua", "Bo_2_assignsubmission_file_bot.lua"], &["Ana 1", "Bo 2"]),
+    ];
+    for (files, expected) in cases {
+        let desk = Desk::new();
+        desk.write("class.zip", zip(files.iter().map(|file| (file, IDLE))));
+        files.iter().for_each(|file| _ = desk.write(&format!("class/{file}"), IDLE));
+        for class in ["class", "class.zip"] {
+            assert_eq!(roll(&students(&desk, class)), expected, "{class}");
+        }
+    }
+}
+
+#[test]
+fn no_student_is_mistaken_for_another() {
+    let desk = Desk::new();
+    for file in ["class/ana.lua", "class/gus/bot.lua", "other/ana.lua"] {
+        desk.write(file, IDLE);
+    }
+    assert_eq!(roll(&students(&desk, "class other")), ["class/ana", "gus", "other/ana"]);
+    desk.write("class/main.lua", IDLE).refuses("tournament cervi class rookie", &["holds several bots"]);
+}
+
+#[test]
+fn unpacking_keeps_to_its_folder_and_its_limits() {
+    let nested = (0..6).fold(zip([("bot.lua", IDLE)]), |inner, _| zip([("again.zip", inner)]));
+    let desk = Desk::new();
+    desk.write("class/ana.lua", IDLE)
+        .write("class/climber.zip", zip([("../../bot.lua", IDLE)]))
+        .write("class/huge.zip", zip([("bot.lua", vec![b' '; 65 << 20])]))
+        .write("class/nested.zip", nested);
+    let students = students(&desk, "class");
+    assert_eq!(roll(&students), ["ana", "climber!", "huge!", "nested!"]);
+    for (name, reason) in [("climber", "outside its folder"), ("huge", "64 MiB"), ("nested", "zips")] {
+        assert_mentions(named(&students, name)["refused"].as_str().unwrap(), &[reason]);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_submission_plays_with_its_helper() {
+    let desk = Desk::new();
+    let bot = "import helper\n\ndef think(view):\n    return helper.TURN\n";
+    let files = [("ana/hw/bot.py", bot), ("ana/hw/helper.py", "TURN = 'left'"), ("bob.lua", IDLE)];
+    let students = students(desk.write("class.zip", zip(files)), "class.zip");
+    assert_eq!((roll(&students), &students[0]["faults"]), (vec!["ana".into(), "bob".into()], &0.into()));
+}
