@@ -59,13 +59,18 @@ fn the_sheet_has_everyone_and_a_page_names_no_classmate() {
         }
         assert!(page.len() < 2_000_000 && !page.contains(&grades["seed"].to_string()));
     }
-    assert_mentions(&desk.read("marks/students/Faulty.html"), &["Faulty.lua:1: &lt;oops&gt;", "Faulty.lua:2:"]);
+    assert_mentions(
+        &desk.read("marks/students/Faulty.html"),
+        &["Faulty.lua:1: &lt;oops&gt;", "Faulty.lua:2:"],
+    );
 }
 
 #[test]
 fn the_command_on_a_page_plays_the_lost_match_again() {
     let lazy = "function think() return ({'up', 'left'})[math.random(2)] end";
-    for (game, bot) in [("cervi", WOBBLY), ("predator --side predator", lazy), ("bomberman --seats 2v2", lazy)] {
+    for (game, bot) in
+        [("cervi", WOBBLY), ("predator --side predator", lazy), ("bomberman --seats 2v2", lazy)]
+    {
         let desk = Desk::new();
         desk.write("class/ana/work/bot.lua", bot).write("class/bob.lua", IDLE).write("bot.lua", bot);
         desk.run(&format!("grade {game} class --against rookie --matches 2 --seed 1 --out marks"));
@@ -104,8 +109,10 @@ fn a_game_that_is_played_alone_is_marked_by_score() {
         .write("class/idle.lua", IDLE)
         .write("class/level.lua", "function think() return { 'hold' } end")
         .write("class/keen.lua", "function think() return { 'hold', 'fire' } end");
-    let grades = desk.json(&format!("grade {tally} class --seats 1 --scoring count.lua --against half.lua --matches 2"));
-    let records = ["keen", "level", "idle"].map(|name| record(&named(&grades["students"], name)["results"][0]));
+    let grades = desk
+        .json(&format!("grade {tally} class --seats 1 --scoring count.lua --against half.lua --matches 2"));
+    let records =
+        ["keen", "level", "idle"].map(|name| record(&named(&grades["students"], name)["results"][0]));
     assert_eq!(records, [[2, 0, 0], [0, 2, 0], [0, 0, 2]]);
 }
 

@@ -34,7 +34,8 @@ fn bots_do_not_see_their_rivals_names() {
         let result = desk.json(&format!("tournament {game} nosy.lua secret.lua --matches 1 --ticks 50"));
         assert!(each(&result, "faults").all(|faults| faults == 0), "{result}");
     }
-    let (_, notes) = desk.run("run predator --set radius=30 -p predator=nosy.lua -p prey=secret.lua --ticks 50");
+    let (_, notes) =
+        desk.run("run predator --set radius=30 -p predator=nosy.lua -p prey=secret.lua --ticks 50");
     assert_mentions(&notes, &["a name shows"]);
 }
 
@@ -43,7 +44,8 @@ fn an_update_plays_only_what_is_new_and_equals_a_fresh_run() {
     for table in ["cervi", "cervi --seats 3", "predator --arena pantry --ticks 40"] {
         let desk = Desk::new();
         desk.write("class/ana.lua", IDLE).write("class/bob.lua", LEFT);
-        let league = |flags: &str| desk.run(&format!("tournament {table} class random,count=3 --seed 1 {flags}"));
+        let league =
+            |flags: &str| desk.run(&format!("tournament {table} class random,count=3 --seed 1 {flags}"));
         league("--matches 2 --out term");
         let steps = [("class/late.lua", IDLE, 2), ("class/ana.lua", LEFT, 2), ("class/ana.lua", LEFT, 4)];
         for (step, (file, code, matches)) in steps.into_iter().enumerate() {
@@ -53,7 +55,10 @@ fn an_update_plays_only_what_is_new_and_equals_a_fresh_run() {
             assert_eq!(standings, league(&format!("--matches {matches} --out fresh{step}")).0);
             assert_same_files(&desk, "term", &format!("fresh{step}"));
             let last = format!("replays/{:06}.replay", desk.lines("term/results.jsonl").len());
-            assert_eq!(desk.json(&format!("replay term/{last}")), desk.json(&format!("replay fresh{step}/{last}")));
+            assert_eq!(
+                desk.json(&format!("replay term/{last}")),
+                desk.json(&format!("replay fresh{step}/{last}"))
+            );
         }
     }
 }
@@ -64,7 +69,8 @@ fn a_folder_of_the_first_format_is_kept_when_it_is_played_anew() {
     for file in ["league/tournament.json", "league/results.jsonl"] {
         desk.write(file, stored(file));
     }
-    let (before, command) = (desk.json("report league"), "tournament cervi rookie random --matches 2 --out league");
+    let (before, command) =
+        (desk.json("report league"), "tournament cervi rookie random --matches 2 --out league");
     desk.refuses(command, &["an earlier Cabinet's", "--update"]);
     assert_eq!(desk.json(&format!("{command} --update"))["matches"], 2);
     assert_eq!(desk.json("report league/earlier"), before);
@@ -79,8 +85,10 @@ fn two_cats_are_compared_against_fixed_mice_by_wins_or_by_speed() {
         desk.json(&format!("tournament predator predator={cats} prey=random {table} {flags}"))
     };
     assert_eq!(league("random rookie", "--until-sure")["verdict"]["better"], "rookie");
-    let [by_wins, by_speed] = ["places", "speed"].map(|by| league("rookie champion", &format!("--rank-by {by}")));
-    let ranks = |result: &Value| ["champion", "rookie"].map(|name| named(&result["standings"], name)["rank"].clone());
+    let [by_wins, by_speed] =
+        ["places", "speed"].map(|by| league("rookie champion", &format!("--rank-by {by}")));
+    let ranks =
+        |result: &Value| ["champion", "rookie"].map(|name| named(&result["standings"], name)["rank"].clone());
     assert_eq!((ranks(&by_wins), ranks(&by_speed)), ([1.into(), 1.into()], [1.into(), 2.into()]));
 }
 
@@ -114,6 +122,9 @@ fn runs_that_start_together_store_the_seed_that_was_played() {
         assert!(ended.iter().any(|status| status.success()));
         let seed = desk.json(&format!("report {out}"))["seed"].take();
         desk.run(&format!("{command}-again --seed {seed}"));
-        assert_eq!(desk.read(&format!("{out}/results.jsonl")), desk.read(&format!("{out}-again/results.jsonl")));
+        assert_eq!(
+            desk.read(&format!("{out}/results.jsonl")),
+            desk.read(&format!("{out}-again/results.jsonl"))
+        );
     }
 }

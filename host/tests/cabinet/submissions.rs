@@ -14,7 +14,11 @@ fn students(desk: &Desk, class: &str) -> Value {
 fn roll(students: &Value) -> Vec<String> {
     let entry = |student: &Value| {
         let id = student["id"].as_str().map(|id| format!(" {id}")).unwrap_or_default();
-        format!("{}{id}{}", student["name"].as_str().unwrap(), if student["refused"].is_null() { "" } else { "!" })
+        format!(
+            "{}{id}{}",
+            student["name"].as_str().unwrap(),
+            if student["refused"].is_null() { "" } else { "!" }
+        )
     };
     students.as_array().unwrap().iter().map(entry).collect()
 }

@@ -29,7 +29,8 @@ fn is_clearly_above(one: &Value, other: &Value) -> bool {
 /// Apart from the folder's own name, which the page's commands hold.
 pub fn assert_same_files(desk: &Desk, one: &str, other: &str) {
     for file in ["results.jsonl", "standings.csv", "report.html"] {
-        let read = |folder| desk.read(&format!("{folder}/{file}")).replace(&format!("{folder}&#x2f;replays"), "");
+        let read =
+            |folder| desk.read(&format!("{folder}/{file}")).replace(&format!("{folder}&#x2f;replays"), "");
         assert!(read(one) == read(other), "{file} differs");
     }
 }
