@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from cabinet import PROGRAM, arena
+from common import PROGRAM, arena
 
 RUNS = 3
 

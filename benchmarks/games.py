@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from cabinet import bench, chase
+from common import bench, chase
 
 RUNS = 9
 SETUPS = {

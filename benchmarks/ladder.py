@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from cabinet import PROGRAM, ROOT
+from common import PROGRAM, ROOT
 
 TIERS = ["champion", "veteran", "rookie", "random"]
 SEED = 2027  # no bot was tuned on it

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from cabinet import PROGRAM, bench
+from common import PROGRAM, bench
 
 RUNS = 5
 

@@ -7,7 +7,7 @@ Needs `pip install -r benchmarks/requirements.txt`.
 import time
 from statistics import median
 
-from cabinet import bench, chase
+from common import bench, chase
 from pettingzoo.sisl import pursuit_v6
 
 SIDE, HUNTERS, PREY = 16, 8, 30

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from cabinet import PROGRAM, arena, chase
+from common import PROGRAM, arena, chase
 
 RUNS = 5
 

@@ -1,7 +1,7 @@
 //! The binary embeds these folders, and `include_dir!` doesn't notice a new file.
 
 fn main() {
-    for folder in ["../scripts", "../arenas", "templates", "web/public"] {
+    for folder in ["../sdk/src", "templates", "web/public"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -3,6 +3,7 @@
 mod conformance;
 mod determinism;
 mod files;
+mod observations;
 mod pack;
 mod robustness;
 mod samples;

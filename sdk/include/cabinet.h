@@ -16,10 +16,13 @@
  *   Description  {name: str, max_seats: uint, think_every: uint, (title): str, (instructions): str,
  *                 (revision): uint, (min_seats): uint, (sides): [str], (teams): bool,
  *                 (table): [{bot: str, (side): str?}], (buttons): [str], (one_shot): uint,
+ *                 (actions): [uint], (observation): Layout?, (has_secrets): bool,
  *                 (default_arena): str, (arena_template): str, (files): {PATH: str},
  *                 (rules): [Field], (events): [Message], (queries): [Message], (commands): [Message]}
  *                Each key means what the field of that name does in the SDK's `Info`, but for
- *                `one_shot`, which is a mask: bit i stands for buttons[i].
+ *                `one_shot` and each action, which are masks: bit i stands for buttons[i].
+ *   Layout       {version: uint, (planes): [[NAME, GREATEST]], (width): uint, (height): uint,
+ *                 (rays): [str], (ray_count): uint, (vector): [str]}
  *   Field        {name: str, (title): str, (meaning): str, (kind): str, (default): any,
  *                 (min): float?, (max): float?, (choices): [str]}
  *                `kind` is integer, number, boolean, string, array or object.
@@ -34,9 +37,10 @@
  *                 tick: {secs: uint, nanos: uint}}
  *   Status       {alive: bool, color: {r: uint, g: uint, b: uint, a: uint},
  *                 (position): {x: float, y: float}?, badges: [{name: str, count: uint}],
- *                 (side): str?, (team): uint?}
- *                A game in which players change sides gives the present ones, and sends an event
- *                with each change.
+ *                 (out): bool, (side): str?, (team): uint?}
+ *                `out` is for a seat that is dead until a command says otherwise. A game in which
+ *                players change sides gives the present ones, and with each change sends an event
+ *                that has a field `side` or `team`.
  *   Places       [uint?], by seat: a place from 1, or nil for an empty seat. With no 1, all have lost
  *   View         {KEY: any}, without the keys seat, round, tick and radio, which the host adds
  *   Event, Command, Query
@@ -90,6 +94,17 @@ typedef struct {
     uint32_t height;
 } cabinet_frame;
 
+/* What a seat sees of a mod's mark: its centre, its extent, and its owner's seat or 0. */
+typedef struct { float x, y, width, height; uint16_t owner; } cabinet_mark;
+typedef struct { const cabinet_mark *items; size_t len; } cabinet_marks;
+
+/* Zeros, as many as the Layout has: planes[plane][row][column], rays[thing][ray], and the vector.
+ * Every float is to be from -1 to 1. */
+typedef struct {
+    struct { uint8_t *items; size_t len; } planes;
+    struct { float *items; size_t len; } rays, vector;
+} cabinet_observation;
+
 /* No function up to draw_badge may be null. Any after it may be. */
 typedef struct {
     uint32_t version; /* CABINET_ABI_VERSION */
@@ -139,6 +154,13 @@ typedef struct {
     cabinet_code (*draw_badge)(cabinet_bytes name, cabinet_frame frame, cabinet_sink out);
     /* Sets `seen` to 1 if the point is free of the seat's fog, else to 0. Without it there is no fog. */
     cabinet_code (*sees)(cabinet_round round, uint16_t seat, float x, float y, uint8_t *seen, cabinet_sink out);
+    /* Fills in what a living seat sees. It is called only if the Description has an `observation`. */
+    cabinet_code (*observe)(cabinet_round round, uint16_t seat, cabinet_marks marks,
+                            const cabinet_observation *into, cabinet_sink out);
+    /* Sets `rank` to how safe it is for a living seat to choose these buttons at so many thinks in a
+     * row. An agent's mask allows the actions that rank highest. */
+    cabinet_code (*safety)(cabinet_round round, uint16_t seat, uint32_t held, uint32_t thinks, uint8_t *rank,
+                           cabinet_sink out);
 } cabinet_table;
 
 #ifdef __cplusplus

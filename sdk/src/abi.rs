@@ -15,6 +15,8 @@
 
 use std::ffi::c_void;
 
+use crate::SeenMark;
+
 /// The version of this contract.
 pub const VERSION: u32 = 1;
 
@@ -69,6 +71,32 @@ pub struct Frame {
     pub width: u32,
     /// From 1 to 4096.
     pub height: u32,
+}
+
+/// Memory that the caller lends for one call, to be written. The pointer is never null.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Buffer<T> {
+    /// The first item.
+    pub items: *mut T,
+    /// How many there are.
+    pub len: usize,
+}
+
+impl<T> From<&mut [T]> for Buffer<T> {
+    fn from(items: &mut [T]) -> Self {
+        Self { items: items.as_mut_ptr(), len: items.len() }
+    }
+}
+
+/// An [`Observation`](crate::Observation): zeros, as many as the description's layout has.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+#[expect(missing_docs)]
+pub struct Buffers {
+    pub planes: Buffer<u8>,
+    pub rays: Buffer<f32>,
+    pub vector: Buffer<f32>,
 }
 
 /// The `progress` of a picture taken as the next tick falls due.
@@ -134,6 +162,27 @@ pub struct Table {
     pub sees: Option<
         unsafe extern "C" fn(round: Handle, seat: u16, x: f32, y: f32, seen: *mut u8, out: Sink) -> Code,
     >,
+    /// Fills in what a living seat sees. It is called only if the description has an `observation`.
+    pub observe: Option<
+        unsafe extern "C" fn(
+            round: Handle,
+            seat: u16,
+            marks: Slice<SeenMark>,
+            into: *const Buffers,
+            out: Sink,
+        ) -> Code,
+    >,
+    /// Sets `rank` to how safe it is for a living seat to choose these buttons at so many thinks.
+    pub safety: Option<
+        unsafe extern "C" fn(
+            round: Handle,
+            seat: u16,
+            held: u32,
+            thinks: u32,
+            rank: *mut u8,
+            out: Sink,
+        ) -> Code,
+    >,
 }
 
 #[cfg(test)]
@@ -153,7 +202,8 @@ mod tests {
             view query copy imagine save restore draw draw_badge);
         assert_eq!(offsets!(version size), [0, 4]);
         assert_eq!(functions.to_vec(), (8..FIRST_TABLE_SIZE).step_by(word).collect::<Vec<_>>());
-        assert_eq!(offsets!(sees), [FIRST_TABLE_SIZE]);
+        assert_eq!(offsets!(sees observe safety), [0, 1, 2].map(|later| FIRST_TABLE_SIZE + later * word));
+        assert_eq!((size_of::<SeenMark>(), size_of::<Buffers>()), (20, 6 * word));
         assert_eq!((offset_of!(Slice<u8>, len), offset_of!(Sink, write)), (word, word));
         assert_eq!((offset_of!(Frame, width), offset_of!(Frame, height)), (word, word + 4));
         assert_eq!((VERSION, OK, REFUSED, PANICKED), (1, 0, 1, 2));

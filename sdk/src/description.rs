@@ -29,6 +29,9 @@ pub struct Description {
     pub table: Vec<TablePlace>,
     pub buttons: Vec<String>,
     pub one_shot: Buttons,
+    pub actions: Vec<Buttons>,
+    pub observation: Option<Arrays>,
+    pub has_secrets: Option<bool>,
     pub think_every: u32,
     pub default_arena: String,
     pub arena_template: String,
@@ -37,6 +40,20 @@ pub struct Description {
     pub events: Vec<Message>,
     pub queries: Vec<Message>,
     pub commands: Vec<Message>,
+}
+
+/// A game's [`Layout`](crate::Layout). Each field means what it does there.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[expect(missing_docs)]
+pub struct Arrays {
+    pub version: u32,
+    pub planes: Vec<(String, u8)>,
+    pub width: u16,
+    pub height: u16,
+    pub rays: Vec<String>,
+    pub ray_count: u16,
+    pub vector: Vec<String>,
 }
 
 /// A [`Chair`](crate::Chair) of the default table.
@@ -108,7 +125,10 @@ impl Description {
         info.check()?;
         let has_defaults = serde_json::from_value::<G::Rules>(Map::new().into()).is_ok();
         crate::ensure!(has_defaults, "the game's Rules must be a struct with #[serde(default)]");
-        let one_shot = info.buttons.iter().enumerate().filter(|(_, name)| info.one_shot.contains(name));
+        let held = |names: &[&str]| {
+            let named = info.buttons.iter().enumerate().filter(|(_, name)| names.contains(name));
+            named.map(|(index, _)| Buttons::nth(index)).collect()
+        };
         Ok(Self {
             name: info.name.into(),
             title: info.title.into(),
@@ -124,7 +144,18 @@ impl Description {
                 .map(|chair| TablePlace { bot: chair.bot.into(), side: chair.side.map(Into::into) })
                 .collect(),
             buttons: owned(info.buttons),
-            one_shot: one_shot.map(|(index, _)| Buttons::nth(index)).collect(),
+            one_shot: held(info.one_shot),
+            actions: info.actions.iter().copied().map(held).collect(),
+            observation: info.observation.map(|layout| Arrays {
+                version: layout.version,
+                planes: layout.planes.iter().map(|&(name, most)| (name.into(), most)).collect(),
+                width: layout.width,
+                height: layout.height,
+                rays: owned(layout.rays),
+                ray_count: layout.ray_count,
+                vector: owned(layout.vector),
+            }),
+            has_secrets: Some(info.has_secrets),
             think_every: info.think_every,
             default_arena: info.default_arena.into(),
             arena_template: info.arena_template.into(),

@@ -4,7 +4,10 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Buttons, Canvas, Color, Error, Font, Info, Places, Player, Point, Rect, Result, Seat};
+use crate::{
+    Buttons, Canvas, Color, Error, Font, Info, Observation, Places, Player, Point, Rect, Result, Seat,
+    SeenMark,
+};
 
 /// One round of a game.
 ///
@@ -89,6 +92,16 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// Whether a point is free of the seat's fog. A mod's marks are hidden where it isn't.
     fn sees(&self, _seat: Seat, _point: Point) -> bool {
         true
+    }
+
+    /// Fills the arrays of [`Info::observation`] with what a living seat may know, these marks included.
+    fn observe(&self, _seat: Seat, _marks: &[SeenMark], _into: Observation<'_>) {}
+
+    /// How safe it looks to a living seat to choose these buttons at so many thinks in a row.
+    ///
+    /// Only the order matters: an agent's mask allows the actions that rank highest.
+    fn safety(&self, _seat: Seat, _held: Buttons, _thinks: u32) -> u8 {
+        0
     }
 
     /// Paints the icon of a [`Badge`] over the square from (0, 0) to (1, 1).
@@ -197,6 +210,9 @@ impl<'a> Look<'a> {
 pub struct Status {
     /// Whether the seat is still in the round.
     pub alive: bool,
+    /// Whether it is dead for good, unless a command brings it back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub out: bool,
     /// The colour that stands for the seat.
     pub color: Color,
     /// Where its piece is, in the game's coordinates.
@@ -214,7 +230,7 @@ pub struct Status {
 impl Status {
     /// A status with no position and no badges.
     pub fn new(alive: bool, color: Color) -> Self {
-        Self { alive, color, position: None, badges: Vec::new(), side: None, team: None }
+        Self { alive, out: false, color, position: None, badges: Vec::new(), side: None, team: None }
     }
 
     /// The same status at a position.
@@ -222,7 +238,13 @@ impl Status {
         Self { position: Some(position.into()), ..self }
     }
 
-    /// The same status in a team of a side. The host looks for a change after each event.
+    /// The same status for a seat that the game itself will never bring back, which ends its agent's episode.
+    pub fn out_if_dead(self) -> Self {
+        Self { out: !self.alive, ..self }
+    }
+
+    /// The same status in a team of a side. The host looks for a change after each event that has a
+    /// field `side` or `team`.
     pub fn on_side(self, side: impl Into<String>, team: u8) -> Self {
         Self { side: Some(side.into()), team: Some(team), ..self }
     }

@@ -63,7 +63,7 @@ impl Direction {
 
     /// The earliest direction that is held.
     pub fn first_held(held: Buttons) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| held.holds(direction.button()))
+        Self::ALL.get(held.0.trailing_zeros() as usize).copied()
     }
 }
 
@@ -125,6 +125,11 @@ impl<T> Grid<T> {
     /// Every row, from the top.
     pub fn rows(&self) -> impl Iterator<Item = &[T]> {
         self.values.chunks(self.width.max(1) as usize)
+    }
+
+    /// The values of a row of the board.
+    pub fn row(&self, y: i32) -> &[T] {
+        &self.values[y as usize * self.width as usize..][..self.width as usize]
     }
 
     fn position(&self, cell: Cell) -> Option<usize> {

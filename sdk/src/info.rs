@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use crate::{Result, ensure};
+use crate::{Layout, Result, ensure};
 
 /// What a game says about itself.
 ///
@@ -29,6 +29,13 @@ pub struct Info {
     pub buttons: &'static [&'static str],
     /// The buttons that last one tick for each press.
     pub one_shot: &'static [&'static str],
+    /// The sets of buttons that an agent chooses from. With none: no button, and then each alone.
+    pub actions: &'static [&'static [&'static str]],
+    /// The arrays that [`Game::observe`](crate::Game::observe) fills. With none, agents get the picture.
+    pub observation: Option<Layout>,
+    /// Whether a round has an [`Rng`](crate::Rng) or anything else that a seat can't see. If not, it
+    /// needs no [`Game::imagine`](crate::Game::imagine).
+    pub has_secrets: bool,
     /// Ticks between a bot's decisions.
     pub think_every: u32,
     /// The name of the default arena; empty for a game without arenas.
@@ -53,6 +60,9 @@ impl Info {
         table: &[],
         buttons: &[],
         one_shot: &[],
+        actions: &[],
+        observation: None,
+        has_secrets: true,
         think_every: 1,
         default_arena: "",
         arena_template: "",
@@ -67,6 +77,9 @@ impl Info {
         }
         for name in self.one_shot {
             ensure!(self.buttons.contains(name), "the one-shot button '{name}' is not among the buttons");
+        }
+        for name in self.actions.iter().copied().flatten() {
+            ensure!(self.buttons.contains(name), "an action's button '{name}' is not among the buttons");
         }
         for side in self.table.iter().filter_map(|chair| chair.side) {
             ensure!(self.sides.contains(&side), "the default table's side '{side}' is not among the sides");
@@ -112,6 +125,7 @@ mod tests {
         for (info, name) in [
             (Info { buttons: &["up", "up"], ..Info::DEFAULT }, "'up'"),
             (Info { buttons: &["fire"], one_shot: &["fier"], ..Info::DEFAULT }, "'fier'"),
+            (Info { buttons: &["fire"], actions: &[&["fir"]], ..Info::DEFAULT }, "'fir'"),
             (Info { sides: &["green"], table: STRAY, ..Info::DEFAULT }, "'gren'"),
         ] {
             assert!(info.check().unwrap_err().message.contains(name));

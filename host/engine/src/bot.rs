@@ -18,6 +18,7 @@ pub use view::{ADDED_KEYS, Moment, RadioMessage, bot_view};
 
 use crate::content::{Content, Document};
 use crate::plugin::{Packed, Plugin, Round};
+use crate::state::Additions;
 use crate::state::standing::RoundResult;
 
 /// In one think.
@@ -124,6 +125,8 @@ pub struct Question<'a> {
     pub moment: Moment,
     /// For a bot that thinks elsewhere to copy, and to query as its own seat.
     pub round: &'a Round,
+    /// What mods have added to that, of which the seat may not see all.
+    pub additions: &'a Additions,
     /// Whether the match may go on without the answer.
     pub is_live: bool,
 }

@@ -22,6 +22,7 @@ mod installation;
 pub mod journal;
 pub mod marks;
 pub mod matches;
+pub mod observation;
 pub mod pacing;
 pub mod picture;
 pub mod plugin;
@@ -33,6 +34,7 @@ pub mod script;
 pub mod sound;
 pub mod state;
 mod trace;
+pub mod training;
 pub mod wording;
 pub mod yaml;
 

@@ -150,6 +150,11 @@ impl Match {
         self.live.record_to(path, self.plan.seed)
     }
 
+    /// Leaves each round's `hash` empty. One takes longer than setting up a round.
+    pub fn skip_hashes(&mut self) {
+        self.history.skips_hashes = true;
+    }
+
     /// What the match is made from, with whoever has come and gone since.
     pub fn plan(&self) -> &Plan {
         &self.plan
@@ -282,6 +287,15 @@ impl Match {
         self.seen = None;
     }
 
+    /// Ends the round where it stands, with no result. Its points count, and the next round is a new one.
+    pub fn cut_round(&mut self) -> Result<()> {
+        if self.phase == Phase::Playing {
+            self.close_round()?;
+            self.phase = Phase::Between;
+        }
+        Ok(())
+    }
+
     /// Sets what a seat holds from the next tick on.
     pub fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
         self.live.hold(seat, buttons)
@@ -327,9 +341,7 @@ impl Match {
 
     /// Ends the match where it stands, and gives its result.
     pub fn finish(&mut self) -> Result<Report> {
-        if self.phase == Phase::Playing {
-            self.close_round()?;
-        }
+        self.cut_round()?;
         self.phase = Phase::Over;
         self.live.end_match()?;
         self.trace.as_mut().map_or(Ok(()), Trace::flush)?;

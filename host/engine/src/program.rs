@@ -30,6 +30,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::bot::ProgramBot;
 use self::launch::Launch;
+pub(crate) use self::queries::Queries;
 use self::recipe::Recipe;
 pub use self::terms::{Terms, TimeLimits};
 pub use self::warden::temporary_folder;

@@ -102,6 +102,7 @@ impl fmt::Display for Fault {
 pub(crate) struct History {
     pub rounds: Vec<RoundReport>,
     pub faults: Vec<Fault>,
+    pub skips_hashes: bool,
     /// For each round, the players at its end.
     lineups: Vec<Vec<PlayerId>>,
     /// For each fault of a closed round, that round's index.
@@ -121,7 +122,7 @@ impl History {
             places: state.places().cloned(),
             winning_side,
             winning_team,
-            hash: state.round()?.hash()?,
+            hash: if self.skips_hashes { String::new() } else { state.round()?.hash()? },
         };
         let faults = self.faults[self.fault_rounds.len()..].to_vec();
         self.fault_rounds.resize(self.faults.len(), self.rounds.len());

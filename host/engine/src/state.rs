@@ -22,7 +22,7 @@ pub use points::Points;
 pub(crate) use seats::ranked;
 pub use seats::{Occupant, PlayerId, Seats};
 
-use crate::plugin::{Events, Plugin, Round};
+use crate::plugin::{Event, Events, Plugin, Round};
 
 const NO_ROUND: &str = "there is no round yet";
 
@@ -307,10 +307,16 @@ impl MatchState {
         Ok(())
     }
 
-    /// Asking costs a call for each seat, and a change comes with an event.
+    /// Asking costs a call for each seat, and a change comes with an event that has a side or a team.
     #[inline]
     fn follow_sides(&mut self) -> Result<()> {
-        if !self.progress.events.is_empty() && !self.plugin.info.sides.is_empty() {
+        let info = &self.plugin.info;
+        let tells_of_sides = |event: Event<'_>| {
+            let fields =
+                info.events.iter().filter(|kind| kind.name == event.name).flat_map(|kind| &kind.fields);
+            fields.map(|field| field.name.as_str()).any(|name| name == "side" || name == "team")
+        };
+        if !info.sides.is_empty() && self.progress.events.iter().flatten().any(tells_of_sides) {
             let (round, _) = self.round.as_ref().context(NO_ROUND)?;
             self.seats.follow_sides(|seat| round.status(seat))?;
         }

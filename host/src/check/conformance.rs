@@ -7,19 +7,24 @@ use cabinet_engine::matches::{Audience, Match, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 
 use super::subject::Subject;
-use super::{Verdict, determinism, robustness};
+use super::{Verdict, determinism, observations, robustness};
 use crate::controls::Controls;
 use crate::sound::Soundtrack;
 
 type Check = fn(&Subject, &mut Vec<String>) -> Result<()>;
 
 /// Each check's name, and what it holds a game to. A check may add warnings to the list.
-const CHECKS: [(&str, &str, Check); 10] = [
+const CHECKS: [(&str, &str, Check); 11] = [
     ("determinism", "the same inputs give the same hashes", determinism::repeats),
     ("threads", "so they do on other threads", determinism::ignores_threads),
     ("saving", "a round that is restored or copied goes on the same", determinism::survives_saving),
     ("looking", "views, queries and drawing change nothing", determinism::ignores_onlookers),
     ("imagine", "a seat is told the same in its own imagined round", determinism::imagines_faithfully),
+    (
+        "observations",
+        "an agent's arrays and mask keep to their bounds, and to the fog",
+        observations::keep_to_fog,
+    ),
     (
         "play",
         "random play survives on every arena, with the fewest seats and the most",

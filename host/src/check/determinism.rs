@@ -66,6 +66,9 @@ pub fn ignores_onlookers(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     ensure_unmoved_by(subject, "after a query", |play| {
         seats.iter().try_for_each(|&seat| subject.answers(&play.round, seat, play.ticks).map(drop))
     })?;
+    ensure_unmoved_by(subject, "after an observation", |play| {
+        seats.iter().try_for_each(|&seat| subject.observed(&play.round, seat).map(drop))
+    })?;
     ensure_unmoved_by(subject, "after drawing", |play| draw(&play.round, &seats))?;
     ensure_unmoved_by(subject, "after an imagined round was played", |play| {
         let held = vec![Default::default(); subject.usual.players.len()];
@@ -86,9 +89,10 @@ pub fn imagines_faithfully(subject: &Subject, warnings: &mut Vec<String>) -> Res
             Ok(())
         })?;
     }
-    if !redraws_anything {
+    if !redraws_anything && subject.plugin.info.has_secrets != Some(false) {
         warnings.push(
-            "imagine gives an exact copy, which is right only if the round has no Rng and no secret"
+            "imagine gives an exact copy, which is right only if the round has no Rng and no secret; \
+             if so, set has_secrets: false in INFO"
                 .to_owned(),
         );
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use cabinet_engine::bot::ADDED_KEYS;
 use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::observation::{Observer, Scene, action_mask};
 use cabinet_engine::plugin::{Packed, Plugin, RandomPlay, Round};
+use cabinet_engine::state::Additions;
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Cost, Error, Image, Look, Player, Rng, Seat};
 use serde::de::IgnoredAny;
@@ -24,6 +26,14 @@ pub struct Subject {
 
 /// What a query gave, unless it was refused.
 pub type Answer = Result<(Packed, Cost), Error>;
+
+/// What an agent is given: the game's arrays, if it has any, and the mask.
+#[derive(PartialEq)]
+pub struct Observed {
+    pub planes: Vec<u8>,
+    pub floats: Vec<f32>,
+    pub mask: Vec<bool>,
+}
 
 impl Subject {
     /// A round that lasts longer is left unfinished.
@@ -57,6 +67,14 @@ impl Subject {
         };
         while step(&mut play).with_context(|| format!("seed {}, tick {}", setup.seed, play.ticks))? {}
         Ok(())
+    }
+
+    pub fn observed(&self, round: &Round, seat: Seat) -> Result<Observed> {
+        let info = &self.plugin.info;
+        let observer = if info.observation.is_some() { Observer::of(info)? } else { Observer::default() };
+        let scene = Scene { round, stage: round.stage()?, additions: &Additions::default() };
+        let (planes, rays, vector) = observer.values(&scene, seat)?;
+        Ok(Observed { planes, floats: [rays, vector].concat(), mask: action_mask(info, round, seat, 1)? })
     }
 
     /// The answers to a few queries of each kind, with their names. The seed picks the arguments.

@@ -16,7 +16,7 @@ use cabinet_engine::wording::unknown;
 use clap::Args;
 
 use super::output::say;
-use crate::installation::{self, CATALOGUE};
+use crate::installation::CATALOGUE;
 use crate::pack::{KINDS, Pack};
 use crate::stderr::warn;
 
@@ -78,7 +78,7 @@ impl Install {
             "a script is installed as part of a pack, in scripts/GAME/mods or bots"
         );
         let game = CATALOGUE.load(&self.path)?;
-        let folder = installation::plugin_folder().context(NO_HOME)?;
+        let folder = CATALOGUE.installation().plugin_folder.clone().context(NO_HOME)?;
         let name = Path::new(self.path.file_name().unwrap_or_default());
         let (source, target) = (self.path.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
         let is_itself = !target.is_symlink() && target.canonicalize().is_ok_and(|target| target == source);

@@ -1,6 +1,5 @@
 //! The flags for bots that are programs, which hold wherever one is seated.
 
-use std::env;
 use std::time::Duration;
 
 use cabinet_engine::program::{Terms, TimeLimits};
@@ -30,12 +29,10 @@ pub struct ProgramFlags {
 impl ProgramFlags {
     pub fn terms(&self) -> Terms {
         let [allowance, bank] = [self.think_ms, self.bank_ms].map(Duration::from_millis);
-        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         Terms {
             time: (!self.no_time_limit).then_some(TimeLimits { allowance, bank }),
             is_trusted: self.trust_programs,
-            python: variable("CABINET_PYTHON"),
-            readable: variable("CABINET_READABLE").iter().flat_map(env::split_paths).collect(),
+            ..cabinet_bundle::program_terms()
         }
     }
 }

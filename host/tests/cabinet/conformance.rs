@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::support::{Desk, IDLE, assert_mentions};
 
 /// A fixture's library, the check that must catch it, and words of that check's complaint.
-const FLAWS: [(&str, &str, &str); 19] = [
+const FLAWS: [(&str, &str, &str); 22] = [
     ("unseeded", "determinism", "when played again"),
     ("thread_bound", "threads", "new thread"),
     ("forgetful", "saving", "once restored"),
@@ -17,6 +17,9 @@ const FLAWS: [(&str, &str, &str); 19] = [
     ("imagines_too_much", "imagine", "the view of seat 1 differs"),
     ("tells_secret", "imagine", "the answer to hint"),
     ("shows_secret", "imagine", "the picture of seat 1"),
+    ("observes_secret", "observations", "the observation of seat 1 differs"),
+    ("observes_too_much", "observations", "has 2, which is not from -1 to 1"),
+    ("masks_by_secret", "observations", "the action mask of seat 1 differs"),
     ("fears_crowds", "play", "5 seats"),
     ("fears_one_arena", "play", "short.txt"),
     ("drops_a_place", "play", "is not a place"),
@@ -75,4 +78,5 @@ fn an_exact_imagination_and_a_file_left_behind_are_warned_of() {
     let (sound, exact) = (warnings("flawless"), warnings("imagines_nothing"));
     assert_eq!((sound.len(), exact.len()), (1, 2), "{sound:?} {exact:?}");
     assert_mentions(&exact.concat(), &["exact copy", "new.lua is not in INFO.files"]);
+    assert_eq!(warnings("has_no_secrets"), sound);
 }

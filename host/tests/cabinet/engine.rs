@@ -99,7 +99,7 @@ fn a_state_is_a_value_that_another_thread_can_play_on() {
 #[test]
 fn the_engine_finds_only_what_it_is_handed() {
     assert!(Catalogue::new(Installation::default()).all().0.is_empty());
-    let bundled_games = vec![&cabinet_cervi::CABINET_TABLE];
+    let bundled_games = cabinet_bundle::installation(None, None).bundled_games;
     let cervi =
         Catalogue::new(Installation { bundled_games, ..Installation::default() }).find("cervi").unwrap();
     assert!(cervi.content.game_script("scoring").unwrap().is_none());

@@ -59,23 +59,27 @@ impl Field {
 
     fn ignite(&mut self, bomb: &Bomb, now: Tick, rules: &Rules, burnt: &mut Vec<Cell>) {
         let first = burnt.len();
-        burnt.push(bomb.cell());
-        for direction in Direction::ALL {
-            self.trace_arm(bomb, direction, rules, burnt);
-        }
+        self.trace_flames(bomb, rules, |cell| burnt.push(cell));
         for &cell in &burnt[first..] {
             self.squares[cell].ignite(bomb.owner, now, self.burns_until);
         }
     }
 
-    fn trace_arm(&self, bomb: &Bomb, direction: Direction, rules: &Rules, burnt: &mut Vec<Cell>) {
-        let mut cell = bomb.cell();
-        for _ in 0..bomb.power {
-            cell = cell.step(direction);
-            let Some(square) = self.squares.get(cell).filter(|it| it.surface != Surface::Wall) else { break };
-            burnt.push(cell);
-            if square.surface == Surface::Bricks || (rules.bonuses_stop_flames && square.bonus.is_some()) {
-                break;
+    /// Visits each tile that a bomb's flames would reach now.
+    pub fn trace_flames(&self, bomb: &Bomb, rules: &Rules, mut visit: impl FnMut(Cell)) {
+        visit(bomb.cell());
+        for direction in Direction::ALL {
+            let mut cell = bomb.cell();
+            for _ in 0..bomb.power {
+                cell = cell.step(direction);
+                let Some(square) = self.squares.get(cell).filter(|it| it.surface != Surface::Wall) else {
+                    break;
+                };
+                visit(cell);
+                if square.surface == Surface::Bricks || (rules.bonuses_stop_flames && square.bonus.is_some())
+                {
+                    break;
+                }
             }
         }
     }

@@ -15,12 +15,14 @@ mod event;
 mod field;
 mod forecast;
 mod layout;
+mod observation;
 mod play;
 mod position;
 mod queries;
 mod respawning;
 mod rolling;
 mod rules;
+mod safety;
 mod search;
 mod steering;
 mod surface;
@@ -34,8 +36,8 @@ use std::time::Duration;
 
 use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
-    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Places, Rect, Result, Rng, Seat, Setup, Stage,
-    Status, Teams, ensure,
+    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Observation, Places, Rect, Result, Rng, Seat,
+    SeenMark, Setup, Stage, Status, Teams, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +87,7 @@ impl Game for Bomberman {
         table: &[Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie"), Chair::bot("veteran")],
         buttons: &["up", "down", "left", "right", "bomb"],
         one_shot: &["bomb"],
+        observation: Some(observation::LAYOUT),
         think_every: 5,
         default_arena: "classic",
         arena_template: include_str!("template.txt"),
@@ -139,7 +142,10 @@ impl Game for Bomberman {
     }
 
     fn status(&self, seat: Seat) -> Status {
-        self.bomber(seat).map_or_else(|_| Status::new(false, seat.color()), |it| it.status(&self.rules))
+        let Ok(bomber) = self.bomber(seat) else { return Status::new(false, seat.color()) };
+        let mut bonuses = self.field.squares.rows().flatten().map(|square| square.bonus);
+        let may_play_on = bomber.is_alive() || bonuses.any(|bonus| bonus == Some(Bonus::Resurrect));
+        if may_play_on { bomber.status(&self.rules) } else { bomber.status(&self.rules).out_if_dead() }
     }
 
     fn is_alive(&self, seat: Seat) -> bool {
@@ -175,6 +181,16 @@ impl Game for Bomberman {
         let mut imagined = Self { rng: Rng::new(seed), ..self.clone() };
         rolling::guess_hidden_bonuses(&mut imagined.field.squares, &self.rules, &mut imagined.rng);
         imagined
+    }
+
+    fn observe(&self, seat: Seat, marks: &[SeenMark], into: Observation<'_>) {
+        if let Ok(me) = self.bomber(seat) {
+            observation::observe(self, me, marks, into);
+        }
+    }
+
+    fn safety(&self, seat: Seat, held: Buttons, thinks: u32) -> u8 {
+        safety::outlook(self, seat, held, thinks) as u8
     }
 
     fn draw_badge(name: &str, canvas: &mut Canvas<'_>) {

@@ -7,7 +7,7 @@ use crate::bomb::Bomb;
 use crate::transport::Incident;
 use crate::{Bomberman, Bonus, Event, deal};
 
-const BOMB_BUTTON: Buttons = Buttons::nth(4);
+pub const BOMB_BUTTON: Buttons = Buttons::nth(4);
 
 impl Bomberman {
     /// Each phase is done for everyone before the next, so that no seat is ahead of another.

@@ -63,6 +63,11 @@ impl Position {
         (tiles(self.cell.x, self.dx), tiles(self.cell.y, self.dy))
     }
 
+    /// Across and down, from -1 to 1 at the tile's borders.
+    pub fn off_centre(self) -> (f32, f32) {
+        (self.dx as f32 / HALF_TILE as f32, self.dy as f32 / HALF_TILE as f32)
+    }
+
     /// How far beyond the tile's centre this is, going that way; negative when short of it.
     pub fn past_centre(self, direction: Direction) -> i32 {
         let (x, y) = direction.offset();

@@ -117,7 +117,7 @@ impl Query {
             Self::Nearest { what } => {
                 Answer::Route(what.nearest(game, search, cost).map(|way| Route::with_goal(way, &search)))
             }
-            Self::CanEscape {} => Answer::CanEscape(nearest_safe(&search, cost).is_some()),
+            Self::CanEscape {} => Answer::CanEscape(search.nearest_safe(cost).is_some()),
             Self::Danger {} => {
                 cost.add((game.field.squares.width() * game.field.squares.height()) as usize / 16);
                 let fire = |(Cell { x, y }, ticks): (_, Range<Tick>)| Fire {
@@ -137,17 +137,13 @@ impl Target {
         match self {
             // A close call is better than none.
             Self::Safe => {
-                nearest_safe(&search, cost).or_else(|| nearest_safe(&Search { margin: 0, ..search }, cost))
+                search.nearest_safe(cost).or_else(|| Search { margin: 0, ..search }.nearest_safe(cost))
             }
             Self::Brick => nearest_brick(&search, cost),
             Self::Bonus => nearest_bonus(&search, cost),
             Self::Enemy => nearest_enemy(game, &search, cost),
         }
     }
-}
-
-fn nearest_safe(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {
-    search.find(cost, |way| search.ends_safely(way).then_some(way))
 }
 
 fn nearest_brick(search: &Search<'_>, cost: &mut Cost) -> Option<Way> {

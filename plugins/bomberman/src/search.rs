@@ -79,6 +79,10 @@ impl Search<'_> {
         None
     }
 
+    pub fn nearest_safe(&self, cost: &mut Cost) -> Option<Way> {
+        self.find(cost, |way| self.ends_safely(way).then_some(way))
+    }
+
     /// Whether the walker could stay at the end of a way for good.
     pub fn ends_safely(&self, way: Way) -> bool {
         self.forecast.fire(way.end).is_none_or(|fire| fire.end <= way.earliest)

@@ -76,6 +76,11 @@ impl Wall {
         self.rows().contains(&cell.y) && self.columns(cell.y).contains(&cell.x)
     }
 
+    /// Whether it is narrower than a trail.
+    pub fn is_thin(self) -> bool {
+        matches!(self, Self::Rectangle { width, height, .. } if width.min(height) < 3)
+    }
+
     pub fn build(self, field: &mut Field) {
         let (rows, (_, height)) = (self.rows(), field.size());
         (rows.start.max(0)..rows.end.min(height)).for_each(|y| field.fill(y, self.columns(y)));

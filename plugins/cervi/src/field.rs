@@ -109,6 +109,20 @@ impl Field {
         rows.trailing_zeros() > 2 * reach as u32
     }
 
+    /// How many equal steps from a point are free, up to `most`. The point itself is the first.
+    #[inline]
+    pub fn free_steps(&self, (x, y): (f64, f64), (across, down): (f64, f64), most: u32) -> u32 {
+        // In whole numbers, a step is two additions.
+        const ONE: f64 = (1u64 << 32) as f64;
+        let [mut x, mut y, across, down] = [x + 0.5, y + 0.5, across, down].map(|value| (value * ONE) as i64);
+        let is_free = |_: &u32| {
+            let cell = Cell { x: (x >> 32) as i32, y: (y >> 32) as i32 };
+            (x, y) = (x + across, y + down);
+            !self.is_set(cell)
+        };
+        (0..most).take_while(is_free).count() as u32
+    }
+
     /// Sets part of a row, a byte at a time. The row must be inside the field.
     pub fn fill(&mut self, y: i32, columns: Range<i32>) {
         let bit_at = |x: i32| (y * self.width + x.clamp(0, self.width)) as usize;

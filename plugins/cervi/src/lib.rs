@@ -6,6 +6,7 @@ mod arena;
 mod commands;
 mod drawing;
 mod field;
+mod observation;
 mod picture;
 mod placing;
 mod queries;
@@ -20,8 +21,8 @@ mod worm;
 use std::time::Duration;
 
 use cabinet_sdk::{
-    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Places, Rect, Result, Rng, Seat, Setup, Stage,
-    Status, Teams, ensure,
+    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Observation, Places, Rect, Result, Rng, Seat,
+    SeenMark, Setup, Stage, Status, Teams, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +69,7 @@ impl Game for Cervi {
         teams: true,
         table: &[Chair::bot("veteran"), Chair::bot("veteran"), Chair::bot("rookie"), Chair::bot("rookie")],
         buttons: &["left", "right"],
+        observation: Some(observation::LAYOUT),
         think_every: 2,
         default_arena: "classic",
         arena_template: include_str!("template.yaml"),
@@ -121,11 +123,15 @@ impl Game for Cervi {
 
     fn status(&self, seat: Seat) -> Status {
         match self.worms.get(seat.index()) {
-            Some(worm) => {
-                Status::new(worm.is_alive(), self.teams.color(seat)).at(worm.head.position.to_point())
-            }
+            Some(worm) => Status::new(worm.is_alive(), self.teams.color(seat))
+                .out_if_dead()
+                .at(worm.head.position.to_point()),
             None => Status::new(false, seat.color()),
         }
+    }
+
+    fn is_alive(&self, seat: Seat) -> bool {
+        self.worms.get(seat.index()).is_some_and(Worm::is_alive)
     }
 
     fn view(&self, viewer: Option<Seat>) -> impl Serialize {
@@ -152,6 +158,17 @@ impl Game for Cervi {
 
     fn imagine(&self, _seat: Seat, seed: u64) -> Self {
         Self { rng: Rng::new(seed), ..self.clone() }
+    }
+
+    fn observe(&self, seat: Seat, marks: &[SeenMark], into: Observation<'_>) {
+        if let Some(me) = self.worms.get(seat.index()) {
+            observation::observe(self, seat, me, marks, into);
+        }
+    }
+
+    fn safety(&self, seat: Seat, held: Buttons, thinks: u32) -> u8 {
+        let ticks = thinks * Self::INFO.think_every;
+        self.worms.get(seat.index()).map_or(0, |me| survival::outlook(*me, &self.field, held.into(), ticks))
     }
 }
 

@@ -25,6 +25,17 @@ pub fn survival(worm: Worm, field: &Field, steer: Steer, turn_ticks: u32, ticks:
     run.ticks
 }
 
+/// 0 if a worm crashes in so many ticks of steering, 2 if it can then live half a second, and else 1.
+pub fn outlook(mut worm: Worm, field: &Field, steer: Steer, ticks: u32) -> u8 {
+    const HALF_A_SECOND: u32 = 50;
+    if survival(worm, field, steer, ticks, ticks) < ticks {
+        return 0;
+    }
+    (0..ticks).for_each(|_| _ = worm.crawl(steer, |_, _, _| false));
+    let mut ways = [Steer::Straight, Steer::Left, Steer::Right].into_iter();
+    1 + u8::from(ways.any(|way| survival(worm, field, way, HALF_A_SECOND, HALF_A_SECOND) == HALF_A_SECOND))
+}
+
 /// The farthest that a worm could go in so many ticks.
 fn top_distance(worm: &Worm, ticks: u32) -> f64 {
     worm.speed.max(worm.target_speed) * SECONDS_PER_STEP * f64::from(ticks * STEPS_PER_TICK)

@@ -14,7 +14,7 @@ pub const SECONDS_PER_STEP: f64 = 0.001;
 /// A worm's own head may cover anything nearer than this.
 pub const PAST_HEAD: u32 = 3;
 /// The turning radius at a rotation speed of 1.
-const WIDEST_RADIUS: f64 = 150.0;
+pub const WIDEST_RADIUS: f64 = 150.0;
 
 /// A position or a direction on the field.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! The walls, and the steps that they allow.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cabinet_sdk::grid::{Cell, Direction, Grid};
 use serde::{Deserialize, Serialize};
@@ -10,11 +10,16 @@ pub struct Board {
     /// Shared, so that copies of a round are cheap.
     walls: Arc<Grid<bool>>,
     wrap: bool,
+    #[serde(skip)]
+    padded: Arc<OnceLock<Grid<u8>>>,
 }
+
+/// How far beyond each edge [`Board::padded_walls`] goes.
+pub const MARGIN: i32 = 4;
 
 impl Board {
     pub fn new(walls: Grid<bool>, wrap: bool) -> Self {
-        Self { walls: Arc::new(walls), wrap }
+        Self { walls: Arc::new(walls), wrap, padded: Arc::default() }
     }
 
     pub fn walls(&self) -> &Grid<bool> {
@@ -31,6 +36,15 @@ impl Board {
 
     pub fn set_wall(&mut self, cell: Cell, wall: bool) {
         Arc::make_mut(&mut self.walls)[cell] = wall;
+        self.padded = Arc::default();
+    }
+
+    /// 1 for a wall, with a margin of what a step over the edge would meet.
+    pub fn padded_walls(&self) -> &Grid<u8> {
+        self.padded.get_or_init(|| {
+            let is_wall = |Cell { x, y }| !self.is_floor(self.wrapped(Cell::new(x - MARGIN, y - MARGIN)));
+            Grid::from_fn(self.width() + 2 * MARGIN, self.height() + 2 * MARGIN, |cell| is_wall(cell).into())
+        })
     }
 
     pub fn is_floor(&self, cell: Cell) -> bool {
@@ -49,11 +63,17 @@ impl Board {
     /// Where a step leads, unless a wall or an edge is in the way.
     #[inline]
     pub fn step(&self, from: Cell, direction: Direction) -> Option<Cell> {
-        let mut to = from.step(direction);
-        if self.wrap && !self.walls.contains(to) {
-            to = Cell::new(to.x.rem_euclid(self.width()), to.y.rem_euclid(self.height()));
-        }
+        let to = self.wrapped(from.step(direction));
         (to != from && self.is_floor(to)).then_some(to)
+    }
+
+    /// The cell that one beyond the edge stands for, if the edges wrap round.
+    #[inline]
+    pub fn wrapped(&self, cell: Cell) -> Cell {
+        match self.wrap && !self.walls.contains(cell) {
+            true => Cell::new(cell.x.rem_euclid(self.width()), cell.y.rem_euclid(self.height())),
+            false => cell,
+        }
     }
 
     /// Every step from a cell, in the order of the buttons.
@@ -63,7 +83,16 @@ impl Board {
 
     /// The steps between two cells of the board if there were no walls.
     pub fn open_distance(&self, a: Cell, b: Cell) -> u32 {
-        let along = |gap: i32, size: i32| if self.wrap { gap.min(size - gap) } else { gap };
-        (along((a.x - b.x).abs(), self.width()) + along((a.y - b.y).abs(), self.height())).unsigned_abs()
+        let (across, down) = self.offset(a, b);
+        across.unsigned_abs() + down.unsigned_abs()
+    }
+
+    /// The shortest way from one cell of the board to another if there were no walls.
+    #[inline]
+    pub fn offset(&self, from: Cell, to: Cell) -> (i32, i32) {
+        let along = |gap: i32, size: i32| {
+            if self.wrap && 2 * gap.abs() > size { gap - size * gap.signum() } else { gap }
+        };
+        (along(to.x - from.x, self.width()), along(to.y - from.y, self.height()))
     }
 }

@@ -6,30 +6,64 @@ use cabinet_sdk::grid::Cell;
 
 use crate::piece::{Piece, Side};
 
+/// The pieces that [`Census::around`] compares at once, which the compiler can do in a few instructions.
+const BATCH: usize = 16;
+
 #[derive(Clone, Debug)]
 pub struct Census {
     pub prey_left: usize,
-    /// The pieces on the board, from the top row down.
-    by_row: Vec<(Cell, Seat)>,
+    pub prey_seated: usize,
+    /// The pieces on the board, by seat.
+    batches: Vec<Batch>,
+}
+
+#[derive(Clone, Debug)]
+struct Batch {
+    columns: [u8; BATCH],
+    rows: [u8; BATCH],
+    seats: [(Seat, Side); BATCH],
+    count: usize,
 }
 
 impl Census {
-    pub fn new<'a>(on_board: impl Iterator<Item = &'a Piece>) -> Self {
-        let (mut prey_left, mut by_row) = (0, Vec::new());
-        for piece in on_board {
-            prey_left += usize::from(piece.side == Side::Prey);
-            by_row.push((piece.cell, piece.seat));
+    pub fn new(pieces: &[Option<Piece>]) -> Self {
+        let mut census =
+            Self { prey_left: 0, prey_seated: 0, batches: Vec::with_capacity(pieces.len().div_ceil(BATCH)) };
+        for piece in pieces.iter().flatten() {
+            census.prey_seated += usize::from(piece.side == Side::Prey);
+            if piece.is_alive() {
+                census.add(piece);
+            }
         }
-        by_row.sort_unstable_by_key(|(cell, _)| cell.y);
-        Self { prey_left, by_row }
+        census
     }
 
-    /// The seats in the square that reaches this far from a cell.
-    pub fn around(&self, center: Cell, radius: u32) -> impl Iterator<Item = Seat> {
-        let first =
-            self.by_row.partition_point(|(cell, _)| cell.y < center.y.saturating_sub_unsigned(radius));
-        let rows =
-            self.by_row[first..].iter().take_while(move |(cell, _)| cell.y.abs_diff(center.y) <= radius);
-        rows.filter(move |(cell, _)| cell.x.abs_diff(center.x) <= radius).map(|(_, seat)| *seat)
+    /// Visits the pieces in the square that reaches this far from a cell, by seat.
+    #[inline]
+    pub fn around(&self, center: Cell, radius: u32, mut visit: impl FnMut(Seat, Side, Cell)) {
+        let (x, y, radius) = (center.x as u8, center.y as u8, radius.min(u8::MAX.into()) as u8);
+        for Batch { columns, rows, seats, count } in &self.batches {
+            let is_near = |at: usize| u8::from(columns[at].abs_diff(x).max(rows[at].abs_diff(y)) <= radius);
+            let mut near =
+                u128::from_le_bytes(std::array::from_fn(is_near)) & u128::MAX >> (8 * (BATCH - count));
+            while near != 0 {
+                let at = near.trailing_zeros() as usize / 8;
+                visit(seats[at].0, seats[at].1, Cell::new(columns[at].into(), rows[at].into()));
+                near &= near - 1;
+            }
+        }
+    }
+
+    fn add(&mut self, piece: &Piece) {
+        self.prey_left += usize::from(piece.side == Side::Prey);
+        if self.batches.last().is_none_or(|batch| batch.count == BATCH) {
+            let seats = [(piece.seat, piece.side); BATCH];
+            self.batches.push(Batch { columns: [0; BATCH], rows: [0; BATCH], seats, count: 0 });
+        }
+        let Some(Batch { columns, rows, seats, count }) = self.batches.last_mut() else { return };
+        // No arena has more than 256 cells to a side.
+        (columns[*count], rows[*count]) = (piece.cell.x as u8, piece.cell.y as u8);
+        seats[*count] = (piece.seat, piece.side);
+        *count += 1;
     }
 }

@@ -9,6 +9,7 @@ mod census;
 mod commands;
 mod drawing;
 mod movement;
+mod observation;
 mod piece;
 mod placing;
 mod queries;
@@ -23,8 +24,8 @@ use std::time::Duration;
 
 use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
-    Buttons, Canvas, Chair, Color, Cost, Error, Game, Info, Look, Places, Player, Point, Result, Rng, Seat,
-    Setup, Stage, Status, ensure,
+    Buttons, Canvas, Chair, Color, Cost, Error, Game, Info, Look, Observation, Places, Player, Point, Result,
+    Rng, Seat, SeenMark, Setup, Stage, Status, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +69,7 @@ impl Game for Predator {
         sides: &["prey", "predator"],
         table: &[CAT, CAT, CAT, CAT, MOUSE, MOUSE],
         buttons: &["up", "down", "left", "right"],
+        observation: Some(observation::LAYOUT),
         default_arena: "classic",
         arena_template: include_str!("template.txt"),
         ..Info::DEFAULT
@@ -116,6 +118,7 @@ impl Game for Predator {
     fn status(&self, seat: Seat) -> Status {
         match self.piece(seat) {
             Ok(piece) => Status::new(piece.is_alive(), piece.color())
+                .out_if_dead()
                 .at(piece.cell)
                 .on_side(piece.side.name(), piece.team),
             Err(_) => Status::new(false, Color::WHITE),
@@ -123,7 +126,7 @@ impl Game for Predator {
     }
 
     fn is_alive(&self, seat: Seat) -> bool {
-        self.pieces.get(seat.index()).and_then(Option::as_ref).is_some_and(Piece::is_alive)
+        self.living(seat).is_some()
     }
 
     fn view(&self, viewer: Option<Seat>) -> impl Serialize {
@@ -162,12 +165,26 @@ impl Game for Predator {
     fn sees(&self, seat: Seat, Point { x, y }: Point) -> bool {
         Sight::new(self, &[seat]).surrounds(Cell::new(x.round() as i32, y.round() as i32))
     }
+
+    fn observe(&self, seat: Seat, marks: &[SeenMark], into: Observation<'_>) {
+        if let Some(me) = self.living(seat) {
+            observation::observe(self, me, marks, into);
+        }
+    }
+
+    fn safety(&self, seat: Seat, held: Buttons, _thinks: u32) -> u8 {
+        self.living(seat).map_or(0, |me| observation::is_out_of_reach(self, me, held).into())
+    }
 }
 
 impl Predator {
     fn piece(&self, seat: Seat) -> Result<&Piece> {
         let piece = self.pieces.get(seat.index()).and_then(Option::as_ref);
         piece.ok_or_else(|| Error::new(format!("nobody is in seat {seat}")))
+    }
+
+    fn living(&self, seat: Seat) -> Option<&Piece> {
+        self.pieces.get(seat.index())?.as_ref().filter(|piece| piece.is_alive())
     }
 
     fn piece_mut(&mut self, seat: Seat) -> &mut Piece {
@@ -180,7 +197,7 @@ impl Predator {
     }
 
     fn census(&self) -> &Census {
-        self.census.get_or_init(|| Census::new(self.on_board()))
+        self.census.get_or_init(|| Census::new(&self.pieces))
     }
 
     fn seated(&self) -> impl Iterator<Item = &Piece> {

@@ -1,14 +1,13 @@
 //! A tick: everyone moves at once.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use cabinet_sdk::grid::{Cell, Direction};
 use cabinet_sdk::{Buttons, Rng, Seat};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Predator;
-use crate::piece::{Fate, Side};
+use crate::board::Board;
+use crate::piece::{Fate, Piece, Side};
 
 /// What happens in a round.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -47,12 +46,19 @@ pub enum Event {
 /// One piece's move. It stays when `to` is `from`.
 struct Aim {
     seat: Seat,
-    direction: Option<Direction>,
     from: Cell,
     to: Cell,
 }
 
 impl Aim {
+    /// Turns the piece the way that it wants to go.
+    fn of(piece: &mut Piece, held: Buttons, board: &Board) -> Self {
+        let direction = Direction::first_held(held);
+        piece.facing = direction.unwrap_or(piece.facing);
+        let ahead = board.step(piece.cell, piece.facing);
+        Self { seat: piece.seat, from: piece.cell, to: direction.and(ahead).unwrap_or(piece.cell) }
+    }
+
     fn stays(&self) -> bool {
         self.to == self.from
     }
@@ -67,22 +73,53 @@ fn reading_order(cell: Cell) -> (i32, i32) {
     (cell.y, cell.x)
 }
 
+/// Rules out most cells at a glance, which spares a search of all the aims.
+#[derive(Default)]
+struct Sieve([u32; 32]);
+
+impl Sieve {
+    fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
+        let mut sieve = Self::default();
+        cells.into_iter().for_each(|cell| sieve.add_if(true, cell));
+        sieve
+    }
+
+    /// With no branch, since whether a piece stays is hard to foresee.
+    fn add_if(&mut self, is_wanted: bool, cell: Cell) {
+        self.0[cell.y as usize % 32] |= u32::from(is_wanted) << (cell.x & 31);
+    }
+
+    fn may_hold(&self, cell: Cell) -> bool {
+        self.0[cell.y as usize % 32] >> (cell.x & 31) & 1 == 1
+    }
+}
+
 impl Predator {
     pub(crate) fn advance(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
         self.moves = self.moves.saturating_add(1);
-        for piece in self.pieces_mut().iter_mut().flatten().filter(|piece| !piece.is_alive()) {
-            (piece.fate, piece.from) = (Fate::Caught, piece.cell);
+        let [mut cats, mut mice] = [(); 2].map(|()| Vec::with_capacity(self.pieces.len()));
+        self.census.take();
+        for piece in self.pieces.iter_mut().flatten() {
+            piece.from = piece.cell;
+            if piece.is_alive() {
+                let aim =
+                    Aim::of(piece, held.get(piece.seat.index()).copied().unwrap_or_default(), &self.board);
+                if piece.side == Side::Predator { cats.push(aim) } else { mice.push(aim) }
+            } else {
+                piece.fate = Fate::Caught;
+            }
         }
 
-        let (mut cats, mut mice) = (self.aims(Side::Predator, held), self.aims(Side::Prey, held));
         settle(&mut cats, &[], &mut self.rng);
         settle(&mut mice, &cats, &mut self.rng);
         for aim in cats.iter().chain(&mice) {
-            let piece = self.piece_mut(aim.seat);
-            (piece.from, piece.cell) = (aim.from, aim.to);
-            piece.facing = aim.direction.unwrap_or(piece.facing);
+            self.pieces[aim.seat.index()].iter_mut().for_each(|piece| piece.cell = aim.to);
         }
 
+        let prowled = Sieve::of(cats.iter().flat_map(|cat| [cat.from, cat.to]));
+        mice.retain(|mouse| prowled.may_hold(mouse.to));
+        // By cell, so that seats decide nothing.
+        mice.sort_by_key(|mouse| reading_order(mouse.from));
         for mouse in &mice {
             // A cat that meets the mouse halfway is there before one that waits for it at the end.
             let met = cats.iter().find(|cat| cat.swaps_with(mouse));
@@ -97,18 +134,6 @@ impl Predator {
         (prey.fate, prey.cell) = (Fate::JustCaught, at);
         Event::Catch { seat, by, x: at.x, y: at.y }
     }
-
-    /// A side's aims, ordered by cell so that seats decide nothing.
-    fn aims(&self, side: Side, held: &[Buttons]) -> Vec<Aim> {
-        let mut aims = Vec::new();
-        for piece in self.on_board().filter(|piece| piece.side == side) {
-            let direction = held.get(piece.seat.index()).copied().and_then(Direction::first_held);
-            let to = direction.and_then(|way| self.board.step(piece.cell, way)).unwrap_or(piece.cell);
-            aims.push(Aim { seat: piece.seat, direction, from: piece.cell, to });
-        }
-        aims.sort_by_key(|aim| reading_order(aim.from));
-        aims
-    }
 }
 
 /// Holds back pieces of one side until no two share a cell or swap, and none walks into a hunter that stays.
@@ -119,35 +144,48 @@ fn settle(aims: &mut [Aim], hunters: &[Aim], rng: &mut Rng) {
 }
 
 fn stop_swaps(aims: &mut [Aim]) {
-    let steps: BTreeSet<_> =
-        aims.iter().map(|aim| (reading_order(aim.from), reading_order(aim.to))).collect();
-    for aim in aims.iter_mut().filter(|aim| steps.contains(&(reading_order(aim.to), reading_order(aim.from))))
-    {
-        aim.to = aim.from;
+    let mut left = Sieve::default();
+    for index in 0..aims.len() {
+        let (aim, earlier) = aims[..=index].split_last_mut().expect("the range is not empty");
+        if left.may_hold(aim.to)
+            && let Some(other) = earlier.iter_mut().find(|other| other.swaps_with(aim))
+        {
+            (aim.to, other.to) = (aim.from, other.from);
+        }
+        left.add_if(true, aim.from);
     }
 }
 
+/// The lots are drawn in the order of the cells, so that seats decide nothing.
 fn draw_lots(aims: &mut [Aim], rng: &mut Rng) {
-    let mut rivals_by_cell: BTreeMap<_, Vec<&mut Aim>> = BTreeMap::new();
-    for aim in aims.iter_mut().filter(|aim| !aim.stays()) {
-        rivals_by_cell.entry(reading_order(aim.to)).or_default().push(aim);
+    let (mut wanted, mut contested) = (Sieve::default(), Vec::new());
+    for aim in aims.iter() {
+        if wanted.may_hold(aim.to) {
+            contested.push(aim.to);
+        }
+        wanted.add_if(!aim.stays(), aim.to);
     }
-    for mut rivals in rivals_by_cell.into_values().filter(|rivals| rivals.len() > 1) {
-        rivals.swap_remove(rng.below(rivals.len()));
-        rivals.into_iter().for_each(|loser| loser.to = loser.from);
+    contested.sort_by_key(|&cell| reading_order(cell));
+    for cell in contested {
+        let mut rivals: Vec<_> = aims.iter_mut().filter(|aim| aim.to == cell && !aim.stays()).collect();
+        if rivals.len() > 1 {
+            rivals.sort_by_key(|aim| reading_order(aim.from));
+            rivals.swap_remove(rng.below(rivals.len()));
+            rivals.into_iter().for_each(|loser| loser.to = loser.from);
+        }
     }
 }
 
 /// Whoever aims at a piece that stays must stay too, and so on down the queue.
 fn stop_queues(aims: &mut [Aim], hunters: &[Aim]) {
-    let mut held: Vec<Cell> =
-        aims.iter().chain(hunters).filter(|aim| aim.stays()).map(|aim| aim.from).collect();
-    let mut movers: BTreeMap<_, _> =
-        aims.iter_mut().filter(|aim| !aim.stays()).map(|aim| (reading_order(aim.to), aim)).collect();
-    while let Some(cell) = held.pop() {
-        if let Some(blocked) = movers.remove(&reading_order(cell)) {
-            blocked.to = blocked.from;
-            held.push(blocked.from);
-        }
+    let mut held = Sieve::default();
+    aims.iter().chain(hunters).for_each(|aim| held.add_if(aim.stays(), aim.from));
+    let is_blocked = |aim: &Aim, aims: &[Aim], held: &Sieve| {
+        (held.may_hold(aim.to) & !aim.stays())
+            && aims.iter().chain(hunters).any(|other| other.from == aim.to && other.stays())
+    };
+    while let Some(index) = aims.iter().position(|aim| is_blocked(aim, aims, &held)) {
+        aims[index].to = aims[index].from;
+        held.add_if(true, aims[index].from);
     }
 }

@@ -26,8 +26,12 @@ impl Predator {
         let (floor, wanted) = (self.board.floor().count(), players.len());
         ensure!(wanted <= floor, "the arena has {floor} floor cells, too few for {wanted} players");
         self.rng.shuffle(&mut free);
+        // One side's pieces don't change what threatens that side.
+        let (mut side, mut threatened) = (Side::Prey, self.within_two_steps_of(Side::Predator));
         for piece in without_start {
-            let threatened = self.within_two_steps_of(piece.side.opponent());
+            if piece.side != side {
+                (side, threatened) = (piece.side, self.within_two_steps_of(piece.side.opponent()));
+            }
             let choice = free.iter().position(|&cell| !threatened[cell]).unwrap_or(0);
             self.admit(piece, free.swap_remove(choice));
         }

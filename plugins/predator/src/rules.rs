@@ -58,6 +58,11 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// Whether a piece sees the square around it, and nothing else.
+    pub(crate) fn has_plain_fog(&self) -> bool {
+        self.radius > 0 && !self.show_side && !self.show_team
+    }
+
     pub(crate) fn teams_of(&self, side: Side) -> u8 {
         if side == Side::Prey { self.prey_teams } else { self.predator_teams }
     }

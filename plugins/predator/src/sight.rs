@@ -4,7 +4,21 @@ use cabinet_sdk::Seat;
 use cabinet_sdk::grid::Cell;
 
 use crate::Predator;
-use crate::piece::Piece;
+use crate::piece::{Piece, Side};
+
+/// Visits the cell and the side of each other piece that a living one sees.
+#[inline]
+pub fn for_each_other(game: &Predator, eye: &Piece, mut visit: impl FnMut(Cell, Side)) {
+    if game.rules.has_plain_fog() {
+        return game.census().around(eye.cell, game.rules.radius, |seat, side, cell| {
+            if seat != eye.seat {
+                visit(cell, side);
+            }
+        });
+    }
+    let others = Sight::new(game, &[eye.seat]).pieces().into_iter().filter(|piece| piece.seat != eye.seat);
+    others.for_each(|piece| visit(piece.cell, piece.side));
+}
 
 /// What any of some seats sees.
 pub struct Sight<'a> {
@@ -24,10 +38,9 @@ impl<'a> Sight<'a> {
     pub fn pieces(&self) -> Vec<&'a Piece> {
         let (game, rules) = (self.game, &self.game.rules);
         match self.eyes[..] {
-            [eye] if eye.is_alive() && !(self.is_clear() || rules.show_side || rules.show_team) => {
-                let seats = game.census().around(eye.cell, rules.radius);
-                let mut near: Vec<_> = seats.filter_map(|seat| game.pieces[seat.index()].as_ref()).collect();
-                near.sort_unstable_by_key(|piece| piece.seat);
+            [eye] if eye.is_alive() && rules.has_plain_fog() => {
+                let mut near = Vec::new();
+                game.census().around(eye.cell, rules.radius, |seat, _, _| near.extend(game.living(seat)));
                 near
             }
             _ => game.seated().filter(|piece| self.shows(piece)).collect(),

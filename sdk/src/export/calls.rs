@@ -4,9 +4,11 @@ use std::slice;
 
 use super::decode;
 use super::guard::{Output, guard, quieten_panics};
-use crate::abi::{self, Code, Frame, Handle, Sink, Slice, Table};
+use crate::abi::{self, Buffer, Buffers, Code, Frame, Handle, Sink, Slice, Table};
 use crate::description::{Description, RoundSetup};
-use crate::{Buttons, Canvas, Cost, Error, Game, Look, Point, Rect, Result, Seat, Setup};
+use crate::{
+    Buttons, Canvas, Cost, Error, Game, Look, Observation, Point, Rect, Result, Seat, SeenMark, Setup,
+};
 
 /// The table for a game.
 pub const fn table<G: Game>() -> Table {
@@ -34,6 +36,8 @@ pub const fn table<G: Game>() -> Table {
         draw: draw::<G>,
         draw_badge: draw_badge::<G>,
         sees: Some(sees::<G>),
+        observe: Some(observe::<G>),
+        safety: Some(safety::<G>),
     }
 }
 
@@ -160,6 +164,18 @@ guarded! {
         *seen = game::<G>(round).sees(seat(number)?, Point::new(x, y)).into();
         Ok(())
     }
+
+    fn observe<G>(round: Handle, number: u16, marks: Slice<SeenMark>, into: *const Buffers) |_| {
+        let Buffers { planes, rays, vector } = *into;
+        let into = Observation::new(writable(planes), writable(rays), writable(vector));
+        game::<G>(round).observe(seat(number)?, items(marks), into);
+        Ok(())
+    }
+
+    fn safety<G>(round: Handle, number: u16, held: u32, thinks: u32, rank: *mut u8) |_| {
+        *rank = game::<G>(round).safety(seat(number)?, Buttons(held), thinks);
+        Ok(())
+    }
 }
 
 fn seat(number: u16) -> Result<Seat> {
@@ -182,6 +198,11 @@ unsafe fn game<'call, G>(round: Handle) -> &'call mut G {
 unsafe fn items<'call, T>(lent: Slice<T>) -> &'call [T] {
     // SAFETY: see `guarded`.
     unsafe { slice::from_raw_parts(lent.items, lent.len) }
+}
+
+unsafe fn writable<'call, T>(lent: Buffer<T>) -> &'call mut [T] {
+    // SAFETY: see `guarded`.
+    unsafe { slice::from_raw_parts_mut(lent.items, lent.len) }
 }
 
 unsafe fn canvas<'call>(frame: Frame, area: Rect) -> Canvas<'call> {

@@ -6,6 +6,7 @@ use rmp::encode::{write_array_len, write_map_len, write_str, write_uint};
 use serde::{Deserialize, Serialize};
 
 use crate::plugin::Packed;
+use crate::state::MatchState;
 
 /// The keys that the host adds to a view.
 pub const ADDED_KEYS: [&str; 4] = ["seat", "round", "tick", "radio"];
@@ -28,6 +29,13 @@ pub struct Moment {
     pub tick: u64,
     /// How many seats have been given out.
     pub seats: usize,
+}
+
+impl Moment {
+    /// Where a match has come to.
+    pub fn of(state: &MatchState) -> Self {
+        Self { round: state.round_number(), tick: state.ticks(), seats: state.held().len() }
+    }
 }
 
 /// The view with the [`ADDED_KEYS`], which are put in without decoding it.

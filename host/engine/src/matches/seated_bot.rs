@@ -74,7 +74,7 @@ impl SeatedBot {
         result: &RoundResult,
         deadline: Option<Instant>,
     ) -> Option<Fault> {
-        let told = (!self.has_faulted).then(|| self.bot.end_round(result, moment(state)))?;
+        let told = (!self.has_faulted).then(|| self.bot.end_round(result, Moment::of(state)))?;
         let error =
             told.and_then(|()| if self.is_busy(deadline) { Ok(()) } else { self.bot.finish() }).err()?;
         Some(self.fault(state, &error))
@@ -100,8 +100,14 @@ impl SeatedBot {
         let is_team_mate =
             |other| other != seat && seats.get(other).is_ok_and(|it| it.player.is_team_mate(me));
         let heard = radio.iter().filter(|message| is_team_mate(message.seat));
-        let view = bot_view(&state.view(Some(seat))?, seat, moment(state), heard)?;
-        let asked = self.bot.ask(Question { view, moment: moment(state), round, is_live });
+        let view = bot_view(&state.view(Some(seat))?, seat, Moment::of(state), heard)?;
+        let asked = self.bot.ask(Question {
+            view,
+            moment: Moment::of(state),
+            round,
+            additions: state.additions(),
+            is_live,
+        });
         (self.decisions, self.asked_at) = (self.decisions + 1, asked.is_ok().then(|| state.ticks()));
         Ok(asked.err().map(|error| self.fault(state, &error)))
     }
@@ -123,8 +129,4 @@ impl SeatedBot {
         let (round, tick) = (state.round_number(), state.ticks());
         Fault { seat: self.seat, round, tick, message: format!("{error:#}") }
     }
-}
-
-fn moment(state: &MatchState) -> Moment {
-    Moment { round: state.round_number(), tick: state.ticks(), seats: state.held().len() }
 }

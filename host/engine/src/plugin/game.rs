@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_sdk::Image;
 use cabinet_sdk::abi::Table;
 use cabinet_sdk::description::{Description, RuleValues};
+use cabinet_sdk::{Buttons, Image};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::packed::Packed;
@@ -16,6 +16,8 @@ use crate::wording::unknown;
 
 const RESERVED_NAMES: [&str; 10] =
     ["view", "imagine", "step", "copy", "setup", "round_start", "round_end", "alive", "places", "banner"];
+/// So that one fits a byte.
+const MOST_ACTIONS: usize = 256;
 
 /// Where a game's code came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +88,7 @@ impl Plugin {
         digest: u128,
         installation: &Arc<Installation>,
     ) -> Result<Arc<Self>> {
-        let info: Description = call::describe(table)?.decode()?;
+        let mut info: Description = call::describe(table)?.decode()?;
         ensure!(
             is_game_name(&info.name),
             "a game's name is lower-case letters, digits and _, not '{}'",
@@ -106,6 +108,13 @@ impl Plugin {
         }
         let mut fields = info.events.iter().flat_map(|event| &event.fields);
         ensure!(fields.all(|field| field.name != "name"), "an event can't have a field called 'name'");
+        ensure!(info.actions.len() <= MOST_ACTIONS, "a game has at most {MOST_ACTIONS} actions");
+        if info.actions.is_empty() {
+            info.actions =
+                [Buttons::NONE].into_iter().chain((0..info.buttons.len()).map(Buttons::nth)).collect();
+        }
+        let has_observe = info.observation.is_none() || table.observe.is_some();
+        ensure!(has_observe, "the game describes an observation, and has no function `observe`");
         let (content, installation) = (Content::of(&info, installation), installation.clone());
         Ok(Arc::new(Self { info, source, content, table, installation, digest }))
     }

@@ -4,9 +4,11 @@ use std::cell::Cell;
 use std::ptr::null_mut;
 
 use anyhow::{Result, ensure};
-use cabinet_sdk::abi::{self, Code, Handle, Sink, Slice, Table};
+use cabinet_sdk::abi::{self, Buffers, Code, Handle, Sink, Slice, Table};
 use cabinet_sdk::description::RoundSetup;
-use cabinet_sdk::{Buttons, Cost, Image, Look, Places, Player, Point, Seat, Stage, Status};
+use cabinet_sdk::{
+    Buttons, Cost, Image, Look, Observation, Places, Player, Point, Seat, SeenMark, Stage, Status,
+};
 
 use super::{Events, Packed, Plugin, call};
 use crate::picture::size_within;
@@ -92,6 +94,7 @@ impl Round {
     }
 
     /// Whether a seat is still in the round.
+    #[inline]
     pub fn is_alive(&self, seat: Seat) -> Result<bool> {
         let mut alive = 0;
         call!(self.alive(seat.number(), &mut alive))?;
@@ -107,6 +110,28 @@ impl Round {
             sees(self.handle, seat.number(), x, y, &mut seen, sink)
         })?;
         Ok(seen != 0)
+    }
+
+    /// The arrays must be zeros, of the lengths that the game has described.
+    #[inline]
+    pub(crate) fn observe(&self, seat: Seat, marks: &[SeenMark], into: Observation<'_>) -> Result<()> {
+        let Some(observe) = self.table.observe else { return Ok(()) };
+        let into = Buffers { planes: into.planes.into(), rays: into.rays.into(), vector: into.vector.into() };
+        // SAFETY: the handle is live and came from this table, and every argument outlives the call.
+        self.guarded(&mut Vec::new(), |sink| unsafe {
+            observe(self.handle, seat.number(), marks.into(), &into, sink)
+        })
+    }
+
+    /// How safe it is for a living seat to choose these buttons at so many thinks. Only the order matters.
+    pub fn safety(&self, seat: Seat, held: Buttons, thinks: u32) -> Result<u8> {
+        let Some(safety) = self.table.safety else { return Ok(0) };
+        let mut rank = 0;
+        // SAFETY: the handle is live and came from this table, and every argument outlives the call.
+        self.guarded(&mut Vec::new(), |sink| unsafe {
+            safety(self.handle, seat.number(), held.0, thinks, &mut rank, sink)
+        })?;
+        Ok(rank)
     }
 
     /// How a seat is doing.

@@ -149,8 +149,8 @@ impl Bot for ProgramBot {
         Ok(())
     }
 
-    fn ask(&mut self, Question { view, moment, round, is_live }: Question<'_>) -> Result<()> {
-        let think = Think { view, moment, new_rules: self.new_rules.take() };
+    fn ask(&mut self, Question { view, moment, round, additions, is_live }: Question<'_>) -> Result<()> {
+        let think = Think { view, moment, additions: additions.clone(), new_rules: self.new_rules.take() };
         if self.latest.is_brisk && self.jobs_left == 0 && !is_live {
             let asked = lock(&self.conversation).ask(think);
             (self.owes_reading, self.latest.is_brisk) = (asked.is_ok(), asked.is_ok());

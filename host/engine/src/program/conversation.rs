@@ -17,6 +17,7 @@ use super::queries::Queries;
 use super::referee::Referee;
 use crate::bot::{BotSetup, CALL_COST, Moment};
 use crate::plugin::{Packed, Plugin, Round};
+use crate::state::Additions;
 use crate::wording::shortened;
 
 const PROTOCOL: u32 = 1;
@@ -29,6 +30,7 @@ pub type Launcher = Box<dyn Fn() -> Result<Launch> + Send>;
 pub struct Think {
     pub view: Packed,
     pub moment: Moment,
+    pub additions: Additions,
     /// At its first think in a round, the round's rules.
     pub new_rules: Option<RuleValues>,
 }
@@ -79,8 +81,13 @@ impl Conversation {
         let hello = json!({
             "type": "hello", "protocol": PROTOCOL, "game": info.name, "seat": setup.seat,
             "buttons": info.buttons, "rules": setup.rules, "seed": setup.seed >> 32,
+            "actions": Vec::from_iter(info.actions.iter().map(|&held| info.button_names(held))),
         });
-        let (label, plugin, queries) = (label.to_owned(), setup.plugin.clone(), Queries::new(setup));
+        let (label, plugin, queries) = (
+            label.to_owned(),
+            setup.plugin.clone(),
+            Queries::new(setup.plugin.clone(), setup.seat, setup.seed, setup.budget),
+        );
         Self { label, launcher, plugin, hello, clock, log, queries, link: None, id: 0 }
     }
 
@@ -111,7 +118,7 @@ impl Conversation {
     }
 
     /// Sends a think, to a fresh process if the last has failed.
-    pub fn ask(&mut self, Think { view, moment, new_rules }: Think) -> Result<()> {
+    pub fn ask(&mut self, Think { view, moment, additions, new_rules }: Think) -> Result<()> {
         self.log.console().set_moment(Some((moment.round, moment.tick)));
         let mut lines = Vec::with_capacity(2 * view.0.len() + 64);
         if let Some(rules) = new_rules {
@@ -125,6 +132,7 @@ impl Conversation {
         }
         self.id += 1;
         self.queries.begin_think(moment);
+        self.queries.additions = additions;
         write!(lines, r#"{{"type":"think","id":{},"view":"#, self.id)?;
         view.write_json(&mut lines).context("its view can't be written as JSON")?;
         lines.extend(b"}\n");

@@ -15,8 +15,8 @@ use crate::content::{Document, create_new};
 
 const NAMES: [&str; 3] = ["python3", "python", "py"];
 const CARRIED: [(&str, &str); 2] = [
-    ("cabinet.py", include_str!("python/cabinet.py")),
-    ("cabinet_runner.py", include_str!("python/runner.py")),
+    ("cabinet.py", include_str!("../../../../sdk/python/cabinet/bot.py")),
+    ("cabinet_runner.py", include_str!("runner.py")),
 ];
 /// It imports nothing new, since a file in the current folder could stand in for that.
 const PROBE: &str = "import sys, site; assert sys.version_info >= (3, 9), sys.version; \

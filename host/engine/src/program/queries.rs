@@ -8,15 +8,22 @@ use cabinet_sdk::{Buttons, Seat};
 use serde_json::{Value, json};
 
 use super::messages::{Message, brief, buttons};
-use crate::bot::{BotSetup, CALL_COST, LookAhead, Moment, paid_answer};
+use crate::bot::{CALL_COST, LookAhead, Moment, paid_answer};
+use crate::observation::{MOST_REPEATS, Observer, Scene, action_mask};
 use crate::plugin::{Packed, Plugin, Round};
+use crate::state::Additions;
 use crate::wording::unknown;
+
+/// What judging an action costs, for each think that it is held.
+const SAFETY_COST: u64 = 1000;
 
 pub struct Queries {
     plugin: Arc<Plugin>,
     seat: Seat,
     look_ahead: LookAhead,
     pub budget: Budget,
+    /// Those of the real round.
+    pub additions: Additions,
 }
 
 /// The work that the host has done for a program in one think.
@@ -34,10 +41,9 @@ impl Budget {
 }
 
 impl Queries {
-    pub fn new(setup: &BotSetup<'_>) -> Self {
-        let (plugin, seat) = (setup.plugin.clone(), setup.seat);
-        let budget = Budget { spent: Cell::new(0), most: setup.budget };
-        Self { look_ahead: LookAhead::new(plugin.clone(), seat, setup.seed), plugin, seat, budget }
+    pub fn new(plugin: Arc<Plugin>, seat: Seat, seed: u64, budget: u64) -> Self {
+        let (budget, additions) = (Budget { spent: Cell::new(0), most: budget }, Additions::default());
+        Self { look_ahead: LookAhead::new(plugin.clone(), seat, seed), plugin, seat, budget, additions }
     }
 
     pub fn begin_think(&mut self, moment: Moment) {
@@ -67,7 +73,7 @@ impl Queries {
         Ok(())
     }
 
-    fn one(&mut self, query: &Value, round: &Round) -> Result<Packed> {
+    pub fn one(&mut self, query: &Value, round: &Round) -> Result<Packed> {
         let name = query["name"].as_str().context("a query needs a \"name\"")?;
         let (arguments, sim) = (query.get("arguments").unwrap_or(query), whole(query, "sim")?);
         let (charge, sims) = (&|work| self.budget.charge(work), &mut self.look_ahead);
@@ -85,6 +91,22 @@ impl Queries {
             ("view", Some(sim)) => sims.view(sim, charge),
             ("alive", Some(sim)) => Packed::of(&sims.alive(sim, whole(arguments, "seat")?)?),
             ("places", Some(sim)) => sims.places(sim),
+            ("@observe", _) => {
+                let (observer, unmodded) = (Observer::of(&self.plugin.info)?, Additions::default());
+                charge(observer.lengths.iter().sum::<usize>() as u64)?;
+                let (round, additions) = match sim {
+                    Some(sim) => (sims.round(sim)?, &unmodded),
+                    None => (round, &self.additions),
+                };
+                Packed::of(&observer.to_json(&Scene { round, stage: round.stage()?, additions }, self.seat)?)
+            }
+            ("@action_mask", _) => {
+                let (info, thinks) = (&self.plugin.info, whole(arguments, "repeat")?.unwrap_or(1) as u64);
+                ensure!((1..=MOST_REPEATS.into()).contains(&thinks), "repeat is from 1 to {MOST_REPEATS}");
+                charge(SAFETY_COST * thinks * info.actions.len() as u64)?;
+                let round = sim.map_or(Ok(round), |sim| sims.round(sim))?;
+                Packed::of(&action_mask(info, round, self.seat, thinks as u32)?)
+            }
             _ => {
                 let valid = self.plugin.info.queries.iter().map(|query| &query.name);
                 ensure!(valid.clone().any(|it| it == name), unknown("query", name, valid));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use cabinet_sdk::{Seat, Stage};
+use cabinet_sdk::{Color, Image, Look, Rect, Seat, SeenMark, Stage};
 use rmp::encode::{write_array_len, write_map_len, write_str};
 use serde::Serialize;
 
@@ -46,7 +46,7 @@ impl Additions {
     }
 
     /// The marks that any of these seats sees, each with its entry in a view; with no seats, all.
-    pub(super) fn marks_seen(&self, round: &Round, eyes: &[Seat]) -> Result<Vec<&(Mark, Packed)>> {
+    fn marks_seen(&self, round: &Round, eyes: &[Seat]) -> Result<Vec<&(Mark, Packed)>> {
         let mut seen = Vec::new();
         for entry @ (mark, _) in self.marks.values().map(Arc::as_ref) {
             let mut is_seen = eyes.is_empty();
@@ -58,6 +58,30 @@ impl Additions {
             seen.extend(is_seen.then_some(entry));
         }
         Ok(seen)
+    }
+
+    /// The marks that a seat sees, as its game is told of them.
+    #[inline]
+    pub(crate) fn observed(&self, round: &Round, stage: &Stage, seat: Seat) -> Result<Vec<SeenMark>> {
+        if self.marks.is_empty() {
+            return Ok(Vec::new());
+        }
+        let observed = |(mark, _): &(Mark, Packed)| {
+            let (Rect { width, height, .. }, center) = (mark.bounds(stage), mark.center());
+            SeenMark { x: center.x, y: center.y, width, height, owner: mark.owner.map_or(0, Seat::number) }
+        };
+        Ok(self.marks_seen(round, &[seat])?.into_iter().map(observed).collect())
+    }
+
+    /// Fills the image with the stage and the marks on it.
+    pub(crate) fn draw(&self, round: &Round, stage: &Stage, look: Look<'_>, image: &mut Image) -> Result<()> {
+        round.draw(look, image)?;
+        let mut canvas = image.canvas(stage.area);
+        for (mark, _) in self.marks_seen(round, look.eyes)? {
+            let owners = mark.owner.map(|owner| round.status(owner)).transpose()?.map(|status| status.color);
+            mark.draw(mark.color.map(Color::hex).or(owners), stage, &mut canvas);
+        }
+        Ok(())
     }
 
     /// The map `{marks, published}` for a seat, or for a spectator.

@@ -1,7 +1,7 @@
 //! The round as people and scripts see it: the game's own, and what mods have added.
 
 use anyhow::Result;
-use cabinet_sdk::{Color, Image, Look, Seat, Status};
+use cabinet_sdk::{Image, Look, Seat, Status};
 
 use super::MatchState;
 use crate::picture::size_within;
@@ -22,14 +22,7 @@ impl MatchState {
 
     /// Fills the image with the stage and the marks on it.
     pub fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()> {
-        let (round, stage) = (self.round()?, self.stage()?);
-        round.draw(look, image)?;
-        let mut canvas = image.canvas(stage.area);
-        for (mark, _) in self.additions().marks_seen(round, look.eyes)? {
-            let owners = mark.owner.map(|owner| round.status(owner)).transpose()?.map(|status| status.color);
-            mark.draw(mark.color.map(Color::hex).or(owners), &stage, &mut canvas);
-        }
-        Ok(())
+        self.additions().draw(self.round()?, &self.stage()?, look, image)
     }
 
     /// The same at the natural size, shrunk if it must be to have no side longer than this.

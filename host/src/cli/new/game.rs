@@ -4,19 +4,24 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cabinet_bundle::embedded_files;
 use cabinet_engine::content::create_new;
 use cabinet_engine::plugin;
 use cabinet_engine::wording::quoted;
 use clap::Args;
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use serde_json::json;
 
 use crate::cli::output::say;
-use crate::installation::{CATALOGUE, embedded_files};
+use crate::installation::CATALOGUE;
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/game");
 /// A copy resolves wherever this program was installed from, and is sure to suit it.
-static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../sdk");
+static SDK: [(&str, Dir); 3] = [
+    ("src", include_dir!("$CARGO_MANIFEST_DIR/../sdk/src")),
+    ("assets", include_dir!("$CARGO_MANIFEST_DIR/../sdk/assets")),
+    ("include", include_dir!("$CARGO_MANIFEST_DIR/../sdk/include")),
+];
 
 const SDK_FOLDER: &str = "cabinet-sdk";
 /// These would clash with the SDK's crate, or with a folder of `scripts/`.
@@ -51,8 +56,11 @@ impl NewGame {
         }
         if self.sdk.is_none() {
             let folder = Path::new(SDK_FOLDER);
-            embedded_files(&SDK)
-                .try_for_each(|file| self.write(folder.join(file.path()), file.contents()))?;
+            for (part, files) in &SDK {
+                let write = |file: &File| self.write(folder.join(part).join(file.path()), file.contents());
+                embedded_files(files).try_for_each(write)?;
+            }
+            self.write(folder.join("Cargo.toml"), include_str!("../../../../sdk/Cargo.toml"))?;
             self.write(folder.join("LICENSE"), include_str!("../../../../LICENSE"))?;
         }
         say(format_args!(

@@ -1,4 +1,7 @@
-"""What a Python bot has from Cabinet: `from cabinet import game, radio, draw, rules`."""
+"""What a Python bot has from Cabinet: `from cabinet import game, radio, draw, rules`.
+
+The program carries this one file, and gives it to its bots as the whole of `cabinet`.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
     from typing import Any, BinaryIO, NoReturn
 
-__all__ = ["QueryError", "Record", "Sim", "draw", "game", "radio", "rules"]
+    from numpy.typing import NDArray
+
+__all__ = ["Game", "QueryError", "Record", "Sim", "actions", "draw", "game", "radio", "rules"]
 
 _MOST_MESSAGES, _MOST_SHAPES = 4, 2000
 
@@ -64,9 +69,10 @@ class _Host:
     def ask(self, name: str, arguments: Mapping[str, Any], sim: int | None = None) -> Any:
         if self.think is None:
             raise QueryError("there is no round yet, or it is over: ask the game inside think")
-        self.send(
-            {"type": "ask", "catch": True, "queries": [{"name": name, "sim": sim, "arguments": arguments}]}
-        )
+        return self.answer({"name": name, "sim": sim, "arguments": arguments})
+
+    def answer(self, query: Mapping[str, Any]) -> Any:
+        self.send({"type": "ask", "catch": True, "queries": [query]})
         reply = self.receive()
         if reply is None:
             raise SystemExit
@@ -79,8 +85,30 @@ _host = _Host()
 
 
 class _Asker:
+    def __init__(self, host: _Host) -> None:
+        self._host = host
+
     def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
-        return _host.ask(name, arguments)
+        return self._host.ask(name, arguments)
+
+    def observe(self, version: int | None = None) -> Any:
+        """The arrays that an agent in this seat is trained on. With a `version`, it refuses any other."""
+        import numpy as np
+
+        answer = self._ask("@observe", {})
+        if version not in (None, answer["version"]):
+            raise QueryError(f"the game's observations are of version {answer['version']}, not {version}")
+        arrays = {}
+        for name, array in answer["arrays"].items():
+            kind = np.uint8 if name in ("planes", "picture") else np.float32
+            arrays[name] = np.array(array["values"], kind).reshape(array["shape"])
+        return arrays.get("picture", arrays)
+
+    def action_mask(self, repeat: int = 1) -> NDArray[Any]:
+        """For each of `actions`, whether no other is safer to take at so many thinks in a row."""
+        import numpy as np
+
+        return np.array(self._ask("@action_mask", {"repeat": repeat}), bool)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name[0] == "_":
@@ -101,20 +129,20 @@ class _Asker:
 class Sim(_Asker):
     """An imagined round, which lasts until `think` returns. It answers the game's queries too."""
 
-    def __init__(self, number: int) -> None:
-        self._number, self._think = number, _host.think
+    def __init__(self, host: _Host, number: int) -> None:
+        self._host, self._number, self._think = host, number, host.think
 
     def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
-        if self._think != _host.think:
+        if self._think != self._host.think:
             raise QueryError("an imagined round lasts only until think returns")
-        return _host.ask(name, arguments, self._number)
+        return self._host.ask(name, arguments, self._number)
 
     def step(self, buttons: Mapping[int, str | Iterable[str] | None] | None = None, ticks: int = 1) -> int:
         """Plays on with these buttons by seat. Gives the ticks played, which are fewer if the round ends."""
         return int(self._ask("step", {"buttons": buttons, "ticks": ticks}))
 
     def copy(self) -> Sim:
-        return Sim(self._ask("copy", {}))
+        return Sim(self._host, self._ask("copy", {}))
 
     def view(self) -> Record:
         view: Record = self._ask("view", {})
@@ -135,7 +163,7 @@ class Game(_Asker):
 
     def imagine(self) -> Sim:
         """A copy of the round, with all that this seat can't see drawn afresh."""
-        return Sim(self._ask("imagine", {}))
+        return Sim(self._host, self._ask("imagine", {}))
 
 
 class Radio:
@@ -173,4 +201,6 @@ class Rules(Record):
         raise TypeError("a bot can't change the rules")
 
 
-game, radio, draw, rules = Game(), Radio(), Draw(), Rules()
+game, radio, draw, rules = Game(_host), Radio(), Draw(), Rules()
+actions: list[list[str]] = []
+"""The buttons of each action that an agent chooses from."""

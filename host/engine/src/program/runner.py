@@ -10,7 +10,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import FrameType, ModuleType
 
 from cabinet import _host as host
-from cabinet import rules
+from cabinet import actions, rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,6 +86,7 @@ def buttons_of(answer: object, valid: list[str], think: Callable[..., object]) -
 def play() -> None:
     hello = host.receive()
     set_rules(hello.rules)
+    actions[:] = hello.actions
     bot, new_round = load(hello.seed), None
     host.send({"type": "ready", "confirm": True})
     for message in iter(host.receive, None):

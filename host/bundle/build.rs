@@ -1,0 +1,6 @@
+//! The crate embeds these folders, and `include_dir!` doesn't notice a new file.
+
+fn main() {
+    println!("cargo::rerun-if-changed=../../scripts");
+    println!("cargo::rerun-if-changed=../../arenas");
+}

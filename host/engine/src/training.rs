@@ -1,0 +1,270 @@
+//! A match as an environment for agents that learn: an episode is a round, and a reward a change of score.
+
+mod batch;
+mod log;
+mod task;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use cabinet_sdk::{Buttons, Observation, Rng, Seat};
+use serde_json::Value;
+
+pub use self::batch::{Batch, Order};
+pub use self::log::{End, Log};
+pub use self::task::{Settings, Task};
+use crate::bot::{Moment, bot_view};
+use crate::matches::{Match, Phase, Plan};
+use crate::observation::{Scene, action_mask};
+use crate::plugin::Packed;
+use crate::program::Queries;
+use crate::state::MatchState;
+use crate::state::standing::RoundResult;
+
+/// How an agent stands after a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Agent {
+    /// What its score has gained in the step.
+    pub reward: f64,
+    /// Whether its seat is in the round just now.
+    pub is_alive: bool,
+    /// Whether it is dead, and has nothing more to come in this episode.
+    pub is_out: bool,
+    /// Whether the round has ended in its favour.
+    pub has_won: bool,
+    score: f64,
+}
+
+/// One match after another, a round at a time.
+pub struct Environment {
+    task: Arc<Task>,
+    match_: Match,
+    agents: Vec<Agent>,
+    log: Log,
+    /// The steps after which an episode is truncated.
+    pub max_cycles: Option<u64>,
+    /// By agent, with the rounds that it has imagined since the last step.
+    queries: BTreeMap<usize, Queries>,
+    /// How many of the match's warnings and faults have been passed on.
+    told: (usize, usize),
+    untold: Vec<String>,
+}
+
+// SAFETY: a match isn't `Send` because of its Lua states and their `Rc`s. It alone owns them, an
+// environment lends out none, and nothing of theirs stays in a thread-local between two calls.
+#[expect(unsafe_code)]
+unsafe impl Send for Environment {}
+
+impl Environment {
+    /// At the start of the first round of the match with this seed.
+    pub fn new(task: Arc<Task>, seed: u64) -> Result<Self> {
+        let mut started = Self::before_a_round(task, seed, true)?;
+        started.start_round().map(|()| started)
+    }
+
+    /// The same, but it prints and records nothing. It shows that the task can be played, and awaits a reset.
+    pub fn trial(task: Arc<Task>, seed: u64) -> Result<Self> {
+        let mut trial = Self::before_a_round(task, seed, false)?;
+        trial.start_round().and_then(|()| trial.close()).map(|()| trial)
+    }
+
+    /// Plays a log again, which is the one way to give bots and mods the same memories. It prints and records nothing.
+    pub fn restore(task: Arc<Task>, log: &Log) -> Result<Self> {
+        let mut restored = Self::before_a_round(task, log.seed, false)?;
+        for episode in &log.episodes {
+            restored.start_round()?;
+            for actions in episode.chunks(restored.agents.len()) {
+                restored.play(actions).context("the copy went another way: have its files changed?")?;
+            }
+        }
+        restored.log.is_closed = log.is_closed;
+        log.end.map_or(Ok(()), |end| restored.end_episode(end))?;
+        restored.take_warnings();
+        Ok(restored)
+    }
+
+    fn before_a_round(task: Arc<Task>, seed: u64, is_original: bool) -> Result<Self> {
+        let mut match_ = Match::new(Plan { seed, prints: is_original, ..task.plan.clone() })?;
+        match task.record.as_ref().filter(|_| is_original) {
+            Some(folder) => match_.record_to(&task::new_replay(folder, seed)?)?,
+            None => match_.skip_hashes(),
+        }
+        let scores = match_.state().seats().by_seat();
+        let agent = |seat: &Seat| Agent { score: scores[seat.index()].score.0, ..Agent::default() };
+        let (agents, log) = (task.seats.iter().map(agent).collect(), Log { seed, ..Log::default() });
+        let (max_cycles, queries, told, untold) = Default::default();
+        Ok(Self { task, match_, agents, log, max_cycles, queries, told, untold })
+    }
+
+    /// Starts the next episode: with a seed, the first round of that match.
+    pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
+        if seed.is_none() && !self.is_last_round() {
+            return self.start_round();
+        }
+        self.close()?;
+        // With fewer bits, long runs from different seeds would meet, and then play the same matches.
+        let seed = seed.unwrap_or_else(|| Rng::stream(self.log.seed, u64::MAX).bits() >> 16);
+        let (untold, max_cycles) = (self.take_warnings(), self.max_cycles);
+        *self = Self { untold, max_cycles, ..Self::new(self.task.clone(), seed)? };
+        Ok(())
+    }
+
+    /// Has each agent take one of the game's actions, by its index.
+    pub fn step(&mut self, actions: &[u8]) -> Result<()> {
+        self.play(actions)?;
+        let steps = self.log.episodes.last().map_or(0, Vec::len) / self.agents.len();
+        let is_late = self.end().is_none() && self.max_cycles.is_some_and(|most| steps as u64 >= most);
+        if is_late { self.end_episode(End::Truncated) } else { Ok(()) }
+    }
+
+    /// Ends the match, and so its replay.
+    pub fn close(&mut self) -> Result<()> {
+        self.log.end.get_or_insert(End::Truncated);
+        self.log.is_closed = true;
+        if self.task.record.is_some() { self.match_.finish().map(drop) } else { self.match_.cut_round() }
+    }
+
+    /// Overwrites the arrays with each agent's observation, one after another.
+    pub fn observe(&self, into: Observation<'_>) -> Result<()> {
+        self.observe_seats(&self.task.seats, into)
+    }
+
+    /// The same for any seats.
+    pub fn observe_seats(&self, seats: &[Seat], into: Observation<'_>) -> Result<()> {
+        let (state, observer) = (self.state(), &self.task.observer);
+        let scene = Scene { round: state.round()?, stage: state.stage()?, additions: state.additions() };
+        let [planes, rays, vector] = observer.lengths;
+        for (index, &seat) in seats.iter().enumerate() {
+            let own = Observation::new(
+                &mut into.planes[index * planes..][..planes],
+                &mut into.rays[index * rays..][..rays],
+                &mut into.vector[index * vector..][..vector],
+            );
+            observer.observe(&scene, seat, own)?;
+        }
+        Ok(())
+    }
+
+    /// For each agent and action, whether no other is safer.
+    pub fn action_masks(&self) -> Result<Vec<bool>> {
+        let (game, round) = (&self.task.plan.plugin.info, self.state().round()?);
+        let masks = self.task.seats.iter().map(|&seat| action_mask(game, round, seat, self.task.repeat));
+        Ok(masks.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// What a bot in this agent's seat would be told, or with none, a spectator.
+    pub fn view(&self, agent: Option<usize>) -> Result<Packed> {
+        let Some(seat) = agent.map(|agent| self.task.seats[agent]) else { return self.state().view(None) };
+        bot_view(&self.state().view(Some(seat))?, seat, Moment::of(self.state()), [])
+    }
+
+    /// Answers as a program in this agent's seat is answered, but with no budget.
+    pub fn ask(&mut self, agent: usize, query: &Value) -> Result<Packed> {
+        let (state, seat) = (self.match_.state(), self.task.seats[agent]);
+        let queries = self.queries.entry(agent).or_insert_with(|| {
+            let moment = Moment::of(state);
+            let stream = u64::from(moment.round) << 48 | moment.tick << 16 | u64::from(seat.number());
+            let seed = Rng::stream(self.log.seed, stream).bits();
+            let mut queries = Queries::new(state.plugin().clone(), seat, seed, u64::MAX);
+            queries.begin_think(moment);
+            queries.additions = state.additions().clone();
+            queries
+        });
+        queries.one(query, state.round()?)
+    }
+
+    /// The round, the seats and the scores.
+    pub fn state(&self) -> &MatchState {
+        self.match_.state()
+    }
+
+    /// In the order of their seats.
+    pub fn agents(&self) -> &[Agent] {
+        &self.agents
+    }
+
+    /// How the episode has ended, if it has.
+    pub fn end(&self) -> Option<End> {
+        self.log.end
+    }
+
+    /// All that it takes to [`restore`](Self::restore) it.
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// The warnings and the bots' faults since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let (warnings, faults) = (self.match_.warnings(), self.match_.faults());
+        let told = std::mem::replace(&mut self.told, (warnings.len(), faults.len()));
+        self.untold.extend_from_slice(&warnings[told.0..]);
+        self.untold.extend(faults[told.1..].iter().map(|fault| format!("a bot sits out the round: {fault}")));
+        std::mem::take(&mut self.untold)
+    }
+
+    fn is_last_round(&self) -> bool {
+        self.log.is_closed || self.log.episodes.len() >= self.task.rounds as usize
+    }
+
+    fn start_round(&mut self) -> Result<()> {
+        self.match_.cut_round()?;
+        self.match_.start_round()?;
+        self.queries.clear();
+        self.log.episodes.push(Vec::new());
+        self.log.end = None;
+        let round = self.match_.state().round()?;
+        for (agent, &seat) in self.agents.iter_mut().zip(&self.task.seats) {
+            // What a mod gives as the round starts is part of the first reward.
+            *agent = Agent { is_alive: round.is_alive(seat)?, score: agent.score, ..Agent::default() };
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, actions: &[u8]) -> Result<()> {
+        ensure!(self.end().is_none(), "the episode is over: call reset()");
+        let (game, match_) = (&self.task.plan.plugin.info, &mut self.match_);
+        self.log.episodes.last_mut().context("no episode has begun")?.extend_from_slice(actions);
+        if !self.queries.is_empty() {
+            self.queries.clear();
+        }
+        for _ in 0..self.task.repeat {
+            if match_.phase() != Phase::Playing {
+                break;
+            }
+            for ((agent, &seat), &action) in self.agents.iter().zip(&self.task.seats).zip(actions) {
+                let is_steered = agent.is_alive && !agent.is_out;
+                match_
+                    .hold(seat, if is_steered { game.actions[usize::from(action)] } else { Buttons::NONE })?;
+            }
+            for _ in 0..game.think_every {
+                if match_.phase() == Phase::Playing {
+                    match_.tick()?;
+                }
+            }
+        }
+        self.follow_agents()?;
+        let is_over = self.match_.phase() != Phase::Playing || self.agents.iter().all(|agent| agent.is_out);
+        if is_over { self.end_episode(End::Terminated) } else { Ok(()) }
+    }
+
+    fn follow_agents(&mut self) -> Result<()> {
+        let (state, task) = (self.match_.state(), &self.task);
+        let (round, scores) = (state.round()?, state.seats().by_seat());
+        for (agent, &seat) in self.agents.iter_mut().zip(&task.seats) {
+            let (score, is_alive) = (scores[seat.index()].score.0, round.is_alive(seat)?);
+            agent.is_out |= agent.is_alive && !is_alive && task.ends_with_death(round, seat)?;
+            (agent.reward, agent.score, agent.is_alive) = (score - agent.score, score, is_alive);
+        }
+        if let Some(result) = RoundResult::of(state).filter(|result| !result.draw) {
+            let agents = self.agents.iter_mut().zip(&task.seats);
+            agents.for_each(|(agent, seat)| agent.has_won = result.winners.contains(seat));
+        }
+        Ok(())
+    }
+
+    fn end_episode(&mut self, end: End) -> Result<()> {
+        self.log.end = Some(end);
+        if self.is_last_round() { self.close() } else { self.match_.cut_round() }
+    }
+}

@@ -1,0 +1,29 @@
+"""Cabinet's games as environments for reinforcement learning, and all that a Python bot imports."""
+
+from cabinet._native import __version__
+from cabinet.bot import Game, QueryError, Record, Sim, actions, draw, game, radio, rules
+from cabinet.bot import _host as _host  # noqa: PLC0414
+from cabinet.matches import Options
+from cabinet.parallel import ParallelEnv, parallel_env
+from cabinet.single import GymEnv, gym_env
+from cabinet.vector import VectorEnv, vector_env
+
+__all__ = [
+    "Game",
+    "GymEnv",
+    "Options",
+    "ParallelEnv",
+    "QueryError",
+    "Record",
+    "Sim",
+    "VectorEnv",
+    "__version__",
+    "actions",
+    "draw",
+    "game",
+    "gym_env",
+    "parallel_env",
+    "radio",
+    "rules",
+    "vector_env",
+]

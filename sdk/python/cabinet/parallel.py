@@ -1,0 +1,110 @@
+"""PettingZoo's parallel API."""
+
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+from numpy.typing import NDArray
+from typing_extensions import Unpack
+
+from cabinet.bot import Game
+from cabinet.matches import Described, Flags, Matches, Options, Path, Step
+from cabinet.spaces import ViewSpace
+
+Infos = dict[str, dict[str, Any]]
+
+
+class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):
+    """One match, with any number of agents."""
+
+    def __init__(self, game: Path, players: Sequence[str] | str | None = None, **options: Unpack[Options]) -> None:
+        self._matches = matches = Matches(game, players, options)
+        self.metadata = {**matches.metadata, "is_parallelizable": True}
+        self.render_mode = matches.render_mode
+        self.seats = dict(matches.seats)
+        """Each agent's seat, as views and results count them."""
+        self.possible_agents = list(matches.seats)
+        self.agents: list[str] = []
+        self.observation_spaces = {agent: matches.observation_space() for agent in matches.seats}
+        self.action_spaces = {agent: matches.action_space() for agent in matches.seats}
+        self.state_space = _state_space(matches)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Any], Infos]:
+        step = self._matches.reset([seed])
+        self.agents, self._is_in = list(self.seats), [True] * len(self.seats)
+        return self._by_name(self._matches.by_agent(step.observations)), self._infos(step)
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[dict[str, Any], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """An agent that is given no action takes the first."""
+        if not actions.keys() <= self.seats.keys():
+            stranger = next(agent for agent in actions if agent not in self.seats)
+            raise ValueError(f"unknown agent {stranger!r}; valid: {', '.join(self.seats)}")
+        if not self.agents and self._matches.has_begun:
+            return {}, {}, {}, {}, {}
+        step = self._matches.step([actions.get(agent, 0) for agent in self.seats])
+        terminated = step.terminated | step.out
+        result = (
+            self._by_name(self._matches.by_agent(step.observations)),
+            self._by_name(step.rewards.tolist()),
+            self._by_name(terminated.tolist()),
+            self._by_name(step.truncated.tolist()),
+            self._infos(step),
+        )
+        self._is_in = (~(terminated | step.truncated)).tolist()
+        self.agents = list(compress(self.seats, self._is_in))
+        return result
+
+    def state(self) -> Any:
+        """Every seat's observation, the bots' too, as one row of floats. With views, a spectator's view."""
+        state = self._matches.all_seats()
+        return state if isinstance(state, dict) else state.ravel()
+
+    def action_masks(self) -> dict[str, Flags]:
+        """For each agent and action, whether no other action is safer."""
+        return self._by_name(list(self._matches.action_masks()))
+
+    def game(self, agent: str) -> Game:
+        """What a bot in this agent's seat has as `game`: the queries, and `imagine()`."""
+        return self._matches.game_of(list(self.seats).index(agent))
+
+    def render(self) -> NDArray[np.uint8] | None:
+        return self._matches.render(0) if self.render_mode else None
+
+    def close(self) -> None:
+        self._matches.close()
+        self.agents = []
+
+    def _by_name(self, values: list[Any]) -> dict[str, Any]:
+        named = zip(self.seats, values, strict=True)
+        return dict(named if len(self.agents) == len(values) else compress(named, self._is_in))
+
+    def _infos(self, step: Step) -> Infos:
+        infos = [{"alive": alive, "won": won} for alive, won in zip(step.alive.tolist(), step.won.tolist(), strict=True)]
+        if self._matches.gives_masks:
+            for info, mask in zip(infos, self._matches.action_masks().view(np.int8), strict=True):
+                info["action_mask"] = mask
+        return self._by_name(infos)
+
+
+def _state_space(matches: Matches) -> spaces.Space[Any]:
+    own = matches.observation_space()
+    if isinstance(own, ViewSpace):
+        return own
+    flat = spaces.flatten_space(own)
+    assert isinstance(flat, spaces.Box)
+    low, high = (np.tile(bound.astype(np.float32), matches.seat_count) for bound in (flat.low, flat.high))
+    return spaces.Box(low, high, dtype=np.float32)
+
+
+parallel_env = ParallelEnv
