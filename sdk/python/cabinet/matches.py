@@ -16,7 +16,7 @@ from gymnasium.spaces import Discrete, Space
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self
 
-from cabinet import _native, bot
+from cabinet import _native, bot, window
 from cabinet.spaces import observation_space
 
 Path = str | os.PathLike[str]
@@ -75,8 +75,8 @@ def _plain(value: Any) -> Any:
 def _settings(game: Path, players: Sequence[str] | str | None, options: Options) -> str:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unknown option {min(unknown)!r}; valid: {', '.join(Options.__annotations__)}")
-    if options.get("render_mode") not in (None, "rgb_array"):
-        raise ValueError(f"unknown render_mode {options['render_mode']!r}; valid: 'rgb_array', None")
+    if options.get("render_mode") not in (None, "rgb_array", "human"):
+        raise ValueError(f"unknown render_mode {options['render_mode']!r}; valid: 'rgb_array', 'human', None")
     settings = {
         **options,
         "game": game,
@@ -109,7 +109,7 @@ class Matches:
         self.seat_count: int = about.seat_count
         self.metadata: dict[str, Any] = {
             "name": f"cabinet_{about.game}_v{about.version}",
-            "render_modes": ["rgb_array"],
+            "render_modes": sorted({"rgb_array", self.render_mode or "rgb_array"}),
             "render_fps": max(1, round(about.steps_per_second)),
         }
         self.seats: dict[str, int] = {}
@@ -187,10 +187,9 @@ class Matches:
         self._check_begun()
         return bot.Game(_SeatHost(self, *divmod(row, len(self.seats))))
 
-    def render(self, index: int) -> NDArray[np.uint8]:
+    def render(self, index: int) -> NDArray[np.uint8] | None:
         self._check_begun()
-        pixels, width = self._native.render(index)
-        return np.ascontiguousarray(pixels.reshape(-1, width, 4)[..., :3])
+        return self._picture(index) if self.render_mode == "rgb_array" else None
 
     def close(self) -> None:
         self._native.close()
@@ -221,12 +220,18 @@ class Matches:
         if not self.has_begun:
             raise ResetNeeded("there is no episode yet: call reset()")
 
+    def _picture(self, index: int) -> NDArray[np.uint8]:
+        pixels, width = self._native.render(index)
+        return np.ascontiguousarray(pixels.reshape(-1, width, 4)[..., :3])
+
     def _allocate(self, rows: int) -> Any:
         planes, rays, vector = self._shapes
         return np.empty((rows, *planes), np.uint8), np.empty((rows, *rays), np.float32), np.empty((rows, *vector), np.float32)
 
     def _step(self, standing: tuple[NDArray[np.float64], Flags]) -> Step:
         self._moves += 1
+        if self.render_mode == "human":
+            window.show(self._picture(0), self.metadata["render_fps"])
         observations: Any = {array["name"]: self._latest[index] for index, array in self._arrays.items()}
         if not observations:
             agents = [(index, agent) for index in range(self.size) for agent in range(len(self.seats))]

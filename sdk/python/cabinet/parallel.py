@@ -79,7 +79,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):
         return self._matches.game_of(list(self.seats).index(agent))
 
     def render(self) -> NDArray[np.uint8] | None:
-        return self._matches.render(0) if self.render_mode else None
+        return self._matches.render(0)
 
     def close(self) -> None:
         self._matches.close()

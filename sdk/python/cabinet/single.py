@@ -52,7 +52,7 @@ class GymEnv(Described, gymnasium.Env[Any, np.int64]):
         return self._matches.game_of(0)
 
     def render(self) -> Any:
-        return self._matches.render(0) if self.render_mode else None
+        return self._matches.render(0)
 
     def close(self) -> None:
         self._matches.close()

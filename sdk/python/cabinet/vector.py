@@ -83,7 +83,7 @@ class VectorEnv(Described, gymnasium.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def render(self) -> tuple[Any, ...] | None:
         """A picture for each slot, which the slots of a match share."""
         pictures = map(self._matches.render, range(self.num_matches))
-        return tuple(picture for picture in pictures for _ in self.agents) if self.render_mode else None
+        return tuple(picture for picture in pictures for _ in self.agents) if self.render_mode == "rgb_array" else None
 
     def close_extras(self, **kwargs: Any) -> None:
         self._matches.close()
