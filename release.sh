@@ -1,21 +1,21 @@
 #!/usr/bin/env bash
 # Builds an archive that plays wherever it is unpacked, and prints its path.
-# The one argument is Cargo's profile, which is `release` unless given.
+# The arguments are Cargo's profile, which is `release` unless given, and another system to build for.
 set -euo pipefail
 cd "$(dirname "$0")"
 
 profile="${1:-release}"
+system="${2:-$(rustc --print host-tuple)}"
 target="${CARGO_TARGET_DIR:-target}"
-built="$target/${profile/#dev/debug}"
-cargo build --locked --profile "$profile"
+built="$target/${2:-}/${profile/#dev/debug}"
+cargo build --locked --profile "$profile" ${2:+--target "$2"}
 
-host="$(rustc --print host-tuple)"
-name="$("$built/cabinet" --version | tr ' ' -)-$host"
+name="cabinet-$(cargo pkgid -p cabinet | sed 's/.*[#@]//')-$system"
 staging="$(mktemp -d)"
 trap 'rm -r "$staging"' EXIT
 mkdir "$staging/$name"
 
-case "$host" in
+case "$system" in
   *windows*) files=(cabinet.exe cabinet_{bomberman,cervi,predator}.dll) ;;
   *darwin*) files=(cabinet libcabinet_{bomberman,cervi,predator}.dylib) ;;
   *) files=(cabinet libcabinet_{bomberman,cervi,predator}.so) ;;
@@ -23,11 +23,11 @@ esac
 cp "${files[@]/#/$built/}" "$staging/$name"
 cp -r scripts arenas docs README.md LICENSE "$staging/$name"
 # The manual links to a few source files.
-{ grep -oh '](\.\./\(sdk\|host\)/[^)]*' docs/*.md | cut -c 6- && echo sdk/assets/Inter-LICENSE.txt; } | sort -u |
+{ grep -oh '](\.\./\(sdk\|host\|plugins\)/[^)]*' docs/*.md | cut -c 6- && echo sdk/assets/Inter-LICENSE.txt; } | sort -u |
   tar -cf - -T - | tar -xf - -C "$staging/$name"
 
 # The licences of the libraries inside ask for their notices to go along. Lua's is in its header.
-cargo metadata --locked --format-version 1 --filter-platform "$host" |
+cargo metadata --locked --format-version 1 --filter-platform "$system" | sed 's|\\\\|/|g' |
   grep -o '"manifest_path":"[^"]*/registry/[^"]*"' | cut -d '"' -f 4 | while read -r manifest; do
   crate="$(dirname "$manifest")"
   notices="$staging/$name/licenses/$(basename "$crate")"
@@ -36,5 +36,9 @@ cargo metadata --locked --format-version 1 --filter-platform "$host" |
   find "$crate" -path '*/lua-5.4.*/lua.h' -exec cp {} "$notices" \;
 done
 
-tar -czf "$target/$name.tar.gz" -C "$staging" "$name"
-echo "$target/$name.tar.gz"
+case "$system" in
+  *windows*) ending=zip pack=(zip -qr -) ;;
+  *) ending=tar.gz pack=(tar -czf -) ;;
+esac
+(cd "$staging" && "${pack[@]}" "$name") >"$target/$name.$ending"
+echo "$target/$name.$ending"

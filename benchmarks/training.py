@@ -38,7 +38,9 @@ def size(observation: Any) -> int:
 
 def vector(game: str, agents: int, threads: int, **options: Any) -> Figures:
     options.setdefault("players", [f"agent,count={agents}"])
-    envs = cabinet.vector_env(game, num_envs=SLOTS // agents, threads=threads, autoreset_mode="SameStep", **options)
+    envs = cabinet.vector_env(
+        game, num_envs=SLOTS // agents, threads=threads, autoreset_mode="SameStep", **options
+    )
     observations, infos = envs.reset(seed=1)
     actions = random.integers(len(envs.actions), size=(251, envs.num_envs))
     living, steps, started = 0, 0, time.perf_counter()
@@ -65,7 +67,9 @@ def parallel(make: Callable[[], Any]) -> Figures:
 
 
 def snake(python: str) -> Figures:
-    speed, bytes_each = subprocess.check_output([python, Path(__file__).with_name("snake.py"), str(SECONDS)]).split()
+    speed, bytes_each = subprocess.check_output(
+        [python, Path(__file__).with_name("snake.py"), str(SECONDS)]
+    ).split()
     return float(speed), int(bytes_each)
 
 
@@ -80,7 +84,9 @@ def main() -> None:
     runs = [{name: work() for name, work in works.items()} for _ in range(RUNS)]
     for name in works:
         speeds = [run[name][0] / 1e6 for run in runs]
-        print(f"{name:36}{median(speeds):6.2f} M ({min(speeds):.2f} to {max(speeds):.2f}){runs[0][name][1]:8,} bytes")
+        print(
+            f"{name:36}{median(speeds):6.2f} M ({min(speeds):.2f} to {max(speeds):.2f}){runs[0][name][1]:8,} bytes"
+        )
 
 
 if __name__ == "__main__":

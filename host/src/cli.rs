@@ -2,6 +2,9 @@
 
 mod bench;
 mod check;
+mod completions;
+#[cfg(windows)]
+mod double_click;
 mod grade;
 mod install;
 mod league;
@@ -82,20 +85,28 @@ enum Command {
     #[command(after_help = "\
 Examples:
   source <(cabinet completions bash)
-  cabinet completions fish > ~/.config/fish/completions/cabinet.fish")]
+  cabinet completions fish | source")]
     Completions { shell: Shell },
 }
 
 pub fn main() -> ExitCode {
+    completions::answer(Arguments::command);
     let Arguments { command, programs } = Arguments::parse();
     crate::installation::set_program_terms(programs.terms());
-    match command.map_or_else(play::launch, execute) {
+    match command.map_or_else(launch, execute) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             crate::stderr::note(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
+}
+
+fn launch() -> Result<()> {
+    #[cfg(windows)]
+    return double_click::without_own_console(play::launch);
+    #[cfg(not(windows))]
+    play::launch()
 }
 
 fn execute(command: Command) -> Result<()> {
@@ -114,10 +125,6 @@ fn execute(command: Command) -> Result<()> {
         Command::Bench(bench) => bench.execute(),
         Command::Install(install) => install.execute(),
         Command::Uninstall(uninstall) => uninstall.execute(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "cabinet", &mut script);
-            output::say(String::from_utf8(script)?)
-        }
+        Command::Completions { shell } => completions::say_script(shell),
     }
 }

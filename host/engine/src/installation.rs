@@ -13,13 +13,13 @@ pub struct Installation {
     pub bundled_files: Vec<(PathBuf, &'static [u8])>,
     /// Each folder in it is a pack, with `scripts/` and `arenas/`. They come last, and so replace nothing.
     pub pack_folder: Option<PathBuf>,
-    /// The user's own games: every library in it is one.
+    /// The user's own games: every library in it is one, and so is every `.link` file, which holds a library's path.
     pub plugin_folder: Option<PathBuf>,
     /// A folder that may hold anybody's libraries, of which those named `cabinet_GAME` are games.
     pub program_folder: Option<PathBuf>,
     /// Games inside the program, for when no library has them.
     pub bundled_games: Vec<&'static Table>,
-    /// Where a library's private copy may be put, if it can't be kept in memory.
+    /// Where a library's private copy may be put, if it can't be kept in memory or in a temporary folder.
     pub scratch_folders: Vec<PathBuf>,
     /// What is allowed to the bots that are programs.
     pub program_terms: Terms,

@@ -35,6 +35,7 @@ pub mod sound;
 pub mod state;
 mod trace;
 pub mod training;
+pub mod warden;
 pub mod wording;
 pub mod yaml;
 

@@ -20,7 +20,6 @@ mod recipe;
 mod referee;
 mod terms;
 mod usage;
-mod warden;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -33,7 +32,6 @@ use self::launch::Launch;
 pub(crate) use self::queries::Queries;
 use self::recipe::Recipe;
 pub use self::terms::{Terms, TimeLimits};
-pub use self::warden::temporary_folder;
 use crate::bot::{Bot, BotSetup, BotSource};
 use crate::content::{Content, Document, Limit, programs};
 

@@ -2,17 +2,12 @@
 
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
-#[cfg(unix)]
-use std::os::unix::fs::symlink;
-#[cfg(windows)]
-use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::content;
-use cabinet_engine::plugin::Source;
-use cabinet_engine::wording::quoted;
-use cabinet_engine::wording::unknown;
+use cabinet_engine::plugin::Catalogue;
+use cabinet_engine::wording::{quoted, unknown};
 use clap::Args;
 
 use super::output::say;
@@ -80,23 +75,37 @@ impl Install {
         let game = CATALOGUE.load(&self.path)?;
         let folder = CATALOGUE.installation().plugin_folder.clone().context(NO_HOME)?;
         let name = Path::new(self.path.file_name().unwrap_or_default());
-        let (source, target) = (self.path.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
-        let is_itself = !target.is_symlink() && target.canonicalize().is_ok_and(|target| target == source);
-        ensure!(!is_itself, "{} is installed already", target.display());
-        for other in CATALOGUE.installed() {
-            let (name, is_replaced) = (&other.info.name, other.source == Source::Library(target.clone()));
+        let (source, copy) = (self.path.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
+        let is_itself = !copy.is_symlink() && copy.canonicalize().is_ok_and(|copy| copy == source);
+        ensure!(!is_itself, "{} is installed already", copy.display());
+        let forms = [copy.clone(), copy.with_extension(Catalogue::LINK)];
+        for (file, other) in CATALOGUE.installed() {
+            let (name, is_replaced) = (&other.info.name, forms.contains(&file));
             ensure!(
                 is_replaced == (*name == game.info.name),
                 "{} holds the game {name}; delete that file first",
-                other.source
+                file.display()
             );
         }
-        match self.link {
-            true => content::replace_with(&target, |draft| symlink(&source, draft))?,
-            false => content::replace(&target, fs::read(&source)?)?,
-        }
+        let target = match self.link {
+            true => link(&source, copy)?,
+            false => content::replace(&copy, fs::read(&source)?).map(|()| copy)?,
+        };
+        forms.iter().filter(|older| **older != target && older.exists()).try_for_each(fs::remove_file)?;
         say(format_args!("Installed {} as {}.", game.info.name, target.display()))
     }
+}
+
+#[cfg(unix)]
+fn link(library: &Path, place: PathBuf) -> Result<PathBuf> {
+    content::replace_with(&place, |draft| std::os::unix::fs::symlink(library, draft)).map(|()| place)
+}
+
+/// A symbolic link needs a privilege that most users lack.
+#[cfg(windows)]
+fn link(library: &Path, place: PathBuf) -> Result<PathBuf> {
+    let file = place.with_extension(Catalogue::LINK);
+    content::replace(&file, library.display().to_string()).map(|()| file)
 }
 
 /// Which of two packs won would depend on their names, and so could change under a match file.
@@ -134,10 +143,7 @@ impl Uninstall {
     pub fn execute(self) -> Result<()> {
         let named =
             |path: PathBuf| (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
-        let games = CATALOGUE.installed().filter_map(|game| match &game.source {
-            Source::Library(path) => Some((game.info.name.clone(), path.clone())),
-            Source::BuiltIn => None,
-        });
+        let games = CATALOGUE.installed().map(|(file, game)| (game.info.name.clone(), file));
         let installed: Vec<_> =
             CATALOGUE.installation().packs().into_iter().map(named).chain(games).collect();
         let is_meant = |name: &str| name == self.name || Some(name) == self.name.strip_suffix(".zip");

@@ -28,11 +28,13 @@ impl Play {
         let controls = self.setup.controls(&plan.plugin)?;
         let title = format!("{} - Cabinet", plan.plugin.info.title);
         let match_ = self.outputs.start(plan, &self.setup)?;
-        let mut screen = MatchScreen::new(match_, &controls, app())?;
+        let screen = MatchScreen::new(match_, &controls, app())?;
         let mut commentary = Commentary::default();
-        let last_frame = window::show(&title, &mut screen, |screen| commentary.catch_up(screen.match_()))?;
-        say_report(&screen.finish()?, self.outputs.json)?;
-        self.outputs.screenshot.map_or(Ok(()), |path| save_png(&last_frame, &path))
+        let observe = |screen: &MatchScreen| commentary.catch_up(screen.match_());
+        window::show(&title, screen, observe, |mut screen, last_frame| {
+            say_report(&screen.finish()?, self.outputs.json)?;
+            self.outputs.screenshot.map_or(Ok(()), |path| save_png(&last_frame, &path))
+        })
     }
 }
 
@@ -43,8 +45,7 @@ pub fn launch() -> Result<()> {
 pub fn launch_with(prepare: impl FnOnce(&mut Launcher) -> Result<()>) -> Result<()> {
     let mut launcher = Launcher::new(app());
     prepare(&mut launcher)?;
-    window::show("Cabinet", &mut launcher, |_| {})?;
-    launcher.close()
+    window::show("Cabinet", launcher, |_| {}, |launcher, _| launcher.close())
 }
 
 pub fn app() -> AppContext {

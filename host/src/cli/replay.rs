@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use cabinet_engine::matches::{SeatRequest, find_bot};
 use cabinet_engine::replay::{Playback, Recording, Rerun, take_over, verify, write_gif, write_trace};
+use cabinet_engine::report::Report;
 use cabinet_engine::script::DEFAULT_BUDGET;
 use cabinet_engine::wording::{counted, held_in_words};
 use cabinet_sdk::Seat;
@@ -86,8 +87,8 @@ impl Replay {
             .map(|(seat, bot)| self.rerun(&recording, *seat, bot, is_watched))
             .transpose()?;
         if is_watched {
-            let mut screen = ReplayScreen::new(recording, index, tick)?.with_rerun(rerun);
-            return window::show(&title, &mut screen, |_| {}).map(drop);
+            let screen = ReplayScreen::new(recording, index, tick)?.with_rerun(rerun);
+            return window::show(&title, screen, |_| {}, |_, _| Ok(()));
         }
         let report = verified?;
         if let Some(path) = &self.gif {
@@ -158,16 +159,16 @@ impl Replay {
         let mut match_ = take_over(recording, moment, drivers, self.ticks)?;
         self.trace.iter().try_for_each(|path| match_.trace_to(path))?;
         let mut commentary = Commentary::default();
-        let report = if match_.plan().humans().next().is_some() {
-            let mut screen =
-                MatchScreen::new(match_, &Controls::load(&recording.plugin, None)?, super::play::app())?;
-            window::show(title, &mut screen, |screen| commentary.catch_up(screen.match_()))?;
-            screen.finish()?
-        } else {
+        if match_.plan().humans().next().is_none() {
             match_.play_out(|match_| commentary.catch_up(match_))?;
-            match_.finish()?
-        };
+            return self.say_ending(tick, match_.finish()?);
+        }
+        let screen = MatchScreen::new(match_, &Controls::load(&recording.plugin, None)?, super::play::app())?;
+        let observe = |screen: &MatchScreen| commentary.catch_up(screen.match_());
+        window::show(title, screen, observe, |mut screen, _| self.say_ending(tick, screen.finish()?))
+    }
 
+    fn say_ending(&self, tick: u64, report: Report) -> Result<()> {
         let mut players: Vec<_> = report.players.into_iter().map(|entry| entry.player).collect();
         self.take_over.iter().for_each(|(seat, who)| players[seat.index()].name = who.display().to_string());
         if self.json {

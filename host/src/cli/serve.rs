@@ -76,9 +76,18 @@ impl Serve {
                 shared.close();
                 hosted
             });
-            let shown = window::show(&title, &mut shared.clone(), |_| {});
+            let shown = window::show(
+                &title,
+                shared.clone(),
+                |_| {},
+                |_, _| {
+                    server.stop();
+                    thread.join().map_err(|_| anyhow!("the server's thread panicked"))?
+                },
+            );
+            // The window may have failed.
             server.stop();
-            thread.join().map_err(|_| anyhow!("the server's thread panicked"))?.and(shown.map(drop))
+            shown
         })
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cabinet_engine::content::{CannotWrite, create_new};
-use cabinet_engine::program::temporary_folder;
+use cabinet_engine::warden::temporary_folder;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
@@ -56,6 +56,9 @@ impl Default for Unpacked {
         Self { quota: CLASS, folders: Vec::new(), flaws: Vec::new() }
     }
 }
+
+/// Windows refuses these in a file's name, or takes a colon for a drive's.
+const NOT_IN_NAMES: &[char] = if cfg!(windows) { &[':', '<', '>', '"', '|', '?', '*'] } else { &[':'] };
 
 impl Unpacked {
     /// Gives the folder that holds the zip's contents.
@@ -138,8 +141,7 @@ fn unzip(path: &Path, folder: &Path, quota: &mut Quota) -> Result<Vec<(PathBuf, 
         let entry = zip.by_index_data(index)?;
         let name = entry.name()?.replace('\\', "/");
         let parts = name.split('/').filter(|part| !matches!(*part, "" | "." | ".."));
-        // On Windows a colon would name a drive.
-        let inside: PathBuf = parts.clone().map(|part| part.replace(':', "_")).collect();
+        let inside: PathBuf = parts.clone().map(|part| part.replace(NOT_IN_NAMES, "_")).collect();
         let flaw = match () {
             () if inside == Path::new("") || parts.clone().any(is_litter) => continue,
             () if name.starts_with('/') || name.split('/').any(|part| part == "..") => {

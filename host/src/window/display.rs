@@ -12,7 +12,7 @@ use pixels::wgpu::DeviceType;
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{Window, WindowAttributes};
 
 pub use connect::event_loop;
 
@@ -83,6 +83,20 @@ impl Display {
             }
         }
     }
+}
+
+/// What the desktop knows Cabinet's window by.
+pub fn window_attributes() -> WindowAttributes {
+    let attributes = Window::default_attributes();
+    // It is Wayland's app id, and X11's class too.
+    #[cfg(target_os = "linux")]
+    let attributes =
+        winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "cabinet", "cabinet");
+    // `cabinet.rc` gives the icon this number.
+    #[cfg(windows)]
+    let attributes =
+        attributes.with_window_icon(winit::platform::windows::IconExtWindows::from_resource(1, None).ok());
+    attributes
 }
 
 /// `pixels` retries for ever while its surface and its window differ in size, and under X11 another

@@ -21,15 +21,23 @@ const PIXELS_IN_A_LINE: f64 = 20.0;
 /// How often a screen at rest is asked again, so that it can notice a saved file.
 const REST: Duration = Duration::from_millis(200);
 
-/// Shows a screen until it closes, and gives its last frame. `observe` sees it after each update.
-pub fn show<S: Screen>(title: &str, screen: &mut S, observe: impl FnMut(&S)) -> Result<Image> {
+/// Shows a screen until it closes. `observe` sees it after each update.
+///
+/// `finish` is given its last frame, and does all that must not be skipped: on macOS, quitting ends the
+/// process before this function can return.
+pub fn show<S: Screen>(
+    title: &str,
+    screen: S,
+    observe: impl FnMut(&S),
+    finish: impl FnOnce(S, Image) -> Result<()>,
+) -> Result<()> {
     let event_loop = display::event_loop()?;
     let pads = event_loop.create_proxy();
     // Once the window has closed, nobody needs to know.
     gamepad::listen(move |input| _ = pads.send_event(input));
     let now = Instant::now();
     let frame = Image::new(FIRST_SIZE.width, FIRST_SIZE.height);
-    let mut shell = Shell {
+    let shell = Shell {
         title,
         screen,
         observe,
@@ -38,14 +46,13 @@ pub fn show<S: Screen>(title: &str, screen: &mut S, observe: impl FnMut(&S)) -> 
         updated: now,
         due: now,
         focused: false,
+        is_hidden: false,
         mouse: Default::default(),
         wheel: Wheel::default(),
-        failure: None,
     };
-    event_loop.run_app(&mut shell)?;
-    shell.failure.map_or(Ok(()), Err)?;
-    shell.screen.draw(&mut shell.frame)?;
-    Ok(shell.frame)
+    let mut lifetime = Lifetime { running: Some((shell, finish)), outcome: Ok(()) };
+    event_loop.run_app(&mut lifetime)?;
+    lifetime.outcome
 }
 
 /// A touchpad scrolls by fractions of a line, which add up.
@@ -67,7 +74,7 @@ impl Wheel {
 
 struct Shell<'a, S, O> {
     title: &'a str,
-    screen: &'a mut S,
+    screen: S,
     observe: O,
     open: Option<(Arc<Window>, Display)>,
     frame: Image,
@@ -75,26 +82,32 @@ struct Shell<'a, S, O> {
     /// When to update next. Vsync can't be relied on to keep time.
     due: Instant,
     focused: bool,
+    is_hidden: bool,
     /// Where it is, and whether its button is down.
     mouse: (Point, bool),
     wheel: Wheel,
-    failure: Option<anyhow::Error>,
 }
 
 impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let attributes = Window::default_attributes().with_title(self.title).with_inner_size(FIRST_SIZE);
+        let attributes = display::window_attributes().with_title(self.title).with_inner_size(FIRST_SIZE);
         let window = Arc::new(event_loop.create_window(attributes)?);
         self.open = Some((window.clone(), Display::open(event_loop, &window)?));
         self.updated = Instant::now();
         Ok(())
     }
 
-    fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+    fn handle(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::RedrawRequested => self.present()?,
-            WindowEvent::Resized(_) => self.open.iter().for_each(|(window, _)| window.request_redraw()),
+            // The display may have a window of its own inside ours.
+            _ if self.open.as_ref().is_none_or(|(window, _)| window.id() != id) => {}
+            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::Resized(_) => self.request_redraw(),
+            WindowEvent::Occluded(is_hidden) => {
+                self.is_hidden = is_hidden;
+                self.request_redraw();
+            }
             // A window may be told that it has no focus before it has ever had it.
             WindowEvent::Focused(focused) if std::mem::replace(&mut self.focused, focused) && !focused => {
                 self.pass(Input::FocusLost)?;
@@ -139,8 +152,12 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
             // Time spent at rest must not count as time played.
             (self.updated, self.due) = (now, now);
         }
-        self.open.iter().for_each(|(window, _)| window.request_redraw());
+        self.request_redraw();
         self.screen.input(input)
+    }
+
+    fn request_redraw(&self) {
+        self.open.iter().filter(|_| !self.is_hidden).for_each(|(window, _)| window.request_redraw());
     }
 
     fn toggle_fullscreen(&self) {
@@ -159,13 +176,11 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
         let now = Instant::now();
         if now >= self.due {
             let flow = self.screen.update(now - std::mem::replace(&mut self.updated, now))?;
-            (self.observe)(self.screen);
+            (self.observe)(&self.screen);
             self.due =
                 if flow == Flow::Animate { (self.due + self.frame_time()).max(now) } else { now + REST };
             match flow {
-                Flow::Animate | Flow::Redraw => {
-                    self.open.iter().for_each(|(window, _)| window.request_redraw())
-                }
+                Flow::Animate | Flow::Redraw => self.request_redraw(),
                 Flow::Rest => {}
                 Flow::Close => event_loop.exit(),
             }
@@ -185,44 +200,56 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
             self.frame = Image::new(size.0, size.1);
         }
         self.screen.draw(&mut self.frame)?;
+        // Wayland then asks for the next frame only once this one has been seen.
+        window.pre_present_notify();
         display.present(&self.frame)
     }
+}
 
-    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut Self) -> Result<()>) {
+/// Runs a shell up to its first error, and finishes it before the event loop is over.
+struct Lifetime<'a, S, O, F> {
+    running: Option<(Shell<'a, S, O>, F)>,
+    outcome: Result<()>,
+}
+
+impl<'a, S, O, F> Lifetime<'a, S, O, F> {
+    fn step(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut Shell<'a, S, O>) -> Result<()>) {
         if !event_loop.exiting()
-            && let Err(error) = step(self)
+            && let Some((shell, _)) = &mut self.running
+            && let Err(error) = step(shell)
         {
-            self.failure = Some(error);
+            self.outcome = Err(error);
             event_loop.exit();
         }
     }
 }
 
-impl<S: Screen, O: FnMut(&S)> ApplicationHandler<PadInput> for Shell<'_, S, O> {
+impl<S: Screen, O: FnMut(&S), F: FnOnce(S, Image) -> Result<()>> ApplicationHandler<PadInput>
+    for Lifetime<'_, S, O, F>
+{
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.stop_on_error(event_loop, |shell| shell.open(event_loop));
+        self.step(event_loop, |shell| shell.open(event_loop));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        // The display may have a window of its own inside ours.
-        if event == WindowEvent::RedrawRequested
-            || self.open.as_ref().is_some_and(|(window, _)| window.id() == id)
-        {
-            self.stop_on_error(event_loop, |shell| shell.handle(event_loop, event));
-        }
+        self.step(event_loop, |shell| shell.handle(event_loop, id, event));
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, input: PadInput) {
-        self.stop_on_error(event_loop, |shell| shell.pass(Input::Pad(input)));
+        self.step(event_loop, |shell| shell.pass(Input::Pad(input)));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.stop_on_error(event_loop, |shell| shell.update(event_loop));
+        self.step(event_loop, |shell| shell.update(event_loop));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        let Some((Shell { open, mut screen, mut frame, .. }, finish)) = self.running.take() else { return };
         // A surface must go before the connection to the display does.
-        self.open = None;
+        drop(open);
+        if self.outcome.is_ok() {
+            self.outcome = screen.draw(&mut frame).and_then(|()| finish(screen, frame));
+        }
     }
 }
 

@@ -20,11 +20,50 @@ fn every_command_has_examples_and_completions() {
             &["Examples:", &format!("cabinet {command} ")],
         );
     }
-    for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert_mentions(
-            &desk.run(&format!("completions {shell}")).0,
-            &[&commands[..], &["until-sure"]].concat(),
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        assert_mentions(&desk.run(&format!("completions {shell}")).0, &["CABINET_COMPLETE"]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_commands_flags_and_the_names_of_the_game_on_the_line() {
+    let desk = Desk::new();
+    desk.write("home/scripts/cervi/bots/rocket.lua", "").write("robot.py", "");
+    desk.write("script", desk.run("completions bash").0);
+    for (line, offered) in [
+        ("tour", "tournament"),
+        ("tournament --until", "--until-sure"),
+        ("play bom", "bomberman"),
+        ("new bot pre", "predator"),
+        ("run cervi -p ro", "rocket rookie robot.py"),
+        ("run predator -p prey=ro", "prey=rookie prey=robot.py"),
+        ("tournament bomberman rookie vet", "veteran"),
+        ("grade predator class --against cha", "champion"),
+        ("play bomberman --mod hi", "hill"),
+        ("serve predator --arena pan", "pantry"),
+        ("play cervi --arena pan", ""),
+    ] {
+        let ask = format!(
+            "source script; COMP_WORDS=(cabinet {line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
+             _clap_complete_cabinet cabinet ${{COMP_WORDS[-1]}}; echo -n ${{COMPREPLY[@]}}"
         );
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", &ask]).current_dir(desk.path("")).env("CABINET_HOME", desk.path("home"));
+        assert_eq!(String::from_utf8(bash.output().unwrap().stdout).unwrap(), offered, "{line}");
+    }
+}
+
+#[test]
+fn a_link_file_stands_for_its_library_until_it_is_replaced_or_uninstalled() {
+    let desk = Desk::new();
+    let library = desk.library("fixture_games", "build/tally");
+    let link = std::path::Path::new(&library).with_extension("link");
+    let link = format!("home/plugins/{}", link.file_name().unwrap().display());
+    for command in ["uninstall tally", &format!("install {library}")] {
+        desk.write(&link, format!("{}\r\n", desk.path(&library).display())).run("run tally");
+        desk.run(command);
+        assert!(desk.path(&library).exists() && !desk.path(&link).exists(), "{command}");
     }
 }
 

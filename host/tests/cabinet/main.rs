@@ -50,6 +50,8 @@ mod submissions;
 mod support;
 mod teams;
 mod tournaments;
+#[cfg(target_os = "linux")]
+mod wayland;
 mod ways_to_play;
 mod websockets;
 mod why;

@@ -3,6 +3,10 @@
 //! A block says what it is after its language: `lua bot cervi`, `text arena predator`, `yaml match`.
 
 use std::fs;
+use std::path::Path;
+
+use cabinet::installation::CATALOGUE;
+use cabinet_engine::matches::{Audience, Match, MatchFile, Request};
 
 use crate::support::{Desk, assert_mentions, repository};
 
@@ -48,12 +52,19 @@ fn run_blocks(pages: impl IntoIterator<Item = String>, with_python: bool) {
                     desk.run("new bot cervi my.c");
                     desk.write("my/bot.yaml", text).run("check cervi my");
                 }
-                ["yaml", "match"] => {
-                    _ = desk.write("match.yaml", text).run("run match.yaml -p rookie,count=2")
-                }
+                ["yaml", "match"] => play_as_written(&desk.write("match.yaml", text).path("match.yaml")),
                 ["lua" | "yaml", ..] => panic!("this block doesn't say what it is"),
                 _ => {}
             }
         }
     }
+}
+
+/// As `cabinet play` would, with people who press nothing.
+fn play_as_written(file: &Path) {
+    let plan = Request::default().plan_file(&MatchFile::read(file).unwrap(), &CATALOGUE, Audience::Window);
+    let mut match_ = Match::new(plan.unwrap()).unwrap();
+    match_.play_out(|_| {}).unwrap();
+    let report = match_.finish().unwrap();
+    assert!(report.faults.is_empty() && !report.rounds.is_empty());
 }

@@ -1,8 +1,8 @@
-// Plays every bundled game in headless Chromium, as a person would.
+// Plays every bundled game in a real browser, as a person would.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { PHONE, join, launchBrowser, serve, until, visit } from "./harness.js";
+import { BROWSER, PHONE, join, launchBrowser, serve, until, visit } from "./harness.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
@@ -110,6 +110,7 @@ for (const game of ["cervi", "predator", "bomberman"]) {
 }
 
 test("two thumbs hold two buttons, and leaving is asked about and brings the form back", async (t) => {
+  if (BROWSER !== "chromium") return t.skip("only Chromium can be sent touches");
   const page = await sitDown(t, "bomberman", { device: PHONE });
   const [pad, bomb] = await Promise.all([".dpad", ".action"].map((each) => page.locator(each).boundingBox()));
   const touchPoints = [

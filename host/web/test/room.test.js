@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { LAPTOP, PHONE, fakeGamepad, join, launchBrowser, serve, until, visit } from "./harness.js";
+import { BROWSER, LAPTOP, PHONE, fakeGamepad, join, launchBrowser, serve, until, visit } from "./harness.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
@@ -58,6 +58,7 @@ test("friends join once, play two games, and keep a tally", async (t) => {
 });
 
 test("a phone can be a controller in its player's colour, unless there is fog", async (t) => {
+  if (BROWSER === "webkit") return t.skip("WebKit can't be given a touch screen");
   for (const [game, side, hasPicture] of [["bomberman", undefined, false], ["predator", "prey", true]]) {
     const page = await visit(t, browser, (await serve(t, game)).address, PHONE);
     await join(page, "Ana", side);

@@ -92,7 +92,12 @@ def _settings(game: Path, players: Sequence[str] | str | None, options: Options)
 
 class Matches:
     def __init__(
-        self, game: Path, players: Sequence[str] | str | None, options: Options, size: int = 1, threads: int = 1
+        self,
+        game: Path,
+        players: Sequence[str] | str | None,
+        options: Options,
+        size: int = 1,
+        threads: int = 1,
     ) -> None:
         self.size, self._threads = count("num_envs", size), count("threads", threads)
         self._settings = _settings(game, players, options)
@@ -149,7 +154,9 @@ class Matches:
         self._check_begun()
         chosen = np.asarray(actions)
         if chosen.dtype.kind not in "iu":
-            raise ValueError(f"an action is a whole number from 0 to {len(self.actions) - 1}, not {actions!r:.80}")
+            raise ValueError(
+                f"an action is a whole number from 0 to {len(self.actions) - 1}, not {actions!r:.80}"
+            )
         self._latest = self._allocate(self.size * len(self.seats))
         return self._step(self._native.step(np.ascontiguousarray(chosen, np.int64), self._latest))
 
@@ -177,7 +184,9 @@ class Matches:
             return _decode(self._native.view(0, None).decode())
         arrays = self._allocate(self.seat_count)
         self._native.observe_all_seats(arrays)
-        return np.hstack([arrays[index].reshape(self.seat_count, -1) for index in self._arrays], dtype=np.float32)
+        return np.hstack(
+            [arrays[index].reshape(self.seat_count, -1) for index in self._arrays], dtype=np.float32
+        )
 
     def action_masks(self) -> Flags:
         self._check_begun()
@@ -226,7 +235,11 @@ class Matches:
 
     def _allocate(self, rows: int) -> Any:
         planes, rays, vector = self._shapes
-        return np.empty((rows, *planes), np.uint8), np.empty((rows, *rays), np.float32), np.empty((rows, *vector), np.float32)
+        return (
+            np.empty((rows, *planes), np.uint8),
+            np.empty((rows, *rays), np.float32),
+            np.empty((rows, *vector), np.float32),
+        )
 
     def _step(self, standing: tuple[NDArray[np.float64], Flags]) -> Step:
         self._moves += 1

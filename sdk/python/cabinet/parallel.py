@@ -20,7 +20,9 @@ Infos = dict[str, dict[str, Any]]
 class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):
     """One match, with any number of agents."""
 
-    def __init__(self, game: Path, players: Sequence[str] | str | None = None, **options: Unpack[Options]) -> None:
+    def __init__(
+        self, game: Path, players: Sequence[str] | str | None = None, **options: Unpack[Options]
+    ) -> None:
         self._matches = matches = Matches(game, players, options)
         self.metadata = {**matches.metadata, "is_parallelizable": True}
         self.render_mode = matches.render_mode
@@ -38,7 +40,9 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Any], Infos]:
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Any], Infos]:
         step = self._matches.reset([seed])
         self.agents, self._is_in = list(self.seats), [True] * len(self.seats)
         return self._by_name(self._matches.by_agent(step.observations)), self._infos(step)
@@ -90,7 +94,10 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):
         return dict(named if len(self.agents) == len(values) else compress(named, self._is_in))
 
     def _infos(self, step: Step) -> Infos:
-        infos = [{"alive": alive, "won": won} for alive, won in zip(step.alive.tolist(), step.won.tolist(), strict=True)]
+        infos = [
+            {"alive": alive, "won": won}
+            for alive, won in zip(step.alive.tolist(), step.won.tolist(), strict=True)
+        ]
         if self._matches.gives_masks:
             for info, mask in zip(infos, self._matches.action_masks().view(np.int8), strict=True):
                 info["action_mask"] = mask

@@ -43,7 +43,11 @@ class SB3VecEnv(VecEnv):
                 "terminal_observation": common["final_obs"][slot],
                 "TimeLimit.truncated": bool(truncated[slot]),
                 "is_success": bool(common["final_info"]["won"][slot]),
-                "episode": {"r": self._returns[slot], "l": self._lengths[slot], "t": time.time() - self._started},
+                "episode": {
+                    "r": self._returns[slot],
+                    "l": self._lengths[slot],
+                    "t": time.time() - self._started,
+                },
             }
         self._returns[ended], self._lengths[ended] = 0, 0
         return observations, rewards.astype(np.float32), ended, infos
@@ -60,7 +64,9 @@ class SB3VecEnv(VecEnv):
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         setattr(self.envs, attr_name, value)
 
-    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
         """For a method that has a result for each slot, such as `action_masks`."""
         results = getattr(self.envs, method_name)(*args, **kwargs)
         return [results[slot] for slot in self._get_indices(indices)]

@@ -18,17 +18,23 @@ class GymEnv(Described, gymnasium.Env[Any, np.int64]):
 
     metadata = {"render_modes": ["rgb_array"]}  # noqa: RUF012
 
-    def __init__(self, game: Path, players: Sequence[str] | str | None = None, **options: Unpack[Options]) -> None:
+    def __init__(
+        self, game: Path, players: Sequence[str] | str | None = None, **options: Unpack[Options]
+    ) -> None:
         self._matches = matches = Matches(game, players, options)
         if len(matches.seats) > 1:
-            raise ValueError(f"gym_env takes one agent, not {len(matches.seats)}: use parallel_env or vector_env")
+            raise ValueError(
+                f"gym_env takes one agent, not {len(matches.seats)}: use parallel_env or vector_env"
+            )
         self.metadata, self.render_mode = matches.metadata, matches.render_mode
         self.observation_space, self.action_space = matches.observation_space(), matches.action_space()
         arguments = {"game": game, "players": players, **options}
         self.spec = EnvSpec(f"cabinet/{matches.game}-v{matches.version}", "cabinet:gym_env", kwargs=arguments)
         self._is_over = False
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
         step = self._matches.reset([seed])
         super().reset(seed=None if seed is None else int(seed))
         self._is_over = False

@@ -64,12 +64,17 @@ class VectorEnv(Described, gymnasium.vector.VectorEnv[Any, Any, NDArray[Any]]):
 
     def step(self, actions: ArrayLike) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         step = self._matches.step(actions)
-        if self.autoreset_mode is AutoresetMode.NEXT_STEP or not (ended := step.terminated | step.truncated).any():
+        if (
+            self.autoreset_mode is AutoresetMode.NEXT_STEP
+            or not (ended := step.terminated | step.truncated).any()
+        ):
             return step.observations, step.rewards, step.terminated, step.truncated, self._infos(step)
 
         final = np.full(self.num_envs, None)
         rows = np.flatnonzero(ended)
-        for row, observation in zip(rows.tolist(), self._matches.by_agent(step.observations, rows), strict=True):
+        for row, observation in zip(
+            rows.tolist(), self._matches.by_agent(step.observations, rows), strict=True
+        ):
             final[row] = observation
         fresh = self._matches.reset_ended()
         infos = self._infos(fresh) | {"final_obs": final, "_final_obs": ended, "_final_info": ended}
@@ -83,7 +88,11 @@ class VectorEnv(Described, gymnasium.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def render(self) -> tuple[Any, ...] | None:
         """A picture for each slot, which the slots of a match share."""
         pictures = map(self._matches.render, range(self.num_matches))
-        return tuple(picture for picture in pictures for _ in self.agents) if self.render_mode == "rgb_array" else None
+        return (
+            tuple(picture for picture in pictures for _ in self.agents)
+            if self.render_mode == "rgb_array"
+            else None
+        )
 
     def close_extras(self, **kwargs: Any) -> None:
         self._matches.close()

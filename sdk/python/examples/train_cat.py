@@ -35,7 +35,9 @@ class Curve(BaseCallback):
     def save(self, path: Path) -> None:
         steps, *lines = np.reshape(self.points, (-1, 3)).T
         figure = Figure((8, 3), layout="constrained")
-        for axes, line, title in zip(figure.subplots(1, 2), lines, ["Rounds won, %", "Moves in a round"], strict=True):
+        for axes, line, title in zip(
+            figure.subplots(1, 2), lines, ["Rounds won, %", "Moves in a round"], strict=True
+        ):
             axes.plot(steps / 1e6, line)
             axes.set(title=title, xlabel="Million agent-steps", ylim=(0, None))
         figure.savefig(path)
@@ -70,7 +72,9 @@ def main() -> None:
     np.savez(arguments.out / "weights.npz", *weights, version=envs.observation_version)
     shutil.copy(Path(__file__).with_name("trained_bot.py"), arguments.out / "main.py")
     curve.save(arguments.out / "curve.png")
-    print(f"Try it: cabinet grade predator {arguments.out} --side predator --against rookie --against veteran")
+    print(
+        f"Try it: cabinet grade predator {arguments.out} --side predator --against rookie --against veteran"
+    )
 
 
 if __name__ == "__main__":

@@ -23,7 +23,9 @@ def main() -> None:
     ray.init()
     envs = cabinet.vector_env("cervi", ["agent,count=8"], num_envs=64)
     workers = int(ray.cluster_resources()["CPU"])
-    steps, wins = np.sum(ray.get([play.remote(envs, worker * envs.num_matches) for worker in range(workers)]), 0)
+    steps, wins = np.sum(
+        ray.get([play.remote(envs, worker * envs.num_matches) for worker in range(workers)]), 0
+    )
     print(f"{workers} workers played {steps:,} agent-steps, with {wins:,} wins")
 
 

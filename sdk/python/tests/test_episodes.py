@@ -68,7 +68,9 @@ def test_one_who_is_dead_for_good_leaves_at_once():
 
 
 def test_one_who_may_come_back_stays():
-    mod = "function on.tick(t) if t == 2 then game.kill{seat=1} elseif t == 6 then game.respawn{seat=1} end end"
+    mod = (
+        "function on.tick(t) if t == 2 then game.kill{seat=1} elseif t == 6 then game.respawn{seat=1} end end"
+    )
     env = cabinet.parallel_env("cervi", ["agent,count=3"], mods=[written("back.lua", mod)], max_cycles=4)
     env.reset(seed=1)
     assert [infos["agent_0"]["alive"] for *_, infos in episode(env)] == [False, False, True, True]
@@ -91,7 +93,12 @@ def test_a_copy_goes_on_alike_with_its_bots_and_mods(game, duplicate):
 
 
 def test_episodes_differ_until_they_are_seeded(game):
-    first, second = (cabinet.parallel_env(game, CROWDS[game], rules={"shuffle_starts": True} if game == "bomberman" else {}) for _ in "12")
+    first, second = (
+        cabinet.parallel_env(
+            game, CROWDS[game], rules={"shuffle_starts": True} if game == "bomberman" else {}
+        )
+        for _ in "12"
+    )
     assert len({first.reset() and first.state().tobytes() for _ in range(6)}) > 1
     assert data_equivalence(first.reset(seed=2**64 - 1), second.reset(seed=2**64 - 1), exact=True)
 
@@ -153,7 +160,11 @@ def test_a_bad_action_is_refused_and_plays_nothing():
     with pytest.raises(ResetNeeded):
         env.step({})
     env.reset(seed=1)
-    for actions, words in [({"agent_0": 3}, "valid: 0 to 2"), ({"agent_0": 1.0}, "whole"), ({"x": 0}, "agent 'x'")]:
+    for actions, words in [
+        ({"agent_0": 3}, "valid: 0 to 2"),
+        ({"agent_0": 1.0}, "whole"),
+        ({"x": 0}, "agent 'x'"),
+    ]:
         with pytest.raises(ValueError, match=words):
             env.step(actions)
     assert env.step({})[0]["agent_0"].tick == 2

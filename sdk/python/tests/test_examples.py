@@ -23,7 +23,11 @@ def test_the_adapter_tells_a_time_limit_from_a_result():
         observations, _, _, (info, _) = steps[-1]
         time_gone = envs.envs.labels["vector"].index("time_gone")
         assert observations["vector"][0, time_gone] == 0 < info["terminal_observation"]["vector"][time_gone]
-        assert (info["TimeLimit.truncated"], info["episode"]["r"], info["episode"]["l"]) == (is_truncated, 3, 3)
+        assert (info["TimeLimit.truncated"], info["episode"]["r"], info["episode"]["l"]) == (
+            is_truncated,
+            3,
+            3,
+        )
 
 
 def test_the_trained_cat_is_a_bot_that_can_be_graded(program):

@@ -41,7 +41,9 @@ def test_bombermans_planes_agree_with_the_view():
     seen = env.step(env.actions.index(["bomb"]))[0]
     view = env.game().imagine().view()
     x, y = round(view.me.x), round(view.me.y)
-    near = {(across - x, down - y): tile for down, row in enumerate(view.tiles) for across, tile in enumerate(row)}
+    near = {
+        (across - x, down - y): tile for down, row in enumerate(view.tiles) for across, tile in enumerate(row)
+    }
     near = {offset: tile for offset, tile in near.items() if max(map(abs, offset)) <= 5}
     assert plane(env, seen, "bricks") == {offset for offset, tile in near.items() if tile == "+"}
     assert plane(env, seen, "wall") & near.keys() == {offset for offset, tile in near.items() if tile == "#"}
@@ -65,7 +67,12 @@ def test_cervis_rays_agree_with_the_query():
 @pytest.mark.parametrize("repeat", [1, 4])
 def test_the_mask_lets_a_random_agent_bomb_and_live(repeat):
     def deaths(is_masked):
-        idle, random, count, bricks = written("idle.lua", "function think() end"), np.random.default_rng(1), 0, 0
+        idle, random, count, bricks = (
+            written("idle.lua", "function think() end"),
+            np.random.default_rng(1),
+            0,
+            0,
+        )
         env = cabinet.gym_env("bomberman", ["agent", idle], max_cycles=400 // repeat, repeat=repeat)
         for seed in range(20):
             seen, is_over = env.reset(seed=seed)[0], False
@@ -102,7 +109,9 @@ def think(view):
 """
 
 
-@pytest.mark.parametrize(("game", "mod"), [("bomberman", "hill"), ("cervi", "powerups"), ("predator", "cheese")])
+@pytest.mark.parametrize(
+    ("game", "mod"), [("bomberman", "hill"), ("cervi", "powerups"), ("predator", "cheese")]
+)
 def test_a_bot_is_shown_what_an_agent_is(game, mod, program):
     env = cabinet.gym_env(game, ["agent", "prey=rookie" if game == "predator" else "rookie"], mods=[mod])
     env.reset(seed=4)
@@ -111,7 +120,9 @@ def test_a_bot_is_shown_what_an_agent_is(game, mod, program):
     seen = hashlib.sha256(b"".join(it.tobytes() for it in [*arrays.values(), env.action_masks()])).hexdigest()
     Path("witness.py").write_text(WITNESS)
     rival = "prey=rookie" if game == "predator" else "rookie"
-    report = program("run", game, "-p", "witness.py", "-p", rival, "--mod", mod, "--seed", 4, "--ticks", 40, "--json")
+    report = program(
+        "run", game, "-p", "witness.py", "-p", rival, "--mod", mod, "--seed", 4, "--ticks", 40, "--json"
+    )
     assert seen in report["faults"][0]["message"]
 
 

@@ -9,6 +9,7 @@ use cabinet_sdk::abi::Table;
 
 use super::game::{Plugin, Source};
 use crate::Installation;
+use crate::content::{Document, Limit};
 use crate::wording::unknown;
 
 /// An installation's games. Its folders are read afresh for each question.
@@ -16,6 +17,9 @@ use crate::wording::unknown;
 pub struct Catalogue(Arc<Installation>);
 
 impl Catalogue {
+    /// The extension of a file that stands for a library, and holds its path.
+    pub const LINK: &str = "link";
+
     /// Nothing is loaded yet.
     pub fn new(installation: Installation) -> Self {
         Self(Arc::new(installation))
@@ -73,9 +77,10 @@ impl Catalogue {
         (games, errors)
     }
 
-    /// Those of the user's own games that load.
-    pub fn installed(&self) -> impl Iterator<Item = Arc<Plugin>> {
-        libraries_in(self.0.plugin_folder.as_deref(), "").flat_map(|path| self.load(&path))
+    /// Those of the user's own games that load, each with its file in the user's folder.
+    pub fn installed(&self) -> impl Iterator<Item = (PathBuf, Arc<Plugin>)> {
+        let files = libraries_in(self.0.plugin_folder.as_deref(), "");
+        files.filter_map(|file| Some((file.clone(), load_file(&file, &self.0).ok()?)))
     }
 
     /// Whether a game of this name is inside the program.
@@ -102,7 +107,7 @@ enum Candidate {
 impl Candidate {
     fn load(&self, installation: &Arc<Installation>) -> Result<Arc<Plugin>> {
         match self {
-            Self::Installed(path) | Self::BesideProgram(path) => Plugin::load(path, installation),
+            Self::Installed(path) | Self::BesideProgram(path) => load_file(path, installation),
             Self::Bundled(table) => Plugin::new(table, Source::BuiltIn, 0, installation),
         }
     }
@@ -125,12 +130,19 @@ impl Candidate {
     }
 }
 
+fn load_file(file: &Path, installation: &Arc<Installation>) -> Result<Arc<Plugin>> {
+    match file.extension().is_some_and(|extension| extension == Catalogue::LINK) {
+        true => Plugin::load(Path::new(Document::read(file, Limit::TEXT)?.text.trim()), installation),
+        false => Plugin::load(file, installation),
+    }
+}
+
 fn libraries_in(folder: Option<&Path>, prefix: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries
         .filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix))
         .map(|entry| entry.path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == DLL_EXTENSION))
+        .filter(|path| path.extension().is_some_and(|it| it == DLL_EXTENSION || it == Catalogue::LINK))
         .collect();
     paths.sort();
     paths.into_iter()

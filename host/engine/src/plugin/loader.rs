@@ -31,8 +31,7 @@ fn private_copy(bytes: &[u8], scratch_folders: &[PathBuf]) -> Result<Library> {
     #[cfg(target_os = "linux")]
     let first = copy_in_memory(bytes);
     #[cfg(not(target_os = "linux"))]
-    let first =
-        copy_in_folder(bytes, scratch_folders.first().context("there is no folder for a copy of it")?);
+    let first = crate::warden::temporary_folder().and_then(|folder| copy_in_folder(bytes, folder.path()));
     scratch_folders
         .iter()
         .fold(first, |earlier, folder| earlier.or_else(|cause| copy_in_folder(bytes, folder).or(Err(cause))))

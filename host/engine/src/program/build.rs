@@ -16,8 +16,8 @@ use super::process::Process;
 use super::recipe;
 use super::referee::Referee;
 use super::terms::Terms;
-use super::warden::temporary_folder;
 use crate::content::Document;
+use crate::warden::temporary_folder;
 
 const MOST_MEBIBYTES: u64 = 512;
 

@@ -56,14 +56,14 @@ impl Launch {
     /// A name is looked for on the path, and a path starts from the bot's folder.
     pub fn set_program(&mut self, program: &Path) {
         let is_name = program.parent() == Some(Path::new(""));
-        let found = search_path().map(|folder| folder.join(program)).find(|it| is_name && it.is_file());
+        let found = search_path().filter(|_| is_name).find_map(|folder| runnable(folder.join(program)));
         if let Some(real) = found.as_ref().and_then(|link| link.canonicalize().ok()) {
             self.allow_tools_in(&real.with_file_name(""));
             self.allow([real]);
         }
-        let own = Some(self.folder.join(program.strip_prefix(".").unwrap_or(program)))
-            .filter(|own| !is_name || own.is_file());
-        self.program = found.or(own).unwrap_or_else(|| program.to_owned());
+        let own = self.folder.join(program.strip_prefix(".").unwrap_or(program));
+        let missing = if is_name { program.to_owned() } else { own.clone() };
+        self.program = found.or(runnable(own)).unwrap_or(missing);
     }
 
     pub fn allow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
@@ -95,6 +95,11 @@ impl Launch {
         command.current_dir(&self.folder);
         Ok(command)
     }
+}
+
+/// The file that a command's first word means. On Windows it may leave out `.exe`.
+fn runnable(path: PathBuf) -> Option<PathBuf> {
+    [path.with_added_extension(env::consts::EXE_EXTENSION), path].into_iter().find(|file| file.is_file())
 }
 
 fn search_path() -> impl Iterator<Item = PathBuf> {

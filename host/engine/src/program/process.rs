@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::confinement;
 use super::launch::Launch;
 use super::log::{Drain, Log};
-use super::warden::{self, temporary_folder};
+use crate::warden::{Warden, temporary_folder};
 
 /// How long a program has to end by itself.
 const NOTICE: Duration = Duration::from_millis(250);
@@ -25,8 +25,7 @@ pub struct Process {
     child: Mutex<Child>,
     /// Why it was stopped, if it was.
     offence: OnceLock<String>,
-    #[cfg(unix)]
-    warden: warden::Warden,
+    warden: Warden,
     _scratch: TempDir,
 }
 
@@ -53,10 +52,8 @@ impl Process {
             false => command.stdin(Stdio::null()).stdout(writer.try_clone()?),
         };
         confinement::apply(command.stderr(writer), launch.access.as_ref(), scratch.path())?;
-        #[cfg(unix)]
-        let warden = warden::Warden::over(&mut command)?;
         let drain = Drain::start(reader, log, launch)?;
-        let child = command.spawn().map_err(|error| {
+        let (warden, child) = Warden::spawn(&mut command).map_err(|error| {
             let advice = match error.kind() {
                 _ if !launch.program.is_file() => "",
                 ErrorKind::NotFound => {
@@ -75,7 +72,6 @@ impl Process {
             drain,
             child: Mutex::new(child),
             offence: OnceLock::new(),
-            #[cfg(unix)]
             warden,
             _scratch: scratch,
         }))
@@ -106,10 +102,7 @@ impl Process {
     /// The same, but with notice, so that it can say where it was.
     pub fn interrupt(&self, offence: String) {
         self.offence.get_or_init(|| offence);
-        #[cfg(unix)]
-        if let Ok(None) = self.child().try_wait() {
-            warden::signal(self.id as i32, libc::SIGTERM);
-        }
+        Warden::give_notice(&mut self.child());
         self.end();
     }
 
@@ -136,7 +129,6 @@ impl Process {
     }
 
     pub fn kill(&self) {
-        #[cfg(unix)]
         self.warden.kill_group();
         let _ = self.child().kill();
     }

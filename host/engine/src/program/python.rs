@@ -10,8 +10,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::launch::Launch;
 use super::terms::Terms;
-use super::warden::temporary_folder;
 use crate::content::{Document, create_new};
+use crate::warden::{Warden, temporary_folder};
 
 const NAMES: [&str; 3] = ["python3", "python", "py"];
 const CARRIED: [(&str, &str); 2] = [
@@ -80,7 +80,9 @@ fn find(terms: &Terms) -> Result<Python> {
 fn probe(name: &OsStr, carried: &Path) -> Result<Python> {
     let mut command = Command::new(name);
     command.args(["-c", PROBE]).env("PYTHONIOENCODING", "utf-8").stdin(Stdio::null());
-    let output = command.output().with_context(|| format!("cannot start {}", name.display()))?;
+    let started = Warden::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let (_warden, child) = started.with_context(|| format!("cannot start {}", name.display()))?;
+    let output = child.wait_with_output()?;
     let [said, complaint] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     ensure!(
         output.status.success(),
