@@ -74,7 +74,9 @@ def snake(python: str) -> Figures:
 
 
 def main() -> None:
-    works: dict[str, Callable[[], Figures]] = {"PufferLib's snake": partial(snake, it) for it in sys.argv[1:]}
+    works: dict[str, Callable[[], Figures]] = {}
+    if len(sys.argv) > 1:
+        works["PufferLib's snake"] = partial(snake, sys.argv[1])
     for threads in (1, 2):
         works[f"vector_env, Predator, threads={threads}"] = partial(vector, "predator", 38, threads, **CHASE)
         works[f"vector_env, Bomberman, threads={threads}"] = partial(vector, "bomberman", 4, threads)

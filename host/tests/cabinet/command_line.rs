@@ -45,7 +45,7 @@ fn bash_completes_commands_flags_and_the_names_of_the_game_on_the_line() {
         ("play cervi --arena pan", ""),
     ] {
         let ask = format!(
-            "source script; COMP_WORDS=(cabinet {line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
+            "source ./script; COMP_WORDS=(cabinet {line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); \
              _clap_complete_cabinet cabinet ${{COMP_WORDS[-1]}}; echo -n ${{COMPREPLY[@]}}"
         );
         let mut bash = std::process::Command::new("bash");

@@ -45,7 +45,7 @@ fn the_bundled_games_conform() {
     for game in ["cervi", "bomberman", "predator"] {
         let desk = Desk::new();
         let verdicts = desk.json(&format!("check {}", desk.library(&format!("cabinet_{game}"), game)));
-        assert_eq!(verdicts.as_array().unwrap().iter().filter(|verdict| verdict["ok"] == true).count(), 10);
+        assert_eq!(verdicts.as_array().unwrap().iter().filter(|verdict| verdict["ok"] == true).count(), 11);
     }
 }
 

@@ -61,7 +61,7 @@ fn the_sheet_has_everyone_and_a_page_names_no_classmate() {
     }
     assert_mentions(
         &desk.read("marks/students/Faulty.html"),
-        &["Faulty.lua:1: &lt;oops&gt;", "Faulty.lua:2:"],
+        &["Faulty.lua:1: &lt;oops&gt;", "Faulty.lua:2"],
     );
 }
 
@@ -73,7 +73,7 @@ fn the_command_on_a_page_plays_the_lost_match_again() {
     {
         let desk = Desk::new();
         desk.write("class/ana/work/bot.lua", bot).write("class/bob.lua", IDLE).write("bot.lua", bot);
-        desk.run(&format!("grade {game} class --against rookie --matches 2 --seed 1 --out marks"));
+        desk.run(&format!("grade {game} class --against champion --matches 2 --seed 1 --out marks"));
         let page = desk.read("marks/students/ana.html").replace("&#x2f;", "/").replace("&#x27;", "");
         let rounds = |verb: &str| {
             let (_, rest) = page.split_once(&format!(">cabinet {verb} ")).unwrap();

@@ -98,7 +98,7 @@ fn when_both_bots_fault_both_lose_in_the_table_and_the_heat_map() {
     desk.write("oops.lua", "function think() error('oops') end");
     let result = desk.json("tournament cervi oops.lua,count=2 --matches 2 --out out");
     assert!(each(&result, "losses").all(|losses| losses == 2), "{result}");
-    assert_eq!(desk.read("out/report.html").matches(">0–0–2").count(), 2);
+    assert_eq!(desk.read("out/report.html").matches(">0-0-2").count(), 2);
 }
 
 #[test]

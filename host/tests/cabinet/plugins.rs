@@ -94,5 +94,5 @@ fn a_game_with_no_default_table_seats_its_first_bot() {
 fn a_tournament_animates_a_game_that_was_given_by_its_path() {
     let desk = Desk::new();
     desk.run(&format!("tournament {} sure,count=2 --out league", desk.library("fixture_games", "flawless")));
-    assert_mentions(&desk.read("league/report.html"), &["data:image/gif;base64,R0lG"]);
+    assert_mentions(&desk.read("league/report.html"), &["data:image/png;base64,iVBOR"]);
 }

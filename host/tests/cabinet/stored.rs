@@ -35,19 +35,23 @@ fn stored_replays_with_a_late_end_round_or_with_seats_that_change_keep_playing()
 }
 
 #[test]
-fn a_stored_tournament_keeps_its_standings() {
-    let desk = Desk::new();
-    for file in ["league/tournament.json", "league/results.jsonl"] {
-        desk.write(file, stored(file));
+fn stored_tournaments_keep_their_standings() {
+    for (folder, wanted) in [
+        ("league", json!([["rookie", 4, 0], ["random", 2, 0], ["shaky", 0, 4]])),
+        (
+            "league-2",
+            json!([["rookie", 4, 0], ["random", 3, 0], ["rookie", 3, 0], ["random", 2, 0], ["shaky", 0, 4]]),
+        ),
+    ] {
+        let desk = Desk::new();
+        for file in ["tournament.json", "results.jsonl"].map(|name| format!("{folder}/{name}")) {
+            desk.write(&file, stored(&file));
+        }
+        let standings = desk.json(&format!("report {folder} --out again"))["standings"].take();
+        let records =
+            standings.as_array().unwrap().iter().map(|it| json!([it["name"], it["wins"], it["faults"]]));
+        assert_eq!(records.collect::<serde_json::Value>(), wanted);
     }
-    let standings = desk.json("report league --out again")["standings"].take();
-    let records: Vec<_> = standings
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| json!([it["name"], it["wins"], it["faults"]]))
-        .collect();
-    assert_eq!(records, [json!(["rookie", 4, 0]), json!(["random", 2, 0]), json!(["shaky", 0, 4])]);
 }
 
 #[test]
@@ -61,8 +65,12 @@ fn stored_settings_keep_their_table() {
 }
 
 #[test]
-fn stored_replays_with_what_mods_show_and_with_radio_keep_playing() {
-    for (file, places) in [("mods.replay", json!([1, 1, 1, 1, 1, 2])), ("lost.replay", json!([2, 2]))] {
+fn stored_replays_with_what_mods_show_radio_and_hidden_names_keep_playing() {
+    for (file, places) in [
+        ("mods.replay", json!([1, 1, 1, 1, 1, 2])),
+        ("hidden-names.replay", json!([1, 1, 2, 2, 2, 2])),
+        ("lost.replay", json!([2, 2])),
+    ] {
         let report = Desk::new().write("a.replay", stored(file)).json("replay a.replay");
         assert_eq!(report["rounds"][0]["places"], places, "{file}");
     }

@@ -2,7 +2,7 @@
 
 from cabinet._native import __version__
 from cabinet.bot import Game, QueryError, Record, Sim, actions, draw, game, radio, rules
-from cabinet.bot import _host as _host  # noqa: PLC0414
+from cabinet.bot import _host as _host
 from cabinet.matches import Options
 from cabinet.parallel import ParallelEnv, parallel_env
 from cabinet.single import GymEnv, gym_env

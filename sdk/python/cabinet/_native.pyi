@@ -1,10 +1,12 @@
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
 __version__: str
 
-_Arrays = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.float32]]
-_Standing = tuple[NDArray[np.float64], NDArray[np.bool_]]
+_Arrays: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.float32]]
+_Standing: TypeAlias = tuple[NDArray[np.float64], NDArray[np.bool_]]
 
 class Matches:
     """A match for each seed. `into` is planes, rays and vectors to overwrite, with a row for each agent."""

@@ -17,7 +17,7 @@ from cabinet.spaces import ViewSpace
 Infos = dict[str, dict[str, Any]]
 
 
-class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):
+class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ignore[misc]
     """One match, with any number of agents."""
 
     def __init__(

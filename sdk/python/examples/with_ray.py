@@ -8,7 +8,6 @@ import cabinet
 STEPS = 300
 
 
-@ray.remote
 def play(envs: cabinet.VectorEnv, seed: int) -> tuple[int, int]:
     """Gives the living agents' steps, and their wins. The environment has come here as a pickle."""
     envs.reset(seed=seed)
@@ -22,9 +21,9 @@ def play(envs: cabinet.VectorEnv, seed: int) -> tuple[int, int]:
 def main() -> None:
     ray.init()
     envs = cabinet.vector_env("cervi", ["agent,count=8"], num_envs=64)
-    workers = int(ray.cluster_resources()["CPU"])
+    task, workers = ray.remote(play), int(ray.cluster_resources()["CPU"])
     steps, wins = np.sum(
-        ray.get([play.remote(envs, worker * envs.num_matches) for worker in range(workers)]), 0
+        ray.get([task.remote(envs, worker * envs.num_matches) for worker in range(workers)]), 0
     )
     print(f"{workers} workers played {steps:,} agent-steps, with {wins:,} wins")
 
