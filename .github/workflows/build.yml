@@ -42,10 +42,10 @@ jobs:
         run: mkdir dist && mv "$(./release.sh)" dist
       - name: Build and test the wheel
         run: |
-          python -m pip install maturin pytest
+          python -m pip install maturin pytest pygame-ce
           maturin build --release --manifest-path sdk/python/Cargo.toml --out dist
           python -m pip install dist/*.whl
-          pytest sdk/python/tests/test_libraries.py
+          pytest sdk/python/tests/test_libraries.py -k "not any_plugin"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

@@ -97,6 +97,7 @@ impl JournalledState {
         self.journal.take().is_some()
     }
 
+    #[inline]
     pub fn apply(&mut self, input: MatchInput) -> Result<()> {
         self.state.apply(&input)?;
         if let (Some(untraced), MatchInput::Mod(action)) = (&mut self.untraced, &input)

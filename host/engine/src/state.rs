@@ -185,18 +185,13 @@ impl MatchState {
     }
 
     /// Takes an input, or refuses it and changes nothing.
+    #[inline]
     pub fn apply(&mut self, input: &MatchInput) -> Result<()> {
         match input {
             MatchInput::Round(start) => self.start_round(start),
             MatchInput::Join(seat, player) => self.join(*seat, player),
             MatchInput::Leave(seat) => self.leave(*seat),
-            MatchInput::Hold(seat, buttons) => {
-                let held = self.progress.held.get_mut(seat.index());
-                *held.with_context(|| format!("there is no seat {seat}"))? = *buttons;
-                // In a round that was taken over, a recorded mod may have had its say already.
-                self.progress.filtered.iter_mut().for_each(|counted| counted[seat.index()] = *buttons);
-                Ok(())
-            }
+            MatchInput::Hold(seat, buttons) => self.hold(*seat, *buttons),
             MatchInput::Mod(action) => self.carry_out(action),
         }
     }
@@ -213,6 +208,11 @@ impl MatchState {
         let lasting = !self.plugin.info.one_shot;
         held.iter_mut().for_each(|held| *held = *held & lasting);
         self.follow_sides()
+    }
+
+    /// Whether there are any to [take](Self::take_events).
+    pub(crate) fn has_events(&self) -> bool {
+        !self.progress.events.is_empty()
     }
 
     /// What has happened since this was last asked.
@@ -281,6 +281,15 @@ impl MatchState {
         self.seats.adopt(start);
         let held = vec![Buttons::NONE; seats];
         self.progress = Progress { number: start.number, held, warnings, ..Progress::default() };
+        Ok(())
+    }
+
+    #[inline]
+    fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
+        let held = self.progress.held.get_mut(seat.index());
+        *held.with_context(|| format!("there is no seat {seat}"))? = buttons;
+        // In a round that was taken over, a recorded mod may have had its say already.
+        self.progress.filtered.iter_mut().for_each(|counted| counted[seat.index()] = buttons);
         Ok(())
     }
 

@@ -127,23 +127,16 @@ impl Environment {
 
     /// Overwrites the arrays with each agent's observation, one after another.
     pub fn observe(&self, into: Observation<'_>) -> Result<()> {
-        self.observe_seats(&self.task.seats, into)
+        let living =
+            self.agents.iter().zip(&self.task.seats).map(|(agent, &seat)| agent.is_alive.then_some(seat));
+        self.task.observer.observe(&self.scene()?, living, into)
     }
 
-    /// The same for any seats.
-    pub fn observe_seats(&self, seats: &[Seat], into: Observation<'_>) -> Result<()> {
-        let (state, observer) = (self.state(), &self.task.observer);
-        let scene = Scene { round: state.round()?, stage: state.stage()?, additions: state.additions() };
-        let [planes, rays, vector] = observer.lengths;
-        for (index, &seat) in seats.iter().enumerate() {
-            let own = Observation::new(
-                &mut into.planes[index * planes..][..planes],
-                &mut into.rays[index * rays..][..rays],
-                &mut into.vector[index * vector..][..vector],
-            );
-            observer.observe(&scene, seat, own)?;
-        }
-        Ok(())
+    /// The same for every seat, the bots' too.
+    pub fn observe_all_seats(&self, into: Observation<'_>) -> Result<()> {
+        let (scene, seats) = (self.scene()?, Seat::all().take(self.task.plan.participants.len()));
+        let living = seats.map(|seat| Ok(scene.round.is_alive(seat)?.then_some(seat)));
+        self.task.observer.observe(&scene, living.collect::<Result<Vec<_>>>()?.into_iter(), into)
     }
 
     /// For each agent and action, whether no other is safer.
@@ -201,6 +194,11 @@ impl Environment {
         self.untold.extend_from_slice(&warnings[told.0..]);
         self.untold.extend(faults[told.1..].iter().map(|fault| format!("a bot sits out the round: {fault}")));
         std::mem::take(&mut self.untold)
+    }
+
+    fn scene(&self) -> Result<Scene<'_>> {
+        let state = self.state();
+        Ok(Scene { round: state.round()?, stage: state.stage()?, additions: state.additions() })
     }
 
     fn is_last_round(&self) -> bool {

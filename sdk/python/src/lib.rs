@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use anyhow::{Result, ensure};
 use cabinet_engine::plugin::{Catalogue, Packed};
 use cabinet_engine::training::{Agent, Batch, End, Environment, Log, Order, Task};
-use cabinet_sdk::{Look, Observation, Seat, Stage};
+use cabinet_sdk::{Look, Observation, Stage};
 use numpy::{PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
@@ -80,9 +80,7 @@ impl Matches {
     }
 
     fn observe_all_seats(&self, mut into: Arrays<'_>) -> PyResult<()> {
-        let batch = self.batch()?;
-        let seats: Vec<_> = Seat::all().take(batch.task.plan.participants.len()).collect();
-        batch.environments[0].observe_seats(&seats, observation(&mut into)?).map_err(runtime_error)
+        self.batch()?.environments[0].observe_all_seats(observation(&mut into)?).map_err(runtime_error)
     }
 
     fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pytest
 
-TARGET = Path(__file__).parents[3] / os.environ.get("CARGO_TARGET_DIR", "target")
+REPOSITORY = Path(__file__).parents[3]
+TARGET = REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target")
 
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CABINET_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("CABINET_PYTHON", sys.executable)
 
 
@@ -34,6 +36,9 @@ def program():
 
 
 @pytest.fixture
-def starter():
-    """The game that `cabinet new game` writes, which has no arrays."""
-    return max(TARGET.glob("debug/**/libcabinet_starter*.so"), key=os.path.getmtime)
+def game_in_c(tmp_path):
+    """It has no arrays."""
+    library = tmp_path / "librace.so"
+    words = ["cc", "-shared", "-fPIC", "-Isdk/include", "-o", library, "host/tests/c_game/race.c"]
+    subprocess.run(words, cwd=REPOSITORY, check=True)
+    return library

@@ -43,8 +43,8 @@ def test_gymnasium(game, extra):
     check_env(cabinet.gym_env(game, **extra))
 
 
-def test_any_plugin_gives_its_picture(starter):
-    env = cabinet.gym_env(starter)
+def test_any_plugin_gives_its_picture(game_in_c):
+    env = cabinet.gym_env(game_in_c, ["agent"])
     check_env(env)
     assert env.observation_space == gymnasium.spaces.Box(0, 255, (96, 96, 3), "uint8")
     assert env.reset(seed=1)[0].any()
@@ -53,7 +53,8 @@ def test_any_plugin_gives_its_picture(starter):
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_gymnasiums_vector_wrappers(mode):
     envs = cabinet.vector_env("cervi", ["agent,count=2"], 3, autoreset_mode=mode, max_cycles=5)
-    wrapped = DictInfoToList(RecordEpisodeStatistics(FlattenObservation(envs)))
+    # Gymnasium's wrappers of observations take only the first mode.
+    wrapped = DictInfoToList(RecordEpisodeStatistics(FlattenObservation(envs) if mode == "NextStep" else envs))
     wrapped.reset(seed=1)
     for _ in range(5):
         observations, *_, infos = wrapped.step(wrapped.action_space.sample())

@@ -8,7 +8,7 @@ from support import CROWDS, episode, plane, written
 import cabinet
 
 # What each version's arrays hold in one seeded episode. If one of these changes, raise that version.
-DIGESTS = {("bomberman", 1): "?", ("cervi", 1): "?", ("predator", 1): "?"}
+DIGESTS = {("bomberman", 1): "9e54d79dcb5a", ("cervi", 1): "840338093b0c", ("predator", 1): "d58c056170b8"}
 
 
 def test_a_version_keeps_its_meaning(game):

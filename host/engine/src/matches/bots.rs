@@ -84,12 +84,10 @@ impl Bots {
         how: Thinking,
         faults: &mut Vec<Fault>,
     ) -> Result<()> {
-        let mut loads: Vec<&mut Load> = Vec::new();
         if how.is_throttled {
-            loads.extend(self.seated.iter_mut().map(|bot| &mut bot.load));
+            let period = live.state.stage()?.tick * live.state.plugin().info.think_every;
+            throttle::share_out(period, &mut Vec::from_iter(self.seated.iter_mut().map(|bot| &mut bot.load)));
         }
-        let period = live.state.stage()?.tick * live.state.plugin().info.think_every;
-        throttle::share_out(period, &mut loads);
         let thinks = |bot: &&mut SeatedBot| !(how.is_throttled && bot.load.skips);
 
         for bot in self.seated.iter_mut().filter(thinks) {

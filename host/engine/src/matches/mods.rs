@@ -26,6 +26,14 @@ pub struct Mods {
     all: Vec<Rc<Mod>>,
     /// Whether the first is the scoring, and another has taken its place.
     skips_scoring: bool,
+    /// The latest round's rules, unless an `on.setup` had a say in them.
+    settled: Option<SettledRules>,
+}
+
+/// Working out the rules takes longer than a short round.
+struct SettledRules {
+    given: RuleValues,
+    in_force: RuleValues,
 }
 
 impl Mods {
@@ -65,24 +73,21 @@ impl Mods {
 
     /// The rules for a round, and its arena if a mod makes one; the last such mod wins.
     pub fn set_up(
-        &self,
+        &mut self,
         plan: &Plan,
         round: u32,
         live: &mut JournalledState,
     ) -> Result<(RuleValues, Option<Document>)> {
-        let mut rules = plan.plugin.complete_rules(&plan.rules)?;
         self.update_players(live)?;
         lend_to_mods(live, || {
             for (index, script) in self.all.iter().enumerate().skip(self.skips_scoring.into()) {
-                script.set_up(round, &mut rules, Stream::Mod { index, round }.seed(plan.seed))?;
-                rules.extend(plan.rules.clone());
+                script.start_afresh(Stream::Mod { index, round }.seed(plan.seed))?;
             }
-            let rules = plan.plugin.complete_rules(&rules)?;
-            let mut arena = None;
-            for script in self.active() {
-                script.lock_rules(&rules)?;
-                arena = script.arena(round)?.or(arena);
-            }
+            let rules = self.settle_rules(plan, round)?;
+            let arena = self
+                .active()
+                .iter()
+                .try_fold(None, |arena, script| anyhow::Ok(script.arena(round)?.or(arena)))?;
             Ok((rules, arena))
         })
     }
@@ -130,11 +135,30 @@ impl Mods {
     }
 
     pub fn tick(&self, live: &mut JournalledState, heard: &mut Events) -> Result<()> {
-        self.take_turn(live, heard, Mod::tick)
+        let is_quiet = !live.state.has_events() && self.active().iter().all(|script| script.ignores_time());
+        if is_quiet { Ok(()) } else { self.take_turn(live, heard, Mod::tick) }
     }
 
     pub fn round_end(&self, result: &RoundResult, live: &mut JournalledState) -> Result<()> {
         self.take_turn(live, &mut Events::default(), |script| script.round_end(result))
+    }
+
+    fn settle_rules(&mut self, plan: &Plan, round: u32) -> Result<RuleValues> {
+        let may_vary = self.active().iter().any(|script| script.has_handler("setup"));
+        self.settled.take_if(|settled| may_vary || settled.given != plan.rules);
+        if let Some(settled) = &self.settled {
+            return Ok(settled.in_force.clone());
+        }
+        let mut rules = plan.plugin.complete_rules(&plan.rules)?;
+        for script in self.active() {
+            script.set_up(round, &mut rules)?;
+            rules.extend(plan.rules.clone());
+        }
+        let rules = plan.plugin.complete_rules(&rules)?;
+        self.active().iter().try_for_each(|script| script.lock_rules(&rules))?;
+        self.settled =
+            (!may_vary).then(|| SettledRules { given: plan.rules.clone(), in_force: rules.clone() });
+        Ok(rules)
     }
 
     fn active(&self) -> &[Rc<Mod>] {
@@ -203,7 +227,8 @@ impl Mods {
             rules.extend(plan.rules.clone());
         }
         let is_replaced = mods.iter().skip(1).any(|script| script.replaces_scoring());
-        let loaded = Self { skips_scoring: is_replaced && plan.mods[0].name == SCORING, all: mods };
+        let loaded =
+            Self { skips_scoring: is_replaced && plan.mods[0].name == SCORING, all: mods, settled: None };
         loaded.active().iter().try_for_each(|script| script.check_options())?;
         for later in loaded.all.iter().filter(|script| script.replaces_scoring()).skip(1) {
             later.warn("an earlier mod replaces the scoring too, so both give points");

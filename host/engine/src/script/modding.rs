@@ -128,11 +128,14 @@ impl Mod {
             .host(|lua| self.context.players.borrow_mut().fill(lua, &self.exports.raw_get("players")?, seats))
     }
 
-    /// Has its say on the next round's rules. Its chance starts afresh, so that what it draws
-    /// doesn't depend on how earlier rounds went.
-    pub fn set_up(&self, round: u32, rules: &mut RuleValues, seed: u64) -> Result<()> {
+    /// Drops its timers and seeds its chance, so that what it draws doesn't depend on how earlier rounds went.
+    pub fn start_afresh(&self, seed: u64) -> Result<()> {
         self.context.timers.take();
-        self.sandbox.call(&self.sandbox.host(|_| self.sandbox.tools().get("reseed"))?, seed as i64)?;
+        self.sandbox.call(&self.sandbox.host(|_| self.sandbox.tools().get("reseed"))?, seed as i64).map(drop)
+    }
+
+    /// Has its say on the next round's rules.
+    pub fn set_up(&self, round: u32, rules: &mut RuleValues) -> Result<()> {
         rules.extend(self.own_rules.clone());
         self.edit_rules(rules, || self.handle("setup", || Ok(round)))
     }
@@ -202,6 +205,16 @@ impl Mod {
             Value::Nil => Ok(held),
             answer => buttons_of(plugin, &answer).with_context(|| self.sandbox.place_of_return(&filter)),
         }
+    }
+
+    /// Also true if its handlers are damaged, so that calling one reports that.
+    pub fn has_handler(&self, name: &str) -> bool {
+        !matches!(self.handler(name), Ok(None))
+    }
+
+    /// Whether a [`tick`](Self::tick) would do nothing.
+    pub fn ignores_time(&self) -> bool {
+        !self.context.may_tick.get() && self.context.timers.borrow().iter().next().is_none()
     }
 
     /// Lets a tick pass: runs the timers that fall due, and then `on.tick`.
