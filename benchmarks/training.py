@@ -38,15 +38,14 @@ def size(observation: Any) -> int:
 
 def vector(game: str, agents: int, threads: int, **options: Any) -> Figures:
     options.setdefault("players", [f"agent,count={agents}"])
-    envs = cabinet.vector_env(
-        game, num_envs=SLOTS // agents, threads=threads, autoreset_mode="SameStep", **options
-    )
+    envs = cabinet.vector_env(game, num_envs=SLOTS // agents, threads=threads, **options)
     observations, infos = envs.reset(seed=1)
-    actions = random.integers(len(envs.actions), size=(251, envs.num_envs))
+    actions, ended = random.integers(len(envs.actions), size=(251, envs.num_envs)), np.zeros(envs.num_envs, bool)
     living, steps, started = 0, 0, time.perf_counter()
     while time.perf_counter() - started < SECONDS:
-        living += int(np.count_nonzero(infos["alive"]))
-        observations, *_, infos = envs.step(actions[steps % len(actions)])
+        # A match that has ended spends this step on its reset.
+        living += int(np.count_nonzero(infos["alive"] & ~ended))
+        observations, _, ended, _, infos = envs.step(actions[steps % len(actions)])
         steps += 1
     return living / (time.perf_counter() - started), size(observations) // envs.num_envs
 

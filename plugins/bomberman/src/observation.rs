@@ -120,17 +120,27 @@ fn show_tiles(game: &Bomberman, here: Cell, planes: &mut [Plane], danger: &mut P
         (on_board(corner.x, field.squares.width()), on_board(corner.y, field.squares.height()));
     let (beyond, value) = plane_of(field.surface(Cell::new(-1, -1)));
     planes[beyond] = [[value; SIDE]; SIDE];
+    let [walls, bricks, holes, terrain, good, other] = planes else { return };
     for y in rows {
         let squares = &field.squares.row(y)[columns.start as usize..columns.end as usize];
         let row = (y - corner.y) as usize;
-        for (square, column) in squares.iter().zip((columns.start - corner.x) as usize..SIDE) {
-            let (plane, value) = plane_of(square.surface);
-            planes[beyond][row][column] = 0;
-            planes[plane][row][column] = value;
-            danger[row][column] = BURNING * u8::from(square.is_burning(game.tick));
-            if let Some(bonus) = square.open_bonus() {
-                planes[if bonus.is_good() { 4 } else { 5 }][row][column] = 1;
+        let tiles = || squares.iter().zip((columns.start - corner.x) as usize..SIDE);
+        // No branch depends on a common tile, since the processor can't foresee bricks.
+        for (square, column) in tiles() {
+            walls[row][column] = u8::from(square.surface == Surface::Wall);
+            bricks[row][column] = u8::from(square.surface == Surface::Bricks);
+            if square.bonus.is_some() & (square.surface != Surface::Bricks) {
+                let open = square.open_bonus().map(Bonus::is_good);
+                (good[row][column], other[row][column]) =
+                    (u8::from(open == Some(true)), u8::from(open == Some(false)));
             }
+        }
+        for (square, column) in tiles().take_while(|_| field.has_terrain) {
+            let (plane, value) = plane_of(square.surface);
+            (holes[row][column], terrain[row][column]) = (u8::from(plane == 2), value * u8::from(plane == 3));
+        }
+        for (square, column) in tiles().take_while(|_| game.tick < field.burns_until) {
+            danger[row][column] = BURNING * u8::from(square.is_burning(game.tick));
         }
     }
 }

@@ -170,10 +170,6 @@ class Matches:
             return [observations[row] for row in np.arange(len(observations))[rows]]
         if not isinstance(observations, dict):
             return list(observations[rows])
-        if len(observations) == 2:
-            # The usual case, spelled out because it takes a third of the time.
-            (first, ones), (second, others) = observations.items()
-            return [{first: one, second: other} for one, other in zip(ones[rows], others[rows], strict=False)]
         parts = zip(*(array[rows] for array in observations.values()), strict=True)
         return [dict(zip(observations, own, strict=True)) for own in parts]
 

@@ -44,8 +44,8 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], Infos]:
         step = self._matches.reset([seed])
-        self.agents, self._is_in = list(self.seats), [True] * len(self.seats)
-        return self._by_name(self._matches.by_agent(step.observations)), self._infos(step)
+        self._keep([True] * len(self.seats))
+        return self._observations(step), self._infos(step)
 
     def step(
         self, actions: Mapping[str, Any]
@@ -57,16 +57,16 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         if not self.agents and self._matches.has_begun:
             return {}, {}, {}, {}, {}
         step = self._matches.step([actions.get(agent, 0) for agent in self.seats])
-        terminated = step.terminated | step.out
+        terminated, truncated = (step.terminated | step.out).tolist(), step.truncated.tolist()
         result = (
-            self._by_name(self._matches.by_agent(step.observations)),
-            self._by_name(step.rewards.tolist()),
-            self._by_name(terminated.tolist()),
-            self._by_name(step.truncated.tolist()),
+            self._observations(step),
+            self._mostly(float, step.rewards.tolist()),
+            self._mostly(bool, terminated),
+            self._mostly(bool, truncated),
             self._infos(step),
         )
-        self._is_in = (~(terminated | step.truncated)).tolist()
-        self.agents = list(compress(self.seats, self._is_in))
+        if True in terminated or True in truncated:
+            self._keep([not any(ends) for ends in zip(terminated, truncated, strict=True)])
         return result
 
     def state(self) -> Any:
@@ -89,19 +89,36 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         self._matches.close()
         self.agents = []
 
+    def _keep(self, is_in: list[bool]) -> None:
+        self._is_in, self.agents = is_in, list(compress(self.seats, is_in))
+        self._blanks = {kind: dict.fromkeys(self.agents, kind()) for kind in (bool, float)}
+
+    def _mostly(self, kind: type, values: list[Any]) -> dict[str, Any]:
+        """Most steps have no reward and no end, and to copy a dict is far quicker than to fill one."""
+        return self._by_name(values) if any(values) else self._blanks[kind].copy()
+
+    def _observations(self, step: Step) -> dict[str, Any]:
+        if not isinstance(step.observations, dict) or len(step.observations) != 2:
+            return self._by_name(self._matches.by_agent(step.observations))
+        # The usual case, spelled out for speed. The dead share one pair of arrays.
+        (first, ones), (second, others) = step.observations.items()
+        alive = step.alive.tolist()
+        dead = alive.index(False) if False in alive else 0
+        zeros = {first: ones[dead], second: others[dead]}
+        rows = compress(enumerate(self.seats), self._is_in)
+        return {agent: {first: ones[row], second: others[row]} if alive[row] else zeros.copy() for row, agent in rows}
+
     def _by_name(self, values: list[Any]) -> dict[str, Any]:
         named = zip(self.seats, values, strict=True)
         return dict(named if len(self.agents) == len(values) else compress(named, self._is_in))
 
     def _infos(self, step: Step) -> Infos:
-        infos = [
-            {"alive": alive, "won": won}
-            for alive, won in zip(step.alive.tolist(), step.won.tolist(), strict=True)
-        ]
+        rows = compress(zip(self.seats, step.alive.tolist(), step.won.tolist(), strict=False), self._is_in)
+        infos: Infos = {agent: {"alive": alive, "won": won} for agent, alive, won in rows}
         if self._matches.gives_masks:
-            for info, mask in zip(infos, self._matches.action_masks().view(np.int8), strict=True):
-                info["action_mask"] = mask
-        return self._by_name(infos)
+            for agent, mask in self.action_masks().items():
+                infos[agent]["action_mask"] = mask.view(np.int8)
+        return infos
 
 
 def _state_space(matches: Matches) -> spaces.Space[Any]:

@@ -3,6 +3,7 @@
 mod additions;
 mod api;
 mod context;
+mod keys;
 mod options;
 mod players;
 
@@ -14,10 +15,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat, Timers};
-use mlua::{Function, IntoLuaMulti, Table, Value};
+use mlua::{Function, IntoLua, IntoLuaMulti, Table, Value};
 
 pub use self::context::lend_to_mods;
 use self::context::{FIRST_HANDLERS, ModContext, with_state};
+use self::keys::Keys;
 use self::options::Options;
 use super::queries::buttons_of;
 use super::{Sandbox, SandboxConfig};
@@ -48,6 +50,7 @@ pub struct Mod {
     context: Rc<ModContext>,
     /// What `mod.lua` returned.
     exports: Table,
+    keys: Keys,
     /// The rules that the top of the file changed.
     own_rules: RuleValues,
     /// What wins a match, if the file returned `{ goal = TEXT }`.
@@ -75,7 +78,8 @@ impl Mod {
         });
         let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), &context))?;
         sandbox.give_way(script, &api::LATER_GLOBALS)?;
-        let mut loaded = Self { context, exports, own_rules: RuleValues::new(), goal: None, sandbox };
+        let keys = sandbox.host(|lua| Keys::new(lua, context.event_names()))?;
+        let mut loaded = Self { context, exports, keys, own_rules: RuleValues::new(), goal: None, sandbox };
         loaded.set_players(setup.seats)?;
         let before = setup.rules.clone();
         let returned = loaded.edit_rules(setup.rules, || loaded.sandbox.run_main())?;
@@ -179,12 +183,13 @@ impl Mod {
     }
 
     pub fn event(&self, event: Event<'_>) -> Result<()> {
-        self.handle(event.name, || {
-            let fields = self.sandbox.unpack(event.fields)?;
-            self.sandbox
-                .host(|_| fields.as_table().map_or(Ok(()), |table| table.raw_set("name", event.name)))?;
-            Ok(fields)
-        })
+        let key = self.context.event_names().zip(&self.keys.events).find(|(name, _)| *name == event.name);
+        let Some((_, name)) = key else { return Ok(()) };
+        let Some(handler) = self.handler(name)? else { return Ok(()) };
+        let fields = self.sandbox.unpack(event.fields)?;
+        self.sandbox
+            .host(|_| fields.as_table().map_or(Ok(()), |table| table.raw_set(&self.keys.name, name)))?;
+        self.run(&handler, fields).map(drop)
     }
 
     pub fn round_end(&self, result: &RoundResult) -> Result<()> {
@@ -233,7 +238,7 @@ impl Mod {
         self.handler(name)?.map_or(Ok(()), |handler| self.run(&handler, argument()?).map(drop))
     }
 
-    fn handler(&self, name: &str) -> Result<Option<Function>> {
+    fn handler(&self, name: impl IntoLua) -> Result<Option<Function>> {
         let handlers = self.handlers()?;
         Ok(self.sandbox.host(|_| handlers.raw_get::<Value>(name))?.as_function().cloned())
     }
@@ -247,13 +252,13 @@ impl Mod {
     }
 
     fn handlers(&self) -> Result<Table> {
-        self.global("on")?
+        self.global(&self.keys.on)?
             .as_table()
             .cloned()
             .with_context(|| format!("{}: `on` must stay a table of handlers", self.label()))
     }
 
-    fn global(&self, name: &str) -> Result<Value> {
+    fn global(&self, name: impl IntoLua) -> Result<Value> {
         self.sandbox.host(|lua| lua.globals().raw_get(name))
     }
 
@@ -279,7 +284,7 @@ impl Mod {
     }
 
     fn check_sides(&self) {
-        if self.context.players.borrow().has_side_been_set() {
+        if self.context.players.borrow().has_side_been_set(&self.keys) {
             let has_command =
                 self.context.plugin.info.commands.iter().any(|command| command.name == "set_side");
             let advice =

@@ -30,10 +30,13 @@ const DRIVERS = {
   webkit: () => ({ command: "WebKitWebDriver", flags: [], capabilities: {} }),
 };
 
+const drivers = [];
+
 export function launch(name) {
   if (!DRIVERS[name]) throw new Error(`CABINET_BROWSER is chromium, firefox or webkit, not ${name}`);
   const newContext = (device) => Context.start(DRIVERS[name](device), device);
-  return { newContext, newPage: async (device) => (await newContext(device)).newPage(), close() {} };
+  const close = () => drivers.forEach((driver) => driver.kill());
+  return { newContext, newPage: async (device) => (await newContext(device)).newPage(), close };
 }
 
 /** A browser with its own storage, which ends with its last page. */
@@ -46,6 +49,7 @@ class Context {
     const context = new Context();
     const port = await freePort();
     context.driver = spawn(command, [`--port=${port}`, ...flags], { stdio: "ignore" });
+    drivers.push(context.driver);
     context.address = `http://127.0.0.1:${port}`;
     context.viewport = device.viewport;
     await retry(() => context.ask("GET", "/status"));
@@ -80,7 +84,8 @@ class Context {
   }
 
   async ask(method, path, body) {
-    const response = await fetch(this.address + path, { method, body: body && JSON.stringify(body) });
+    const headers = { "content-type": "application/json" };
+    const response = await fetch(this.address + path, { method, headers, body: body && JSON.stringify(body) });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${value.error}: ${value.message}`);
     return value;

@@ -1,13 +1,26 @@
 //! A mod's `players`.
 
 use cabinet_sdk::Seat;
-use mlua::{Lua, Table};
+use mlua::{FromLua, Lua, Table};
+use serde::Serialize;
 
+use super::keys::Keys;
+use crate::plugin::Packed;
+use crate::script::wire;
 use crate::state::{Occupant, Seats};
 
 #[derive(Default)]
 pub struct Players {
     entries: Vec<Entry>,
+}
+
+/// What the mod is told of a player.
+#[derive(Serialize)]
+struct Fields<'a> {
+    seat: Seat,
+    name: &'a str,
+    side: Option<&'a str>,
+    team: Option<u8>,
 }
 
 /// A table of the list, with the side and team that the host last wrote there.
@@ -23,12 +36,16 @@ impl Players {
     pub fn fill(&mut self, lua: &Lua, list: &Table, seats: &Seats) -> mlua::Result<()> {
         list.clear()?;
         self.entries.clear();
-        for Occupant { seat, player, .. } in seats.iter() {
-            let entry = lua.create_table_with_capacity(0, 4)?;
-            entry.raw_set("seat", seat.number())?;
-            entry.raw_set("name", player.name.as_str())?;
-            entry.raw_set("side", player.side.as_deref())?;
-            entry.raw_set("team", player.team)?;
+        let fields = seats.iter().map(|Occupant { seat, player, .. }| Fields {
+            seat: *seat,
+            name: &player.name,
+            side: player.side.as_deref(),
+            team: player.team,
+        });
+        let packed = Packed::of(&Vec::from_iter(fields)).map_err(mlua::Error::runtime)?;
+        let made = Table::from_lua(wire::unpack(lua, &packed.0)?, lua)?;
+        for (Occupant { seat, player, .. }, entry) in seats.iter().zip(made.sequence_values()) {
+            let entry: Table = entry?;
             list.raw_push(&entry)?;
             self.entries.push(Entry {
                 seat: *seat,
@@ -55,10 +72,10 @@ impl Players {
     }
 
     /// Whether the mod has written over a side or a team. Where there is none, the field is the mod's own.
-    pub fn has_side_been_set(&self) -> bool {
+    pub fn has_side_been_set(&self, keys: &Keys) -> bool {
         self.entries.iter().any(|Entry { table, side, team, .. }| {
-            (side.is_some() && table.raw_get("side").ok() != Some(side.clone()))
-                || (team.is_some() && table.raw_get("team").ok() != Some(*team))
+            (side.is_some() && table.raw_get(&keys.side).ok() != Some(side.clone()))
+                || (team.is_some() && table.raw_get(&keys.team).ok() != Some(*team))
         })
     }
 }
