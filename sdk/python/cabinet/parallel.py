@@ -1,7 +1,7 @@
 """PettingZoo's parallel API."""
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from cabinet.matches import Described, Flags, Matches, Options, Path, Step
 from cabinet.spaces import ViewSpace
 
 Infos = dict[str, dict[str, Any]]
+# By whether the agent is alive.
+_INFOS = [{"alive": False, "won": False}, {"alive": True, "won": False}]
 
 
 class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ignore[misc]
@@ -29,7 +31,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         self.seats = dict(matches.seats)
         """Each agent's seat, as views and results count them."""
         self.possible_agents = list(matches.seats)
-        self.agents: list[str] = []
+        self._keep([False] * len(matches.seats))
         self.observation_spaces = {agent: matches.observation_space() for agent in matches.seats}
         self.action_spaces = {agent: matches.action_space() for agent in matches.seats}
         self.state_space = _state_space(matches)
@@ -56,7 +58,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
             raise ValueError(f"unknown agent {stranger!r}; valid: {', '.join(self.seats)}")
         if not self.agents and self._matches.has_begun:
             return {}, {}, {}, {}, {}
-        step = self._matches.step([actions.get(agent, 0) for agent in self.seats])
+        step = self._matches.step(list(map(actions.get, self.seats, repeat(0))))
         terminated, truncated = (step.terminated | step.out).tolist(), step.truncated.tolist()
         result = (
             self._observations(step),
@@ -76,7 +78,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
 
     def action_masks(self) -> dict[str, Flags]:
         """For each agent and action, whether no other action is safer."""
-        return self._by_name(list(self._matches.action_masks()))
+        return self._by_name(self._matches.action_masks())
 
     def game(self, agent: str) -> Game:
         """What a bot in this agent's seat has as `game`: the queries, and `imagine()`."""
@@ -87,7 +89,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
 
     def close(self) -> None:
         self._matches.close()
-        self.agents = []
+        self._keep([False] * len(self.seats))
 
     def _keep(self, is_in: list[bool]) -> None:
         self._is_in, self.agents = is_in, list(compress(self.seats, is_in))
@@ -105,16 +107,25 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         alive = step.alive.tolist()
         dead = alive.index(False) if False in alive else 0
         zeros = {first: ones[dead], second: others[dead]}
-        rows = compress(enumerate(self.seats), self._is_in)
-        return {agent: {first: ones[row], second: others[row]} if alive[row] else zeros.copy() for row, agent in rows}
+        observations = self._by_name(map(dict.copy, repeat(zeros)))
+        for row, agent in compress(enumerate(self.seats), alive):
+            if agent in observations:
+                own = observations[agent]
+                own[first], own[second] = ones[row], others[row]
+        return observations
 
-    def _by_name(self, values: list[Any]) -> dict[str, Any]:
-        named = zip(self.seats, values, strict=True)
-        return dict(named if len(self.agents) == len(values) else compress(named, self._is_in))
+    def _by_name(self, values: Iterable[Any]) -> dict[str, Any]:
+        # A copy has its size already.
+        named: dict[str, Any] = self._blanks[bool].copy()
+        own = values if len(named) == len(self.seats) else compress(values, self._is_in)
+        named.update(zip(self.agents, own))  # noqa: B905
+        return named
 
     def _infos(self, step: Step) -> Infos:
-        rows = compress(zip(self.seats, step.alive.tolist(), step.won.tolist(), strict=False), self._is_in)
-        infos: Infos = {agent: {"alive": alive, "won": won} for agent, alive, won in rows}
+        alive, won = step.alive.tolist(), step.won.tolist()
+        infos = self._by_name(map(dict.copy, map(_INFOS.__getitem__, alive)))
+        for agent in compress(self.seats, won) if True in won else ():
+            infos.get(agent, {})["won"] = True
         if self._matches.gives_masks:
             for agent, mask in self.action_masks().items():
                 infos[agent]["action_mask"] = mask.view(np.int8)

@@ -13,10 +13,9 @@ static int button_count;
 // The answer lasts until the next one.
 const char *ask(const char *query) {
     static char *line;
-    static size_t room;
     printf("{\"type\":\"ask\",\"queries\":[%s]}\n", query);
     fflush(stdout);
-    if (getline(&line, &room, stdin) < 0) exit(0);
+    if (!json_read(&line)) exit(0);
     return json_first(json_get(line, "answers"));
 }
 
@@ -37,8 +36,7 @@ static void get_ready(const char *hello) {
 
 int main(void) {
     char *line = NULL;
-    size_t room = 0;
-    while (getline(&line, &room, stdin) > 0) {
+    while (json_read(&line)) {
         const char *type = json_get(line, "type");
         if (json_is(type, "hello")) {
             get_ready(line);

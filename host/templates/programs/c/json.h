@@ -1,8 +1,20 @@
 // Enough JSON to read Cabinet's lines. A value is a pointer into its line, or NULL if there is none.
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// Reads a line of any length over the one before, which may be NULL. False at the end of input.
+static inline bool json_read(char **line) {
+    size_t length = 0;
+    for (size_t room = 1 << 16; (*line = realloc(*line, room)); room *= 2) {
+        if (!fgets(*line + length, (int)(room - length), stdin)) break;
+        length += strlen(*line + length);
+        if ((*line)[length - 1] == '\n') return true;
+    }
+    return false;
+}
 
 // The comma, colon or closing bracket that follows a value.
 static inline const char *json_end(const char *value) {
@@ -49,5 +61,6 @@ static inline double json_number(const char *number) {
 
 // Copies a string that has no escapes, such as a button's name.
 static inline char *json_text(const char *string) {
-    return strndup(string + 1, strcspn(string + 1, "\""));
+    size_t length = strcspn(string + 1, "\"");
+    return memcpy(calloc(length + 1, 1), string + 1, length);
 }

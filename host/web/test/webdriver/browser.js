@@ -30,47 +30,55 @@ const DRIVERS = {
   webkit: () => ({ command: "WebKitWebDriver", flags: [], capabilities: {} }),
 };
 
-const drivers = [];
-
 export function launch(name) {
   if (!DRIVERS[name]) throw new Error(`CABINET_BROWSER is chromium, firefox or webkit, not ${name}`);
-  const newContext = (device) => Context.start(DRIVERS[name](device), device);
-  const close = () => drivers.forEach((driver) => driver.kill());
-  return { newContext, newPage: async (device) => (await newContext(device)).newPage(), close };
+  const contexts = [];
+  const newContext = (device) => contexts[contexts.push(new Context(device)) - 1].start(DRIVERS[name](device));
+  return {
+    newContext,
+    newPage: async (device) => (await newContext(device)).newPage(),
+    close: () => Promise.all(contexts.map((context) => context.close())),
+  };
 }
 
 /** A browser with its own storage, which ends with its last page. */
 class Context {
   proxies = new Proxies();
-  #pages = 0;
+  #windows = [];
   #turn = Promise.resolve();
 
-  static async start({ command, flags, capabilities }, device) {
-    const context = new Context();
+  constructor({ viewport }) {
+    this.viewport = viewport;
+  }
+
+  async start({ command, flags, capabilities }) {
     const port = await freePort();
-    context.driver = spawn(command, [`--port=${port}`, ...flags], { stdio: "ignore" });
-    drivers.push(context.driver);
-    context.address = `http://127.0.0.1:${port}`;
-    context.viewport = device.viewport;
-    await retry(() => context.ask("GET", "/status"));
-    const { sessionId } = await context.ask("POST", "/session", { capabilities: { alwaysMatch: capabilities } });
-    context.address += `/session/${sessionId}`;
-    context.current = await context.ask("GET", "/window");
-    return context;
+    this.driver = spawn(command, [`--port=${port}`, ...flags], { stdio: "ignore" });
+    this.address = `http://127.0.0.1:${port}`;
+    await retry(() => this.ask("GET", "/status"));
+    const { sessionId } = await this.ask("POST", "/session", { capabilities: { alwaysMatch: capabilities } });
+    this.address += `/session/${sessionId}`;
+    this.current = await this.ask("GET", "/window");
+    return this;
   }
 
   async newPage() {
-    const handle = this.#pages++ ? (await this.ask("POST", "/window/new", { type: "window" })).handle : this.current;
+    const [open] = this.#windows;
+    const handle = open ? (await this.askIn(open, "POST", "/window/new", { type: "window" })).handle : this.current;
+    this.#windows.push(handle);
     const page = new Page(this, handle);
     await page.setViewportSize(this.viewport);
     return page;
   }
 
-  async closePage(handle) {
-    if (--this.#pages) return this.askIn(handle, "DELETE", "/window");
-    await this.ask("DELETE", "");
-    this.driver.kill();
+  closePage(handle) {
+    this.#windows = this.#windows.filter((open) => open !== handle);
+    return this.#windows.length ? this.askIn(handle, "DELETE", "/window") : this.close();
+  }
+
+  close() {
     this.proxies.close();
+    return (this.closing ??= this.ask("DELETE", "").finally(() => this.driver.kill()));
   }
 
   /** WebDriver talks to one window at a time. */

@@ -52,7 +52,7 @@ class Locator {
   first = () => this.nth(0);
 
   count = () => this.#all((all) => all.length);
-  allInnerTexts = () => this.#all((all) => all.map((it) => it.innerText));
+  allInnerTexts = () => this.#all((all) => all.map((it) => it.innerText.trim()));
   isVisible = () => this.#all(([it]) => Boolean(it?.offsetWidth && it.offsetHeight) && getComputedStyle(it).visibility === "visible");
   waitFor = ({ state } = {}) => this.page.retry(async () => (await this.isVisible()) !== (state === "hidden"));
 
