@@ -99,7 +99,27 @@ pub fn shown(path: &Path) -> String {
     one_line(&path.to_string_lossy(), 200)
 }
 
+/// A file's name as any system takes it. Windows refuses some characters, and keeps some names for devices.
+pub fn portable(name: &str) -> String {
+    let plain = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
+    let stem = plain.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let is_port =
+        matches!(stem.as_bytes(), [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']);
+    if is_port || ["con", "prn", "aux", "nul"].contains(&&*stem) { format!("_{plain}") } else { plain }
+}
+
 /// Whether a name is one that systems and editors keep for themselves.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with('.') || name.ends_with('~') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::portable;
+
+    #[test]
+    fn names_that_windows_refuses_are_changed() {
+        let names = ["Con", "aux.lua", "COM1 .py", "a?b:c", "Connie", "com10"];
+        assert_eq!(names.map(portable), ["_Con", "_aux.lua", "_COM1 .py", "a_b_c", "Connie", "com10"]);
+    }
 }

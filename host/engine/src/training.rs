@@ -27,7 +27,7 @@ use crate::state::standing::RoundResult;
 pub struct Agent {
     /// What its score has gained in the step.
     pub reward: f64,
-    /// Whether its seat is in the round just now.
+    /// Whether its seat is in the round just now, and still its to steer.
     pub is_alive: bool,
     /// Whether it is dead, and has nothing more to come in this episode.
     pub is_out: bool,
@@ -252,7 +252,8 @@ impl Environment {
         for (agent, &seat) in self.agents.iter_mut().zip(&task.seats) {
             let (score, is_alive) = (scores[seat.index()].score.0, round.is_alive(seat)?);
             agent.is_out |= agent.is_alive && !is_alive && task.ends_with_death(round, seat)?;
-            (agent.reward, agent.score, agent.is_alive) = (score - agent.score, score, is_alive);
+            (agent.reward, agent.score, agent.is_alive) =
+                (score - agent.score, score, is_alive && !agent.is_out);
         }
         if let Some(result) = RoundResult::of(state).filter(|result| !result.draw) {
             let agents = self.agents.iter_mut().zip(&task.seats);

@@ -1,7 +1,7 @@
 //! Completions. The shell's script asks the program, so that they hold the user's own games and bots.
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 
 use anyhow::{Context, Result};
 use cabinet_engine::content::Kind;
@@ -30,7 +30,12 @@ pub fn say_script(shell: Shell) -> Result<()> {
 
 /// Answers and exits, if a shell is asking.
 pub fn answer(command: fn() -> Command) {
-    CompleteEnv::with_factory(|| with_names(command())).var(ASKING).complete();
+    let mut words: Vec<_> = env::args_os().collect();
+    repeat_flags(&mut words);
+    let asked = CompleteEnv::with_factory(|| with_names(command())).var(ASKING);
+    if asked.try_complete(words, env::current_dir().ok().as_deref()).unwrap_or_else(|error| error.exit()) {
+        std::process::exit(0);
+    }
 }
 
 fn with_names(command: Command) -> Command {
@@ -54,6 +59,15 @@ fn candidates(word: &str, names: Vec<String>) -> Vec<CompletionCandidate> {
     let (side, start) = word.split_at(word.find('=').map_or(0, |end| end + 1));
     let named = names.into_iter().filter(|name| name.starts_with(start)).map(CompletionCandidate::new);
     named.chain(PathCompleter::any().complete(start.as_ref())).map(|it| it.add_prefix(side)).collect()
+}
+
+/// bash makes `-p prey = rookie` of `-p prey=rookie`. As `-p prey -p rookie`, its last word is a bot's again.
+fn repeat_flags(words: &mut [OsString]) {
+    for at in 2..words.len() {
+        if words[at] == "=" && ["-p", "--player"].iter().any(|flag| words[at - 2] == *flag) {
+            words[at] = words[at - 2].clone();
+        }
+    }
 }
 
 fn games() -> Vec<String> {

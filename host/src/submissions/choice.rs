@@ -63,9 +63,7 @@ pub fn bot_in(folder: &Path) -> Result<PathBuf> {
         }
     }
     // A zip is often handed in beside what it holds.
-    bots.dedup_by(
-        |next, one| matches!((std::fs::read(&one), std::fs::read(&next)), (Ok(a), Ok(b)) if a == b),
-    );
+    bots.dedup_by(|next, one| matches!((std::fs::read(one), std::fs::read(next)), (Ok(a), Ok(b)) if a == b));
     match &bots[..] {
         [] => bail!(no_bot(&within(folder, &files))),
         // With its folder, Python can read the data beside it.

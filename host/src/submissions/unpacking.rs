@@ -12,7 +12,7 @@ use zip::ZipArchive;
 
 use super::choice;
 use super::owner::without_txt;
-use crate::archive::{Archive, is_litter, shown};
+use crate::archive::{Archive, is_litter, portable, shown};
 
 /// Zips within zips.
 pub const DEEPEST_ZIP: usize = 4;
@@ -56,9 +56,6 @@ impl Default for Unpacked {
         Self { quota: CLASS, folders: Vec::new(), flaws: Vec::new() }
     }
 }
-
-/// Windows refuses these in a file's name, or takes a colon for a drive's.
-const NOT_IN_NAMES: &[char] = if cfg!(windows) { &[':', '<', '>', '"', '|', '?', '*'] } else { &[':'] };
 
 impl Unpacked {
     /// Gives the folder that holds the zip's contents.
@@ -141,7 +138,8 @@ fn unzip(path: &Path, folder: &Path, quota: &mut Quota) -> Result<Vec<(PathBuf, 
         let entry = zip.by_index_data(index)?;
         let name = entry.name()?.replace('\\', "/");
         let parts = name.split('/').filter(|part| !matches!(*part, "" | "." | ".."));
-        let inside: PathBuf = parts.clone().map(|part| part.replace(NOT_IN_NAMES, "_")).collect();
+        let own_name = |part: &str| if cfg!(windows) { portable(part) } else { part.replace(':', "_") };
+        let inside: PathBuf = parts.clone().map(own_name).collect();
         let flaw = match () {
             () if inside == Path::new("") || parts.clone().any(is_litter) => continue,
             () if name.starts_with('/') || name.split('/').any(|part| part == "..") => {

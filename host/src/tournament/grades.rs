@@ -12,6 +12,7 @@ use super::manifest::Results;
 use super::outcome::Tally;
 use super::roster::{Disqualified, Entrant};
 use super::sheet;
+use crate::archive::portable;
 
 #[derive(Debug, Serialize)]
 pub struct Grades {
@@ -172,8 +173,7 @@ fn mark(opponent: &Entrant, index: usize, matches: &[Attempt], is_complete: bool
 fn name_pages(students: &mut [Student]) {
     let mut taken = HashSet::new();
     for student in students {
-        let plain =
-            student.name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
+        let plain = portable(&student.name);
         let stem = Some(plain.trim_matches(['.', ' '])).filter(|stem| !stem.is_empty()).unwrap_or("_");
         let mut stems = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} ({number})")));
         let free = stems.find(|stem| taken.insert(stem.to_lowercase())).expect("the numbers never end");

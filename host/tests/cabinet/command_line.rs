@@ -38,6 +38,8 @@ fn bash_completes_commands_flags_and_the_names_of_the_game_on_the_line() {
         ("new bot pre", "predator"),
         ("run cervi -p ro", "rocket rookie robot.py"),
         ("run predator -p prey=ro", "prey=rookie prey=robot.py"),
+        ("run predator -p prey = ro", "rookie robot.py"),
+        ("tournament predator prey = vet", "veteran"),
         ("tournament bomberman rookie vet", "veteran"),
         ("grade predator class --against cha", "champion"),
         ("play bomberman --mod hi", "hill"),

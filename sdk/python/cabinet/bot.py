@@ -91,6 +91,10 @@ class _Asker:
     def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
         return self._host.ask(name, arguments)
 
+    def ask(self, name: str, /, **arguments: Any) -> Any:
+        """A game's own query, for when one of these methods has its name."""
+        return self._ask(name, arguments)
+
     def observe(self, version: int | None = None) -> Any:
         """The arrays that an agent in this seat is trained on. With a `version`, it refuses any other."""
         import numpy as np

@@ -28,7 +28,8 @@ class Curve(BaseCallback):
         return True
 
     def _on_rollout_end(self) -> None:
-        if rounds := self.model.ep_info_buffer:
+        # The very first rounds to end are the lucky ones.
+        if (rounds := self.model.ep_info_buffer) and len(rounds) >= self.training_env.num_envs:
             won = np.mean(list(self.model.ep_success_buffer or ()))
             self.points.append((self.num_timesteps, 100 * won, np.mean([it["l"] for it in rounds])))
 

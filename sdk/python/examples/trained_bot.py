@@ -8,7 +8,7 @@ from cabinet import Record, actions, game
 
 saved = dict(np.load(Path(__file__).with_name("weights.npz")))
 VERSION = int(saved.pop("version"))
-*HIDDEN, LAST = zip(list(saved.values())[::2], list(saved.values())[1::2], strict=True)
+*HIDDEN, LAST = zip(list(saved.values())[::2], list(saved.values())[1::2])
 
 
 def think(view: Record) -> list[str]:

@@ -81,6 +81,7 @@ fn check_time(process: &Process, clock: &Clock, last: &mut Option<Sample>) -> Op
     let computed = usage.processor_time.saturating_sub(before.processor_time);
     let is_idle = !usage.is_busy && !usage::is_busy(turn.waiter);
     let offence = clock.charge(turn, computed.max(if is_idle { passed } else { passed / LEAST_SHARE }))?;
+    // Where usage is not known, every program seems idle, and to have no threads.
     let hint = "\n  it was idle: it may be asleep, or have forgotten to end its line and flush it";
-    Some(offence + if is_idle { hint } else { "" })
+    Some(offence + if is_idle && usage.threads > 0 { hint } else { "" })
 }
