@@ -112,7 +112,8 @@ impl Environment {
 
     /// Has each agent take one of the game's actions, by its index.
     pub fn step(&mut self, actions: &[u8]) -> Result<()> {
-        self.play(actions)?;
+        // A match that has failed can't be trusted with another round.
+        self.play(actions).inspect_err(|_| self.log.is_closed = true)?;
         let steps = self.log.episodes.last().map_or(0, Vec::len) / self.agents.len();
         let is_late = self.end().is_none() && self.max_cycles.is_some_and(|most| steps as u64 >= most);
         if is_late { self.end_episode(End::Truncated) } else { Ok(()) }

@@ -50,7 +50,7 @@ pub struct Outputs {
     /// Keep the results, the replays and the pages here, and go on from what it holds
     #[arg(long, value_name = "FOLDER")]
     pub out: Option<PathBuf>,
-    /// Take late entrants, changed bots or more --matches into that folder, and play only what is new
+    /// Bring that folder up to date with these entrants and --matches, and play only what is new
     #[arg(long, requires = "out")]
     update: bool,
     /// Give the result as JSON

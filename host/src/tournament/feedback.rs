@@ -63,6 +63,7 @@ impl Feedback<'_> {
             "faults": faults.iter().take(MOST_FAULTS).map(fault).collect::<Value>(),
             "more_faults": faults.len().saturating_sub(MOST_FAULTS),
             "lost": matches.iter().filter(|attempt| attempt.result.is_lt()).count(),
+            "game": self.results.manifest.game,
             "losses": self.losses_to_show().into_iter().map(|attempt| self.loss(attempt)).collect::<Value>(),
         });
         pages::render("feedback.html", &context)
@@ -73,13 +74,15 @@ impl Feedback<'_> {
     }
 
     /// The first against each opponent in turn, and those that a fault doesn't explain before the others.
+    /// Draws come last, and only for a student who has failed.
     fn losses_to_show(&self) -> Vec<&Attempt> {
         let (mut losses, mut seen) = (Vec::new(), vec![[0; 2]; self.student.results.len()]);
-        for attempt in self.student.matches.iter().filter(|attempt| attempt.result.is_lt()) {
-            let has_fault = self.fault(attempt).is_some();
+        let is_shown = |it: &&Attempt| it.result.is_lt() || (it.result.is_eq() && !self.student.passed);
+        for attempt in self.student.matches.iter().filter(is_shown) {
+            let (has_fault, is_draw) = (self.fault(attempt).is_some(), attempt.result.is_eq());
             let turn = &mut seen[attempt.against][usize::from(has_fault)];
             *turn += 1;
-            losses.push(((has_fault, *turn), attempt));
+            losses.push(((is_draw, has_fault, *turn), attempt));
         }
         losses.sort_by_key(|(order, _)| *order);
         let mut numbers = HashSet::new();
@@ -95,6 +98,7 @@ impl Feedback<'_> {
         let outcome = &self.results.outcomes[&attempt.number];
         json!({
             "against": self.student.results[attempt.against].against,
+            "is_draw": attempt.result.is_eq(),
             "score": outcome.players[attempt.slot].score,
             "score_to_beat": attempt.score_to_beat.map(|score| score.to_string()),
             "fault": self.fault(attempt),
@@ -104,7 +108,7 @@ impl Feedback<'_> {
         })
     }
 
-    /// The end of the first round that was lost, with what `why` finds of the bot's last death in it.
+    /// The bot's fault, or else the end of the first round that was lost, with what `why` finds of the bot's last death in it.
     fn look_into(&self, attempt: &Attempt) -> Result<Value> {
         let clip = Clip::open(&self.results.outcomes[&attempt.number], self.results, self.folder)?;
         let own = clip.seats().get(attempt.slot).cloned().context("the replay is of another match")?;
@@ -112,17 +116,21 @@ impl Feedback<'_> {
         let lost = places
             .into_iter()
             .position(|it| it.is_some_and(|it| !it.winners().iter().any(|seat| own.contains(&seat.index()))));
-        let timeline = Timeline::load(&clip.recording, lost.unwrap_or(0))?;
+        let mut faults = clip.recording.rounds.iter().flat_map(|round| &round.faults);
+        let fault = faults.find(|fault| own.contains(&fault.seat.index()));
+        let round = fault.map(|fault| fault.round as usize - 1).or(lost);
+        let timeline = Timeline::load(&clip.recording, round.unwrap_or(0))?;
         let death = timeline.deaths.iter().rfind(|(_, seat)| own.contains(&seat.index())).copied();
         let found =
             death.filter(|_| self.fault(attempt).is_none()).map(|it| why(&timeline, it)).transpose()?;
         let ticks = |time: Duration| {
             Ok::<_, anyhow::Error>(time.div_duration_f64(timeline.state().stage()?.tick) as u64)
         };
-        let end = death.map_or(timeline.length, |(tick, _)| tick);
+        let end = fault.map(|fault| fault.tick).or(death.map(|(tick, _)| tick)).unwrap_or(timeline.length);
         let last_chance = found.as_ref().and_then(|found| found.last_chance);
         let from = end.saturating_sub(ticks(RUN_UP)?).min(last_chance.unwrap_or(end));
         let mut shown = clip.show(timeline.moment(from)?, end + ticks(RUN_UP / 8)?, CAMERA)?;
+        shown["fault_at"] = json!(fault.map(|fault| fault.tick));
         shown["why"] = json!(found.map(|found| {
             json!({ "found": found, "escape": found.escape_in_words(), "verdict": found.verdict() })
         }));

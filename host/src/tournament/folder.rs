@@ -14,7 +14,7 @@ use super::manifest::{Manifest, Results, VERSION};
 use super::outcome::{Outcome, REPLAYS, replay_name};
 use super::schedule::Fixture;
 use super::update;
-use crate::stderr::note;
+use crate::stderr::{note, warn};
 
 pub const REPORT: &str = "report.html";
 pub const STANDINGS: &str = "standings.csv";
@@ -141,6 +141,15 @@ fn go_on_from(path: &Path, results: &mut Results, update: Option<&[Fixture]>) ->
             }
             write_log(&draft, results)?;
             write_manifest(&draft, &results.manifest)?;
+            // Naming only the latecomer must not cost the rest their results.
+            let gone = update::left_out(&stored.manifest, &results.manifest).join(", ");
+            if !gone.is_empty() {
+                let earlier = put_away(path)?;
+                warn(format_args!(
+                    "{gone} took part before, and not now; the earlier results are in {}",
+                    earlier.display()
+                ));
+            }
             finish_update(path).with_context(|| CannotWrite(path.to_owned()))
         }
     }
@@ -167,8 +176,9 @@ fn put_away(path: &Path) -> Result<PathBuf> {
         set_aside(&earlier)?;
     }
     fs::create_dir_all(&earlier).with_context(|| CannotWrite(earlier.clone()))?;
-    for name in
-        [REPLAYS, RESULTS, STANDINGS, REPORT, MANIFEST].into_iter().filter(|it| path.join(it).exists())
+    for name in [REPLAYS, RESULTS, STANDINGS, REPORT, GRADES, PAGES, MANIFEST]
+        .into_iter()
+        .filter(|it| path.join(it).exists())
     {
         fs::rename(path.join(name), earlier.join(name)).with_context(|| CannotWrite(earlier.join(name)))?;
     }

@@ -95,11 +95,11 @@ fn heat_map(side: &[&Standing], standings: &Standings) -> Value {
     })
 }
 
-/// The longest match of the strongest table, if possible one with rivals, no fault and a winner.
+/// The longest match of the strongest table, if possible one with different code, no fault and a winner.
 fn best_match<'a>(results: &'a Results, standings: &Standings) -> Option<&'a Outcome> {
     let ratings: BTreeMap<_, _> = standings.standings.iter().map(|one| (one.id, one.rating as i64)).collect();
     results.outcomes.values().filter(|outcome| outcome.void.is_none()).max_by_key(|outcome| {
-        let bots = outcome.players.iter().map(|player| results.manifest.competitors[player.id].bot);
+        let bots = outcome.players.iter().map(|player| &results.manifest.scripts[player.id]);
         (
             outcome.players.iter().all(|player| player.fault.is_none()),
             bots.collect::<BTreeSet<_>>().len(),

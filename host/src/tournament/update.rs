@@ -1,6 +1,6 @@
 //! Which of a tournament's matches still stand, once its entrants or its length have changed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::manifest::{Manifest, Results};
 use super::outcome::Outcome;
@@ -18,6 +18,13 @@ pub fn still_valid(stored: &Results, manifest: &Manifest, fixtures: &[Fixture]) 
         Some((old.number, outcome))
     };
     fixtures.iter().filter_map(renumbered).collect()
+}
+
+/// The names that had results, and are no longer entered.
+pub fn left_out<'a>(stored: &'a Manifest, manifest: &'a Manifest) -> Vec<&'a str> {
+    let played = |of: &'a Manifest| BTreeSet::from_iter(of.competitors.iter().map(|it| it.name.as_str()));
+    let is_refused = |name: &&str| manifest.disqualified.iter().any(|it| it.name == *name);
+    played(stored).difference(&played(manifest)).copied().filter(|name| !is_refused(name)).collect()
 }
 
 /// The lap decides the seed. The names are in the replay.

@@ -130,3 +130,32 @@ fn a_teachers_slips_are_named() {
         desk.refuses(&format!("grade {arguments}"), &[expected]);
     }
 }
+
+#[test]
+fn an_update_that_leaves_students_out_keeps_their_marks() {
+    let desk = class();
+    desk.run(&format!("{GRADE} --out marks"));
+    let sheet = desk.read("marks/grades.csv");
+    let late = format!("{} --out marks --update", GRADE.replace("class", "Late.lua"));
+    assert_mentions(
+        &desk.write("Late.lua", IDLE).run(&late).1,
+        &["Twin Two, Zoë took part before", "earlier"],
+    );
+    assert_eq!(desk.read("marks/earlier/grades.csv"), sheet);
+    assert!(
+        desk.path("marks/earlier/students/Zoë.html").exists()
+            && desk.path("marks/students/Late.html").exists()
+    );
+}
+
+#[test]
+fn a_page_shows_the_moment_of_a_fault_and_the_draws_that_failed() {
+    let desk = Desk::new();
+    desk.write("class/ana.lua", "function think(view) assert(view.tick < 40) end")
+        .write("class/bob.lua", IDLE);
+    desk.write("idle.lua", IDLE)
+        .run("grade bomberman class --against idle.lua:60 --matches 2 --ticks 900 --out marks");
+    assert_mentions(&desk.read("marks/students/ana.html"), &[">tick 40<"]);
+    assert!(!desk.read("marks/students/ana.html").contains("The film starts at"));
+    assert_mentions(&desk.read("marks/students/bob.html"), &["A draw with idle"]);
+}

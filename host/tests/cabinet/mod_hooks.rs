@@ -78,3 +78,16 @@ fn a_round_can_be_lost_by_everybody() {
     assert_eq!(desk.json("replay a.replay")["rounds"][0]["places"], json!([2]));
     assert_mentions(&desk.run(play).0, &[" 0\n", "Seat 1 lost round 1."]);
 }
+
+#[test]
+fn a_setup_handler_counts_from_when_it_is_set_until_it_is_taken_away() {
+    let desk = Desk::new();
+    let late = "function on.round_start(round)
+        print(rules.max_moves)
+        on.setup = round == 2 and function() rules.max_moves = 7 end or nil
+    end";
+    assert_eq!(
+        desk.write("late.lua", late).prints("run predator --mod late.lua --rounds 5"),
+        ["200", "200", "7", "200", "200"]
+    );
+}

@@ -1,11 +1,8 @@
 //! Whatever goes wrong in a program is its own fault, and the message names the cause.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-
 use serde_json::json;
 
-use crate::programs::{CHASE, eventually, raw};
+use crate::programs::{CHASE, raw};
 use crate::support::{Desk, assert_mentions};
 
 /// The one fault of two rounds, which falls in the first.
@@ -96,6 +93,11 @@ fn the_bank_lasts_a_match_and_a_switch_lifts_it() {
 #[cfg(target_os = "linux")]
 #[ignore = "needs Python"]
 fn no_process_and_no_scratch_folder_outlives_cabinet() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    use crate::programs::eventually;
+
     let desk = Desk::new();
     desk.write(
         "my.py",

@@ -41,8 +41,9 @@ class Player {
     for (const jump of figure.querySelectorAll("[data-tick]")) {
       jump.addEventListener("click", () => this.seek(Number(jump.getAttribute("data-tick"))));
     }
-    // The end says most as a still, and on paper.
-    this.sheet.decode().then(() => this.seek(ticks[this.last]));
+    // The end says most as a still. It is drawn before the page has loaded, so that it is there to print.
+    this.sheet.onload = () => this.seek(ticks[this.last]);
+    if (this.sheet.complete) this.seek(ticks[this.last]);
   }
 
   play() {

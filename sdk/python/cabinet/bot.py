@@ -99,7 +99,7 @@ class _Asker:
         """The arrays that an agent in this seat is trained on. With a `version`, it refuses any other."""
         import numpy as np
 
-        answer = self._ask("@observe", {})
+        answer = self._ask("@observe", {"picture": version == 0})
         if version not in (None, answer["version"]):
             raise QueryError(f"the game's observations are of version {answer['version']}, not {version}")
         arrays = {}

@@ -158,7 +158,12 @@ class Matches:
                 f"an action is a whole number from 0 to {len(self.actions) - 1}, not {actions!r:.80}"
             )
         self._latest = self._allocate(self.size * len(self.seats))
-        return self._step(self._native.step(np.ascontiguousarray(chosen, np.int64), self._latest))
+        try:
+            return self._step(self._native.step(np.ascontiguousarray(chosen, np.int64), self._latest))
+        except RuntimeError:
+            # Some of the matches may have moved, and some not.
+            self.has_begun = False
+            raise
 
     def reset_ended(self) -> Step:
         """Overwrites those matches' rows in the latest step's arrays."""

@@ -16,6 +16,8 @@ class SB3VecEnv(VecEnv):
     """Has one policy steer every slot of a `vector_env`. The dead see zeros until their match's episode ends."""
 
     def __init__(self, envs: VectorEnv) -> None:
+        if not isinstance(envs, VectorEnv):
+            raise TypeError("SB3VecEnv takes a vector_env; Stable-Baselines3 takes a gym_env as it is")
         self.envs = envs
         envs.autoreset_mode = envs.metadata["autoreset_mode"] = AutoresetMode.SAME_STEP
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)

@@ -40,7 +40,8 @@ impl Matches {
         let make = || {
             let mut installation = cabinet_bundle::installation(cabinet_bundle::home(), None);
             installation.program_terms.python.get_or_insert(python);
-            let task = Arc::new(Task::new(serde_json::from_str(settings)?, &Catalogue::new(installation))?);
+            let settings = serde_path_to_error::deserialize(settings.parse::<serde_json::Value>()?)?;
+            let task = Arc::new(Task::new(settings, &Catalogue::new(installation))?);
             let environments = seeds.iter().map(|&seed| Environment::trial(task.clone(), seed));
             Ok(Self(Mutex::new(Batch { environments: environments.collect::<Result<_>>()?, task, threads })))
         };

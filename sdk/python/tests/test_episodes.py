@@ -147,12 +147,25 @@ def test_other_threads_run_during_a_step():
         ({"observation": "pixels"}, "valid: arrays, picture, view"),
         ({"repeat": 0}, "repeat is a whole number from 1"),
         ({"max_cycles": 1.5}, "max_cycles is a whole number"),
+        ({"keep_dead": 1}, "keep_dead: invalid type"),
         ({"render_mode": "ansi"}, "unknown render_mode"),
     ],
 )
 def test_bad_settings_name_their_cause(options, words):
     with pytest.raises(ValueError, match=words):
         cabinet.gym_env(**{"game": "cervi", **options})
+
+
+def test_a_mods_error_ends_the_match():
+    mod = written("x.lua", "local n = 0 function on.tick() n = n + 1 assert(n ~= 3, 'boom') end")
+    envs = cabinet.vector_env("cervi", num_envs=2, mods=mod)
+    for seed in range(2):
+        envs.reset(seed=seed)
+        envs.step([0, 0])
+        with pytest.raises(RuntimeError, match="boom"):
+            envs.step([0, 0])
+        with pytest.raises(ResetNeeded):
+            envs.step([0, 0])
 
 
 def test_a_bad_action_is_refused_and_plays_nothing():

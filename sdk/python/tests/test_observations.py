@@ -132,3 +132,8 @@ def test_the_state_holds_every_seats_observation(game):
     flat = np.concatenate([array.ravel() for array in first.values()])
     assert env.state() in env.state_space
     assert np.array_equal(env.state().reshape(5 if game == "predator" else 4, -1)[0], flat)
+
+
+def test_a_bot_can_have_the_picture_that_it_was_trained_on():
+    env = cabinet.gym_env("bomberman", observation="picture")
+    assert np.array_equal(env.reset(seed=1)[0], env.game().observe(env.observation_version))

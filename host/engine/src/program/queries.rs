@@ -92,7 +92,10 @@ impl Queries {
             ("alive", Some(sim)) => Packed::of(&sims.alive(sim, whole(arguments, "seat")?)?),
             ("places", Some(sim)) => sims.places(sim),
             ("@observe", _) => {
-                let (observer, unmodded) = (Observer::of(&self.plugin.info)?, Additions::default());
+                let is_picture = arguments["picture"] == true;
+                let observer =
+                    if is_picture { Observer::of_picture() } else { Observer::of(&self.plugin.info)? };
+                let unmodded = Additions::default();
                 charge(observer.lengths.iter().sum::<usize>() as u64)?;
                 let (round, additions) = match sim {
                     Some(sim) => (sims.round(sim)?, &unmodded),
