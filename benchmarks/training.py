@@ -40,7 +40,10 @@ def vector(game: str, agents: int, threads: int, **options: Any) -> Figures:
     options.setdefault("players", [f"agent,count={agents}"])
     envs = cabinet.vector_env(game, num_envs=SLOTS // agents, threads=threads, **options)
     observations, infos = envs.reset(seed=1)
-    actions, ended = random.integers(len(envs.actions), size=(251, envs.num_envs)), np.zeros(envs.num_envs, bool)
+    actions, ended = (
+        random.integers(len(envs.actions), size=(251, envs.num_envs)),
+        np.zeros(envs.num_envs, bool),
+    )
     living, steps, started = 0, 0, time.perf_counter()
     while time.perf_counter() - started < SECONDS:
         # A match that has ended spends this step on its reset.

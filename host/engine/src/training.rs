@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use cabinet_sdk::{Buttons, Observation, Rng, Seat};
 use serde_json::Value;
 
-pub use self::batch::{Batch, Order};
+pub use self::batch::{Batch, Order, Rows};
 pub use self::log::{End, Log};
 pub use self::task::{Settings, Task};
 use crate::bot::{Moment, bot_view};

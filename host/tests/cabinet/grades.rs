@@ -73,13 +73,12 @@ fn the_command_on_a_page_plays_the_lost_match_again() {
     {
         let desk = Desk::new();
         desk.write("class/ana/work/bot.lua", bot).write("class/bob.lua", IDLE).write("bot.lua", bot);
-        desk.run(&format!("grade {game} class --against champion --matches 2 --seed 1 --out marks"));
+        desk.run(&format!("grade {game} class --against champion:100 --matches 2 --seed 1 --out marks"));
         let page = desk.read("marks/students/ana.html");
-        let command =
-            |verb| page.split_once(&format!(">cabinet {verb} ")).unwrap().1.split_once('<').unwrap().0;
-        let (path, _) = command("replay").split_once(".replay").unwrap();
+        let run = page.split_once(">cabinet run ").unwrap().1.split_once('<').unwrap().0;
+        let path = page.split(".replay").find(|before| before.ends_with(char::is_numeric)).unwrap();
         let recorded = desk.json(&format!("replay marks/replays/{}.replay", &path[path.len() - 6..]));
-        assert_eq!(desk.json(&format!("run {}", command("run")))["rounds"], recorded["rounds"], "{game}");
+        assert_eq!(desk.json(&format!("run {run}"))["rounds"], recorded["rounds"], "{game}");
     }
 }
 

@@ -95,7 +95,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         self._is_in, self.agents = is_in, list(compress(self.seats, is_in))
         self._blanks = {kind: dict.fromkeys(self.agents, kind()) for kind in (bool, float)}
 
-    def _mostly(self, kind: type, values: list[Any]) -> dict[str, Any]:
+    def _mostly(self, kind: type[bool] | type[float], values: list[Any]) -> dict[str, Any]:
         """Most steps have no reward and no end, and to copy a dict is far quicker than to fill one."""
         return self._by_name(values) if any(values) else self._blanks[kind].copy()
 
@@ -118,7 +118,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         # A copy has its size already.
         named: dict[str, Any] = self._blanks[bool].copy()
         own = values if len(named) == len(self.seats) else compress(values, self._is_in)
-        named.update(zip(self.agents, own))  # noqa: B905
+        named.update(zip(self.agents, own))
         return named
 
     def _infos(self, step: Step) -> Infos:

@@ -3,12 +3,13 @@
 
 mod describe;
 
+use std::array::from_fn;
 use std::ffi::{CString, OsString};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Result, ensure};
 use cabinet_engine::plugin::{Catalogue, Packed};
-use cabinet_engine::training::{Agent, Batch, End, Environment, Log, Order, Task};
+use cabinet_engine::training::{Batch, Environment, Log, Order, Rows, Task};
 use cabinet_sdk::{Look, Observation, Stage};
 use numpy::{PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning, PyValueError};
@@ -20,7 +21,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Planes, rays and vectors, with a row for each agent.
 type Arrays<'py> =
     (PyReadwriteArrayDyn<'py, u8>, PyReadwriteArrayDyn<'py, f32>, PyReadwriteArrayDyn<'py, f32>);
-/// Each agent's reward, and then for all agents in turn, the flags of [`flags`].
+/// Each agent's reward, and then for all agents in turn, each of the flags of [`Rows`].
 type Standing<'py> = (Bound<'py, PyArray1<f64>>, Bound<'py, PyArray1<bool>>);
 
 /// `_native.pyi` says what each method does.
@@ -144,18 +145,16 @@ impl Matches {
     }
 
     fn run<'py>(&self, py: Python<'py>, order: Order<'_>, mut into: Arrays<'py>) -> PyResult<Standing<'py>> {
-        let into = observation(&mut into)?;
-        let (rewards, flags, warnings) = self.detached(py, |batch| {
-            batch.run(order, into)?;
-            let warnings: Vec<_> =
-                batch.environments.iter_mut().flat_map(Environment::take_warnings).collect();
-            let mut rewards = Vec::with_capacity(batch.environments.len() * batch.task.seats.len());
-            batch
-                .environments
-                .iter()
-                .for_each(|it| rewards.extend(it.agents().iter().map(|agent| agent.reward)));
-            Ok((rewards, flags(batch), warnings))
-        })?;
+        let observations = observation(&mut into)?;
+        let count = self.batch().map(|batch| batch.environments.len() * batch.task.seats.len())?;
+        let (mut rewards, mut flags) = (vec![0.0; count], vec![false; 5 * count]);
+        let mut kinds = flags.chunks_mut(count);
+        let rows = Rows {
+            observations,
+            rewards: &mut rewards,
+            flags: from_fn(|_| kinds.next().unwrap_or_default()),
+        };
+        let warnings = self.detached(py, |batch| batch.run(order, rows))?;
         for warning in warnings {
             PyErr::warn(
                 py,
@@ -166,22 +165,6 @@ impl Matches {
         }
         Ok((PyArray1::from_vec(py, rewards), PyArray1::from_vec(py, flags)))
     }
-}
-
-/// Whether each agent is alive, is out, has won, and is in an episode that has terminated, or been truncated.
-fn flags(batch: &Batch) -> Vec<bool> {
-    fn add(flags: &mut Vec<bool>, batch: &Batch, flag: impl Fn(&Agent, Option<End>) -> bool) {
-        for environment in &batch.environments {
-            flags.extend(environment.agents().iter().map(|agent| flag(agent, environment.end())));
-        }
-    }
-    let mut flags = Vec::with_capacity(5 * batch.environments.len() * batch.task.seats.len());
-    add(&mut flags, batch, |agent, _| agent.is_alive);
-    add(&mut flags, batch, |agent, _| agent.is_out);
-    add(&mut flags, batch, |agent, _| agent.has_won);
-    add(&mut flags, batch, |agent, end| end == Some(End::Terminated) || (end.is_some() && agent.is_out));
-    add(&mut flags, batch, |agent, end| end == Some(End::Truncated) && !agent.is_out);
-    flags
 }
 
 fn checked(batch: &Batch, actions: &[i64]) -> Result<Vec<u8>> {

@@ -9,7 +9,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import DictInfoToList, FlattenObservation, RecordEpisodeStatistics
 from pettingzoo.test import max_cycles_test, parallel_api_test, parallel_seed_test, render_test, state_test
 from pettingzoo.utils import parallel_to_aec
-from support import CROWDS
+from support import CROWDS, written
 
 import cabinet
 
@@ -44,17 +44,19 @@ def test_gymnasium(game, extra):
 
 
 def test_any_plugin_gives_its_picture(game_in_c):
-    env = cabinet.gym_env(game_in_c, ["agent"])
+    env = cabinet.gym_env(game_in_c, ["agent", written("idle.lua", "function think() end")])
     check_env(env)
     assert env.observation_space == gymnasium.spaces.Box(0, 255, (96, 96, 3), "uint8")
-    assert env.reset(seed=1)[0].any()
+    assert not env.reset(seed=1)[0].any() and env.step(1)[0].any()
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_gymnasiums_vector_wrappers(mode):
     envs = cabinet.vector_env("cervi", ["agent,count=2"], 3, autoreset_mode=mode, max_cycles=5)
     # Gymnasium's wrappers of observations take only the first mode.
-    wrapped = DictInfoToList(RecordEpisodeStatistics(FlattenObservation(envs) if mode == "NextStep" else envs))
+    wrapped = DictInfoToList(
+        RecordEpisodeStatistics(FlattenObservation(envs) if mode == "NextStep" else envs)
+    )
     wrapped.reset(seed=1)
     for _ in range(5):
         observations, *_, infos = wrapped.step(wrapped.action_space.sample())

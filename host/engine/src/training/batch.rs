@@ -6,10 +6,10 @@ use std::thread;
 use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::Observation;
 
-use super::{Environment, Task};
+use super::{End, Environment, Task};
 
 /// How many shares of the work there are for each thread, so that one with slow matches holds nobody up.
-const SHARES: usize = 8;
+const SHARES: usize = 16;
 
 /// What each environment of a batch is to do.
 #[derive(Clone, Copy)]
@@ -32,42 +32,53 @@ pub struct Batch {
     pub threads: usize,
 }
 
-impl Batch {
-    /// Has each environment carry out the order, and then write its agents' observations.
-    pub fn run(&mut self, order: Order<'_>, into: Observation<'_>) -> Result<()> {
-        let (count, agents) = (self.environments.len(), self.task.seats.len());
-        let lengths = self.task.observer.lengths.map(|length| length * agents);
-        let given = [into.planes.len(), into.rays.len(), into.vector.len()];
-        ensure!(given == lengths.map(|length| length * count), "the arrays don't fit");
+/// What a batch writes, with a row for each agent.
+pub struct Rows<'a> {
+    /// It is left alone where nothing has moved.
+    pub observations: Observation<'a>,
+    /// What each has gained.
+    pub rewards: &'a mut [f64],
+    /// Whether each is alive, is out, has won, and is in an episode that has terminated, or been truncated.
+    pub flags: [&'a mut [bool]; 5],
+}
 
+impl Batch {
+    /// Has each environment carry out the order and write its rows. Gives the new warnings.
+    pub fn run(&mut self, order: Order<'_>, mut rows: Rows<'_>) -> Result<Vec<String>> {
+        let (count, agents, lengths) =
+            (self.environments.len(), self.task.seats.len(), self.task.observer.lengths);
+        let Observation { planes, rays, vector, .. } = &rows.observations;
+        let wanted = lengths.map(|length| length * agents * count);
+        ensure!([planes.len(), rays.len(), vector.len()] == wanted, "the arrays don't fit");
         ensure!(
             !matches!(order, Order::Reset(seeds) if seeds.len() != count),
             "there are {count} matches to seed"
         );
 
-        let size = count.div_ceil(SHARES * self.threads);
-        let (mut shares, mut rest) = (self.environments.chunks_mut(size).zip((0..).step_by(size)), into);
-        let queue = Mutex::new(std::iter::from_fn(|| {
-            let (share, first) = shares.next()?;
-            let arrays = take(&mut rest, lengths.map(|length| length * share.len()));
-            Some((share, first, arrays))
-        }));
-        let next = || queue.lock().ok()?.next();
-        let work = || {
-            while let Some((share, first, mut arrays)) = next() {
+        let (threads, size) = (self.threads.min(count), count.div_ceil(SHARES * self.threads));
+        let shares = self.environments.chunks_mut(size).zip((0..).step_by(size));
+        let shares: Vec<_> = shares
+            .map(|(share, first)| Mutex::new(Some((rows.take(agents * share.len(), lengths), share, first))))
+            .collect();
+        // Each thread starts at the same share every time, whose memory is then still in its core's cache.
+        let work = |thread: usize| {
+            let (mut warnings, (before, own)) =
+                (Vec::new(), shares.split_at(thread * shares.len() / threads));
+            let untaken = own.iter().chain(before.iter().rev()).filter_map(|share| share.lock().ok()?.take());
+            for (mut rows, share, first) in untaken {
                 for (environment, index) in share.iter_mut().zip(first..) {
-                    carry_out(order, environment, index, take(&mut arrays, lengths))?;
+                    carry_out(order, environment, index, rows.take(agents, lengths))?;
+                    warnings.extend(environment.take_warnings());
                 }
             }
-            Ok(())
+            Ok(warnings)
         };
         // A pool's threads would be missing after a fork.
         thread::scope(|scope| {
-            let helpers: Vec<_> = (1..self.threads.min(count)).map(|_| scope.spawn(work)).collect();
-            let own = work();
-            helpers
-                .into_iter()
-                .fold(own, |all, it| all.and(it.join().unwrap_or_else(|_| Err(anyhow!("a thread panicked")))))
+            let helpers: Vec<_> = (1..threads).map(|thread| scope.spawn(move || work(thread))).collect();
+            let theirs =
+                helpers.into_iter().map(|it| it.join().unwrap_or_else(|_| Err(anyhow!("a thread panicked"))));
+            Ok([work(0)].into_iter().chain(theirs).collect::<Result<Vec<_>>>()?.concat())
         })
     }
 }
@@ -76,23 +87,47 @@ fn carry_out(
     order: Order<'_>,
     environment: &mut Environment,
     index: usize,
-    into: Observation<'_>,
+    mut rows: Rows<'_>,
 ) -> Result<()> {
     let agents = environment.agents().len();
     match (order, environment.end()) {
         (Order::Reset(seeds), _) => environment.reset(seeds[index])?,
-        (Order::ResetEnded, None) => return Ok(()),
+        (Order::ResetEnded, None) => {
+            rows.write_standing(environment);
+            return Ok(());
+        }
         (Order::Step(actions), None) => environment.step(&actions[index * agents..][..agents])?,
         (_, Some(_)) => environment.reset(None)?,
     }
-    environment.observe(into)
+    rows.write_standing(environment);
+    environment.observe(rows.observations)
 }
 
-/// Splits so many values off the front of each array.
-fn take<'a>(rest: &mut Observation<'a>, [planes, rays, vector]: [usize; 3]) -> Observation<'a> {
-    Observation::new(
-        rest.planes.split_off_mut(..planes).unwrap_or_default(),
-        rest.rays.split_off_mut(..rays).unwrap_or_default(),
-        rest.vector.split_off_mut(..vector).unwrap_or_default(),
-    )
+impl<'a> Rows<'a> {
+    fn write_standing(&mut self, environment: &Environment) {
+        let (end, [alive, out, won, terminated, truncated]) = (environment.end(), &mut self.flags);
+        for (row, agent) in environment.agents().iter().enumerate() {
+            self.rewards[row] = agent.reward;
+            (alive[row], out[row], won[row]) = (agent.is_alive, agent.is_out, agent.has_won);
+            truncated[row] = end == Some(End::Truncated) && !agent.is_out;
+            terminated[row] = end.is_some() && !truncated[row];
+        }
+    }
+
+    /// Splits so many rows off the front.
+    fn take(&mut self, count: usize, [planes, rays, vector]: [usize; 3]) -> Self {
+        fn front<'a, T>(rest: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+            rest.split_off_mut(..length).unwrap_or_default()
+        }
+        let rest = &mut self.observations;
+        Self {
+            observations: Observation::new(
+                front(&mut rest.planes, count * planes),
+                front(&mut rest.rays, count * rays),
+                front(&mut rest.vector, count * vector),
+            ),
+            rewards: front(&mut self.rewards, count),
+            flags: self.flags.each_mut().map(|flags| front(flags, count)),
+        }
+    }
 }
