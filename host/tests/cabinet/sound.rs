@@ -199,7 +199,8 @@ fn start_sound_server(desk: &Desk) -> [Running; 2] {
     let mut server = Command::new("pulseaudio");
     server.args("-n --daemonize=no --exit-idle-time=-1 --realtime=no --high-priority=no".split(' '));
     server.args(["-L", "module-null-sink sink_name=nowhere rate=48000", "-L"]);
-    server.arg(format!("module-native-protocol-unix socket='{}'", desk.path("sound").display()));
+    let [socket, cookie] = ["sound", "cookie"].map(|name| desk.path(name).display().to_string());
+    server.arg(format!("module-native-protocol-unix socket='{socket}' auth-cookie='{cookie}'"));
     let server = Running::start(confined(desk, &mut server).stderr(Stdio::null()));
     let answers = || confined(desk, Command::new("pactl").arg("info")).output().unwrap().status.success();
     assert!(eventually(answers), "PulseAudio didn't start");
