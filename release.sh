@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds an archive that plays wherever it is unpacked, and prints its path.
-# The arguments are Cargo's profile, which is `release` unless given, and another system to build for.
+# The arguments are Cargo's profile, which is `release` unless given, another system to build for,
+# and more flags for `cargo build`.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -8,7 +9,7 @@ profile="${1:-release}"
 system="${2:-$(rustc --print host-tuple)}"
 target="${CARGO_TARGET_DIR:-target}"
 built="$target/${2:-}/${profile/#dev/debug}"
-cargo build --locked --profile "$profile" ${2:+--target "$2"}
+cargo build --locked --profile "$profile" ${2:+--target "$2"} "${@:3}"
 
 name="cabinet-$(cargo pkgid -p cabinet | sed 's/.*[#@]//')-$system"
 staging="$(mktemp -d)"
