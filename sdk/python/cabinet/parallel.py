@@ -115,10 +115,11 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         return observations
 
     def _by_name(self, values: Iterable[Any]) -> dict[str, Any]:
+        blank = self._blanks[bool]
+        own = values if len(blank) == len(self.seats) else compress(values, self._is_in)
         # A copy has its size already.
-        named: dict[str, Any] = self._blanks[bool].copy()
-        own = values if len(named) == len(self.seats) else compress(values, self._is_in)
-        named.update(zip(self.agents, own))
+        named: dict[str, Any] = blank.copy()
+        named.update(zip(blank, own))
         return named
 
     def _infos(self, step: Step) -> Infos:
