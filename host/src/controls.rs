@@ -28,7 +28,7 @@ pub struct Controls {
 
 impl Controls {
     /// The first line of a file that the keys screen wrote.
-    pub const HEADING: &str = "-- Saved from the keys screen: one table for each human, in order.";
+    const HEADING: &str = "-- Saved from the keys screen: one table for each human, in order.";
 
     /// Reads the given file, or else the game's own `controls.lua`.
     pub fn load(plugin: &Plugin, file: Option<&Path>) -> Result<Self> {

@@ -6,6 +6,7 @@ pub mod bench;
 pub mod check;
 pub mod cli;
 pub mod controls;
+mod files;
 pub mod gamepad;
 pub mod installation;
 pub mod pack;

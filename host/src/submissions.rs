@@ -1,66 +1,83 @@
 //! A class's work as a course system delivers it: whose each part is, and which file is their bot.
 
+mod canvas;
 mod choice;
+mod gradescope;
 mod layout;
 mod owner;
+mod part;
 mod unpacking;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use cabinet_engine::content::CannotWrite;
+use cabinet_engine::SystemFault;
+use cabinet_engine::content::{OffLimits, programs};
 use cabinet_engine::matches::SeatRequest;
 
 use crate::archive::Archive;
+pub use choice::is_write_up;
 use layout::{Bundle, Layout};
-use owner::Owner;
+pub use owner::MOODLE_MARK;
+use part::{Owner, Part};
+use unpacking::TidyCopy;
 
 /// What one student has handed in.
 #[derive(Clone, Debug)]
 pub struct Submission {
     pub name: String,
-    /// The course system's number for them.
+    /// The course system's for them.
     pub id: Option<String>,
     /// Where it is, with a zip counting as a folder.
     pub file: PathBuf,
     /// How to seat its bot, or why it has none.
     pub bot: Result<SeatRequest, String>,
+    /// What its author would write after `-p`, in the folder that holds the bot.
+    pub own_path: Option<String>,
 }
 
 impl Submission {
     /// The submissions in a folder or a zip. Anything else is one, and so is a folder that is one bot.
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
         let mut layout = Layout::default();
-        match layout.bundles_at(path)? {
-            Some(bundles) => bundles.into_iter().map(|bundle| Self::read(bundle, &layout)).collect(),
-            None => {
-                let Owner { name, id } = Owner::of(path).0;
-                Ok(vec![Self { name, id, file: path.to_owned(), bot: Ok(SeatRequest::named(path)) }])
-            }
+        if let Some(bundles) = layout.bundles_at(path)? {
+            return bundles.into_iter().map(|bundle| Self::read(bundle, &layout)).collect();
         }
-    }
-
-    /// What its author would write after `-p`, in the folder that holds the bot.
-    pub fn own_path(&self) -> Option<&Path> {
-        let SeatRequest { who, is_named, .. } = self.bot.as_ref().ok()?;
-        match (is_named, who.is_dir()) {
-            (true, _) => Some(who),
-            (false, true) => Some(Path::new(".")),
-            (false, false) => who.file_name().map(Path::new),
-        }
-    }
-
-    fn read(bundle: Bundle, layout: &Layout) -> Result<Self> {
-        let bot = match request(&bundle, layout) {
-            Err(error) if error.is::<CannotWrite>() => return Err(error),
-            found => found.map_err(|error| format!("{error:#}")),
+        let Part { owner: Owner { name, id, .. }, own_name, .. } = Part::of(path);
+        let own_path = match main_file(path) {
+            _ if !path.exists() => path.display().to_string(),
+            main if main == path => typed(&own_name),
+            main => typed_in_folder(&main),
         };
-        let (Owner { name, id }, file) = (bundle.owner, layout.unpacked.origin(&bundle.parts[0].path));
-        Ok(Self { name, id, file, bot })
+        Ok(vec![Self {
+            name,
+            id,
+            file: path.to_owned(),
+            bot: Ok(SeatRequest::named(path)),
+            own_path: Some(own_path),
+        }])
+    }
+
+    fn read(Bundle { mut parts, attempts }: Bundle, layout: &Layout) -> Result<Self> {
+        let in_words = |error: anyhow::Error| match attempts {
+            1 => format!("{error:#}"),
+            _ => format!("in the latest of {attempts} attempts, {error:#}"),
+        };
+        let found = SystemFault::sift(request(&parts, layout))?.map_err(in_words);
+        let Part { owner: Owner { name, id, .. }, path, .. } = parts.swap_remove(0);
+        let own_path = found.as_ref().ok().map(|(_, own_path)| own_path.clone());
+        Ok(Self {
+            name,
+            id,
+            file: layout.unpacked.origin(&path),
+            bot: found.map(|(request, _)| request),
+            own_path,
+        })
     }
 }
 
-fn request(Bundle { parts, .. }: &Bundle, Layout { unpacked, .. }: &Layout) -> Result<SeatRequest> {
+/// With its author's path for it.
+fn request(parts: &[Part], Layout { unpacked, .. }: &Layout) -> Result<(SeatRequest, String)> {
     if let Some(flaw) = parts.iter().find_map(|part| unpacked.flaw_in(&part.path)) {
         bail!("{flaw}");
     }
@@ -70,10 +87,39 @@ fn request(Bundle { parts, .. }: &Bundle, Layout { unpacked, .. }: &Layout) -> R
         choice::check_loose(first)?;
         let class = first.with_file_name("");
         request.own_folder = request.is_copy.then(|| class.clone());
-        return Ok(SeatRequest { who: first.clone(), apart_from: vec![class], ..request });
+        return Ok((
+            SeatRequest { who: first.clone(), apart_from: OffLimits::new([class]), ..request },
+            typed(&parts[0].own_name),
+        ));
     }
     let is_tidy = is_alone && first.is_dir() && !unpacking::needs_tidying(first);
-    let folder = if is_tidy { first.clone() } else { unpacking::tidy_copy(parts)? };
+    let TidyCopy { folder, renamed } = if is_tidy {
+        TidyCopy { folder: first.clone(), renamed: <_>::default() }
+    } else {
+        TidyCopy::new(parts)?
+    };
     request.is_copy |= !is_tidy;
-    Ok(SeatRequest { who: choice::bot_in(&folder)?, own_folder: Some(folder), ..request })
+    let who = choice::bot_in(&folder)?;
+    let own_path = match main_file(&who) {
+        main if let Some(original) = renamed.get(&main) => typed(original),
+        main => typed_in_folder(&main),
+    };
+    Ok((SeatRequest { who, own_folder: Some(folder), ..request }, own_path))
+}
+
+fn main_file(bot: &Path) -> PathBuf {
+    programs::main_in(bot).or_else(|| programs::main_of(bot)).unwrap_or(bot.to_owned())
+}
+
+/// A folder stands for its bot only if a name marks that, since the author may have a second one there.
+fn typed_in_folder(main: &Path) -> String {
+    let is_marked = programs::main_in(&main.with_file_name("")).is_some_and(|it| it == main);
+    if is_marked { ".".to_owned() } else { typed(main) }
+}
+
+/// A file's name, such that `-p` takes it for no side, flag or built-in bot.
+fn typed(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let is_plain = !name.contains('=') && !name.starts_with(['-', ' ']) && name.contains('.');
+    if is_plain { name.into_owned() } else { format!("./{name}") }
 }

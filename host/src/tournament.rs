@@ -1,11 +1,20 @@
 //! Many matches between bots, and the ratings or the grades that follow from them.
 
+mod attempts;
+mod cells;
 mod clip;
+mod command;
+mod digest;
 mod feedback;
 mod folder;
+mod gradebook;
 mod grades;
+mod handouts;
+mod labels;
 mod lineup;
+mod logs;
 mod manifest;
+mod marks;
 mod names;
 mod outcome;
 mod pages;
@@ -17,9 +26,11 @@ mod roster;
 mod schedule;
 mod seats;
 mod sequential;
+mod series;
 mod sheet;
 mod standings;
 mod update;
+mod wanted;
 mod workers;
 
 use std::num::NonZero;
@@ -29,25 +40,29 @@ use std::sync::Mutex;
 use anyhow::Result;
 use cabinet_engine::matches::{Plan, SeatRequest};
 
-pub use folder::Folder;
+pub use folder::{Folder, GRADES, PAGES, REPORT};
+pub use gradebook::Gradebook;
 pub use grades::{Grades, Student};
+pub use handouts::TypedSetup;
 use manifest::Manifest;
 pub use manifest::{Format, Results};
 pub use outcome::RankBy;
-pub use publishing::{GRADES, PAGES, REPORT, merge};
+pub use publishing::merge;
 pub use roster::Opponent;
 use roster::Roster;
-use schedule::Fixture;
+use schedule::Schedule;
 pub use schedule::Shard;
 pub use seats::Seats;
+use series::Series;
 pub use standings::{Standing, Standings};
+use wanted::Wanted;
 use workers::Workers;
 
 pub struct Tournament {
     /// Every match is this one, with other players and another seed.
     base: Plan,
     roster: Roster,
-    fixtures: Vec<Fixture>,
+    schedule: Schedule,
     rank_by: RankBy,
     workers: Workers,
     pub manifest: Manifest,
@@ -59,6 +74,8 @@ pub struct Out<'a> {
     pub path: &'a Path,
     /// Whether it may hold an earlier state of the tournament, with other entrants or fewer matches.
     pub may_update: bool,
+    /// To be filled in with the grades.
+    pub gradebook: Option<&'a Gradebook>,
 }
 
 impl Tournament {
@@ -76,44 +93,61 @@ impl Tournament {
         if format.until_sure {
             sequential::contenders(&roster.competitors)?;
         }
-        let fixtures = schedule::fixtures(&roster, format.matches, base.seed)?;
-        let manifest = Manifest::new(&base, &roster, format, fixtures.len())?;
-        Ok(Self { base, roster, fixtures, rank_by: format.rank_by, workers, manifest })
+        let schedule = Schedule::new(&roster, format.matches, base.seed)?;
+        let manifest = Manifest::new(&base, &roster, format, schedule.most_matches());
+        Ok(Self { base, roster, schedule, rank_by: format.rank_by, workers, manifest })
     }
 
     /// Plays the shard's matches, except those that the folder already holds.
     pub fn play(self, shard: Shard, out: Option<Out<'_>>) -> Result<Results> {
         let mut results =
             Results { plugin: Some(self.base.plugin.clone()), ..Results::new(self.manifest.clone()) };
-        let open =
-            |out: Out<'_>| Folder::open(out.path, &mut results, out.may_update.then_some(&self.fixtures));
-        let folder = out.map(open).transpose()?;
-        let is_due = |fixture: &&Fixture| {
-            shard.holds(fixture.number) && !results.outcomes.contains_key(&fixture.number)
+        let Some(out) = out else {
+            return self.play_series(Series::Counted, shard, &mut results, None).map(|()| results);
         };
-        let due: Vec<_> = self.fixtures.iter().filter(is_due).collect();
-        let progress = workers::progress_bar(due.len(), "matches");
-        let stage = |fixture: &Fixture| self.manifest.until_sure.then(|| sequential::stage(fixture.lap));
-        for batch in due.chunk_by(|one, next| stage(one) == stage(next)) {
-            if sequential::verdict(&results).is_some() {
-                break;
-            }
-            let results = Mutex::new(&mut results);
-            self.workers.map(batch, &progress, |fixture| {
-                let replay = folder.as_ref().map(|folder| folder.replay(fixture.number));
-                let outcome = self.play_fixture(fixture, replay.as_deref())?;
-                let mut results = results.lock().expect("no job panics with the results in hand");
-                folder.iter().try_for_each(|folder| folder.append(&outcome))?;
-                results.outcomes.insert(outcome.number, outcome);
+        out.gradebook.map_or(Ok(()), |book| book.check(&Grades::new(&results)))?;
+        let folder = Folder::open(out, &mut results, Some(&self.schedule))?;
+        let mut play = |series| self.play_series(series, shard, &mut results, Some(&folder));
+        Series::ALL.into_iter().try_for_each(&mut play).inspect_err(|_| folder.note_stop(&self.manifest))?;
+        publishing::publish(folder, &mut results, out.gradebook, &self.workers).map(|()| results)
+    }
+
+    fn play_series(
+        &self,
+        series: Series,
+        shard: Shard,
+        results: &mut Results,
+        folder: Option<&Folder>,
+    ) -> Result<()> {
+        let noun = if series == Series::Counted { "matches" } else { "practice matches" };
+        let progress = workers::progress_bar(0, noun);
+        for laps in wanted::stages(&self.manifest, series, self.schedule.laps(series)) {
+            let Some(wanted) = Wanted::now(results, series, shard) else { break };
+            let is_due = |it: &schedule::Fixture| {
+                wanted.includes(it, &self.manifest) && !results.of(series).contains_key(&it.number)
+            };
+            let due: Vec<_> = laps.flat_map(|lap| self.schedule.lap(series, lap)).filter(is_due).collect();
+            progress.inc_length(due.len() as u64);
+            let outcomes = Mutex::new(results.of_mut(series));
+            self.workers.map(&due, &progress, |fixture| {
+                let play = |replay: Option<&Path>| self.play_fixture(fixture, replay);
+                let outcome = match folder {
+                    Some(folder) => {
+                        folder.own.put(series.replay(fixture.number), |draft| play(Some(draft)))?
+                    }
+                    None => play(None)?,
+                };
+                let mut outcomes = outcomes.lock().expect("no job panics with the results in hand");
+                folder.iter().try_for_each(|folder| logs::append(&folder.own, series, &outcome))?;
+                outcomes.insert(outcome.number, outcome);
                 Ok(())
             })?;
         }
         progress.finish_and_clear();
         // An update may have kept matches that a fresh run would have stopped before.
-        if let Some(verdict) = sequential::verdict(&results) {
+        if let Some(verdict) = sequential::verdict(results) {
             results.outcomes.retain(|_, outcome| outcome.lap <= verdict.laps);
         }
-        folder.map_or(Ok(()), |folder| publishing::publish(folder, &results, &self.workers))?;
-        Ok(results)
+        Ok(())
     }
 }

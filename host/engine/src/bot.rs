@@ -26,7 +26,7 @@ pub(crate) const MOST_RADIO_MESSAGES: usize = 4;
 pub(crate) const MOST_RADIO_BYTES: usize = 1024;
 pub(crate) const MOST_SHAPES: usize = 2000;
 
-/// A bot in a seat. Any error is its own fault, and costs it the rest of the round.
+/// A bot in a seat. Any error but a [`SystemFault`](crate::SystemFault) is its own, and costs it the rest of the round.
 ///
 /// At each think the match [`ask`](Self::ask)s every bot, and only then collects the
 /// [`answer`](Self::answer)s, so that bots which think elsewhere do so side by side.

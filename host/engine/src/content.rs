@@ -3,6 +3,8 @@
 mod document;
 pub(crate) mod lua_text;
 mod neighbours;
+mod off_limits;
+mod own_files;
 pub mod programs;
 mod root;
 mod script;
@@ -17,9 +19,11 @@ use cabinet_sdk::description::Description;
 
 pub use document::{Document, Limit};
 pub use neighbours::module_names;
+pub use off_limits::OffLimits;
+pub use own_files::OwnFiles;
 use root::Root;
 pub use script::{Script, is_lua, is_meant_as_lua};
-pub use writing::{CannotWrite, create_new, replace, replace_with, set_aside};
+pub use writing::{create_new, set_aside};
 
 use crate::Installation;
 use crate::program::Terms;

@@ -4,10 +4,10 @@
 //! process loses only the last. Together they hold MessagePack: a [`Header`], then [`Record`]s.
 //! These types, and those inside them, are the format: a change needs a new version.
 //!
-//! Version 1 lacks the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
+//! Version 2 lacks the [`Seats`], and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
 
-use std::fs::File;
 use std::io::Write;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -18,21 +18,49 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
+use crate::SystemFault;
 use crate::bot::RadioMessage;
-use crate::content::CannotWrite;
 use crate::plugin::Events;
 use crate::report::{Fault, RoundReport};
-use crate::state::{MatchInput, MatchState, ModAction};
+use crate::state::{MatchInput, MatchState, ModAction, Seats};
 use crate::trace::Trace;
 
 /// What every replay starts with.
 pub const SIGNATURE: &[u8] = b"Cabinet replay\n";
 /// The format that is written. All earlier ones are read.
-pub const VERSION: u8 = 2;
+pub const VERSION: u8 = 3;
 
-/// So that chatter can't make a replay too large to open.
-const MOST_RADIO_BYTES: usize = 32 << 20;
 const FLUSH_PERIOD: Duration = Duration::from_millis(500);
+/// A member is closed after the tick that fills it, and only after a flood of records within one.
+const FULL_MEMBER: usize = 1 << 20;
+const LARGEST_MEMBER: usize = 64 << 20;
+
+/// How far a round may still unpack. The writer keeps within it, so a file that doesn't is no replay.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance(u64);
+
+impl Allowance {
+    /// What each round starts with.
+    pub const FREE_BYTES: u64 = 256 << 20;
+    const PER_PACKED_BYTE: u64 = 64;
+    /// About what a record takes in memory.
+    const RECORD_BYTES: u64 = 64;
+
+    pub fn earn(&mut self, packed_bytes: usize) {
+        self.0 += Self::PER_PACKED_BYTE * packed_bytes as u64;
+    }
+
+    /// Says whether there was enough.
+    pub fn spend(&mut self, records: u64, bytes: usize) -> bool {
+        self.0.checked_sub(Self::RECORD_BYTES * records + bytes as u64).map(|left| self.0 = left).is_some()
+    }
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(Self::FREE_BYTES)
+    }
+}
 
 /// The game as it was when the match began.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,12 +90,14 @@ pub enum Record {
     Events(Events),
     /// What the bots sent at a think, so that one can be run again on all that it heard.
     Radio(Vec<RadioMessage>),
-    /// No more of that is recorded.
+    /// In version 2, no more of that was recorded.
     RadioEnds,
     /// The bots had thought before the inputs that follow. It is only written before a mod's.
     Thought,
     /// A round ended, or was cut short.
     RoundEnd(RoundReport, Vec<Fault>),
+    /// Who had played, and their scores, when the match ended.
+    Seats(Seats),
     /// The last record, which has a member to itself.
     MatchEnd,
 }
@@ -86,10 +116,10 @@ impl JournalledState {
     }
 
     /// Adds a file to write to. That must be before the first round.
-    pub fn record_to(&mut self, path: &Path, seed: u64) -> Result<()> {
+    pub fn record_to(&mut self, file: Box<dyn Write>, path: &Path, seed: u64) -> Result<()> {
         let journal =
             self.journal.take().map_or_else(|| Journal::new(&self.state.plugin().info, seed), Ok)?;
-        self.journal.insert(journal).add_file(path)
+        self.journal.insert(journal).add_file(file, path)
     }
 
     /// Says whether there was a recording to stop.
@@ -109,7 +139,7 @@ impl JournalledState {
         let Some(journal) = self.journal.as_mut().filter(|_| self.state.round().is_ok()) else {
             return Ok(());
         };
-        if matches!(input, MatchInput::Mod(_)) && std::mem::take(&mut journal.has_unnoted_think) {
+        if matches!(input, MatchInput::Mod(_)) && take(&mut journal.has_unnoted_think) {
             journal.note(&Record::Thought)?;
         }
         journal.note(&Record::Input(input))
@@ -136,24 +166,21 @@ impl JournalledState {
 
     /// The bots have thought, and sent these.
     pub fn note_think(&mut self, messages: &[RadioMessage]) -> Result<()> {
-        self.journal.iter_mut().for_each(|journal| journal.has_unnoted_think = true);
-        let has_room =
-            |journal: &&mut Journal| journal.radio_bytes <= MOST_RADIO_BYTES && !messages.is_empty();
-        let Some(journal) = self.journal.as_mut().filter(has_room) else { return Ok(()) };
-        journal.radio_bytes += messages.iter().map(|message| message.value.0.len() + 16).sum::<usize>();
-        let fits = journal.radio_bytes <= MOST_RADIO_BYTES;
-        journal.note(&if fits { Record::Radio(messages.to_vec()) } else { Record::RadioEnds })
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        journal.has_unnoted_think = true;
+        if messages.is_empty() { Ok(()) } else { journal.note(&Record::Radio(messages.to_vec())) }
     }
 
     pub fn end_round(&mut self, round: RoundReport, faults: Vec<Fault>) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         journal.has_unnoted_think = false;
         journal.note(&Record::RoundEnd(round, faults))?;
-        journal.flush()
+        journal.flush().map(|()| journal.allowance = Allowance::default())
     }
 
     pub fn end_match(&mut self) -> Result<()> {
         let Some(mut journal) = self.journal.take() else { return Ok(()) };
+        journal.note(&Record::Seats(self.state.seats().clone()))?;
         journal.flush()?;
         journal.write(&closing_member()?)
     }
@@ -161,21 +188,26 @@ impl JournalledState {
 
 /// The bytes that a whole replay ends with.
 pub(crate) fn closing_member() -> Result<Vec<u8>> {
-    member(&rmp_serde::to_vec_named(&Record::MatchEnd)?)
+    member(&rmp_serde::to_vec_named(&Record::MatchEnd)?, Compression::default())
 }
 
-fn member(records: &[u8]) -> Result<Vec<u8>> {
-    let mut member = GzEncoder::new(Vec::new(), Compression::default());
-    member.write_all(records)?;
-    Ok(member.finish()?)
+fn member(records: &[u8], level: Compression) -> Result<Vec<u8>> {
+    const LEVEL_HINT: usize = 8;
+    let mut encoder = GzEncoder::new(Vec::new(), level);
+    encoder.write_all(records)?;
+    let mut member = encoder.finish()?;
+    // No checksum covers the header, so every member has the same.
+    member[LEVEL_HINT] = 0;
+    Ok(member)
 }
 
 struct Journal {
-    files: Vec<(File, PathBuf)>,
+    files: Vec<(Box<dyn Write>, PathBuf)>,
     unwritten: Vec<u8>,
+    unwritten_records: u64,
     unnoted_ticks: u64,
     has_unnoted_think: bool,
-    radio_bytes: usize,
+    allowance: Allowance,
     flushed: Instant,
 }
 
@@ -192,28 +224,30 @@ impl Journal {
         Ok(Self {
             files: Vec::new(),
             unwritten,
+            unwritten_records: 1,
             unnoted_ticks: 0,
             has_unnoted_think: false,
-            radio_bytes: 0,
+            allowance: Allowance::default(),
             flushed: Instant::now(),
         })
     }
 
-    fn add_file(&mut self, path: &Path) -> Result<()> {
-        let file = File::create(path)
-            .and_then(|mut file| file.write_all(&[SIGNATURE, &[VERSION]].concat()).map(|()| file));
-        self.files.push((file.with_context(|| CannotWrite(path.to_owned()))?, path.to_owned()));
+    fn add_file(&mut self, mut file: Box<dyn Write>, path: &Path) -> Result<()> {
+        file.write_all(&[SIGNATURE, &[VERSION]].concat()).with_context(|| SystemFault::writing(path))?;
+        self.files.push((file, path.to_owned()));
         Ok(())
     }
 
     fn note(&mut self, record: &Record) -> Result<()> {
         self.note_ticks()?;
-        Ok(rmp_serde::encode::write_named(&mut self.unwritten, record)?)
+        rmp_serde::encode::write_named(&mut self.unwritten, record)?;
+        self.unwritten_records += 1;
+        if self.unwritten.len() > LARGEST_MEMBER { self.flush() } else { Ok(()) }
     }
 
     /// Counts a tick that is about to be played. What is written is then whole up to the one before.
     fn tick(&mut self) -> Result<()> {
-        if self.flushed.elapsed() > FLUSH_PERIOD {
+        if self.unwritten.len() > FULL_MEMBER || self.flushed.elapsed() > FLUSH_PERIOD {
             self.flush()?;
         }
         self.unnoted_ticks += 1;
@@ -224,20 +258,27 @@ impl Journal {
     fn flush(&mut self) -> Result<()> {
         self.note_ticks()?;
         self.flushed = Instant::now();
-        match std::mem::take(&mut self.unwritten) {
-            records if records.is_empty() => Ok(()),
-            records => self.write(&member(&records)?),
+        let (bytes, records) = (take(&mut self.unwritten), take(&mut self.unwritten_records));
+        // What packs too well for the allowance is stored as it is, which always earns enough.
+        for level in [Compression::default(), Compression::none()].into_iter().filter(|_| records > 0) {
+            let (packed, mut allowance) = (member(&bytes, level)?, self.allowance);
+            allowance.earn(packed.len());
+            if allowance.spend(records, bytes.len()) {
+                self.allowance = allowance;
+                return self.write(&packed);
+            }
         }
+        Ok(())
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.files
             .iter_mut()
-            .try_for_each(|(file, path)| file.write_all(bytes).with_context(|| CannotWrite(path.clone())))
+            .try_for_each(|(file, path)| file.write_all(bytes).with_context(|| SystemFault::writing(&path)))
     }
 
     fn note_ticks(&mut self) -> Result<()> {
-        match std::mem::take(&mut self.unnoted_ticks) {
+        match take(&mut self.unnoted_ticks) {
             0 => Ok(()),
             ticks => self.note(&Record::Ticks(ticks)),
         }

@@ -33,6 +33,7 @@ pub mod report;
 pub mod script;
 pub mod sound;
 pub mod state;
+mod system_fault;
 mod trace;
 pub mod training;
 pub mod warden;
@@ -40,3 +41,4 @@ pub mod wording;
 pub mod yaml;
 
 pub use installation::Installation;
+pub use system_fault::SystemFault;

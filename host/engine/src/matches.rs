@@ -13,10 +13,12 @@ mod seeds;
 mod throttle;
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cabinet_sdk::description::{RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Seat};
 
@@ -31,6 +33,7 @@ pub use seating::{SeatRequest, find_bot};
 use seeds::Stream;
 pub use seeds::{is_secret, next_seed};
 
+use crate::SystemFault;
 use crate::content::Document;
 use crate::journal::JournalledState;
 use crate::plugin::{Events, Plugin};
@@ -105,7 +108,7 @@ impl Match {
         ensure!(state.round().is_ok() && state.places().is_none(), "the round is over by then");
         let mut resumed =
             Self { phase: Phase::Playing, other_inputs: Some(others), ..Self::with_state(plan, state)? };
-        resumed.bots.start_round(&resumed.live.state, &resumed.rules, &mut resumed.history.faults);
+        resumed.bots.start_round(&resumed.live.state, &resumed.rules, &mut resumed.history.faults)?;
         Ok(resumed)
     }
 
@@ -147,7 +150,12 @@ impl Match {
 
     /// Writes a replay to this file. Ask before the first round.
     pub fn record_to(&mut self, path: &Path) -> Result<()> {
-        self.live.record_to(path, self.plan.seed)
+        self.record_into(File::create(path).with_context(|| SystemFault::writing(path))?, path)
+    }
+
+    /// The same for a file that is open. Messages call it by its path.
+    pub fn record_into(&mut self, file: impl Write + 'static, path: &Path) -> Result<()> {
+        self.live.record_to(Box::new(file), path, self.plan.seed)
     }
 
     /// Leaves each round's `hash` empty. One takes longer than setting up a round.
@@ -270,7 +278,7 @@ impl Match {
         self.begin_round().inspect_err(|_| self.live.state.roll_back())?;
         self.phase = Phase::Playing;
         (self.events, self.events_are_old) = (Events::default(), false);
-        self.bots.start_round(&self.live.state, &self.rules, &mut self.history.faults);
+        self.bots.start_round(&self.live.state, &self.rules, &mut self.history.faults)?;
         self.mods.round_start(&mut self.live, &mut self.events)?;
         self.settle()
     }
@@ -345,7 +353,7 @@ impl Match {
         self.phase = Phase::Over;
         self.live.end_match()?;
         self.trace.as_mut().map_or(Ok(()), Trace::flush)?;
-        Ok(self.history.report(self.state(), self.plan.seed))
+        Ok(self.history.report(&self.plan.plugin.info.name, self.state().seats(), self.plan.seed))
     }
 
     /// How the next round starts, and the arena that is in it.
@@ -412,7 +420,7 @@ impl Match {
             trace.write(&self.live.state, &actions, &self.events)?;
         }
         if let Some(result) = result {
-            self.bots.end_round(&self.live.state, &result, self.thinking, &mut self.history.faults);
+            self.bots.end_round(&self.live.state, &result, self.thinking, &mut self.history.faults)?;
             self.close_round()?;
             let played = self.rounds().len() as u32;
             let is_last = self.plan.rounds.map_or(self.state().is_last_round(), |rounds| played >= rounds);

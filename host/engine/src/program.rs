@@ -1,5 +1,6 @@
 //! Bots that are programs: a Python file, or a folder with a `bot.yaml`. Each seat is a process.
 
+mod blame;
 mod bot;
 mod build;
 mod clock;
@@ -32,8 +33,9 @@ use self::launch::Launch;
 pub(crate) use self::queries::Queries;
 use self::recipe::Recipe;
 pub use self::terms::{Terms, TimeLimits};
+use crate::SystemFault;
 use crate::bot::{Bot, BotSetup, BotSource};
-use crate::content::{Content, Document, Limit, programs};
+use crate::content::{Content, Document, Limit, OffLimits, programs};
 
 /// A program, read but not yet built or started.
 #[derive(Clone, Debug)]
@@ -50,27 +52,29 @@ pub(crate) struct Program {
     data: Vec<PathBuf>,
     /// The files and folders that are its own to read.
     own: Vec<PathBuf>,
-    apart_from: Vec<PathBuf>,
+    apart_from: OffLimits,
     is_confined: bool,
     terms: Terms,
 }
 
 impl Program {
     /// Refuses one that can't be confined, unless the user `is_named` it or trusts all programs.
-    pub fn find(path: &Path, apart_from: &[PathBuf], is_named: bool, terms: &Terms) -> Result<Self> {
+    pub fn find(path: &Path, apart_from: &OffLimits, is_named: bool, terms: &Terms) -> Result<Self> {
         let is_confined = match confinement::check() {
             _ if terms.is_trusted => false,
             Ok(()) => true,
             Err(_) if is_named => false,
             Err(lack) => {
                 let (path, advice) = (path.display(), "to let it do all that you can, add --trust-programs");
-                bail!("{path} is a program, and can't be confined here, since {lack}; {advice}")
+                bail!(SystemFault(format!(
+                    "{path} is a program, and can't be confined here, since {lack}; {advice}"
+                )))
             }
         };
         Self::read(path, apart_from, is_confined, terms)
     }
 
-    fn read(path: &Path, apart_from: &[PathBuf], is_confined: bool, terms: &Terms) -> Result<Self> {
+    fn read(path: &Path, apart_from: &OffLimits, is_confined: bool, terms: &Terms) -> Result<Self> {
         let file = programs::main_of(path).with_context(|| format!("{} holds no bot", path.display()))?;
         let is_python = programs::is_python(&file);
         let main = Document::read(&file, if is_python { Limit::TEXT } else { Limit::YAML })?;
@@ -81,7 +85,7 @@ impl Program {
             (path.file_stem().map(ToOwned::to_owned), files::named_by(&main, path, apart_from)?)
         } else {
             let folder = folder_of(&file);
-            let is_shared = file == path && apart_from.iter().any(|other| other == folder);
+            let is_shared = file == path && apart_from.covers(folder);
             ensure!(!is_shared, "{} lies among other bots, and needs a folder of its own", main.label);
             let named =
                 if folder.file_name().is_some() { folder.to_owned() } else { folder.canonicalize()? };
@@ -96,7 +100,7 @@ impl Program {
             main,
             recipe,
             own,
-            apart_from: apart_from.to_vec(),
+            apart_from: apart_from.clone(),
             is_confined,
             terms: terms.clone(),
         })

@@ -164,7 +164,7 @@ fn take_up(
         return Ok(Some(bots));
     }
     bots.iter_mut().try_for_each(|seated| seated.bot.finish())?;
-    bots.into_iter().for_each(|bot| match_.replace_bot(bot, saved));
+    bots.into_iter().try_for_each(|bot| match_.replace_bot(bot, saved))?;
     Ok(None)
 }
 

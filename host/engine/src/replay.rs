@@ -18,7 +18,7 @@ pub use animation::write_gif;
 pub use film::{Camera, Film};
 pub use playback::Playback;
 pub use recent::RecentReplays;
-pub use recording::{RecordedRound, Recording};
+pub use recording::{RecordedRound, Recording, RoundOutline};
 pub use rerun::{Rerun, Think};
 pub use take_over::take_over;
 pub use timeline::Timeline;

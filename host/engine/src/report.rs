@@ -8,7 +8,7 @@ use cabinet_sdk::{Places, Player, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::state::standing::{Team, Winner};
-use crate::state::{MatchState, Occupant, PlayerId, Points};
+use crate::state::{MatchState, Occupant, PlayerId, Points, Seats};
 
 /// How a match went.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -136,8 +136,8 @@ impl History {
         self.faults.truncate(self.fault_rounds.len());
     }
 
-    pub fn report(&self, state: &MatchState, seed: u64) -> Report {
-        let (seats, winners) = (state.seats(), self.winners());
+    pub fn report(&self, game: &str, seats: &Seats, seed: u64) -> Report {
+        let winners = self.winners();
         let has_left_a_mark = |former: &&Occupant| former.score.0 != 0.0 || winners.contains(&former.id);
         let listed: Vec<_> =
             seats.by_seat().iter().chain(seats.former().iter().filter(has_left_a_mark)).collect();
@@ -170,7 +170,7 @@ impl History {
             left_seat: occupant.has_left.then_some(occupant.seat),
         };
         Report {
-            game: state.plugin().info.name.clone(),
+            game: game.to_owned(),
             seed,
             players: listed.iter().map(player).collect(),
             rounds: self.rounds.iter().enumerate().map(round).collect(),

@@ -235,8 +235,10 @@ impl MatchState {
 
     /// The input that starts a round from this setup, for those who are seated now.
     pub(crate) fn next_round(&self, number: u32, setup: RoundSetup) -> RoundStart {
-        let (players, scores, empty) = self.seats.lineup();
-        RoundStart { number, setup: RoundSetup { players, ..setup }, scores, empty, hides_names: false }
+        let seats = self.seats.for_next_round();
+        let empty = seats.by_seat().iter().filter(|it| it.has_left).map(|it| it.seat).collect();
+        let setup = RoundSetup { players: seats.lineup(), ..setup };
+        RoundStart { number, setup, seats: Some(seats), scores: Vec::new(), empty, hides_names: false }
     }
 
     /// One that no mark of this match has had.
@@ -277,8 +279,17 @@ impl MatchState {
             round.leave(seat)?;
         }
         let stage = round.stage()?;
+        match &start.seats {
+            Some(given) => {
+                ensure!(
+                    given.by_seat().len() == seats && given.are_in_order(),
+                    "its seats don't fit its players"
+                );
+                self.seats.clone_from(given);
+            }
+            None => self.seats.infer_from(start),
+        }
         self.round = Some((round, stage));
-        self.seats.adopt(start);
         let held = vec![Buttons::NONE; seats];
         self.progress = Progress { number: start.number, held, warnings, ..Progress::default() };
         Ok(())

@@ -12,11 +12,11 @@ use anyhow::Context;
 use tempfile::TempDir;
 
 pub(crate) use self::system::Warden;
-use crate::content::CannotWrite;
+use crate::SystemFault;
 
 /// A new folder, which is removed after Cabinet has ended in any way, if it hasn't gone before.
 pub fn temporary_folder() -> anyhow::Result<TempDir> {
-    workspace().and_then(tempfile::tempdir_in).with_context(|| CannotWrite(std::env::temp_dir()))
+    workspace().and_then(tempfile::tempdir_in).with_context(|| SystemFault::writing(std::env::temp_dir()))
 }
 
 fn workspace() -> io::Result<PathBuf> {

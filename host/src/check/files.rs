@@ -52,9 +52,9 @@ impl Conditions {
     }
 
     /// A verdict on a match file, in which the default table's bots play for any humans.
-    pub fn match_file(&self, path: &Path, catalogue: &Catalogue) -> Verdict {
+    pub fn match_file(&self, path: &Path, file: Result<MatchFile>, catalogue: &Catalogue) -> Verdict {
         Verdict::on(&path.to_string_lossy(), "refused", |verdict| {
-            let mut plan = self.request.plan_file(&MatchFile::read(path)?, catalogue, Audience::Window)?;
+            let mut plan = self.request.plan_file(&file?, catalogue, Audience::Window)?;
             let usual = SeatRequest::default_table(&plan.plugin);
             for (participant, chair) in plan.participants.iter_mut().zip(usual.iter().cycle()) {
                 if matches!(participant.driver, Driver::Human { .. }) {

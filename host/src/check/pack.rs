@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use cabinet_engine::Installation;
+use cabinet_engine::matches::MatchFile;
 use cabinet_engine::plugin::Catalogue;
 
 use super::{Conditions, Verdict};
@@ -49,7 +50,8 @@ impl Conditions {
                 }
             }
         }
-        parts.extend(pack.match_files().map(|path| self.match_file(&folder.join(path), &catalogue)));
+        let match_files = pack.match_files().map(|path| folder.join(path));
+        parts.extend(match_files.map(|path| self.match_file(&path, MatchFile::read(&path), &catalogue)));
         // The scratch folder means nothing to the reader.
         let prefix = scratch.path().join("").to_string_lossy().into_owned();
         for Verdict { subject, problems, warnings, .. } in &mut parts {

@@ -9,7 +9,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::output::{say, say_json};
-use super::setup::{confirm_native_code, player, setting};
+use super::setup::{Trust, player, setting};
 use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
 use crate::pack::Pack;
@@ -45,6 +45,8 @@ pub struct Check {
     /// Give the verdicts as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    trust: Trust,
 }
 
 impl Check {
@@ -68,9 +70,9 @@ impl Check {
             return self.report(conditions.pack(subject, &CATALOGUE));
         }
         if MatchFile::is_one(subject) {
-            let library = MatchFile::read(subject).ok().and_then(|file| file.library());
-            library.map_or(Ok(()), |library| confirm_native_code(&self.game, &library))?;
-            return self.report([conditions.match_file(subject, &CATALOGUE)]);
+            let file = MatchFile::read(subject);
+            file.iter().try_for_each(|file| self.trust.confirm(subject, file))?;
+            return self.report([conditions.match_file(subject, file, &CATALOGUE)]);
         }
         ensure!(
             !content::is_meant_as_lua(subject) && !content::programs::is_python(subject),

@@ -5,16 +5,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_engine::content;
+use cabinet_engine::SystemFault;
+use cabinet_engine::content::{self, OwnFiles};
 use cabinet_engine::plugin::Catalogue;
 use cabinet_engine::wording::{quoted, unknown};
 use clap::Args;
 
 use super::output::say;
+use crate::files::make_way;
 use crate::installation::CATALOGUE;
 use crate::pack::{KINDS, Pack};
 use crate::stderr::warn;
 
+const UNINSTALLED: &str = "uninstalled";
 const NO_HOME: &str = "there is no user's folder; set CABINET_HOME";
 
 #[derive(Args)]
@@ -60,6 +63,8 @@ impl Install {
         pack.unpack(draft.path())?;
         refuse_clashes(draft.path())?;
         fs::rename(draft.path(), &folder).with_context(|| format!("cannot write {}", folder.display()))?;
+        let own = OwnFiles::open(packs)?;
+        own.list(&pack.name).iter().try_for_each(|file| own.adopt(file))?;
         say(format_args!("Installed the pack {name} in {}.", folder.display()))?;
         pack.strays().for_each(warn);
         pack.match_files()
@@ -87,25 +92,27 @@ impl Install {
                 file.display()
             );
         }
-        let target = match self.link {
-            true => link(&source, copy)?,
-            false => content::replace(&copy, fs::read(&source)?).map(|()| copy)?,
+        let own = OwnFiles::open(&folder)?;
+        let [library, link_file] =
+            forms.each_ref().map(|form| Path::new(form.file_name().unwrap_or_default()));
+        [library, link_file].into_iter().try_for_each(|name| make_way(&own, name))?;
+        // A symbolic link needs a privilege that most of Windows's users lack.
+        let (target, older) =
+            if self.link && cfg!(windows) { (link_file, library) } else { (library, link_file) };
+        let make = |draft: &Path| {
+            if self.link { link(&source, draft) } else { fs::write(draft, fs::read(&source)?) }
         };
-        forms.iter().filter(|older| **older != target && older.exists()).try_for_each(fs::remove_file)?;
-        say(format_args!("Installed {} as {}.", game.info.name, target.display()))
+        own.put(target, |draft| make(draft).with_context(|| SystemFault::writing(own.path(target))))?;
+        own.remove(older)?;
+        say(format_args!("Installed {} as {}.", game.info.name, own.path(target).display()))
     }
 }
 
-#[cfg(unix)]
-fn link(library: &Path, place: PathBuf) -> Result<PathBuf> {
-    content::replace_with(&place, |draft| std::os::unix::fs::symlink(library, draft)).map(|()| place)
-}
-
-/// A symbolic link needs a privilege that most users lack.
-#[cfg(windows)]
-fn link(library: &Path, place: PathBuf) -> Result<PathBuf> {
-    let file = place.with_extension(Catalogue::LINK);
-    content::replace(&file, library.display().to_string()).map(|()| file)
+fn link(library: &Path, place: &Path) -> std::io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(library, place);
+    #[cfg(windows)]
+    fs::write(place, library.display().to_string())
 }
 
 /// Which of two packs won would depend on their names, and so could change under a match file.
@@ -150,8 +157,24 @@ impl Uninstall {
         let (name, path) = installed.iter().find(|(name, _)| is_meant(name)).ok_or_else(|| {
             unknown("installed pack or game", &self.name, installed.iter().map(|(name, _)| name))
         })?;
-        let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-        removed.with_context(|| format!("cannot remove {}", path.display()))?;
+        let (folder, file) = path.parent().zip(path.file_name()).context(NO_HOME)?;
+        OwnFiles::open(folder)?.remove(file)?;
+        if path.symlink_metadata().is_ok() {
+            let kept = keep_apart(path, &folder.with_file_name(UNINSTALLED).join(file))?;
+            warn(format_args!(
+                "what Cabinet didn't write, or what has changed since, is kept in {}",
+                kept.display()
+            ));
+        }
         say(format_args!("Uninstalled {name}."))
     }
+}
+
+/// Moves it to where no game or pack is looked for.
+fn keep_apart(path: &Path, place: &Path) -> Result<PathBuf> {
+    let others = (2..).map(|number: u32| place.with_added_extension(number.to_string()));
+    let mut places = [place.to_owned()].into_iter().chain(others);
+    let free = places.find(|it| it.symlink_metadata().is_err()).expect("the numbers never end");
+    let moved = fs::create_dir_all(place.with_file_name("")).and_then(|()| fs::rename(path, &free));
+    moved.with_context(|| SystemFault::writing(&free)).map(|()| free)
 }

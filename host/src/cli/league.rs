@@ -4,14 +4,16 @@ use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
+use cabinet_engine::content::OffLimits;
 use cabinet_engine::matches::{Audience, SeatRequest};
-use cabinet_engine::wording::counted;
 use clap::{Args, value_parser};
 
 use super::setup::Setup;
-use crate::stderr::{note, warn};
-use crate::tournament::{Folder, Format, Opponent, Out, RankBy, Results, Seats, Shard, Tournament};
+use crate::stderr::note;
+use crate::tournament::{
+    Folder, Format, Gradebook, Opponent, Out, RankBy, Results, Seats, Shard, Tournament,
+};
 
 const USUAL_MATCHES: u32 = 10;
 const MOST_MATCHES_UNTIL_SURE: u32 = 2000;
@@ -29,7 +31,7 @@ pub struct League {
     /// The table; with 2v2, each entrant is a team of two [default: 2, or the sides of the game's default table]
     #[arg(long, value_name = "N|NvN|SIDE=N,...")]
     seats: Option<Seats>,
-    /// Matches for each pairing, rounded up so that seats rotate fully [default: 10]
+    /// Matches for each pairing, rounded up so that seats rotate fully [default: 10; for `grade`, until the mark is sure]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     matches: Option<u32>,
     /// What a match is judged by
@@ -64,6 +66,7 @@ impl League {
         mut entrants: Vec<SeatRequest>,
         against: Vec<Opponent>,
         until_sure: bool,
+        gradebook: Option<&Gradebook>,
     ) -> Result<Results> {
         ensure!(
             self.setup.players.is_empty(),
@@ -71,37 +74,38 @@ impl League {
         );
         let out = self.outputs.out.as_deref();
         // Both hold the seed.
-        let secrets = [Some(self.setup.game.as_path()), out].into_iter().flatten().map(Path::to_owned);
-        entrants.iter_mut().for_each(|entrant| entrant.apart_from.extend(secrets.clone()));
+        let secrets = OffLimits::new([Some(self.setup.game.as_path()), out].into_iter().flatten());
+        entrants.iter_mut().for_each(|entrant| entrant.apart_from.extend(&secrets));
         let mut request = self.setup.request();
         request.seed = request.seed.or(out.map(Folder::seed).transpose()?.flatten());
         // This audience seats nobody by default, and each match gets its players later.
         let plan = self.setup.plan_from(&request, Audience::Remote)?;
+        let usual = if until_sure { MOST_MATCHES_UNTIL_SURE } else { USUAL_MATCHES };
         let format = Format {
             seats: self.seats.clone(),
-            matches: self.matches.unwrap_or(if until_sure { MOST_MATCHES_UNTIL_SURE } else { USUAL_MATCHES }),
+            matches: self.matches.or(against.is_empty().then_some(usual)),
             rank_by: self.rank_by,
             until_sure,
             against,
-            setup: self.setup.words()?,
+            setup: self.setup.as_typed()?,
         };
         let tournament = Tournament::new(plan, &entrants, &format, self.jobs)?;
         let word = if tournament.manifest.is_graded() { "refused" } else { "disqualified" };
         for out in &tournament.manifest.disqualified {
             note(format_args!("{word}: {}: {}", out.name, out.reason));
         }
-        tournament.play(self.shard.unwrap_or(Shard::WHOLE), self.outputs.folder())
+        tournament.play(self.shard.unwrap_or(Shard::WHOLE), self.outputs.folder(gradebook))
     }
 }
 
 impl Outputs {
-    pub fn folder(&self) -> Option<Out<'_>> {
-        self.out.as_deref().map(|path| Out { path, may_update: self.update })
+    pub fn folder<'a>(&'a self, gradebook: Option<&'a Gradebook>) -> Option<Out<'a>> {
+        self.out.as_deref().map(|path| Out { path, may_update: self.update, gradebook })
     }
 }
 
-/// Identical entrants, each competitor's first fault, and the first match that was void.
-pub fn note_troubles(results: &Results) -> Result<()> {
+/// Identical entrants, and each competitor's first fault.
+pub fn note_troubles(results: &Results) {
     for group in &results.manifest.identical {
         note(format_args!("identical code: {}", group.join(", ")));
     }
@@ -114,20 +118,6 @@ pub fn note_troubles(results: &Results) -> Result<()> {
                 note(format_args!("fault: {}, first in match {}: {fault}", player.name, outcome.number));
             }
         }
-    }
-    let void: Vec<_> = results.outcomes.values().filter_map(|outcome| outcome.void.as_ref()).collect();
-    match (void.first(), void.len(), results.outcomes.len()) {
-        (Some(cause), void, all) if void == all => bail!("every match broke down: {cause}"),
-        (Some(cause), void, all) => warn(format_args!("{void} of {all} matches are void: {cause}")),
-        (None, ..) => {}
-    }
-    Ok(())
-}
-
-pub fn warn_of_unplayed(Results { manifest, outcomes, .. }: &Results) {
-    if outcomes.len() < manifest.matches {
-        let planned = counted(manifest.matches, "match");
-        warn(format_args!("these are only {} of the tournament's {planned}", outcomes.len()));
     }
 }
 

@@ -133,7 +133,7 @@ impl Replay {
         let source = find_bot(&recording.plugin, &SeatRequest::named(bot), Path::new(""))?;
         let rerun =
             Rerun::new(recording, (seat, &*source), self.budget.unwrap_or(DEFAULT_BUDGET), is_watched)?;
-        let players = &recording.rounds[0].start.setup.players;
+        let players = &recording.round(0)?.start.setup.players;
         let team =
             players.iter().filter(|other| players.get(seat.index()).is_some_and(|it| it.is_team_mate(other)));
         if !recording.has_radio && team.count() > 1 {
@@ -219,7 +219,7 @@ fn difference(Rerun { name, seat, first_difference, faults, .. }: &Rerun, record
 /// The round's index, and the tick.
 pub(super) fn locate(recording: &Recording, (number, tick): (u32, u64)) -> Result<(usize, u64)> {
     let rounds = &recording.rounds;
-    let index = rounds.iter().position(|round| round.start.number == number);
+    let index = rounds.iter().position(|round| round.number == number);
     let index = index.with_context(|| {
         format!("there is no round {number}: the replay has {}", counted(rounds.len(), "round"))
     })?;

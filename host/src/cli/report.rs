@@ -19,12 +19,17 @@ pub struct Report {
     folders: Vec<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    sheet: grade::Sheet,
 }
 
 impl Report {
     pub fn execute(self) -> Result<()> {
-        let results = merge(&self.folders, self.outputs.folder())?;
-        let present = if results.manifest.is_graded() { grade::present } else { tournament::present };
-        present(&results, &self.outputs)
+        let gradebook = self.sheet.read()?;
+        let results = merge(&self.folders, self.outputs.folder(gradebook.as_ref()))?;
+        match results.manifest.is_graded() {
+            true => grade::present(&results, &self.outputs, gradebook.as_ref()),
+            false => tournament::present(&results, &self.outputs),
+        }
     }
 }

@@ -17,7 +17,7 @@ use serde_json::Value;
 
 use crate::controls::Controls;
 use crate::installation::CATALOGUE;
-use crate::stderr::warn;
+use crate::tournament::TypedSetup;
 
 pub const BUDGETS: RangeInclusive<u64> = 1_000..=1_000_000_000_000;
 
@@ -56,6 +56,8 @@ pub struct Setup {
     /// The instructions that a bot may spend on one think [default: 1000000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(BUDGETS))]
     budget: Option<u64>,
+    #[command(flatten)]
+    trust: Trust,
 }
 
 impl Setup {
@@ -63,6 +65,7 @@ impl Setup {
         let Self {
             game: _,
             controls: _,
+            trust: _,
             players,
             arena,
             mods,
@@ -77,20 +80,28 @@ impl Setup {
     }
 
     /// The game and the flags, but for the players, the keys and the seed, as they would be typed again.
-    pub fn words(&self) -> Result<Vec<String>> {
-        let paths =
-            |flag, paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|it| (flag, it.display().to_string())));
-        let mut flags = paths("--arena", self.arena.as_slice());
-        flags.extend([paths("--mod", &self.mods), paths("--scoring", self.scoring.as_slice())].concat());
+    pub fn as_typed(&self) -> Result<TypedSetup> {
+        let (mut typed, mut flags) = (TypedSetup::default(), Vec::new());
+        typed.add_path(&self.game);
+        for (flag, paths) in [
+            ("--arena", self.arena.as_slice()),
+            ("--mod", &self.mods),
+            ("--scoring", self.scoring.as_slice()),
+        ] {
+            for path in paths {
+                typed.words.push(flag.to_owned());
+                typed.add_path(path);
+            }
+        }
         for (name, value) in &self.settings {
-            let typed = if value.is_string() { serde_yaml::to_string(value)? } else { value.to_string() };
-            flags.push(("--set", format!("{name}={}", typed.trim_end())));
+            let text = if value.is_string() { serde_yaml::to_string(value)? } else { value.to_string() };
+            flags.push(("--set", format!("{name}={}", text.trim_end())));
         }
         let numbers =
             [("--rounds", self.rounds.map(u64::from)), ("--ticks", self.ticks), ("--budget", self.budget)];
         flags.extend(numbers.into_iter().filter_map(|(flag, number)| Some((flag, number?.to_string()))));
-        let words = flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]);
-        Ok([self.game.display().to_string()].into_iter().chain(words).collect())
+        typed.words.extend(flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]));
+        Ok(typed)
     }
 
     pub fn plan(&self, audience: Audience) -> Result<Plan> {
@@ -102,7 +113,7 @@ impl Setup {
             return request.plan(CATALOGUE.find(&self.game)?, audience);
         }
         let file = MatchFile::read(&self.game)?;
-        file.library().map_or(Ok(()), |library| confirm_native_code(&self.game, &library))?;
+        self.trust.confirm(&self.game, &file)?;
         request.plan_file(&file, &CATALOGUE, audience)
     }
 
@@ -171,17 +182,30 @@ impl Outputs {
     }
 }
 
-/// A match file looks harmless, and may have come from anybody.
-pub fn confirm_native_code(match_file: &Path, library: &Path) -> Result<()> {
-    let (match_file, library) = (match_file.display(), one_line(&library.to_string_lossy(), 1000));
-    warn(format_args!("{match_file} loads native code, which can do all that you can: {library}"));
-    if stdin().is_terminal() && stderr().is_terminal() {
+#[derive(Args, Clone, Copy)]
+pub struct Trust {
+    /// Load the native code that a match file names, without asking
+    #[arg(long)]
+    trust_library: bool,
+}
+
+impl Trust {
+    /// A match file looks harmless, and may have come from anybody.
+    pub fn confirm(self, path: &Path, file: &MatchFile) -> Result<()> {
+        let Some(library) = file.library().filter(|_| !self.trust_library) else { return Ok(()) };
+        let library = one_line(&library.to_string_lossy(), 1000);
+        let danger =
+            format!("{} loads native code, which can do all that you can: {library}", path.display());
+        ensure!(
+            stdin().is_terminal() && stderr().is_terminal(),
+            "{danger}; if you trust it, add --trust-library"
+        );
         let mut answer = String::new();
-        write!(stderr(), "Load it? [y/N] ")?;
+        write!(stderr(), "{danger}\nLoad it? [y/N] ")?;
         stdin().read_line(&mut answer)?;
         ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "{library} was not loaded");
+        Ok(())
     }
-    Ok(())
 }
 
 pub fn player() -> impl TypedValueParser<Value = SeatRequest> {

@@ -6,9 +6,9 @@ use cabinet_engine::wording::counted;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
-use super::league::{League, Outputs, entrant, note_troubles, warn_of_unplayed};
+use super::league::{League, Outputs, entrant, note_troubles};
 use super::output::{say, say_json, table};
-use crate::stderr::note;
+use crate::stderr::{note, warn};
 use crate::tournament::{REPORT, Results, Standing, Standings};
 
 #[derive(Args)]
@@ -30,26 +30,26 @@ pub struct Tournament {
 
 impl Tournament {
     pub fn execute(self) -> Result<()> {
-        present(&self.league.play(self.entrants, Vec::new(), self.until_sure)?, &self.league.outputs)
+        present(&self.league.play(self.entrants, Vec::new(), self.until_sure, None)?, &self.league.outputs)
     }
 }
 
 pub fn present(results: &Results, outputs: &Outputs) -> Result<()> {
     let standings = Standings::new(results);
-    note_troubles(results)?;
-    if standings.verdict.is_none() {
-        warn_of_unplayed(results);
+    note_troubles(results);
+    if standings.verdict.is_none() && standings.matches < results.manifest.matches {
+        let planned = counted(results.manifest.matches, "match");
+        warn(format_args!("these are only {} of the tournament's {planned}", standings.matches));
     }
     if let Some(out) = &outputs.out {
-        note(format_args!("report: {}", out.join(REPORT).display()));
+        note(format_args!("report: {}", out.join(results.name_of(REPORT)).display()));
     }
     if outputs.json { say_json(&standings) } else { say_standings(results, &standings) }
 }
 
 fn say_standings(Results { manifest, .. }: &Results, standings: &Standings) -> Result<()> {
-    let void = if standings.void > 0 { format!(", and {} void", standings.void) } else { String::new() };
-    let matches = counted(standings.matches - standings.void, "match");
-    say(format_args!("{}, seed {}: {matches}{void}", manifest.title, manifest.seed))?;
+    let matches = counted(standings.matches, "match");
+    say(format_args!("{}, seed {}: {matches}", manifest.title, manifest.seed))?;
     for side in standings.by_side() {
         let heading = [
             "#",

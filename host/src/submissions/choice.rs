@@ -6,17 +6,50 @@ use anyhow::{Result, bail, ensure};
 use cabinet_engine::content::{self, Document, Limit, programs};
 use walkdir::WalkDir;
 
-use crate::archive::{is_litter, shown};
+use crate::archive::{Archive, is_litter, shown};
 
 const MOST_LISTED: usize = 5;
 
-/// Whether a file is meant to be run, rightly or not.
+/// Whether a file is meant to be run, rightly or not. Prose may speak of `function think`, but not at a line's start.
 pub fn is_code(file: &Path) -> bool {
     let is_text = file.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("txt"));
-    content::is_meant_as_lua(file)
+    let starts_think = |line: &str| line.split_whitespace().collect::<String>().starts_with("functionthink(");
+    let is_lua_text = || Document::read(file, Limit::TEXT).is_ok_and(|it| it.text.lines().any(starts_think));
+    content::is_lua(&without_txt(file))
         || programs::is_source(file)
         || programs::main_of(file).is_some()
-        || (is_text && !has_name_of_notes(file) && programs::defines_think(file))
+        || (is_text && !is_write_up(file) && is_lua_text())
+}
+
+/// Whether a file is a bot both by its ending and by its text.
+pub fn is_bot(file: &Path) -> bool {
+    (content::is_lua(&without_txt(file)) || programs::is_python(file)) && programs::defines_think(file)
+}
+
+/// How many bots a file or a folder holds, up to two. A zip is taken for one.
+pub fn bots_in(path: &Path) -> usize {
+    let entries = WalkDir::new(path).into_iter().filter_entry(is_own).flatten();
+    entries
+        .filter(|it| is_bot(it.path()) || Archive::is_zip(it.path()) || it.file_name() == "bot.yaml")
+        .take(2)
+        .count()
+}
+
+/// Whether a file is for the teacher to read, and not for a bot.
+pub fn is_write_up(file: &Path) -> bool {
+    let [stem, ending] =
+        [file.file_stem(), file.extension()].map(|it| it.unwrap_or_default().to_ascii_lowercase());
+    ["readme", "notes", "report"].iter().any(|it| stem == *it && (ending.is_empty() || ending == "txt"))
+        || ["pdf", "doc", "docx", "odt", "rtf", "md", "html"].iter().any(|it| ending == *it)
+}
+
+/// `bot.lua` for `bot.lua.txt`, as some editors save it.
+pub fn without_txt(path: &Path) -> PathBuf {
+    let ends_in =
+        |path: &Path, ending: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+    let inner = path.with_extension("");
+    let is_code = ["lua", "py", "yaml"].iter().any(|ending| ends_in(&inner, ending));
+    if ends_in(path, "txt") && is_code { inner } else { path.to_owned() }
 }
 
 /// Refuses a file that was handed in by itself and can't be a bot.
@@ -25,14 +58,21 @@ pub fn check_loose(file: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Whether these are one bot and what it requires, as against several students' files.
-pub fn is_bot_with_helper(entries: &[PathBuf]) -> bool {
-    let (bots, others): (Vec<_>, Vec<_>) = entries.iter().partition(|it| programs::defines_think(it));
+/// Whether these are one bot, what it requires, and what holds no code, as against several students' files.
+pub fn is_bot_with_its_files(entries: &[&Path]) -> bool {
+    let (bots, others): (Vec<&Path>, Vec<_>) = entries.iter().partition(|it| is_bot(it));
     let ([bot], [_, ..]) = (&bots[..], &others[..]) else { return false };
     let text = Document::read(bot, Limit::TEXT).unwrap_or_default().text;
     let lines = text.lines().filter(|line| line.contains("require"));
     let words: Vec<_> = lines.flat_map(|line| line.split(['"', '\'', '.', '/'])).collect();
-    others.iter().all(|other| words.iter().any(|word| other.file_stem().is_some_and(|stem| stem == *word)))
+    let is_required = |other: &Path| {
+        words.iter().any(|word| without_txt(other).file_stem().is_some_and(|stem| stem == *word))
+    };
+    let has_code = |other: &Path| {
+        let mut files = WalkDir::new(other).into_iter().filter_entry(is_own).flatten();
+        files.any(|it| Archive::is_zip(it.path()) || is_code(it.path()))
+    };
+    others.iter().all(|other| is_required(other) || !has_code(other))
 }
 
 /// The file or the folder to seat.
@@ -42,12 +82,17 @@ pub fn bot_in(folder: &Path) -> Result<PathBuf> {
     while let Some(entry) = entries.next() {
         let path = entry?.into_path();
         if !path.is_dir() {
-            bots.extend((is_code(&path) && programs::defines_think(&path)).then(|| path.clone()));
+            bots.extend(is_bot(&path).then(|| path.clone()));
             files.push(path);
         } else if (path == folder || !path.is_symlink()) && is_marked(&path) {
             entries.skip_current_dir();
             bots.push(path);
         }
+    }
+    if bots.is_empty() {
+        bots.extend(
+            files.iter().filter(|it| is_code(it) && !is_foreign(it) && programs::defines_think(it)).cloned(),
+        );
     }
     if bots.is_empty() {
         // Loading it will say what is wrong.
@@ -93,10 +138,6 @@ pub fn is_marked(folder: &Path) -> bool {
 
 fn is_foreign(file: &Path) -> bool {
     programs::is_source(file) && !programs::is_python(file)
-}
-
-fn has_name_of_notes(file: &Path) -> bool {
-    file.file_stem().is_some_and(|stem| ["readme", "notes"].iter().any(|it| stem.eq_ignore_ascii_case(it)))
 }
 
 fn no_bot(files: &[PathBuf]) -> String {

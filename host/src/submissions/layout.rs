@@ -1,26 +1,29 @@
 //! Parts a class's folder into what each student has handed in.
 
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use cabinet_engine::SystemFault;
 use cabinet_engine::content::programs;
 use walkdir::WalkDir;
 
-use super::choice;
-use super::owner::Owner;
-use super::unpacking::{DEEPEST_ZIP, Part, Unpacked};
+use super::part::{Owner, Part};
+use super::unpacking::{DEEPEST_ZIP, Unpacked};
+use super::{choice, gradescope};
 use crate::archive::{Archive, is_litter, shown};
-use crate::stderr::warn;
+use crate::stderr::{note, warn};
 
 /// Loose files with these names or endings are the teacher's, or Cabinet's own.
-const TEACHERS_NAMES: [&str; 7] =
-    ["readme", "notes", "license", "licence", "instructions", "assignment", "index"];
+const TEACHERS_NAMES: [&str; 8] =
+    ["readme", "notes", "report", "license", "licence", "instructions", "assignment", "index"];
 const TEACHERS_ENDINGS: [&str; 9] = ["md", "csv", "xlsx", "ods", "json", "jsonl", "yaml", "yml", "replay"];
 
-/// One student's files and folders: at least one.
+/// One student's files and folders: at least one, and the latest first.
 pub struct Bundle {
-    pub owner: Owner,
     pub parts: Vec<Part>,
+    pub attempts: usize,
 }
 
 #[derive(Default)]
@@ -32,7 +35,7 @@ pub struct Layout {
 #[derive(Default)]
 struct Class {
     bundles: Vec<Bundle>,
-    teachers: Vec<PathBuf>,
+    nobodys: Vec<PathBuf>,
 }
 
 impl Layout {
@@ -41,19 +44,24 @@ impl Layout {
         if !Archive::is_zip(path) && (!path.is_dir() || is_marked_bot(path)) {
             return Ok(None);
         }
-        let class = if Owner::of(path).0.id.is_some() { Class::default() } else { self.class(path, 0)? };
+        let whole = Part::of(path);
+        let class = if whole.owner.is_known { Class::default() } else { self.class(path, 0)? };
         // A zip's own name says more than `bot` does.
         let is_one = match &class.bundles[..] {
-            [only] => Archive::is_zip(path) && only.owner.id.is_none(),
+            [only] => Archive::is_zip(path) && !only.parts[0].owner.is_known && only.parts[0].attempt == 0,
             bundles => bundles.is_empty(),
         };
         if is_one {
-            let mut whole = Class::default();
-            whole.add(path);
-            return Ok(Some(whole.bundles));
+            return Ok(Some(bundled(vec![whole])));
         }
-        for file in &class.teachers {
+        for file in &class.nobodys {
             warn(format_args!("{} is not taken for a submission", shown(&self.unpacked.origin(file))));
+        }
+        for Bundle { parts, attempts } in class.bundles.iter().filter(|bundle| bundle.attempts > 1) {
+            note(format_args!(
+                "{}: the latest of {attempts} attempts counts",
+                shown(parts[0].owner.name.as_ref())
+            ));
         }
         Ok(Some(class.bundles))
     }
@@ -64,41 +72,84 @@ impl Layout {
             true => (self.unpacked.add(path)?, zips_above + 1),
             false => (path.to_owned(), zips_above),
         };
-        let (teachers, students): (_, Vec<_>) = entries(&folder)?.into_iter().partition(|it| is_teachers(it));
-        if is_marked_bot(&folder) || choice::is_bot_with_helper(&students) {
+        let (nobodys, students) = sort_out(gradescope::assign(&folder, Part::all(&entries(&folder)?))?);
+        let is_loose = !students.iter().any(|part| part.owner.is_known);
+        let paths: Vec<_> = students.iter().map(|part| part.path.as_path()).collect();
+        if is_marked_bot(&folder) || (is_loose && choice::is_bot_with_its_files(&paths)) {
             return Ok(Class::default());
         }
-        let mut class = Class { teachers, ..Class::default() };
-        for entry in &students {
+        let (mut class, mut own, is_wrapper) =
+            (Class { nobodys, ..Class::default() }, Vec::new(), students.len() == 1);
+        for part in students {
+            let entry = &part.path;
             let may_open =
                 entry.is_dir() && !entry.is_symlink() || Archive::is_zip(entry) && zips < DEEPEST_ZIP;
             let may_be_class =
-                may_open && !Owner::is_in(tail(entry)) && (students.len() == 1 || holds_owners(entry));
-            // What can't be opened is somebody's submission, and is refused as that.
-            let inner = may_be_class.then(|| self.class(entry, zips).ok()).flatten();
-            match inner.filter(|it| {
-                it.bundles.len() > 1 || it.bundles.iter().any(|it| Owner::is_in(tail(&it.parts[0].path)))
-            }) {
+                may_open && !part.owner.is_known && part.attempt == 0 && (is_wrapper || holds_owners(entry));
+            // A zip that can't be opened is somebody's submission, and is refused as that.
+            let inner = match may_be_class.then(|| self.class(entry, zips)) {
+                Some(inner) if Archive::is_zip(entry) => SystemFault::sift(inner)?.ok(),
+                inner => inner.transpose()?,
+            };
+            match inner
+                .filter(|it| it.bundles.len() > 1 || it.bundles.iter().any(|it| it.parts[0].owner.is_known))
+            {
                 Some(inner) => {
                     class.bundles.extend(inner.bundles);
-                    class.teachers.extend(inner.teachers);
+                    class.nobodys.extend(inner.nobodys);
                 }
-                None => class.add(entry),
+                None => own.push(part),
             }
         }
+        class.bundles.extend(bundled(own));
         Ok(class)
     }
 }
 
-impl Class {
-    fn add(&mut self, path: &Path) {
-        let (owner, own_name) = Owner::of(path);
-        let part = Part { path: path.to_owned(), own_name };
-        match self.bundles.iter_mut().find(|bundle| bundle.owner == owner && owner.id.is_some()) {
-            Some(bundle) => bundle.parts.push(part),
-            None => self.bundles.push(Bundle { owner, parts: vec![part] }),
-        }
+/// Puts each student's parts together, and keeps those of their latest attempt.
+fn bundled(parts: Vec<Part>) -> Vec<Bundle> {
+    let (mut all, mut places) = (Vec::<Vec<Part>>::new(), HashMap::new());
+    for part in parts {
+        let Owner { name, id, is_known } = &part.owner;
+        let place = if *is_known {
+            *places.entry(id.clone().ok_or(name.clone())).or_insert(all.len())
+        } else {
+            all.len()
+        };
+        all.resize_with(all.len().max(place + 1), Vec::new);
+        all[place].push(part);
     }
+    let latest = |mut parts: Vec<Part>| {
+        parts.sort_by_key(|part| (Reverse((part.attempt, part.upload)), part.is_receipt));
+        let (attempts, first) =
+            (parts.chunk_by(|one, next| one.attempt == next.attempt).count(), parts[0].clone());
+        parts.retain(|part| part.attempt == first.attempt && part.is_receipt == first.is_receipt);
+        Bundle { parts, attempts }
+    };
+    all.into_iter().map(latest).collect()
+}
+
+/// Takes out the teacher's files, a starter's, and those that only lie beside somebody's bot.
+fn sort_out(parts: Vec<Part>) -> (Vec<PathBuf>, Vec<Part>) {
+    let is_download = parts.iter().any(|part| part.owner.is_known);
+    let bots: HashSet<_> =
+        parts.iter().filter(|it| choice::is_code(&it.path)).map(|it| it.owner.name.clone()).collect();
+    let is_nobodys = |Part { path, owner, .. }: &Part| {
+        let is_named_after_bot = || {
+            let mut ends =
+                owner.name.match_indices(['_', '-', ' ']).map(|(at, _)| at).chain([owner.name.len()]);
+            ends.any(|end| bots.contains(&owner.name[..end]))
+        };
+        match () {
+            () if owner.is_known || Archive::is_zip(path) => false,
+            () if path.is_dir() => path.join("tournament.json").is_file(),
+            () if path.ends_with("main.lua") => true,
+            () if is_download => path.ends_with("main.py") || !choice::is_bot(path),
+            () => !choice::is_code(path) && (has_teachers_name(path) || is_named_after_bot()),
+        }
+    };
+    let (nobodys, students): (Vec<_>, _) = parts.into_iter().partition(is_nobodys);
+    (nobodys.into_iter().map(|part| part.path).collect(), students)
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -117,11 +168,23 @@ fn tail(path: &Path) -> &Path {
     path.ancestors().nth(2).and_then(|above| path.strip_prefix(above).ok()).unwrap_or(path)
 }
 
-/// One student's `main.py` must not swallow the whole class.
+/// A starter's `main.lua`, or one student's `main.py`, must not swallow the whole class.
 fn is_marked_bot(folder: &Path) -> bool {
-    let others = |main: PathBuf| entries(folder).into_iter().flatten().filter(move |it| *it != main);
-    let is_alone = |main| others(main).filter(|it| programs::is_a_bot(it)).count() < 2;
-    folder.join("main.lua").is_file() || programs::main_of(folder).is_some_and(is_alone)
+    let Some(main) = programs::main_in(folder).or_else(|| programs::main_of(folder)) else { return false };
+    let others: Vec<_> = entries(folder).into_iter().flatten().filter(|it| *it != main).collect();
+    // A program's packages may each have a `think` of their own.
+    let most_in_one = if main.ends_with("main.lua") { usize::MAX } else { 1 };
+    let bots = || {
+        others
+            .iter()
+            .map(|it| choice::bots_in(it).min(most_in_one))
+            .filter(|&count| count > 0)
+            .take(2)
+            .sum::<usize>()
+    };
+    let is_students =
+        |it: &PathBuf| (Part::of(it).owner.is_known || holds_owners(it)) && choice::bots_in(it) > 0;
+    bots() < 2 && !others.iter().any(is_students)
 }
 
 fn holds_owners(path: &Path) -> bool {
@@ -130,15 +193,9 @@ fn holds_owners(path: &Path) -> bool {
         || (Archive::is_zip(path) && Archive::paths_in_zip(path).iter().any(|it| Owner::is_in(it)))
 }
 
-fn is_teachers(path: &Path) -> bool {
+fn has_teachers_name(path: &Path) -> bool {
     let is_among = |part: Option<&std::ffi::OsStr>, list: &[&str]| {
         list.iter().any(|it| part.is_some_and(|part| part.eq_ignore_ascii_case(it)))
     };
-    if path.is_dir() {
-        return path.join("tournament.json").is_file();
-    }
-    (is_among(path.file_stem(), &TEACHERS_NAMES) || is_among(path.extension(), &TEACHERS_ENDINGS))
-        && Owner::of(path).0.id.is_none()
-        && !choice::is_code(path)
-        && !Archive::is_zip(path)
+    is_among(path.file_stem(), &TEACHERS_NAMES) || is_among(path.extension(), &TEACHERS_ENDINGS)
 }

@@ -1,77 +1,157 @@
 //! Whose a file or a folder is, by the names that course systems give them.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use cabinet_engine::content::{Document, Limit};
+
+use super::choice::without_txt;
+use super::part::{Owner, Part, is_number};
+use super::{canvas, choice, gradescope};
+
+/// What Moodle puts after each name.
+pub const MOODLE_MARK: &str = "_assignsubmission_";
 /// What `gh classroom clone` puts after the assignment's name.
 const CLASSROOM_ENDING: &str = "submissions";
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Owner {
-    pub name: String,
-    /// Only a course system gives one.
-    pub id: Option<String>,
-}
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 impl Owner {
-    /// With the name that its owner gave it, which for a folder is none.
-    pub fn of(path: &Path) -> (Self, PathBuf) {
-        let whole = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
-        let own_name = whole.as_deref().unwrap_or(path).file_name().unwrap_or_default();
-        let text = own_name.to_string_lossy();
-        let (name, id, own_name) = match moodle(&text).or_else(|| canvas(&text)) {
-            Some((name, id, rest)) => (name.to_owned(), Some(id.to_owned()), rest.into()),
-            None if path.is_dir() => (classroom(path).unwrap_or(&text).to_owned(), None, PathBuf::new()),
-            None => {
-                let stem = without_txt(Path::new(own_name)).with_extension("");
-                (stem.to_string_lossy().into_owned(), None, own_name.into())
-            }
-        };
-        (Self { name, id }, if path.is_dir() { PathBuf::new() } else { own_name })
-    }
-
-    /// Whether a course system has named this path, or a folder above it, after a student.
+    /// Whether a course system has named this path, or a folder above it.
     pub fn is_in(path: &Path) -> bool {
-        let is_named = |name: &str| moodle(name).or_else(|| canvas(name)).is_some();
+        let is_named = |name: &str| name == gradescope::METADATA || by_name(name).is_some();
         path.iter().any(|name| is_named(&name.to_string_lossy()))
             || path.ancestors().any(|it| classroom(it).is_some())
     }
 }
 
-/// `bot.lua` for `bot.lua.txt`, as some editors save it.
-pub fn without_txt(path: &Path) -> PathBuf {
-    let ends_in =
-        |path: &Path, ending: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
-    let inner = path.with_extension("");
-    let is_code = ["lua", "py", "yaml"].iter().any(|ending| ends_in(&inner, ending));
-    if ends_in(path, "txt") && is_code { inner } else { path.to_owned() }
+impl Part {
+    pub fn of(path: &Path) -> Self {
+        let name = name_of(path);
+        let known = by_name(&name.to_string_lossy()).map(|part| part.with_receipt(path));
+        known
+            .or_else(|| {
+                classroom(path).filter(|_| path.is_dir()).map(|name| Self::new(Owner::known(name, None), ""))
+            })
+            .unwrap_or_else(|| Self::plain(path))
+            .at(path)
+    }
+
+    /// Those of one folder. `cs_101_20231001_ana.lua` is not Canvas's if every such bot there is of one `cs`.
+    pub fn all(paths: &[PathBuf]) -> Vec<Self> {
+        let parts: Vec<_> = paths.iter().map(|path| Self::of(path)).collect();
+        let of_canvas = || parts.iter().filter(|it| it.upload > 0);
+        let names: HashSet<_> = of_canvas().map(|it| &it.owner.name).collect();
+        let bots = || {
+            HashSet::<_>::from_iter(
+                of_canvas()
+                    .filter(|it| choice::bots_in(&it.path) > 0)
+                    .map(|it| if it.path.is_dir() { &it.path } else { &it.own_name }),
+            )
+        };
+        let only_look_so =
+            names.len() == 1 && !names.contains(&canvas::ANONYMOUS.to_owned()) && bots().len() > 1;
+        parts
+            .into_iter()
+            .map(|it| if only_look_so && it.upload > 0 { Self::plain(&it.path).at(&it.path) } else { it })
+            .collect()
+    }
+
+    fn at(self, path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            own_name: if path.is_dir() { PathBuf::new() } else { self.own_name },
+            ..self
+        }
+    }
+
+    fn plain(path: &Path) -> Self {
+        let own_name = name_of(path);
+        let name = if path.is_dir() { own_name.clone() } else { without_txt(&own_name).with_extension("") };
+        Self {
+            owner: Owner { name: name.to_string_lossy().into_owned(), ..Owner::default() },
+            own_name,
+            ..Self::default()
+        }
+    }
+
+    /// Blackboard's starts with `Name: Ana Silva (asilva)`.
+    fn with_receipt(self, path: &Path) -> Self {
+        let name = name_of(path).to_string_lossy().into_owned();
+        let receipt = blackboard_parts(&name)
+            .map(|(start, time, _)| path.with_file_name(format!("{start}_attempt_{time}.txt")));
+        let text = receipt.and_then(|file| Document::read(&file, Limit::TEXT).ok()).unwrap_or_default().text;
+        let named = text
+            .lines()
+            .next()
+            .and_then(|line| line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once(" ("));
+        Self { owner: named.map_or(self.owner, |(name, user)| Owner::known(name, Some(user))), ..self }
+    }
 }
 
-/// `Ana Silva_4711_assignsubmission_file_bot.lua`, or a folder with no `bot.lua`.
-fn moodle(text: &str) -> Option<(&str, &str, String)> {
-    let (student, rest) = text.split_once("_assignsubmission_")?;
-    let (name, id) = student.rsplit_once('_')?;
+fn name_of(path: &Path) -> PathBuf {
+    let whole = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
+    whole.as_deref().unwrap_or(path).file_name().unwrap_or_default().into()
+}
+
+fn by_name(text: &str) -> Option<Part> {
+    [moodle, blackboard, brightspace, canvas::part].iter().find_map(|read| read(text))
+}
+
+/// `Ana Silva_4711_assignsubmission_file_bot.lua`, or a folder with no `bot.lua`. A group may have no number.
+fn moodle(text: &str) -> Option<Part> {
+    let (student, rest) = text.split_once(MOODLE_MARK)?;
+    let numbered = student.rsplit_once('_').filter(|(_, id)| is_number(id));
+    let owner = numbered.map_or(Owner::known(student, None), |(name, id)| Owner::known(name, Some(id)));
     let own_name = rest.split_once('_').map(|(_, own)| own).filter(|own| !own.is_empty());
-    Some((name, id, own_name.unwrap_or(rest).to_owned()))
+    Some(Part::new(owner, own_name.unwrap_or(rest)))
 }
 
-/// `silvaana_4711_90210_bot.lua`, with `LATE` after the name if it was, and as `bot-1.lua` if it was sent again.
-/// Text and links come as `silvaana_4711_text.html`.
-fn canvas(text: &str) -> Option<(&str, &str, String)> {
-    let is_number =
-        |part: &str, digits| part.len() >= digits && part.bytes().all(|byte| byte.is_ascii_digit());
-    let (name, rest) = text.split_once('_')?;
-    let (id, rest) =
-        rest.strip_prefix("LATE_").or(rest.strip_prefix("late_")).unwrap_or(rest).split_once('_')?;
-    let own_name = match rest.split_once('_') {
-        Some((upload, own_name)) if is_number(upload, 3) => own_name,
-        _ if ["text.html", "link.html"].contains(&rest) => rest,
-        _ => return None,
+/// `Homework 3_asilva_attempt_2026-10-14-12-00-00_bot.lua`. Each attempt has a receipt, which ends `-00.txt`.
+fn blackboard(text: &str) -> Option<Part> {
+    let (start, time, rest) = blackboard_parts(text)?;
+    let (user, own_name) = (start.rsplit_once('_')?.1, rest.strip_prefix('_'));
+    let part = Part::new(Owner::known(user, Some(user)), own_name.unwrap_or("receipt.txt"));
+    Some(Part { attempt: time.replace('-', "").parse().ok()?, is_receipt: own_name.is_none(), ..part })
+}
+
+fn blackboard_parts(text: &str) -> Option<(&str, &str, &str)> {
+    text.match_indices("_attempt_").find_map(|(at, mark)| {
+        let (time, rest) = text[at + mark.len()..].split_at_checked("2026-10-14-12-00-00".len())?;
+        time.split('-').all(is_number).then(|| (&text[..at], time, rest))
+    })
+}
+
+/// `117493-618463 - Ana Silva - Oct 14, 2026 208 PM - bot.lua`, or a folder with no `bot.lua`.
+fn brightspace(text: &str) -> Option<Part> {
+    let fields: Vec<_> = text.split(" - ").collect();
+    let (id, _) =
+        fields[0].split_once('-').filter(|(id, assignment)| is_number(id) && is_number(assignment))?;
+    let is_year = |word: &str| word.len() == 4 && word.starts_with("20") && is_number(word);
+    let date =
+        (2..fields.len()).find(|&at| fields[at].split(|it: char| !it.is_alphanumeric()).any(is_year))?;
+    let part =
+        Part::new(Owner::known(&fields[1..date].join(" - "), Some(id)), &fields[date + 1..].join(" - "));
+    // Attempts that can't be put in order stay together, and are refused if their bots differ.
+    Some(Part { attempt: minute(fields[date]).unwrap_or(0), ..part })
+}
+
+/// `Oct 14, 2026 208 PM` or `14 October 2026 1408`, as 202610141408.
+fn minute(date: &str) -> Option<u64> {
+    let date = date.to_lowercase();
+    let words: Vec<_> =
+        date.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let month = MONTHS.iter().position(|month| words.iter().any(|word| word.starts_with(month)))? as u64 + 1;
+    let numbers: Vec<_> = words.iter().copied().filter(|word| is_number(word)).collect();
+    let [day, year, clock @ ..] = &numbers[..] else { return None };
+    let [day, year, clock] =
+        [day.parse().ok()?, year.parse().ok()?, clock.concat().parse::<u16>().ok()?].map(u64::from);
+    let clock = match words.last().copied() {
+        Some("am") => clock % 1200,
+        Some("pm") => clock % 1200 + 1200,
+        _ => clock,
     };
-    let first_name = own_name.rsplit_once('.').and_then(|(stem, ending)| {
-        let (stem, again) = stem.rsplit_once('-')?;
-        (is_number(again, 1) && again.len() <= 2).then(|| format!("{stem}.{ending}"))
-    });
-    is_number(id, 2).then(|| (name, id, first_name.unwrap_or(own_name.to_owned())))
+    Some(((year * 100 + month) * 100 + day) * 10_000 + clock)
 }
 
 /// `hw3-submissions/hw3-asilva`

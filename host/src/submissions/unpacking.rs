@@ -1,17 +1,19 @@
 //! Zips and untidy folders, made into temporary folders within limits.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use cabinet_engine::content::{CannotWrite, create_new};
+use cabinet_engine::SystemFault;
+use cabinet_engine::content::create_new;
 use cabinet_engine::warden::temporary_folder;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::choice;
-use super::owner::without_txt;
+use super::choice::{self, without_txt};
+use super::part::Part;
 use crate::archive::{Archive, is_litter, portable, shown};
 
 /// Zips within zips.
@@ -19,13 +21,6 @@ pub const DEEPEST_ZIP: usize = 4;
 const CLASS: Quota = Quota { files: 100_000, bytes: 2 << 30, wording: "100,000 files and 2 GiB for a class" };
 const STUDENT: Quota =
     Quota { files: 5000, bytes: 64 << 20, wording: "5,000 files and 64 MiB for a submission" };
-
-/// A file or a folder that a student has handed in.
-pub struct Part {
-    pub path: PathBuf,
-    /// What they called it. A folder's contents need no name.
-    pub own_name: PathBuf,
-}
 
 /// What may still be unpacked.
 struct Quota {
@@ -91,42 +86,80 @@ pub fn needs_tidying(folder: &Path) -> bool {
         && entries.any(|it| Archive::is_zip(it.path()) || without_txt(it.path()) != it.path())
 }
 
-/// A folder with all the parts under their own names, and each zip's contents beside it.
-pub fn tidy_copy(parts: &[Part]) -> Result<PathBuf> {
-    let (copy, mut quota) = (temporary_folder()?.keep(), STUDENT);
-    for Part { path, own_name } in parts {
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(choice::is_own) {
-            let entry = entry?;
-            if entry.file_type().is_file() {
-                let name = Some(entry.path().strip_prefix(path)?).filter(|it| *it != "").unwrap_or(own_name);
-                quota.take(entry.metadata()?.len())?;
-                let place = free_place(copy.join(name));
-                write(&place, || fs::copy(entry.path(), &place).map(drop)).with_context(|| shown(name))?;
-            }
-        }
-    }
-    tidy(&copy, &copy, &mut quota, 0)?;
-    Ok(copy)
+/// A temporary folder with all of a student's parts under their own names, and each zip's contents beside it.
+pub struct TidyCopy {
+    pub folder: PathBuf,
+    /// For each file that has lost a `.txt`, what it was.
+    pub renamed: HashMap<PathBuf, PathBuf>,
 }
 
-fn tidy(top: &Path, folder: &Path, quota: &mut Quota, zips_above: usize) -> Result<()> {
-    let entries: Vec<_> = WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<_, _>>()?;
-    for file in entries.iter().map(|entry| entry.path()).filter(|path| path.is_file()) {
-        if Archive::is_zip(file) {
-            ensure!(zips_above < DEEPEST_ZIP, "it is over the limit of {DEEPEST_ZIP} zips within each other");
-            let (inside, name) = (free_place(file.with_extension("")), shown(file.strip_prefix(top)?));
-            fs::create_dir(&inside).with_context(|| CannotWrite(inside.clone()))?;
-            if let Some((_, flaw)) =
-                unzip(file, &inside, quota).with_context(|| format!("cannot unpack {name}"))?.first()
-            {
-                bail!("cannot unpack {name}: {flaw}");
+impl TidyCopy {
+    pub fn new(parts: &[Part]) -> Result<Self> {
+        let (mut copy, mut quota) =
+            (Self { folder: temporary_folder()?.keep(), renamed: HashMap::new() }, STUDENT);
+        let mut add = |file: &Path, name: &Path| {
+            quota.take(file.metadata()?.len())?;
+            let place = free_place(copy.folder.join(name));
+            write(&place, || fs::copy(file, &place).map(drop)).with_context(|| shown(name))
+        };
+        for (Part { path, .. }, own_name) in named(parts) {
+            for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(choice::is_own) {
+                let entry = entry?;
+                if entry.file_type().is_file() {
+                    add(
+                        entry.path(),
+                        Some(entry.path().strip_prefix(path)?).filter(|it| *it != "").unwrap_or(own_name),
+                    )?;
+                }
             }
-            tidy(top, &inside, quota, zips_above + 1)?;
-        } else if !without_txt(file).exists() {
-            fs::rename(file, without_txt(file))?;
         }
+        copy.tidy(&copy.folder.clone(), &mut quota, 0).map(|()| copy)
     }
-    Ok(())
+
+    fn tidy(&mut self, folder: &Path, quota: &mut Quota, zips_above: usize) -> Result<()> {
+        let entries: Vec<_> =
+            WalkDir::new(folder).sort_by_file_name().into_iter().collect::<Result<_, _>>()?;
+        for file in entries.iter().map(|entry| entry.path()).filter(|path| path.is_file()) {
+            if Archive::is_zip(file) {
+                ensure!(
+                    zips_above < DEEPEST_ZIP,
+                    "it is over the limit of {DEEPEST_ZIP} zips within each other"
+                );
+                let (inside, name) =
+                    (free_place(file.with_extension("")), shown(file.strip_prefix(&self.folder)?));
+                fs::create_dir(&inside).with_context(|| SystemFault::writing(&inside))?;
+                if let Some((_, flaw)) =
+                    unzip(file, &inside, quota).with_context(|| format!("cannot unpack {name}"))?.first()
+                {
+                    bail!("cannot unpack {name}: {flaw}");
+                }
+                self.tidy(&inside, quota, zips_above + 1)?;
+            } else if !without_txt(file).exists() {
+                fs::rename(file, without_txt(file))?;
+                self.renamed.insert(without_txt(file), file.to_owned());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each part with each name that it is to have. Of uploads with one name, code's is the latest, and data's the
+/// one that was really called so.
+fn named(parts: &[Part]) -> Vec<(&Part, &Path)> {
+    let (mut named, mut taken) = (Vec::new(), HashSet::new());
+    for part in parts {
+        let is_data = !choice::is_code(&part.path) && !Archive::is_zip(&part.path);
+        let is_anothers =
+            || parts.iter().any(|other| other.other_name.is_none() && other.own_name == part.own_name);
+        let gives_way = is_data && part.other_name.is_some() && is_anothers();
+        if part.upload == 0 || (!gives_way && taken.insert(&part.own_name)) {
+            named.push((part, &*part.own_name));
+        }
+        named.extend(
+            part.other_name.as_deref().filter(|_| choice::bots_in(&part.path) == 0).map(|name| (part, name)),
+        );
+    }
+    named
 }
 
 /// Gives the entries that couldn't be taken, each with its place and the reason.
@@ -158,7 +191,7 @@ fn unzip(path: &Path, folder: &Path, quota: &mut Quota) -> Result<Vec<(PathBuf, 
     }
     for (index, name, place) in wanted {
         match write(&place, || extract(&mut zip, index, &place)) {
-            Err(error) if error.is::<CannotWrite>() => return Err(error),
+            Err(error) if error.is::<SystemFault>() => return Err(error),
             Err(error) => flaws.push((place, format!("{}: {error}", shown(name.as_ref())))),
             Ok(()) => {}
         }
@@ -184,7 +217,7 @@ fn write(place: &Path, make: impl FnOnce() -> io::Result<()>) -> Result<()> {
     place.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| make()).map_err(|error| {
         match error.kind() {
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
-                anyhow!(error).context(CannotWrite(place.to_owned()))
+                anyhow!(error).context(SystemFault::writing(place))
             }
             _ => anyhow!(error),
         }

@@ -1,76 +1,110 @@
-//! A private page for each student. Nothing in it comes from a classmate, nor gives away the seed.
+//! A private page for each student. Nothing in it comes from a classmate, and every match on it is from practice.
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cabinet_engine::content::{CannotWrite, replace_with};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use cabinet_engine::SystemFault;
+use cabinet_engine::content::OwnFiles;
 use cabinet_engine::replay::{Camera, Timeline, why};
-use cabinet_engine::wording::quoted;
 use serde_json::{Value, json};
 
-use super::clip::{Clip, replay_command};
+use super::attempts::{self, Attempt};
+use super::clip::Clip;
+use super::command;
 use super::folder::PAGES;
-use super::grades::{Attempt, Grades, Student};
+use super::grades::{Grades, Student};
+use super::lineup::headline;
 use super::manifest::Results;
+use super::outcome::Outcome;
 use super::pages::{self, Trouble, grouped};
+use super::series::Series;
 use super::workers::{Workers, progress_bar};
 
 /// Together these keep a page under 2 MB.
 const MOST_LOSSES: usize = 3;
 const MOST_FAULTS: usize = 20;
+const LARGEST_REPLAY: u64 = 60_000;
 const CAMERA: Camera =
     Camera { longest_side: 480, frame_time: Duration::from_millis(100), most_bytes: 350_000 };
 /// How much of a round is shown before the moment that lost it.
 const RUN_UP: Duration = Duration::from_secs(4);
 
 /// Also takes away the pages of students who are no longer there.
-pub fn write_pages(results: &Results, grades: &Grades, folder: &Path, workers: &Workers) -> Result<()> {
-    let current: HashSet<_> = grades.students.iter().map(|student| folder.join(&student.page)).collect();
-    for page in folder.join(PAGES).read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if page.extension().is_some_and(|ending| ending == "html") && !current.contains(&page) {
-            fs::remove_file(&page).with_context(|| CannotWrite(page))?;
-        }
-    }
+pub fn write_pages(results: &Results, grades: &Grades, own: &OwnFiles, workers: &Workers) -> Result<()> {
+    let current: HashSet<_> = grades.students.iter().map(|student| Path::new(&student.page)).collect();
+    own.list(PAGES)
+        .iter()
+        .filter(|page| !current.contains(page.as_path()))
+        .try_for_each(|page| own.remove(page))?;
+    let practice = attempts::by_bot(results, Series::Practice);
     let written = workers.map(&grades.students, &progress_bar(current.len(), "pages"), |student| {
-        let page = Feedback { student, results, folder }.render()?;
-        replace_with(&folder.join(&student.page), |draft| fs::write(draft, &page))
+        let practice = student.bot.map_or(&[][..], |bot| &practice[bot]);
+        let page = Feedback { student, practice, results, own }.render()?;
+        let failure = || SystemFault::writing(own.path(&student.page));
+        own.put(&student.page, |draft| fs::write(draft, &page).with_context(failure))
     });
     written.map(drop)
 }
 
 struct Feedback<'a> {
     student: &'a Student,
+    practice: &'a [Attempt],
     results: &'a Results,
-    folder: &'a Path,
+    own: &'a OwnFiles,
 }
 
 impl Feedback<'_> {
     fn render(&self) -> Result<String> {
-        let Student { name, passed, refused, results, matches, .. } = self.student;
-        let mut faulted: Vec<_> = matches.iter().filter_map(|it| Some((self.fault(it)?, it))).collect();
-        faulted.dedup_by_key(|(_, attempt)| attempt.number);
-        let faults = grouped(faulted);
-        let fault = |it: &Trouble<'_, &Attempt>| json!({ "message": it.message, "count": it.count, "command": self.run_command(it.first) });
+        let (Student { name, passed, too_close, refused, results, own_path, .. }, manifest) =
+            (self.student, &self.results.manifest);
+        let messages = self.counted_faults();
+        let faults = grouped(messages.iter().map(|message| (message.as_str(), ())));
+        let fault = |it: &Trouble<'_, ()>| {
+            let is_alike =
+                |attempt: &&Attempt| self.fault(attempt).map(headline) == Some(headline(it.message));
+            json!({ "message": it.message, "count": it.count, "again": self.practice.iter().find(is_alike).map(|it| self.again(it)) })
+        };
         let context = json!({
-            "title": format!("{name}: {}", self.results.manifest.title),
+            "title": format!("{name}: {}", manifest.title),
             "passed": passed,
+            "too_close": too_close,
             "refused": refused,
+            "check": own_path.as_ref().map(|path| command::check(manifest, path)),
+            "own_file": own_path.as_ref().filter(|path| *path != ".").map(|path| path.trim_start_matches("./")),
             "marks": results,
-            "is_alone": self.results.manifest.slots.len() == 1,
+            "is_alone": manifest.slots.len() == 1,
             "faults": faults.iter().take(MOST_FAULTS).map(fault).collect::<Value>(),
             "more_faults": faults.len().saturating_sub(MOST_FAULTS),
-            "lost": matches.iter().filter(|attempt| attempt.result.is_lt()).count(),
-            "game": self.results.manifest.game,
             "losses": self.losses_to_show().into_iter().map(|attempt| self.loss(attempt)).collect::<Value>(),
         });
         pages::render("feedback.html", &context)
     }
 
+    fn counted_faults(&self) -> Vec<String> {
+        let (entrants, Some(bot)) = (&self.results.manifest.entrants, self.student.bot) else {
+            return Vec::new();
+        };
+        let (own, marked) = (&entrants[bot], &entrants[entrants[bot].twin_of.unwrap_or(bot)]);
+        let message =
+            |(number, &slot): (_, &usize)| self.results.outcomes[number].players[slot].fault.as_ref();
+        self.student.faulted.iter().filter_map(message).map(|message| own.reworded(marked, message)).collect()
+    }
+
+    fn outcome(&self, attempt: &Attempt) -> &Outcome {
+        &self.results.practice[&attempt.number]
+    }
+
     fn fault(&self, attempt: &Attempt) -> Option<&str> {
-        self.results.outcomes[&attempt.number].players[attempt.slot].fault.as_deref()
+        self.outcome(attempt).players[attempt.slot].fault.as_deref()
+    }
+
+    fn replay(&self, attempt: &Attempt) -> PathBuf {
+        self.own.path(Series::Practice.replay(attempt.number))
     }
 
     /// The first against each opponent in turn, and those that a fault doesn't explain before the others.
@@ -78,11 +112,10 @@ impl Feedback<'_> {
     fn losses_to_show(&self) -> Vec<&Attempt> {
         let (mut losses, mut seen) = (Vec::new(), vec![[0; 2]; self.student.results.len()]);
         let is_shown = |it: &&Attempt| it.result.is_lt() || (it.result.is_eq() && !self.student.passed);
-        for attempt in self.student.matches.iter().filter(is_shown) {
-            let (has_fault, is_draw) = (self.fault(attempt).is_some(), attempt.result.is_eq());
-            let turn = &mut seen[attempt.against][usize::from(has_fault)];
+        for attempt in self.practice.iter().filter(is_shown) {
+            let turn = &mut seen[attempt.against][usize::from(attempt.has_fault)];
             *turn += 1;
-            losses.push(((is_draw, has_fault, *turn), attempt));
+            losses.push(((attempt.result.is_eq(), attempt.has_fault, *turn), attempt));
         }
         losses.sort_by_key(|(order, _)| *order);
         let mut numbers = HashSet::new();
@@ -95,23 +128,28 @@ impl Feedback<'_> {
     }
 
     fn loss(&self, attempt: &Attempt) -> Value {
-        let outcome = &self.results.outcomes[&attempt.number];
+        let is_small = self.replay(attempt).metadata().is_ok_and(|file| file.len() <= LARGEST_REPLAY);
         json!({
             "against": self.student.results[attempt.against].against,
             "is_draw": attempt.result.is_eq(),
-            "score": outcome.players[attempt.slot].score,
+            "score": self.outcome(attempt).players[attempt.slot].score,
             "score_to_beat": attempt.score_to_beat.map(|score| score.to_string()),
             "fault": self.fault(attempt),
             "clip": self.look_into(attempt).unwrap_or_else(|error| json!({ "problem": format!("{error:#}") })),
-            "run": self.run_command(attempt),
-            "replay": replay_command(attempt.number, self.folder),
+            "again": self.again(attempt),
+            "replay": is_small.then(|| fs::read(self.replay(attempt)).ok().map(|bytes| STANDARD.encode(bytes))),
         })
+    }
+
+    fn again(&self, attempt: &Attempt) -> Value {
+        let (manifest, outcome) = (&self.results.manifest, self.outcome(attempt));
+        json!({ "command": command::run(manifest, outcome), "handouts": command::handouts(manifest, outcome) })
     }
 
     /// The bot's fault, or else the end of the first round that was lost, with what `why` finds of the bot's last death in it.
     fn look_into(&self, attempt: &Attempt) -> Result<Value> {
-        let clip = Clip::open(&self.results.outcomes[&attempt.number], self.results, self.folder)?;
-        let own = clip.seats().get(attempt.slot).cloned().context("the replay is of another match")?;
+        let clip = Clip::open(self.outcome(attempt), self.results, &self.replay(attempt))?;
+        let own = clip.seats.get(attempt.slot).context("the replay is of another match")?;
         let places = clip.recording.rounds.iter().map(|round| round.result.as_ref()?.places.as_ref());
         let lost = places
             .into_iter()
@@ -121,8 +159,7 @@ impl Feedback<'_> {
         let round = fault.map(|fault| fault.round as usize - 1).or(lost);
         let timeline = Timeline::load(&clip.recording, round.unwrap_or(0))?;
         let death = timeline.deaths.iter().rfind(|(_, seat)| own.contains(&seat.index())).copied();
-        let found =
-            death.filter(|_| self.fault(attempt).is_none()).map(|it| why(&timeline, it)).transpose()?;
+        let found = death.filter(|_| !attempt.has_fault).map(|it| why(&timeline, it)).transpose()?;
         let ticks = |time: Duration| {
             Ok::<_, anyhow::Error>(time.div_duration_f64(timeline.state().stage()?.tick) as u64)
         };
@@ -130,30 +167,11 @@ impl Feedback<'_> {
         let last_chance = found.as_ref().and_then(|found| found.last_chance);
         let from = end.saturating_sub(ticks(RUN_UP)?).min(last_chance.unwrap_or(end));
         let mut shown = clip.show(timeline.moment(from)?, end + ticks(RUN_UP / 8)?, CAMERA)?;
+        shown["own_slot"] = json!(attempt.slot);
         shown["fault_at"] = json!(fault.map(|fault| fault.tick));
         shown["why"] = json!(found.map(|found| {
             json!({ "found": found, "escape": found.escape_in_words(), "verdict": found.verdict() })
         }));
         Ok(shown)
-    }
-
-    /// For the folder that holds the student's own files. The names are those that the bots saw.
-    fn run_command(&self, attempt: &Attempt) -> String {
-        let (manifest, outcome) = (&self.results.manifest, &self.results.outcomes[&attempt.number]);
-        let mut words: Vec<_> =
-            ["cabinet", "run"].map(String::from).into_iter().chain(manifest.setup.clone()).collect();
-        let has_teams = manifest.slots.iter().any(|slot| slot.seats > 1);
-        for (index, (player, slot)) in outcome.players.iter().zip(&manifest.slots).enumerate() {
-            let who = &manifest.entrants[manifest.competitors[player.id].bot].own_path;
-            let count = if slot.seats > 1 { format!(",count={}", slot.seats) } else { String::new() };
-            words.push("-p".to_owned());
-            words.push(match &slot.side {
-                Some(side) => format!("{side}={who}{count},name={side}"),
-                None if has_teams => format!("{who}{count},team={index}"),
-                None => who.clone(),
-            });
-        }
-        words.extend(["--seed", &outcome.seed.to_string(), "--record", "again.replay"].map(String::from));
-        words.iter().map(quoted).collect::<Vec<_>>().join(" ")
     }
 }

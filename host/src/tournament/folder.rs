@@ -1,19 +1,21 @@
 //! A tournament on disk, which a kill at any moment leaves fit to go on with.
 
-use std::collections::btree_map::Entry;
 use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cabinet_engine::content::{CannotWrite, replace, replace_with, set_aside};
+use cabinet_engine::SystemFault;
+use cabinet_engine::content::OwnFiles;
+use cabinet_engine::journal::SIGNATURE;
 use cabinet_engine::wording::counted;
 use serde_json::Value;
 
 use super::manifest::{Manifest, Results, VERSION};
-use super::outcome::{Outcome, REPLAYS, replay_name};
-use super::schedule::Fixture;
-use super::update;
+use super::schedule::Schedule;
+use super::series::Series;
+use super::{Out, logs, update};
+use crate::files::make_way;
 use crate::stderr::{note, warn};
 
 pub const REPORT: &str = "report.html";
@@ -21,58 +23,194 @@ pub const STANDINGS: &str = "standings.csv";
 pub const GRADES: &str = "grades.csv";
 pub const PAGES: &str = "students";
 const MANIFEST: &str = "tournament.json";
-const RESULTS: &str = "results.jsonl";
 const LOCK: &str = ".lock";
 /// Where an update is put together. Once it has its manifest, it takes the place of what was there.
 const UPDATE: &str = ".update";
 const EARLIER: &str = "earlier";
 
 pub struct Folder {
-    pub(super) path: PathBuf,
-    log: File,
+    pub(super) own: OwnFiles,
+    /// Where this run puts what it replaces: the first of `earlier`, `earlier-2` and so on that wasn't there.
+    earlier: PathBuf,
     /// So that two runs never write to one folder.
     _lock: File,
 }
 
 impl Folder {
-    /// The seed of the tournament that was begun here, if one was.
+    /// The seed of the tournament that was begun here, if that can be gone on with.
     pub fn seed(path: &Path) -> Result<Option<u64>> {
-        path.join(MANIFEST).exists().then(|| Ok(read_manifest(path)?.seed)).transpose()
+        let manifest = path.join(MANIFEST).exists().then(|| read_manifest(path)).transpose()?;
+        Ok(manifest.filter(|it| !it.is_of_earlier_method()).map(|it| it.seed))
     }
 
-    /// Makes the folder, or adds what it already holds to `results`. With `update`, the tournament
-    /// there may have had other matches than these.
-    pub(super) fn open(path: &Path, results: &mut Results, update: Option<&[Fixture]>) -> Result<Self> {
-        let _lock = lock(path)?;
-        finish_update(path).with_context(|| CannotWrite(path.to_owned()))?;
+    /// Makes the folder, or adds what it already holds to `results`. An update keeps what is on the schedule.
+    pub(super) fn open(out: Out<'_>, results: &mut Results, schedule: Option<&Schedule>) -> Result<Self> {
+        let (_lock, path) = (lock(out.path)?, out.path);
+        let mut names =
+            [EARLIER.to_owned()].into_iter().chain((2..).map(|number| format!("{EARLIER}-{number}")));
+        let earlier = names.find(|name| !path.join(name).exists()).expect("the numbers never end").into();
+        let folder = Self { own: OwnFiles::open(path)?, earlier, _lock };
+        folder.finish_update()?;
         if path.join(MANIFEST).exists() {
-            go_on_from(path, results, update)?;
+            folder.go_on(out, results, schedule)?;
         } else if let Some(name) =
-            [RESULTS, STANDINGS, REPORT, GRADES, PAGES].iter().find(|it| path.join(it).exists())
+            [Series::Counted.log(), STANDINGS, REPORT, GRADES].iter().find(|it| path.join(it).exists())
         {
             let shown = path.display();
             bail!("{shown} has no {MANIFEST}, and its {name} would be overwritten; choose another --out");
         }
-        write_manifest(path, &results.manifest)?;
-        write_log(path, results)?;
-        let log = fs::create_dir_all(path.join(REPLAYS))
-            .and_then(|()| File::options().append(true).open(path.join(RESULTS)));
-        Ok(Self { path: path.to_owned(), log: log.with_context(|| CannotWrite(path.join(RESULTS)))?, _lock })
-    }
-
-    pub(super) fn replay(&self, number: usize) -> PathBuf {
-        self.path.join(replay_name(number))
-    }
-
-    pub(super) fn append(&self, outcome: &Outcome) -> Result<()> {
-        (&self.log).write_all(line(outcome)?.as_bytes()).with_context(|| CannotWrite(self.path.join(RESULTS)))
+        folder.write_manifest("".as_ref(), &results.manifest)?;
+        folder.write_logs(results).map(|()| folder)
     }
 
     /// Puts the results in order.
-    pub(super) fn close(self, results: &Results) -> Result<()> {
-        // Windows replaces no file that is open.
-        drop(self.log);
-        write_log(&self.path, results)
+    pub(super) fn write_logs(&self, results: &Results) -> Result<()> {
+        logs::write(&self.own, "".as_ref(), results)
+    }
+
+    /// If this fails too, the next run only has to be told to update.
+    pub(super) fn note_stop(&self, manifest: &Manifest) {
+        _ = self.write_manifest("".as_ref(), &Manifest { was_stopped: true, ..manifest.clone() });
+    }
+
+    /// Thousands of these are too many to wait for the disk after each.
+    pub(super) fn copy_replay(&self, source: &Path, name: impl AsRef<Path>) -> Result<()> {
+        let failure = || SystemFault::writing(self.own.path(&name));
+        self.own.put(&name, |draft| fs::copy(source, draft).map(drop).with_context(failure))
+    }
+
+    fn go_on(&self, out: Out<'_>, results: &mut Results, schedule: Option<&Schedule>) -> Result<()> {
+        let (stored, shown) = (read_manifest(out.path)?, out.path.display());
+        let is_outdated = stored.is_of_earlier_method() && !results.manifest.is_of_earlier_method();
+        let [settings, field] = [Manifest::check_same_settings, Manifest::check_same_field]
+            .map(|check| check(&stored, &results.manifest));
+        let replaced = if is_outdated && stored.game == results.manifest.game {
+            let what = "an earlier Cabinet's tournament, whose matches were drawn another way";
+            ensure!(
+                out.may_update,
+                "{shown} holds {what}; `cabinet report` reads it, and --update plays it anew"
+            );
+            Some(what)
+        } else {
+            (stored.was_stopped && settings.is_err()).then_some("a tournament that an error had stopped")
+        };
+        let needs_update = field.is_err();
+        if replaced.is_none() {
+            settings.with_context(|| format!("{shown} holds another tournament; choose another --out"))?;
+            let advice = || format!("{shown} holds another tournament; add --update to bring it up to date");
+            field
+                .or_else(|change| if out.may_update || stored.was_stopped { Ok(()) } else { Err(change) })
+                .with_context(advice)?;
+        }
+        if self.own.is_blank() {
+            self.start_ledger(&stored)?;
+        }
+        match replaced {
+            Some(what) => self
+                .put_away()
+                .map(|now| note(format_args!("{shown} held {what}; that is now in {}", now.display()))),
+            None if needs_update => self.update(Results::new(stored), results, schedule),
+            None => logs::take_in(out.path, results),
+        }
+    }
+
+    /// For a folder from before version 3. Nothing tells whether its pages and sheets were edited, so they are kept.
+    fn start_ledger(&self, stored: &Manifest) -> Result<()> {
+        let earlier = &self.earlier;
+        let read_by_people =
+            [STANDINGS, REPORT, GRADES, PAGES].into_iter().filter(|it| self.own.path(it).exists());
+        for name in read_by_people {
+            let (file, place) = (self.own.path(name), self.own.path(earlier.join(name)));
+            let moved = fs::create_dir_all(self.own.path(earlier)).and_then(|()| fs::rename(&file, &place));
+            moved.with_context(|| SystemFault::writing(&place))?;
+            note(format_args!("{} may have been edited, and is kept as {}", file.display(), place.display()));
+        }
+        for (series, name) in Series::ALL
+            .into_iter()
+            .flat_map(|it| self.own.list(it.replays()).into_iter().map(move |name| (it, name)))
+        {
+            let number = name.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+            let is_numbered =
+                number.is_some_and(|it| it <= stored.matches && name == Path::new(&series.replay(it)));
+            let mut start = [0; SIGNATURE.len()];
+            _ = File::open(self.own.path(&name)).and_then(|mut file| file.read_exact(&mut start));
+            if is_numbered && start == SIGNATURE {
+                self.own.adopt(name)?;
+            }
+        }
+        self.own.adopt(MANIFEST)
+    }
+
+    fn update(&self, mut stored: Results, results: &mut Results, schedule: Option<&Schedule>) -> Result<()> {
+        let (path, draft) = (self.own.path(""), Path::new(UPDATE));
+        logs::take_in(&path, &mut stored)?;
+        let (played, mut still_counted) = (stored.outcomes.len(), 0);
+        for series in Series::ALL {
+            let kept = schedule
+                .map(|schedule| update::still_valid(&mut stored, series, &results.manifest, schedule));
+            for (old_number, outcome) in kept.into_iter().flatten() {
+                let (old, new) = (series.replay(old_number), series.replay(outcome.number));
+                if self.own.is_own(&old) {
+                    self.own.check_free(&new)?;
+                    self.copy_replay(&self.own.path(old), draft.join(new))?;
+                }
+                still_counted += usize::from(series == Series::Counted);
+                results.of_mut(series).insert(outcome.number, outcome);
+            }
+        }
+        note(format_args!(
+            "{}: kept {still_counted} of {}",
+            path.components().as_path().display(),
+            counted(played, "match")
+        ));
+        logs::write(&self.own, draft, results)?;
+        // Naming only the latecomer must not cost the rest their results.
+        let gone = update::left_out(&stored.manifest, &results.manifest).join(", ");
+        let earlier = (!gone.is_empty()).then(|| self.put_away()).transpose()?;
+        if let Some(earlier) = earlier {
+            warn(format_args!(
+                "{gone} took part before, and not now; the earlier results are in {}",
+                earlier.display()
+            ));
+        }
+        self.write_manifest(draft, &results.manifest)?;
+        self.finish_update()
+    }
+
+    /// Each step can be done again. A log goes once its old replays have, and the manifest goes last.
+    fn finish_update(&self) -> Result<()> {
+        let (own, draft) = (&self.own, Path::new(UPDATE));
+        let take = |name: &str| make_way(own, name).and_then(|()| own.rename(draft.join(name), name));
+        if own.is_own(draft.join(MANIFEST)) {
+            for series in Series::ALL {
+                if own.is_own(draft.join(series.log())) {
+                    own.remove(series.replays())?;
+                    take(series.log())?;
+                }
+                own.rename(draft.join(series.replays()), series.replays())?;
+            }
+            take(MANIFEST)?;
+        }
+        own.remove(draft)?;
+        _ = fs::remove_dir(own.path(draft));
+        Ok(())
+    }
+
+    /// Moves a whole tournament into a folder within its own.
+    fn put_away(&self) -> Result<PathBuf> {
+        let (own, earlier) = (&self.own, &self.earlier);
+        logs::claim(own)?;
+        let of_series = Series::ALL.into_iter().flat_map(|series| [series.replays(), series.log()]);
+        let published = [STANDINGS, REPORT, GRADES].map(|name| own.free_name(name));
+        for name in of_series.chain(published.iter().map(String::as_str)).chain([PAGES, MANIFEST]) {
+            own.rename(name, earlier.join(name))?;
+        }
+        Ok(own.path(earlier))
+    }
+
+    fn write_manifest(&self, within: &Path, manifest: &Manifest) -> Result<()> {
+        let name = within.join(MANIFEST);
+        make_way(&self.own, &name).and_then(|()| self.own.write(name, serde_json::to_vec_pretty(manifest)?))
     }
 }
 
@@ -87,110 +225,19 @@ pub fn read_all(shards: &[PathBuf]) -> Result<Results> {
         manifest.check_same_settings(own).and_then(|()| manifest.check_same_field(own)).with_context(
             || format!("{} and {} are different tournaments", first.display(), shard.display()),
         )?;
-        take_in(shard, &mut results)?;
+        logs::take_in(shard, &mut results)?;
     }
     Ok(results)
-}
-
-/// Thousands of these are too many to wait for the disk after each.
-pub fn copy_replay(source: &Path, copy: &Path) -> Result<()> {
-    replace_with(copy, |draft| fs::copy(source, draft).map(drop))
 }
 
 fn lock(path: &Path) -> Result<File> {
     let shown = path.display();
     fs::create_dir_all(path).with_context(|| format!("cannot make the folder {shown}"))?;
-    let lock = File::create(path.join(LOCK)).with_context(|| format!("cannot write in {shown}"))?;
+    let lock = File::options().create(true).append(true).read(true).open(path.join(LOCK));
+    let lock = lock.with_context(|| format!("cannot write in {shown}"))?;
     // A cluster's file system may have no locks at all, which is no reason to stop.
     ensure!(!matches!(lock.try_lock(), Err(TryLockError::WouldBlock)), "{shown} is in use by another run");
     Ok(lock)
-}
-
-fn go_on_from(path: &Path, results: &mut Results, update: Option<&[Fixture]>) -> Result<()> {
-    let (mut stored, shown) = (Results::new(read_manifest(path)?), path.display());
-    let is_outdated = stored.manifest.is_of_earlier_method() && !results.manifest.is_of_earlier_method();
-    if is_outdated && stored.manifest.game == results.manifest.game {
-        let what = "an earlier Cabinet's tournament, whose matches were drawn another way";
-        ensure!(
-            update.is_some(),
-            "{shown} holds {what}; `cabinet report` reads it, and --update plays it anew"
-        );
-        note(format_args!("{shown} held {what}; that is now in {}", put_away(path)?.display()));
-        return Ok(());
-    }
-    let same = stored.manifest.check_same_settings(&results.manifest);
-    same.with_context(|| format!("{shown} holds another tournament; choose another --out"))?;
-    match (stored.manifest.check_same_field(&results.manifest), update) {
-        (Ok(()), _) => take_in(path, results),
-        (Err(change), None) => {
-            Err(change
-                .context(format!("{shown} holds another tournament; add --update to bring it up to date")))
-        }
-        (Err(_), Some(fixtures)) => {
-            take_in(path, &mut stored)?;
-            let draft = path.join(UPDATE);
-            fs::create_dir_all(draft.join(REPLAYS)).with_context(|| CannotWrite(draft.clone()))?;
-            let kept = update::still_valid(&stored, &results.manifest, fixtures);
-            note(format_args!("{shown}: kept {} of {}", kept.len(), counted(stored.outcomes.len(), "match")));
-            for (old_number, outcome) in kept {
-                let replay = path.join(replay_name(old_number));
-                if replay.exists() {
-                    copy_replay(&replay, &draft.join(replay_name(outcome.number)))?;
-                }
-                results.outcomes.entry(outcome.number).or_insert(outcome);
-            }
-            write_log(&draft, results)?;
-            write_manifest(&draft, &results.manifest)?;
-            // Naming only the latecomer must not cost the rest their results.
-            let gone = update::left_out(&stored.manifest, &results.manifest).join(", ");
-            if !gone.is_empty() {
-                let earlier = put_away(path)?;
-                warn(format_args!(
-                    "{gone} took part before, and not now; the earlier results are in {}",
-                    earlier.display()
-                ));
-            }
-            finish_update(path).with_context(|| CannotWrite(path.to_owned()))
-        }
-    }
-}
-
-/// Each step can be done again, and the manifest goes last.
-fn finish_update(path: &Path) -> std::io::Result<()> {
-    let draft = path.join(UPDATE);
-    let is_whole = draft.join(MANIFEST).exists();
-    for name in [REPLAYS, RESULTS, MANIFEST].into_iter().filter(|name| is_whole && draft.join(name).exists())
-    {
-        if path.join(name).is_dir() {
-            fs::remove_dir_all(path.join(name))?;
-        }
-        fs::rename(draft.join(name), path.join(name))?;
-    }
-    if draft.exists() { fs::remove_dir_all(draft) } else { Ok(()) }
-}
-
-/// Moves a whole tournament into a folder within its own.
-fn put_away(path: &Path) -> Result<PathBuf> {
-    let earlier = path.join(EARLIER);
-    if earlier.join(MANIFEST).exists() {
-        set_aside(&earlier)?;
-    }
-    fs::create_dir_all(&earlier).with_context(|| CannotWrite(earlier.clone()))?;
-    for name in [REPLAYS, RESULTS, STANDINGS, REPORT, GRADES, PAGES, MANIFEST]
-        .into_iter()
-        .filter(|it| path.join(it).exists())
-    {
-        fs::rename(path.join(name), earlier.join(name)).with_context(|| CannotWrite(earlier.join(name)))?;
-    }
-    Ok(earlier)
-}
-
-fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
-    replace(&folder.join(MANIFEST), serde_json::to_vec_pretty(manifest)?)
-}
-
-fn write_log(folder: &Path, results: &Results) -> Result<()> {
-    replace(&folder.join(RESULTS), results.outcomes.values().map(line).collect::<Result<String>>()?)
 }
 
 fn read_manifest(folder: &Path) -> Result<Manifest> {
@@ -205,40 +252,4 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
         path.display()
     );
     serde_json::from_value(manifest).with_context(damaged)
-}
-
-fn line(outcome: &Outcome) -> Result<String> {
-    Ok(serde_json::to_string(outcome)? + "\n")
-}
-
-/// Adds a folder's matches. One that is there already counts once.
-fn take_in(folder: &Path, Results { manifest, outcomes, .. }: &mut Results) -> Result<()> {
-    let log = folder.join(RESULTS);
-    let mut bytes = match fs::read(&log) {
-        // A kill may have come between the manifest and the log.
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        read => read.with_context(|| format!("cannot read {}", log.display()))?,
-    };
-    // It may also have torn the last line.
-    bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
-    let lines =
-        (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty());
-    for (number, line) in lines {
-        let place = || format!("{}:{number}", log.display());
-        let outcome: Outcome = serde_json::from_slice(line).with_context(|| place() + " is damaged")?;
-        let belongs = (1..=manifest.matches).contains(&outcome.number)
-            && (1..=outcome.number).contains(&outcome.lap)
-            && outcome.players.iter().all(|player| player.id < manifest.competitors.len());
-        ensure!(belongs, "{} is not a match of this tournament", place());
-        match outcomes.entry(outcome.number) {
-            Entry::Vacant(entry) => _ = entry.insert(outcome),
-            Entry::Occupied(known) => ensure!(
-                known.get().duels().eq(outcome.duels()),
-                "{} gives match {} a second, different result",
-                place(),
-                outcome.number
-            ),
-        }
-    }
-    Ok(())
 }

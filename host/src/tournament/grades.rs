@@ -1,18 +1,21 @@
 //! Each student's marks, in the shape of `--json`.
 
-use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::folder::PAGES;
+use super::lineup::headline;
 use super::manifest::Results;
-use super::outcome::Tally;
+use super::marks::{Mark, Meeting};
 use super::roster::{Disqualified, Entrant};
 use super::sheet;
 use crate::archive::portable;
+
+/// Half a class may hand in the starter as it was.
+const MOST_SAME_AS: usize = 20;
 
 #[derive(Debug, Serialize)]
 pub struct Grades {
@@ -20,8 +23,11 @@ pub struct Grades {
     pub seed: u64,
     /// By name.
     pub students: Vec<Student>,
+    /// Whether every match that counts has been played.
     #[serde(skip)]
-    pub opponents: Vec<Entrant>,
+    pub is_complete: bool,
+    #[serde(skip)]
+    opponents: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -31,142 +37,106 @@ pub struct Student {
     pub file: String,
     /// Against every opponent, with all the matches played.
     pub passed: bool,
+    /// Whether luck may have decided that.
+    pub too_close: bool,
     pub refused: Option<String>,
     /// One for each opponent, unless they were refused.
     pub results: Vec<Mark>,
     /// The matches in which their bot had any.
     pub faults: usize,
-    /// The others who handed in the same code.
+    /// Others who handed in the same code.
     pub same_as: Vec<String>,
     /// Within the folder.
     pub page: String,
     #[serde(skip)]
-    pub(super) matches: Vec<Attempt>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Mark {
-    pub against: String,
-    #[serde(flatten)]
-    pub tally: Tally,
-    /// Of the points, rounded down to a tenth so that a fail never looks like a pass.
-    pub percent: f64,
-    pub pass_mark: f64,
-    pub passed: bool,
-}
-
-/// One of a student's matches.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Attempt {
-    pub number: usize,
-    /// Where their bot sat.
-    pub slot: usize,
-    /// Which of the opponents it counts against.
-    pub against: usize,
-    pub result: Ordering,
-    /// In a game that is played alone, the opponent's on the same seed.
-    pub score_to_beat: Option<f64>,
+    pub is_finished: bool,
+    /// Which of the entrants they are, unless they were refused.
+    #[serde(skip)]
+    pub(super) bot: Option<usize>,
+    #[serde(skip)]
+    pub(super) own_path: Option<String>,
+    /// The number and their slot, of each match that had a fault.
+    #[serde(skip)]
+    pub(super) faulted: BTreeMap<usize, usize>,
 }
 
 impl Grades {
     pub fn new(results: &Results) -> Self {
-        let manifest = &results.manifest;
-        let (students, opponents) =
-            manifest.entrants.split_at(manifest.entrants.partition_point(|it| it.pass_mark.is_none()));
-        let is_complete = results.outcomes.len() == manifest.matches;
-        let graded = students.iter().zip(attempts(results, students.len())).map(|(entrant, matches)| {
-            let Entrant { name, id, file, .. } = entrant.clone();
-            let marks: Vec<_> = opponents
-                .iter()
-                .enumerate()
-                .map(|(index, it)| mark(it, index, &matches, is_complete))
-                .collect();
-            let faulted =
-                matches.iter().filter(|it| results.outcomes[&it.number].players[it.slot].fault.is_some());
-            let twins = manifest.identical.iter().filter(|group| group.contains(&name)).flatten();
+        let (manifest, meetings) = (&results.manifest, Meeting::all(results));
+        let opponents: Vec<_> = manifest.opponents().iter().map(|it| it.name.clone()).collect();
+        let groups: HashMap<_, _> =
+            manifest.identical.iter().flat_map(|group| group.iter().map(move |name| (name, group))).collect();
+        let graded = manifest.students().iter().enumerate().map(|(bot, entrant)| {
+            let Entrant { name, id, file, own_path, twin_of, .. } = entrant.clone();
+            let own = &meetings[twin_of.unwrap_or(bot)];
+            let marks: Vec<_> =
+                own.iter().zip(&opponents).map(|(meeting, name)| meeting.mark(name)).collect();
+            let attempts = own.iter().flat_map(|meeting| &meeting.attempts);
+            let faulted: BTreeMap<_, _> =
+                attempts.filter(|it| it.has_fault).map(|it| (it.number, it.slot)).collect();
+            let same = groups.get(&name).into_iter().copied().flatten().filter(|other| **other != name);
             Student {
                 passed: marks.iter().all(|mark| mark.passed),
+                too_close: marks.iter().any(|it| it.too_close)
+                    && marks.iter().all(|it| it.passed || it.too_close),
                 results: marks,
-                faults: faulted.map(|attempt| attempt.number).collect::<HashSet<_>>().len(),
-                same_as: twins.filter(|other| **other != name).cloned().collect(),
+                faults: faulted.len(),
+                same_as: same.take(MOST_SAME_AS).cloned().collect(),
+                is_finished: own.iter().all(|meeting| meeting.is_done),
                 name,
                 id,
                 file,
-                matches,
+                bot: Some(bot),
+                own_path: Some(own_path),
+                faulted,
                 ..Student::default()
             }
         });
-        let refused = manifest.disqualified.iter().cloned().map(|Disqualified { name, reason, id, file }| {
-            Student { name, id, file, refused: Some(reason), ..Student::default() }
-        });
+        let refused =
+            manifest.disqualified.iter().cloned().map(|Disqualified { name, reason, id, file, own_path }| {
+                Student {
+                    name,
+                    id,
+                    file,
+                    own_path,
+                    refused: Some(reason),
+                    is_finished: true,
+                    ..Student::default()
+                }
+            });
         let mut students: Vec<_> = graded.chain(refused).collect();
         students.sort_by_cached_key(|student| student.name.to_lowercase());
         name_pages(&mut students);
-        Self { game: manifest.game.clone(), seed: manifest.seed, students, opponents: opponents.to_vec() }
+        students.iter_mut().for_each(|student| student.page = results.name_of(&student.page).to_owned());
+        let is_complete = students.iter().all(|student| student.is_finished);
+        Self { game: manifest.game.clone(), seed: manifest.seed, students, is_complete, opponents }
     }
 
     pub(super) fn csv(&self) -> Result<Vec<u8>> {
-        const MARK: [&str; 5] = ["percent", "wins", "draws", "losses", "passed"];
-        const BEFORE: [&str; 5] = ["name", "id", "file", "passed", "refused"];
-        const AFTER: [&str; 3] = ["faults", "same_as", "page"];
-        let marks = self
-            .opponents
-            .iter()
-            .flat_map(|opponent| MARK.map(|field| json!(format!("{} {field}", opponent.name))));
-        let heading =
-            BEFORE.map(Value::from).into_iter().chain(marks).chain(AFTER.map(Value::from)).collect();
+        let own = |fields: &'static [&'static str]| fields.iter().map(|&field| (None, field));
+        let each = |fields: &'static [&'static str]| {
+            (0..self.opponents.len())
+                .flat_map(move |index| fields.iter().map(move |&field| (Some(index), field)))
+        };
+        let columns: Vec<_> = own(&["name", "id", "file", "passed", "refused"])
+            .chain(each(&["percent", "wins", "draws", "losses", "passed"]))
+            .chain(own(&["faults", "same_as", "page", "too_close"]))
+            .chain(each(&["low", "high", "idle_percent"]))
+            .collect();
+        let heading = |&(against, field): &(Option<usize>, &str)| {
+            json!(against.map_or(field.to_owned(), |index| format!("{} {field}", self.opponents[index])))
+        };
         let row = |student: &Student| {
             let mut own = json!(student);
             own["same_as"] = json!(student.same_as.join("; "));
-            let marks =
-                (0..self.opponents.len()).flat_map(|index| MARK.map(|field| &own["results"][index][field]));
-            BEFORE
-                .map(|field| &own[field])
-                .into_iter()
-                .chain(marks)
-                .chain(AFTER.map(|field| &own[field]))
-                .cloned()
-                .collect()
+            own["refused"] = json!(student.refused.as_deref().map(headline));
+            let cell = |&(against, field): &(Option<usize>, &str)| {
+                against.map_or(&own, |it| &own["results"][it])[field].clone()
+            };
+            columns.iter().map(cell).collect::<Vec<Value>>()
         };
-        let sheet = sheet::csv([heading].into_iter().chain(self.students.iter().map(row)))?;
-        // Without a byte-order mark, Excel takes it for the local code page.
-        Ok(["\u{feff}".as_bytes(), &sheet].concat())
+        sheet::csv([columns.iter().map(heading).collect()].into_iter().chain(self.students.iter().map(row)))
     }
-}
-
-/// Each student's matches that count. The bots after the students' are the opponents.
-fn attempts(Results { manifest, outcomes, .. }: &Results, students: usize) -> Vec<Vec<Attempt>> {
-    let bot = |id: usize| manifest.competitors[id].bot;
-    let mut scores_alone = BTreeMap::<_, Vec<_>>::new();
-    for outcome in outcomes.values().filter(|outcome| outcome.players.len() == 1) {
-        let opponents =
-            outcome.results().filter_map(|(it, _)| Some((bot(it.id).checked_sub(students)?, it.score.0)));
-        scores_alone.entry(outcome.lap).or_default().extend(opponents);
-    }
-    let mut attempts = vec![Vec::new(); students];
-    for outcome in outcomes.values() {
-        for (slot, (player, result)) in
-            outcome.results().enumerate().filter(|(_, (it, _))| bot(it.id) < students)
-        {
-            let (number, own) = (outcome.number, &mut attempts[bot(player.id)]);
-            let against = outcome.players.iter().find_map(|other| bot(other.id).checked_sub(students));
-            own.extend(against.map(|against| Attempt { number, slot, against, result, score_to_beat: None }));
-            for &(against, score) in scores_alone.get(&outcome.lap).into_iter().flatten() {
-                let by_score = player.score.0.partial_cmp(&score).filter(|_| player.fault.is_none());
-                let result = by_score.unwrap_or(Ordering::Less);
-                own.push(Attempt { number, slot, against, result, score_to_beat: Some(score) });
-            }
-        }
-    }
-    attempts
-}
-
-fn mark(opponent: &Entrant, index: usize, matches: &[Attempt], is_complete: bool) -> Mark {
-    let (mut tally, pass_mark) = (Tally::default(), opponent.pass_mark.unwrap_or_default());
-    matches.iter().filter(|attempt| attempt.against == index).for_each(|attempt| tally.add(attempt.result));
-    let passed = is_complete && tally.played() > 0 && tally.percent() >= pass_mark;
-    let percent = f64::from(500 * tally.half_points() / tally.played().max(1)) / 10.0;
-    Mark { against: opponent.name.clone(), tally, percent, pass_mark, passed }
 }
 
 /// Names that any system takes, and that stay distinct where case counts for nothing.

@@ -40,3 +40,9 @@ pub fn rehearse(base: &Plan, slots: &[Slot]) -> Result<()> {
 pub fn worded(error: &impl std::fmt::Display) -> String {
     shortened(&format!("{error:#}"), LONGEST_MESSAGE)
 }
+
+/// What went wrong and where, for all to read. The rest of a message may quote the source, as compilers do.
+pub fn headline(message: &str) -> &str {
+    let first = message.lines().next().unwrap_or_default();
+    first.split_once(" near '").map_or(first, |(before, _)| before)
+}

@@ -1,40 +1,40 @@
 //! What makes two runs the same tournament.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use cabinet_engine::bot::BotSource;
-use cabinet_engine::content::{Document, Script};
+use anyhow::{Result, bail, ensure};
 use cabinet_engine::matches::Plan;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::program::TimeLimits;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::Xxh3;
 
+use super::digest;
+use super::handouts::TypedSetup;
 use super::outcome::{Outcome, RankBy};
 use super::roster::{Competitor, Disqualified, Entrant, Opponent, Roster};
 use super::seats::{Seats, Slot};
+use super::series::Series;
 
 /// Raise this when the folder's files change, and go on reading the old ones.
-pub const VERSION: u32 = 2;
-/// Raise this when the schedule or the judging changes. Old folders still give their reports, but
+pub const VERSION: u32 = 3;
+/// Raise these when the schedule or the judging changes. Old folders still give their reports, but
 /// an update plays all their matches anew.
-const METHOD: u32 = 2;
+const LEAGUE_METHOD: u64 = 2;
+const GRADING_METHOD: u64 = 3;
 
 /// How a tournament is played, beyond what each of its matches is made from.
 #[derive(Clone, Debug)]
 pub struct Format {
     pub seats: Option<Seats>,
-    /// For each pairing.
-    pub matches: u32,
+    /// For each pairing. With none, each student plays until their mark is sure.
+    pub matches: Option<u32>,
     pub rank_by: RankBy,
     pub until_sure: bool,
     /// With any, the entrants are students, who meet these and not each other.
     pub against: Vec<Opponent>,
-    /// The game and the flags that set a match up, as `cabinet run` takes them.
-    pub setup: Vec<String>,
+    pub setup: TypedSetup,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct Manifest {
     pub game: String,
     pub title: String,
     pub seed: u64,
-    /// Over all shards; the most that may be played, if `until_sure`.
+    /// Over all shards; the most that may be played, if it goes on until it is sure.
     pub matches: usize,
     pub until_sure: bool,
     /// All that results depend on but the bots, with files digested. The keys are part of the format,
@@ -65,6 +65,12 @@ pub struct Manifest {
     pub by_speed: bool,
     #[serde(default)]
     pub setup: Vec<String>,
+    /// The teacher's files that the setup names. Version 2 lacks this and all that follows.
+    #[serde(default)]
+    pub handouts: Vec<String>,
+    /// Whether an error ended the last run. Mending its cause may change anything.
+    #[serde(default)]
+    pub was_stopped: bool,
 }
 
 /// A tournament, as far as it has been played.
@@ -72,23 +78,40 @@ pub struct Results {
     pub manifest: Manifest,
     /// By the match's number.
     pub outcomes: BTreeMap<usize, Outcome>,
+    pub(super) practice: BTreeMap<usize, Outcome>,
+    /// What was written under another name, since a file of the user's had its own.
+    pub(super) renamed: HashMap<String, String>,
     /// The game that was played, if it is at hand. Otherwise it is looked up by its name.
     pub(super) plugin: Option<Arc<Plugin>>,
 }
 
 impl Results {
     pub(super) fn new(manifest: Manifest) -> Self {
-        Self { manifest, outcomes: BTreeMap::new(), plugin: None }
+        let (outcomes, practice, renamed, plugin) = Default::default();
+        Self { manifest, outcomes, practice, renamed, plugin }
+    }
+
+    /// The name that one of the folder's files was written under.
+    pub fn name_of<'a>(&'a self, usual: &'a str) -> &'a str {
+        self.renamed.get(usual).map_or(usual, String::as_str)
+    }
+
+    pub(super) fn of(&self, series: Series) -> &BTreeMap<usize, Outcome> {
+        if series == Series::Counted { &self.outcomes } else { &self.practice }
+    }
+
+    pub(super) fn of_mut(&mut self, series: Series) -> &mut BTreeMap<usize, Outcome> {
+        if series == Series::Counted { &mut self.outcomes } else { &mut self.practice }
     }
 }
 
 impl Manifest {
-    pub(super) fn new(base: &Plan, roster: &Roster, format: &Format, matches: usize) -> Result<Self> {
+    pub(super) fn new(base: &Plan, roster: &Roster, format: &Format, matches: usize) -> Self {
         let info = &base.plugin.info;
         let time = base.plugin.content.program_terms().time;
         let by_speed = format.rank_by == RankBy::Speed;
         let settings = [
-            ("method", json!(METHOD)),
+            ("method", json!(method(!format.against.is_empty()))),
             ("game", json!([info.name, info.revision])),
             ("seed", json!(base.seed)),
             ("against", json!(!format.against.is_empty())),
@@ -102,11 +125,10 @@ impl Manifest {
             ("think_ms", json!(time.map(|time| time.allowance.as_millis()))),
             ("bank_ms", json!(time.map(|time| time.bank.as_millis()))),
             ("set", json!({ "rules": base.rules, "options": base.options })),
-            ("arena", json!(digest([("", &base.arena)]))),
-            ("mods", base.mods.iter().map(script_digest).collect()),
+            ("arena", json!(digest::of_documents([("", &base.arena)]))),
+            ("mods", base.mods.iter().map(digest::of_script).collect()),
         ];
-        let digests: Vec<_> = roster.bots.iter().map(|bot| whole_digest(&**bot)).collect::<Result<_>>()?;
-        Ok(Self {
+        Self {
             version: VERSION,
             game: info.name.clone(),
             title: info.title.clone(),
@@ -114,30 +136,50 @@ impl Manifest {
             matches,
             until_sure: format.until_sure,
             inputs: settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-            scripts: roster.competitors.iter().map(|it| digests[it.bot].clone()).collect(),
+            scripts: roster.competitors.iter().map(|it| roster.digests[it.bot].clone()).collect(),
             competitors: roster.competitors.clone(),
             disqualified: roster.disqualified.clone(),
             entrants: roster.entrants.clone(),
             identical: identical(roster),
             slots: roster.slots.clone(),
             by_speed,
-            setup: [format.setup.clone(), time_flags(time)].concat(),
-        })
+            setup: [format.setup.words.clone(), time_flags(time)].concat(),
+            handouts: format.setup.handouts.clone(),
+            was_stopped: false,
+        }
     }
 
     /// Whether it is of `cabinet grade`.
     pub fn is_graded(&self) -> bool {
-        self.entrants.iter().any(|entrant| entrant.pass_mark.is_some())
+        !self.opponents().is_empty()
+    }
+
+    /// Those whose bots play.
+    pub(super) fn students(&self) -> &[Entrant] {
+        &self.entrants[..self.entrants.partition_point(|it| it.pass_mark.is_none() && !it.is_idle)]
+    }
+
+    pub(super) fn opponents(&self) -> &[Entrant] {
+        &self.entrants[self.first_opponent()..]
+    }
+
+    pub(super) fn first_opponent(&self) -> usize {
+        self.entrants.partition_point(|it| it.pass_mark.is_none())
+    }
+
+    /// `--matches`, unless it was left open.
+    pub(super) fn matches_each(&self) -> Option<u32> {
+        self.input("matches").as_u64().map(|matches| matches as u32)
     }
 
     pub(super) fn is_of_earlier_method(&self) -> bool {
-        self.inputs.get("method").and_then(Value::as_u64).is_some_and(|method| method < METHOD.into())
+        self.input("method").as_u64().is_some_and(|own| own < method(self.is_graded()))
     }
 
     /// Fails with the first thing that would give a match between the same bots another result.
     pub(super) fn check_same_settings(&self, other: &Self) -> Result<()> {
         let keys = self.inputs.keys().chain(other.inputs.keys()).map(String::as_str);
-        let mut keys = ["method", "against"].into_iter().chain(keys.filter(|key| *key != "matches"));
+        let mut keys = ["against", "method"].into_iter().chain(keys.filter(|key| *key != "matches"));
         match keys.find(|key| self.input(key) != other.input(key)) {
             Some(key) => bail!("{} has changed", worded(key)),
             None => Ok(()),
@@ -158,6 +200,10 @@ impl Manifest {
     fn input(&self, key: &str) -> &Value {
         self.inputs.get(key).unwrap_or(&Value::Null)
     }
+}
+
+fn method(is_graded: bool) -> u64 {
+    if is_graded { GRADING_METHOD } else { LEAGUE_METHOD }
 }
 
 fn worded(input: &str) -> String {
@@ -183,43 +229,11 @@ fn time_flags(time: Option<TimeLimits>) -> Vec<String> {
 fn identical(roster: &Roster) -> Vec<Vec<String>> {
     let mut by_code = BTreeMap::<_, Vec<&Entrant>>::new();
     for (bot, entrant) in roster.bots.iter().zip(&roster.entrants).filter(|(_, it)| it.pass_mark.is_none()) {
-        by_code.entry(code_digest(&**bot)).or_default().push(entrant);
+        bot.iter().for_each(|bot| by_code.entry(digest::of_code(&**bot)).or_default().push(entrant));
     }
     let groups = by_code.into_values().filter(|group| group.iter().any(|it| it.file != group[0].file));
     let mut names: Vec<Vec<_>> =
         groups.map(|group| group.iter().map(|it| it.name.clone()).collect()).collect();
     names.sort();
     names
-}
-
-fn code_digest(bot: &dyn BotSource) -> String {
-    // A folder's main file is among its modules too, and a single file is not.
-    let modules = bot.modules().into_iter().filter(|(_, module)| module.label != bot.main().label);
-    digest(modules.chain([("", bot.main())]))
-}
-
-fn whole_digest(bot: &dyn BotSource) -> Result<String> {
-    let mut hasher = Xxh3::new();
-    hasher.update(code_digest(bot).as_bytes());
-    for path in bot.data() {
-        hasher.update(&std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?);
-    }
-    Ok(format!("{:016x}", hasher.digest()))
-}
-
-fn script_digest(script: &Script) -> String {
-    let modules = script.modules.iter().map(|(name, module)| (name.as_str(), module));
-    digest(modules.chain([("", &script.main)]))
-}
-
-/// Blind to paths and line endings, which differ between computers.
-fn digest<'a>(documents: impl IntoIterator<Item = (&'a str, &'a Document)>) -> String {
-    let mut hasher = Xxh3::new();
-    for (name, document) in documents {
-        for line in [name].into_iter().chain(document.text.lines()).chain(["\0"]) {
-            hasher.update(line.as_bytes());
-            hasher.update(b"\n");
-        }
-    }
-    format!("{:016x}", hasher.digest())
 }

@@ -1,6 +1,6 @@
 //! Makes entrants' names short and distinct, keeping what tells them apart.
 
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
 
 use cabinet_engine::wording::abridged;
 
@@ -17,33 +17,45 @@ pub type Entry = (Submission, Option<String>);
 /// Sorts them too, since the order of naming, which may be a shell's, must not change the draw.
 pub fn settle(entries: &mut [Entry]) {
     drop_titles(entries);
-    tell_namesakes_apart(entries);
-    entries.iter_mut().for_each(|(it, _)| it.name = abridged(&it.name, LONGEST_NAME));
+    qualify_namesakes(entries);
     entries.sort_by_cached_key(|(it, side)| (it.name.clone(), side.clone(), it.file.clone()));
+    number_namesakes(entries);
+}
+
+/// Keeps their order.
+pub fn tell_apart(entries: &mut [Entry]) {
+    qualify_namesakes(entries);
     number_namesakes(entries);
 }
 
 /// Calls `Computer Science 101 - ... - Ana` just `Ana`, among others with that title.
 fn drop_titles(entries: &mut [Entry]) {
-    let names: Vec<Vec<char>> = entries.iter().map(|(it, _)| it.name.chars().collect()).collect();
-    for ((submission, _), name) in entries.iter_mut().zip(&names) {
-        let shared =
-            |other: &Vec<char>| name.iter().zip(other).take_while(|(one, other)| one == other).count();
-        let kin = names.iter().filter(|other| shared(other) >= SHORTEST_TITLE);
-        if kin.clone().any(|other| other.len() > LONGEST_NAME) && kin.clone().any(|other| other != name) {
-            let common = &name[..kin.map(shared).min().unwrap_or(0).min(name.len() - 1)];
-            let title = common.iter().rposition(|letter| !letter.is_alphanumeric()).map_or(0, |end| end + 1);
-            submission.name = name[title..].iter().collect();
+    let mut names: Vec<(Vec<char>, _)> =
+        entries.iter_mut().map(|(it, _)| (it.name.chars().collect(), it)).collect();
+    names.sort_by(|one, other| one.0.cmp(&other.0));
+    let shared =
+        |one: &[char], other: &[char]| one.iter().zip(other).take_while(|(one, other)| one == other).count();
+    for kin in names.chunk_by_mut(|one, next| shared(&one.0, &next.0) >= SHORTEST_TITLE) {
+        let (first, last) = (&kin[0].0, &kin[kin.len() - 1].0);
+        if first != last && kin.iter().any(|(name, _)| name.len() > LONGEST_NAME) {
+            let common = shared(first, last);
+            for (name, submission) in kin {
+                let title =
+                    name[..common.min(name.len() - 1)].iter().rposition(|letter| !letter.is_alphanumeric());
+                submission.name = name[title.map_or(0, |end| end + 1)..].iter().collect();
+            }
         }
     }
 }
 
 /// Adds a course system's id, or calls `old/bot.lua` and `new/bot.lua` `old/bot` and `new/bot`.
-fn tell_namesakes_apart(entries: &mut [Entry]) {
-    let named: Vec<(String, PathBuf)> =
-        entries.iter().map(|(it, _)| (it.name.clone(), it.file.clone())).collect();
+fn qualify_namesakes(entries: &mut [Entry]) {
+    let mut owners = HashMap::<_, HashSet<_>>::new();
+    for (it, _) in &*entries {
+        owners.entry(it.name.clone()).or_default().insert((it.file.clone(), it.id.clone()));
+    }
     for (Submission { name, id, file, .. }, _) in entries {
-        if named.iter().any(|other| other.0 == *name && other.1 != *file) {
+        if owners[name].len() > 1 {
             let mut folders = file.iter().rev().skip(1).filter(|folder| *folder != name.as_str());
             match (id, folders.next()) {
                 (Some(id), _) => *name = format!("{name} ({id})"),
@@ -51,18 +63,21 @@ fn tell_namesakes_apart(entries: &mut [Entry]) {
                 (None, None) => {}
             }
         }
+        *name = abridged(name, LONGEST_NAME);
     }
 }
 
 /// Calls the second `ana` of a side `ana (2)`, or the next such name that nobody has.
 fn number_namesakes(entries: &mut [Entry]) {
-    for index in 0..entries.len() {
-        let (Submission { name, .. }, side) = &entries[index];
-        let shares_side = |other: &Option<String>| side.is_none() || other.is_none() || other == side;
-        if entries[..index].iter().any(|(other, side)| other.name == *name && shares_side(side)) {
-            let is_free = |name: &String| entries.iter().all(|(other, _)| other.name != *name);
-            let free = (2..).map(|number| format!("{name} ({number})")).find(is_free);
-            entries[index].0.name = free.expect("there are more numbers than entrants");
+    let given: HashSet<_> = entries.iter().map(|(it, _)| it.name.clone()).collect();
+    let mut seen = HashMap::<String, (Vec<Option<String>>, _)>::new();
+    for (Submission { name, .. }, side) in entries {
+        let (sides, numbers) = seen.entry(name.clone()).or_insert((Vec::new(), 2..));
+        if sides.iter().any(|other| side.is_none() || other.is_none() || other == side) {
+            let free = numbers.map(|number| format!("{name} ({number})")).find(|it| !given.contains(it));
+            *name = free.expect("there are more numbers than entrants");
+        } else {
+            sides.push(side.clone());
         }
     }
 }

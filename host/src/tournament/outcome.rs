@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::Arc;
 
 use cabinet_engine::report::Report;
 use cabinet_engine::state::Points;
@@ -13,8 +14,6 @@ use super::lineup::worded;
 use super::roster::Competitor;
 use super::schedule::Fixture;
 use super::seats::{Slot, seats_of};
-
-pub(super) const REPLAYS: &str = "replays";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -43,17 +42,14 @@ pub struct Outcome {
     pub seed: u64,
     pub ticks: u64,
     pub players: Vec<Finish>,
-    /// Why the match counts for nobody: the game or a mod failed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub void: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finish {
     /// Which of the manifest's competitors it is.
     pub id: usize,
-    pub name: String,
-    pub side: Option<String>,
+    pub name: Arc<str>,
+    pub side: Option<Arc<str>>,
     pub place: usize,
     pub score: Points,
     /// Its first in this match.
@@ -67,7 +63,7 @@ impl Outcome {
             Finish { id, name, side, place: 1, score: Points::default(), fault: None }
         };
         let players = fixture.lineup.iter().map(finish).collect();
-        Self { number: fixture.number, lap: fixture.lap, seed: fixture.seed, ticks: 0, players, void: None }
+        Self { number: fixture.number, lap: fixture.lap, seed: fixture.seed, ticks: 0, players }
     }
 
     pub(super) fn judge(&mut self, report: &Report, slots: &[Slot], rank_by: RankBy) {
@@ -95,10 +91,10 @@ impl Outcome {
         self.ticks = report.rounds.iter().map(|round| round.ticks).sum();
     }
 
-    /// Those for whom it counts, each with how it ended: `Greater` is a win. A fault is always a loss.
+    /// Each player, with how it ended: `Greater` is a win. A fault is always a loss.
     pub fn results(&self) -> impl Iterator<Item = (&Finish, Ordering)> {
         let is_shared = self.players.iter().filter(|player| player.place == 1).count() > 1;
-        self.counted().iter().map(move |player| match (player.place, &player.fault) {
+        self.players.iter().map(move |player| match (player.place, &player.fault) {
             (1, None) if is_shared => (player, Ordering::Equal),
             (1, None) => (player, Ordering::Greater),
             _ => (player, Ordering::Less),
@@ -107,8 +103,8 @@ impl Outcome {
 
     /// The same for each competitor against each other one, so two that fault lose to each other.
     pub fn duels(&self) -> impl Iterator<Item = (usize, usize, Ordering)> {
-        self.counted().iter().flat_map(move |one| {
-            self.counted().iter().filter(|other| other.id != one.id).map(|other| match one.fault {
+        self.players.iter().flat_map(move |one| {
+            self.players.iter().filter(|other| other.id != one.id).map(|other| match one.fault {
                 Some(_) => (one.id, other.id, Ordering::Less),
                 None => (one.id, other.id, other.place.cmp(&one.place)),
             })
@@ -119,10 +115,6 @@ impl Outcome {
     pub fn ticks_to_spare(&self, (player, result): (&Finish, Ordering), longest: u64) -> i64 {
         let ticks = if player.fault.is_some() { 0 } else { self.ticks };
         result as i64 * (longest + 1 - ticks) as i64
-    }
-
-    fn counted(&self) -> &[Finish] {
-        if self.void.is_none() { &self.players } else { &[] }
     }
 }
 
@@ -150,9 +142,12 @@ impl Tally {
     }
 }
 
-/// Where a match's replay is, within the folder.
-pub(super) fn replay_name(number: usize) -> String {
-    format!("{REPLAYS}/{number:06}.replay")
+impl FromIterator<Ordering> for Tally {
+    fn from_iter<T: IntoIterator<Item = Ordering>>(results: T) -> Self {
+        let mut tally = Self::default();
+        results.into_iter().for_each(|result| tally.add(result));
+        tally
+    }
 }
 
 /// A side stands where its best seat does.

@@ -1,9 +1,9 @@
-//! Plays one fixture, whatever its bots get up to.
+//! Plays one fixture, whatever its entrants get up to.
 
 use std::path::Path;
 
-use anyhow::Result;
-use cabinet_engine::content::CannotWrite;
+use anyhow::{Context, Result, bail};
+use cabinet_engine::SystemFault;
 use cabinet_engine::matches::{Match, Plan};
 
 use super::Tournament;
@@ -12,17 +12,23 @@ use super::outcome::Outcome;
 use super::schedule::Fixture;
 
 impl Tournament {
-    /// Fails only if something can't be written, and the match is then still to be played. One that breaks down is void.
+    /// Fails if the game, a mod, an opponent or the computer does. No mark or rating may come from the rest alone.
     pub(super) fn play_fixture(&self, fixture: &Fixture, replay: Option<&Path>) -> Result<Outcome> {
         let mut outcome = Outcome::new(fixture, &self.roster.competitors);
-        let mut match_ = self.seat(fixture, &mut outcome);
-        if let (Ok(match_), Some(path)) = (&mut match_, replay) {
-            match_.record_to(path)?;
-        }
-        match match_.and_then(|mut match_| match_.play_out(|_| {}).and_then(|()| match_.finish())) {
-            Ok(report) => outcome.judge(&report, &self.roster.slots, self.rank_by),
-            Err(error) if error.is::<CannotWrite>() => return Err(error),
-            Err(error) => outcome.void = Some(worded(&error)),
+        let played = self.seat(fixture, &mut outcome).and_then(|mut match_| {
+            replay.map_or(Ok(()), |path| match_.record_to(path))?;
+            match_.play_out(|_| {}).and_then(|()| match_.finish())
+        });
+        let stopped = |outcome: &Outcome| {
+            let names: Vec<_> = outcome.players.iter().map(|player| &*player.name).collect();
+            format!("stopped in the match of {} on seed {}", names.join(" and "), fixture.seed)
+        };
+        outcome.judge(&played.with_context(|| stopped(&outcome))?, &self.roster.slots, self.rank_by);
+        for player in &outcome.players {
+            let entrant = &self.roster.entrants[self.roster.competitors[player.id].bot];
+            if let (Some(_), Some(fault)) = (entrant.pass_mark, &player.fault) {
+                bail!("{}: the opponent {} has a fault: {fault}", stopped(&outcome), player.name);
+            }
         }
         Ok(outcome)
     }
@@ -32,17 +38,15 @@ impl Tournament {
         let with = |plays: &dyn Fn(usize) -> bool| {
             let holder = |slot: usize| {
                 let competitor = &self.roster.competitors[fixture.lineup[slot]];
-                (competitor.name.as_str(), plays(slot).then(|| &self.roster.bots[competitor.bot]))
+                (&*competitor.name, self.roster.bots[competitor.bot].as_ref().filter(|_| plays(slot)))
             };
             Match::new(Plan { seed: fixture.seed, ..plan(&self.base, &self.roster.slots, holder) })
         };
-        let blame =
-            |error: anyhow::Error| if error.is::<CannotWrite>() { Err(error) } else { Ok(worded(&error)) };
-        with(&|_| true).or_else(|error| {
-            blame(error)?;
+        SystemFault::sift(with(&|_| true))?.or_else(|_| {
             with(&|_| false)?;
             for (index, player) in outcome.players.iter_mut().enumerate() {
-                player.fault = with(&|slot| slot == index).err().map(blame).transpose()?;
+                player.fault =
+                    SystemFault::sift(with(&|slot| slot == index))?.err().map(|error| worded(&error));
             }
             with(&|slot| outcome.players[slot].fault.is_none())
         })

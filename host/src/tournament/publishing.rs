@@ -2,44 +2,77 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use cabinet_engine::content::replace;
+use anyhow::{Result, ensure};
+use cabinet_engine::content::OwnFiles;
 
-use super::folder::{self, Folder, STANDINGS};
-pub use super::folder::{GRADES, PAGES, REPORT};
+use super::folder::{self, Folder, GRADES, REPORT, STANDINGS};
+use super::gradebook::Gradebook;
 use super::grades::Grades;
 use super::manifest::Results;
-use super::outcome::replay_name;
+use super::series::Series;
 use super::standings::Standings;
 use super::workers::Workers;
 use super::{Out, feedback, report};
+use crate::files::name_beside;
 
 /// A shard's share of the matches gives nobody a grade.
-pub fn publish(folder: Folder, results: &Results, workers: &Workers) -> Result<()> {
-    let path = &std::path::absolute(&folder.path)?;
+pub fn publish(
+    folder: Folder,
+    results: &mut Results,
+    gradebook: Option<&Gradebook>,
+    workers: &Workers,
+) -> Result<()> {
+    let (own, path) = (&folder.own, std::path::absolute(folder.own.path(""))?);
+    folder.write_logs(results)?;
+    let mut files = Vec::new();
     if !results.manifest.is_graded() {
         let standings = Standings::new(results);
-        replace(&path.join(STANDINGS), standings.csv()?)?;
-        replace(&path.join(REPORT), report::render(results, &standings, path)?)?;
-    } else if results.outcomes.len() == results.manifest.matches {
-        let grades = Grades::new(results);
-        feedback::write_pages(results, &grades, path, workers)?;
-        replace(&path.join(GRADES), grades.csv()?)?;
+        files.push((STANDINGS, standings.csv()?));
+        files.push((REPORT, report::render(results, &standings, &path)?.into()));
+    } else if let mut grades = Grades::new(results)
+        && grades.is_complete
+    {
+        for student in &mut grades.students {
+            let free = name_beside(own, &student.page);
+            results.renamed.insert(std::mem::replace(&mut student.page, free.clone()), free);
+        }
+        feedback::write_pages(results, &grades, own, workers)?;
+        files.push((GRADES, grades.csv()?));
+        files.extend(
+            gradebook.map(|book| book.filled(&grades).map(|sheet| (book.name(), sheet))).transpose()?,
+        );
     }
-    folder.close(results)
+    for (name, bytes) in files {
+        let free = name_beside(own, name);
+        own.write(&free, bytes)?;
+        // An earlier run's would now pass for the newer.
+        OwnFiles::names_beside(name)
+            .take(10)
+            .filter(|other| *other != free)
+            .try_for_each(|other| own.remove(other))?;
+        results.renamed.insert(name.to_owned(), free);
+    }
+    Ok(())
 }
 
 /// The shards of one tournament as a whole, which is also written to `out` as one run would have.
 pub fn merge(shards: &[PathBuf], out: Option<Out<'_>>) -> Result<Results> {
     let mut results = folder::read_all(shards)?;
     let Some(out) = out else { return Ok(results) };
-    let folder = Folder::open(out.path, &mut results, out.may_update.then_some(&[]))?;
-    for &number in results.outcomes.keys() {
-        let mut sources = shards.iter().map(|shard| shard.join(replay_name(number)));
-        if let Some(source) = sources.find(|source| source.exists()) {
-            folder::copy_replay(&source, &folder.replay(number))?;
+    if let Some(book) = out.gradebook {
+        ensure!(results.manifest.is_graded(), "--roster is for grades, and this is a tournament's folder");
+        book.check(&Grades::new(&results))?;
+    }
+    let folder = Folder::open(out, &mut results, None)?;
+    for name in
+        Series::ALL.iter().flat_map(|&series| results.of(series).keys().map(move |&it| series.replay(it)))
+    {
+        let mut sources = shards.iter().map(|shard| shard.join(&name));
+        if let Some(source) =
+            sources.find(|source| source.exists()).filter(|_| !folder.own.path(&name).exists())
+        {
+            folder.copy_replay(&source, name)?;
         }
     }
-    publish(folder, &results, &Workers::new(None)?)?;
-    Ok(results)
+    publish(folder, &mut results, out.gradebook, &Workers::new(None)?).map(|()| results)
 }

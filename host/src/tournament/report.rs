@@ -7,13 +7,17 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_engine::replay::{Camera, Playback};
-use cabinet_engine::wording::counted;
+use cabinet_engine::wording::{counted, quoted};
 use serde_json::{Value, json};
 
-use super::clip::{Clip, replay_command};
-use super::manifest::Results;
+use super::clip::Clip;
+use super::labels;
+use super::lineup::headline;
+use super::manifest::{Manifest, Results};
 use super::outcome::Outcome;
-use super::pages::{self, Trouble, grouped};
+use super::pages::{self, grouped};
+use super::roster::Disqualified;
+use super::series::Series;
 use super::standings::{Standing, Standings};
 
 const CAMERA: Camera =
@@ -27,15 +31,16 @@ pub fn render(results: &Results, standings: &Standings, folder: &Path) -> Result
     let (manifest, sides) = (&results.manifest, standings.by_side());
     let entrants: BTreeSet<_> = manifest.competitors.iter().map(|competitor| competitor.bot).collect();
     let is_short = standings.verdict.is_none() && standings.matches < manifest.matches;
-    let maps: Vec<_> = sides.iter().map(|side| heat_map(side, standings)).collect();
+    let labels = labels::short(standings.standings.iter().map(|it| it.name.as_str()).collect());
+    let maps: Vec<_> = sides.iter().map(|side| heat_map(side, standings, &labels)).collect();
+    let out = |it: &Disqualified| json!({ "name": it.name, "file": it.file, "reason": headline(&it.reason) });
     let has_met_all =
         |one: &Standing| rivals(one, standings).all(|it| standings.duels[one.id][it.id].played() > 0);
     let context = json!({
         "title": format!("{} tournament", manifest.title),
         "seed": manifest.seed,
         "entrants": counted(entrants.len(), "entrant"),
-        "played": counted(standings.matches - standings.void, "match"),
-        "void": standings.void,
+        "played": counted(standings.matches, "match"),
         "unplayed": is_short.then(|| manifest.matches - standings.matches),
         "verdict": standings.verdict.as_ref().map(ToString::to_string),
         "by_speed": manifest.by_speed,
@@ -43,13 +48,25 @@ pub fn render(results: &Results, standings: &Standings, folder: &Path) -> Result
         "skips_itself": sides.len() > 1 && !is_short && !standings.standings.iter().all(has_met_all),
         "charts": sides.iter().map(|side| chart(side)).collect::<Value>(),
         "maps": maps,
-        "names": standings.standings.iter().map(|it| &it.name).collect::<BTreeSet<_>>(),
+        "names": search_words(manifest),
         "best": best_match(results, standings).map(|outcome| feature(outcome, results, folder)),
-        "faults": faults(results, folder),
-        "disqualified": standings.disqualified,
+        "faults": faults(results),
+        "disqualified": standings.disqualified.iter().map(out).collect::<Value>(),
         "identical": standings.identical,
     });
     pages::render("report.html", &context)
+}
+
+/// By name, all else that a student may look for their bot by: their id, or their file's name in full.
+fn search_words(manifest: &Manifest) -> BTreeMap<&str, String> {
+    let mut words: BTreeMap<_, _> =
+        manifest.competitors.iter().map(|it| (&*it.name, String::new())).collect();
+    let refused = manifest.disqualified.iter().map(|it| (&it.name, &it.id, &it.file));
+    for (name, id, file) in manifest.entrants.iter().map(|it| (&it.name, &it.id, &it.file)).chain(refused) {
+        let stem = || Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        *words.entry(name).or_default() += &format!(" {}", id.clone().unwrap_or_else(stem));
+    }
+    words
 }
 
 /// One side's ratings, with each error bar's position in percent of the axis.
@@ -78,7 +95,17 @@ fn rivals<'a>(one: &'a Standing, standings: &'a Standings) -> impl Iterator<Item
 }
 
 /// A side's records, as it sees them.
-fn heat_map(side: &[&Standing], standings: &Standings) -> Value {
+fn heat_map(side: &[&Standing], standings: &Standings, labels: &BTreeMap<&str, String>) -> Value {
+    let against: BTreeSet<_> = rivals(side[0], standings).filter_map(|it| it.side.as_ref()).collect();
+    let column = |it: &Standing| {
+        let side = it
+            .side
+            .as_ref()
+            .filter(|_| against.len() > 1)
+            .map(|side| format!(" ({side})"))
+            .unwrap_or_default();
+        json!({ "name": it.name.clone() + &side, "label": labels[&*it.name].clone() + &side })
+    };
     let cell = |one: &Standing, other: &Standing| {
         let tally = standings.duels[one.id][other.id];
         // From 0 to 4, and 2 only when they are level.
@@ -86,11 +113,11 @@ fn heat_map(side: &[&Standing], standings: &Standings) -> Value {
             * if (tally.percent() - 50.0).abs() < 25.0 { 1 } else { 2 };
         json!((tally.played() > 0).then(|| format!("{shade}{}-{}-{}", tally.wins, tally.draws, tally.losses)))
     };
-    let row = |one: &&Standing| json!({ "name": one.name, "cells": rivals(one, standings).map(|other| cell(one, other)).collect::<Value>() });
+    let row = |one: &&Standing| json!({ "name": one.name, "label": labels[&*one.name], "cells": rivals(one, standings).map(|other| cell(one, other)).collect::<Value>() });
     json!({
         "side": side[0].side,
-        "against": rivals(side[0], standings).filter_map(|it| it.side.as_ref()).collect::<BTreeSet<_>>(),
-        "columns": rivals(side[0], standings).map(|column| column.name.as_str()).collect::<Value>(),
+        "against": against,
+        "columns": rivals(side[0], standings).map(column).collect::<Value>(),
         "rows": side.iter().map(row).collect::<Value>(),
     })
 }
@@ -98,7 +125,7 @@ fn heat_map(side: &[&Standing], standings: &Standings) -> Value {
 /// The longest match of the strongest table, if possible one with different code, no fault and a winner.
 fn best_match<'a>(results: &'a Results, standings: &Standings) -> Option<&'a Outcome> {
     let ratings: BTreeMap<_, _> = standings.standings.iter().map(|one| (one.id, one.rating as i64)).collect();
-    results.outcomes.values().filter(|outcome| outcome.void.is_none()).max_by_key(|outcome| {
+    results.outcomes.values().max_by_key(|outcome| {
         let bots = outcome.players.iter().map(|player| &results.manifest.scripts[player.id]);
         (
             outcome.players.iter().all(|player| player.fault.is_none()),
@@ -113,7 +140,8 @@ fn best_match<'a>(results: &'a Results, standings: &Standings) -> Option<&'a Out
 
 /// A page is worth having without its film, so it says why there is none.
 fn feature(outcome: &Outcome, results: &Results, folder: &Path) -> Value {
-    let shown = Clip::open(outcome, results, folder).and_then(|clip| {
+    let replay = folder.join(Series::Counted.replay(outcome.number));
+    let shown = Clip::open(outcome, results, &replay).and_then(|clip| {
         let rounds = clip.recording.rounds.iter().enumerate();
         let (index, ticks) =
             rounds.map(|(index, it)| (index, it.ticks)).max_by_key(|it| it.1).unwrap_or_default();
@@ -124,25 +152,25 @@ fn feature(outcome: &Outcome, results: &Results, folder: &Path) -> Value {
         clip.show(start, ticks, CAMERA)
     });
     let clip = shown.unwrap_or_else(|error| json!({ "problem": format!("{error:#}") }));
-    json!({ "outcome": outcome, "command": replay_command(outcome.number, folder), "clip": clip })
+    json!({ "number": outcome.number, "ticks": outcome.ticks, "command": format!("cabinet replay {}", quoted(replay)), "clip": clip })
 }
 
-/// What went wrong, how often and where first: in matches that are void, and for each competitor.
-fn faults(results: &Results, folder: &Path) -> Vec<Value> {
+/// What went wrong, how often and where first, for each competitor.
+fn faults(results: &Results) -> Vec<Value> {
     let mut seen = BTreeMap::<_, Vec<(&str, usize)>>::new();
     for outcome in results.outcomes.values() {
-        let own = outcome.results().filter_map(|(player, _)| Some((Some(player.id), player.fault.as_ref()?)));
-        for (id, message) in own.chain(outcome.void.iter().map(|message| (None, message))) {
-            seen.entry(id).or_default().push((message, outcome.number));
+        for (id, message) in
+            outcome.players.iter().filter_map(|player| Some((player.id, player.fault.as_ref()?)))
+        {
+            seen.entry(id).or_default().push((headline(message), outcome.number));
         }
     }
-    let row = |it: &Trouble<'_, usize>| json!({ "trouble": it, "command": replay_command(it.first, folder) });
-    let section = |(id, messages): (Option<usize>, Vec<_>)| {
+    let section = |(id, messages): (usize, Vec<_>)| {
         let (matches, troubles) = (counted(messages.len(), "match"), grouped(messages));
         json!({
-            "who": id.map(|id| &results.manifest.competitors[id]),
+            "who": results.manifest.competitors[id],
             "matches": matches,
-            "kinds": troubles.iter().take(MOST_FAULTS_EACH).map(row).collect::<Value>(),
+            "kinds": troubles[..troubles.len().min(MOST_FAULTS_EACH)],
             "more": troubles.len().saturating_sub(MOST_FAULTS_EACH),
         })
     };

@@ -1,29 +1,39 @@
 //! From the entrants that were named to those that play, and those that can't.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use cabinet_engine::SystemFault;
 use cabinet_engine::bot::BotSource;
-use cabinet_engine::content::{CannotWrite, programs};
+use cabinet_engine::content::OffLimits;
 use cabinet_engine::matches::{Match, Plan, SeatRequest, find_bot};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::counted;
 use serde::{Deserialize, Serialize};
 
-use super::lineup;
+use super::handouts::as_handed_out;
 use super::names::{self, Entry};
 use super::seats::Slot;
 use super::workers::{Workers, progress_bar};
+use super::{digest, lineup};
 use crate::submissions::Submission;
 
+/// A league's matches grow with the square of its entrants, and a class's don't.
 const MOST_ENTRANTS: usize = 500;
+const MOST_STUDENTS: usize = 10_000;
+const IDLE: &str = "(presses nothing)";
 
+#[derive(Default)]
 pub struct Roster {
     pub slots: Vec<Slot>,
-    pub bots: Vec<Arc<dyn BotSource>>,
-    /// Whose each of the bots is. Opponents come last.
+    /// When graded: the students, then the idle bot, and then the opponents.
     pub entrants: Vec<Entrant>,
+    /// Each entrant's. The idle one needs none.
+    pub bots: Vec<Option<Arc<dyn BotSource>>>,
+    /// Of each one's code and data.
+    pub digests: Vec<String>,
     pub competitors: Vec<Competitor>,
     pub disqualified: Vec<Disqualified>,
 }
@@ -36,23 +46,32 @@ pub struct Opponent {
     pub pass_mark: f64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
     pub id: Option<String>,
     pub file: String,
-    /// What its author would write after `-p`.
+    /// What a student would write after `-p` for it.
     pub own_path: String,
     /// Only an opponent has one.
     pub pass_mark: Option<f64>,
+    /// What messages call its main file. Version 2 lacks this and all that follows.
+    #[serde(default)]
+    pub label: String,
+    /// The student whose matches count for this one too, since they handed in the same.
+    #[serde(default)]
+    pub twin_of: Option<usize>,
+    /// Whether it is the bot that presses nothing, which students have to beat.
+    #[serde(default)]
+    pub is_idle: bool,
 }
 
 /// What has a rating: an entrant on one side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Competitor {
-    pub name: String,
-    pub side: Option<String>,
-    /// Which of the bots it is.
+    pub name: Arc<str>,
+    pub side: Option<Arc<str>>,
+    /// Which of the entrants it is.
     pub bot: usize,
 }
 
@@ -64,6 +83,28 @@ pub struct Disqualified {
     pub id: Option<String>,
     #[serde(default)]
     pub file: String,
+    /// As an entrant's, for a student whose bot was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_path: Option<String>,
+}
+
+impl Entrant {
+    /// A message about the same code in a twin's files, as it would be about this one's.
+    pub fn reworded(&self, twin: &Self, message: &str) -> String {
+        let [own, other] =
+            [self, twin].map(|it| it.label.trim_end_matches(|it| !std::path::is_separator(it)));
+        let moved = |part: &str| if other.is_empty() { part.to_owned() } else { part.replace(other, own) };
+        match twin.label == self.label {
+            true => message.to_owned(),
+            false => message.split(&twin.label).map(moved).collect::<Vec<_>>().join(&self.label),
+        }
+    }
+}
+
+impl Competitor {
+    pub fn plays(&self, slot: &Slot) -> bool {
+        self.side.as_deref() == slot.side.as_deref()
+    }
 }
 
 impl Roster {
@@ -74,46 +115,56 @@ impl Roster {
         against: &[Opponent],
         workers: &Workers,
     ) -> Result<Self> {
-        let opponents = against.iter().map(|opponent| &opponent.request);
-        let rivals: Vec<_> = entrants.iter().chain(opponents).map(|entrant| entrant.who.clone()).collect();
-        let mut entries = Vec::new();
+        let is_graded = !against.is_empty();
+        let rivals =
+            OffLimits::new(entrants.iter().chain(against.iter().map(|it| &it.request)).map(|it| &it.who));
+        let (mut entries, most) = (Vec::new(), if is_graded { MOST_STUDENTS } else { MOST_ENTRANTS });
         for entrant in entrants {
-            enter(&base.plugin, entrant, &rivals, &mut entries)?;
+            for entry in enter(&base.plugin, entrant, &rivals)? {
+                ensure!(
+                    entries.len() < most,
+                    "{} takes at most {most} entrants",
+                    if is_graded { "grading" } else { "a tournament" }
+                );
+                entries.push(entry);
+            }
         }
         names::settle(&mut entries);
         lineup::rehearse(base, &slots)?;
-        let (bots, entrants, competitors, disqualified) = Default::default();
-        let mut roster = Self { slots, bots, entrants, competitors, disqualified };
-        let opponents: Vec<_> =
-            against.iter().map(|it| roster.try_opponent(base, it)).collect::<Result<_>>()?;
+        let mut roster = Self { slots, ..Self::default() };
+        let mut opponents =
+            against.iter().map(|it| opponent(&base.plugin, &it.request)).collect::<Result<Vec<_>>>()?;
+        names::tell_apart(&mut opponents);
+        let load = |entry| {
+            roster.try_out(base, entry)?.map_err(|reason| anyhow!("an opponent doesn't load: {reason}"))
+        };
+        let sources: Vec<_> = opponents.iter().map(load).collect::<Result<_>>()?;
         let progress = progress_bar(entries.len(), "bots tried out");
         let trials = workers.map(&entries, &progress, |entry| roster.try_out(base, entry))?;
-        for ((submission, side), trial) in entries.into_iter().zip(trials) {
+        for (entry, trial) in entries.into_iter().zip(trials) {
             match trial {
-                Ok(source) => roster.admit((submission, side), source, None),
+                Ok(source) => roster.admit(entry, source, None)?,
                 Err(reason) => {
-                    let Submission { name, id, file, .. } = submission;
-                    roster.disqualified.push(Disqualified {
-                        name,
-                        reason,
-                        id,
-                        file: file.display().to_string(),
-                    });
+                    let Submission { name, id, file, own_path, .. } = entry.0;
+                    let (file, own_path) = (file.display().to_string(), own_path.filter(|_| is_graded));
+                    roster.disqualified.push(Disqualified { name, reason, id, file, own_path });
                 }
             }
         }
-        for ((entry, source), opponent) in opponents.into_iter().zip(against) {
-            roster.admit(entry, source, Some(opponent.pass_mark));
+        if !is_graded {
+            return roster.fit_table(&base.plugin).map(|()| roster);
         }
-        if against.is_empty() {
-            roster.fit_table(&base.plugin)?;
+        roster.find_twins();
+        roster.admit_idle();
+        for ((entry, source), opponent) in opponents.into_iter().zip(sources).zip(against) {
+            roster.admit(entry, source, Some(opponent.pass_mark))?;
         }
         Ok(roster)
     }
 
     /// The competitors that can take a slot.
     pub fn candidates(&self, slot: &Slot) -> Vec<usize> {
-        (0..self.competitors.len()).filter(|&id| self.competitors[id].side == slot.side).collect()
+        (0..self.competitors.len()).filter(|&id| self.competitors[id].plays(slot)).collect()
     }
 
     /// The outer error is the organiser's or the computer's, and the inner one the entrant's.
@@ -129,41 +180,58 @@ impl Roster {
             Match::new(lineup::plan(base, &self.slots, seated))?;
             Ok(source)
         });
-        match loaded {
-            Err(error) if error.is::<CannotWrite>() => Err(error),
-            loaded => Ok(loaded.map_err(|error| lineup::worded(&error))),
-        }
+        let loaded = SystemFault::sift(loaded)
+            .with_context(|| format!("this computer can't run the bot of {name}"))?;
+        Ok(loaded.map_err(|error| lineup::worded(&error)))
     }
 
-    fn try_opponent(
-        &self,
-        base: &Plan,
-        Opponent { request, .. }: &Opponent,
-    ) -> Result<(Entry, Arc<dyn BotSource>)> {
-        let is_plain =
-            (&request.side, request.team, request.count) == (&None, None, None) && !request.is_human();
-        ensure!(is_plain, "an opponent is a bot, which takes all the seats that the student's doesn't");
-        let own_name = find_bot(&base.plugin, request, Path::new(""))?.name().to_owned();
-        let (name, file) = (request.name.clone().unwrap_or(own_name), request.who.clone());
-        let entry = (Submission { name, id: None, file, bot: Ok(request.clone()) }, None);
-        let source =
-            self.try_out(base, &entry)?.map_err(|reason| anyhow!("an opponent doesn't load: {reason}"))?;
-        Ok((entry, source))
+    fn admit(
+        &mut self,
+        (submission, side): Entry,
+        source: Arc<dyn BotSource>,
+        pass_mark: Option<f64>,
+    ) -> Result<()> {
+        let Submission { name, id, file, own_path, .. } = submission;
+        let (file, label) = (file.display().to_string(), source.main().label.clone());
+        let entrant = Entrant {
+            name,
+            id,
+            file,
+            own_path: own_path.unwrap_or_default(),
+            pass_mark,
+            label,
+            ..Entrant::default()
+        };
+        let open = self.slots.iter().filter(|it| it.is_open_to(&side)).cloned().collect();
+        self.digests.push(digest::of_code_and_data(&*source)?);
+        self.add(entrant, Some(source), open);
+        Ok(())
     }
 
-    fn admit(&mut self, (submission, side): Entry, source: Arc<dyn BotSource>, pass_mark: Option<f64>) {
-        let own_path = submission.own_path().unwrap_or(&submission.file).display().to_string();
-        let (Submission { name, id, file, .. }, bot) = (submission, self.bots.len());
-        let mut sides: Vec<_> =
-            self.slots.iter().filter(|it| it.is_open_to(&side)).map(|it| &it.side).collect();
-        sides.dedup();
-        self.competitors.extend(sides.into_iter().map(|side| Competitor {
-            name: name.clone(),
-            side: side.clone(),
-            bot,
-        }));
-        self.entrants.push(Entrant { name, id, file: file.display().to_string(), own_path, pass_mark });
+    /// It plays only where students do, since an opponent may know only the other side.
+    fn admit_idle(&mut self) {
+        let open = self.slots.iter().filter(|slot| !self.candidates(slot).is_empty()).cloned().collect();
+        self.digests.push(String::new());
+        self.add(Entrant { name: IDLE.to_owned(), is_idle: true, ..Entrant::default() }, None, open);
+    }
+
+    fn add(&mut self, entrant: Entrant, source: Option<Arc<dyn BotSource>>, mut open: Vec<Slot>) {
+        let (name, bot) = (Arc::<str>::from(&*entrant.name), self.entrants.len());
+        open.dedup_by(|one, next| one.side == next.side);
+        let competitor = |slot: Slot| Competitor { name: name.clone(), side: slot.side.map(Into::into), bot };
+        self.competitors.extend(open.into_iter().map(competitor));
+        self.entrants.push(entrant);
         self.bots.push(source);
+    }
+
+    /// The same code is played once, so that it has one mark even if it reads the clock.
+    fn find_twins(&mut self) {
+        let mut firsts = HashMap::new();
+        for own in self.competitors.chunk_by(|one, next| one.bot == next.bot) {
+            let (bot, sides) = (own[0].bot, Vec::from_iter(own.iter().map(|it| &it.side)));
+            let first = *firsts.entry((&self.digests[bot], sides)).or_insert(bot);
+            self.entrants[bot].twin_of = (first != bot).then_some(first);
+        }
     }
 
     /// Refuses a league's table if it can't be filled. Seats left empty by disqualification are taken away.
@@ -193,26 +261,37 @@ impl Roster {
     }
 }
 
-/// Adds the bot that an entrant names, or each submission in its folder or zip.
-fn enter(plugin: &Plugin, entrant: &SeatRequest, rivals: &[PathBuf], entries: &mut Vec<Entry>) -> Result<()> {
+/// The bot that an entrant names, or each submission in its folder or zip.
+fn enter(plugin: &Plugin, entrant: &SeatRequest, rivals: &OffLimits) -> Result<impl Iterator<Item = Entry>> {
     ensure!(!entrant.is_human() && entrant.keys.is_none(), "a tournament is for bots only");
     ensure!(entrant.team.is_none(), "an entrant fills a whole side or team; for teams, write --seats 2v2");
     ensure!(entrant.count != Some(0), "a count is at least 1");
     let side = entrant.side.as_deref().map(|side| plugin.side(side).map(str::to_owned)).transpose()?;
-    for mut submission in Submission::read_all(&entrant.who)? {
+    let mut submissions = Submission::read_all(&entrant.who)?;
+    for submission in &mut submissions {
         if let Some(request) = submission.bot.as_mut().ok().filter(|it| it.own_folder.is_none()) {
-            request.apart_from.extend(rivals.iter().chain(&entrant.apart_from).cloned());
-            if request.is_named {
-                submission.name = check_named(plugin, request)?.unwrap_or(submission.name);
+            [rivals, &entrant.apart_from].into_iter().for_each(|it| request.apart_from.extend(it));
+            if request.is_named
+                && let Some(name) = check_named(plugin, request)?
+            {
+                submission.name = name;
             }
         }
-        submission.name = entrant.name.clone().unwrap_or(submission.name);
-        for _ in 0..entrant.count.unwrap_or(1) {
-            ensure!(entries.len() < MOST_ENTRANTS, "a tournament takes at most {MOST_ENTRANTS} entrants");
-            entries.push((submission.clone(), side.clone()));
-        }
+        entrant.name.iter().for_each(|name| submission.name.clone_from(name));
     }
-    Ok(())
+    let count = entrant.count.unwrap_or(1) as usize;
+    Ok(submissions.into_iter().flat_map(move |it| std::iter::repeat_n((it, side.clone()), count)))
+}
+
+fn opponent(plugin: &Plugin, request: &SeatRequest) -> Result<Entry> {
+    let is_plain = (&request.side, request.team, request.count) == (&None, None, None) && !request.is_human();
+    ensure!(is_plain, "an opponent is a bot, which takes all the seats that the student's doesn't");
+    let own_name = find_bot(plugin, request, Path::new(""))?.name().to_owned();
+    let (name, file) = (request.name.clone().unwrap_or(own_name), request.who.clone());
+    Ok((
+        Submission { name, id: None, own_path: Some(as_handed_out(&file)), file, bot: Ok(request.clone()) },
+        None,
+    ))
 }
 
 /// Refuses the organiser's slips, which are no entrant's fault. Gives the name of a bot that is a folder.
@@ -221,12 +300,6 @@ fn check_named(plugin: &Plugin, request: &SeatRequest) -> Result<Option<String>>
         Ok(source) => source,
         Err(error) => return if request.who.exists() { Ok(None) } else { Err(error) },
     };
-    let files = source.modules().into_iter().filter_map(|(_, file)| file.path.as_deref());
-    ensure!(
-        source.is_program() || files.filter(|file| programs::defines_think(file)).count() < 2,
-        "{} holds several bots, but its main.lua makes it one; rename that file",
-        request.who.display()
-    );
     let is_in_folder =
         request.who.is_file() && request.who.file_stem().is_some_and(|stem| stem != source.name());
     Ok((is_in_folder || !request.who.exists()).then(|| source.name().to_owned()))

@@ -7,10 +7,15 @@ use cabinet_engine::matches::next_seed;
 use cabinet_sdk::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::roster::Roster;
+use super::roster::{Competitor, Roster};
 use super::seats::Slot;
+use super::series::Series;
 
 const MOST_MATCHES: usize = 1_000_000;
+/// For a student against an opponent, unless `--matches` says how many.
+const MOST_FOR_A_MARK: usize = 100;
+/// A practice seed is this many for each lap, and one for each slot. It so tells nothing of the tournament's.
+const PRACTICE_SEEDS_A_LAP: u64 = 1000;
 
 /// A match that is to be played.
 #[derive(Debug)]
@@ -24,35 +29,96 @@ pub struct Fixture {
     pub lineup: Vec<usize>,
 }
 
-/// Whole laps, as many as let two entrants meet `matches` times. All the matches of a lap share a seed.
-pub fn fixtures(roster: &Roster, matches: u32, seed: u64) -> Result<Vec<Fixture>> {
-    let (entrants, seats, matches) = (roster.bots.len(), roster.slots.len(), matches as usize);
-    let (is_graded, has_sides) =
-        (roster.entrants.iter().any(|it| it.pass_mark.is_some()), roster.slots[0].side.is_some());
-    let names: Vec<_> = roster.entrants.iter().map(|entrant| entrant.name.as_str()).collect();
-    let lineups = |chance: u64| match (has_sides, seats) {
-        (_, 1) => Ok((0..entrants).map(|entrant| vec![entrant]).collect()),
-        _ if is_graded => Ok(against_opponents(roster)),
-        (true, _) => across_sides(roster),
-        (false, 2) => Ok(rotated(pairs(entrants))),
-        (false, _) => Ok(rotated(sample(&names, seats, chance))),
-    };
-    let per_lap = lineups(seed)?.len();
-    let laps = match (has_sides, is_graded) {
-        (true, _) => matches,
-        (false, true) => matches.div_ceil(seats),
-        (false, false) => (matches * entrants * (entrants - 1)).div_ceil(per_lap * seats * (seats - 1)),
-    };
-    check_size(laps.saturating_mul(per_lap.max(1)))?;
-    let mut fixtures = Vec::new();
-    for lap in 1..=laps {
-        let chance = Rng::stream(seed, lap as u64).bits();
-        let seed = next_seed(seed, chance);
-        for lineup in lineups(chance)? {
-            fixtures.push(Fixture { number: fixtures.len() + 1, lap, seed, lineup });
+/// Whole laps, as many as let two entrants meet as often as was asked.
+pub struct Schedule {
+    tables: Tables,
+    per_lap: usize,
+    laps: usize,
+    practice_laps: usize,
+    seed: u64,
+}
+
+enum Tables {
+    /// The same in every lap, all on the lap's seed.
+    Fixed(Vec<Vec<usize>>),
+    /// Drawn for each lap from these entrants, with so many seats.
+    Sampled(Vec<String>, usize),
+    /// Each with the student's slot, which has a seed of its own in every lap.
+    Graded(Vec<(usize, Vec<usize>)>),
+}
+
+impl Schedule {
+    /// Only a graded one may leave the number of matches open.
+    pub fn new(roster: &Roster, matches: Option<u32>, seed: u64) -> Result<Self> {
+        let (entrants, seats) = (roster.entrants.len(), roster.slots.len());
+        let tables = match (roster.slots[0].side.is_some(), seats) {
+            _ if roster.entrants.iter().any(|it| it.pass_mark.is_some()) => {
+                Tables::Graded(against_opponents(roster))
+            }
+            (true, _) => Tables::Fixed(across_sides(roster)?),
+            (false, 2) => Tables::Fixed(rotated(pairs(entrants))),
+            (false, _) => Tables::Sampled(roster.entrants.iter().map(|it| it.name.clone()).collect(), seats),
+        };
+        let (per_lap, asked) = (tables.of_lap(seed).len(), matches.unwrap_or(1) as usize);
+        let fewest_slots =
+            slots_of_each(&roster.competitors, &roster.slots).into_iter().filter(|&it| it > 0).min();
+        let graded = |matches| graded_laps(matches, &roster.slots, fewest_slots.unwrap_or(1));
+        let (laps, practice_laps) = match tables {
+            Tables::Graded(_) => (graded(matches), graded(None)),
+            _ if roster.slots[0].side.is_some() => (asked, 0),
+            _ => ((asked * entrants * (entrants - 1)).div_ceil(per_lap * seats * (seats - 1)), 0),
+        };
+        check_size(laps.saturating_mul(per_lap.max(1)))?;
+        Ok(Self { tables, per_lap, laps, practice_laps, seed })
+    }
+
+    pub fn most_matches(&self) -> usize {
+        self.laps * self.per_lap
+    }
+
+    pub fn laps(&self, series: Series) -> usize {
+        if series == Series::Counted { self.laps } else { self.practice_laps }
+    }
+
+    pub fn lap(&self, series: Series, lap: usize) -> impl Iterator<Item = Fixture> {
+        let chance = move |slot: usize| Rng::stream(self.seed, (slot as u64) << 32 | lap as u64).bits();
+        let seed = move |slot: usize| match series {
+            Series::Counted => next_seed(self.seed, chance(slot)),
+            Series::Practice => PRACTICE_SEEDS_A_LAP * lap as u64 + slot as u64 + 1,
+        };
+        let numbered = ((lap - 1) * self.per_lap + 1..).zip(self.tables.of_lap(chance(0)));
+        numbered.map(move |(number, (slot, lineup))| Fixture { number, lap, seed: seed(slot), lineup })
+    }
+}
+
+impl Tables {
+    /// Each with the slot whose seed it takes.
+    fn of_lap(&self, chance: u64) -> Vec<(usize, Vec<usize>)> {
+        let on_one_seed = |lineups: Vec<_>| lineups.into_iter().map(|lineup| (0, lineup)).collect();
+        match self {
+            Self::Fixed(lineups) => on_one_seed(lineups.clone()),
+            Self::Sampled(names, seats) => on_one_seed(rotated(sample(names, *seats, chance))),
+            Self::Graded(tables) => tables.clone(),
         }
     }
-    Ok(fixtures)
+}
+
+/// The most laps for a student to whom `open` of the slots are open.
+pub fn graded_laps(matches: Option<u32>, slots: &[Slot], open: usize) -> usize {
+    match matches.map(|it| it as usize) {
+        Some(matches) if slots[0].side.is_some() => matches,
+        Some(matches) => matches.div_ceil(slots.len()),
+        None => (MOST_FOR_A_MARK / open.max(1)).max(1),
+    }
+}
+
+/// How many slots are open to each bot.
+pub fn slots_of_each(competitors: &[Competitor], slots: &[Slot]) -> Vec<usize> {
+    let mut open = vec![0; competitors.last().map_or(0, |last| last.bot + 1)];
+    for competitor in competitors {
+        open[competitor.bot] += slots.iter().filter(|slot| competitor.plays(slot)).count();
+    }
+    open
 }
 
 fn check_size(matches: usize) -> Result<()> {
@@ -60,22 +126,30 @@ fn check_size(matches: usize) -> Result<()> {
     Ok(())
 }
 
-/// Each student in each slot that is open to them, with one opponent in all the others.
-fn against_opponents(roster: &Roster) -> Vec<Vec<usize>> {
-    let is_opponent = |&bot: &usize| roster.entrants[bot].pass_mark.is_some();
-    let (opponents, students): (Vec<_>, Vec<_>) = (0..roster.bots.len()).partition(is_opponent);
-    let competitor = |bot: usize, slot: &Slot| {
-        roster.competitors.iter().position(|competitor| competitor.bot == bot && competitor.side == slot.side)
-    };
-    let lineup = |student: usize, opponent: usize, own: usize| {
-        let slots = roster.slots.iter().enumerate();
-        slots.map(|(index, slot)| competitor(if index == own { student } else { opponent }, slot)).collect()
-    };
-    let meetings =
-        students.iter().flat_map(|&student| opponents.iter().map(move |&opponent| (student, opponent)));
-    let lineups =
-        |(student, opponent)| (0..roster.slots.len()).filter_map(move |own| lineup(student, opponent, own));
-    meetings.flat_map(lineups).collect()
+/// Each student, and the idle bot, in each slot that is open to them, with one opponent in all the others.
+fn against_opponents(roster: &Roster) -> Vec<(usize, Vec<usize>)> {
+    let everyone = 0..roster.competitors.len();
+    if roster.slots.len() == 1 {
+        return everyone.map(|id| (0, vec![id])).collect();
+    }
+    let is_opponent = |&id: &usize| roster.entrants[roster.competitors[id].bot].pass_mark.is_some();
+    let (opponents, students): (Vec<_>, Vec<_>) = everyone.partition(is_opponent);
+    let mut tables = Vec::new();
+    for student in students {
+        for opponent in
+            opponents.chunk_by(|&one, &next| roster.competitors[one].bot == roster.competitors[next].bot)
+        {
+            let in_slot = |slot| opponent.iter().copied().find(|&id| roster.competitors[id].plays(slot));
+            for own in
+                (0..roster.slots.len()).filter(|&own| roster.competitors[student].plays(&roster.slots[own]))
+            {
+                let mut lineup: Vec<_> = roster.slots.iter().filter_map(in_slot).collect();
+                lineup[own] = student;
+                tables.push((own, lineup));
+            }
+        }
+    }
+    tables
 }
 
 fn pairs(entrants: usize) -> Vec<Vec<usize>> {
@@ -84,7 +158,7 @@ fn pairs(entrants: usize) -> Vec<Vec<usize>> {
 
 /// Each entrant with those that follow it on a ring. Its place there comes from its own name, so a
 /// newcomer changes only the few tables around it.
-fn sample(names: &[&str], seats: usize, chance: u64) -> Vec<Vec<usize>> {
+fn sample(names: &[String], seats: usize, chance: u64) -> Vec<Vec<usize>> {
     let mut ring: Vec<_> = (0..names.len()).collect();
     ring.sort_by_cached_key(|&entrant| xxh3_64_with_seed(names[entrant].as_bytes(), chance));
     let table = |first: usize| (first..first + seats).map(|place| ring[place % ring.len()]).collect();
@@ -152,7 +226,7 @@ mod tests {
             (3..20).flat_map(|entrants| (3..=entrants).map(move |seats| (entrants, seats)))
         {
             let names: Vec<_> = (0..entrants).map(|entrant| entrant.to_string()).collect();
-            let lineups = rotated(sample(&Vec::from_iter(names.iter().map(String::as_str)), seats, 1));
+            let lineups = rotated(sample(&names, seats, 1));
             for (entrant, seat) in
                 (0..entrants).flat_map(|entrant| (0..seats).map(move |seat| (entrant, seat)))
             {

@@ -1,6 +1,6 @@
-//! Which of two is better, by a test that stays valid however often it is looked at.
+//! Which of two is better, and whether a mark is reached, by a test that stays valid however often it is looked at.
 //!
-//! A gambler bets on each lap that an entrant's share of the points will pass some line. If on average
+//! A gambler bets on each lap or match that an entrant's share of the points will pass some line. If on average
 //! it doesn't, the chance of ever multiplying the purse by n is at most 1 / n (Ville's inequality).
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +14,7 @@ use super::outcome::Outcome;
 use super::roster::Competitor;
 
 /// Results are looked at after this many laps at a time, so that the number of jobs changes nothing.
-const LAPS_PER_STAGE: usize = 10;
+pub const LAPS_PER_STAGE: usize = 10;
 /// The purse is split evenly among these, since nobody knows the best beforehand.
 const STAKES: [f64; 5] = [0.1, 0.2, 0.4, 0.8, 1.6];
 /// Wrong at most one time in 40 for each of the two, so one in 20 in all.
@@ -31,8 +31,27 @@ pub struct Verdict {
     pub laps: usize,
 }
 
-pub fn stage(lap: usize) -> usize {
-    (lap - 1) / LAPS_PER_STAGE
+/// Whether the mean that these shares were drawn with is surely above the line. All are from 0 to 1.
+pub fn is_above(shares: &[f64], line: f64) -> bool {
+    is_proven(shares, |share| (share - line) / (2.0 * line).max(f64::EPSILON))
+}
+
+pub fn is_below(shares: &[f64], line: f64) -> bool {
+    is_proven(shares, |share| (line - share) / (2.0 - 2.0 * line).max(f64::EPSILON))
+}
+
+/// The means that they don't rule out.
+pub fn interval(shares: &[f64]) -> [f64; 2] {
+    let lines: Vec<_> = (0..=1000).map(|step| f64::from(step) / 1000.0).collect();
+    let low = lines.partition_point(|&line| is_above(shares, line)).saturating_sub(1);
+    let high = lines.partition_point(|&line| !is_below(shares, line)).min(lines.len() - 1);
+    [lines[low], lines[high]]
+}
+
+/// No gain may be below minus a half.
+fn is_proven(shares: &[f64], gain: impl Fn(f64) -> f64) -> bool {
+    let purse = |stake: &f64| shares.iter().map(|&share| 1.0 + stake * gain(share)).product::<f64>();
+    STAKES.iter().map(purse).sum::<f64>() >= PROOF * STAKES.len() as f64
 }
 
 /// The two bots to compare: the only two, if both play every side, or else the two that share a side.
@@ -60,18 +79,18 @@ pub fn verdict(results: &Results) -> Option<Verdict> {
     let ready = if is_complete { laps.len() } else { unbroken.len() / stage_size * LAPS_PER_STAGE };
     let pair = contenders(&manifest.competitors).ok()?;
     let shares: Vec<_> = laps.iter().take(ready).map(|lap| share(lap, pair, manifest)).collect();
-    let look = |laps: usize| Some((laps, decide(&Vec::from_iter(shares[..laps].iter().flatten().copied()))?));
+    let look = |laps: usize| Some((laps, decide(&shares[..laps])?));
     let mut looks =
         (LAPS_PER_STAGE..=shares.len()).step_by(LAPS_PER_STAGE).chain(is_complete.then_some(ready));
     let (laps, better) = looks.find_map(look).or(is_complete.then_some((ready, None)))?;
     let winner = better.and_then(|index| manifest.competitors.iter().find(|it| it.bot == pair[index]));
-    Some(Verdict { better: winner.map(|competitor| competitor.name.clone()), laps })
+    Some(Verdict { better: winner.map(|competitor| competitor.name.to_string()), laps })
 }
 
 /// How well the first contender did in a lap against the second, from 0 to 1. They had the same seed and seats.
-fn share(lap: &[&Outcome], pair: [usize; 2], manifest: &Manifest) -> Option<f64> {
+fn share(lap: &[&Outcome], pair: [usize; 2], manifest: &Manifest) -> f64 {
     let bot = |id: usize| manifest.competitors[id].bot;
-    let longest = lap.iter().map(|outcome| outcome.ticks).max()?;
+    let longest = lap.iter().map(|outcome| outcome.ticks).max().unwrap_or(0);
     let (mut lead, mut spared, mut played) = (0, 0, 0);
     for outcome in
         lap.iter().filter(|it| it.players.iter().any(|other| bot(other.id) != bot(it.players[0].id)))
@@ -84,21 +103,19 @@ fn share(lap: &[&Outcome], pair: [usize; 2], manifest: &Manifest) -> Option<f64>
         }
     }
     let gap = if manifest.by_speed { spared.signum() as f64 } else { lead as f64 / f64::from(played) };
-    lap.iter().all(|outcome| outcome.void.is_none()).then_some(0.5 + gap / 2.0)
+    0.5 + gap / 2.0
 }
 
 /// From the first entrant's share of each lap: which is better, that neither is by much, or nothing yet.
 fn decide(shares: &[f64]) -> Option<Option<usize>> {
-    let is_proven = |gain: &dyn Fn(f64) -> f64| {
-        let purse = |stake: &f64| shares.iter().map(|&share| 1.0 + stake * gain(share)).product::<f64>();
-        STAKES.iter().map(purse).sum::<f64>() >= PROOF * STAKES.len() as f64
-    };
-    if is_proven(&|share| share - 0.5) {
+    if is_above(shares, 0.5) {
         Some(Some(0))
-    } else if is_proven(&|share| 0.5 - share) {
+    } else if is_below(shares, 0.5) {
         Some(Some(1))
     } else {
-        (is_proven(&|share| CLOSE - share) && is_proven(&|share| CLOSE - (1.0 - share))).then_some(None)
+        let is_close =
+            is_proven(shares, |share| CLOSE - share) && is_proven(shares, |share| CLOSE - (1.0 - share));
+        is_close.then_some(None)
     }
 }
 
@@ -129,6 +146,22 @@ mod tests {
             }
         }
         named
+    }
+
+    #[test]
+    fn an_interval_holds_the_true_mean_whenever_it_is_looked_at() {
+        let mut chance = Rng::new(1);
+        for mean in [0.05, 0.5, 0.7] {
+            let misses = (0..200).filter(|_| {
+                let shares: Vec<_> = (0..100).map(|_| f64::from(u8::from(chance.chance(mean)))).collect();
+                (1..=10)
+                    .map(|look| interval(&shares[..10 * look]))
+                    .any(|[low, high]| !(low..=high).contains(&mean))
+            });
+            assert!(misses.count() <= 10, "{mean}");
+        }
+        let [low, high] = interval(&[0.0, 1.0].repeat(50));
+        assert!(low > 0.34 && high < 0.66, "{low} to {high}");
     }
 
     #[test]

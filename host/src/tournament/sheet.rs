@@ -9,7 +9,8 @@ pub fn csv(rows: impl IntoIterator<Item = Vec<Value>>) -> Result<Vec<u8>> {
         let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{cell}") } else { cell }
     };
-    let mut sheet = csv::Writer::from_writer(Vec::new());
+    // Without a byte-order mark, Excel takes it for the local code page.
+    let mut sheet = csv::Writer::from_writer(Vec::from("\u{feff}"));
     for row in rows {
         sheet.write_record(row.into_iter().map(|cell| match cell {
             Value::Null => String::new(),

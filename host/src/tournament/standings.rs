@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::lineup::headline;
 use super::manifest::Results;
 use super::outcome::Tally;
 use super::ratings::{Fit, Rating, Record};
@@ -17,12 +18,9 @@ use super::sheet;
 pub struct Standings {
     pub game: String,
     pub seed: u64,
-    /// With those that are void.
     pub matches: usize,
     /// Best first.
     pub standings: Vec<Standing>,
-    #[serde(skip_serializing_if = "is_zero")]
-    pub void: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub disqualified: Vec<Disqualified>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -85,7 +83,6 @@ impl Standings {
             seed: manifest.seed,
             matches: outcomes.len(),
             standings,
-            void: outcomes.values().filter(|outcome| outcome.void.is_some()).count(),
             disqualified: manifest.disqualified.clone(),
             identical: manifest.identical.clone(),
             verdict: sequential::verdict(results),
@@ -102,7 +99,10 @@ impl Standings {
 
     /// The JSON's fields as columns, and then a row for each entrant that was disqualified.
     pub(super) fn csv(&self) -> Result<Vec<u8>> {
-        let out = self.disqualified.iter().map(|out| json!({ "name": out.name, "disqualified": out.reason }));
+        let out = self
+            .disqualified
+            .iter()
+            .map(|out| json!({ "name": out.name, "disqualified": headline(&out.reason) }));
         let rows: Vec<Value> = self.standings.iter().map(|standing| json!(standing)).chain(out).collect();
         let fields = rows.first().and_then(Value::as_object).into_iter().flat_map(|first| first.keys());
         let columns: Vec<_> = fields.map(String::as_str).chain(["disqualified"]).collect();
@@ -114,7 +114,7 @@ impl Standings {
 impl Standing {
     fn new(id: usize, competitor: &Competitor, Rating { elo, margin }: Rating) -> Self {
         let [rating, low, high] = [elo, elo - margin, elo + margin].map(to_tenths);
-        let (name, side) = (competitor.name.clone(), competitor.side.clone());
+        let (name, side) = (competitor.name.to_string(), competitor.side.as_deref().map(str::to_owned));
         Self { id, name, side, rating, low, high, ..Self::default() }
     }
 }
@@ -183,8 +183,4 @@ fn peers(id: usize, competitors: &[Competitor]) -> Vec<usize> {
 
 fn to_tenths(number: f64) -> f64 {
     (number * 10.0).round() / 10.0
-}
-
-fn is_zero(count: &usize) -> bool {
-    *count == 0
 }

@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use std::net::IpAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use cabinet_engine::content;
+use cabinet_engine::content::OwnFiles;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::replay::RecentReplays;
 use cabinet_sdk::{Canvas, Rect};
@@ -14,6 +14,7 @@ use cabinet_sdk::{Canvas, Rect};
 use super::invitation::{self, Invitation};
 use super::settings::Settings;
 use super::{Controls, Input, Key};
+use crate::files::make_way;
 use crate::room::Room;
 use crate::sound::Speaker;
 use crate::stderr::warn;
@@ -95,7 +96,7 @@ impl AppContext {
     pub(super) fn remember(&self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings.borrow_mut());
         self.apply_volume();
-        if let Some(Err(error)) = self.home.as_ref().map(|home| self.settings().save(&home.join(SETTINGS))) {
+        if let Some(Err(error)) = self.home.as_ref().map(|home| self.save_settings(home)) {
             warn(error);
         }
     }
@@ -106,18 +107,13 @@ impl AppContext {
 
     /// The keys that were chosen on screen, even where the current folder has its own.
     pub(super) fn controls(&self, game: &Plugin) -> Result<Controls> {
-        Controls::load(game, self.controls_path(game).as_deref().filter(|path| path.is_file()))
+        let path = self.home.as_ref().map(|home| home.join(controls_name(game)));
+        Controls::load(game, path.as_deref().filter(|path| path.is_file()))
     }
 
     pub(super) fn save_controls(&self, game: &Plugin, controls: &Controls) -> Result<()> {
-        let path =
-            self.controls_path(game).context("there is no folder to save the keys in; set CABINET_HOME")?;
-        let is_handwritten =
-            std::fs::read(&path).is_ok_and(|old| !old.starts_with(Controls::HEADING.as_bytes()));
-        if is_handwritten {
-            content::set_aside(&path)?;
-        }
-        content::replace(&path, controls.to_lua(&game.info))
+        let home = self.home.as_ref().context("there is no folder to save the keys in; set CABINET_HOME")?;
+        save(&OwnFiles::open(home)?, &controls_name(game), controls.to_lua(&game.info))
     }
 
     /// F3 and F4 change the volume, F9 mutes, and a new gamepad joins. Says whether a screen should see it too.
@@ -153,7 +149,19 @@ impl AppContext {
         self.speaker.set_volume(if settings.muted { 0.0 } else { f32::from(settings.volume) / 100.0 });
     }
 
-    fn controls_path(&self, game: &Plugin) -> Option<PathBuf> {
-        Some(self.home.as_ref()?.join("scripts").join(&game.info.name).join("controls.lua"))
+    fn save_settings(&self, home: &Path) -> Result<()> {
+        let own = OwnFiles::open(home)?;
+        if self.settings().is_loaded_from(&own.path(SETTINGS)) {
+            own.adopt(SETTINGS)?;
+        }
+        save(&own, SETTINGS.as_ref(), self.settings().to_yaml()?)
     }
+}
+
+fn controls_name(game: &Plugin) -> PathBuf {
+    Path::new("scripts").join(&game.info.name).join("controls.lua")
+}
+
+fn save(own: &OwnFiles, name: &Path, text: String) -> Result<()> {
+    make_way(own, name).and_then(|()| own.write(name, text))
 }

@@ -135,7 +135,7 @@ impl ReplayScreen {
         let Some(think) = self.rerun.as_ref().and_then(|rerun| rerun.first_difference.clone()) else {
             return Ok(());
         };
-        let index = self.recording.rounds.iter().position(|round| round.start.number == think.round);
+        let index = self.recording.rounds.iter().position(|round| round.number == think.round);
         self.change_round(index.unwrap_or_default() as isize - self.timeline.index as isize)?;
         self.scheduler.set_paused(true);
         self.seek(think.tick)

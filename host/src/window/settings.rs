@@ -22,11 +22,15 @@ pub struct Settings {
     pub last_game: String,
     /// By the game's name.
     pub setups: BTreeMap<String, GameSetup>,
+    /// How they would have been saved when they were loaded.
+    #[serde(skip)]
+    loaded: Option<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, volume: 70, muted: false, last_game: String::new(), setups: BTreeMap::new() }
+        let (muted, last_game, setups, loaded) = Default::default();
+        Self { version: VERSION, volume: 70, muted, last_game, setups, loaded }
     }
 }
 
@@ -44,8 +48,13 @@ impl Settings {
         })
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        content::replace(path, &serde_yaml::to_string(self)?)
+    pub fn to_yaml(&self) -> Result<String> {
+        Ok(serde_yaml::to_string(self)?)
+    }
+
+    /// Whether these hold all that the file does, but for what was changed on screen.
+    pub fn is_loaded_from(&self, path: &Path) -> bool {
+        self.loaded.is_some() && std::fs::read_to_string(path).ok() == self.loaded
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -56,6 +65,6 @@ impl Settings {
             settings.version
         );
         ensure!(settings.volume <= 100, "the volume is from 0 to 100");
-        Ok(settings)
+        Ok(Self { loaded: Some(settings.to_yaml()?), ..settings })
     }
 }

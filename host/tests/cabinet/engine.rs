@@ -16,7 +16,7 @@ use cabinet_sdk::{Buttons, Rng, Seat};
 use rand::RngExt;
 use serde_json::Value;
 
-use crate::support::{Desk, assert_mentions, game};
+use crate::support::{Desk, game};
 
 fn plan(name: &str) -> Plan {
     Request { seed: Some(1), ..Request::default() }.plan(game(name), Audience::Headless).unwrap()
@@ -111,11 +111,18 @@ fn a_replay_plays_under_the_revision_that_it_was_recorded_with() {
     let specimen = CATALOGUE.load(&desk.path(&desk.library("fixture_games", "specimen"))).unwrap();
     let mut match_ = Match::new(Plan { rounds: Some(1), ..Plan::bare(specimen.clone(), 1) }).unwrap();
     match_.record_to(&desk.path("a.replay")).and_then(|()| match_.play_out(|_| {})).unwrap();
-    let mut recording = Recording::open(&desk.path("a.replay"), |_| Ok(specimen)).unwrap();
-    assert_eq!(recording.rounds[0].start.setup.revision, 3);
+    let mut round =
+        Recording::open(&desk.path("a.replay"), |_| Ok(specimen.clone())).unwrap().round(0).unwrap();
+    assert_eq!(round.start.setup.revision, 3);
     let seen = [2, 0, 9].map(|revision| {
-        Arc::make_mut(&mut recording.rounds[0]).start.setup.revision = revision;
-        let view = Playback::new(&recording, 0).unwrap().state().round().unwrap().view(None).unwrap();
+        Arc::make_mut(&mut round).start.setup.revision = revision;
+        let view = Playback::after(MatchState::new(specimen.clone()), &round)
+            .unwrap()
+            .state()
+            .round()
+            .unwrap()
+            .view(None)
+            .unwrap();
         view.decode::<Value>().unwrap()["revision"].take()
     });
     assert_eq!(seen, [2, 3, 3]);
@@ -150,11 +157,21 @@ fn the_sdks_generator_serves_rand() {
 }
 
 #[test]
-fn a_match_file_that_names_a_library_says_so_and_still_plays() {
+fn a_match_file_that_names_a_library_loads_it_only_if_that_is_trusted() {
     let desk = Desk::new();
     let library = desk.library("fixture_games", "sent/tally");
     desk.write("sent/match.yaml", format!("game: ./{}", &library[5..])).write("plain.yaml", "game: cervi");
-    assert_mentions(&desk.run("run sent/match.yaml").1, &["native code", &library[5..]]);
+    for command in [
+        "run sent/match.yaml",
+        "check sent/match.yaml",
+        "bench sent/match.yaml",
+        "grade sent/match.yaml a --against b",
+    ] {
+        desk.refuses(command, &["native code", &library[5..], "--trust-library"]);
+    }
+    ["run", "check"]
+        .into_iter()
+        .for_each(|command| _ = desk.run(&format!("{command} sent/match.yaml --trust-library")));
     assert_eq!(desk.run("run plain.yaml").1, "");
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, IDLE, assert_mentions, named, repository};
 
-const GRADE: &str = "grade cervi class --against random:60 --against rookie:0 --matches 6";
+const GRADE: &str = "grade cervi class --against rookie:30 --against champion:0 --matches 6";
 const WOBBLY: &str = "function think() return ({'left', 'right'})[math.random(3)] end";
 
 fn class() -> Desk {
@@ -29,9 +29,9 @@ fn marks_follow_the_code_alone() {
     assert_eq!(student("Twin One")["results"], student("Twin Two")["results"]);
     assert_eq!(student("Twin One")["same_as"], json!(["Twin Two"]));
     assert_eq!(["Zoë", "Faulty", "=Typo"].map(|name| &student(name)["passed"]), [true, false, false]);
-    let [against_random, against_rookie] = [0, 1].map(|index| &student("Faulty")["results"][index]);
-    assert_eq!((record(against_random), &against_random["against"]), ([0, 0, 6], &json!("random")));
-    assert_eq!([&against_random["passed"], &against_rookie["passed"]], [false, true]);
+    let [against_rookie, against_champion] = [0, 1].map(|index| &student("Faulty")["results"][index]);
+    assert_eq!((record(against_rookie), &against_rookie["against"]), ([0, 0, 6], &json!("rookie")));
+    assert_eq!([&against_rookie["passed"], &against_champion["passed"]], [false, true]);
     let alone = desk.json(&format!("{} --seed 1", GRADE.replace("class", "class/Twin~One.lua")));
     assert_eq!(alone["students"][0]["results"], student("Twin One")["results"]);
 }
@@ -48,7 +48,7 @@ fn the_sheet_has_everyone_and_a_page_names_no_classmate() {
     let desk = class();
     let grades = desk.json(&format!("{GRADE} --out marks"));
     let sheet = desk.read("marks/grades.csv");
-    assert!(sheet.starts_with("\u{feff}name,id,file,passed,refused,random percent,"), "{sheet}");
+    assert!(sheet.starts_with("\u{feff}name,id,file,passed,refused,rookie percent,"), "{sheet}");
     assert_mentions(&sheet, &["\nZoë,", "\n'=Typo,"]);
     let students = grades["students"].as_array().unwrap();
     assert_eq!(csv::Reader::from_reader(sheet.as_bytes()).records().count(), students.len());
@@ -63,23 +63,6 @@ fn the_sheet_has_everyone_and_a_page_names_no_classmate() {
         &desk.read("marks/students/Faulty.html"),
         &["Faulty.lua:1: &lt;oops&gt;", "Faulty.lua:2"],
     );
-}
-
-#[test]
-fn the_command_on_a_page_plays_the_lost_match_again() {
-    let lazy = "function think() return ({'up', 'left'})[math.random(2)] end";
-    for (game, bot) in
-        [("cervi", WOBBLY), ("predator --side predator", lazy), ("bomberman --seats 2v2", lazy)]
-    {
-        let desk = Desk::new();
-        desk.write("class/ana/work/bot.lua", bot).write("class/bob.lua", IDLE).write("bot.lua", bot);
-        desk.run(&format!("grade {game} class --against champion:100 --matches 2 --seed 1 --out marks"));
-        let page = desk.read("marks/students/ana.html");
-        let run = page.split_once(">cabinet run ").unwrap().1.split_once('<').unwrap().0;
-        let path = page.split(".replay").find(|before| before.ends_with(char::is_numeric)).unwrap();
-        let recorded = desk.json(&format!("replay marks/replays/{}.replay", &path[path.len() - 6..]));
-        assert_eq!(desk.json(&format!("run {run}"))["rounds"], recorded["rounds"], "{game}");
-    }
 }
 
 #[test]
@@ -148,13 +131,114 @@ fn an_update_that_leaves_students_out_keeps_their_marks() {
 }
 
 #[test]
-fn a_page_shows_the_moment_of_a_fault_and_the_draws_that_failed() {
+fn doing_nothing_never_passes() {
     let desk = Desk::new();
-    desk.write("class/ana.lua", "function think(view) assert(view.tick < 40) end")
-        .write("class/bob.lua", IDLE);
-    desk.write("idle.lua", IDLE)
-        .run("grade bomberman class --against idle.lua:60 --matches 2 --ticks 900 --out marks");
-    assert_mentions(&desk.read("marks/students/ana.html"), &[">tick 40<"]);
-    assert!(!desk.read("marks/students/ana.html").contains("The film starts at"));
-    assert_mentions(&desk.read("marks/students/bob.html"), &["A draw with idle"]);
+    desk.write("idle.lua", IDLE).write("other.lua", IDLE);
+    for against in ["other.lua", "other.lua:0"] {
+        let student = desk.json(&format!(
+            "grade bomberman idle.lua --against {against} --ticks 100 --out {}",
+            against.len()
+        ))["students"][0]
+            .take();
+        let mark = &student["results"][0];
+        assert_eq!(
+            json!([mark["percent"], mark["idle_percent"], student["passed"], student["too_close"]]),
+            json!([50.0, 50.0, false, false])
+        );
+    }
+    assert_mentions(
+        &desk.read("9/students/idle.html"),
+        &["Not passed", "a bot that presses nothing, which got 50%"],
+    );
+}
+
+#[test]
+fn an_opponents_fault_stops_the_run() {
+    let desk = class();
+    desk.write("broken.lua", "\nfunction think(view) return view.tick > 3 and view.nope.x end");
+    desk.refuses(
+        "grade cervi class --against broken.lua --out marks",
+        &["the opponent broken", "broken.lua:2"],
+    );
+    assert!(!desk.path("marks/grades.csv").exists());
+    desk.write("broken.lua", IDLE).run("grade cervi class --against broken.lua --out marks");
+}
+
+#[test]
+fn what_this_computer_lacks_is_no_students_result() {
+    for (file, text, lack) in [
+        ("ana.py", "def think(view): pass", "needs Python"),
+        ("ana/bot.yaml", "build: [cc, bot.c]\nrun: ./a.out", "cannot start cc"),
+    ] {
+        let desk = class();
+        desk.write(&format!("class/{file}"), text);
+        for command in ["grade cervi class --against random", "tournament cervi class"] {
+            let output = desk
+                .command(command)
+                .arg("--trust-programs")
+                .env("PATH", "")
+                .env_remove("CABINET_PYTHON")
+                .output()
+                .unwrap();
+            assert!(!output.status.success() && output.stdout.is_empty());
+            assert_mentions(
+                &String::from_utf8_lossy(&output.stderr),
+                &["this computer can't run the bot of ana", lack],
+            );
+        }
+    }
+}
+
+#[test]
+fn without_a_number_of_matches_each_plays_until_the_mark_is_sure() {
+    let desk = class();
+    let command = "grade cervi class/Faulty.lua class/Zoë.lua veteran --against rookie --seed 1";
+    let grades = desk.json(&format!("{command} --jobs 1"));
+    let summary = |name| {
+        let student = named(&grades["students"], name);
+        let [low, high] = ["low", "high"].map(|end| student["results"][0][end].as_f64().unwrap());
+        assert_eq!(student["too_close"], low < 50.0 && high > 50.0, "{student}");
+        (record(&student["results"][0]).iter().sum::<u64>(), student["too_close"] == true)
+    };
+    assert_eq!((summary("Faulty"), summary("Zoë")), ((10, false), (100, true)));
+    assert!(matches!(summary("veteran"), (10..=90, false)));
+    (1..=2).for_each(|shard| _ = desk.run(&format!("{command} --shard {shard}/2 --out part{shard}")));
+    assert_mentions(&desk.run("report part1").0, &["unfinished"]);
+    assert_eq!(desk.json("report part1 part2"), grades);
+}
+
+#[test]
+fn two_opponents_of_one_name_are_told_apart() {
+    let desk = class();
+    desk.write("easy/bot.lua", IDLE).write("hard/bot.lua", WOBBLY);
+    let grades = desk.json("grade cervi rookie --against easy/bot.lua --against hard/bot.lua --against random --against random:70 --matches 1");
+    let names =
+        grades["students"][0]["results"].as_array().unwrap().iter().map(|mark| mark["against"].clone());
+    assert_eq!(names.collect::<Value>(), json!(["easy/bot", "hard/bot", "random", "random (2)"]));
+}
+
+#[test]
+fn a_class_may_be_larger_than_a_league() {
+    let desk = Desk::new();
+    (0..600).for_each(|number| {
+        _ = desk.write(&format!("class/{number}.lua"), format!("{IDLE} --{}", number % 300))
+    });
+    let grades = desk.json("grade cervi class --against random --matches 1 --ticks 5");
+    assert_eq!(grades["students"].as_array().unwrap().len(), 600);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_same_program_has_one_mark_even_if_it_draws_its_own_chance() {
+    let desk = Desk::new();
+    let moody = "import os\ndef think(view): return ['left', 'right', None][os.urandom(1)[0] % 3]";
+    let grade = |names: &[&str]| {
+        for name in names {
+            desk.write(&format!("class/{name}/bot.py"), moody)
+                .write(&format!("class/{name}/report.pdf"), name);
+        }
+        desk.json("grade cervi class --against random --matches 20 --out marks --update")["students"].take()
+    };
+    let mark = grade(&["bob", "cy"])[0]["results"].take();
+    assert!(grade(&["ana"]).as_array().unwrap().iter().all(|student| student["results"] == mark));
 }

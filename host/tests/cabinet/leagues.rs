@@ -102,12 +102,11 @@ fn when_both_bots_fault_both_lose_in_the_table_and_the_heat_map() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_failed_write_stops_the_run_and_the_match_is_played_on_resuming() {
     let (desk, command) = (Desk::new(), "tournament cervi random rookie --matches 4 --seed 1 --jobs 1");
-    std::fs::create_dir_all(desk.path("out/replays")).unwrap();
-    std::os::unix::fs::symlink("/dev/full", desk.path("out/replays/000003.replay")).unwrap();
-    desk.refuses(&format!("{command} --out out"), &["cannot write", "No space left"]);
+    desk.write("out/replays/000003.replay", "mine");
+    desk.refuses(&format!("{command} --out out"), &["cannot write", "000003.replay", "didn't write"]);
+    assert_eq!(desk.read("out/replays/000003.replay"), "mine");
     std::fs::remove_file(desk.path("out/replays/000003.replay")).unwrap();
     assert_eq!(desk.json(&format!("{command} --out out")), desk.json(command));
 }

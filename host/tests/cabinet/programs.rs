@@ -262,3 +262,22 @@ fn a_recipe_that_is_wrong_says_where() {
         desk.command("run cervi -p my.py -p rookie").env("CABINET_PYTHON", "no-python").output().unwrap();
     assert_mentions(&String::from_utf8_lossy(&output.stderr), &["CABINET_PYTHON", "no-python"]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_bots_objects_hash_alike_in_every_run_and_as_they_should() {
+    let bot = "
+import dataclasses, enum, os
+litter = [object() for _ in range(os.getpid() % 100)]
+class Plain: pass
+class Slotted: __slots__ = ()
+class Pair(Plain, tuple): pass
+class Way(Plain, enum.Enum): UP = 1
+@dataclasses.dataclass(frozen=True)
+class Cell: x: int
+assert len({Cell(1), Cell(1)}) == 1 and hash(Pair((1, 2))) == hash((1, 2)) and Way.UP in {Way.UP}
+def think(view): print([hash(it) for it in [Plain(), Slotted(), Plain()]], hash(Slotted()), hash(Slotted()))
+";
+    let desk = Desk::new();
+    assert_eq!(desk.write("my.py", bot).prints("run cervi -p my.py -p rookie --ticks 1"), ["[1, 2, 3] 4 5"]);
+}

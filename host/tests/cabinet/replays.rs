@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::cervi::FIRST_WINS;
 use crate::keys::Window;
+use crate::replay_sizes::{packed, unpacked};
 use crate::served::Served;
 use crate::support::{Desk, IDLE, assert_mentions, game, scores};
 use crate::xvfb::eventually;
@@ -77,7 +78,7 @@ fn a_cut_file_plays_as_far_as_it_goes_and_a_damaged_one_is_named() {
     let flipped = |at: usize| [&whole[..at], &[!whole[at]], &whole[at + 1..]].concat();
     for (bytes, cause) in [
         (flipped(300), "is damaged"),
-        (flipped(15), "format 253"),
+        (flipped(15), "format 252"),
         (whole[..40].to_vec(), "is damaged"),
         (vec![], "not a Cabinet replay"),
     ] {
@@ -91,7 +92,17 @@ fn any_bit_flipped_near_the_end_is_damage_or_harmless_and_any_cut_is_a_cut() {
     let (whole, cervi) = (fs::read(desk.path("a.replay")).unwrap(), game("cervi"));
     let open = |bytes: &[u8]| {
         let opened = Recording::open(&desk.write("b.replay", bytes).path("b.replay"), |_| Ok(cervi.clone()));
-        opened.map(|it| (it.is_whole, format!("{:?}", it.rounds))).map_err(|error| format!("{error:#}"))
+        opened
+            .map(|it| {
+                (
+                    it.is_whole,
+                    format!(
+                        "{:?}",
+                        Vec::from_iter((0..it.rounds.len()).map(|index| it.round(index).unwrap()))
+                    ),
+                )
+            })
+            .map_err(|error| format!("{error:#}"))
     };
     let intact = open(&whole).unwrap();
     for (at, bit) in (whole.len() - 150..whole.len()).flat_map(|at| (0..8).map(move |bit| (at, bit))) {
@@ -124,12 +135,12 @@ fn a_missing_game_is_named_and_a_changed_one_is_noticed() {
     assert_eq!(desk.json(&format!("replay a.replay --game {library}")), report);
 
     let (desk, _) = recorded(FIRST_WINS);
-    let mut recording = Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
-    std::sync::Arc::make_mut(&mut recording.rounds[0]).events[0].0 -= 1;
-    assert_mentions(
-        &format!("{:#}", cabinet_engine::replay::verify(&recording).unwrap_err()),
-        &["round 1", "lacks the event"],
-    );
+    let mut records = unpacked(&fs::read(desk.path("a.replay")).unwrap());
+    let event = memchr::memmem::find(&records, b"\x81\xa6events").unwrap();
+    let seat = event + memchr::memmem::find(&records[event..], b"\xa4seat").unwrap() + 5;
+    records[seat] ^= 3;
+    desk.write("a.replay", packed([records]))
+        .refuses("replay a.replay --verify", &["round 1", "lacks the event"]);
 }
 
 #[test]
@@ -183,22 +194,23 @@ fn the_viewer_steps_seeks_and_marks_deaths() {
 }
 
 #[test]
-fn the_window_keeps_its_last_twenty_matches() {
-    let desk = Desk::new();
-    (1..=25).for_each(|age| _ = desk.write(&format!("replays/match-{age}.replay"), ""));
-    desk.write("replays/favourite.replay", "");
-    let mut window = Window::open(desk, "cervi", &["human", "rookie"], Request::default());
-    window.screen.input(Input::Pressed(Key::KeyN)).unwrap();
-    let report = window.wait(350).screen.finish().unwrap();
-    let mut kept: Vec<_> =
-        fs::read_dir(window.desk.path("replays")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    kept.sort_by_key(|path| fs::metadata(path).unwrap().len());
-    assert!(kept.len() == 21 && window.desk.path("replays/match-7.replay").exists());
-    assert_eq!(
-        cabinet_engine::replay::verify(&Recording::open(&kept[20], |name| CATALOGUE.find(name)).unwrap())
-            .unwrap(),
-        report
-    );
+fn the_window_keeps_its_last_twenty_matches_and_all_that_is_not_its_own() {
+    let mut desk = Desk::new();
+    desk.write("replays/match-1.replay", "mine");
+    let (mut files, mut report) = (Vec::new(), None);
+    for _ in 0..23 {
+        let mut window = Window::open(desk, "cervi", &["human", "rookie"], Request::default());
+        window.screen.input(Input::Pressed(Key::KeyN)).unwrap();
+        report = window.wait(350).screen.finish().ok();
+        desk = window.desk;
+        let all = fs::read_dir(desk.path("replays")).unwrap().map(|entry| entry.unwrap().path());
+        files.extend(all.max_by_key(|path| (path.as_os_str().len(), path.clone())));
+        fs::write(&files[0], "changed").unwrap();
+    }
+    let gone: Vec<_> = (0..23).filter(|&age| !files[age].exists()).collect();
+    assert_eq!((gone, desk.read("replays/match-1.replay")), (vec![1, 2], "mine".to_owned()));
+    let latest = Recording::open(&files[22], |name| CATALOGUE.find(name)).unwrap();
+    assert_eq!(cabinet_engine::replay::verify(&latest).ok(), report);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use cabinet::installation::CATALOGUE;
 use cabinet_engine::matches::{Audience, Driver, Match, Participant, Phase, Request};
 use cabinet_engine::replay::{Recording, Timeline, verify};
 use cabinet_engine::report::Report;
-use cabinet_sdk::{Player, Seat};
+use cabinet_sdk::{Buttons, Player, Rng, Seat};
 use serde_json::{Value, json};
 
 use crate::served::Served;
@@ -153,4 +153,65 @@ fn a_mod_that_counts_its_players_from_one_survives_an_empty_seat() {
     evening.match_.leave(first).unwrap();
     evening.play_round();
     assert_eq!(evening.result(), json!([["A", 0, 0], ["B", 0, 0], ["C", 1, 1]]));
+}
+
+/// Scores at every turn, between rounds too, and has a say in buttons and in when rounds end.
+const MEDDLER: &str = "
+    function on.join(seat) score.add(seat, 0.5) end
+    function on.leave(seat) score.add(seat, -1) end
+    function on.round_start() after(math.random() * 3, function()
+      local places = {}
+      for _, player in ipairs(players) do places[player.seat] = math.random(3) end
+      if #players > 0 then end_round(places) end
+    end) end
+    function on.buttons(seat, held)
+      if math.random(20) == 1 then score.add(seat, 1) end
+      if math.random(4) == 1 then return { 'left' } end
+      return held
+    end";
+
+#[test]
+fn whoever_comes_and_goes_a_replay_gives_the_live_result() {
+    for (seed, name) in (0..90).zip(["cervi", "bomberman", "predator"].into_iter().cycle()) {
+        let (mut chance, mut evening) = (Rng::new(seed), Evening::of(name, ["", MEDDLER][seed as usize % 2]));
+        let mut rounds = 0;
+        while rounds < 6 && evening.match_.phase() != Phase::Over {
+            let seated: Vec<_> = evening.match_.state().seats().iter().map(|it| it.seat).collect();
+            let (is_playing, somebody) =
+                (evening.match_.phase() == Phase::Playing, seated.get(chance.below(seated.len().max(1))));
+            match (chance.below(10), somebody) {
+                (0..=2, _) | (_, None) => {
+                    let player = Player::named(["Ana", "Bo", "Cy"][chance.below(3)]);
+                    let side = ["prey", "predator"][chance.below(2)];
+                    let player = if name == "predator" { player.on_side(side, 0) } else { player };
+                    _ = evening
+                        .match_
+                        .join(Participant { player, driver: Driver::Human { keys: None } })
+                        .unwrap();
+                }
+                (3 | 4, Some(&seat)) => evening.match_.leave(seat).unwrap(),
+                (5, _) if chance.chance(0.5) => evening.match_.clear_round(),
+                (5, _) => evening.match_.cut_round().unwrap(),
+                (6 | 7, Some(&seat)) if is_playing => {
+                    evening.match_.hold(seat, Buttons::nth(chance.below(2))).unwrap();
+                    for _ in 0..chance.below(200) {
+                        if evening.match_.phase() == Phase::Playing {
+                            evening.match_.tick().unwrap();
+                        }
+                    }
+                }
+                _ => rounds += usize::from(evening.match_.start_round().is_ok()),
+            }
+        }
+        if chance.chance(0.5) {
+            let first = evening.match_.state().seats().iter().next().map(|it| it.seat);
+            first.into_iter().for_each(|seat| evening.match_.leave(seat).unwrap());
+        }
+        let live = evening.match_.finish().unwrap();
+        assert_eq!(
+            verify(&evening.recording()).map_err(|error| format!("{error:#}")),
+            Ok(live),
+            "seed {seed}"
+        );
+    }
 }

@@ -37,6 +37,7 @@ fn stored_replays_with_a_late_end_round_or_with_seats_that_change_keep_playing()
 #[test]
 fn stored_tournaments_keep_their_standings() {
     for (folder, wanted) in [
+        ("void-2", json!([["rookie", 2, 0], ["random", 0, 0]])),
         ("league", json!([["rookie", 4, 0], ["random", 2, 0], ["shaky", 0, 4]])),
         (
             "league-2",
@@ -73,5 +74,22 @@ fn stored_replays_with_what_mods_show_radio_and_hidden_names_keep_playing() {
     ] {
         let report = Desk::new().write("a.replay", stored(file)).json("replay a.replay");
         assert_eq!(report["rounds"][0]["places"], places, "{file}");
+    }
+}
+
+#[test]
+fn stored_grades_keep_their_marks() {
+    for (folder, wanted) in [("grades-2", json!([["idle", 50.0, true], ["walker", 0.0, false]]))] {
+        let desk = Desk::new();
+        for file in ["tournament.json", "results.jsonl"].map(|name| format!("{folder}/{name}")) {
+            desk.write(&file, stored(&file));
+        }
+        let students = desk.json(&format!("report {folder} --out again"))["students"].take();
+        let marks = students
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| json!([it["name"], it["results"][0]["percent"], it["passed"]]));
+        assert_eq!(marks.collect::<serde_json::Value>(), wanted);
     }
 }

@@ -91,7 +91,108 @@ fn no_student_is_mistaken_for_another() {
         desk.write(file, IDLE);
     }
     assert_eq!(roll(&students(&desk, "class other")), ["class/ana", "gus", "other/ana"]);
-    desk.write("class/main.lua", IDLE).refuses("tournament cervi class rookie", &["holds several bots"]);
+    assert_eq!(roll(&students(desk.write("class/main.lua", IDLE), "class")), ["ana", "gus"]);
+    assert_mentions(&desk.run("check cervi class").1, &["main.lua is not taken for a submission"]);
+}
+
+#[test]
+fn each_course_systems_download_is_read() {
+    const OLD: &str = "function think() error('an earlier attempt') end";
+    const PROSE: &str = "In my function think I turn left:\nfunction think(view)";
+    let metadata = "submission_2001:\n  :submitters:\n  - :name: Ana Silva\n    :sid: '0471'\n    :email: a@example.org\n  :created_at: 2026-10-14 12:00:00.000000000 Z\n\
+        submission_2002:\n  :submitters:\n  - :name: Bo\n    :sid: 472\n  - :name: Cy\n    :sid:\n";
+    let cases: [(&[(&str, &str)], &[&str]); 9] = [
+        (
+            &[
+                ("ngdee_4715_90215_bot.lua", WITH_HELPER),
+                ("ngdee_4715_90216_helper-0b8f4c1e-7c3a-4a53-9c2e-2f6a1d9b7e10.lua", "return 'left'"),
+                ("silvaana_4711_90209_bot.lua", OLD),
+                (
+                    "silvaana_4711_90210_bot-1.lua",
+                    "require 'util' require 'level-1' require 'level' function think() end",
+                ),
+                ("silvaana_4711_90211_util-1.lua.txt", ""),
+                ("silvaana_4711_90212_level-1.lua", ""),
+                ("team_red_4713_90214_bot.lua", IDLE),
+                ("group_12_4714_90217_bot.lua", IDLE),
+                ("main.lua", IDLE),
+            ],
+            &["group_12 4714", "ngdee 4715", "silvaana 4711", "team_red 4713"],
+        ),
+        (
+            &[("anon_Zx81b_9002_bot.lua", IDLE), ("LATE_anon_Qq3rT_9004_my.lua", IDLE)],
+            &["anon (Qq3rT) Qq3rT", "anon (Zx81b) Zx81b"],
+        ),
+        (
+            &[
+                ("Default group_assignsubmission_file/bot.lua", IDLE),
+                ("Default group_assignsubmission_file/design.txt", PROSE),
+                ("Default group_assignsubmission_file/bot.lua.bak", OLD),
+                ("Default group_assignsubmission_onlinetext/onlinetext.html", "Hello"),
+                ("main.lua", IDLE),
+            ],
+            &["Default group"],
+        ),
+        (
+            &[
+                (
+                    "HW_03_a_silva_attempt_2026-10-14-12-00-00.txt",
+                    "Name: Ana Silva (a_silva)\r\nAssignment: HW_03",
+                ),
+                ("HW_03_a_silva_attempt_2026-10-14-12-00-00_my_bot.lua", IDLE),
+                ("HW_03_a_silva_attempt_2026-10-09-23-00-00.txt", "Name: Ana Silva (a_silva)"),
+                ("HW_03_a_silva_attempt_2026-10-09-23-00-00_bot.lua", OLD),
+                ("HW_03_20231001_attempt_2026-10-14-12-00-00_bot.lua", IDLE),
+                ("HW_03_cy_attempt_2026-10-14-12-00-00.txt", "Name: Cy Young (cy)"),
+            ],
+            &["20231001 20231001", "Ana Silva a_silva", "Cy Young cy!"],
+        ),
+        (
+            &[
+                ("117493-618463 - Ana Silva - Oct 14, 2026 208 PM - bot.lua", IDLE),
+                ("117493-618463 - Ana Silva - Oct 14, 2026 1208 PM - bot.lua", OLD),
+                ("117493-618463 - Ana Silva - Oct 14, 2026 1115 AM - bot.lua", OLD),
+                ("117493-618463 - Ana Silva - Sep 30, 2026 908 PM - other.lua", OLD),
+                ("117494-618463 - Bo - Oct 2, 2026 208 PM/bot - final.lua", IDLE),
+                ("index.html", ""),
+            ],
+            &["Ana Silva 117493", "Bo 117494"],
+        ),
+        (
+            &[
+                ("assignment_1_export/submission_metadata.yml", metadata),
+                ("assignment_1_export/submission_2001/bot.lua", IDLE),
+                ("assignment_1_export/submission_2002/main.lua", IDLE),
+            ],
+            &["Ana Silva 0471", "Bo 472", "Cy"],
+        ),
+        (
+            &[("cs_101_20231001_bot.lua", IDLE), ("cs_101_20231002_bot.lua", IDLE)],
+            &["cs_101_20231001_bot", "cs_101_20231002_bot"],
+        ),
+        (
+            &[("cs_101_7745_ana.lua", IDLE), ("cs_101_7746_bob.lua", IDLE), ("cs_101_7746_bob.pdf", "")],
+            &["cs_101_7745_ana", "cs_101_7746_bob"],
+        ),
+        (
+            &[
+                ("bot.lua", IDLE),
+                ("report.txt", PROSE),
+                ("results.txt", "my function think wins"),
+                ("plots/a.png", ""),
+            ],
+            &["class"],
+        ),
+    ];
+    for (files, expected) in cases {
+        let desk = Desk::new();
+        desk.write("class.zip", zip(files.iter().copied()));
+        files.iter().for_each(|(file, text)| _ = desk.write(&format!("class/{file}"), text));
+        for students in ["class", "class.zip"].map(|class| students(&desk, class)) {
+            assert_eq!(roll(&students), expected, "{students}");
+            assert!(students.as_array().unwrap().iter().all(|it| it["faults"] == 0), "{students}");
+        }
+    }
 }
 
 #[test]

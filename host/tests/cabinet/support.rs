@@ -17,7 +17,10 @@ pub const IDLE: &str = "function think() end";
 pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let built = Path::new(env!("CARGO_BIN_EXE_cabinet"));
     let alone = Path::new(env!("CARGO_TARGET_TMPDIR")).join("alone").join(built.file_name().unwrap());
-    cabinet_engine::content::replace_with(&alone, |draft| fs::hard_link(built, draft)).unwrap();
+    fs::create_dir_all(alone.with_file_name("")).unwrap();
+    let link =
+        tempfile::Builder::new().make_in(alone.with_file_name(""), |draft| fs::hard_link(built, draft));
+    link.unwrap().persist(&alone).unwrap();
     alone
 });
 

@@ -137,13 +137,17 @@ fn a_bot_that_only_sometimes_loads_faults_when_it_does_not() {
 }
 
 #[test]
-fn a_match_that_breaks_down_is_void() {
+fn a_mod_that_fails_stops_the_run_and_the_folder_takes_it_mended() {
     let desk = Desk::new();
-    desk.write("flaky.lua", "function on.round_end(result) assert(result.winners[1] == 1) end")
-        .write("broken.lua", "function on.round_end() error('always') end");
-    let (_, notes) = desk.run("tournament cervi random random --matches 20 --seed 1 --mod flaky.lua");
-    assert_mentions(&notes, &["of 20 matches are void", "flaky.lua:1"]);
-    desk.refuses("tournament cervi random random --mod broken.lua", &["every match", "broken.lua:1"]);
+    for (command, out) in
+        [("tournament cervi random random", "league"), ("grade cervi random --against random", "marks")]
+    {
+        let command = format!("{command} --matches 20 --seed 1 --mod flaky.lua --out {out}");
+        desk.write("flaky.lua", "\nfunction on.round_end(result) assert(result.winners[1] == 1) end");
+        desk.refuses(&command, &["flaky.lua:2"]);
+        assert!(["report.html", "grades.csv"].iter().all(|file| !desk.path(out).join(file).exists()));
+        desk.write("flaky.lua", "function on.round_end() end").run(&command);
+    }
 }
 
 #[test]
@@ -154,7 +158,10 @@ fn names_stay_text() {
     let page = desk.read("out/report.html");
     assert_mentions(&page, &["&lt;b&gt;x", "&lt;script&gt;"]);
     assert!(!page.contains("<b>x") && !page.contains("<script>"));
-    assert_mentions(&desk.read("out/standings.csv"), &["name,side,rating,", "\n'=1+1,", "\n<b>x</b>,"]);
+    assert_mentions(
+        &desk.read("out/standings.csv"),
+        &["\u{feff}name,side,rating,", "\n'=1+1,", "\n<b>x</b>,"],
+    );
 }
 
 #[test]
@@ -267,4 +274,33 @@ fn mistakes_are_named() {
         desk.refuses(&format!("tournament {arguments}"), &[expected]);
     }
     desk.refuses("report nowhere", &["cannot read", "tournament.json"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Landlock"]
+fn what_is_public_quotes_nobodys_source() {
+    let desk = Desk::new();
+    desk.write("class/ana/bot.yaml", "build: [cc, -o, bot, bot.c]\nrun: [./bot]")
+        .write("class/ana/bot.c", "int main() {\n int secret[] = {3} oops;\n}")
+        .write("class/bob.lua", "function think() return 'secret\nend");
+    desk.run("tournament cervi class rookie random --matches 1 --out league");
+    desk.run("grade cervi class --against random --out marks");
+    for (file, has_source) in [
+        ("league/report.html", false),
+        ("league/standings.csv", false),
+        ("marks/grades.csv", false),
+        ("marks/students/ana.html", true),
+        ("marks/students/bob.html", true),
+    ] {
+        assert_eq!(desk.read(file).contains("secret"), has_source, "{file}");
+    }
+    assert_mentions(&desk.read("league/report.html"), &["its build failed", "bob.lua:1: unfinished string"]);
+}
+
+#[test]
+fn the_best_match_says_who_won_the_round_and_the_match() {
+    let desk = Desk::new();
+    desk.run("tournament cervi veteran random --matches 2 --rounds 3 --seed 1 --out out");
+    assert_mentions(&desk.read("out/report.html"), &[" of 3,", "which veteran won. veteran won the match."]);
 }

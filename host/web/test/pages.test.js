@@ -17,6 +17,7 @@ let browser;
 before(async () => {
   mkdirSync(`${folder}/class`);
   writeFileSync(`${folder}/class/idle.lua`, "function think() end");
+  writeFileSync(`${folder}/class/Ana Núñez_4711_assignsubmission_file_bot.lua`, "function think() return 'left' end");
   writeFileSync(`${folder}/class/${LONG_NAME}.lua`, `function think() error("${"wrong ".repeat(40)}") end`);
   const options = { cwd: folder, env: { ...process.env, CABINET_HOME: `${folder}/home` }, stdio: "pipe" };
   const cabinet = (words) => execFileSync(CABINET, `${words} --matches 2 --seed 1`.split(" "), options);
@@ -48,10 +49,24 @@ test("nothing is pushed off a phone, and nothing scrolls on a projector", async 
 
 test("a student finds their bot, and whom it beat and lost to", async (t) => {
   const page = await visit(t, browser, report, PHONE);
-  await page.getByLabel("Find your bot").selectOption("idle");
+  await page.getByLabel("Find your bot").fill("DL");
   const [beat, lost] = (await page.locator("#record").innerText()).split("Lost to");
   assert.match(beat, new RegExp(`Beat[^]*${LONG_NAME}`));
   assert.match(lost, /rookie/);
+  for (const typed of ["4711", "nunez ana"]) {
+    await page.getByLabel("Find your bot").fill(typed);
+    assert.equal(await page.locator("#record h3").innerText(), "Ana Núñez");
+  }
+  await page.getByLabel("Find your bot").fill("random (");
+  await page.getByRole("button", { name: "random (3)" }).click();
+  assert.equal(await page.locator("#record h3").innerText(), "random (3)");
+});
+
+test("the heat map's labels are whole and differ, on a phone too", async (t) => {
+  const page = await visit(t, browser, report, PHONE);
+  const labels = await page.evaluate(() => [...document.querySelectorAll(".heat th[scope=row]")].map((it) => it.textContent));
+  assert.equal(new Set(labels).size, 12);
+  assert.equal(await page.evaluate(cutOff, ".heat th[scope=row]"), 0);
 });
 
 test("the best match names its winner, and seeks, plays and pauses", async (t) => {

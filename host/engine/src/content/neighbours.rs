@@ -41,7 +41,9 @@ pub(super) fn required_by(
         let search = templates.join(";");
         let names = quoted_after(&text, "require").flat_map(|wanted| module_names(wanted, &search));
         for name in names.flat_map(|name| completions(&folder, name)) {
-            let file = path.with_file_name(name.replace('.', "/") + ".lua");
+            let [file, as_text] =
+                [".lua", ".lua.txt"].map(|it| path.with_file_name(name.replace('.', "/") + it));
+            let file = if file.is_file() { file } else { as_text };
             let is_inside = !name.contains(':') && name.split('.').all(|part| !part.is_empty());
             if is_inside && !library.contains_key(&name) && !found.contains_key(&name) && file.is_file() {
                 let module = Document::read(&file, Limit::TEXT)?;

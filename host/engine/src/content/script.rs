@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::document::{Document, Limit};
 use super::neighbours;
+use super::off_limits::OffLimits;
 use super::root::Root;
 
 pub(super) const MAIN: &str = "main.lua";
@@ -69,14 +70,10 @@ impl Script {
         })
     }
 
-    /// The same, without those of its neighbours that are among these files or in these folders.
-    pub fn apart_from(mut self, others: &[PathBuf]) -> Self {
-        let is_within = |path: &Path, other: &PathBuf| match (path.canonicalize(), other.canonicalize()) {
-            (Ok(path), Ok(other)) => path.starts_with(other),
-            _ => false,
-        };
+    /// The same, without those of its neighbours that are off limits.
+    pub fn apart_from(mut self, others: &OffLimits) -> Self {
         for name in &self.neighbours {
-            if self.modules[name].path.iter().any(|path| others.iter().any(|other| is_within(path, other))) {
+            if self.modules[name].path.iter().any(|path| others.covers(path)) {
                 Arc::make_mut(&mut self.modules).remove(name);
             }
         }

@@ -60,10 +60,15 @@ impl Bots {
         self.seated.retain(|bot| bot.seat != seat);
     }
 
-    pub fn start_round(&mut self, state: &MatchState, rules: &RuleValues, faults: &mut Vec<Fault>) {
+    pub fn start_round(
+        &mut self,
+        state: &MatchState,
+        rules: &RuleValues,
+        faults: &mut Vec<Fault>,
+    ) -> Result<()> {
         self.radio.clear();
         self.late_radio.clear();
-        faults.extend(self.seated.iter_mut().filter_map(|bot| bot.start_round(state, rules)));
+        self.seated.iter_mut().try_for_each(|bot| bot.start_round(state, rules).map(|it| faults.extend(it)))
     }
 
     pub fn end_round(
@@ -72,9 +77,11 @@ impl Bots {
         result: &RoundResult,
         how: Thinking,
         faults: &mut Vec<Fault>,
-    ) {
+    ) -> Result<()> {
         let deadline = how.deadline();
-        faults.extend(self.seated.iter_mut().filter_map(|bot| bot.end_round(state, result, deadline)));
+        self.seated
+            .iter_mut()
+            .try_for_each(|bot| bot.end_round(state, result, deadline).map(|it| faults.extend(it)))
     }
 
     /// Asks every bot, and then has each seat hold its answer. One that skips the think or is late holds on.

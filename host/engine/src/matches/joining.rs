@@ -24,7 +24,7 @@ impl Match {
             Some(place) => *place = participant,
             None => self.plan.participants.push(participant),
         }
-        bot.into_iter().for_each(|bot| self.seat_bot(bot));
+        bot.into_iter().try_for_each(|bot| self.seat_bot(bot))?;
         self.mods.seat_changed("join", seat, &mut self.live, &mut self.events)?;
         self.settle_if_playing().map(|()| Ok(seat))
     }
@@ -58,11 +58,12 @@ impl Match {
         Round::new(&self.plan.plugin, &setup).map(drop)
     }
 
-    pub(super) fn seat_bot(&mut self, mut bot: SeatedBot) {
+    pub(super) fn seat_bot(&mut self, mut bot: SeatedBot) -> Result<()> {
         if self.phase == Phase::Playing {
-            self.history.faults.extend(bot.start_round(&self.live.state, &self.rules));
+            self.history.faults.extend(bot.start_round(&self.live.state, &self.rules)?);
         }
         self.bots.insert(bot);
+        Ok(())
     }
 
     /// Tells a refusal, the inner error, from a game that has broken down.

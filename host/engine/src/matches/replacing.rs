@@ -15,9 +15,9 @@ impl Match {
     }
 
     /// Gives that bot its seat.
-    pub(crate) fn replace_bot(&mut self, bot: SeatedBot, source: &Arc<dyn BotSource>) {
+    pub(crate) fn replace_bot(&mut self, bot: SeatedBot, source: &Arc<dyn BotSource>) -> Result<()> {
         self.plan.participants[bot.seat.index()].driver = Driver::Bot(source.clone());
-        self.seat_bot(bot);
+        self.seat_bot(bot)
     }
 
     /// Starts the round with new versions of the game, the mods or the arena. If they fail, the old

@@ -9,6 +9,7 @@ use cabinet_sdk::{Buttons, Seat};
 use super::plan::Plan;
 use super::seeds::Stream;
 use super::throttle::Load;
+use crate::SystemFault;
 use crate::bot::{Bot, BotSetup, BotSource, Moment, Question, RadioMessage, bot_view};
 use crate::report::Fault;
 use crate::state::MatchState;
@@ -62,10 +63,10 @@ impl SeatedBot {
         })
     }
 
-    pub(crate) fn start_round(&mut self, state: &MatchState, rules: &RuleValues) -> Option<Fault> {
+    pub(crate) fn start_round(&mut self, state: &MatchState, rules: &RuleValues) -> Result<Option<Fault>> {
         (self.has_faulted, self.slow_since, self.load, self.asked_at) = Default::default();
-        let error = self.bot.start_round(rules).err()?;
-        Some(self.fault(state, &error))
+        let started = self.bot.start_round(rules);
+        self.blame(state, started).map(Result::err)
     }
 
     pub(crate) fn end_round(
@@ -73,11 +74,13 @@ impl SeatedBot {
         state: &MatchState,
         result: &RoundResult,
         deadline: Option<Instant>,
-    ) -> Option<Fault> {
-        let told = (!self.has_faulted).then(|| self.bot.end_round(result, Moment::of(state)))?;
-        let error =
-            told.and_then(|()| if self.is_busy(deadline) { Ok(()) } else { self.bot.finish() }).err()?;
-        Some(self.fault(state, &error))
+    ) -> Result<Option<Fault>> {
+        if self.has_faulted {
+            return Ok(None);
+        }
+        let told = self.bot.end_round(result, Moment::of(state));
+        let ended = told.and_then(|()| if self.is_busy(deadline) { Ok(()) } else { self.bot.finish() });
+        self.blame(state, ended).map(Result::err)
     }
 
     /// With no deadline, it is waited for and so never too busy.
@@ -85,7 +88,7 @@ impl SeatedBot {
         deadline.is_some_and(|deadline| self.bot.is_busy(deadline))
     }
 
-    /// The error is the game's, and the fault the bot's.
+    /// The error is the game's or the computer's, and the fault the bot's.
     pub(crate) fn ask(
         &mut self,
         state: &MatchState,
@@ -109,7 +112,7 @@ impl SeatedBot {
             is_live,
         });
         (self.decisions, self.asked_at) = (self.decisions + 1, asked.is_ok().then(|| state.ticks()));
-        Ok(asked.err().map(|error| self.fault(state, &error)))
+        self.blame(state, asked).map(Result::err)
     }
 
     pub(crate) fn answer(
@@ -121,12 +124,18 @@ impl SeatedBot {
         let decision = self.asked_at.take().map_or(Ok(Buttons::NONE), |_| self.bot.answer(round, radio));
         let cause = || decision.as_ref().err().map(|error| format!(": {error:#}")).unwrap_or_default();
         ensure!(!round.has_panicked(), "{} failed in a query{}", state.plugin().source, cause());
-        Ok(decision.map_err(|error| self.fault(state, &error)))
+        self.blame(state, decision)
     }
 
-    fn fault(&mut self, state: &MatchState, error: &anyhow::Error) -> Fault {
-        self.has_faulted = true;
-        let (round, tick) = (state.round_number(), state.ticks());
-        Fault { seat: self.seat, round, tick, message: format!("{error:#}") }
+    /// A bot's error is its fault, unless it is the computer's.
+    fn blame<T>(&mut self, state: &MatchState, outcome: Result<T>) -> Result<Result<T, Fault>> {
+        self.has_faulted |= outcome.is_err();
+        let (seat, round, tick) = (self.seat, state.round_number(), state.ticks());
+        Ok(SystemFault::sift(outcome)?.map_err(|error| Fault {
+            seat,
+            round,
+            tick,
+            message: format!("{error:#}"),
+        }))
     }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Driver, Participant};
 use crate::bot::BotSource;
-use crate::content::Kind;
+use crate::content::{Kind, OffLimits};
 use crate::plugin::Plugin;
 use crate::program::Program;
 use crate::wording::{abridged, counted, unknown};
@@ -41,9 +41,9 @@ pub struct SeatRequest {
     /// How many seats to fill alike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
-    /// Files and folders from which the bot may require no neighbour, since they hold its rivals.
+    /// Where the bot may require no neighbour.
     #[serde(skip)]
-    pub apart_from: Vec<PathBuf>,
+    pub apart_from: OffLimits,
     /// The folder that it was handed in as, which no link of its may lead out of.
     #[serde(skip)]
     pub own_folder: Option<PathBuf>,

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
 
@@ -14,6 +14,7 @@ use super::conversation::{Conversation, Launcher, Think};
 use super::log::Log;
 use super::messages::Act;
 use super::terms::TimeLimits;
+use crate::SystemFault;
 use crate::bot::{Bot, BotSetup, Inspection, Moment, OwnResult, Question, RadioMessage};
 use crate::plugin::Round;
 use crate::state::standing::RoundResult;
@@ -70,13 +71,15 @@ impl ProgramBot {
         let conversation = Arc::new(Mutex::new(conversation));
         let ((jobs, queue), (done, outcomes)) = (mpsc::channel::<Job>(), mpsc::channel());
         let shared = conversation.clone();
-        std::thread::Builder::new().spawn(move || {
-            for job in queue {
-                let outcome = job(&mut lock(&shared));
-                done.send(outcome).ok()?;
-            }
-            Some(())
-        })?;
+        std::thread::Builder::new()
+            .spawn(move || {
+                for job in queue {
+                    let outcome = job(&mut lock(&shared));
+                    done.send(outcome).ok()?;
+                }
+                Some(())
+            })
+            .context(SystemFault("cannot start a thread".into()))?;
         let (jobs_left, old_jobs, has_game_failed, error, owes_reading, latest, peak, longest) =
             Default::default();
         let (seat, new_rules) = (setup.seat, Some(setup.rules.clone()));
@@ -124,7 +127,9 @@ impl ProgramBot {
             match self.outcomes.recv_timeout(patience) {
                 Ok(outcome) => self.note(outcome),
                 Err(RecvTimeoutError::Timeout) => return,
-                Err(RecvTimeoutError::Disconnected) => self.note(Err(anyhow!("Cabinet itself failed"))),
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.note(Err(anyhow!(SystemFault("Cabinet itself failed".into()))))
+                }
             }
             self.jobs_left -= 1;
             if self.old_jobs > 0 {

@@ -16,12 +16,14 @@ use super::process::Process;
 use super::recipe;
 use super::referee::Referee;
 use super::terms::Terms;
+use crate::SystemFault;
 use crate::content::Document;
 use crate::warden::temporary_folder;
 
 const MOST_MEBIBYTES: u64 = 512;
 
-type Outcome = Arc<OnceLock<Result<PathBuf, String>>>;
+/// With a failure's words, and whether it was the computer's.
+type Outcome = Arc<OnceLock<Result<PathBuf, (String, bool)>>>;
 
 /// The same launch, moved to a built copy of its folder. Each version of the code is built once.
 pub fn once(
@@ -37,8 +39,11 @@ pub fn once(
     }
     let key = (launch.folder.clone(), version.digest128());
     let outcome = BUILDS.lock().expect("a lookup doesn't panic").entry(key).or_default().clone();
-    let built = outcome.get_or_init(|| build(&launch, command, terms).map_err(|error| format!("{error:#}")));
-    let mut moved = Launch { folder: built.clone().map_err(|error| anyhow!(error))?, ..launch };
+    let kept = |error: anyhow::Error| (format!("{error:#}"), error.is::<SystemFault>());
+    let again =
+        |(words, is_computers)| if is_computers { anyhow!(SystemFault(words)) } else { anyhow!(words) };
+    let built = outcome.get_or_init(|| build(&launch, command, terms).map_err(kept));
+    let mut moved = Launch { folder: built.clone().map_err(again)?, ..launch };
     moved.allow([moved.folder.clone()]);
     Ok(moved)
 }

@@ -16,6 +16,7 @@ use landlock::{
     path_beneath_rules,
 };
 
+use super::blame::MOST_DATA;
 use super::launch::Access;
 
 /// The first that stops a file from being emptied.
@@ -38,7 +39,6 @@ const SETTINGS: [&str; 9] =
 const OPENSSL_SETTINGS: &str = "/etc/ssl/openssl.cnf";
 
 /// The referee's limits are lower. These stop what could be done between two of its looks.
-const MOST_DATA: u64 = 2 << 30;
 const MORE_THREADS: u64 = 1024;
 const LARGEST_FILE: u64 = 256 << 20;
 const MOST_OPEN_FILES: u64 = 1024;
@@ -60,6 +60,7 @@ pub fn apply(command: &mut Command, access: Option<&Access>, scratch: &Path) -> 
     }
     let most_threads = threads_on_this_computer().map(|threads| threads + MORE_THREADS);
     let enter = move || {
+        fix_addresses();
         files.as_ref().map_or(Ok(()), |files| restrict(files, most_threads))?;
         let applied = filters.iter().try_for_each(|filter| seccompiler::apply_filter(filter));
         // One that is trusted runs even where there is no seccomp.
@@ -68,6 +69,13 @@ pub fn apply(command: &mut Command, access: Option<&Access>, scratch: &Path) -> 
     // SAFETY: between the fork and the exec it makes only system calls, and allocates nothing.
     unsafe { command.pre_exec(enter) };
     Ok(())
+}
+
+/// Many languages order or hash objects by their addresses. Where a container forbids this, they stay random.
+fn fix_addresses() {
+    const ASK: libc::c_ulong = 0xffff_ffff;
+    // SAFETY: both calls take only numbers.
+    unsafe { libc::personality((libc::personality(ASK) | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong) };
 }
 
 fn ruleset() -> Result<Ruleset> {

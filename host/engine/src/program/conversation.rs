@@ -193,7 +193,7 @@ impl Conversation {
             match error.downcast_ref() {
                 Some(Ending::Fault(message)) => {
                     process.end();
-                    return anyhow!(process.drain.shown(message));
+                    return process.blame(process.drain.shown(message));
                 }
                 Some(Ending::Gone) => {}
                 None => process.stop(format!("{error:#}")),

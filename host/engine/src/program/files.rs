@@ -6,16 +6,15 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::content::{Document, Limit, programs};
+use crate::content::{Document, Limit, OffLimits, programs};
 
 const MOST_ENTRIES: usize = 20_000;
 const MOST_SOURCE_MEBIBYTES: usize = 32;
 
 /// What a Python bot of one file may read: itself, and the files and packages beside it that its
 /// code names. Its folder may be anything, such as a home or a whole class's.
-pub fn named_by(main: &Document, path: &Path, apart_from: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub fn named_by(main: &Document, path: &Path, apart_from: &OffLimits) -> Result<Vec<PathBuf>> {
     let folder = path.with_file_name("");
-    let others: Vec<_> = apart_from.iter().flat_map(|other| other.canonicalize()).collect();
     let whole_folder = folder.join(".").canonicalize()?;
     let is_free = |name: &Path| {
         let is_shown = |part| matches!(part, Component::Normal(it) if !it.to_string_lossy().starts_with('.'));
@@ -24,7 +23,7 @@ pub fn named_by(main: &Document, path: &Path, apart_from: &[PathBuf]) -> Result<
         let mut within = name.ancestors().filter(|it| *it != Path::new("")).map(|it| folder.join(it));
         name.components().all(is_shown)
             && is_no_link()
-            && !others.iter().any(|other| overlap(&whole_folder.join(name), other))
+            && !apart_from.overlaps(&folder.join(name))
             && !within.any(|it| programs::is_a_bot(&it))
     };
     let (mut own, mut unread) = (BTreeSet::from([path.to_owned()]), vec![main.text.clone()]);
@@ -39,10 +38,6 @@ pub fn named_by(main: &Document, path: &Path, apart_from: &[PathBuf]) -> Result<
         }
     }
     Ok(own.into_iter().collect())
-}
-
-fn overlap(one: &Path, other: &Path) -> bool {
-    one.starts_with(other) || other.starts_with(one)
 }
 
 /// The paths that Python code may mean.

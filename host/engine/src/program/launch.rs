@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::terms::Terms;
-use crate::content::CannotWrite;
+use crate::SystemFault;
 
 /// The rest of the user's environment may hold secrets.
 const KEPT_VARIABLES: [&str; 6] =
@@ -82,7 +82,8 @@ impl Launch {
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
         if let Some((name, text)) = &self.handout {
-            std::fs::write(scratch.join(name), &**text).with_context(|| CannotWrite(scratch.join(name)))?;
+            std::fs::write(scratch.join(name), &**text)
+                .with_context(|| SystemFault::writing(scratch.join(name)))?;
         }
         let mut command = Command::new(&self.program);
         if self.access.is_some() {

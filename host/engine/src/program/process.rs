@@ -1,17 +1,18 @@
 //! A running program, with all that it has started.
 
-use std::io::ErrorKind;
 use std::process::{Child, ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use super::blame::{self, Memory};
 use super::confinement;
 use super::launch::Launch;
 use super::log::{Drain, Log};
+use crate::SystemFault;
 use crate::warden::{Warden, temporary_folder};
 
 /// How long a program has to end by itself.
@@ -25,6 +26,7 @@ pub struct Process {
     child: Mutex<Child>,
     /// Why it was stopped, if it was.
     offence: OnceLock<String>,
+    memory: Memory,
     warden: Warden,
     _scratch: TempDir,
 }
@@ -45,33 +47,28 @@ impl Process {
     }
 
     fn spawn(launch: &Launch, log: Log, talks: bool) -> Result<Arc<Self>> {
-        let scratch = temporary_folder()?;
-        let (mut command, (reader, writer)) = (launch.command(scratch.path())?, std::io::pipe()?);
-        match talks {
-            true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
-            false => command.stdin(Stdio::null()).stdout(writer.try_clone()?),
-        };
-        confinement::apply(command.stderr(writer), launch.access.as_ref(), scratch.path())?;
-        let drain = Drain::start(reader, log, launch)?;
-        let (warden, child) = Warden::spawn(&mut command).map_err(|error| {
-            let advice = match error.kind() {
-                _ if !launch.program.is_file() => "",
-                ErrorKind::NotFound => {
-                    "; its #! line names no interpreter here, or ends as lines do on Windows"
-                }
-                ErrorKind::PermissionDenied => {
-                    "; it needs `chmod +x`, or lies where a confined bot can't read"
-                }
-                _ => "",
+        let prepare = || {
+            let scratch = temporary_folder()?;
+            let (mut command, (reader, writer)) = (launch.command(scratch.path())?, std::io::pipe()?);
+            match talks {
+                true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
+                false => command.stdin(Stdio::null()).stdout(writer.try_clone()?),
             };
-            anyhow!("cannot start {}: {error}{advice}", drain.shown(&launch.program.to_string_lossy()))
-        })?;
+            confinement::apply(command.stderr(writer), launch.access.as_ref(), scratch.path())?;
+            anyhow::Ok((scratch, command, Drain::start(reader, log, launch)?))
+        };
+        let (scratch, mut command, drain) =
+            prepare().context(SystemFault("cannot set up a process".into()))?;
+        let shown = drain.shown(&launch.program.to_string_lossy());
+        let (warden, child) =
+            Warden::spawn(&mut command).map_err(|error| blame::for_start(&launch.program, &shown, &error))?;
         Ok(Arc::new(Self {
             id: child.id(),
             is_confined: launch.access.is_some(),
             drain,
             child: Mutex::new(child),
             offence: OnceLock::new(),
+            memory: Memory::now(),
             warden,
             _scratch: scratch,
         }))
@@ -125,7 +122,12 @@ impl Process {
         };
         let cause = self.offence.get().map_or(cause, String::as_str);
         let (headline, details) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
-        anyhow!("{headline} ({status}){details}{}", self.drain.last_lines())
+        self.blame(format!("{headline} ({status}){details}{}", self.drain.last_lines()))
+    }
+
+    /// The error for a process that has ended with these words.
+    pub fn blame(&self, words: String) -> anyhow::Error {
+        blame::for_end(words, self.status().filter(|_| !self.is_stopped()), self.memory)
     }
 
     pub fn kill(&self) {

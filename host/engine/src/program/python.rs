@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::launch::Launch;
 use super::terms::Terms;
+use crate::SystemFault;
 use crate::content::{Document, create_new};
 use crate::warden::{Warden, temporary_folder};
 
@@ -68,11 +69,12 @@ fn find(terms: &Terms) -> Result<Python> {
     let carried = temporary_folder()?.keep();
     CARRIED.iter().try_for_each(|(name, text)| create_new(&carried.join(name), text))?;
     let python = match &terms.python {
-        Some(chosen) => probe(chosen, &carried)
-            .context("CABINET_PYTHON has to name Python 3.9 or later, such as venv/bin/python")?,
-        None => NAMES.iter().find_map(|name| probe(name.as_ref(), &carried).ok()).context(
-            "a Python bot needs Python 3.9 or later: put python3 on the path, or set CABINET_PYTHON",
-        )?,
+        Some(chosen) => probe(chosen, &carried).context(SystemFault(
+            "CABINET_PYTHON has to name Python 3.9 or later, such as venv/bin/python".into(),
+        ))?,
+        None => NAMES.iter().find_map(|name| probe(name.as_ref(), &carried).ok()).context(SystemFault(
+            "a Python bot needs Python 3.9 or later: put python3 on the path, or set CABINET_PYTHON".into(),
+        ))?,
     };
     Ok(found.entry(terms.python.clone()).or_insert(python).clone())
 }

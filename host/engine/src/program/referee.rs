@@ -1,14 +1,16 @@
 //! Stops a program that is over its time or a limit. That frees whoever waits on its pipes, so no
 //! read or write needs a deadline of its own.
 
-use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result};
+
 use super::clock::{Clock, Turn};
 use super::process::Process;
 use super::usage::{self, MOST_PROCESSES, MOST_THREADS, Usage};
+use crate::SystemFault;
 
 const BEAT: Duration = Duration::from_millis(10);
 /// Looking at a process is dear, so a turn is left alone until it is this old, and limits wait so many beats.
@@ -31,24 +33,26 @@ struct Sample {
 }
 
 impl Referee {
-    pub fn watch(process: Arc<Process>, clock: Arc<Clock>) -> io::Result<Self> {
+    pub fn watch(process: Arc<Process>, clock: Arc<Clock>) -> Result<Self> {
         let ((_on_duty, duty), process) = (mpsc::channel(), Arc::downgrade(&process));
-        std::thread::Builder::new().spawn(move || {
-            let mut last = None;
-            for beat in (0..).take_while(|_| duty.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout)) {
-                let Some(process) = process.upgrade() else { break };
-                // What it has started may still hold its pipes open.
-                if process.status().is_some() || clock.is_called_off() {
-                    return process.kill();
+        std::thread::Builder::new()
+            .spawn(move || {
+                let mut last = None;
+                for beat in (0..).take_while(|_| duty.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout)) {
+                    let Some(process) = process.upgrade() else { break };
+                    // What it has started may still hold its pipes open.
+                    if process.status().is_some() || clock.is_called_off() {
+                        return process.kill();
+                    }
+                    if let Some(offence) = check_limits(&process, beat % BEATS_BETWEEN_LIMITS == 0) {
+                        return process.stop(offence);
+                    }
+                    if let Some(offence) = check_time(&process, &clock, &mut last) {
+                        return process.interrupt(offence);
+                    }
                 }
-                if let Some(offence) = check_limits(&process, beat % BEATS_BETWEEN_LIMITS == 0) {
-                    return process.stop(offence);
-                }
-                if let Some(offence) = check_time(&process, &clock, &mut last) {
-                    return process.interrupt(offence);
-                }
-            }
-        })?;
+            })
+            .context(SystemFault("cannot start a thread".into()))?;
         Ok(Self { _on_duty })
     }
 }

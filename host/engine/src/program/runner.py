@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import builtins
+import itertools
 import os
 import random
 import signal
 import sys
+import weakref
+from abc import ABC
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import FrameType, ModuleType
 
@@ -24,6 +28,43 @@ CONFINED = (
     "  to give it more files, make it a folder with a main.py; to lift it all, add --trust-programs"
 )
 DEEPEST = 10
+# By address: an object's number, and what takes that out when the object goes.
+NUMBERS: dict[int, tuple[int, object]] = {}
+COUNTER = itertools.count(1)
+
+
+class Numbered:
+    """The base of the bot's classes. They hash by a count and not by address, so a set's order repeats."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:
+        key = id(self)
+        if key not in NUMBERS:
+            if super(Numbered, type(self)).__hash__ is not object.__hash__:
+                return super().__hash__()
+            try:
+                guard: object = weakref.ref(self, lambda _: NUMBERS.pop(key, None))
+            except TypeError:
+                guard = type(self).__del__ = lambda it: NUMBERS.pop(id(it), None)  # type: ignore[attr-defined]
+            NUMBERS[key] = next(COUNTER), guard
+        return NUMBERS[key][0]
+
+
+def number_own_classes() -> None:
+    build = builtins.__build_class__
+
+    def build_numbered(body: Any, name: str, /, *bases: Any, **options: Any) -> Any:
+        if is_own(body.__code__.co_filename) and all(base is object or base is ABC for base in bases):
+            bases = (*(base for base in bases if base is ABC), Numbered)
+        return build(body, name, *bases, **options)
+
+    builtins.__build_class__ = build_numbered
+
+
+def is_own(file: str) -> bool:
+    is_carried = file.startswith(os.path.dirname(__file__))
+    return file.startswith(os.path.join(FOLDER, "")) and "site-packages" not in file and not is_carried
 
 
 class Neighbours:
@@ -54,6 +95,7 @@ def take_pipes() -> None:
 
 def load(seed: int) -> ModuleType:
     random.seed(seed)
+    number_own_classes()
     bot = sys.modules["__bot__"] = ModuleType("__bot__")
     bot.__file__ = sys.argv[0] = FILE
     sys.path.insert(1, FOLDER)
@@ -111,12 +153,7 @@ def play() -> None:
 def own_calls(frames: Iterable[tuple[FrameType, int]]) -> list[tuple[str, str]]:
     """The place and the function of each frame that is in the bot's own files."""
     calls = [(f"{frame.f_code.co_filename}:{line}", frame.f_code.co_name) for frame, line in frames]
-    is_own = [
-        place.startswith(os.path.join(FOLDER, "")) and "site-packages" not in place for place, _ in calls
-    ]
-    return [
-        call for call, own in zip(calls, is_own) if own and not call[0].startswith(os.path.dirname(__file__))
-    ]
+    return [(place, function) for place, function in calls if is_own(place)]
 
 
 def described(error: BaseException) -> str:

@@ -43,11 +43,11 @@ impl Cursor {
 impl Playback {
     /// Stands at the start of the round at this index.
     pub fn new(recording: &Recording, index: usize) -> Result<Self> {
-        Self::after(MatchState::new(recording.plugin.clone()), &recording.rounds[index])
+        Self::after(MatchState::new(recording.plugin.clone()), &recording.round(index)?)
     }
 
     /// Starts a round from where the one before it ended.
-    pub(super) fn after(mut state: MatchState, round: &Arc<RecordedRound>) -> Result<Self> {
+    pub fn after(mut state: MatchState, round: &Arc<RecordedRound>) -> Result<Self> {
         state.apply(&MatchInput::Round(round.start.clone()))?;
         let mut playback =
             Self { state, cursor: Cursor { round: round.clone(), next: 0 }, events: Events::default() };

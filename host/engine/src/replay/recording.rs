@@ -1,30 +1,54 @@
-use std::collections::BTreeMap;
-use std::io::Read;
+//! A replay file: an outline of it, from which any one round can be read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::{Places, Seat};
 
-use super::members::{self, MOST_BYTES};
+use super::members::{Members, Place};
 use crate::bot::RadioMessage;
-use crate::journal::{Header, Record, SIGNATURE, VERSION};
+use crate::journal::{Allowance, Header, Record, SIGNATURE, VERSION};
 use crate::plugin::{self, Events, Plugin};
 use crate::report::{Fault, RoundReport};
-use crate::state::{MatchInput, ModAction, RoundStart, ranked};
+use crate::state::{MatchInput, ModAction, RoundStart, Seats, ranked};
 
-/// A replay file's contents, and the game to play them on.
+/// A replay file that has been found sound, and the game to play it on.
 pub struct Recording {
     /// The game as it is today.
     pub plugin: Arc<Plugin>,
     /// The game as it was.
     pub header: Header,
     /// At least one.
-    pub rounds: Vec<Arc<RecordedRound>>,
+    pub rounds: Vec<RoundOutline>,
     /// False if the recording stops before the match did.
     pub is_whole: bool,
-    /// Whether it holds all that the bots sent each other.
+    /// Whether it holds all that the bots sent each other, as formats 1 and 2 may not.
     pub has_radio: bool,
+    /// As the match ended, from format 3 on.
+    pub(super) last_seats: Option<Seats>,
+    version: u8,
+    name: String,
+    file: Mutex<BufReader<File>>,
+}
+
+/// What is known of a round without reading it.
+#[derive(Clone, Debug)]
+pub struct RoundOutline {
+    /// From 1.
+    pub number: u32,
+    /// How long it was.
+    pub ticks: u64,
+    /// Those that anybody plays in, at the start or later.
+    pub seats: BTreeSet<Seat>,
+    /// `None` if the recording stops within it.
+    pub result: Option<RoundReport>,
+    /// The bots' failures in it.
+    pub faults: Vec<Fault>,
+    place: Place,
 }
 
 /// One round's inputs, and what came of them.
@@ -49,106 +73,130 @@ pub struct RecordedRound {
 }
 
 impl Recording {
-    /// Reads a replay of any format. `find` is given the name of its game.
+    /// Checks a replay of any format. `find` is given the name of its game.
     pub fn open(path: &Path, find: impl FnOnce(&str) -> Result<Arc<Plugin>>) -> Result<Self> {
-        let name = path.display();
-        let mut file = Vec::new();
-        let read =
-            std::fs::File::open(path).and_then(|opened| opened.take(MOST_BYTES).read_to_end(&mut file));
-        read.with_context(|| format!("cannot read {name}"))?;
-        let Some([version, members @ ..]) = file.strip_prefix(SIGNATURE) else {
-            bail!("{name} is not a Cabinet replay")
-        };
+        let (name, mut start) = (path.display().to_string(), Vec::new());
+        let file = File::open(path).and_then(|file| {
+            (&file).take(SIGNATURE.len() as u64 + 1).read_to_end(&mut start)?;
+            Ok((BufReader::new(file.try_clone()?), BufReader::new(file)))
+        });
+        let (reader, file) = file.with_context(|| format!("cannot read {name}"))?;
+        let Some(&[version]) = start.strip_prefix(SIGNATURE) else { bail!("{name} is not a Cabinet replay") };
         ensure!(
-            (1..=VERSION).contains(version),
+            (1..=VERSION).contains(&version),
             "{name} has format {version}, and this Cabinet reads up to format {VERSION}"
         );
 
-        let damaged = || format!("{name} is damaged");
-        let bytes = members::unpack(members).with_context(damaged)?;
-        let mut rest = bytes.as_slice();
-        let header: Header = rmp_serde::from_read(&mut rest)
-            .ok()
-            .context("it ends before its first round")
-            .with_context(damaged)?;
+        let (mut members, damaged) = (Members::new(reader), || format!("{} is damaged", path.display()));
+        let first = members.next().and_then(|first| first.context("it ends before its first round"));
+        let (_, header): (_, Header) = first.with_context(damaged)?;
         // The name is the file's say, and must never be taken for the path of a library.
         ensure!(plugin::is_game_name(&header.game), damaged());
         let needs = || format!("{name} needs the game '{}'", header.game);
         let plugin = find(&header.game).with_context(needs)?;
         ensure!(plugin.info.name == header.game, "{}, not '{}'", needs(), plugin.info.name);
 
+        let (rounds, is_whole, last_seats) = Default::default();
+        let (has_radio, file) = (version > 1, Mutex::new(file));
         let mut recording =
-            Self { plugin, header, rounds: Vec::new(), is_whole: false, has_radio: *version > 1 };
-        while !rest.is_empty() {
-            recording.add(rmp_serde::from_read(&mut rest).with_context(damaged)?);
-        }
-        ensure!(!recording.rounds.is_empty(), "{name} holds no round");
-        if *version == 1 {
-            recording.rounds.iter_mut().for_each(|round| Arc::make_mut(round).upgrade(&recording.header));
-        }
+            Self { plugin, header, rounds, is_whole, has_radio, last_seats, version, name, file };
+        recording.outline(members).with_context(damaged)?;
+        ensure!(!recording.rounds.is_empty(), "{} holds no round", recording.name);
         Ok(recording)
     }
 
-    fn add(&mut self, record: Record) {
-        let open = self.rounds.last_mut().filter(|round| round.result.is_none()).map(Arc::make_mut);
-        match (record, open) {
-            (Record::Input(MatchInput::Round(start)), _) => {
-                self.drop_abandoned_round();
-                let (inputs, ticks, events, radio, inputs_before_think, result, faults) = Default::default();
-                self.rounds.push(Arc::new(RecordedRound {
-                    start,
-                    inputs,
-                    ticks,
-                    events,
-                    radio,
-                    inputs_before_think,
-                    result,
-                    faults,
-                }));
-            }
-            (Record::MatchEnd, _) => {
-                if self.rounds.len() > 1 {
+    /// Reads the round at this index.
+    pub fn round(&self, index: usize) -> Result<Arc<RecordedRound>> {
+        let round = self.read(&self.rounds[index]);
+        round.map(Arc::new).with_context(|| format!("{} has changed since it was opened", self.name))
+    }
+
+    fn outline(&mut self, mut members: Members<BufReader<File>>) -> Result<()> {
+        while let Some((place, record)) = members.next()? {
+            match (record, self.rounds.last_mut().filter(|round| round.result.is_none())) {
+                (Record::Input(MatchInput::Round(RoundStart { number, setup, empty, .. })), _) => {
                     self.drop_abandoned_round();
+                    ensure!(
+                        self.rounds.last().is_none_or(|last| last.number < number),
+                        "round {number} comes twice"
+                    );
+                    let seats =
+                        Seat::all().take(setup.players.len()).filter(|it| !empty.contains(it)).collect();
+                    self.rounds.push(RoundOutline {
+                        number,
+                        ticks: 0,
+                        seats,
+                        result: None,
+                        faults: Vec::new(),
+                        place,
+                    });
                 }
-                self.is_whole = true;
-            }
-            (Record::Input(mut input), Some(round)) => {
-                if let MatchInput::Hold(_, held) = &mut input {
-                    let today = held
-                        .indices()
-                        .filter_map(|bit| self.plugin.info.button(self.header.buttons.get(bit)?));
-                    *held = today.collect();
+                (Record::Input(MatchInput::Join(seat, _)), Some(round)) => _ = round.seats.insert(seat),
+                (Record::Ticks(ticks), Some(round)) => round.ticks = round.ticks.saturating_add(ticks),
+                (Record::RoundEnd(result, faults), Some(round)) => {
+                    (round.result, round.faults, members.allowance) =
+                        (Some(result), faults, Allowance::default());
                 }
-                round.inputs.push((round.ticks, input));
+                (Record::RadioEnds, _) => self.has_radio = false,
+                (Record::Seats(seats), _) => self.last_seats = Some(seats),
+                (Record::MatchEnd, _) => {
+                    // A match's only round can still be watched.
+                    if self.rounds.len() > 1 {
+                        self.drop_abandoned_round();
+                    }
+                    self.is_whole = true;
+                }
+                _ => {}
             }
-            (Record::Ticks(ticks), Some(round)) => round.ticks = round.ticks.saturating_add(ticks),
-            (Record::Events(events), Some(round)) => round.events.push((round.ticks, events)),
-            (Record::Radio(messages), Some(round)) => _ = round.radio.insert(round.ticks, messages),
-            (Record::Thought, Some(round)) => {
-                _ = round.inputs_before_think.insert(round.ticks, round.inputs.len())
-            }
-            (Record::RadioEnds, _) => self.has_radio = false,
-            (Record::RoundEnd(result, faults), Some(round)) => {
-                (round.result, round.faults) = (Some(result), faults)
-            }
-            // What came between rounds shows in how the next one starts.
-            (_, None) => {}
         }
+        Ok(())
     }
 
     fn drop_abandoned_round(&mut self) {
         self.rounds.pop_if(|round| round.result.is_none());
     }
+
+    fn read(&self, outline: &RoundOutline) -> Result<RecordedRound> {
+        let mut file = self.file.lock().expect("reading a round doesn't panic");
+        let mut members = Members::at(&mut *file, outline.place)?;
+        let Some((_, Record::Input(MatchInput::Round(start)))) = members.next()? else {
+            bail!("round {} is gone", outline.number)
+        };
+        let (inputs, ticks, events, radio, inputs_before_think, result, faults) = Default::default();
+        let mut round =
+            RecordedRound { start, inputs, ticks, events, radio, inputs_before_think, result, faults };
+        while let Some((_, record)) = members.next()? {
+            match record {
+                Record::Input(MatchInput::Round(_)) | Record::RoundEnd(..) | Record::MatchEnd => break,
+                Record::Input(input) => round.inputs.push((round.ticks, self.with_todays_buttons(input))),
+                // A match that is still played has written more by now.
+                Record::Ticks(ticks) if round.ticks.saturating_add(ticks) > outline.ticks => break,
+                Record::Ticks(ticks) => round.ticks = round.ticks.saturating_add(ticks),
+                Record::Events(events) => round.events.push((round.ticks, events)),
+                Record::Radio(messages) => _ = round.radio.insert(round.ticks, messages),
+                Record::Thought => _ = round.inputs_before_think.insert(round.ticks, round.inputs.len()),
+                Record::RadioEnds | Record::Seats(_) => {}
+            }
+        }
+        (round.result, round.faults) = (outline.result.clone(), outline.faults.clone());
+        if self.version == 1 {
+            round.upgrade(&self.header);
+        }
+        Ok(round)
+    }
+
+    fn with_todays_buttons(&self, mut input: MatchInput) -> MatchInput {
+        if let MatchInput::Hold(_, held) | MatchInput::Mod(ModAction::Buttons(_, held)) = &mut input {
+            *held = held
+                .indices()
+                .filter_map(|bit| self.plugin.info.button(self.header.buttons.get(bit)?))
+                .collect();
+        }
+        input
+    }
 }
 
 impl RecordedRound {
-    /// Whether anybody plays in this seat, at the start or later.
-    pub fn has_seat(&self, seat: Seat) -> bool {
-        let joins =
-            self.inputs.iter().any(|(_, input)| matches!(input, MatchInput::Join(it, _) if *it == seat));
-        joins || (seat.index() < self.start.setup.players.len() && !self.start.empty.contains(&seat))
-    }
-
     /// Whether a mod changed this seat's buttons at any time up to a tick.
     pub fn has_filtered(&self, seat: Seat, until: u64) -> bool {
         let mut so_far = self.inputs.iter().take_while(|(tick, _)| *tick <= until);

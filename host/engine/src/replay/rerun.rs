@@ -56,9 +56,11 @@ impl Rerun {
         budget: u64,
         is_watched: bool,
     ) -> Result<Self> {
-        let first = recording.rounds.iter().find(|round| round.has_seat(seat));
-        let rules =
-            &first.with_context(|| format!("nobody is in seat {seat} of this replay"))?.start.setup.rules;
+        let played =
+            (0..recording.rounds.len()).filter(|&index| recording.rounds[index].seats.contains(&seat));
+        let first =
+            played.clone().next().with_context(|| format!("nobody is in seat {seat} of this replay"))?;
+        let rules = &recording.round(first)?.start.setup.rules.clone();
         let plan = Plan {
             budget,
             prints: !is_watched,
@@ -69,8 +71,13 @@ impl Rerun {
         let (thinks, first_difference, faults, shapes) = Default::default();
         let mut rerun =
             Self { seat, name: source.name().to_owned(), budget, thinks, first_difference, faults, shapes };
-        for round in recording.rounds.iter().filter(|round| round.has_seat(seat)) {
-            rerun.play_round(&mut bot, round, MatchState::new(recording.plugin.clone()), is_watched)?;
+        for index in played {
+            rerun.play_round(
+                &mut bot,
+                &recording.round(index)?,
+                MatchState::new(recording.plugin.clone()),
+                is_watched,
+            )?;
         }
         Ok(rerun)
     }
@@ -97,7 +104,7 @@ impl Rerun {
         let mut rules = Some(&round.start.setup.rules);
         let end = Playback::watch_thinks(fresh, round, |state| {
             let tick = state.ticks();
-            self.faults.extend(rules.take().and_then(|rules| bot.start_round(state, rules)));
+            self.faults.extend(rules.take().map_or(Ok(None), |rules| bot.start_round(state, rules))?);
             if state.seats().get(self.seat).is_ok() && state.round()?.is_alive(self.seat)? {
                 let heard = tick.checked_sub(think_every).and_then(|before| round.radio.get(&before));
                 self.faults.extend(bot.ask(state, heard.map_or(&[], Vec::as_slice), false)?);
@@ -113,8 +120,9 @@ impl Rerun {
             }
             Ok(())
         })?;
-        self.faults.extend(rules.and_then(|rules| bot.start_round(&end, rules)));
-        self.faults.extend(RoundResult::of(&end).and_then(|result| bot.end_round(&end, &result, None)));
+        self.faults.extend(rules.map_or(Ok(None), |rules| bot.start_round(&end, rules))?);
+        self.faults
+            .extend(RoundResult::of(&end).map_or(Ok(None), |result| bot.end_round(&end, &result, None))?);
         Ok(())
     }
 

@@ -13,8 +13,9 @@ use crate::trace::Trace;
 /// Writes a line of JSON for each tick.
 pub fn write_trace(recording: &Recording, path: &Path) -> Result<()> {
     let (mut trace, mut state) = (Trace::create(path)?, MatchState::new(recording.plugin.clone()));
-    for round in &recording.rounds {
-        let mut playback = Playback::after(state, round)?;
+    for index in 0..recording.rounds.len() {
+        let round = recording.round(index)?;
+        let mut playback = Playback::after(state, &round)?;
         let shown = round.inputs.iter().filter_map(|(tick, input)| match input {
             MatchInput::Mod(action) if Trace::shows(action) => Some((*tick, action.clone())),
             _ => None,

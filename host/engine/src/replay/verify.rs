@@ -16,7 +16,8 @@ use crate::state::MatchState;
 /// The match's result, if every round plays as it was recorded.
 pub fn verify(recording: &Recording) -> Result<Report> {
     let (mut state, mut history) = (MatchState::new(recording.plugin.clone()), History::default());
-    for recorded in &recording.rounds {
+    for index in 0..recording.rounds.len() {
+        let recorded = &recording.round(index)?;
         state = play_round(recording, recorded, state).with_context(|| {
             let cause = match (recorded.start.setup.revision, recording.plugin.info.revision) {
                 (then, now) if then == now => String::new(),
@@ -24,10 +25,14 @@ pub fn verify(recording: &Recording) -> Result<Report> {
             };
             format!("round {} doesn't play as it was recorded{cause}", recorded.start.number)
         })?;
-        history.faults.extend_from_slice(&recorded.faults);
-        history.close_round(&state)?;
+        let is_abandoned = recorded.result.is_none() && recording.last_seats.is_some();
+        if !is_abandoned {
+            history.faults.extend_from_slice(&recorded.faults);
+            history.close_round(&state)?;
+        }
     }
-    Ok(history.report(&state, recording.header.seed))
+    let seats = recording.last_seats.as_ref().unwrap_or(state.seats());
+    Ok(history.report(&recording.header.game, seats, recording.header.seed))
 }
 
 fn play_round(

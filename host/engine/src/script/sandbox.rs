@@ -1,8 +1,9 @@
 //! One script's Lua state: sealed, seeded and budgeted.
 
 use std::cell::{Ref, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, ensure};
 use mlua::chunk::ChunkMode;
@@ -72,6 +73,7 @@ static PRINT: Prelude = Prelude::new(include_str!("lua/print.lua"));
 /// A script that can reach nothing but what it is handed.
 pub struct Sandbox {
     main: Document,
+    modules: Arc<BTreeMap<String, Document>>,
     console: Rc<RefCell<Console>>,
     /// What `seal.lua` returned.
     tools: Table,
@@ -122,6 +124,7 @@ impl Sandbox {
         })?;
         Ok(Self {
             main: script.main.clone(),
+            modules: script.modules.clone(),
             console,
             tools,
             xpcall,
@@ -268,8 +271,9 @@ impl Sandbox {
         }
         // Lua cuts the front off a long path.
         let cut = failure.strip_prefix("...").and_then(|rest| rest.split_once(':'));
-        match cut.filter(|(tail, _)| label.ends_with(tail)) {
-            Some((_, rest)) => anyhow!("{label}:{rest}"),
+        let mut files = [&self.main].into_iter().chain(self.modules.values());
+        match cut.and_then(|(tail, rest)| Some((files.find(|file| file.label.ends_with(tail))?, rest))) {
+            Some((file, rest)) => anyhow!("{}:{rest}", file.label),
             None if has_place(&failure) || failure.starts_with(label) => anyhow!(failure),
             None => anyhow!("{label}: {failure}"),
         }

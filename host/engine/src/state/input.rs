@@ -7,6 +7,7 @@ use cabinet_sdk::{Buttons, Places, Player, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::points::Points;
+use super::seats::Seats;
 use crate::marks::Mark;
 use crate::plugin::Packed;
 
@@ -34,7 +35,10 @@ pub struct RoundStart {
     pub number: u32,
     /// What the game is given, unless the names are hidden.
     pub setup: RoundSetup,
-    /// By seat.
+    /// Who plays and has played, with their scores. Replays have it from format 3 on.
+    pub seats: Option<Seats>,
+    /// By seat, in the formats before.
+    #[serde(default, skip_serializing)]
     pub scores: Vec<Points>,
     /// A game's seats have no gaps, so these are made with a player and left at once.
     #[serde(default)]

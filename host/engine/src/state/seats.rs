@@ -1,17 +1,20 @@
 //! Who sits where. A player keeps their seat for as long as they stay in the match.
+//!
+//! Replays store these types, so their encoded names never change.
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::{Places, Player, Seat, Status};
+use serde::{Deserialize, Serialize};
 
 use super::input::RoundStart;
 use super::points::Points;
 
 /// Tells apart the players who have had one seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PlayerId(usize);
 
 /// Somebody who has a seat, or had one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Occupant {
     /// The same again for a player who comes back under the same name, side and team.
     pub id: PlayerId,
@@ -28,11 +31,12 @@ pub struct Occupant {
     /// Whether they came first in the latest round that was played to its end.
     pub won_last_round: bool,
     /// The score and the last win, as the round found them.
+    #[serde(skip)]
     at_checkpoint: (Points, bool),
 }
 
 /// A match's seats.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seats {
     /// By seat. One who has left stays here until the seat is given out again.
     latest: Vec<Occupant>,
@@ -153,9 +157,16 @@ impl Seats {
             .for_each(|occupant| (occupant.score, occupant.won_last_round) = occupant.at_checkpoint);
     }
 
-    /// The players and the scores by seat, up to the last that is taken, and the empty seats among them.
-    pub(super) fn lineup(&self) -> (Vec<Player>, Vec<Points>, Vec<Seat>) {
-        let seats = &self.latest[..self.iter().last().map_or(0, |last| last.seat.index() + 1)];
+    /// As a round starts: everyone is on the side that they sat down on, and the last seat is taken.
+    pub(super) fn for_next_round(&self) -> Self {
+        let (mut next, end) = (self.clone(), self.iter().last().map_or(0, |last| last.seat.index() + 1));
+        next.restore_sides();
+        next.former.extend(next.latest.drain(end..));
+        next
+    }
+
+    /// The players by seat, as a game is given them.
+    pub(super) fn lineup(&self) -> Vec<Player> {
         // A side or a team that the game sees come and go has lost. Where that would decide the
         // round, an empty seat is made in one that is there.
         let first = self.iter().next().map(|first| &first.entered);
@@ -164,13 +175,16 @@ impl Seats {
             let is_side_there = self.iter().any(|it| it.entered.side == entered.side);
             first.filter(|_| *has_left && (is_one_team || !is_side_there)).unwrap_or(entered).clone()
         };
-        let empty = seats.iter().filter(|occupant| occupant.has_left).map(|occupant| occupant.seat);
-        (seats.iter().map(player).collect(), seats.iter().map(|it| it.score).collect(), empty.collect())
+        self.latest.iter().map(player).collect()
     }
 
-    /// Seats a round's players. In a replay, this is how those who came and went between rounds are
-    /// known; and replays of format 1 may move a player to another seat.
-    pub(super) fn adopt(&mut self, start: &RoundStart) {
+    /// Whether everyone is in the place of their seat, as those of a damaged replay may not be.
+    pub(super) fn are_in_order(&self) -> bool {
+        Seat::all().zip(&self.latest).all(|(seat, occupant)| occupant.seat == seat)
+    }
+
+    /// Replays of formats 1 and 2 tell of those who came and went between rounds only by their names.
+    pub(super) fn infer_from(&mut self, start: &RoundStart) {
         self.restore_sides();
         let mut kept: Vec<Option<Occupant>> = vec![None; start.setup.players.len()];
         for occupant in std::mem::take(&mut self.latest) {

@@ -9,7 +9,7 @@ use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Player, Seat};
 use serde::Deserialize;
 
-use crate::content::CannotWrite;
+use crate::SystemFault;
 use crate::matches::{Audience, Plan, Request, SeatRequest};
 use crate::observation::{MOST_REPEATS, Observer};
 use crate::plugin::{Catalogue, Round};
@@ -135,7 +135,7 @@ pub(super) fn new_replay(folder: &Path, seed: u64) -> Result<PathBuf> {
     loop {
         match fs::create_dir_all(folder).map(|()| File::create_new(&path)) {
             Ok(Err(error)) if error.kind() == ErrorKind::AlreadyExists => count += 1,
-            made => return made.flatten().with_context(|| CannotWrite(path.clone())).map(|_| path),
+            made => return made.flatten().with_context(|| SystemFault::writing(&path)).map(|_| path),
         }
         path = folder.join(format!("{seed}-{count}.replay"));
     }
