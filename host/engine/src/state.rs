@@ -287,7 +287,7 @@ impl MatchState {
                 );
                 self.seats.clone_from(given);
             }
-            None => self.seats.infer_from(start),
+            None => self.seats.infer_from(&start.setup.players, &start.scores, &start.empty),
         }
         self.round = Some((round, stage));
         let held = vec![Buttons::NONE; seats];

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::{Places, Player, Seat, Status};
 use serde::{Deserialize, Serialize};
 
-use super::input::RoundStart;
 use super::points::Points;
 
 /// Tells apart the players who have had one seat.
@@ -184,22 +183,22 @@ impl Seats {
     }
 
     /// Replays of formats 1 and 2 tell of those who came and went between rounds only by their names.
-    pub(super) fn infer_from(&mut self, start: &RoundStart) {
+    pub(super) fn infer_from(&mut self, players: &[Player], scores: &[Points], empty: &[Seat]) {
         self.restore_sides();
-        let mut kept: Vec<Option<Occupant>> = vec![None; start.setup.players.len()];
+        let mut kept: Vec<Option<Occupant>> = vec![None; players.len()];
         for occupant in std::mem::take(&mut self.latest) {
             let index = occupant.seat.index();
-            match start.setup.players.get(index) {
-                Some(player) if *player == occupant.player || start.empty.contains(&occupant.seat) => {
+            match players.get(index) {
+                Some(player) if *player == occupant.player || empty.contains(&occupant.seat) => {
                     kept[index] = Some(occupant)
                 }
                 _ => self.former.push(Occupant { has_left: true, ..occupant }),
             }
         }
-        for (seat, (kept, player)) in Seat::all().zip(kept.into_iter().zip(&start.setup.players)) {
+        for (seat, (kept, player)) in Seat::all().zip(kept.into_iter().zip(players)) {
             let occupant = kept.unwrap_or_else(|| self.occupant(seat, player));
-            let score = start.scores.get(seat.index()).copied().unwrap_or_default();
-            self.latest.push(Occupant { score, has_left: start.empty.contains(&seat), ..occupant });
+            let score = scores.get(seat.index()).copied().unwrap_or_default();
+            self.latest.push(Occupant { score, has_left: empty.contains(&seat), ..occupant });
         }
     }
 
