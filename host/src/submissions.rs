@@ -8,6 +8,7 @@ mod owner;
 mod part;
 mod unpacking;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -15,7 +16,8 @@ use cabinet_engine::SystemFault;
 use cabinet_engine::content::{OffLimits, programs};
 use cabinet_engine::matches::SeatRequest;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, shown};
+use crate::stderr::warn;
 pub use choice::is_write_up;
 use layout::{Bundle, Layout};
 pub use owner::MOODLE_MARK;
@@ -61,7 +63,7 @@ impl Submission {
     fn read(Bundle { mut parts, attempts }: Bundle, layout: &Layout) -> Result<Self> {
         let in_words = |error: anyhow::Error| match attempts {
             1 => format!("{error:#}"),
-            _ => format!("in the latest of {attempts} attempts, {error:#}"),
+            _ => format!("in the one of {attempts} attempts that counts, {error:#}"),
         };
         let found = SystemFault::sift(request(&parts, layout))?.map_err(in_words);
         let Part { owner: Owner { name, id, .. }, path, .. } = parts.swap_remove(0);
@@ -77,7 +79,7 @@ impl Submission {
 }
 
 /// With its author's path for it.
-fn request(parts: &[Part], Layout { unpacked, .. }: &Layout) -> Result<(SeatRequest, String)> {
+fn request(parts: &[Part], Layout { unpacked, starters }: &Layout) -> Result<(SeatRequest, String)> {
     if let Some(flaw) = parts.iter().find_map(|part| unpacked.flaw_in(&part.path)) {
         bail!("{flaw}");
     }
@@ -92,14 +94,29 @@ fn request(parts: &[Part], Layout { unpacked, .. }: &Layout) -> Result<(SeatRequ
             typed(&parts[0].own_name),
         ));
     }
-    let is_tidy = is_alone && first.is_dir() && !unpacking::needs_tidying(first);
+    let is_starter = |main: &Path| {
+        let is_same =
+            |starter| matches!((fs::read(starter), fs::read(main)), (Ok(one), Ok(other)) if one == other);
+        starters.iter().any(is_same) && !choice::passed_over(main).is_empty()
+    };
+    let has_starter = || choice::bot_in(first).is_ok_and(|bot| is_starter(&main_file(&bot)));
+    let is_tidy = is_alone && first.is_dir() && !unpacking::needs_tidying(first) && !has_starter();
     let TidyCopy { folder, renamed } = if is_tidy {
         TidyCopy { folder: first.clone(), renamed: <_>::default() }
     } else {
         TidyCopy::new(parts)?
     };
     request.is_copy |= !is_tidy;
-    let who = choice::bot_in(&folder)?;
+    let mut who = choice::bot_in(&folder)?;
+    if !is_tidy && is_starter(&main_file(&who)) {
+        fs::remove_file(main_file(&who))?;
+        who = choice::bot_in(&folder)?;
+    }
+    for other in choice::passed_over(&main_file(&who)).into_iter().filter(|_| who.is_dir()) {
+        let [name, main, other] = [parts[0].owner.name.clone(), typed(&main_file(&who)), typed(&other)]
+            .map(|it| shown(it.as_ref()));
+        warn(format_args!("{name}: {main} plays, and not {other}"));
+    }
     let own_path = match main_file(&who) {
         main if let Some(original) = renamed.get(&main) => typed(original),
         main => typed_in_folder(&main),

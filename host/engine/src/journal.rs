@@ -35,9 +35,13 @@ const FLUSH_PERIOD: Duration = Duration::from_millis(500);
 const FULL_MEMBER: usize = 1 << 20;
 const LARGEST_MEMBER: usize = 64 << 20;
 
-/// How far a round may still unpack. The writer keeps within it, so a file that doesn't is no replay.
+/// How far a file may still unpack. The writer keeps within it, so a file that doesn't is no replay.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance(u64);
+pub(crate) struct Allowance {
+    for_round: u64,
+    /// For the ends of all rounds, which a reader keeps.
+    for_results: u64,
+}
 
 impl Allowance {
     /// What each round starts with.
@@ -47,18 +51,26 @@ impl Allowance {
     const RECORD_BYTES: u64 = 64;
 
     pub fn earn(&mut self, packed_bytes: usize) {
-        self.0 += Self::PER_PACKED_BYTE * packed_bytes as u64;
+        self.for_round += Self::PER_PACKED_BYTE * packed_bytes as u64;
+        self.for_results += Self::PER_PACKED_BYTE * packed_bytes as u64;
     }
 
     /// Says whether there was enough.
     pub fn spend(&mut self, records: u64, bytes: usize) -> bool {
-        self.0.checked_sub(Self::RECORD_BYTES * records + bytes as u64).map(|left| self.0 = left).is_some()
+        let left = self.for_round.checked_sub(Self::RECORD_BYTES * records + bytes as u64);
+        left.map(|left| self.for_round = left).is_some()
+    }
+
+    /// The same for the record that ends a round, once it is paid for as any other.
+    pub fn end_round(&mut self, bytes: usize) -> bool {
+        self.for_round = Self::FREE_BYTES;
+        self.for_results.checked_sub(bytes as u64).map(|left| self.for_results = left).is_some()
     }
 }
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self(Self::FREE_BYTES)
+        Self { for_round: Self::FREE_BYTES, for_results: Self::FREE_BYTES / 8 }
     }
 }
 
@@ -174,8 +186,9 @@ impl JournalledState {
     pub fn end_round(&mut self, round: RoundReport, faults: Vec<Fault>) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         journal.has_unnoted_think = false;
-        journal.note(&Record::RoundEnd(round, faults))?;
-        journal.flush().map(|()| journal.allowance = Allowance::default())
+        let end = Record::RoundEnd(round, faults);
+        journal.unwritten_result = Some(rmp_serde::to_vec_named(&end)?.len());
+        journal.note(&end).and_then(|()| journal.flush())
     }
 
     pub fn end_match(&mut self) -> Result<()> {
@@ -205,6 +218,8 @@ struct Journal {
     files: Vec<(Box<dyn Write>, PathBuf)>,
     unwritten: Vec<u8>,
     unwritten_records: u64,
+    /// The size of the record that ends a round, if that is among them.
+    unwritten_result: Option<usize>,
     unnoted_ticks: u64,
     has_unnoted_think: bool,
     allowance: Allowance,
@@ -225,6 +240,7 @@ impl Journal {
             files: Vec::new(),
             unwritten,
             unwritten_records: 1,
+            unwritten_result: None,
             unnoted_ticks: 0,
             has_unnoted_think: false,
             allowance: Allowance::default(),
@@ -259,11 +275,12 @@ impl Journal {
         self.note_ticks()?;
         self.flushed = Instant::now();
         let (bytes, records) = (take(&mut self.unwritten), take(&mut self.unwritten_records));
+        let result = self.unwritten_result.take();
         // What packs too well for the allowance is stored as it is, which always earns enough.
         for level in [Compression::default(), Compression::none()].into_iter().filter(|_| records > 0) {
             let (packed, mut allowance) = (member(&bytes, level)?, self.allowance);
             allowance.earn(packed.len());
-            if allowance.spend(records, bytes.len()) {
+            if allowance.spend(records, bytes.len()) && result.is_none_or(|it| allowance.end_round(it)) {
                 self.allowance = allowance;
                 return self.write(&packed);
             }

@@ -64,7 +64,7 @@ impl Install {
         refuse_clashes(draft.path())?;
         fs::rename(draft.path(), &folder).with_context(|| format!("cannot write {}", folder.display()))?;
         let own = OwnFiles::open(packs)?;
-        own.list(&pack.name).iter().try_for_each(|file| own.adopt(file))?;
+        own.adopt(own.list(&pack.name))?;
         say(format_args!("Installed the pack {name} in {}.", folder.display()))?;
         pack.strays().for_each(warn);
         pack.match_files()

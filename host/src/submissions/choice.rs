@@ -68,11 +68,21 @@ pub fn is_bot_with_its_files(entries: &[&Path]) -> bool {
     let is_required = |other: &Path| {
         words.iter().any(|word| without_txt(other).file_stem().is_some_and(|stem| stem == *word))
     };
-    let has_code = |other: &Path| {
-        let mut files = WalkDir::new(other).into_iter().filter_entry(is_own).flatten();
-        files.any(|it| Archive::is_zip(it.path()) || is_code(it.path()))
-    };
-    others.iter().all(|other| is_required(other) || !has_code(other))
+    others.iter().all(|other| is_required(other) || !holds_code(other))
+}
+
+pub fn holds_code(path: &Path) -> bool {
+    let mut files = WalkDir::new(path).into_iter().filter_entry(is_own).flatten();
+    files.any(|it| Archive::is_zip(it.path()) || is_code(it.path()))
+}
+
+/// The other bots in the folder of a `main.lua` or a `main.py`, unless that names them.
+pub fn passed_over(main: &Path) -> Vec<PathBuf> {
+    let text = Document::read(main, Limit::TEXT).unwrap_or_default().text;
+    let is_named =
+        |file: &Path| without_txt(file).file_stem().is_some_and(|it| text.contains(&*it.to_string_lossy()));
+    let beside = main.with_file_name("").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    beside.filter(|it| is_bot(main) && it != main && is_bot(it) && !is_named(it)).collect()
 }
 
 /// The file or the folder to seat.

@@ -29,6 +29,8 @@ pub struct Bundle {
 #[derive(Default)]
 pub struct Layout {
     pub unpacked: Unpacked,
+    /// What lies on top of a download, and may have been handed in again beside the real bot.
+    pub starters: Vec<PathBuf>,
 }
 
 /// What a folder holds, if it is a class's.
@@ -54,12 +56,13 @@ impl Layout {
         if is_one {
             return Ok(Some(bundled(vec![whole])));
         }
+        self.starters.extend(class.nobodys.iter().filter(|file| choice::is_bot(file)).cloned());
         for file in &class.nobodys {
             warn(format_args!("{} is not taken for a submission", shown(&self.unpacked.origin(file))));
         }
         for Bundle { parts, attempts } in class.bundles.iter().filter(|bundle| bundle.attempts > 1) {
             note(format_args!(
-                "{}: the latest of {attempts} attempts counts",
+                "{}: of {attempts} attempts, the latest with any code counts",
                 shown(parts[0].owner.name.as_ref())
             ));
         }
@@ -120,9 +123,19 @@ fn bundled(parts: Vec<Part>) -> Vec<Bundle> {
         all[place].push(part);
     }
     let latest = |mut parts: Vec<Part>| {
+        if parts.iter().any(|part| part.attempt == 0) {
+            parts.iter_mut().for_each(|part| part.attempt = 0);
+        }
         parts.sort_by_key(|part| (Reverse((part.attempt, part.upload)), part.is_receipt));
-        let (attempts, first) =
-            (parts.chunk_by(|one, next| one.attempt == next.attempt).count(), parts[0].clone());
+        // A write-up that is handed in after the bot doesn't take its place.
+        let attempts: Vec<_> = parts.chunk_by(|one, next| one.attempt == next.attempt).collect();
+        let with_code = || {
+            attempts
+                .iter()
+                .find(|parts| parts.iter().any(|it| !it.is_receipt && choice::holds_code(&it.path)))
+        };
+        let first = (attempts.len() > 1).then(with_code).flatten().unwrap_or(&attempts[0])[0].clone();
+        let attempts = attempts.len();
         parts.retain(|part| part.attempt == first.attempt && part.is_receipt == first.is_receipt);
         Bundle { parts, attempts }
     };

@@ -1,6 +1,6 @@
 //! Whose a file or a folder is, by the names that course systems give them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cabinet_engine::content::{Document, Limit};
@@ -37,24 +37,15 @@ impl Part {
             .at(path)
     }
 
-    /// Those of one folder. `cs_101_20231001_ana.lua` is not Canvas's if every such bot there is of one `cs`.
+    /// Those of one folder, which together tell more than each alone.
     pub fn all(paths: &[PathBuf]) -> Vec<Self> {
-        let parts: Vec<_> = paths.iter().map(|path| Self::of(path)).collect();
-        let of_canvas = || parts.iter().filter(|it| it.upload > 0);
-        let names: HashSet<_> = of_canvas().map(|it| &it.owner.name).collect();
-        let bots = || {
-            HashSet::<_>::from_iter(
-                of_canvas()
-                    .filter(|it| choice::bots_in(&it.path) > 0)
-                    .map(|it| if it.path.is_dir() { &it.path } else { &it.own_name }),
-            )
-        };
-        let only_look_so =
-            names.len() == 1 && !names.contains(&canvas::ANONYMOUS.to_owned()) && bots().len() > 1;
+        let mut parts: Vec<_> = paths.iter().map(|path| Self::of(path)).collect();
+        let lookalikes = ids_unlike_canvass(&parts);
+        for part in parts.iter_mut().filter(|it| it.upload > 0 && lookalikes.contains(&it.owner.id)) {
+            *part = Self::plain(&part.path).at(&part.path);
+        }
+        complete_user_names(&mut parts);
         parts
-            .into_iter()
-            .map(|it| if only_look_so && it.upload > 0 { Self::plain(&it.path).at(&it.path) } else { it })
-            .collect()
     }
 
     fn at(self, path: &Path) -> Self {
@@ -86,6 +77,38 @@ impl Part {
             .next()
             .and_then(|line| line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once(" ("));
         Self { owner: named.map_or(self.owner, |(name, user)| Owner::known(name, Some(user))), ..self }
+    }
+}
+
+/// Canvas has one name for each id, and no class has one name for all its bots, as `cs_101_7745_ana.lua` would make it.
+fn ids_unlike_canvass(parts: &[Part]) -> HashSet<Option<String>> {
+    let of_canvas = || parts.iter().filter(|it| it.upload > 0 && it.owner.name != canvas::ANONYMOUS);
+    let mut names = HashMap::<_, HashSet<_>>::new();
+    of_canvas().for_each(|it| _ = names.entry(&it.owner.id).or_default().insert(&it.owner.name));
+    let bots = of_canvas()
+        .filter(|it| choice::bots_in(&it.path) > 0)
+        .map(|it| if it.path.is_dir() { &it.path } else { &it.own_name });
+    let are_all_alike = HashSet::<_>::from_iter(names.values().flatten()).len() == 1
+        && HashSet::<_>::from_iter(bots).len() > 1;
+    names.iter().filter(|(_, names)| are_all_alike || names.len() > 1).map(|(id, _)| (*id).clone()).collect()
+}
+
+/// With no receipt, Blackboard's user name is what follows the assignment's, which all the files start with.
+fn complete_user_names(parts: &mut [Part]) {
+    let start = |part: &Part| Some(blackboard_parts(part.path.file_name()?.to_str()?)?.0.to_owned());
+    let starts: BTreeSet<_> = parts.iter().filter_map(start).collect();
+    let Some((first, last)) = starts.first().zip(starts.last()).filter(|(first, last)| first != last) else {
+        return;
+    };
+    let shared = first
+        .split_inclusive('_')
+        .zip(last.split_inclusive('_'))
+        .take_while(|(one, other)| one == other && one.ends_with('_'));
+    let assignment: usize = shared.map(|(word, _)| word.len()).sum();
+    for part in parts.iter_mut().filter(|it| assignment > 0 && it.owner.id.as_ref() == Some(&it.owner.name)) {
+        if let Some(start) = start(part).filter(|start| start.len() - assignment > part.owner.name.len()) {
+            part.owner = Owner::known(&start[assignment..], Some(&start[assignment..]));
+        }
     }
 }
 

@@ -27,7 +27,10 @@ impl Cells {
         ensure!(size as u64 <= MOST_MEBIBYTES << 20, "{name} is over the limit of {MOST_MEBIBYTES} MiB");
         ensure!(!bytes.contains(&0), "{name} is a workbook or UTF-16 text; save it as CSV UTF-8");
         let readings = DELIMITERS.map(|delimiter| (delimiter, split(&bytes, delimiter)));
-        let width = |rows: &Option<Vec<Vec<_>>>| rows.as_ref().and_then(|rows| rows.first()).map(Vec::len);
+        // The right one parts both the headings and the row below them.
+        let width = |rows: &Option<Vec<Vec<_>>>| {
+            rows.as_ref().map(|rows| rows.iter().take(2).map(Vec::len).sum::<usize>())
+        };
         let (delimiter, rows) =
             readings.into_iter().max_by_key(|(_, rows)| width(rows)).expect("there are three");
         let rows = rows.with_context(|| format!("{name} has a quote that is not closed"))?;

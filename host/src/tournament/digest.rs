@@ -1,5 +1,7 @@
 //! Digests of scripts. They are blind to paths and line endings, which differ between computers.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use cabinet_engine::bot::BotSource;
 use cabinet_engine::content::{Document, Script};
@@ -13,11 +15,20 @@ pub fn of_code(bot: &dyn BotSource) -> String {
     of_documents(modules.chain([("", bot.main())]))
 }
 
+/// A write-up that the code doesn't name is no data.
 pub fn of_code_and_data(bot: &dyn BotSource) -> Result<String> {
     let mut hasher = Xxh3::new();
     hasher.update(of_code(bot).as_bytes());
-    for path in bot.data().iter().filter(|path| !is_write_up(path)) {
-        hasher.update(&std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?);
+    let code: Vec<_> = bot.modules().into_iter().map(|(_, module)| module).chain([bot.main()]).collect();
+    let is_named = |path: &Path| {
+        code.iter().any(|it| it.text.contains(&*path.file_stem().unwrap_or_default().to_string_lossy()))
+    };
+    let folder = bot.main().path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    for path in bot.data().iter().filter(|path| !is_write_up(path) || is_named(path)) {
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
+        hasher.update(format!("{name}\0{}\0", bytes.len()).as_bytes());
+        hasher.update(&bytes);
     }
     Ok(format!("{:016x}", hasher.digest()))
 }

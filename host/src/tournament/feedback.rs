@@ -11,6 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 use cabinet_engine::SystemFault;
 use cabinet_engine::content::OwnFiles;
 use cabinet_engine::replay::{Camera, Timeline, why};
+use cabinet_engine::wording::one_line;
 use serde_json::{Value, json};
 
 use super::attempts::{self, Attempt};
@@ -63,11 +64,14 @@ impl Feedback<'_> {
         let (Student { name, passed, too_close, refused, results, own_path, .. }, manifest) =
             (self.student, &self.results.manifest);
         let messages = self.counted_faults();
-        let faults = grouped(messages.iter().map(|message| (message.as_str(), ())));
-        let fault = |it: &Trouble<'_, ()>| {
-            let is_alike =
-                |attempt: &&Attempt| self.fault(attempt).map(headline) == Some(headline(it.message));
-            json!({ "message": it.message, "count": it.count, "again": self.practice.iter().find(is_alike).map(|it| self.again(it)) })
+        let faults = grouped(messages.iter().map(|message| (place(message), message)));
+        let fault = |it: &Trouble<'_, &String>| {
+            let alike =
+                self.practice.iter().find(|attempt| self.fault(attempt).map(place) == Some(it.message));
+            let message = alike
+                .and_then(|attempt| self.fault(attempt))
+                .map_or_else(|| without_numbers(it.first), str::to_owned);
+            json!({ "message": message, "count": it.count, "again": alike.map(|it| self.again(it)) })
         };
         let context = json!({
             "title": format!("{name}: {}", manifest.title),
@@ -76,6 +80,7 @@ impl Feedback<'_> {
             "refused": refused,
             "check": own_path.as_ref().map(|path| command::check(manifest, path)),
             "own_file": own_path.as_ref().filter(|path| *path != ".").map(|path| path.trim_start_matches("./")),
+            "played_file": self.student.bot.and_then(|bot| Path::new(&manifest.entrants[bot].label).file_name()?.to_str()),
             "marks": results,
             "is_alone": manifest.slots.len() == 1,
             "faults": faults.iter().take(MOST_FAULTS).map(fault).collect::<Value>(),
@@ -174,4 +179,15 @@ impl Feedback<'_> {
         }));
         Ok(shown)
     }
+}
+
+/// The file and the line that a message starts with.
+fn place(message: &str) -> &str {
+    headline(message).split(": ").next().unwrap_or_default()
+}
+
+/// For a fault that only a match that counts has shown. A bot could put what it knows of that match in the message.
+fn without_numbers(message: &str) -> String {
+    let (place, words) = headline(message).split_at(place(message).len());
+    place.to_owned() + &one_line(words, 200).replace(|letter: char| letter.is_ascii_digit(), "#")
 }

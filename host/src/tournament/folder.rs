@@ -73,8 +73,8 @@ impl Folder {
         _ = self.write_manifest("".as_ref(), &Manifest { was_stopped: true, ..manifest.clone() });
     }
 
-    /// Thousands of these are too many to wait for the disk after each.
-    pub(super) fn copy_replay(&self, source: &Path, name: impl AsRef<Path>) -> Result<()> {
+    /// Thousands of replays are too many to wait for the disk after each.
+    pub(super) fn copy(&self, source: &Path, name: impl AsRef<Path>) -> Result<()> {
         let failure = || SystemFault::writing(self.own.path(&name));
         self.own.put(&name, |draft| fs::copy(source, draft).map(drop).with_context(failure))
     }
@@ -116,29 +116,36 @@ impl Folder {
 
     /// For a folder from before version 3. Nothing tells whether its pages and sheets were edited, so they are kept.
     fn start_ledger(&self, stored: &Manifest) -> Result<()> {
-        let earlier = &self.earlier;
-        let read_by_people =
-            [STANDINGS, REPORT, GRADES, PAGES].into_iter().filter(|it| self.own.path(it).exists());
-        for name in read_by_people {
-            let (file, place) = (self.own.path(name), self.own.path(earlier.join(name)));
-            let moved = fs::create_dir_all(self.own.path(earlier)).and_then(|()| fs::rename(&file, &place));
+        let (own, mut adopted) = (&self.own, vec![PathBuf::from(MANIFEST)]);
+        let pages = own.list(PAGES).into_iter().filter(|it| it.extension().is_some_and(|it| it == "html"));
+        let mut published = if stored.is_graded() {
+            pages.chain([GRADES.into()]).collect()
+        } else {
+            vec![STANDINGS.into(), REPORT.into()]
+        };
+        published.retain(|name: &PathBuf| own.path(name).is_file());
+        for name in &published {
+            let place = own.path(self.earlier.join(name));
+            let moved = fs::create_dir_all(place.with_file_name(""))
+                .and_then(|()| fs::rename(own.path(name), &place));
             moved.with_context(|| SystemFault::writing(&place))?;
-            note(format_args!("{} may have been edited, and is kept as {}", file.display(), place.display()));
         }
-        for (series, name) in Series::ALL
-            .into_iter()
-            .flat_map(|it| self.own.list(it.replays()).into_iter().map(move |name| (it, name)))
-        {
-            let number = name.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
-            let is_numbered =
-                number.is_some_and(|it| it <= stored.matches && name == Path::new(&series.replay(it)));
-            let mut start = [0; SIGNATURE.len()];
-            _ = File::open(self.own.path(&name)).and_then(|mut file| file.read_exact(&mut start));
-            if is_numbered && start == SIGNATURE {
-                self.own.adopt(name)?;
-            }
+        if !published.is_empty() {
+            note(format_args!(
+                "the pages and sheets may have been edited, and are kept in {}",
+                own.path(&self.earlier).display()
+            ));
         }
-        self.own.adopt(MANIFEST)
+        for series in Series::ALL {
+            let is_replay = |name: &PathBuf| {
+                let (number, mut start) =
+                    (name.file_stem().and_then(|stem| stem.to_str()?.parse().ok()), [0; SIGNATURE.len()]);
+                _ = File::open(own.path(name)).and_then(|mut file| file.read_exact(&mut start));
+                number.is_some_and(|it| name == Path::new(&series.replay(it))) && start == SIGNATURE
+            };
+            adopted.extend(own.list(series.replays()).into_iter().filter(is_replay));
+        }
+        own.adopt(adopted)
     }
 
     fn update(&self, mut stored: Results, results: &mut Results, schedule: Option<&Schedule>) -> Result<()> {
@@ -152,7 +159,7 @@ impl Folder {
                 let (old, new) = (series.replay(old_number), series.replay(outcome.number));
                 if self.own.is_own(&old) {
                     self.own.check_free(&new)?;
-                    self.copy_replay(&self.own.path(old), draft.join(new))?;
+                    self.copy(&self.own.path(old), draft.join(new))?;
                 }
                 still_counted += usize::from(series == Series::Counted);
                 results.of_mut(series).insert(outcome.number, outcome);
@@ -192,17 +199,20 @@ impl Folder {
             take(MANIFEST)?;
         }
         own.remove(draft)?;
-        _ = fs::remove_dir(own.path(draft));
+        for folder in Series::ALL.map(Series::replays).into_iter().chain([""]) {
+            _ = fs::remove_dir(own.path(draft.join(folder)));
+        }
         Ok(())
     }
 
-    /// Moves a whole tournament into a folder within its own.
+    /// Moves a whole tournament into a folder within its own. The manifest stays too, so that no kill loses the seed.
     fn put_away(&self) -> Result<PathBuf> {
         let (own, earlier) = (&self.own, &self.earlier);
         logs::claim(own)?;
+        self.copy(&own.path(MANIFEST), earlier.join(MANIFEST))?;
         let of_series = Series::ALL.into_iter().flat_map(|series| [series.replays(), series.log()]);
         let published = [STANDINGS, REPORT, GRADES].map(|name| own.free_name(name));
-        for name in of_series.chain(published.iter().map(String::as_str)).chain([PAGES, MANIFEST]) {
+        for name in of_series.chain(published.iter().map(String::as_str)).chain([PAGES]) {
             own.rename(name, earlier.join(name))?;
         }
         Ok(own.path(earlier))

@@ -12,6 +12,8 @@ use super::grades::{Grades, Student};
 use crate::stderr::{note, warn};
 use crate::submissions::MOODLE_MARK;
 
+/// In percentage points: a little more than 100 matches give.
+const WIDE_INTERVAL: u32 = 35;
 const USUAL_MAXIMUM: f64 = 100.0;
 /// What Blackboard and Brightspace put before the maximum, in the column's heading.
 const MAXIMUM_IN_HEADING: [&str; 2] = ["Total Pts:", "MaxPoints:"];
@@ -64,14 +66,44 @@ impl Gradebook {
             let percent =
                 results.iter().fold(0.0, |sum, mark| sum + mark.percent) / results.len().max(1) as f64;
             let (most, separator) = maximum.unwrap_or((USUAL_MAXIMUM, "."));
-            marks.push((row, ((percent * most).round() / 100.0).to_string().replace('.', separator)));
+            let (mark, before) = ((percent * most).round() / 100.0, self.cells.get(row, layout.column));
+            if !before.is_empty() && number(&before) != Some(mark) {
+                warn(format_args!(
+                    "in {}, {mark} takes the place of {} for {}",
+                    self.name,
+                    one_line(&before, 40),
+                    students[index].name
+                ));
+            }
+            marks.push((row, mark.to_string().replace('.', separator)));
             (has_row[index], lacks_maximum) = (true, lacks_maximum || maximum.is_none());
+        }
+        let all_marks = || students.iter().flat_map(|student| &student.results);
+        let idle = all_marks().filter(|it| it.percent > 0.0 && it.idle_percent >= Some(it.percent)).count();
+        if idle > 0 {
+            warn(format_args!(
+                "{} has the points of {idle} that did no better than a bot that presses nothing",
+                self.name
+            ));
+        }
+        if let Some(widest) =
+            all_marks().map(|it| (it.high - it.low) as u32).max().filter(|&it| it > WIDE_INTERVAL)
+        {
+            note(format_args!(
+                "the marks in {} have intervals up to {widest} points wide; --matches 100 narrows them",
+                self.name
+            ));
         }
         if lacks_maximum {
             note(format_args!("{} gives no maximum, so its marks are out of {USUAL_MAXIMUM}", self.name));
         }
         for (student, _) in students.iter().zip(has_row).filter(|(_, has_row)| !has_row) {
-            let id = student.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+            let id = student
+                .id
+                .as_ref()
+                .filter(|id| !student.name.contains(*id))
+                .map(|id| format!(" ({id})"))
+                .unwrap_or_default();
             warn(format_args!("{}{id} has a mark, but no row of their own in {}", student.name, self.name));
         }
         for row in self.rows().filter(|row| !layout.rows.contains_key(row) && !self.is_about_columns(*row)) {
@@ -95,13 +127,20 @@ impl Gradebook {
     }
 
     fn heading(&self, wanted: &str) -> Option<usize> {
-        self.columns()
-            .find(|&column| self.cells.get(0, column).to_lowercase() == wanted.trim().to_lowercase())
+        self.columns().find(|&column| {
+            // Canvas puts a number after each assignment's name.
+            let heading = self.cells.get(0, column).to_lowercase();
+            let numbered = heading
+                .strip_suffix(')')
+                .and_then(|it| it.rsplit_once(" ("))
+                .filter(|it| number(it.1).is_some());
+            [Some(&*heading), numbered.map(|it| it.0)].contains(&Some(&wanted.trim().to_lowercase()))
+        })
     }
 
-    /// Canvas has a few such rows below the headings, with no id.
+    /// Canvas has a few such rows before the first id.
     fn is_about_columns(&self, row: usize) -> bool {
-        self.heading(ID_HEADINGS[1]).is_some_and(|id| self.cells.get(row, id).is_empty())
+        self.heading(ID_HEADINGS[1]).is_some_and(|id| (1..=row).all(|row| self.cells.get(row, id).is_empty()))
     }
 
     fn layout(&self, students: &[Student]) -> Result<Layout> {
@@ -114,7 +153,8 @@ impl Gradebook {
         let has_number = |row: usize, column: usize| number(&self.cells.get(row, column)).is_some();
         let maxima = self
             .rows()
-            .find(|&row| self.is_about_columns(row) && self.columns().any(|it| has_number(row, it)));
+            .take_while(|&row| self.is_about_columns(row))
+            .find(|&row| self.columns().any(|it| has_number(row, it)));
         let is_worksheet = students.iter().any(is_moodles)
             && self.rows().all(|row| participant(&self.cells.get(row, 0)).is_some());
         let headings = || self.columns().map(|column| self.cells.get(0, column));
@@ -207,7 +247,8 @@ impl Gradebook {
         // In any language, Moodle's worksheet has it just after the grade.
         let next = Some(layout.column + 1)
             .filter(|&next| layout.is_worksheet && number(&self.cells.get(row, next)).is_some());
-        let written = match (self.heading("Maximum Grade").or(next), layout.maxima) {
+        let written = match (self.heading("Maximum Grade").or(self.heading("Scale")).or(next), layout.maxima)
+        {
             (Some(column), _) => self.cells.get(row, column),
             (None, Some(maxima)) => self.cells.get(maxima, layout.column),
             (None, None) => match in_heading(&self.cells.get(0, layout.column)) {
@@ -218,7 +259,7 @@ impl Gradebook {
         let most = number(&written).with_context(|| {
             format!("{}: the maximum '{}' is not a number", self.name, one_line(&written, 80))
         })?;
-        Ok(Some((most, if written.contains(',') { "," } else { "." })))
+        Ok(Some((most, if decimals(&written).1.starts_with(',') { "," } else { "." })))
     }
 }
 
@@ -263,8 +304,14 @@ fn in_heading(heading: &str) -> Option<String> {
         .map(str::to_owned)
 }
 
-/// The last point or comma comes before the decimals, and any other parts the thousands.
 fn number(text: &str) -> Option<f64> {
-    let (whole, decimals) = text.rsplit_once(['.', ',']).unwrap_or((text, ""));
-    format!("{}.{decimals}", whole.replace(['.', ','], "")).parse().ok()
+    let (whole, decimals) = decimals(text);
+    (whole.replace(['.', ','], "") + &decimals.replace(',', ".")).parse().ok()
+}
+
+/// Parts a number before its last point or comma, unless that marks the thousands, as in `1,000`.
+fn decimals(text: &str) -> (&str, &str) {
+    let is_of_thousands =
+        |&at: &usize| text.len() - at == 4 && text[at..].starts_with(',') && !text.contains('.');
+    text.split_at(text.rfind(['.', ',']).filter(|at| !is_of_thousands(at)).unwrap_or(text.len()))
 }

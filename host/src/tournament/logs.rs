@@ -16,6 +16,8 @@ use super::series::Series;
 use crate::files::make_way;
 use crate::stderr::warn;
 
+const LINE_START: &[u8] = br#"{"match":"#;
+
 /// Up to version 2, a match in which the game or a mod had failed was logged with the cause.
 #[derive(Deserialize)]
 struct Line {
@@ -54,8 +56,9 @@ pub fn claim(own: &OwnFiles) -> Result<()> {
             let again = serde_json::to_vec(&serde_json::from_slice::<Outcome>(line)?)?;
             (again == line.trim_ascii_end()).then_some(()).context("somebody has edited it")
         };
-        if for_each_line(&own.path(name), is_plain).is_ok() {
-            own.adopt(name)?;
+        let is_torn_line = |tail: Vec<u8>| tail.starts_with(LINE_START) || LINE_START.starts_with(&tail);
+        if for_each_line(&own.path(name), is_plain).is_ok_and(is_torn_line) {
+            own.adopt([name])?;
         }
     }
     Ok(())
@@ -106,11 +109,11 @@ pub fn take_in(folder: &Path, results: &mut Results) -> Result<()> {
     Ok(())
 }
 
-/// A kill may have come before the log was made, or have torn its last line.
-fn for_each_line(log: &Path, mut take: impl FnMut(usize, &[u8]) -> Result<()>) -> Result<()> {
+/// A kill may have come before the log was made, or have torn its last line, which this gives.
+fn for_each_line(log: &Path, mut take: impl FnMut(usize, &[u8]) -> Result<()>) -> Result<Vec<u8>> {
     let (failure, mut line) = (|| format!("cannot read {}", log.display()), Vec::new());
     let mut file = match File::open(log) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(line),
         opened => BufReader::new(opened.with_context(failure)?),
     };
     for number in 1.. {
@@ -122,5 +125,5 @@ fn for_each_line(log: &Path, mut take: impl FnMut(usize, &[u8]) -> Result<()>) -
             false => take(number, &line)?,
         }
     }
-    Ok(())
+    Ok(line)
 }

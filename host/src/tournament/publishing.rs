@@ -14,6 +14,7 @@ use super::standings::Standings;
 use super::workers::Workers;
 use super::{Out, feedback, report};
 use crate::files::name_beside;
+use crate::stderr::warn;
 
 /// A shard's share of the matches gives nobody a grade.
 pub fn publish(
@@ -22,7 +23,7 @@ pub fn publish(
     gradebook: Option<&Gradebook>,
     workers: &Workers,
 ) -> Result<()> {
-    let (own, path) = (&folder.own, std::path::absolute(folder.own.path(""))?);
+    let (own, path) = (&folder.own, folder.own.path(""));
     folder.write_logs(results)?;
     let mut files = Vec::new();
     if !results.manifest.is_graded() {
@@ -41,6 +42,14 @@ pub fn publish(
         files.extend(
             gradebook.map(|book| book.filled(&grades).map(|sheet| (book.name(), sheet))).transpose()?,
         );
+    }
+    let is_other_sheet = |name: &String| name.to_lowercase().ends_with(".csv") && own.is_own(name);
+    let names = path.read_dir().into_iter().flatten().flatten().flat_map(|it| it.file_name().into_string());
+    for name in names
+        .filter(|name| files.iter().all(|it| !OwnFiles::names_beside(it.0).take(10).any(|it| it == *name)))
+        .filter(is_other_sheet)
+    {
+        warn(format_args!("{name} has the marks of an earlier run; --roster fills it in anew"));
     }
     for (name, bytes) in files {
         let free = name_beside(own, name);
@@ -71,7 +80,7 @@ pub fn merge(shards: &[PathBuf], out: Option<Out<'_>>) -> Result<Results> {
         if let Some(source) =
             sources.find(|source| source.exists()).filter(|_| !folder.own.path(&name).exists())
         {
-            folder.copy_replay(&source, name)?;
+            folder.copy(&source, name)?;
         }
     }
     publish(folder, &mut results, out.gradebook, &Workers::new(None)?).map(|()| results)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_engine::replay::{Camera, Playback};
-use cabinet_engine::wording::{counted, quoted};
+use cabinet_engine::wording::counted;
 use serde_json::{Value, json};
 
 use super::clip::Clip;
@@ -152,7 +152,7 @@ fn feature(outcome: &Outcome, results: &Results, folder: &Path) -> Value {
         clip.show(start, ticks, CAMERA)
     });
     let clip = shown.unwrap_or_else(|error| json!({ "problem": format!("{error:#}") }));
-    json!({ "number": outcome.number, "ticks": outcome.ticks, "command": format!("cabinet replay {}", quoted(replay)), "clip": clip })
+    json!({ "number": outcome.number, "ticks": outcome.ticks, "command": format!("cabinet replay {}", Series::Counted.replay(outcome.number)), "clip": clip })
 }
 
 /// What went wrong, how often and where first, for each competitor.

@@ -135,6 +135,13 @@ impl Roster {
         let mut opponents =
             against.iter().map(|it| opponent(&base.plugin, &it.request)).collect::<Result<Vec<_>>>()?;
         names::tell_apart(&mut opponents);
+        for (opponent, _) in opponents.iter_mut().filter(|(it, _)| it.file.exists()) {
+            let folder = opponent.name.split_once('/').map(|(folder, _)| format!("./{folder}/"));
+            opponent.own_path = opponent
+                .own_path
+                .take()
+                .map(|path| path.replacen("./", folder.as_deref().unwrap_or("./"), 1));
+        }
         let load = |entry| {
             roster.try_out(base, entry)?.map_err(|reason| anyhow!("an opponent doesn't load: {reason}"))
         };
@@ -180,8 +187,9 @@ impl Roster {
             Match::new(lineup::plan(base, &self.slots, seated))?;
             Ok(source)
         });
-        let loaded = SystemFault::sift(loaded)
-            .with_context(|| format!("this computer can't run the bot of {name}"))?;
+        let loaded = SystemFault::sift(loaded).with_context(|| {
+            format!("this computer can't run the bot of {name}; mend that, or take their submission out")
+        })?;
         Ok(loaded.map_err(|error| lineup::worded(&error)))
     }
 

@@ -68,7 +68,7 @@ impl Schedule {
             _ if roster.slots[0].side.is_some() => (asked, 0),
             _ => ((asked * entrants * (entrants - 1)).div_ceil(per_lap * seats * (seats - 1)), 0),
         };
-        check_size(laps.saturating_mul(per_lap.max(1)))?;
+        matches.map_or(Ok(()), |_| check_size(laps.saturating_mul(per_lap.max(1))))?;
         Ok(Self { tables, per_lap, laps, practice_laps, seed })
     }
 

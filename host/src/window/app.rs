@@ -152,7 +152,7 @@ impl AppContext {
     fn save_settings(&self, home: &Path) -> Result<()> {
         let own = OwnFiles::open(home)?;
         if self.settings().is_loaded_from(&own.path(SETTINGS)) {
-            own.adopt(SETTINGS)?;
+            own.adopt([SETTINGS])?;
         }
         save(&own, SETTINGS.as_ref(), self.settings().to_yaml()?)
     }

@@ -68,6 +68,8 @@ fn canvass_gradebook_is_filled_by_id_up_to_the_points_possible() {
 fn other_sheets_are_filled_by_user_name_or_by_name() {
     let desk = class(["asilva.lua", "Bo Young.lua", "cy.lua"]);
     assert_fills(&desk, "", b"Last Name,Username,HW [Total Pts: 8 Score] |77\nSilva,asilva,<4>\n");
+    assert_fills(&desk, "", b"Name;Id;HW [Total Pts: 1,001 Score]\nasilva;;<500.5>\n");
+    assert_fills(&desk, "", b"Name,ID,Grade\nasilva,11,<50>\ndee,,4\n");
     assert_fills(&desk, "--column Mark", b"sep=;\nLast;First;Mark\nYoung;Bo;<0>\n");
     desk.write("sheet.csv", "Name,Grade\n\"cy,\n").refuses(GRADE, &["a quote that is not closed"]);
 }

@@ -242,3 +242,17 @@ fn the_same_program_has_one_mark_even_if_it_draws_its_own_chance() {
     let mark = grade(&["bob", "cy"])[0]["results"].take();
     assert!(grade(&["ana"]).as_array().unwrap().iter().all(|student| student["results"] == mark));
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn the_same_code_with_other_data_is_played_for_itself() {
+    let desk = Desk::new();
+    for (name, file, text) in
+        [("ana", "nots.txt", "left"), ("bob", "notes.txt", "left"), ("cy", "notes.txt", "lfet")]
+    {
+        desk.write(&format!("class/{name}/main.py"), "def think(view): return open('notes.txt').read()")
+            .write(&format!("class/{name}/{file}"), text);
+    }
+    let students = desk.json("grade cervi class --against random --matches 2")["students"].take();
+    assert_eq!([0, 1, 2].map(|at| &students[at]["faults"]), [2, 0, 2]);
+}

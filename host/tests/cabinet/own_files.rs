@@ -30,6 +30,7 @@ fn grading_again_leaves_what_the_teacher_has_edited() {
     let edited = ["marks/grades.csv", "marks/students/ana.html", "marks/students/index.html"];
     edited.iter().for_each(|file| _ = desk.write(file, "edited"));
     desk.write("marks/results.jsonl", desk.read("marks/results.jsonl").replacen('{', "{\"note\":1,", 1));
+    desk.write("marks/practice.jsonl", desk.read("marks/practice.jsonl") + "a note");
     fs::rename(desk.path("class/typo.lua"), desk.path("class/cy.lua")).unwrap();
     for _ in 0..2 {
         assert_mentions(
@@ -42,7 +43,9 @@ fn grading_again_leaves_what_the_teacher_has_edited() {
         assert!(edited.iter().all(|file| desk.read(file) == "edited"));
     }
     assert_mentions(&desk.read("marks/grades.new.csv"), &["students/ana.new.html", "students/cy.html"]);
-    assert_mentions(&desk.read("marks/results.jsonl.old1"), &["note"]);
+    ["results", "practice"]
+        .iter()
+        .for_each(|log| assert_mentions(&desk.read(&format!("marks/{log}.jsonl.old1")), &["note"]));
     assert_eq!(named(&desk.json(command)["students"], "ana")["page"], "students/ana.new.html");
     assert!(!desk.path("marks/students/typo.html").exists());
     fs::remove_file(desk.path("marks/grades.csv")).unwrap();

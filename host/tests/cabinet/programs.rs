@@ -267,16 +267,19 @@ fn a_recipe_that_is_wrong_says_where() {
 #[ignore = "needs Python"]
 fn a_python_bots_objects_hash_alike_in_every_run_and_as_they_should() {
     let bot = "
-import dataclasses, enum, os
+import abc, dataclasses, enum, os
 litter = [object() for _ in range(os.getpid() % 100)]
 class Plain: pass
 class Slotted: __slots__ = ()
+class Idea(abc.ABC): pass
+class Search(Plain, abc.ABC): pass
+class Both(Idea, Search): pass
 class Pair(Plain, tuple): pass
 class Way(Plain, enum.Enum): UP = 1
 @dataclasses.dataclass(frozen=True)
 class Cell: x: int
 assert len({Cell(1), Cell(1)}) == 1 and hash(Pair((1, 2))) == hash((1, 2)) and Way.UP in {Way.UP}
-def think(view): print([hash(it) for it in [Plain(), Slotted(), Plain()]], hash(Slotted()), hash(Slotted()))
+def think(view): print([hash(it) for it in [Plain(), Slotted(), Both()]], hash(Slotted()), hash(Slotted()))
 ";
     let desk = Desk::new();
     assert_eq!(desk.write("my.py", bot).prints("run cervi -p my.py -p rookie --ticks 1"), ["[1, 2, 3] 4 5"]);

@@ -27,6 +27,7 @@ fn stored_replays_with_a_late_end_round_or_with_seats_that_change_keep_playing()
     for (file, places) in [
         ("late-end-round.replay", json!([1, 2])),
         ("seats-dealt-anew.replay", json!([2, 3, 1])),
+        ("seats.replay", json!([2, 2, 2, 2, 1, 1])),
         ("empty-seat.replay", json!([1, 2, 3])),
     ] {
         let report = Desk::new().write("a.replay", stored(file)).json("replay a.replay");
@@ -79,7 +80,18 @@ fn stored_replays_with_what_mods_show_radio_and_hidden_names_keep_playing() {
 
 #[test]
 fn stored_grades_keep_their_marks() {
-    for (folder, wanted) in [("grades-2", json!([["idle", 50.0, true], ["walker", 0.0, false]]))] {
+    for (folder, wanted) in [
+        ("grades-2", json!([["idle", 50.0, true], ["walker", 0.0, false]])),
+        (
+            "grades-3",
+            json!([
+                ["idle", 37.5, false],
+                ["rookie", 62.5, true],
+                ["twin", 37.5, false],
+                ["walker", 0.0, false]
+            ]),
+        ),
+    ] {
         let desk = Desk::new();
         for file in ["tournament.json", "results.jsonl"].map(|name| format!("{folder}/{name}")) {
             desk.write(&file, stored(&file));

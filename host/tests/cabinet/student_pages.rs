@@ -98,6 +98,18 @@ fn a_page_tells_no_seed_that_counts_and_names_no_twin() {
 }
 
 #[test]
+fn a_fault_cannot_carry_a_number_out_of_a_match_that_counts() {
+    let desk = Desk::new();
+    desk.write("ana.lua", "function think() error('seen ' .. math.random(1e12, 1e13)) end");
+    desk.run("grade cervi ana.lua --against rookie --out marks");
+    let (page, counted) = (desk.read("marks/students/ana.html"), desk.lines("marks/results.jsonl"));
+    let faults =
+        counted.iter().flat_map(|it| it["players"].as_array().unwrap()).filter_map(|it| it["fault"].as_str());
+    assert_eq!(faults.map(|fault| page.contains(fault)).collect::<Vec<_>>(), [false; 10]);
+    assert_mentions(&page, &["In 10 matches", "ana.lua:1: seen "]);
+}
+
+#[test]
 fn a_page_shows_the_moment_of_a_fault_and_the_draws_that_failed() {
     let desk = Desk::new();
     desk.write("class/ana.lua", "function think(view) assert(view.tick < 40) end")

@@ -101,7 +101,7 @@ fn each_course_systems_download_is_read() {
     const PROSE: &str = "In my function think I turn left:\nfunction think(view)";
     let metadata = "submission_2001:\n  :submitters:\n  - :name: Ana Silva\n    :sid: '0471'\n    :email: a@example.org\n  :created_at: 2026-10-14 12:00:00.000000000 Z\n\
         submission_2002:\n  :submitters:\n  - :name: Bo\n    :sid: 472\n  - :name: Cy\n    :sid:\n";
-    let cases: [(&[(&str, &str)], &[&str]); 9] = [
+    let cases: [(&[(&str, &str)], &[&str]); 13] = [
         (
             &[
                 ("ngdee_4715_90215_bot.lua", WITH_HELPER),
@@ -153,6 +153,7 @@ fn each_course_systems_download_is_read() {
                 ("117493-618463 - Ana Silva - Oct 14, 2026 1208 PM - bot.lua", OLD),
                 ("117493-618463 - Ana Silva - Oct 14, 2026 1115 AM - bot.lua", OLD),
                 ("117493-618463 - Ana Silva - Sep 30, 2026 908 PM - other.lua", OLD),
+                ("117494-618463 - Bo - Oct 2, 2026 209 PM - report.pdf", ""),
                 ("117494-618463 - Bo - Oct 2, 2026 208 PM/bot - final.lua", IDLE),
                 ("index.html", ""),
             ],
@@ -165,6 +166,32 @@ fn each_course_systems_download_is_read() {
                 ("assignment_1_export/submission_2002/main.lua", IDLE),
             ],
             &["Ana Silva 0471", "Bo 472", "Cy"],
+        ),
+        (
+            &[
+                ("main.lua", OLD),
+                ("Al_1_assignsubmission_file_/main.lua", OLD),
+                ("Al_1_assignsubmission_file_/my.lua", IDLE),
+            ],
+            &["Al 1"],
+        ),
+        (
+            &[("ana_cs_101_2026_bot.lua", IDLE), ("bo_cs_101_2026_bot.lua", IDLE)],
+            &["ana_cs_101_2026_bot", "bo_cs_101_2026_bot"],
+        ),
+        (
+            &[
+                ("HW_ana_sa_attempt_2026-10-14-12-00-00_bot.lua", IDLE),
+                ("HW_rui_sa_attempt_2026-10-15-12-00-00_bot.lua", IDLE),
+            ],
+            &["ana_sa ana_sa", "rui_sa rui_sa"],
+        ),
+        (
+            &[
+                ("17-6 - Jo - 30 September 2026 1200 - bot.lua", OLD),
+                ("17-6 - Jo - 2 Oktober 2026 1200 - bot.lua", IDLE),
+            ],
+            &["Jo 17!"],
         ),
         (
             &[("cs_101_20231001_bot.lua", IDLE), ("cs_101_20231002_bot.lua", IDLE)],

@@ -26,12 +26,12 @@ fn is_clearly_above(one: &Value, other: &Value) -> bool {
     one["low"].as_f64() > other["high"].as_f64()
 }
 
-/// Apart from the folder's own name, which the page's commands hold.
 pub fn assert_same_files(desk: &Desk, one: &str, other: &str) {
     for file in ["results.jsonl", "standings.csv", "report.html"] {
-        let read =
-            |folder| desk.read(&format!("{folder}/{file}")).replace(&format!("{folder}&#x2f;replays"), "");
-        assert!(read(one) == read(other), "{file} differs");
+        assert!(
+            desk.read(&format!("{one}/{file}")) == desk.read(&format!("{other}/{file}")),
+            "{file} differs"
+        );
     }
 }
 

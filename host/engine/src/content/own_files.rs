@@ -16,6 +16,8 @@ use crate::SystemFault;
 
 /// A line for each file: a digest of its name and contents. Without it, every file is the user's.
 const LEDGER: &str = ".cabinet-files";
+/// How the name starts of a file that is being written, or was when a run was killed.
+const DRAFT: &str = ".cabinet-draft-";
 
 /// A folder, and which of the files in it are as Cabinet left them. Names are paths within it.
 pub struct OwnFiles {
@@ -88,9 +90,10 @@ impl OwnFiles {
         (!self.is_free(&name)).then(|| set_aside(&self.path(name))).transpose()
     }
 
-    /// Takes the file, as it is now, for one that Cabinet wrote.
-    pub fn adopt(&self, name: impl AsRef<Path>) -> Result<()> {
-        self.note(name.as_ref(), &self.path(&name))
+    /// Takes these files, as they are now, for ones that Cabinet wrote: all of them, or after a kill none.
+    pub fn adopt<P: AsRef<Path>>(&self, names: impl IntoIterator<Item = P>) -> Result<()> {
+        let digests = names.into_iter().map(|name| read_digest(name.as_ref(), &self.path(&name)));
+        self.note(digests.collect::<Result<_>>()?)
     }
 
     /// Writes a file in one step, and waits for the disk.
@@ -116,7 +119,7 @@ impl OwnFiles {
         let (name, path) = (name.as_ref(), self.path(&name));
         let folder = path.parent().unwrap_or(&self.folder);
         let draft = fs::create_dir_all(folder)
-            .and_then(|()| tempfile::Builder::new().rand_bytes(12).make_in(folder, |_| Ok(())))
+            .and_then(|()| tempfile::Builder::new().prefix(DRAFT).rand_bytes(12).make_in(folder, |_| Ok(())))
             .with_context(|| SystemFault::writing(&path))?;
         let made = make(draft.path())?;
         self.move_in(draft.path(), name).map(|()| made)
@@ -135,6 +138,9 @@ impl OwnFiles {
 
     /// Removes the same.
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<()> {
+        let is_draft =
+            |file: &PathBuf| file.file_name().is_some_and(|it| it.to_string_lossy().starts_with(DRAFT));
+        self.list(&name).into_iter().filter(is_draft).for_each(|draft| _ = fs::remove_file(self.path(draft)));
         self.take_each(name.as_ref(), |file| {
             let path = self.path(file);
             fs::remove_file(&path).with_context(|| SystemFault(format!("cannot remove {}", path.display())))
@@ -164,7 +170,7 @@ impl OwnFiles {
     fn move_in(&self, source: &Path, name: &Path) -> Result<()> {
         self.check_free(name)?;
         let old = self.own_digest(name);
-        self.note(name, source)?;
+        self.note(vec![read_digest(name, source)?])?;
         fs::rename(source, self.path(name)).with_context(|| SystemFault::writing(self.path(name)))?;
         if let Some(old) = old.filter(|old| self.own_digest(name) != Some(*old)) {
             self.ledger().forget(old);
@@ -172,15 +178,11 @@ impl OwnFiles {
         Ok(())
     }
 
-    fn note(&self, name: &Path, source: &Path) -> Result<()> {
-        let digest = digest(name, source).with_context(|| format!("cannot read {}", source.display()))?;
+    fn note(&self, digests: Vec<u128>) -> Result<()> {
         let (path, mut ledger) = (self.path(LEDGER), self.ledger());
-        if ledger.digests.insert(digest) {
-            let file = File::options().create(true).append(true).open(&path);
-            file.and_then(|mut file| file.write_all(line(&digest).as_bytes()))
-                .with_context(|| SystemFault::writing(path))?;
-        }
-        Ok(())
+        let lines: String = digests.iter().filter(|&&it| ledger.digests.insert(it)).map(line).collect();
+        let file = File::options().create(true).append(true).open(&path);
+        file.and_then(|mut file| file.write_all(lines.as_bytes())).with_context(|| SystemFault::writing(path))
     }
 
     fn own_digest(&self, name: &Path) -> Option<u128> {
@@ -212,6 +214,10 @@ impl Drop for OwnFiles {
 
 fn line(digest: &u128) -> String {
     format!("{digest:032x}\n")
+}
+
+fn read_digest(name: &Path, file: &Path) -> Result<u128> {
+    digest(name, file).with_context(|| format!("cannot read {}", file.display()))
 }
 
 /// A link counts by where it leads, and not by what is there.

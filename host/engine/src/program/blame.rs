@@ -12,6 +12,9 @@ use crate::content::{Document, Limit};
 
 /// How a shell or `env` ends for want of a command, and how `make` tells of that.
 const NO_COMMAND: (i32, &str) = (127, "] Error 127");
+const HALF_A_COMPILER: &str = "fatal error: cannot execute";
+/// Python's for training. Any other module that is missing may be a helper that wasn't handed in.
+const PACKAGES: [&str; 5] = ["numpy", "scipy", "torch", "gymnasium", "stable_baselines3"];
 /// How languages tell of memory that they were refused, in lower case.
 const NO_MEMORY: [&str; 4] = ["memory", "bad_alloc", "malloc", "failed to map segment"];
 /// What a confined program may map.
@@ -59,7 +62,10 @@ pub fn for_end(words: String, status: Option<ExitStatus>, at_start: Memory) -> a
     let lacks_command = (status.code() == Some(NO_COMMAND.0) || words.contains(NO_COMMAND.1))
         && ["not found", "No such file"].iter().any(|sign| words.contains(sign));
     let lack = match () {
-        () if lacks_command => "lacks a command",
+        () if lacks_command || words.contains(HALF_A_COMPILER) => "lacks a command",
+        () if PACKAGES.iter().any(|name| words.contains(&format!("No module named '{name}'"))) => {
+            "lacks a package"
+        }
         () if is_killed_for_memory || (tells_of_memory && has_low_memory_limit()) => "has too little memory",
         () => return anyhow!(words),
     };

@@ -33,22 +33,32 @@ NUMBERS: dict[int, tuple[int, object]] = {}
 COUNTER = itertools.count(1)
 
 
-class Numbered:
-    """The base of the bot's classes. They hash by a count and not by address, so a set's order repeats."""
+def hash_by_number(self: object) -> int:
+    """For the bot's own objects: a count and not an address, so that a set's order repeats."""
+    key, kind = id(self), type(self)
+    if key not in NUMBERS:
+        hashes = (vars(base).get("__hash__", hash_by_number) for base in kind.__mro__[::-1])
+        inherited = [it for it in hashes if it is not hash_by_number]
+        # It may also be a tuple, say. A class that calls `super().__hash__()` means the plain one.
+        if kind.__hash__ is hash_by_number and inherited[-1] is not object.__hash__:
+            return int(inherited[-1](self))
+        NUMBERS[key] = next(COUNTER), guard_of(self)
+    return NUMBERS[key][0]
 
-    __slots__ = ()
 
-    def __hash__(self) -> int:
-        key = id(self)
-        if key not in NUMBERS:
-            if super(Numbered, type(self)).__hash__ is not object.__hash__:
-                return super().__hash__()
-            try:
-                guard: object = weakref.ref(self, lambda _: NUMBERS.pop(key, None))
-            except TypeError:
-                guard = type(self).__del__ = lambda it: NUMBERS.pop(id(it), None)  # type: ignore[attr-defined]
-            NUMBERS[key] = next(COUNTER), guard
-        return NUMBERS[key][0]
+def guard_of(it: object) -> object:
+    """What keeps another object from getting its number, along with its address."""
+    key, kind = id(it), type(it)
+    if kind.__weakrefoffset__:
+        return weakref.ref(it, lambda _: NUMBERS.pop(key, None))
+    if getattr(kind, "__del__", forget) is not forget:
+        return it
+    kind.__del__ = forget  # type: ignore[attr-defined]
+    return None
+
+
+def forget(it: object) -> None:
+    NUMBERS.pop(id(it), None)
 
 
 def number_own_classes() -> None:
@@ -56,7 +66,9 @@ def number_own_classes() -> None:
 
     def build_numbered(body: Any, name: str, /, *bases: Any, **options: Any) -> Any:
         if is_own(body.__code__.co_filename) and all(base is object or base is ABC for base in bases):
-            bases = (*(base for base in bases if base is ABC), Numbered)
+            # A base that classes shared would restrict how they can be combined.
+            numbered = type("Numbered", (), {"__slots__": (), "__hash__": hash_by_number})
+            bases = (*(base for base in bases if base is ABC), numbered)
         return build(body, name, *bases, **options)
 
     builtins.__build_class__ = build_numbered

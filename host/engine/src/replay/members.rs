@@ -26,7 +26,7 @@ pub struct Members<R> {
     file: R,
     start: u64,
     unpacked: Cursor<Vec<u8>>,
-    pub allowance: Allowance,
+    allowance: Allowance,
 }
 
 impl<R: BufRead + Seek> Members<R> {
@@ -55,6 +55,12 @@ impl<R: BufRead + Seek> Members<R> {
         let record = rmp_serde::from_read(&mut self.unpacked)?;
         ensure!(self.allowance.spend(1, (self.unpacked.position() - place.within) as usize), TOO_MUCH);
         Ok(Some((place, record)))
+    }
+
+    /// The latest record, which started there, has ended a round.
+    pub fn end_round(&mut self, place: Place) -> Result<()> {
+        ensure!(self.allowance.end_round((self.unpacked.position() - place.within) as usize), TOO_MUCH);
+        Ok(())
     }
 
     /// Says whether there was a whole member.

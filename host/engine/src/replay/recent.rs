@@ -58,6 +58,6 @@ impl Write for Growing {
 impl Drop for Growing {
     /// If this fails, the replay is only never cleared away.
     fn drop(&mut self) {
-        _ = OwnFiles::open(&self.folder).and_then(|own| own.adopt(&self.name));
+        _ = OwnFiles::open(&self.folder).and_then(|own| own.adopt([&self.name]));
     }
 }

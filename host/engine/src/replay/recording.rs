@@ -11,7 +11,7 @@ use cabinet_sdk::{Places, Seat};
 
 use super::members::{Members, Place};
 use crate::bot::RadioMessage;
-use crate::journal::{Allowance, Header, Record, SIGNATURE, VERSION};
+use crate::journal::{Header, Record, SIGNATURE, VERSION};
 use crate::plugin::{self, Events, Plugin};
 use crate::report::{Fault, RoundReport};
 use crate::state::{MatchInput, ModAction, RoundStart, Seats, ranked};
@@ -134,8 +134,8 @@ impl Recording {
                 (Record::Input(MatchInput::Join(seat, _)), Some(round)) => _ = round.seats.insert(seat),
                 (Record::Ticks(ticks), Some(round)) => round.ticks = round.ticks.saturating_add(ticks),
                 (Record::RoundEnd(result, faults), Some(round)) => {
-                    (round.result, round.faults, members.allowance) =
-                        (Some(result), faults, Allowance::default());
+                    members.end_round(place)?;
+                    (round.result, round.faults) = (Some(result), faults);
                 }
                 (Record::RadioEnds, _) => self.has_radio = false,
                 (Record::Seats(seats), _) => self.last_seats = Some(seats),
