@@ -19,8 +19,11 @@ fn main() -> Result<()> {
         ("predator", &["predator=veteran,count=4", "prey=veteran,count=4"]),
     ] {
         let players = players.iter().map(|player| player.parse()).collect::<Result<_>>()?;
-        let plan = Request { players, seed: Some(1), ..Request::default() }
-            .plan(CATALOGUE.find(game)?, Audience::Window)?;
+        let plan = Request { players, seed: Some(1), ..Request::default() }.plan(
+            CATALOGUE.find(game)?,
+            Audience::Window,
+            &*CATALOGUE,
+        )?;
         let mut screen = MatchScreen::new(
             Match::new(plan)?,
             &Controls::default(),

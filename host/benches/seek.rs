@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use cabinet::installation::CATALOGUE;
 use cabinet_engine::matches::{Audience, Match, Request};
-use cabinet_engine::replay::{Recording, Timeline};
+use cabinet_engine::replay::Timeline;
 use cabinet_sdk::{Image, Look, Rng};
+use cabinet_system::files::open_replay;
+use cabinet_system::files::output;
 
 const LENGTH: Duration = Duration::from_secs(600);
 const SEEKS: usize = 200;
@@ -15,16 +17,19 @@ fn main() -> Result<()> {
     let file = tempfile::NamedTempFile::new()?;
     for game in CATALOGUE.all().0 {
         let request = Request { seed: Some(1), rounds: Some(u32::MAX), ..Request::default() };
-        let mut sample = Match::new(request.plan(game.clone(), Audience::Headless)?)?;
+        let mut sample = Match::new(request.plan(game.clone(), Audience::Headless, &*CATALOGUE)?)?;
         sample.start_round()?;
         let ticks = LENGTH.div_duration_f64(sample.state().stage()?.tick) as u64;
-        let mut played =
-            Match::new(Request { ticks: Some(ticks), ..request }.plan(game.clone(), Audience::Headless)?)?;
-        played.record_to(file.path())?;
+        let mut played = Match::new(Request { ticks: Some(ticks), ..request }.plan(
+            game.clone(),
+            Audience::Headless,
+            &*CATALOGUE,
+        )?)?;
+        played.record_to(output(file.path())?)?;
         played.play_out(|_| {})?;
 
         let (recording, mut rng, mut frame) =
-            (Recording::open(file.path(), |name| CATALOGUE.find(name))?, Rng::new(1), Image::new(960, 660));
+            (open_replay(file.path(), |name| CATALOGUE.find(name))?, Rng::new(1), Image::new(960, 660));
         let mut times = Vec::new();
         // The slowest kind of seek: into another round, up to the first picture of it.
         for _ in 0..SEEKS {

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use served::{Browser, Served};
-use support::Desk;
+use support::TestDir;
 
 const CLIENTS: usize = 8;
 const PIECES: usize = 30;
@@ -26,7 +26,7 @@ fn main() {
 
 /// Only cats play, so that the round never ends and every reply is a map.
 fn line_protocol() {
-    let server = Served::start(Desk::new(), "predator 0 1 1 false false 2");
+    let server = Served::start(TestDir::new(), "predator 0 1 1 false false 2");
     println!("{PIECES} pieces, {CLIENTS} clients, one connection a request");
     for batch in 1..=BATCHES {
         let started = Instant::now();
@@ -56,8 +56,10 @@ fn line_protocol() {
 fn browsers() {
     const SPAN: Duration = Duration::from_secs(5);
     let starts = (0..CLIENTS).map(|row| format!("{{x:~10,y:~{},degrees:~0,speed:~120}}", 30 + 50 * row));
-    let server =
-        Served::start(Desk::new(), &format!("cervi --set starts=[{}]", starts.collect::<Vec<_>>().join(",")));
+    let server = Served::start(
+        TestDir::new(),
+        &format!("cervi --set starts=[{}]", starts.collect::<Vec<_>>().join(",")),
+    );
     let joined: Vec<Browser> = (0..CLIENTS).map(|_| server.join("", None).0).collect();
     let rates = in_parallel(joined, |mut browser| {
         browser.until("table", |table| table["countdown"].is_null());

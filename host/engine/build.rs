@@ -1,4 +1,9 @@
 //! Compiles Lua 5.4 with the changes in `lua/`.
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "they are denied to the engine, not to its build"
+)]
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -29,7 +34,10 @@ fn main() -> Result<()> {
     }
 
     let mut build = cc::Build::new();
-    if env::var_os("CARGO_CFG_UNIX").is_some() {
+    if env::var("CARGO_CFG_TARGET_OS")? == "emscripten" {
+        // Lua's errors are long jumps, which have to be of the same kind as Rust's unwinding.
+        build.flag("-fwasm-exceptions").flag("-sSUPPORT_LONGJMP=wasm");
+    } else if env::var_os("CARGO_CFG_UNIX").is_some() {
         build.define("LUA_USE_POSIX", None);
     }
     build.file("lua/cabinet.c").include(&patched).opt_level(2).debug(false).warnings(false);

@@ -80,14 +80,14 @@ fn after_each_tick(
     plugin: &Plugin,
     setup: &RoundSetup,
     time: Duration,
-    mut work: impl FnMut(&Round) -> Result<()>,
+    mut work: impl FnMut(&dyn Round) -> Result<()>,
 ) -> Result<f64> {
     let (started, mut spent, mut count) = (Instant::now(), Duration::ZERO, 0);
     'measuring: for play in rounds(plugin, setup) {
         let mut play = play?;
         loop {
             let before = Instant::now();
-            work(&play.round)?;
+            work(&*play.round)?;
             (spent, count) = (spent + before.elapsed(), count + 1);
             if started.elapsed() >= time {
                 break 'measuring;

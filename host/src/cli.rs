@@ -92,11 +92,11 @@ Examples:
 pub fn main() -> ExitCode {
     completions::answer(Arguments::command);
     let Arguments { command, programs } = Arguments::parse();
-    crate::installation::set_program_terms(programs.terms());
+    programs.apply();
     match command.map_or_else(launch, execute) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            crate::stderr::note(format_args!("error: {error:#}"));
+            cabinet_system::stderr::note(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

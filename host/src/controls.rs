@@ -145,7 +145,9 @@ impl Controls {
     fn bind(&mut self, name: &str, button: Buttons) -> Result<()> {
         let key = keys::parse(name)?;
         if key == Key::CapsLock && cfg!(target_os = "macos") {
-            crate::stderr::warn("macOS doesn't tell a window when Caps Lock is held, so choose another key");
+            cabinet_system::stderr::warn(
+                "macOS doesn't tell a window when Caps Lock is held, so choose another key",
+            );
         }
         if let Some(first) = self.set_with(key) {
             bail!("the key '{name}' is bound twice, in key sets {} and {}", first + 1, self.sets.len());

@@ -1,21 +1,15 @@
 //! The Cabinet program: the front ends that stand on [`cabinet_engine`].
 #![expect(missing_docs, reason = "the library serves the binary and its tests; it is not an API")]
 
-pub mod archive;
 pub mod bench;
 pub mod check;
 pub mod cli;
 pub mod controls;
-mod files;
 pub mod gamepad;
 pub mod installation;
-pub mod pack;
 pub mod room;
 pub mod serve;
 pub mod sound;
-pub mod stderr;
-pub mod submissions;
-pub mod tournament;
 pub mod window;
 
 /// Scripts make and drop small tables at a rate that the system's allocator spends a quarter of a

@@ -1,7 +1,6 @@
 //! The server. Connections talk by messages to the one thread that owns the room.
 
 mod address;
-mod delta;
 mod inbox;
 mod limit;
 mod line;

@@ -161,6 +161,9 @@ typedef struct {
      * row. An agent's mask allows the actions that rank highest. */
     cabinet_code (*safety)(cabinet_round round, uint16_t seat, uint32_t held, uint32_t thinks, uint8_t *rank,
                            cabinet_sink out);
+    /* Sets `fog` to 1 if a seat's picture may now show less than a spectator's. Without it, a game
+     * has fog unless its Description says that it has no secrets. */
+    cabinet_code (*has_fog)(cabinet_round round, uint8_t *fog, cabinet_sink out);
 } cabinet_table;
 
 #ifdef __cplusplus

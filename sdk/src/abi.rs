@@ -158,7 +158,7 @@ pub struct Table {
         unsafe extern "C" fn(round: Handle, eyes: Slice<u16>, progress: u32, frame: Frame, out: Sink) -> Code,
     /// Paints the icon of the badge with this UTF-8 name over the frame.
     pub draw_badge: unsafe extern "C" fn(name: Slice<u8>, frame: Frame, out: Sink) -> Code,
-    /// Sets `seen` to 1 if the point is free of the seat's fog, else to 0. Without it there is no fog.
+    /// Sets `seen` to 1 if the point is free of the seat's fog, else to 0. Without it, every point is.
     pub sees: Option<
         unsafe extern "C" fn(round: Handle, seat: u16, x: f32, y: f32, seen: *mut u8, out: Sink) -> Code,
     >,
@@ -183,6 +183,9 @@ pub struct Table {
             out: Sink,
         ) -> Code,
     >,
+    /// Sets `fog` to 1 if a seat's picture may now show less than a spectator's, else to 0. Without
+    /// it, a game has fog if it has secrets.
+    pub has_fog: Option<unsafe extern "C" fn(round: Handle, fog: *mut u8, out: Sink) -> Code>,
 }
 
 #[cfg(test)]
@@ -202,7 +205,10 @@ mod tests {
             view query copy imagine save restore draw draw_badge);
         assert_eq!(offsets!(version size), [0, 4]);
         assert_eq!(functions.to_vec(), (8..FIRST_TABLE_SIZE).step_by(word).collect::<Vec<_>>());
-        assert_eq!(offsets!(sees observe safety), [0, 1, 2].map(|later| FIRST_TABLE_SIZE + later * word));
+        assert_eq!(
+            offsets!(sees observe safety has_fog),
+            [0, 1, 2, 3].map(|later| FIRST_TABLE_SIZE + later * word)
+        );
         assert_eq!((size_of::<SeenMark>(), size_of::<Buffers>()), (20, 6 * word));
         assert_eq!((offset_of!(Slice<u8>, len), offset_of!(Sink, write)), (word, word));
         assert_eq!((offset_of!(Frame, width), offset_of!(Frame, height)), (word, word + 4));

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Buttons, Canvas, Color, Error, Font, Info, Observation, Places, Player, Point, Rect, Result, Seat,
+    Buttons, Canvas, Color, Error, Font, Image, Info, Observation, Places, Player, Point, Rect, Result, Seat,
     SeenMark,
 };
 
@@ -89,6 +89,11 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
         self.clone()
     }
 
+    /// Whether a seat's picture may now show less than a spectator's. If not, friends can share a screen.
+    fn has_fog(&self) -> bool {
+        Self::INFO.has_secrets
+    }
+
     /// Whether a point is free of the seat's fog. A mod's marks are hidden where it isn't.
     fn sees(&self, _seat: Seat, _point: Point) -> bool {
         true
@@ -170,7 +175,7 @@ pub struct Stage {
 
 impl Stage {
     /// The most pixels along a side of a frame.
-    pub const MAX_SIDE: u32 = 4096;
+    pub const MAX_SIDE: u32 = Image::MAX_SIDE;
 
     /// A stage showing `area` at `unit` pixels for each unit.
     pub fn new(area: Rect, unit: f32, tick: Duration) -> Self {

@@ -2,10 +2,46 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::description::{Field, Message};
 use crate::{Error, Result, ensure};
+
+/// A rule, or one field of a [`Message`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its key.
+    pub name: String,
+    /// What a menu calls it, from `#[schemars(title = "...")]`; empty if the key will do.
+    pub title: String,
+    /// Its doc comment.
+    pub meaning: String,
+    /// Its JSON Schema type: `integer`, `number`, `boolean`, `string`, `array` or `object`.
+    pub kind: String,
+    /// Its value when none is given.
+    pub default: Value,
+    /// Its least value.
+    pub min: Option<f64>,
+    /// Its greatest value.
+    pub max: Option<f64>,
+    /// The words that it may be, if it is one of a few.
+    pub choices: Vec<String>,
+}
+
+/// An event, a query or a command.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Message {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub meaning: String,
+    /// Its fields.
+    pub fields: Vec<Field>,
+}
 
 pub fn of<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);

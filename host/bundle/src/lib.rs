@@ -1,55 +1,25 @@
-//! What comes with Cabinet, and where it looks for more. The program and the Python package share it.
+//! What comes with Cabinet. Nothing else in the host knows these games.
 
-use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use cabinet_engine::Installation;
-use cabinet_engine::program::Terms;
+use cabinet_sdk::abi::Table;
 use include_dir::{Dir, DirEntry, File, include_dir};
+
+/// The games that are linked in.
+pub static GAMES: [&Table; 3] =
+    [&cabinet_bomberman::CABINET_TABLE, &cabinet_cervi::CABINET_TABLE, &cabinet_predator::CABINET_TABLE];
 
 static BUNDLED_FOLDERS: [(&str, Dir); 2] = [
     ("scripts", include_dir!("$CARGO_MANIFEST_DIR/../../scripts")),
     ("arenas", include_dir!("$CARGO_MANIFEST_DIR/../../arenas")),
 ];
 
-/// What is in the current folder, in the user's, beside the program, and inside it.
-pub fn installation(home: Option<PathBuf>, program_folder: Option<PathBuf>) -> Installation {
-    let folders =
-        |first: PathBuf| [Some(first), home.clone(), program_folder.clone()].into_iter().flatten().collect();
-    let bundled_files = BUNDLED_FOLDERS.iter().flat_map(|(top, folder)| {
+/// Their scripts and arenas, by paths such as `arenas/cervi/ring.yaml`.
+pub fn files() -> Vec<(PathBuf, &'static [u8])> {
+    let within = |(top, folder): &'static (&str, Dir)| {
         embedded_files(folder).map(move |file| (Path::new(top).join(file.path()), file.contents()))
-    });
-    Installation {
-        content_folders: folders(PathBuf::new()),
-        bundled_files: bundled_files.collect(),
-        pack_folder: home.as_ref().map(|home| home.join("packs")),
-        plugin_folder: home.as_ref().map(|home| home.join("plugins")),
-        bundled_games: vec![
-            &cabinet_bomberman::CABINET_TABLE,
-            &cabinet_cervi::CABINET_TABLE,
-            &cabinet_predator::CABINET_TABLE,
-        ],
-        scratch_folders: folders(env::temp_dir()),
-        program_folder,
-        program_terms: program_terms(),
-    }
-}
-
-/// The user's own folder, for their scripts, arenas, packs, plugins and settings.
-pub fn home() -> Option<PathBuf> {
-    let usual = || Some(directories::ProjectDirs::from("", "", "cabinet")?.data_dir().to_owned());
-    variable("CABINET_HOME").map(PathBuf::from).or_else(usual)
-}
-
-/// The usual terms, with what the environment says of them.
-pub fn program_terms() -> Terms {
-    let readable = variable("CABINET_READABLE").iter().flat_map(env::split_paths).collect();
-    Terms { python: variable("CABINET_PYTHON"), readable, ..Terms::default() }
-}
-
-fn variable(name: &str) -> Option<OsString> {
-    env::var_os(name).filter(|value| !value.is_empty())
+    };
+    BUNDLED_FOLDERS.iter().flat_map(within).collect()
 }
 
 /// Every file under a folder that is inside the program.

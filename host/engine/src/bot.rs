@@ -1,30 +1,35 @@
 //! What a match needs of a bot, whatever it is written in.
 
 mod look_ahead;
+mod queries;
 mod view;
 
 use std::fmt::Debug;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Color, Point, Seat};
 use serde::Serialize;
 
-pub(crate) use look_ahead::{CALL_COST, Charge, LookAhead, paid_answer};
+pub use look_ahead::CALL_COST;
+pub(crate) use look_ahead::{Charge, LookAhead, paid_answer};
+pub use queries::{Queries, brief, buttons, listed};
 pub use view::{ADDED_KEYS, Moment, RadioMessage, bot_view};
 
-use crate::content::{Content, Document};
+use crate::content::{Content, Document, OffLimits};
 use crate::plugin::{Packed, Plugin, Round};
 use crate::state::Additions;
 use crate::state::standing::RoundResult;
 
 /// In one think.
-pub(crate) const MOST_RADIO_MESSAGES: usize = 4;
-pub(crate) const MOST_RADIO_BYTES: usize = 1024;
-pub(crate) const MOST_SHAPES: usize = 2000;
+pub const MOST_RADIO_MESSAGES: usize = 4;
+/// In one message.
+pub const MOST_RADIO_BYTES: usize = 1024;
+/// In one think's overlay.
+pub const MOST_SHAPES: usize = 2000;
 
 /// A bot in a seat. Any error but a [`SystemFault`](crate::SystemFault) is its own, and costs it the rest of the round.
 ///
@@ -37,8 +42,8 @@ pub trait Bot {
     /// Hands over the seat's view. This must not wait for the thinking.
     fn ask(&mut self, question: Question<'_>) -> Result<()>;
 
-    /// Whether it is still at work elsewhere by the deadline: starting, thinking, or ending a round.
-    fn is_busy(&mut self, _deadline: Instant) -> bool {
+    /// Whether it is still at work elsewhere after this long a wait: starting, thinking, or ending a round.
+    fn is_busy(&mut self, _patience: Duration) -> bool {
         false
     }
 
@@ -48,7 +53,7 @@ pub trait Bot {
     }
 
     /// The buttons to hold. The bot may query `round` as its own seat, and add to `radio`.
-    fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons>;
+    fn answer(&mut self, round: &dyn Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons>;
 
     /// The round is over. A bot that has faulted in it isn't told.
     fn end_round(&mut self, _result: &RoundResult, _moment: Moment) -> Result<()> {
@@ -101,6 +106,19 @@ impl PartialEq for dyn BotSource {
     }
 }
 
+/// Where a bot that may be a program is, and what it may do.
+#[derive(Clone, Copy)]
+pub struct ProgramRequest<'a> {
+    /// Its file or its folder.
+    pub path: &'a Path,
+    /// What it may not read.
+    pub apart_from: &'a OffLimits,
+    /// Whether the user has named this very bot, which then runs even if it can't be confined.
+    pub is_named: bool,
+    /// The folder that messages leave off its files' paths.
+    pub labelled_within: &'a Path,
+}
+
 /// What a bot is made for.
 pub struct BotSetup<'a> {
     /// The game.
@@ -124,7 +142,7 @@ pub struct Question<'a> {
     /// When.
     pub moment: Moment,
     /// For a bot that thinks elsewhere to copy, and to query as its own seat.
-    pub round: &'a Round,
+    pub round: &'a dyn Round,
     /// What mods have added to that, of which the seat may not see all.
     pub additions: &'a Additions,
     /// Whether the match may go on without the answer.
@@ -133,7 +151,7 @@ pub struct Question<'a> {
 
 /// A round's result, as one seat is told it.
 #[derive(Serialize)]
-pub(crate) struct OwnResult<'a> {
+pub struct OwnResult<'a> {
     #[serde(flatten)]
     result: &'a RoundResult,
     place: Option<u32>,
@@ -141,6 +159,7 @@ pub(crate) struct OwnResult<'a> {
 }
 
 impl<'a> OwnResult<'a> {
+    /// For the bot in this seat.
     pub fn new(result: &'a RoundResult, seat: Seat) -> Self {
         let place = result.places.0.get(seat.index()).copied().flatten();
         Self { result, place, won: place == Some(1) && !result.draw }

@@ -1,6 +1,8 @@
-use std::collections::VecDeque;
-use std::io::Write;
+//! What a script or a program prints.
 
+use std::collections::VecDeque;
+
+use crate::system::System;
 use crate::wording::shortened;
 
 const MOST_BYTES: usize = 1 << 20;
@@ -9,7 +11,8 @@ const KEPT_LINES: usize = 8;
 /// Where a script's `print` goes.
 #[derive(Debug)]
 pub struct Console {
-    /// What stands before each line on standard error, or `None` to keep quiet.
+    system: &'static dyn System,
+    /// What stands before each line, or `None` to keep quiet.
     prefix: Option<String>,
     /// The round and the tick, during a round.
     moment: Option<(u32, u64)>,
@@ -18,8 +21,9 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(prefix: Option<String>) -> Self {
-        Self { prefix, moment: None, bytes: 0, latest: VecDeque::new() }
+    /// With no prefix, it only keeps the last lines.
+    pub fn new(system: &'static dyn System, prefix: Option<String>) -> Self {
+        Self { system, prefix, moment: None, bytes: 0, latest: VecDeque::new() }
     }
 
     /// The last few lines, oldest first.
@@ -27,10 +31,12 @@ impl Console {
         self.latest.iter().map(String::as_str)
     }
 
+    /// Says which round and tick the next lines belong to.
     pub fn set_moment(&mut self, moment: Option<(u32, u64)>) {
         self.moment = moment;
     }
 
+    /// Takes one line or several.
     pub fn print(&mut self, text: &[u8]) {
         let was_full = self.bytes > MOST_BYTES;
         // The prefix counts too, or empty lines would be free.
@@ -50,8 +56,7 @@ impl Console {
         // The same form as `--from` takes.
         let moment = self.moment.map(|(round, tick)| format!("{round}:{tick} ")).unwrap_or_default();
         if let Some(prefix) = &self.prefix {
-            // A closed standard error is no reason to stop a match.
-            let _ = std::io::stderr().write_all(format!("{moment}{prefix}{line}\n").as_bytes());
+            self.system.print(&format!("{moment}{prefix}{line}"));
         }
         if self.latest.len() == KEPT_LINES {
             self.latest.pop_front();

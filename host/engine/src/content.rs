@@ -1,14 +1,11 @@
 //! Finding and reading scripts and arenas.
 
 mod document;
-pub(crate) mod lua_text;
+mod lua_text;
 mod neighbours;
 mod off_limits;
-mod own_files;
-pub mod programs;
 mod root;
 mod script;
-mod writing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -18,15 +15,13 @@ use anyhow::{Result, bail};
 use cabinet_sdk::description::Description;
 
 pub use document::{Document, Limit};
+pub use lua_text::bare_code;
 pub use neighbours::module_names;
 pub use off_limits::OffLimits;
-pub use own_files::OwnFiles;
 use root::Root;
-pub use script::{Script, is_lua, is_meant_as_lua};
-pub use writing::{create_new, set_aside};
+pub use script::{MAIN, Script, is_lua, is_meant_as_lua};
 
-use crate::Installation;
-use crate::program::Terms;
+use crate::system::System;
 use crate::wording::unknown;
 
 /// A kind of file that is asked for by name.
@@ -54,70 +49,61 @@ impl Kind {
     }
 }
 
+/// Where scripts and arenas are looked for.
+#[derive(Clone, Debug)]
+pub struct SearchPath {
+    /// What the folders are on.
+    pub system: &'static dyn System,
+    /// Those that may hold `scripts/` and `arenas/`. The earliest wins.
+    pub folders: Vec<PathBuf>,
+    /// Those inside the program, by paths such as `arenas/cervi/ring.yaml`. They come next.
+    pub bundled_files: Vec<(PathBuf, &'static [u8])>,
+    /// The folders of packs. They come last, and so replace nothing.
+    pub packs: Vec<PathBuf>,
+}
+
 /// One game's scripts and arenas, wherever they are.
 #[derive(Clone, Debug)]
 pub struct Content {
     game: String,
     roots: Arc<[Root]>,
-    program_terms: Terms,
+    pub(crate) system: &'static dyn System,
 }
 
 impl Content {
-    /// Looks in the installation's folders, then inside the program and the plugin, and then in the packs.
-    pub(crate) fn of(game: &Description, installation: &Installation) -> Self {
-        let folders = installation.content_folders.iter().cloned().map(Root::Folder);
-        let embedded = Root::embedded(&installation.bundled_files, &game.files);
-        let packs = installation.packs().into_iter().map(Root::Pack);
-        let roots = folders.chain([embedded]).chain(packs).collect();
-        Self { game: game.name.clone(), roots, program_terms: installation.program_terms.clone() }
+    /// The game's own files come with the bundled ones.
+    pub(crate) fn of(
+        game: &Description,
+        SearchPath { system, folders, bundled_files, packs }: &SearchPath,
+    ) -> Self {
+        let folders = folders.iter().map(|folder| Root::Folder(*system, folder.clone()));
+        let packs = packs.iter().map(|folder| Root::Pack(*system, folder.clone()));
+        let roots = folders.chain([Root::embedded(bundled_files, &game.files)]).chain(packs).collect();
+        Self { game: game.name.clone(), roots, system: *system }
     }
 
-    /// What is allowed to the bots that are programs.
-    pub fn program_terms(&self) -> &Terms {
-        &self.program_terms
-    }
-
-    /// Whether a path is that of a program. One that is plainly meant as one, and is none, is an error.
-    pub fn is_program(&self, path: &Path) -> Result<bool> {
-        Ok((path.exists() || programs::is_python(path)) && self.program(path, Path::new(""))?.is_some())
-    }
-
-    /// Where the bot of this name or relative path is, if it is a program, and whether it is a pack's.
-    pub(crate) fn program(&self, wanted: &Path, base: &Path) -> Result<Option<(PathBuf, bool)>> {
+    /// Where the bot of this name or relative path is, unless it is built in, and whether it is a pack's.
+    pub(crate) fn bot_on_disk(&self, wanted: &Path, base: &Path) -> Result<Option<(PathBuf, bool)>> {
         let (root, path) = self.locate(Kind::Bot, wanted, base)?;
-        let Some(path) = root.on_disk(&path) else { return Ok(None) };
-        if programs::main_of(&path).is_some() {
-            return Ok(Some((path, matches!(root, Root::Pack(_)))));
-        }
-        let inside = Root::Folder(PathBuf::new()).list(&path);
-        let is_foreign = programs::is_source(&path)
-            || (inside.iter().any(|it| programs::is_source(it)) && !inside.iter().any(|it| is_lua(it)));
-        if !is_foreign {
-            return Ok(None);
-        }
-        let advice =
-            "a program is a .py file, or a folder with a main.py or a bot.yaml that says how to run it";
-        let bots = inside.iter().filter(|it| programs::is_a_bot(it)).filter_map(|it| it.file_name());
-        let bots: String = bots.map(|name| format!("; {} could be the bot", name.display())).collect();
-        bail!("cannot tell how to run {}: {advice}{bots}", path.display())
+        Ok(root.on_disk(&path).map(|path| (path, matches!(root, Root::Pack(..)))))
     }
 
     /// A file in the game's own folder of scripts, if it has one of this name.
     pub fn game_file(&self, name: &str) -> Result<Option<Document>> {
         let path = self.folder(Kind::GameScript).join(name);
-        let root = self.roots.iter().find(|root| !matches!(root, Root::Pack(_)) && root.is_file(&path));
+        let root = self.roots.iter().find(|root| !matches!(root, Root::Pack(..)) && root.is_file(&path));
         root.map(|root| root.read(&path)).transpose()
     }
 
     /// The names and paths of this game's things in a folder that holds `scripts/` and `arenas/`.
     pub fn in_folder(&self, kind: Kind, folder: &Path) -> Vec<(String, PathBuf)> {
-        let root = Root::Folder(folder.to_owned());
+        let root = Root::Folder(self.system, folder.to_owned());
         entries(&root, &self.folder(kind), kind).map(|(name, path)| (name, folder.join(path))).collect()
     }
 
     /// The name of the pack that the thing of this name comes from, if it does.
     pub fn pack_of(&self, kind: Kind, name: &str) -> Option<String> {
-        let (Root::Pack(folder), _) = self.find(kind, name)? else { return None };
+        let (Root::Pack(_, folder), _) = self.find(kind, name)? else { return None };
         Some(folder.file_name()?.to_string_lossy().into_owned())
     }
 
@@ -136,7 +122,7 @@ impl Content {
     /// The script of this name, or at this path relative to `base`.
     pub fn script(&self, kind: Kind, wanted: impl AsRef<Path>, base: &Path) -> Result<Script> {
         let (root, path) = self.locate(kind, wanted.as_ref(), base)?;
-        Script::read(&self.roots, root, path)
+        Script::read(self.system, &self.roots, root, path)
     }
 
     /// The arena of this name, or at this path relative to `base`.
@@ -148,7 +134,7 @@ impl Content {
     /// The game's own script of this name, if it has one.
     pub fn game_script(&self, name: &str) -> Result<Option<Script>> {
         self.find(Kind::GameScript, name)
-            .map(|(root, path)| Script::read(&self.roots, root, path))
+            .map(|(root, path)| Script::read(self.system, &self.roots, root, path))
             .transpose()
     }
 
@@ -156,7 +142,7 @@ impl Content {
     pub fn reread(&self, script: &Script) -> Result<Script> {
         let (root, path) = &*script.source;
         let root = if matches!(root, Root::Embedded(_)) { self.built_in() } else { root };
-        let mut fresh = Script::read(&self.roots, root.clone(), path.clone())?;
+        let mut fresh = Script::read(self.system, &self.roots, root.clone(), path.clone())?;
         fresh.name.clone_from(&script.name);
         Ok(fresh)
     }
@@ -172,7 +158,7 @@ impl Content {
 
     /// This game's files under the current folder that are built into neither it nor the program.
     pub fn only_in_current_folder(&self) -> Vec<PathBuf> {
-        let (here, built_in) = (Root::Folder(PathBuf::new()), self.built_in());
+        let (here, built_in) = (Root::here(self.system), self.built_in());
         let files = [Kind::GameScript, Kind::Arena].map(|kind| here.files_under(&self.folder(kind)));
         files.into_iter().flatten().filter(|path| !built_in.is_file(path)).collect()
     }
@@ -183,22 +169,22 @@ impl Content {
 
     fn locate(&self, kind: Kind, wanted: &Path, base: &Path) -> Result<(Root, PathBuf)> {
         let (path, wanted) = (base.join(wanted), &*wanted.to_string_lossy());
-        let is_path =
-            wanted.contains(std::path::is_separator) || (path.extension().is_some() && path.exists());
+        let exists = self.system.real_path(&path).is_some();
+        let is_path = wanted.contains(std::path::is_separator) || (path.extension().is_some() && exists);
         let named = if is_path { None } else { self.find(kind, wanted) };
         let is_code = wanted.ends_with(".lua") || wanted.ends_with(".py");
         let ending_left_out =
-            || ["lua", "py"].into_iter().find(|ending| path.with_extension(ending).is_file());
+            || ["lua", "py"].into_iter().find(|ending| self.system.is_file(&path.with_extension(ending)));
         match named {
             Some(found) => Ok(found),
             None if (is_code || is_lua(&path))
-                && !path.exists()
-                && path.with_added_extension("txt").is_file() =>
+                && !exists
+                && self.system.is_file(&path.with_added_extension("txt")) =>
             {
                 bail!("there is no {wanted}, but there is {wanted}.txt: give that, or take off the .txt")
             }
-            None if is_path || is_code || (!wanted.is_empty() && path.exists()) => {
-                Ok((Root::Folder(PathBuf::new()), path))
+            None if is_path || is_code || (!wanted.is_empty() && exists) => {
+                Ok((Root::here(self.system), path))
             }
             None if kind != Kind::Arena
                 && let Some(ending) = ending_left_out() =>
@@ -212,7 +198,7 @@ impl Content {
     fn find(&self, kind: Kind, wanted: &str) -> Option<(Root, PathBuf)> {
         let folder = self.folder(kind);
         // A pack adds things by name, and has no say in how a game is scored, steered or served.
-        let may_hold = |root: &&Root| kind != Kind::GameScript || !matches!(root, Root::Pack(_));
+        let may_hold = |root: &&Root| kind != Kind::GameScript || !matches!(root, Root::Pack(..));
         self.roots.iter().filter(may_hold).find_map(|root| {
             let is_wanted =
                 |name: &str, path: &Path| name == wanted || (kind == Kind::Arena && path.ends_with(wanted));
@@ -239,8 +225,7 @@ fn entries<'a>(
     kind: Kind,
 ) -> impl Iterator<Item = (String, PathBuf)> + use<'a> {
     root.list(folder).into_iter().filter_map(move |path| {
-        let is_program =
-            || kind == Kind::Bot && root.on_disk(&path).and_then(|it| programs::main_of(&it)).is_some();
+        let is_program = || kind == Kind::Bot && root.is_program(&path);
         let name = match (kind, root.is_file(&path)) {
             (Kind::Arena, true) => path.file_stem().filter(|name| !name.eq_ignore_ascii_case("readme")),
             (Kind::Arena, false) => None,

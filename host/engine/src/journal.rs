@@ -8,21 +8,19 @@
 
 use std::io::Write;
 use std::mem::take;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
-use cabinet_sdk::description::Description;
+use anyhow::Result;
 use cabinet_sdk::{Buttons, Seat};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use crate::SystemFault;
 use crate::bot::RadioMessage;
-use crate::plugin::Events;
+use crate::plugin::{Events, Plugin};
 use crate::report::{Fault, RoundReport};
 use crate::state::{MatchInput, MatchState, ModAction, Seats};
+use crate::system::{Output, System};
 use crate::trace::Trace;
 
 /// What every replay starts with.
@@ -128,10 +126,9 @@ impl JournalledState {
     }
 
     /// Adds a file to write to. That must be before the first round.
-    pub fn record_to(&mut self, file: Box<dyn Write>, path: &Path, seed: u64) -> Result<()> {
-        let journal =
-            self.journal.take().map_or_else(|| Journal::new(&self.state.plugin().info, seed), Ok)?;
-        self.journal.insert(journal).add_file(file, path)
+    pub fn record_to(&mut self, output: Output, seed: u64) -> Result<()> {
+        let journal = self.journal.take().map_or_else(|| Journal::new(self.state.plugin(), seed), Ok)?;
+        self.journal.insert(journal).add_output(output)
     }
 
     /// Says whether there was a recording to stop.
@@ -215,7 +212,7 @@ fn member(records: &[u8], level: Compression) -> Result<Vec<u8>> {
 }
 
 struct Journal {
-    files: Vec<(Box<dyn Write>, PathBuf)>,
+    outputs: Vec<Output>,
     unwritten: Vec<u8>,
     unwritten_records: u64,
     /// The size of the record that ends a round, if that is among them.
@@ -223,11 +220,13 @@ struct Journal {
     unnoted_ticks: u64,
     has_unnoted_think: bool,
     allowance: Allowance,
-    flushed: Instant,
+    system: &'static dyn System,
+    flushed: Duration,
 }
 
 impl Journal {
-    fn new(game: &Description, seed: u64) -> Result<Self> {
+    fn new(plugin: &Plugin, seed: u64) -> Result<Self> {
+        let (game, system) = (&plugin.info, plugin.system());
         let header = Header {
             game: game.name.clone(),
             revision: game.revision,
@@ -237,21 +236,20 @@ impl Journal {
         };
         let unwritten = rmp_serde::to_vec_named(&header)?;
         Ok(Self {
-            files: Vec::new(),
+            outputs: Vec::new(),
             unwritten,
             unwritten_records: 1,
             unwritten_result: None,
             unnoted_ticks: 0,
             has_unnoted_think: false,
             allowance: Allowance::default(),
-            flushed: Instant::now(),
+            system,
+            flushed: system.now(),
         })
     }
 
-    fn add_file(&mut self, mut file: Box<dyn Write>, path: &Path) -> Result<()> {
-        file.write_all(&[SIGNATURE, &[VERSION]].concat()).with_context(|| SystemFault::writing(path))?;
-        self.files.push((file, path.to_owned()));
-        Ok(())
+    fn add_output(&mut self, mut output: Output) -> Result<()> {
+        output.write(&[SIGNATURE, &[VERSION]].concat()).map(|()| self.outputs.push(output))
     }
 
     fn note(&mut self, record: &Record) -> Result<()> {
@@ -263,7 +261,7 @@ impl Journal {
 
     /// Counts a tick that is about to be played. What is written is then whole up to the one before.
     fn tick(&mut self) -> Result<()> {
-        if self.unwritten.len() > FULL_MEMBER || self.flushed.elapsed() > FLUSH_PERIOD {
+        if self.unwritten.len() > FULL_MEMBER || self.system.now() > self.flushed + FLUSH_PERIOD {
             self.flush()?;
         }
         self.unnoted_ticks += 1;
@@ -273,7 +271,7 @@ impl Journal {
 
     fn flush(&mut self) -> Result<()> {
         self.note_ticks()?;
-        self.flushed = Instant::now();
+        self.flushed = self.system.now();
         let (bytes, records) = (take(&mut self.unwritten), take(&mut self.unwritten_records));
         let result = self.unwritten_result.take();
         // What packs too well for the allowance is stored as it is, which always earns enough.
@@ -289,9 +287,7 @@ impl Journal {
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.files
-            .iter_mut()
-            .try_for_each(|(file, path)| file.write_all(bytes).with_context(|| SystemFault::writing(&path)))
+        self.outputs.iter_mut().try_for_each(|output| output.write(bytes).and_then(|()| output.flush()))
     }
 
     fn note_ticks(&mut self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod bots;
 mod joining;
+mod loader;
 mod match_file;
 mod mods;
 mod plan;
@@ -13,17 +14,15 @@ mod seeds;
 mod throttle;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Write;
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::description::{RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Seat};
 
 use bots::Bots;
 pub use bots::Thinking;
+pub use loader::Loader;
 pub use match_file::MatchFile;
 use mods::Mods;
 pub use plan::{Driver, Participant, Plan};
@@ -33,7 +32,6 @@ pub use seating::{SeatRequest, find_bot};
 use seeds::Stream;
 pub use seeds::{is_secret, next_seed};
 
-use crate::SystemFault;
 use crate::content::Document;
 use crate::journal::JournalledState;
 use crate::plugin::{Events, Plugin};
@@ -41,6 +39,7 @@ use crate::report::{Fault, History, Report, RoundReport};
 use crate::sound::Sound;
 use crate::state::standing::RoundResult;
 use crate::state::{MatchInput, MatchState, RoundStart};
+use crate::system::Output;
 use crate::trace::Trace;
 use crate::wording::counted;
 
@@ -136,26 +135,24 @@ impl Match {
     }
 
     /// The options that a mod declares, with their defaults; with no name, those of the scoring.
-    pub fn declared_options(plugin: &Arc<Plugin>, name: Option<&str>) -> Result<RuleValues> {
+    pub fn declared_options(
+        plugin: &Arc<Plugin>,
+        name: Option<&str>,
+        loader: &dyn Loader,
+    ) -> Result<RuleValues> {
         let request = Request { mods: name.map(Into::into).into_iter().collect(), ..Request::default() };
-        let loaded = Self::quiet(request.plan(plugin.clone(), Audience::Remote)?)?;
+        let loaded = Self::quiet(request.plan(plugin.clone(), Audience::Remote, loader)?)?;
         Ok(loaded.mods.options().last().unwrap_or_default())
     }
 
-    /// Writes a line of JSON to this file after each tick.
-    pub fn trace_to(&mut self, path: &Path) -> Result<()> {
-        (self.trace, self.live.untraced) = (Some(Trace::create(path)?), Some(Vec::new()));
-        Ok(())
+    /// Writes a line of JSON after each tick.
+    pub fn trace_to(&mut self, output: Output) {
+        (self.trace, self.live.untraced) = (Some(Trace::new(output)), Some(Vec::new()));
     }
 
-    /// Writes a replay to this file. Ask before the first round.
-    pub fn record_to(&mut self, path: &Path) -> Result<()> {
-        self.record_into(File::create(path).with_context(|| SystemFault::writing(path))?, path)
-    }
-
-    /// The same for a file that is open. Messages call it by its path.
-    pub fn record_into(&mut self, file: impl Write + 'static, path: &Path) -> Result<()> {
-        self.live.record_to(Box::new(file), path, self.plan.seed)
+    /// Writes a replay. Ask before the first round.
+    pub fn record_to(&mut self, output: Output) -> Result<()> {
+        self.live.record_to(output, self.plan.seed)
     }
 
     /// Leaves each round's `hash` empty. One takes longer than setting up a round.

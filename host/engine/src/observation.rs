@@ -19,7 +19,7 @@ const MOST_VALUES: usize = 1 << 22;
 #[derive(Clone, Copy)]
 #[expect(missing_docs)]
 pub struct Scene<'a> {
-    pub round: &'a Round,
+    pub round: &'a dyn Round,
     pub stage: Stage,
     pub additions: &'a Additions,
 }
@@ -105,7 +105,7 @@ impl Observer {
             );
             match self.is_picture {
                 true => draw(scene, seat, own.planes)?,
-                false => round.observe(seat, &additions.observed(round, stage, seat)?, own)?,
+                false => round.observe(seat, &additions.observed(*round, stage, seat)?, own)?,
             }
         }
         Ok(())
@@ -132,7 +132,7 @@ impl Observer {
 }
 
 /// For each action, whether none is safer to choose at so many thinks in a row. The dead may choose any.
-pub fn action_mask(game: &Description, round: &Round, seat: Seat, thinks: u32) -> Result<Vec<bool>> {
+pub fn action_mask(game: &Description, round: &dyn Round, seat: Seat, thinks: u32) -> Result<Vec<bool>> {
     let is_alive = round.is_alive(seat)?;
     let rank = |&held| if is_alive { round.safety(seat, held, thinks) } else { Ok(0) };
     let ranks: Vec<u8> = game.actions.iter().map(rank).collect::<Result<_>>()?;
@@ -142,7 +142,7 @@ pub fn action_mask(game: &Description, round: &Round, seat: Seat, thinks: u32) -
 fn draw(Scene { round, stage, additions }: &Scene<'_>, seat: Seat, into: &mut [u8]) -> Result<()> {
     let (width, height) = size_within(stage, PICTURE_SIDE as u32);
     let mut image = Image::new(width, height);
-    additions.draw(round, stage, Look::new(&[seat], 1.0), &mut image)?;
+    additions.draw(*round, stage, Look::new(&[seat], 1.0), &mut image)?;
     let rows = into.as_chunks_mut::<3>().0.chunks_mut(PICTURE_SIDE);
     for (row, drawn) in rows.zip(image.pixels().chunks(width as usize)) {
         row.iter_mut().zip(drawn).for_each(|(pixel, &[red, green, blue, _])| *pixel = [red, green, blue]);

@@ -1,15 +1,14 @@
-//! A safe handle on a loaded game.
+//! A game, as the rest of the host knows it.
 
 mod call;
-mod catalogue;
 mod game;
-mod loader;
+mod loaded;
+mod native;
 mod packed;
 mod random_play;
-mod round;
 
-pub use catalogue::Catalogue;
-pub use game::{Plugin, Source, is_game_name};
+pub use game::{Game, Round};
+pub use loaded::{Plugin, Source, is_game_name, is_library_path};
+pub use native::NativeGame;
 pub use packed::{Event, Events, Packed};
 pub use random_play::RandomPlay;
-pub use round::Round;

@@ -4,13 +4,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_sdk::Seat;
 
 use crate::bot::BotSource;
-use crate::matches::{Match, Phase, Plan, SeatedBot};
+use crate::matches::{Loader, Match, Phase, Plan, SeatedBot};
 use crate::plugin::Plugin;
 
 const PERIOD: Duration = Duration::from_millis(200);
@@ -23,8 +23,8 @@ type Update<'a> = &'a dyn Fn(Plan) -> Result<Plan>;
 type Starting = (Arc<dyn BotSource>, Vec<SeatedBot>);
 
 /// Keeps a match up to date with its files. A broken one leaves its last good version playing.
-#[derive(Default)]
 pub struct HotReload {
+    loader: &'static dyn Loader,
     waited: Duration,
     /// By the label of a bot's file: its broken version, so that it is tried only once.
     rejected: BTreeMap<String, Arc<dyn BotSource>>,
@@ -41,6 +41,20 @@ pub struct HotReload {
 }
 
 impl HotReload {
+    /// The loader is asked for new builds.
+    pub fn new(loader: &'static dyn Loader) -> Self {
+        Self {
+            loader,
+            waited: Duration::ZERO,
+            rejected: BTreeMap::new(),
+            starting: BTreeMap::new(),
+            errors: BTreeMap::new(),
+            previous: None,
+            failed: None,
+            latest_build: None,
+        }
+    }
+
     /// Why a saved file isn't in use.
     pub fn errors(&self) -> impl Iterator<Item = &str> {
         self.errors.values().map(String::as_str)
@@ -99,7 +113,7 @@ impl HotReload {
                     ..plan
                 })
             },
-            &|plan| Ok(Plan { arena: plan.arena.reread()?, ..plan }),
+            &|plan| Ok(Plan { arena: plan.arena.reread(plan.plugin.system())?, ..plan }),
         ];
         match updates.iter().try_fold(before.clone(), |plan, update| update(plan)) {
             Ok(saved) if is_same(&saved, &before) => self.note(FILES, Ok(())),
@@ -132,7 +146,8 @@ impl HotReload {
 
     fn newest_build(&mut self, in_use: &Arc<Plugin>) -> Arc<Plugin> {
         let newest = self.latest_build.get_or_insert_with(|| in_use.clone());
-        let loaded = newest.rebuilt().map(|rebuilt| *newest = rebuilt.unwrap_or_else(|| newest.clone()));
+        let loaded =
+            self.loader.rebuilt(newest).map(|rebuilt| *newest = rebuilt.unwrap_or_else(|| newest.clone()));
         let newest = newest.clone();
         self.note(LIBRARY, loaded);
         newest
@@ -160,7 +175,7 @@ fn take_up(
         Some((source, bots)) if *source == **saved && bots.iter().map(|bot| &bot.seat).eq(seats) => bots,
         _ => seats.iter().map(|&seat| match_.start_bot(seat, &**saved)).collect::<Result<_>>()?,
     };
-    if bots.iter_mut().any(|seated| seated.bot.is_busy(Instant::now())) {
+    if bots.iter_mut().any(|seated| seated.bot.is_busy(Duration::ZERO)) {
         return Ok(Some(bots));
     }
     bots.iter_mut().try_for_each(|seated| seated.bot.finish())?;

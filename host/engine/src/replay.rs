@@ -5,7 +5,6 @@ mod escape;
 mod film;
 mod members;
 mod playback;
-mod recent;
 mod recording;
 mod rerun;
 mod take_over;
@@ -15,9 +14,8 @@ mod verify;
 mod why;
 
 pub use animation::write_gif;
-pub use film::{Camera, Film};
+pub use film::{Film, FilmFormat};
 pub use playback::Playback;
-pub use recent::RecentReplays;
 pub use recording::{RecordedRound, Recording, RoundOutline};
 pub use rerun::{Rerun, Think};
 pub use take_over::take_over;

@@ -12,7 +12,6 @@ mod meter;
 mod modding;
 mod modules;
 mod overlay;
-mod own_names;
 mod pattern;
 mod protocol;
 mod queries;

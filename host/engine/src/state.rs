@@ -5,6 +5,8 @@
 mod additions;
 mod input;
 mod points;
+mod saving;
+pub mod scoreboard;
 mod seats;
 mod showing;
 pub mod standing;
@@ -15,6 +17,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
+use serde::{Deserialize, Serialize};
 
 pub use additions::Additions;
 pub use input::{MatchInput, ModAction, RoundStart, alias};
@@ -27,7 +30,7 @@ use crate::plugin::{Event, Events, Plugin, Round};
 const NO_ROUND: &str = "there is no round yet";
 
 /// A mod's announcement.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Banner {
     /// What it says.
     pub text: String,
@@ -44,16 +47,16 @@ pub struct Banner {
 pub struct MatchState {
     plugin: Arc<Plugin>,
     seats: Seats,
-    round: Option<(Round, Stage)>,
+    round: Option<(Box<dyn Round>, Stage)>,
     progress: Progress,
-    verdicts: Verdicts,
+    announcements: Announcements,
     /// What a restarted round goes back to.
-    opening_verdicts: Verdicts,
+    opening_announcements: Announcements,
     counts: Counts,
 }
 
 /// How often mods have done things in the whole match, by which a new one is told from an old.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Counts {
     banners: u64,
     marks: u32,
@@ -61,7 +64,7 @@ struct Counts {
 }
 
 /// How far the latest round has come.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Progress {
     number: u32,
     tick: u64,
@@ -78,8 +81,8 @@ struct Progress {
 }
 
 /// What mods have said that outlasts a round, beside the scores.
-#[derive(Clone, Default)]
-struct Verdicts {
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Announcements {
     banner: Option<Banner>,
     is_last_round: bool,
 }
@@ -87,13 +90,13 @@ struct Verdicts {
 impl MatchState {
     /// A match with empty seats and no round.
     pub fn new(plugin: Arc<Plugin>) -> Self {
-        let (seats, round, progress, verdicts, opening_verdicts, counts) = Default::default();
-        Self { plugin, seats, round, progress, verdicts, opening_verdicts, counts }
+        let (seats, round, progress, announcements, opening_announcements, counts) = Default::default();
+        Self { plugin, seats, round, progress, announcements, opening_announcements, counts }
     }
 
     /// An exact copy. It fails only if the game does.
     pub fn try_clone(&self) -> Result<Self> {
-        self.with_round(Round::copy)
+        self.with_round(|round| round.copy())
     }
 
     /// A copy with all that the seat can't see drawn afresh from the seed.
@@ -101,15 +104,15 @@ impl MatchState {
         self.with_round(|round| round.imagine(seat, seed))
     }
 
-    fn with_round(&self, copy: impl Fn(&Round) -> Result<Round>) -> Result<Self> {
-        let round = self.round.as_ref().map(|(round, stage)| copy(round).map(|copy| (copy, *stage)));
+    fn with_round(&self, copy: impl Fn(&dyn Round) -> Result<Box<dyn Round>>) -> Result<Self> {
+        let round = self.round.as_ref().map(|(round, stage)| copy(&**round).map(|copy| (copy, *stage)));
         Ok(Self {
             plugin: self.plugin.clone(),
             seats: self.seats.clone(),
             round: round.transpose()?,
             progress: self.progress.clone(),
-            verdicts: self.verdicts.clone(),
-            opening_verdicts: self.opening_verdicts.clone(),
+            announcements: self.announcements.clone(),
+            opening_announcements: self.opening_announcements.clone(),
             counts: self.counts.clone(),
         })
     }
@@ -125,8 +128,8 @@ impl MatchState {
     }
 
     /// The round under way, or the one that has just ended.
-    pub fn round(&self) -> Result<&Round> {
-        Ok(&self.round.as_ref().context(NO_ROUND)?.0)
+    pub fn round(&self) -> Result<&dyn Round> {
+        Ok(&*self.round.as_ref().context(NO_ROUND)?.0)
     }
 
     /// That round's size and pace.
@@ -166,7 +169,7 @@ impl MatchState {
 
     /// The latest banner.
     pub fn banner(&self) -> Option<&Banner> {
-        self.verdicts.banner.as_ref()
+        self.announcements.banner.as_ref()
     }
 
     /// What mods have added to the round.
@@ -181,7 +184,7 @@ impl MatchState {
 
     /// Whether a mod has called for the match to end with this round.
     pub fn is_last_round(&self) -> bool {
-        self.verdicts.is_last_round
+        self.announcements.is_last_round
     }
 
     /// Takes an input, or refuses it and changes nothing.
@@ -258,21 +261,21 @@ impl MatchState {
         self.plugin = plugin;
     }
 
-    /// Remembers the scores and the mods' other verdicts, for [`roll_back`](Self::roll_back).
+    /// Remembers the scores and the mods' other announcements, for [`roll_back`](Self::roll_back).
     pub(crate) fn checkpoint(&mut self) {
-        self.opening_verdicts = self.verdicts.clone();
+        self.opening_announcements = self.announcements.clone();
         self.seats.checkpoint();
     }
 
     /// Drops the round with all that it brought. Whoever has come or gone stays so.
     pub(crate) fn roll_back(&mut self) {
         self.put_round_away();
-        self.verdicts = self.opening_verdicts.clone();
+        self.announcements = self.opening_announcements.clone();
         self.seats.roll_back();
     }
 
     fn start_round(&mut self, start: &RoundStart) -> Result<()> {
-        let (mut round, warnings) = Round::new(&self.plugin, &start.setup_for_game())?;
+        let (mut round, warnings) = self.plugin.new_round(&start.setup_for_game())?;
         let seats = start.setup.players.len();
         for &seat in &start.empty {
             ensure!(seat.index() < seats, "there is no seat {seat}");
@@ -356,7 +359,7 @@ impl MatchState {
             ModAction::Banner(text, seat) => {
                 seat.map(|seat| self.seats.latest(seat)).transpose()?;
                 self.counts.banners += 1;
-                self.verdicts.banner = Some(Banner {
+                self.announcements.banner = Some(Banner {
                     text: text.clone(),
                     seat: *seat,
                     serial: self.counts.banners,
@@ -368,7 +371,7 @@ impl MatchState {
                 let ranked = self.seats.rank(places)?;
                 self.progress.ruled_places.get_or_insert(ranked);
             }
-            ModAction::Finish => self.verdicts.is_last_round = true,
+            ModAction::Finish => self.announcements.is_last_round = true,
             ModAction::Lose => {
                 self.round()?;
                 self.progress.ruled_places.get_or_insert(Places::lost(self.progress.held.len()));

@@ -1,28 +1,23 @@
 //! What `--trace` writes.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cabinet_sdk::Buttons;
 use serde_json::{Value, json};
 
 use crate::plugin::Events;
 use crate::state::{MatchState, ModAction};
+use crate::system::Output;
 
 /// JSON Lines: one for each tick, and one more for a round that ends between two.
 pub struct Trace {
-    file: BufWriter<File>,
-    failure: String,
+    output: Output,
     /// Those of the tick that is being played.
     held: Option<Vec<Buttons>>,
 }
 
 impl Trace {
-    pub fn create(path: &Path) -> Result<Self> {
-        let failure = format!("cannot write {}", path.display());
-        Ok(Self { file: BufWriter::new(File::create(path).context(failure.clone())?), failure, held: None })
+    pub fn new(output: Output) -> Self {
+        Self { output, held: None }
     }
 
     /// Whether it shows in a trace.
@@ -62,11 +57,11 @@ impl Trace {
             "banners": banners,
             "view": view(state)?,
         });
-        writeln!(self.file, "{line}").with_context(|| self.failure.clone())
+        self.output.write(format!("{line}\n").as_bytes())
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.file.flush().with_context(|| self.failure.clone())
+        self.output.flush()
     }
 }
 

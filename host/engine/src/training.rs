@@ -13,12 +13,11 @@ use serde_json::Value;
 
 pub use self::batch::{Batch, Order, Rows};
 pub use self::log::{End, Log};
-pub use self::task::{Settings, Task};
-use crate::bot::{Moment, bot_view};
+pub use self::task::{Recorder, Settings, Task};
+use crate::bot::{Moment, Queries, bot_view};
 use crate::matches::{Match, Phase, Plan};
 use crate::observation::{Scene, action_mask};
 use crate::plugin::Packed;
-use crate::program::Queries;
 use crate::state::MatchState;
 use crate::state::standing::RoundResult;
 
@@ -87,7 +86,7 @@ impl Environment {
     fn before_a_round(task: Arc<Task>, seed: u64, is_original: bool) -> Result<Self> {
         let mut match_ = Match::new(Plan { seed, prints: is_original, ..task.plan.clone() })?;
         match task.record.as_ref().filter(|_| is_original) {
-            Some(folder) => match_.record_to(&task::new_replay(folder, seed)?)?,
+            Some(new_replay) => match_.record_to(new_replay(seed)?)?,
             None => match_.skip_hashes(),
         }
         let scores = match_.state().seats().by_seat();

@@ -9,6 +9,7 @@ use cabinet_engine::plugin::Plugin;
 use super::subject::Subject;
 use super::{Verdict, determinism, observations, robustness};
 use crate::controls::Controls;
+use crate::installation::CATALOGUE;
 use crate::sound::Soundtrack;
 
 type Check = fn(&Subject, &mut Vec<String>) -> Result<()>;
@@ -58,7 +59,7 @@ fn scripts_work(Subject { plugin, .. }: &Subject, warnings: &mut Vec<String>) ->
         return Ok(());
     }
     let request = Request { seed: Some(1), ticks: Some(Subject::MOST_TICKS), ..Request::default() };
-    let mut game = Match::quiet(request.plan(plugin.clone(), Audience::Headless)?)?;
+    let mut game = Match::quiet(request.plan(plugin.clone(), Audience::Headless, &*CATALOGUE)?)?;
     game.play_out(|_| {})?;
     match game.faults().first() {
         Some(fault) => bail!("{fault}"),

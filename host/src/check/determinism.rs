@@ -46,30 +46,31 @@ pub fn ignores_threads(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
 
 pub fn survives_saving(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     let seats = some_seats(subject.usual.players.len());
-    let survives = |cause: &str, duplicate: &dyn Fn(&Round) -> Result<Round>| {
+    type Duplicate<'a> = &'a dyn Fn(&dyn Round) -> Result<Box<dyn Round>>;
+    let survives = |cause: &str, duplicate: Duplicate<'_>| {
         ensure_unmoved_by(subject, cause, |play| {
-            let twin = duplicate(&play.round)?;
+            let twin = duplicate(&*play.round)?;
             let original = std::mem::replace(&mut play.round, twin);
-            ensure!(views(&play.round, &seats)? == views(&original, &seats)?, "a view differs {cause}");
+            ensure!(views(&*play.round, &seats)? == views(&*original, &seats)?, "a view differs {cause}");
             Ok(())
         })
     };
     survives("once restored: does serde skip a field?", &|round| {
-        Round::restore(&subject.plugin, &round.save()?)
+        subject.plugin.game.restore_round(&round.save()?)
     })?;
-    survives("once copied: does Clone leave something out?", &Round::copy)
+    survives("once copied: does Clone leave something out?", &|round| round.copy())
 }
 
 pub fn ignores_onlookers(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     let seats = some_seats(subject.usual.players.len());
-    ensure_unmoved_by(subject, "after a view or a status", |play| views(&play.round, &seats).map(drop))?;
+    ensure_unmoved_by(subject, "after a view or a status", |play| views(&*play.round, &seats).map(drop))?;
     ensure_unmoved_by(subject, "after a query", |play| {
-        seats.iter().try_for_each(|&seat| subject.answers(&play.round, seat, play.ticks).map(drop))
+        seats.iter().try_for_each(|&seat| subject.answers(&*play.round, seat, play.ticks).map(drop))
     })?;
     ensure_unmoved_by(subject, "after an observation", |play| {
-        seats.iter().try_for_each(|&seat| subject.observed(&play.round, seat).map(drop))
+        seats.iter().try_for_each(|&seat| subject.observed(&*play.round, seat).map(drop))
     })?;
-    ensure_unmoved_by(subject, "after drawing", |play| draw(&play.round, &seats))?;
+    ensure_unmoved_by(subject, "after drawing", |play| draw(&*play.round, &seats))?;
     ensure_unmoved_by(subject, "after an imagined round was played", |play| {
         let held = vec![Default::default(); subject.usual.players.len()];
         seats.iter().try_for_each(|&seat| {
@@ -84,7 +85,7 @@ pub fn imagines_faithfully(subject: &Subject, warnings: &mut Vec<String>) -> Res
     for setup in subject.setups() {
         subject.play(&setup, |RandomPlay { round, ticks, .. }| {
             for seat in some_seats(setup.players.len()).into_iter().filter(|_| is_look_due(*ticks)) {
-                redraws_anything |= compare_with_imagined(subject, round, seat, *ticks)?;
+                redraws_anything |= compare_with_imagined(subject, round.as_ref(), seat, *ticks)?;
             }
             Ok(())
         })?;
@@ -100,19 +101,21 @@ pub fn imagines_faithfully(subject: &Subject, warnings: &mut Vec<String>) -> Res
 }
 
 /// Says whether the imagined round differs from the real one at all.
-fn compare_with_imagined(subject: &Subject, round: &Round, seat: Seat, seed: u64) -> Result<bool> {
+fn compare_with_imagined(subject: &Subject, round: &dyn Round, seat: Seat, seed: u64) -> Result<bool> {
     const LEAK: &str = "does it give away something hidden?";
     let imagined = round.imagine(seat, seed)?;
     ensure!(imagined.view(Some(seat))? == round.view(Some(seat))?, "the view of seat {seat} differs: {LEAK}");
     ensure!(imagined.hash()? == round.imagine(seat, seed)?.hash()?, "one seed gives two imagined rounds");
     let mut pairs =
-        subject.answers(round, seat, seed)?.into_iter().zip(subject.answers(&imagined, seat, seed)?);
+        subject.answers(round, seat, seed)?.into_iter().zip(subject.answers(&*imagined, seat, seed)?);
     if let Some(((query, _), _)) = pairs.find(|(real, imagined)| real != imagined) {
         bail!("the answer to {query}, or its cost, differs for seat {seat}: {LEAK}");
     }
     // An imagined round may lose touches that the view lacks, so its picture is held against another's.
-    let is_alike = picture(&imagined, &[seat])? == picture(&round.imagine(seat, !seed)?, &[seat])?;
+    let is_alike = picture(&*imagined, &[seat])? == picture(&*round.imagine(seat, !seed)?, &[seat])?;
     ensure!(is_alike, "the picture of seat {seat} differs: {LEAK}");
+    let shows_all = round.has_fog()? != Some(false) || picture(round, &[seat])? == picture(round, &[])?;
+    ensure!(shows_all, "has_fog is false, but the picture of seat {seat} is not a spectator's");
     Ok(imagined.hash()? != round.hash()?)
 }
 

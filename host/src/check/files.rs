@@ -6,14 +6,17 @@ use std::sync::Arc;
 use anyhow::Result;
 use cabinet_engine::content::{self, Kind};
 use cabinet_engine::matches::{Audience, Driver, Match, MatchFile, Plan, Request, SeatRequest};
-use cabinet_engine::picture::save_png;
-use cabinet_engine::plugin::{Catalogue, Plugin};
+use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::DEFAULT_BUDGET;
 use cabinet_engine::wording::counted;
 use cabinet_sdk::{Look, Stage};
 
 use super::Verdict;
-use crate::submissions::Submission;
+use crate::installation::CATALOGUE;
+use cabinet_system::Catalogue;
+use cabinet_system::bot_files;
+use cabinet_system::files::save_png;
+use cabinet_tournament::Submission;
 
 const ROUNDS: u32 = 3;
 const MOST_TICKS: u64 = 20_000;
@@ -47,18 +50,22 @@ impl Conditions {
     /// A verdict on the conditions alone, with no file.
     pub fn table(&self, plugin: &Arc<Plugin>) -> Verdict {
         Verdict::on(&plugin.info.name, "refused", |verdict| {
-            self.judge_match("a match", self.request.plan(plugin.clone(), Audience::Headless)?, verdict)
+            self.judge_match(
+                "a match",
+                self.request.plan(plugin.clone(), Audience::Headless, &*CATALOGUE)?,
+                verdict,
+            )
         })
     }
 
     /// A verdict on a match file, in which the default table's bots play for any humans.
     pub fn match_file(&self, path: &Path, file: Result<MatchFile>, catalogue: &Catalogue) -> Verdict {
         Verdict::on(&path.to_string_lossy(), "refused", |verdict| {
-            let mut plan = self.request.plan_file(&file?, catalogue, Audience::Window)?;
+            let mut plan = self.request.plan_file(&file?, Audience::Window, catalogue)?;
             let usual = SeatRequest::default_table(&plan.plugin);
             for (participant, chair) in plan.participants.iter_mut().zip(usual.iter().cycle()) {
                 if matches!(participant.driver, Driver::Human { .. }) {
-                    participant.driver = chair.driver(&plan.plugin, Path::new(""))?;
+                    participant.driver = chair.driver(&plan.plugin, Path::new(""), &*CATALOGUE)?;
                 }
             }
             self.judge_match("a match", plan, verdict)
@@ -105,7 +112,11 @@ impl Trial<'_> {
             Kind::Mod | Kind::GameScript => request.mods.push(self.wanted.who.clone()),
         }
         let noun = if kind == Kind::Arena { "an arena" } else { "a mod" };
-        self.conditions.judge_match(noun, request.plan(self.plugin.clone(), Audience::Headless)?, verdict)
+        self.conditions.judge_match(
+            noun,
+            request.plan(self.plugin.clone(), Audience::Headless, &*CATALOGUE)?,
+            verdict,
+        )
     }
 
     /// A script is a mod if it uses what only a mod has, and doesn't think.
@@ -117,7 +128,7 @@ impl Trial<'_> {
         {
             return Ok(named);
         }
-        if content.is_program(path)? || content::programs::defines_think(path) {
+        if bot_files::is_program(path)? || bot_files::defines_think(path) {
             return Ok(Kind::Bot);
         }
         if !path.is_dir() && !content::is_meant_as_lua(path) {
@@ -155,7 +166,11 @@ impl Trial<'_> {
                 *player = SeatRequest { side, team, name, ..self.wanted.clone() };
             }
             let request = Request { players, ..self.conditions.request.clone() };
-            let match_ = self.conditions.play(request.plan(self.plugin.clone(), Audience::Headless)?)?;
+            let match_ = self.conditions.play(request.plan(
+                self.plugin.clone(),
+                Audience::Headless,
+                &*CATALOGUE,
+            )?)?;
             let side = table[index].side.as_ref().map(|side| format!("as {side}, ")).unwrap_or_default();
             let mut faults: Vec<_> =
                 match_.faults().iter().filter(|fault| is_its(fault.seat.index())).collect();

@@ -10,12 +10,12 @@ pub fn keep_to_fog(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     subject.setups().try_for_each(|setup| {
         subject.play(&setup, |RandomPlay { round, ticks, .. }| {
             let mut seats = some_seats(setup.players.len()).into_iter().filter(|_| is_look_due(*ticks));
-            seats.try_for_each(|seat| check(subject, round, seat, *ticks))
+            seats.try_for_each(|seat| check(subject, round.as_ref(), seat, *ticks))
         })
     })
 }
 
-fn check(subject: &Subject, round: &Round, seat: Seat, seed: u64) -> Result<()> {
+fn check(subject: &Subject, round: &dyn Round, seat: Seat, seed: u64) -> Result<()> {
     const LEAK: &str = "in its own imagined round: does it give away something hidden?";
     let real = subject.observed(round, seat)?;
     if let Some(stray) = real.floats.iter().find(|value| !(-1.0..=1.0).contains(*value)) {
@@ -30,7 +30,7 @@ fn check(subject: &Subject, round: &Round, seat: Seat, seed: u64) -> Result<()> 
             );
         }
     }
-    let imagined = subject.observed(&round.imagine(seat, seed)?, seat)?;
+    let imagined = subject.observed(&*round.imagine(seat, seed)?, seat)?;
     ensure!(real.mask == imagined.mask, "the action mask of seat {seat} differs {LEAK}");
     ensure!(real == imagined, "the observation of seat {seat} differs {LEAK}");
     Ok(())

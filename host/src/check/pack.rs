@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use anyhow::Result;
-use cabinet_engine::Installation;
 use cabinet_engine::matches::MatchFile;
-use cabinet_engine::plugin::Catalogue;
 
 use super::{Conditions, Verdict};
-use crate::pack::{KINDS, Pack};
+use cabinet_system::pack::{KINDS, Pack};
+use cabinet_system::{Catalogue, Installation, Native};
 
 impl Conditions {
     /// A verdict on the pack as a whole, and then one on each thing in it.
@@ -51,7 +50,9 @@ impl Conditions {
             }
         }
         let match_files = pack.match_files().map(|path| folder.join(path));
-        parts.extend(match_files.map(|path| self.match_file(&path, MatchFile::read(&path), &catalogue)));
+        parts.extend(
+            match_files.map(|path| self.match_file(&path, MatchFile::read(&Native, &path), &catalogue)),
+        );
         // The scratch folder means nothing to the reader.
         let prefix = scratch.path().join("").to_string_lossy().into_owned();
         for Verdict { subject, problems, warnings, .. } in &mut parts {

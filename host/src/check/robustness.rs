@@ -44,8 +44,8 @@ pub fn refuses_bad_rules(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     let wrong =
         rules.iter().flat_map(|rule| samples::wrong(rule).into_iter().map(|value| with(&rule.name, value)));
     for setup in wrong.chain([with(samples::UNKNOWN_NAME, json!(1))]) {
-        let is_refused = refusable(plugin.complete_rules(&setup.rules))?.is_err()
-            && refusable(Round::new(plugin, &setup))?.is_err();
+        let is_refused = refusable(plugin.game.complete_rules(&setup.rules))?.is_err()
+            && refusable(plugin.new_round(&setup))?.is_err();
         ensure!(is_refused, "{} is not refused", Value::from(setup.rules));
     }
     for setup in
@@ -59,7 +59,7 @@ pub fn refuses_bad_rules(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
 
 pub fn refuses_bad_commands(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     let (commands, mut rng) = (&subject.plugin.info.commands, Rng::new(1));
-    let (mut round, _) = Round::new(&subject.plugin, &subject.usual)?;
+    let (mut round, _) = subject.plugin.new_round(&subject.usual)?;
     let mut wrong = vec![json!({ samples::UNKNOWN_NAME: {} }), json!("nonsense")];
     for (command, field) in commands.iter().flat_map(|it| it.fields.iter().map(move |field| (it, field))) {
         for value in samples::wrong(field) {
@@ -69,11 +69,12 @@ pub fn refuses_bad_commands(subject: &Subject, _: &mut Vec<String>) -> Result<()
         }
     }
     for command in &wrong {
-        ensure!(!obeys(&mut round, command)?, "{command} is not refused");
+        ensure!(!obeys(&mut *round, command)?, "{command} is not refused");
     }
     let seats = some_seats(subject.usual.players.len());
     subject.setups().try_for_each(|setup| {
         subject.play(&setup, |RandomPlay { round, ticks, .. }| {
+            let round = round.as_mut();
             if is_look_due(*ticks) && round.outcome()?.is_none() {
                 commands.iter().try_for_each(|it| obeys(round, &samples::message(it, &mut rng)).map(drop))?;
                 views(round, &seats)?;
@@ -87,7 +88,7 @@ pub fn reads_any_arena(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     let on = |arena: String| RoundSetup { arena, ..subject.usual.clone() };
     let lines: Vec<&str> = subject.usual.arena.lines().collect();
     let first_view = |ending: &str| -> Result<_> {
-        Round::new(&subject.plugin, &on(lines.iter().flat_map(|line| [line, ending]).collect()))?.0.view(None)
+        subject.plugin.new_round(&on(lines.iter().flat_map(|line| [line, ending]).collect()))?.0.view(None)
     };
     ensure!(
         first_view("\r\n").ok() == Some(first_view("\n")?),
@@ -128,7 +129,7 @@ fn play_at_both_ends(subject: &Subject, arena: &str) -> Result<u16> {
         Ok(RoundSetup { seed: 1, arena: arena.to_owned(), players, ..RoundSetup::default() })
     };
     let mut most = info.max_seats;
-    while most > info.min_seats && refusable(Round::new(&subject.plugin, &setup_for(most)?))?.is_err() {
+    while most > info.min_seats && refusable(subject.plugin.new_round(&setup_for(most)?))?.is_err() {
         most -= 1;
     }
     for seats in [info.min_seats, most] {
@@ -138,7 +139,7 @@ fn play_at_both_ends(subject: &Subject, arena: &str) -> Result<u16> {
 }
 
 fn play_unless_refused(subject: &Subject, setup: &RoundSetup) -> Result<()> {
-    match refusable(Round::new(&subject.plugin, setup))? {
+    match refusable(subject.plugin.new_round(setup))? {
         Ok(_) => play_and_look(subject, setup),
         Err(_) => Ok(()),
     }
@@ -148,6 +149,7 @@ fn play_unless_refused(subject: &Subject, setup: &RoundSetup) -> Result<()> {
 fn play_and_look(subject: &Subject, setup: &RoundSetup) -> Result<()> {
     let (seats, mut first_stage) = (some_seats(setup.players.len()), None);
     subject.play(setup, |RandomPlay { round, events, ticks, .. }| {
+        let round = round.as_mut();
         events.iter().try_for_each(|event| event?.to_json().map(drop))?;
         let outcome = round.outcome()?;
         if outcome.is_some() || ticks.is_multiple_of(100) {
@@ -171,7 +173,7 @@ fn check_places(Places(places): &Places, seats: usize) -> Result<()> {
 }
 
 /// Whether the game carries out a command. If it doesn't, nothing may change.
-fn obeys(round: &mut Round, command: &Value) -> Result<bool> {
+fn obeys(round: &mut dyn Round, command: &Value) -> Result<bool> {
     let before = round.hash()?;
     let given = refusable(round.command(&Packed::of(command)?, &mut Events::default()));
     let is_obeyed = given.with_context(|| format!("the command {command}"))?.is_ok();

@@ -69,7 +69,7 @@ impl Subject {
         Ok(())
     }
 
-    pub fn observed(&self, round: &Round, seat: Seat) -> Result<Observed> {
+    pub fn observed(&self, round: &dyn Round, seat: Seat) -> Result<Observed> {
         let info = &self.plugin.info;
         let observer = if info.observation.is_some() { Observer::of(info)? } else { Observer::default() };
         let scene = Scene { round, stage: round.stage()?, additions: &Additions::default() };
@@ -78,7 +78,7 @@ impl Subject {
     }
 
     /// The answers to a few queries of each kind, with their names. The seed picks the arguments.
-    pub fn answers(&self, round: &Round, seat: Seat, seed: u64) -> Result<Vec<(&str, Answer)>> {
+    pub fn answers(&self, round: &dyn Round, seat: Seat, seed: u64) -> Result<Vec<(&str, Answer)>> {
         let (mut rng, mut answers) = (Rng::new(seed), Vec::new());
         for query in &self.plugin.info.queries {
             for _ in 0..SAMPLES_OF_A_QUERY {
@@ -104,7 +104,7 @@ pub fn is_look_due(ticks: u64) -> bool {
 }
 
 /// A spectator's view, and each seat's view and status.
-pub fn views(round: &Round, seats: &[Seat]) -> Result<Vec<Packed>> {
+pub fn views(round: &dyn Round, seats: &[Seat]) -> Result<Vec<Packed>> {
     let mut views = Vec::new();
     for viewer in seats.iter().copied().map(Some).chain([None]) {
         let view = round.view(viewer)?;
@@ -122,12 +122,12 @@ pub fn views(round: &Round, seats: &[Seat]) -> Result<Vec<Packed>> {
 }
 
 /// Draws as a spectator, and through each seat's eyes.
-pub fn draw(round: &Round, seats: &[Seat]) -> Result<()> {
+pub fn draw(round: &dyn Round, seats: &[Seat]) -> Result<()> {
     seats.chunks(1).chain([&[][..]]).try_for_each(|eyes| picture(round, eyes).map(drop))
 }
 
 /// A small one, from the middle of a tick.
-pub fn picture(round: &Round, eyes: &[Seat]) -> Result<Image> {
+pub fn picture(round: &dyn Round, eyes: &[Seat]) -> Result<Image> {
     round.picture_within(PICTURE_SIDE, Look::new(eyes, 0.5))
 }
 

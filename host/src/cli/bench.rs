@@ -8,7 +8,7 @@ use clap::Args;
 use super::output::{say, say_json, table};
 use super::setup::Setup;
 use crate::bench;
-use crate::stderr::warn;
+use cabinet_system::stderr::warn;
 
 #[derive(Args)]
 #[command(mut_arg("controls", |controls| controls.hide(true)), after_help = "\

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use cabinet_engine::content;
 use cabinet_engine::matches::{MatchFile, Request, SeatRequest};
-use cabinet_engine::plugin::Catalogue;
 use cabinet_engine::wording::counted;
 use clap::Args;
 use serde_json::Value;
@@ -12,8 +11,11 @@ use super::output::{say, say_json};
 use super::setup::{Trust, player, setting};
 use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
-use crate::pack::Pack;
-use crate::submissions::Submission;
+use cabinet_engine::plugin::is_library_path;
+use cabinet_system::Native;
+use cabinet_system::bot_files;
+use cabinet_system::pack::Pack;
+use cabinet_tournament::Submission;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -61,7 +63,7 @@ impl Check {
         };
         let conditions = Conditions { request, screenshot: self.screenshot.clone() };
         let is_pack = Pack::is_one(subject)
-            && (Catalogue::is_path(&self.game.to_string_lossy()) || CATALOGUE.find(&self.game).is_err());
+            && (is_library_path(&self.game.to_string_lossy()) || CATALOGUE.find(&self.game).is_err());
         self.check_screenshot(is_pack)?;
         if is_pack || MatchFile::is_one(subject) {
             ensure!(self.files.is_empty(), "check a pack or a match file by itself");
@@ -70,12 +72,12 @@ impl Check {
             return self.report(conditions.pack(subject, &CATALOGUE));
         }
         if MatchFile::is_one(subject) {
-            let file = MatchFile::read(subject);
+            let file = MatchFile::read(&Native, subject);
             file.iter().try_for_each(|file| self.trust.confirm(subject, file))?;
             return self.report([conditions.match_file(subject, file, &CATALOGUE)]);
         }
         ensure!(
-            !content::is_meant_as_lua(subject) && !content::programs::is_python(subject),
+            !content::is_meant_as_lua(subject) && !bot_files::is_python(subject),
             "name its game too: cabinet check GAME {}",
             subject.display()
         );

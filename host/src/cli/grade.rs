@@ -12,8 +12,8 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::league::{League, Outputs, entrant, note_troubles};
 use super::output::{say, say_json, table};
-use crate::stderr::{note, warn};
-use crate::tournament::{GRADES, Gradebook, Grades, Opponent, PAGES, RankBy, Results, Student};
+use cabinet_system::stderr::{note, warn};
+use cabinet_tournament::{GRADES, Gradebook, Grades, Opponent, PAGES, RankBy, Results, Student};
 
 const USUAL_PASS_MARK: f64 = 50.0;
 

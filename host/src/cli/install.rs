@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::SystemFault;
-use cabinet_engine::content::{self, OwnFiles};
-use cabinet_engine::plugin::Catalogue;
+use cabinet_engine::content::{self};
 use cabinet_engine::wording::{quoted, unknown};
 use clap::Args;
 
 use super::output::say;
-use crate::files::make_way;
 use crate::installation::CATALOGUE;
-use crate::pack::{KINDS, Pack};
-use crate::stderr::warn;
+use cabinet_system::Catalogue;
+use cabinet_system::OwnFiles;
+use cabinet_system::pack::{KINDS, Pack};
+use cabinet_system::stderr::warn;
 
 const UNINSTALLED: &str = "uninstalled";
 const NO_HOME: &str = "there is no user's folder; set CABINET_HOME";
@@ -95,7 +95,7 @@ impl Install {
         let own = OwnFiles::open(&folder)?;
         let [library, link_file] =
             forms.each_ref().map(|form| Path::new(form.file_name().unwrap_or_default()));
-        [library, link_file].into_iter().try_for_each(|name| make_way(&own, name))?;
+        [library, link_file].into_iter().try_for_each(|name| own.make_way(name))?;
         // A symbolic link needs a privilege that most of Windows's users lack.
         let (target, older) =
             if self.link && cfg!(windows) { (link_file, library) } else { (library, link_file) };

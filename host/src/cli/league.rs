@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use cabinet_engine::content::OffLimits;
 use cabinet_engine::matches::{Audience, SeatRequest};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use super::setup::Setup;
-use crate::stderr::note;
-use crate::tournament::{
-    Folder, Format, Gradebook, Opponent, Out, RankBy, Results, Seats, Shard, Tournament,
+use crate::installation::CATALOGUE;
+use cabinet_system::Native;
+use cabinet_system::stderr::note;
+use cabinet_tournament::{
+    Folder, Format, Gradebook, Opponent, Out, RankBy, Results, Shard, TableSize, Tournament,
 };
 
 const USUAL_MATCHES: u32 = 10;
@@ -30,12 +33,12 @@ pub struct League {
     setup: Setup,
     /// The table; with 2v2, each entrant is a team of two [default: 2, or the sides of the game's default table]
     #[arg(long, value_name = "N|NvN|SIDE=N,...")]
-    seats: Option<Seats>,
+    seats: Option<TableSize>,
     /// Matches for each pairing, rounded up so that seats rotate fully [default: 10; for `grade`, until the mark is sure]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     matches: Option<u32>,
     /// What a match is judged by
-    #[arg(long, value_name = "WHAT", default_value = "places", ignore_case = true)]
+    #[arg(long, value_name = "WHAT", default_value = "places", ignore_case = true, value_parser = rank_by())]
     pub rank_by: RankBy,
     /// Matches to play at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
@@ -74,7 +77,7 @@ impl League {
         );
         let out = self.outputs.out.as_deref();
         // Both hold the seed.
-        let secrets = OffLimits::new([Some(self.setup.game.as_path()), out].into_iter().flatten());
+        let secrets = OffLimits::new(&Native, [Some(self.setup.game.as_path()), out].into_iter().flatten());
         entrants.iter_mut().for_each(|entrant| entrant.apart_from.extend(&secrets));
         let mut request = self.setup.request();
         request.seed = request.seed.or(out.map(Folder::seed).transpose()?.flatten());
@@ -88,8 +91,9 @@ impl League {
             until_sure,
             against,
             setup: self.setup.as_typed()?,
+            time: CATALOGUE.installation().program_settings.time,
         };
-        let tournament = Tournament::new(plan, &entrants, &format, self.jobs)?;
+        let tournament = Tournament::new(plan, &entrants, &format, self.jobs, &*CATALOGUE)?;
         let word = if tournament.manifest.is_graded() { "refused" } else { "disqualified" };
         for out in &tournament.manifest.disqualified {
             note(format_args!("{word}: {}: {}", out.name, out.reason));
@@ -119,6 +123,20 @@ pub fn note_troubles(results: &Results) {
             }
         }
     }
+}
+
+fn rank_by() -> impl TypedValueParser<Value = RankBy> {
+    let values = [
+        PossibleValue::new("places").alias("place").help("The rivals outlasted, over all rounds"),
+        PossibleValue::new("score").help("The points that scoring gave"),
+        PossibleValue::new("speed")
+            .help("Places, and then how soon a match was won, or how late it was lost"),
+    ];
+    PossibleValuesParser::new(values).map(|name| match &*name.to_lowercase() {
+        "score" => RankBy::Score,
+        "speed" => RankBy::Speed,
+        _ => RankBy::Places,
+    })
 }
 
 /// A path that exists is taken as it is, since a student's file may be called anything.

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::output::{say, say_json, table};
 use crate::controls::Controls;
 use crate::installation::CATALOGUE;
-use crate::stderr::warn;
+use cabinet_system::stderr::warn;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -81,7 +81,7 @@ impl List {
         let (bots, mods, arenas) =
             (scripts(game, Kind::Bot), scripts(game, Kind::Mod), game.content.names(Kind::Arena));
         let source = |arena: &String| game.content.source(Kind::Arena, arena).unwrap_or_default();
-        let scoring = Match::declared_options(game, None).unwrap_or_default();
+        let scoring = Match::declared_options(game, None, &*CATALOGUE).unwrap_or_default();
         let controls = Controls::load(game, None).inspect_err(|error| warn(error));
         let (keys, pad) = controls.map(|it| (it.names(info), it.pad.names(info))).unwrap_or_default();
         if self.json {
@@ -140,11 +140,11 @@ impl List {
 fn scripts(game: &Arc<Plugin>, kind: Kind) -> Vec<ScriptEntry> {
     let details = |name: &str| -> Result<_> {
         if kind == Kind::Bot {
-            let bot = find_bot(game, &SeatRequest::named(name), Path::new(""))?;
+            let bot = find_bot(game, &SeatRequest::named(name), Path::new(""), &*CATALOGUE)?;
             return Ok((bot.summary().to_owned(), RuleValues::new()));
         }
         let summary = game.content.script(kind, name, Path::new(""))?.summary().to_owned();
-        Ok((summary, Match::declared_options(game, Some(name))?))
+        Ok((summary, Match::declared_options(game, Some(name), &*CATALOGUE)?))
     };
     let entry = |name: String| {
         let source = game.content.source(kind, &name).unwrap_or_default();

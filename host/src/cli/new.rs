@@ -3,11 +3,13 @@ mod game;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use cabinet_engine::content::{Kind, Script, create_new, programs};
+use cabinet_engine::content::{Kind, Script};
 use cabinet_engine::matches::SeatRequest;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::quoted;
 use cabinet_engine::wording::unknown;
+use cabinet_system::bot_files;
+use cabinet_system::files::create_new;
 use clap::{Args, Subcommand};
 use include_dir::{Dir, include_dir};
 
@@ -65,7 +67,7 @@ impl NewFile {
             self.file.set_extension("lua");
         }
         match (kind, self.from.clone()) {
-            (Kind::Bot, from) if programs::is_source(&self.file) => {
+            (Kind::Bot, from) if bot_files::is_source(&self.file) => {
                 ensure!(from.is_none(), "--from copies a Lua bot, so give a file that ends in .lua");
                 self.write_program(&plugin)?
             }
@@ -96,7 +98,7 @@ impl NewFile {
     }
 
     fn write_program(&mut self, plugin: &Plugin) -> Result<()> {
-        if programs::is_python(&self.file) {
+        if bot_files::is_python(&self.file) {
             let own = plugin.content.game_file("new_bot.py")?.map(|own| own.text.to_string());
             let general = || filled(include_str!("../../templates/bot.py"), plugin);
             return create_new(&self.file, own.unwrap_or_else(general));

@@ -13,7 +13,7 @@ use cabinet_sdk::Seat;
 use comfy_table::{ContentArrangement, Table, presets};
 use serde::Serialize;
 
-use crate::stderr::{note, warn};
+use cabinet_system::stderr::{note, warn};
 
 /// Writes a result. A reader that has gone, such as `head`, is no error.
 pub fn say(text: impl Display) -> Result<()> {

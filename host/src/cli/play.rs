@@ -1,6 +1,6 @@
 use anyhow::Result;
 use cabinet_engine::matches::Audience;
-use cabinet_engine::picture::save_png;
+use cabinet_system::files::save_png;
 use clap::Args;
 
 use super::output::{Commentary, say_report};

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use cabinet_engine::program::{Terms, TimeLimits};
+use cabinet_system::TimeLimits;
 use clap::{Args, value_parser};
+
+use crate::installation::limit_programs;
 
 const MOST_MS: u64 = 24 * 60 * 60 * 1000;
 
@@ -27,12 +29,8 @@ pub struct ProgramFlags {
 }
 
 impl ProgramFlags {
-    pub fn terms(&self) -> Terms {
+    pub fn apply(&self) {
         let [allowance, bank] = [self.think_ms, self.bank_ms].map(Duration::from_millis);
-        Terms {
-            time: (!self.no_time_limit).then_some(TimeLimits { allowance, bank }),
-            is_trusted: self.trust_programs,
-            ..cabinet_bundle::program_terms()
-        }
+        limit_programs((!self.no_time_limit).then_some(TimeLimits { allowance, bank }), self.trust_programs);
     }
 }

@@ -19,8 +19,9 @@ use super::output::{Commentary, say, say_json, say_report, table};
 use super::setup::BUDGETS;
 use crate::controls::Controls;
 use crate::installation::CATALOGUE;
-use crate::stderr::{note, warn};
 use crate::window::{self, MatchScreen, ReplayScreen};
+use cabinet_system::files::{open_replay, output};
+use cabinet_system::stderr::{note, warn};
 
 const GIF_SIDE: u32 = 640;
 const GIF_FRAMES: usize = 1200;
@@ -95,7 +96,7 @@ impl Replay {
             let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
             write_gif(&recording, BufWriter::new(file), GIF_SIDE, GIF_FRAMES)?;
         }
-        self.trace.iter().try_for_each(|path| write_trace(&recording, path))?;
+        self.trace.iter().try_for_each(|path| write_trace(&recording, output(path)?))?;
         note(format_args!("{} plays as it was recorded", self.file.display()));
         match rerun {
             Some(rerun) if self.json => {
@@ -130,7 +131,7 @@ impl Replay {
     }
 
     fn rerun(&self, recording: &Recording, seat: Seat, bot: &Path, is_watched: bool) -> Result<Rerun> {
-        let source = find_bot(&recording.plugin, &SeatRequest::named(bot), Path::new(""))?;
+        let source = find_bot(&recording.plugin, &SeatRequest::named(bot), Path::new(""), &*CATALOGUE)?;
         let rerun =
             Rerun::new(recording, (seat, &*source), self.budget.unwrap_or(DEFAULT_BUDGET), is_watched)?;
         let players = &recording.round(0)?.start.setup.players;
@@ -153,11 +154,11 @@ impl Replay {
         let mut moment = Playback::new(recording, index)?;
         moment.play_to(tick)?;
         let driver = |(seat, who): &(Seat, PathBuf)| {
-            Ok((*seat, SeatRequest::named(who).driver(&recording.plugin, Path::new(""))?))
+            Ok((*seat, SeatRequest::named(who).driver(&recording.plugin, Path::new(""), &*CATALOGUE)?))
         };
         let drivers = self.take_over.iter().map(driver).collect::<Result<_>>()?;
         let mut match_ = take_over(recording, moment, drivers, self.ticks)?;
-        self.trace.iter().try_for_each(|path| match_.trace_to(path))?;
+        self.trace.iter().try_for_each(|path| output(path).map(|file| match_.trace_to(file)))?;
         let mut commentary = Commentary::default();
         if match_.plan().humans().next().is_none() {
             match_.play_out(|match_| commentary.catch_up(match_))?;
@@ -193,7 +194,7 @@ impl Replay {
 
 /// `library` stands in for the game that the replay names.
 pub(super) fn open(file: &Path, library: Option<&Path>) -> Result<Recording> {
-    let recording = Recording::open(file, |name| CATALOGUE.find(library.unwrap_or(name.as_ref())))?;
+    let recording = open_replay(file, |name| CATALOGUE.find(library.unwrap_or(name.as_ref())))?;
     if !recording.is_whole {
         warn(format_args!("{} stops before its match did", file.display()));
     }

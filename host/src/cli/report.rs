@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::league::Outputs;
 use super::{grade, tournament};
-use crate::tournament::merge;
+use crate::installation::CATALOGUE;
+use cabinet_tournament::merge;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -26,7 +27,7 @@ pub struct Report {
 impl Report {
     pub fn execute(self) -> Result<()> {
         let gradebook = self.sheet.read()?;
-        let results = merge(&self.folders, self.outputs.folder(gradebook.as_ref()))?;
+        let results = merge(&self.folders, self.outputs.folder(gradebook.as_ref()), &*CATALOGUE)?;
         match results.manifest.is_graded() {
             true => grade::present(&results, &self.outputs, gradebook.as_ref()),
             false => tournament::present(&results, &self.outputs),

@@ -13,8 +13,8 @@ use crate::installation::CATALOGUE;
 use crate::room::{GamePage, Room};
 use crate::serve::{Inbox, OwnScreen, Party, Server, Settings, SingleGame, WEB_PORT};
 use crate::sound::Effects;
-use crate::stderr::{note, warn};
 use crate::window::{self, SharedFrame, SpectatorScreen};
+use cabinet_system::stderr::{note, warn};
 
 const LINE_PORT: u16 = 4444;
 

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Request, SeatRequest};
-use cabinet_engine::picture::save_png;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::one_line;
 use cabinet_engine::yaml;
@@ -17,7 +16,10 @@ use serde_json::Value;
 
 use crate::controls::Controls;
 use crate::installation::CATALOGUE;
-use crate::tournament::TypedSetup;
+use cabinet_system::Native;
+use cabinet_system::files::output;
+use cabinet_system::files::save_png;
+use cabinet_tournament::TypedSetup;
 
 pub const BUDGETS: RangeInclusive<u64> = 1_000..=1_000_000_000_000;
 
@@ -110,11 +112,11 @@ impl Setup {
 
     pub fn plan_from(&self, request: &Request, audience: Audience) -> Result<Plan> {
         if !MatchFile::is_one(&self.game) {
-            return request.plan(CATALOGUE.find(&self.game)?, audience);
+            return request.plan(CATALOGUE.find(&self.game)?, audience, &*CATALOGUE);
         }
-        let file = MatchFile::read(&self.game)?;
+        let file = MatchFile::read(&Native, &self.game)?;
         self.trust.confirm(&self.game, &file)?;
-        request.plan_file(&file, &CATALOGUE, audience)
+        request.plan_file(&file, audience, &*CATALOGUE)
     }
 
     /// Whether no flag is given that only a certain game could make sense of.
@@ -168,8 +170,8 @@ impl Outputs {
             );
         }
         let mut match_ = Match::new(plan)?;
-        self.record.as_ref().map_or(Ok(()), |path| match_.record_to(path))?;
-        self.trace.as_ref().map_or(Ok(()), |path| match_.trace_to(path))?;
+        self.record.as_ref().map_or(Ok(()), |path| match_.record_to(output(path)?))?;
+        self.trace.as_ref().map_or(Ok(()), |path| output(path).map(|file| match_.trace_to(file)))?;
         Ok(match_)
     }
 

@@ -8,8 +8,8 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::league::{League, Outputs, entrant, note_troubles};
 use super::output::{say, say_json, table};
-use crate::stderr::{note, warn};
-use crate::tournament::{REPORT, Results, Standing, Standings};
+use cabinet_system::stderr::{note, warn};
+use cabinet_tournament::{REPORT, Results, Standing, Standings};
 
 #[derive(Args)]
 #[command(after_help = "\

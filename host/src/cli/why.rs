@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::output::{say, say_json};
 use super::replay::{locate, open, seat};
-use crate::stderr::warn;
+use cabinet_system::stderr::warn;
 
 #[derive(Args)]
 #[command(after_help = "\

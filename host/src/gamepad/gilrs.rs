@@ -6,7 +6,7 @@ use gilrs::{Axis, Button, Event, EventType, Gilrs};
 
 use super::state::{Pad, Report};
 use crate::controls::pad::PadButton::{self, *};
-use crate::stderr::note;
+use cabinet_system::stderr::note;
 
 pub fn listen(report: Report) {
     let mut gilrs = match Gilrs::new() {

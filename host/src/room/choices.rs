@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::messages::Choice;
-use crate::stderr::warn;
+use cabinet_system::stderr::warn;
 
 const SCORING: &str = "scoring.";
 const MOST_TEAMS: usize = 4;
@@ -249,7 +249,11 @@ fn scoring_options(game: &Arc<Plugin>) -> Vec<Field> {
         field.meaning = scoring.as_ref().map_or("", Script::summary).to_owned();
         field
     };
-    Match::declared_options(game, None).unwrap_or_default().into_iter().map(field).collect()
+    Match::declared_options(game, None, &*crate::installation::CATALOGUE)
+        .unwrap_or_default()
+        .into_iter()
+        .map(field)
+        .collect()
 }
 
 /// The option before or after `now`, going round; the first if `now` is none of them.

@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow};
 use cabinet_engine::content::Kind;
 use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
 use cabinet_engine::reload::HotReload;
+use cabinet_engine::state::scoreboard::Ink;
 use cabinet_sdk::{Color, Seat};
 use serde_json::{Value, json};
 
@@ -14,6 +15,7 @@ use super::roster::{Holder, Roster};
 use super::session::Session;
 use super::state::Room;
 use crate::controls::Controls;
+use crate::installation::CATALOGUE;
 use crate::sound::Effects;
 
 pub struct Lobby {
@@ -97,7 +99,8 @@ impl Lobby {
     }
 
     fn plan(&self, room: &Room) -> Result<(Plan, Roster, Vec<Holder>)> {
-        let mut plan = self.choices.request().plan(self.choices.game.clone(), Audience::Window)?;
+        let mut plan =
+            self.choices.request().plan(self.choices.game.clone(), Audience::Window, &*CATALOGUE)?;
         let (roster, holders) = Roster::for_party(&mut plan, room, self.choices.with_bots);
         Ok((plan, roster, holders))
     }
@@ -107,7 +110,7 @@ impl Lobby {
         // Who is there may rule a round out, but not change what the rules allow.
         let at_the_usual_table = || {
             let request = Request { players: Vec::new(), ..self.choices.request() };
-            Match::quiet(request.plan(self.choices.game.clone(), Audience::Window).ok()?).ok()
+            Match::quiet(request.plan(self.choices.game.clone(), Audience::Window, &*CATALOGUE).ok()?).ok()
         };
         let stand_in = self.preview.is_err().then(at_the_usual_table).flatten();
         room.offer(GamePage::new(
@@ -125,7 +128,7 @@ impl Lobby {
             let Holder::Chair(index) = holder else { return None };
             let chair = choices.setup.players.get(*index)?;
             let name = if chair.is_human() { format!("Player {}", index + 1) } else { chair.who.display().to_string() };
-            Some(json!({"seat": seat, "name": name, "bot": !chair.is_human(), "side": chair.side, "team": chair.team, "color": css(self.color_of(seat))}))
+            Some(json!({"seat": seat, "name": name, "bot": !chair.is_human(), "side": chair.side, "team": chair.team, "color": Ink(self.color_of(seat))}))
         });
         let options = choices.scoring_options();
         json!({
@@ -140,8 +143,4 @@ impl Lobby {
 
 fn presence(room: &Room) -> (u64, Vec<bool>) {
     (room.changes(), room.members.iter().map(|member| member.is_away()).collect())
-}
-
-pub fn css(Color { r, g, b, .. }: Color) -> String {
-    format!("#{r:02x}{g:02x}{b:02x}")
 }

@@ -47,7 +47,7 @@ impl Roster {
         for chair in
             SeatRequest::default_table(&plan.plugin).iter().filter(|it| with_stand_ins && !it.is_human())
         {
-            chair.seat(&plan.plugin, Path::new(""), &mut stand_ins)?;
+            chair.seat(&plan.plugin, Path::new(""), &*crate::installation::CATALOGUE, &mut stand_ins)?;
         }
         Ok(Self {
             regulars: plan.participants.iter().map(|it| it.player.clone()).collect(),

@@ -8,7 +8,7 @@ use cabinet_engine::matches::{Match, Phase};
 use cabinet_engine::pacing::{COUNTDOWN, InputLatch, Pace, Pacer};
 use cabinet_engine::reload::HotReload;
 use cabinet_engine::state::standing;
-use cabinet_sdk::{Buttons, Look, Seat};
+use cabinet_sdk::{Buttons, Seat};
 
 use super::member::{Member, MemberId};
 use super::roster::Roster;
@@ -17,9 +17,6 @@ use crate::sound::Cues;
 
 /// How long the others are kept waiting for a gamepad.
 const WAIT_FOR_PAD: Duration = Duration::from_secs(30);
-/// Game time between two looks for fog, which a mod may bring at any moment.
-const FOG_PERIOD: Duration = Duration::from_secs(1);
-const FOG_PICTURE_SIDE: u32 = 96;
 /// How long a slow bot is named over the board, in each round.
 const SLOWNESS_NOTICE: Duration = Duration::from_secs(3);
 
@@ -35,14 +32,13 @@ pub struct Session {
     followed: u64,
     cues: Cues,
     has_fog: bool,
-    until_fog_check: Duration,
     is_counted: bool,
 }
 
 impl Session {
     pub fn new(match_: Match, roster: Roster, reload: Option<HotReload>) -> Self {
-        let (pacer, invited, followed, cues, has_fog, until_fog_check, is_counted) = Default::default();
-        Self { match_, pacer, roster, reload, invited, followed, cues, has_fog, until_fog_check, is_counted }
+        let (pacer, invited, followed, cues, has_fog, is_counted) = Default::default();
+        Self { match_, pacer, roster, reload, invited, followed, cues, has_fog, is_counted }
     }
 
     /// Whether no round is on, or on show. The front end then moves on.
@@ -108,7 +104,11 @@ impl Session {
             after_tick(match_);
         })?;
         sounds.into_iter().for_each(|name| room.play_sound(name));
-        self.look_for_fog(elapsed, room)?;
+        let has_browser =
+            room.members.iter().any(|it| it.feed().is_some() && self.roster.seat_of(it.id).is_some());
+        if has_browser && self.match_.phase() == Phase::Playing {
+            self.has_fog |= self.match_.state().has_fog()?;
+        }
         if self.match_.phase() == Phase::Over
             && !self.match_.is_resumed()
             && !std::mem::replace(&mut self.is_counted, true)
@@ -139,7 +139,6 @@ impl Session {
     pub fn start_clock(&mut self) {
         let has_people = self.match_.plan().humans().next().is_some();
         self.pacer.open_round(if has_people { COUNTDOWN } else { Duration::ZERO });
-        self.until_fog_check = Duration::ZERO;
     }
 
     pub fn rematch(&mut self) -> Result<()> {
@@ -223,20 +222,5 @@ impl Session {
             .iter()
             .filter(is_missed)
             .find(|it| it.feed().is_some() && self.roster.seat_of(it.id).is_some())
-    }
-
-    fn look_for_fog(&mut self, elapsed: Duration, room: &Room) -> Result<()> {
-        self.until_fog_check = self.until_fog_check.saturating_sub(elapsed);
-        if self.has_fog || !self.until_fog_check.is_zero() || self.match_.phase() != Phase::Playing {
-            return Ok(());
-        }
-        self.until_fog_check = FOG_PERIOD;
-        let picture = |eyes: &[Seat]| self.match_.state().picture(FOG_PICTURE_SIDE, Look::new(eyes, 1.0));
-        for seat in
-            room.members.iter().filter(|it| it.feed().is_some()).filter_map(|it| self.roster.seat_of(it.id))
-        {
-            self.has_fog |= picture(&[seat])? != picture(&[])?;
-        }
-        Ok(())
     }
 }

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cabinet_engine::pacing::Pace;
-use cabinet_engine::state::standing::{self, Team};
-use cabinet_engine::state::{MatchState, Occupant, Points};
+use cabinet_engine::state::MatchState;
+use cabinet_engine::state::scoreboard::Ink;
 use cabinet_sdk::{Color, Image, Look, Seat, Status};
 use serde_json::{Value, json};
 
-use super::lobby::{Lobby, css};
+use super::lobby::Lobby;
 use super::member::Member;
 use super::messages::{Feed, Snapshot};
 use super::session::Session;
@@ -100,7 +100,7 @@ impl Room {
             let (player, (seat, color)) = (&member.player, scene.seat_of(member).unzip());
             json!({
                 "id": member.id, "name": player.name, "side": player.side, "team": player.team,
-                "pad": member.is_pad(), "seat": seat, "color": color.map(css), "ready": member.is_ready,
+                "pad": member.is_pad(), "seat": seat, "color": color.map(Ink), "ready": member.is_ready,
                 "away": member.is_away(), "wins": self.tally.get(&player.name).unwrap_or(&0),
             })
         };
@@ -121,39 +121,21 @@ impl Room {
     }
 
     fn describe_table(&self, session: Option<&Session>) -> Result<Value> {
-        let Some(session) = session else {
-            return Ok(json!({
-                "type": "table", "round": 0, "notice": "Waiting for players", "countdown": null, "banner": null,
-                "hud": [], "teams": [], "players": [],
-            }));
-        };
-        let state = session.match_.state();
-        let away: Vec<_> = self
-            .members
-            .iter()
-            .filter(|it| it.is_away())
-            .filter_map(|it| session.roster.seat_of(it.id))
-            .collect();
-        let player = |&Occupant { seat, ref player, score, .. }: &Occupant| {
-            let Status { alive, color, badges, .. } = status(state, seat);
-            json!({
-                "seat": seat, "name": player.name, "side": player.side, "team": player.team, "score": score,
-                "alive": alive, "color": css(color), "badges": badges, "away": away.contains(&seat),
-            })
-        };
-        let team = |(team, (score, seats)): (Team, (Points, Vec<Seat>))| json!({"name": team.to_string(), "score": score, "color": css(status(state, seats[0]).color)});
-        let color = css(standing::banner_color(state).unwrap_or(Color::WHITE));
-        let countdown = match session.pacer.pace() {
-            Pace::Countdown(left) => Some(left.as_secs_f32().ceil() as u64),
+        let mut scoreboard = session.map(|it| it.match_.state().scoreboard()).unwrap_or_default();
+        let away =
+            self.members.iter().filter(|it| it.is_away()).filter_map(|it| session?.roster.seat_of(it.id));
+        let away: Vec<_> = away.collect();
+        scoreboard.players.iter_mut().for_each(|line| line.away = away.contains(&line.seat));
+        let notice =
+            session.map_or(Ok(Some("Waiting for players".to_owned())), |session| session.notice(self))?;
+        let countdown = match session.map(|session| session.pacer.pace()) {
+            Some(Pace::Countdown(left)) => Some(left.as_secs_f32().ceil() as u64),
             _ => None,
         };
-        Ok(json!({
-            "type": "table", "round": state.round_number(), "notice": session.notice(self)?, "countdown": countdown,
-            "banner": state.banner().map(|banner| json!({"text": banner.text, "color": color, "serial": banner.serial})),
-            "hud": state.additions().hud().collect::<Value>(),
-            "teams": standing::teams(state.seats()).into_iter().map(team).collect::<Value>(),
-            "players": state.seats().iter().map(player).collect::<Value>(),
-        }))
+        let mut table = json!(scoreboard);
+        (table["type"], table["notice"], table["countdown"]) =
+            (json!("table"), json!(notice), json!(countdown));
+        Ok(table)
     }
 }
 
@@ -164,9 +146,9 @@ fn status(state: &MatchState, seat: Seat) -> Status {
 
 fn describe_standings(Standings { number, title: (title, color), rows }: &Standings) -> Value {
     let rows = rows.iter().map(|row| {
-        json!({"seat": row.seat, "name": row.name, "color": css(row.color), "score": row.score, "won": row.has_won, "wins": row.matches_won})
+        json!({"seat": row.seat, "name": row.name, "color": Ink(row.color), "score": row.score, "won": row.has_won, "wins": row.matches_won})
     });
-    json!({"number": number, "title": title, "color": css(*color), "rows": rows.collect::<Value>()})
+    json!({"number": number, "title": title, "color": Ink(*color), "rows": rows.collect::<Value>()})
 }
 
 #[derive(Clone, Copy)]
@@ -187,13 +169,7 @@ impl<'a> Camera<'a> {
 
     /// For somebody with no seat: the whole picture, but only if no seat is shown less.
     fn public_picture(self) -> Result<Option<Arc<Image>>> {
-        let whole = self.picture(&[])?;
-        for occupant in self.state.seats().iter() {
-            if self.picture(&[occupant.seat])? != whole {
-                return Ok(None);
-            }
-        }
-        Ok(Some(whole))
+        (!self.state.has_fog()?).then(|| self.picture(&[])).transpose()
     }
 
     /// Where a seat's piece is, as shares of the picture.

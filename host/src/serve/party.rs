@@ -12,7 +12,7 @@ use super::inbox::{Inbox, time_to_spare};
 use crate::controls::Controls;
 use crate::room::messages::{Choice, Message};
 use crate::room::{Choices, GameSetup, Lobby, Room, Scene, Session};
-use crate::stderr::warn;
+use cabinet_system::stderr::warn;
 
 pub struct Party {
     room: Room,

@@ -21,11 +21,11 @@ const TEMPOS: RangeInclusive<f64> = 20.0..=600.0;
 pub struct Score {
     pub effects: BTreeMap<String, Sound>,
     pub tune: Sound,
-    pub conductor: Option<Conductor>,
+    pub sequencer: Option<Sequencer>,
 }
 
 /// The script's `tempo` function.
-pub struct Conductor {
+pub struct Sequencer {
     tempo: Function,
     sandbox: Sandbox,
 }
@@ -52,7 +52,7 @@ impl Score {
                 _ => bail!("{label}: {}", unknown("field", &key, ["effects", "tune", "tempo"])),
             }
         }
-        Ok(Self { conductor: tempo.map(|tempo| Conductor { tempo, sandbox }), ..score })
+        Ok(Self { sequencer: tempo.map(|tempo| Sequencer { tempo, sandbox }), ..score })
     }
 }
 
@@ -69,7 +69,7 @@ fn read_effects(game: &Description, written: serde_json::Value) -> Result<BTreeM
     effects.iter().map(read).collect()
 }
 
-impl Conductor {
+impl Sequencer {
     /// The beats a minute for a spectator's view.
     pub fn tempo(&self, view: &Packed) -> Result<f32> {
         let tempo = match self.sandbox.call(&self.tempo, self.sandbox.unpack(&view.0)?)? {

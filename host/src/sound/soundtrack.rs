@@ -12,8 +12,8 @@ use cabinet_sdk::description::Description;
 use super::Speaker;
 use super::cues::Cues;
 use super::mixer::Mixer;
-use super::score::{Conductor, Score, USUAL_TEMPO};
-use crate::stderr::note;
+use super::score::{Score, Sequencer, USUAL_TEMPO};
+use cabinet_system::stderr::note;
 
 /// The game time between two questions about the tempo.
 const TEMPO_INTERVAL: Duration = Duration::from_millis(250);
@@ -55,20 +55,20 @@ impl Soundtrack {
     }
 
     fn tempo(&mut self, state: &MatchState) -> f32 {
-        if let Some(conductor) = &self.score.conductor
-            && let Err(error) = ask_when_due(conductor, state, &mut self.tempo)
+        if let Some(sequencer) = &self.score.sequencer
+            && let Err(error) = ask_when_due(sequencer, state, &mut self.tempo)
         {
             note(format_args!("note: the tune's tempo is now fixed: {error:#}"));
-            self.score.conductor = None;
+            self.score.sequencer = None;
         }
         self.tempo.map_or(USUAL_TEMPO, |(tempo, _)| tempo)
     }
 }
 
-fn ask_when_due(conductor: &Conductor, state: &MatchState, answer: &mut Option<(f32, u64)>) -> Result<()> {
+fn ask_when_due(sequencer: &Sequencer, state: &MatchState, answer: &mut Option<(f32, u64)>) -> Result<()> {
     let interval = TEMPO_INTERVAL.div_duration_f64(state.stage()?.tick) as u64;
     if answer.is_none_or(|(_, asked)| state.ticks().abs_diff(asked) >= interval) {
-        *answer = Some((conductor.tempo(&state.view(None)?)?, state.ticks()));
+        *answer = Some((sequencer.tempo(&state.view(None)?)?, state.ticks()));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::back_end;
 use super::mixer::Mixer;
-use crate::stderr::note;
+use cabinet_system::stderr::note;
 
 const RETRY: Duration = Duration::from_secs(1);
 

@@ -6,18 +6,17 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use cabinet_engine::content::OwnFiles;
 use cabinet_engine::plugin::Plugin;
-use cabinet_engine::replay::RecentReplays;
 use cabinet_sdk::{Canvas, Rect};
 
 use super::invitation::{self, Invitation};
 use super::settings::Settings;
 use super::{Controls, Input, Key};
-use crate::files::make_way;
 use crate::room::Room;
 use crate::sound::Speaker;
-use crate::stderr::warn;
+use cabinet_system::OwnFiles;
+use cabinet_system::RecentReplays;
+use cabinet_system::stderr::warn;
 
 const SETTINGS: &str = "settings.yaml";
 const VOLUME_STEP: i32 = 10;
@@ -163,5 +162,5 @@ fn controls_name(game: &Plugin) -> PathBuf {
 }
 
 fn save(own: &OwnFiles, name: &Path, text: String) -> Result<()> {
-    make_way(own, name).and_then(|()| own.write(name, text))
+    own.make_way(name).and_then(|()| own.write(name, text))
 }

@@ -16,7 +16,7 @@ use winit::window::{Window, WindowAttributes};
 
 pub use connect::event_loop;
 
-use crate::stderr::note;
+use cabinet_system::stderr::note;
 
 /// Names the one way of drawing to use.
 const CHOICE: &str = "CABINET_RENDERER";

@@ -12,7 +12,7 @@ use super::theme::{self, ACCENT, BODY, GAP, MUTED, PANEL, TEXT};
 use crate::room::Room;
 use crate::room::messages::Message;
 use crate::serve::{Inbox, Server};
-use crate::stderr::note;
+use cabinet_system::stderr::note;
 
 const PANEL_WIDTH: f32 = 220.0;
 const ROW: f32 = 22.0;

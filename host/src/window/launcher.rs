@@ -77,7 +77,10 @@ impl Launcher {
         }
         if let Some(game) = self.cards.take_chosen() {
             // A build that is broken is told of once a match tries it.
-            let game = game.rebuilt().ok().flatten().unwrap_or(game);
+            let game = cabinet_engine::matches::Loader::rebuilt(&*crate::installation::CATALOGUE, &game)
+                .ok()
+                .flatten()
+                .unwrap_or(game);
             // At a party nobody sits at the keyboard who hasn't asked to.
             let keyboard = self.keyboard.clone().or(self.app.has_company().then(Vec::new));
             self.lobby = Some(LobbyScreen::new(game, keyboard.as_deref(), self.with_bots, self.app.clone())?);

@@ -21,13 +21,14 @@ use self::detours::Detour;
 use super::board::Board;
 use super::keyboard::Keyboard;
 use super::menu::Menu;
-use super::scoreboard::Scoreboard;
+use super::scoreboard::ScorePanel;
 use super::{AppContext, Controls, Flow, Input, Key, Screen, overlays};
 use crate::controls::pad::PadButton;
 use crate::gamepad::{PadEvent, PadInput};
+use crate::installation::CATALOGUE;
 use crate::room::{Link, Roster, Session};
 use crate::sound::Soundtrack;
-use crate::stderr::warn;
+use cabinet_system::stderr::warn;
 
 pub struct MatchScreen {
     session: Session,
@@ -45,13 +46,13 @@ pub struct MatchScreen {
     /// The bot whose eyes the board is seen through.
     inspected: Option<Seat>,
     board: Board,
-    scoreboard: Scoreboard,
+    scoreboard: ScorePanel,
 }
 
 impl MatchScreen {
     /// For a match whose players were all given beforehand.
     pub fn new(match_: Match, controls: &Controls, app: AppContext) -> Result<Self> {
-        Self::of(Session::new(match_, Roster::fixed(), Some(HotReload::default())), controls, app)
+        Self::of(Session::new(match_, Roster::fixed(), Some(HotReload::new(&*CATALOGUE))), controls, app)
     }
 
     pub(super) fn of(session: Session, controls: &Controls, app: AppContext) -> Result<Self> {
@@ -68,7 +69,7 @@ impl MatchScreen {
             detour: None,
             inspected: None,
             board: Board::default(),
-            scoreboard: Scoreboard::default(),
+            scoreboard: ScorePanel::default(),
         };
         if screen.match_().phase() == Phase::Playing {
             screen.session.start_clock();
@@ -117,7 +118,7 @@ impl MatchScreen {
         if Arc::ptr_eq(&plugin, &self.plugin) {
             return;
         }
-        (self.soundtrack, self.scoreboard) = (soundtrack(self.match_()), Scoreboard::default());
+        (self.soundtrack, self.scoreboard) = (soundtrack(self.match_()), ScorePanel::default());
         let followed = (|| {
             if plugin.info.buttons != self.plugin.info.buttons {
                 let controls = Controls::load(&plugin, None)?;
@@ -126,7 +127,10 @@ impl MatchScreen {
             self.plugin = plugin;
             Ok(())
         })();
-        self.session.reload.get_or_insert_default().note("the keys", followed);
+        self.session
+            .reload
+            .get_or_insert_with(|| HotReload::new(&*crate::installation::CATALOGUE))
+            .note("the keys", followed);
     }
 
     /// Cuts short whatever is being waited for.
@@ -223,7 +227,10 @@ impl MatchScreen {
     }
 
     fn recover(&mut self, failure: anyhow::Error) -> Result<()> {
-        self.session.reload.get_or_insert_default().recover(&mut self.session.match_, failure)?;
+        self.session
+            .reload
+            .get_or_insert_with(|| HotReload::new(&*crate::installation::CATALOGUE))
+            .recover(&mut self.session.match_, failure)?;
         self.session.start_clock();
         self.follow_build();
         Ok(())
@@ -272,8 +279,11 @@ impl Screen for MatchScreen {
         if self.session.pacer.pace() != Pace::Play || self.session.pacer.scheduler.is_paused() {
             self.app.speaker.hush();
         }
-        let has_reloaded =
-            self.session.reload.get_or_insert_default().poll(elapsed, &mut self.session.match_);
+        let has_reloaded = self
+            .session
+            .reload
+            .get_or_insert_with(|| HotReload::new(&*crate::installation::CATALOGUE))
+            .poll(elapsed, &mut self.session.match_);
         let changed = has_reloaded | (!self.is_closed && self.play(elapsed)?) | self.app.has_company();
         let has_banner = self.session.pacer.banner_age().as_secs_f32() < overlays::BANNER_SECONDS;
         let is_still = self.session.pacer.scheduler.is_paused() || (self.session.is_over() && !has_banner);

@@ -13,7 +13,7 @@ use cabinet_sdk::{Image, Rect, Seat};
 
 use self::explanation::Explanation;
 use super::board::Board;
-use super::scoreboard::Scoreboard;
+use super::scoreboard::ScorePanel;
 use super::theme::{self, GAP};
 use super::{Flow, Input, Key, Screen};
 
@@ -39,7 +39,7 @@ pub struct ReplayScreen {
     offers_retries: bool,
     wants_retry: bool,
     board: Board,
-    scoreboard: Scoreboard,
+    scoreboard: ScorePanel,
     /// Where the timeline was last drawn, in pixels.
     seek_bar: Rect,
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use cabinet_engine::marks;
-use cabinet_engine::state::standing::{Winner, teams};
-use cabinet_engine::state::{MatchState, Occupant};
-use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Seat, Status};
+use cabinet_engine::state::MatchState;
+use cabinet_engine::state::scoreboard::{PlayerLine, Scoreboard, TeamLine};
+use cabinet_sdk::{Align, Badge, Canvas, Color, Font, Image, Point, Rect, Seat};
 
 use super::text::{Measure, Write};
 use super::theme::{self, ACCENT, BODY, MUTED, RAISED, SMALL, TEXT};
@@ -19,55 +19,40 @@ const BADGE_ROW: f32 = 42.0;
 const ICON: f32 = 16.0;
 
 #[derive(Default)]
-pub struct Scoreboard {
+pub struct ScorePanel {
     /// The badges' icons, by name, size in pixels, and whether a mod gave it.
     icons: HashMap<(String, u32, bool), Image>,
 }
 
-impl Scoreboard {
+impl ScorePanel {
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect, state: &MatchState) -> Result<()> {
-        let round = state.round()?;
-        let has_winner = Winner::of_round(state.seats()).is_somebody();
-        let mut y = draw_hud(canvas, area, state);
-        for (team, (total, members)) in
-            teams(state.seats()).into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)
+        let Scoreboard { hud, teams, mut players, .. } = state.scoreboard();
+        let mut y = draw_hud(canvas, area, &hud);
+        for TeamLine { name, score, color } in teams.into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)
         {
             let middle = y + TEAM_ROW / 2.0 - 2.0;
-            canvas.rounded_rect(
-                Rect::new(area.x, middle - 8.0, 5.0, 16.0),
-                2.0,
-                round.status(members[0])?.color,
-            );
-            canvas.write(&team.to_string(), (area.x + 14.0, middle), BODY, MUTED);
-            canvas.write(&total.to_string(), (area.right() - 10.0, middle), BODY.aligned(Align::Right), TEXT);
+            canvas.rounded_rect(Rect::new(area.x, middle - 8.0, 5.0, 16.0), 2.0, color.0);
+            canvas.write(&name, (area.x + 14.0, middle), BODY, MUTED);
+            canvas.write(&score.to_string(), (area.right() - 10.0, middle), BODY.aligned(Align::Right), TEXT);
             y += TEAM_ROW;
         }
 
-        let mut occupants: Vec<_> = state.seats().iter().collect();
-        let (count, room) = (occupants.len(), area.bottom() - y);
+        let (count, room) = (players.len(), area.bottom() - y);
         let height = (room / count.max(1) as f32).clamp(LOWEST_ROW, TALLEST_ROW);
         if height * count as f32 > room + 1.0 {
-            occupants.sort_by(|a, b| b.score.0.total_cmp(&a.score.0));
-            occupants.truncate(((room / height) as usize).saturating_sub(1));
-            let more = format!("and {} more", count - occupants.len());
+            players.sort_by(|a, b| b.score.0.total_cmp(&a.score.0));
+            players.truncate(((room / height) as usize).saturating_sub(1));
+            let more = format!("and {} more", count - players.len());
             canvas.write(&more, (area.center().x, area.bottom() - height / 2.0), SMALL.centered(), MUTED);
         }
-        for occupant in occupants {
-            let (row, status) =
-                (Rect::new(area.x, y, area.width, height - 4.0), state.status(occupant.seat)?);
-            let badges = if height >= BADGE_ROW { &status.badges[..] } else { &[] };
-            draw_row(
-                canvas,
-                row,
-                occupant,
-                &status,
-                !badges.is_empty(),
-                has_winner && occupant.won_last_round,
-            );
+        for line in players {
+            let row = Rect::new(area.x, y, area.width, height - 4.0);
+            let badges = if height >= BADGE_ROW { &line.badges[..] } else { &[] };
+            draw_row(canvas, row, &line, !badges.is_empty());
             self.draw_badges(
                 canvas,
                 state,
-                occupant.seat,
+                line.seat,
                 badges,
                 Rect::new(row.x + 40.0, row.bottom() - ICON - 4.0, row.width - 70.0, ICON),
             )?;
@@ -95,7 +80,7 @@ impl Scoreboard {
                 let mut icon = Image::new(pixels, pixels);
                 match is_a_mods {
                     true => marks::draw_badge(name, &mut icon.canvas(Rect::UNIT)),
-                    false => state.plugin().draw_badge(name, &mut icon)?,
+                    false => state.plugin().game.draw_badge(name, &mut icon)?,
                 }
                 self.icons.insert(key.clone(), icon);
             }
@@ -110,10 +95,10 @@ impl Scoreboard {
 }
 
 /// The mods' lines of text, in up to a third of the area. Gives the height at which the rest starts.
-fn draw_hud(canvas: &mut Canvas<'_>, area: Rect, state: &MatchState) -> f32 {
+fn draw_hud(canvas: &mut Canvas<'_>, area: Rect, hud: &[String]) -> f32 {
     let (wrapped, line) = (|text| theme::wrapped(text, BODY, area.width - 20.0), BODY.size() * 1.35);
     let lines: Vec<_> =
-        state.additions().hud().flat_map(wrapped).take((area.height / 3.0 / line) as usize).collect();
+        hud.iter().map(String::as_str).flat_map(wrapped).take((area.height / 3.0 / line) as usize).collect();
     if lines.is_empty() {
         return area.y;
     }
@@ -123,15 +108,8 @@ fn draw_hud(canvas: &mut Canvas<'_>, area: Rect, state: &MatchState) -> f32 {
     card.bottom() + 6.0
 }
 
-fn draw_row(
-    canvas: &mut Canvas<'_>,
-    row: Rect,
-    occupant: &Occupant,
-    status: &Status,
-    has_badges: bool,
-    is_marked: bool,
-) {
-    let dimmed = |color: Color| if status.alive { color } else { color.mix(theme::PANEL, 0.55) };
+fn draw_row(canvas: &mut Canvas<'_>, row: Rect, line: &PlayerLine, has_badges: bool) {
+    let dimmed = |color: Color| if line.alive { color } else { color.mix(theme::PANEL, 0.55) };
     let middle = row.center().y;
     canvas.rounded_rect(row, 8.0, dimmed(RAISED));
     let radius = (row.height / 2.0 - 2.0).min(12.0);
@@ -139,19 +117,19 @@ fn draw_row(
         canvas,
         Point::new(row.x + 20.0, middle),
         radius,
-        occupant.seat.number(),
-        dimmed(status.color),
+        line.seat.number(),
+        dimmed(line.color.0),
     );
 
     let (score, score_font) =
-        (occupant.score.to_string(), Font::sized(row.height.min(32.0) * 0.68).aligned(Align::Right));
+        (line.score.to_string(), Font::sized(row.height.min(32.0) * 0.68).aligned(Align::Right));
     canvas.write(&score, (row.right() - 10.0, middle), score_font, TEXT);
     let mut right = row.right() - 16.0 - score_font.measure(&score);
-    let line = if has_badges { row.y + 13.0 } else { middle };
-    if is_marked {
-        canvas.write("★", (right, line), SMALL.aligned(Align::Right), ACCENT);
+    let top = if has_badges { row.y + 13.0 } else { middle };
+    if line.starred {
+        canvas.write("★", (right, top), SMALL.aligned(Align::Right), ACCENT);
         right -= 18.0;
     }
     let left = row.x + 40.0;
-    canvas.write(&theme::fitted(&occupant.player.name, BODY, right - left), (left, line), BODY, dimmed(TEXT));
+    canvas.write(&theme::fitted(&line.player.name, BODY, right - left), (left, top), BODY, dimmed(TEXT));
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use cabinet_engine::content::{self, Document, Limit};
+use cabinet_engine::content::Limit;
 use cabinet_engine::yaml;
+use cabinet_system::files::read_text;
+use cabinet_system::files::set_aside;
 use serde::{Deserialize, Serialize};
 
 use crate::room::GameSetup;
@@ -40,7 +42,7 @@ impl Settings {
         if !path.exists() {
             return Ok(Self::default());
         }
-        Self::read(path).map_err(|cause| match content::set_aside(path) {
+        Self::read(path).map_err(|cause| match set_aside(path) {
             Ok(aside) => {
                 anyhow!("{} is damaged, and was kept as {}: {cause:#}", path.display(), aside.display())
             }
@@ -58,7 +60,7 @@ impl Settings {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let settings: Self = yaml::parse(&Document::read(path, Limit::YAML)?.text)?;
+        let settings: Self = yaml::parse(&read_text(path, Limit::YAML)?.text)?;
         ensure!(
             settings.version == VERSION,
             "it has format {}, and this Cabinet reads format {VERSION}",

@@ -11,7 +11,7 @@ use cabinet_sdk::{Canvas, Image, Look, Rect};
 
 use super::board::Board;
 use super::qr_code::QrCode;
-use super::scoreboard::Scoreboard;
+use super::scoreboard::ScorePanel;
 use super::theme::{self, BACKGROUND, TEXT};
 use super::{Flow, Input, Key, Screen, overlays};
 use crate::room::{Room, Session};
@@ -65,7 +65,7 @@ pub struct SpectatorScreen {
     code: QrCode,
     frame: Image,
     board: Board,
-    scoreboard: Scoreboard,
+    scoreboard: ScorePanel,
 }
 
 impl SpectatorScreen {

@@ -4,7 +4,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::process::Command;
 
 use cabinet::installation::CATALOGUE;
-use cabinet_engine::plugin::{Events, Packed, Round};
+use cabinet_engine::plugin::{Events, Packed};
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Error, Places, Player, Seat, Stage, Status};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::stored::stored;
-use crate::support::{Desk, assert_mentions, repository};
+use crate::support::{TestDir, assert_mentions, repository};
 
 fn golden(name: &str) -> Packed {
     Packed(stored(&format!("abi/{name}.msgpack")))
@@ -53,15 +53,15 @@ fn assert_unchanged<T: Serialize + DeserializeOwned>(name: &str, today: &T) {
 
 #[test]
 fn every_message_is_read_and_written_as_it_was_released() {
-    let desk = Desk::new();
-    let plugin = CATALOGUE.load(&desk.path(&desk.library("fixture_games", "specimen"))).unwrap();
+    let dir = TestDir::new();
+    let plugin = CATALOGUE.load(&dir.path(&dir.library("fixture_games", "specimen"))).unwrap();
     assert_unchanged::<Description>("description", &plugin.info);
     let setup: RoundSetup = read("setup");
-    assert_unchanged::<RuleValues>("rules", &plugin.complete_rules(&setup.rules).unwrap());
-    let refusal = plugin.complete_rules(json!({"size": 10}).as_object().unwrap()).unwrap_err();
+    assert_unchanged::<RuleValues>("rules", &plugin.game.complete_rules(&setup.rules).unwrap());
+    let refusal = plugin.game.complete_rules(json!({"size": 10}).as_object().unwrap()).unwrap_err();
     assert_eq!(refusal.downcast::<Error>().unwrap().arena_line, read::<Error>("refusal").arena_line);
 
-    let (mut round, warnings) = Round::new(&plugin, &setup).unwrap();
+    let (mut round, warnings) = plugin.new_round(&setup).unwrap();
     round.join(Seat::from_index(2), &read::<Player>("player")).unwrap();
     assert_unchanged::<Vec<Error>>("warnings", &warnings);
     assert_unchanged::<Stage>("stage", &round.stage().unwrap());
@@ -77,40 +77,40 @@ fn every_message_is_read_and_written_as_it_was_released() {
 }
 
 /// Compiles the game in C, and gives the library's path.
-pub fn race(desk: &Desk) -> String {
+pub fn race(dir: &TestDir) -> String {
     let library = format!("./{DLL_PREFIX}race{DLL_SUFFIX}");
     let mut compiler = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
     compiler.args(["-std=c99", "-Wall", "-Werror", "-shared", "-fPIC", "-Isdk/include", "-o"]);
-    compiler.arg(desk.path(&library)).arg("host/tests/c_game/race.c").current_dir(repository());
+    compiler.arg(dir.path(&library)).arg("host/tests/c_game/race.c").current_dir(repository());
     assert!(compiler.status().unwrap().success());
     library
 }
 
 #[test]
 fn a_game_in_c_passes_the_conformance_suite() {
-    let desk = Desk::new();
-    assert_mentions(&desk.run(&format!("check {}", race(&desk))).0, &["ok     commands"]);
+    let dir = TestDir::new();
+    assert_mentions(&dir.run(&format!("check {}", race(&dir))).0, &["ok     commands"]);
 }
 
 #[test]
 fn a_game_in_c_plays_with_bots_and_mods_and_replays() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "leaper.lua",
         "function think(view) print(view.steps[2], game.steps_left{runner = 2}) return 'leap' end",
     );
-    desk.write(
+    dir.write(
         "push.lua",
         "function on.round_start() game.push{runner = 2} end
          function on.arrive(event) score.add(event.runner, 5) end",
     );
-    let library = race(&desk);
+    let library = race(&dir);
     let play = format!("run {library} -p runner -p leaper.lua --mod push.lua --set length=9 --seed 1");
     // A leap is three steps, once for each think; if it lasted, the round would take three ticks.
-    assert_eq!(desk.prints(&play), ["1\t8", "4\t5", "7\t2"]);
-    let report = desk.json(&format!("{play} --record a.replay --screenshot a.png"));
+    assert_eq!(dir.prints(&play), ["1\t8", "4\t5", "7\t2"]);
+    let report = dir.json(&format!("{play} --record a.replay --screenshot a.png"));
     assert_eq!((&report["rounds"][0]["ticks"], &report["rounds"][0]["places"]), (&json!(9), &json!([1, 1])));
     assert_eq!(report["players"][1]["score"], 5);
-    assert_eq!(desk.json(&format!("replay a.replay --game {library}")), report);
-    desk.refuses(&format!("run {library} --set length=101"), &["from 1 to 100"]);
+    assert_eq!(dir.json(&format!("replay a.replay --game {library}")), report);
+    dir.refuses(&format!("run {library} --set length=101"), &["from 1 to 100"]);
 }

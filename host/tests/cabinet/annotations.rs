@@ -10,7 +10,7 @@ use cabinet_sdk::Seat;
 use cabinet_sdk::description::Field;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, repository};
+use crate::support::{TestDir, repository};
 
 /// The type of each alias, and of each field of each class. An optional field's type ends in `?`.
 struct Annotations {
@@ -120,7 +120,7 @@ fn every_rule_event_query_and_command_is_annotated_with_its_fields() {
             let class = format!("{}.{class}", info.name);
             assert_eq!(types.fields(&class).keys().cloned().collect::<BTreeSet<_>>(), fields, "{class}");
         }
-        let rules = game.complete_rules(&Default::default()).unwrap();
+        let rules = game.game.complete_rules(&Default::default()).unwrap();
         types.assert_fits(&rules.into(), &format!("{}.Rules", info.name));
     }
 }
@@ -130,7 +130,8 @@ fn real_views_events_and_answers_have_the_annotated_types() {
     for (game, types) in games() {
         let (name, seat) = (&game.info.name, Seat::from_index(0));
         let request = Request { seed: Some(1), rounds: Some(2), ..Request::default() };
-        let mut played = Match::new(request.plan(game.clone(), Audience::Headless).unwrap()).unwrap();
+        let mut played =
+            Match::new(request.plan(game.clone(), Audience::Headless, &*CATALOGUE).unwrap()).unwrap();
         let mut answered = BTreeSet::new();
         let watch = |played: &Match| {
             for event in played.events().iter().map(Result::unwrap) {
@@ -163,11 +164,11 @@ fn the_hosts_own_names_are_annotated() {
     const LIST: &str =
         "local function list(prefix, table) for name in pairs(table) do print(prefix .. name) end end
         list('', _G) list('draw.', draw or {}) list('radio.', radio or {}) list('score.', score or {})";
-    let desk = Desk::new();
-    desk.write("my.lua", format!("{LIST} function think(view) list('view ', view) end"))
+    let dir = TestDir::new();
+    dir.write("my.lua", format!("{LIST} function think(view) list('view ', view) end"))
         .write("mod.lua", LIST);
     let mut real: BTreeSet<_> =
-        desk.prints("run cervi -p my.lua -p rookie --mod mod.lua --ticks 1").into_iter().collect();
+        dir.prints("run cervi -p my.lua -p rookie --mod mod.lua --ticks 1").into_iter().collect();
     mlua::Lua::new().globals().for_each(|name: String, _: mlua::Value| Ok(_ = real.remove(&name))).unwrap();
     assert!(real.remove("debug"), "Lua's own, though mlua leaves it out");
 

@@ -1,10 +1,10 @@
 //! Arenas that read well and can't be played.
 
-use crate::support::{Desk, assert_mentions, repository};
+use crate::support::{TestDir, assert_mentions, repository};
 
 #[test]
 fn check_warns_of_each_kind() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let bomberman = |middle: &str, starts: &str| {
         format!("3 5\nGN GN {middle} GN GN\nGN GN {middle} GN GN\nGN GN {middle} GN GN\n{starts}")
     };
@@ -24,16 +24,16 @@ fn check_warns_of_each_kind() {
             "wall 1 lies outside",
         ),
     ] {
-        desk.write("a", text);
-        assert_mentions(&desk.run(&format!("check {game} ./a")).0, &[warning]);
+        dir.write("a", text);
+        assert_mentions(&dir.run(&format!("check {game} ./a")).0, &[warning]);
     }
-    desk.write("a", "# my den\n#######\n#C.#.M#");
-    desk.refuses("check predator ./a", &["a:1", "a comment starts with `;`"]);
+    dir.write("a", "# my den\n#######\n#C.#.M#");
+    dir.refuses("check predator ./a", &["a:1", "a comment starts with `;`"]);
 }
 
 #[test]
 fn no_bundled_arena_gives_a_warning() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for folder in repository().join("arenas").read_dir().unwrap().map(Result::unwrap) {
         for arena in folder.path().read_dir().unwrap().map(Result::unwrap) {
             let play = format!(
@@ -41,20 +41,20 @@ fn no_bundled_arena_gives_a_warning() {
                 folder.file_name().display(),
                 arena.file_name().display()
             );
-            assert_eq!(desk.run(&play).1, "", "{play}");
+            assert_eq!(dir.run(&play).1, "", "{play}");
         }
     }
 }
 
 #[test]
 fn check_takes_a_match_file_mods_settings_and_a_screenshot() {
-    let desk = Desk::new();
-    desk.write("night.yaml", "game: cervi\nplayers: [human, rookie]\nmods: [gaps]");
-    assert_mentions(&desk.run("check night.yaml").0, &["a match; 3 rounds played"]);
-    desk.refuses("check night.yaml --set gaps.sise=3", &["unknown option 'gaps.sise'"]);
-    desk.refuses("check cervi --mod gasp", &["unknown mod 'gasp'"]);
-    desk.run("new arena predator den.txt --from pantry");
-    desk.run("check predator den.txt --mod cheese --set cheese.each=1 --screenshot den.png");
-    assert!(std::fs::read(desk.path("den.png")).unwrap().starts_with(b"\x89PNG"));
-    desk.refuses("check predator den.txt --screenshot den.txt", &["would be overwritten"]);
+    let dir = TestDir::new();
+    dir.write("night.yaml", "game: cervi\nplayers: [human, rookie]\nmods: [gaps]");
+    assert_mentions(&dir.run("check night.yaml").0, &["a match; 3 rounds played"]);
+    dir.refuses("check night.yaml --set gaps.sise=3", &["unknown option 'gaps.sise'"]);
+    dir.refuses("check cervi --mod gasp", &["unknown mod 'gasp'"]);
+    dir.run("new arena predator den.txt --from pantry");
+    dir.run("check predator den.txt --mod cheese --set cheese.each=1 --screenshot den.png");
+    assert!(std::fs::read(dir.path("den.png")).unwrap().starts_with(b"\x89PNG"));
+    dir.refuses("check predator den.txt --screenshot den.txt", &["would be overwritten"]);
 }

@@ -2,26 +2,27 @@
 
 use std::collections::HashSet;
 
+use cabinet::installation::CATALOGUE;
 use cabinet_engine::matches::{Audience, Match, Request};
 
-use crate::support::{Desk, IDLE, assert_mentions, game, repository};
+use crate::support::{IDLE, TestDir, assert_mentions, game, repository};
 
 #[test]
 fn the_budget_and_never_the_clock_stops_each_costly_bot() {
     let text = std::fs::read_to_string(repository().join("benchmarks/costly.txt")).unwrap();
     let mut lines = text.lines().filter(|line| !line.starts_with('#'));
-    let (harness, desk) = (lines.next().unwrap(), Desk::new());
+    let (harness, dir) = (lines.next().unwrap(), TestDir::new());
     for case in lines {
         let [game, setup, body] = case.splitn(3, '|').map(str::trim).collect::<Vec<_>>()[..] else {
             panic!("{case}")
         };
-        desk.write("my.lua", harness.replace("SETUP", setup).replace("BODY", body));
+        dir.write("my.lua", harness.replace("SETUP", setup).replace("BODY", body));
         let (game, flags) = game.split_once(' ').unwrap_or((game, ""));
         let (seats, ticks) = match game {
             "predator" => ("-p predator=my.lua -p prey=rookie", 12),
             _ => ("-p my.lua -p rookie", 600),
         };
-        let report = desk.json(&format!("run {game} {seats} {flags} --seed 1 --ticks {ticks}"));
+        let report = dir.json(&format!("run {game} {seats} {flags} --seed 1 --ticks {ticks}"));
         let fault = &report["faults"][0];
         assert_mentions(&format!("{case}\n=> {fault}"), &["spent its budget"]);
         assert_ne!(fault["tick"], 0, "{case}: its setup has spent the budget");
@@ -31,15 +32,15 @@ fn the_budget_and_never_the_clock_stops_each_costly_bot() {
 #[test]
 fn a_file_that_is_made_to_compile_slowly_is_refused() {
     let text = format!("if a then {} end {IDLE}", "elseif a then ".repeat(70_000));
-    Desk::new()
+    TestDir::new()
         .write("my.lua", text)
         .refuses("run cervi -p my.lua -p rookie", &["my.lua", "too much work to compile"]);
 }
 
 #[test]
 fn tables_functions_and_coroutines_as_keys_keep_their_order_in_every_process() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my.lua",
         "function think()
            local set, order = {[print] = 'p', [type] = 't', [next] = 'n', [game.rays] = 'r'}, {}
@@ -49,33 +50,33 @@ fn tables_functions_and_coroutines_as_keys_keep_their_order_in_every_process() {
          end",
     );
     let runs: HashSet<_> =
-        (0..10).map(|_| desk.prints("run cervi -p my.lua -p rookie --seed 1 --ticks 30")).collect();
+        (0..10).map(|_| dir.prints("run cervi -p my.lua -p rookie --seed 1 --ticks 30")).collect();
     assert_eq!(runs.len(), 1);
 }
 
 #[test]
 fn powers_are_the_same_everywhere_and_exact_where_they_can_be() {
-    let desk = Desk::new();
-    desk.write("my.lua", "print({2 ^ 10, 10 ^ -2, 81 ^ 0.5, 1.1 ^ 7.3}) function think() end");
-    let printed = desk.prints("run cervi -p my.lua -p rookie --ticks 1");
+    let dir = TestDir::new();
+    dir.write("my.lua", "print({2 ^ 10, 10 ^ -2, 81 ^ 0.5, 1.1 ^ 7.3}) function think() end");
+    let printed = dir.prints("run cervi -p my.lua -p rookie --ticks 1");
     assert_eq!(printed, [format!("{{1024.0, 0.01, 9.0, {:?}}}", 2.005_241_119_382_375_4)]);
 }
 
 #[test]
 fn whole_numbers_become_the_same_text_as_in_plain_lua() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my.lua",
         "print(0 .. ' ' .. -7 .. ' ' .. 1090 .. ' ' .. math.maxinteger .. ' ' .. math.mininteger) function think() end",
     );
-    let printed = desk.prints("run cervi -p my.lua -p rookie --ticks 1");
+    let printed = dir.prints("run cervi -p my.lua -p rookie --ticks 1");
     assert_eq!(printed, [format!("0 -7 1090 {} {}", i64::MAX, i64::MIN)]);
 }
 
 #[test]
 fn a_view_is_a_plain_table_of_its_own_each_time() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my.lua",
         "local kept = {}
          function think(view)
@@ -92,29 +93,29 @@ fn a_view_is_a_plain_table_of_its_own_each_time() {
            if view.tick == 199 then print(#view.radio) end
          end",
     );
-    assert_eq!(desk.prints("run predator -p predator=my.lua,count=2 -p prey=rookie --seed 2"), ["1", "1"]);
+    assert_eq!(dir.prints("run predator -p predator=my.lua,count=2 -p prey=rookie --seed 2"), ["1", "1"]);
 }
 
 #[test]
 fn a_drawn_seed_is_large_and_so_is_each_that_follows_from_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let is_large = |seed: &serde_json::Value| (1 << 48..1 << 53).contains(&seed.as_u64().unwrap());
-    let report = desk.json("run cervi -p random -p rookie");
+    let report = dir.json("run cervi -p random -p rookie");
     assert!(is_large(&report["seed"]));
-    assert_eq!(desk.json(&format!("run cervi -p random -p rookie --seed {}", report["seed"])), report);
-    desk.run("tournament cervi random rookie --matches 4 --out league");
-    assert!(desk.lines("league/results.jsonl").iter().all(|outcome| is_large(&outcome["seed"])));
+    assert_eq!(dir.json(&format!("run cervi -p random -p rookie --seed {}", report["seed"])), report);
+    dir.run("tournament cervi random rookie --matches 4 --out league");
+    assert!(dir.lines("league/results.jsonl").iter().all(|outcome| is_large(&outcome["seed"])));
 }
 
 #[test]
 fn only_in_live_play_does_a_slow_bot_think_less_often_and_get_named() {
-    let desk = Desk::new();
-    desk.write("slow.lua", "function think() for _ = 1, 4e7 do end end");
+    let dir = TestDir::new();
+    dir.write("slow.lua", "function think() for _ = 1, 4e7 do end end");
     let thinks = |is_throttled| {
-        let players =
-            [desk.path("slow.lua").to_str().unwrap(), "rookie"].map(|it| it.parse().unwrap()).into();
+        let players = [dir.path("slow.lua").to_str().unwrap(), "rookie"].map(|it| it.parse().unwrap()).into();
         let request = Request { players, budget: Some(50_000_000), ticks: Some(30), ..Request::default() };
-        let mut match_ = Match::new(request.plan(game("cervi"), Audience::Headless).unwrap()).unwrap();
+        let mut match_ =
+            Match::new(request.plan(game("cervi"), Audience::Headless, &*CATALOGUE).unwrap()).unwrap();
         match_.thinking().is_throttled = is_throttled;
         match_.play_out(|_| {}).unwrap();
         (match_.bots()[0].decisions, match_.bots()[1].decisions, match_.warnings().concat())

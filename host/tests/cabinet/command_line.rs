@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 #[test]
 fn every_command_has_examples_and_completions() {
-    let desk = Desk::new();
-    let help = desk.run("--help").0;
+    let dir = TestDir::new();
+    let help = dir.run("--help").0;
     let listed =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands =
@@ -16,21 +16,21 @@ fn every_command_has_examples_and_completions() {
     assert!(commands.contains(&"bench"), "{commands:?}");
     for command in &commands {
         assert_mentions(
-            &desk.run(&format!("{command} --help")).0,
+            &dir.run(&format!("{command} --help")).0,
             &["Examples:", &format!("cabinet {command} ")],
         );
     }
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
-        assert_mentions(&desk.run(&format!("completions {shell}")).0, &["CABINET_COMPLETE"]);
+        assert_mentions(&dir.run(&format!("completions {shell}")).0, &["CABINET_COMPLETE"]);
     }
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn bash_completes_commands_flags_and_the_names_of_the_game_on_the_line() {
-    let desk = Desk::new();
-    desk.write("home/scripts/cervi/bots/rocket.lua", "").write("robot.py", "");
-    desk.write("script", desk.run("completions bash").0);
+    let dir = TestDir::new();
+    dir.write("home/scripts/cervi/bots/rocket.lua", "").write("robot.py", "");
+    dir.write("script", dir.run("completions bash").0);
     for (line, offered) in [
         ("tour", "tournament"),
         ("tournament --until", "--until-sure"),
@@ -51,64 +51,64 @@ fn bash_completes_commands_flags_and_the_names_of_the_game_on_the_line() {
              _clap_complete_cabinet cabinet ${{COMP_WORDS[-1]}}; echo -n ${{COMPREPLY[@]}}"
         );
         let mut bash = std::process::Command::new("bash");
-        bash.args(["-c", &ask]).current_dir(desk.path("")).env("CABINET_HOME", desk.path("home"));
+        bash.args(["-c", &ask]).current_dir(dir.path("")).env("CABINET_HOME", dir.path("home"));
         assert_eq!(String::from_utf8(bash.output().unwrap().stdout).unwrap(), offered, "{line}");
     }
 }
 
 #[test]
 fn a_link_file_stands_for_its_library_until_it_is_replaced_or_uninstalled() {
-    let desk = Desk::new();
-    let library = desk.library("fixture_games", "build/tally");
+    let dir = TestDir::new();
+    let library = dir.library("fixture_games", "build/tally");
     let link = std::path::Path::new(&library).with_extension("link");
     let link = format!("home/plugins/{}", link.file_name().unwrap().display());
     for command in ["uninstall tally", &format!("install {library}")] {
-        desk.write(&link, format!("{}\r\n", desk.path(&library).display())).run("run tally");
-        desk.run(command);
-        assert!(desk.path(&library).exists() && !desk.path(&link).exists(), "{command}");
+        dir.write(&link, format!("{}\r\n", dir.path(&library).display())).run("run tally");
+        dir.run(command);
+        assert!(dir.path(&library).exists() && !dir.path(&link).exists(), "{command}");
     }
 }
 
 #[test]
 fn a_copy_is_installed_for_good_and_a_link_follows_the_library() {
-    let desk = Desk::new();
-    let library = desk.library("fixture_games", "tally");
-    let whole = fs::read(desk.path(&library)).unwrap();
-    desk.run(&format!("install --link {library}"));
-    desk.run("run tally");
-    desk.write(&library, "spoilt").refuses("run tally", &["not a shared library"]);
-    desk.refuses(&format!("install {library}"), &["not a shared library"]);
+    let dir = TestDir::new();
+    let library = dir.library("fixture_games", "tally");
+    let whole = fs::read(dir.path(&library)).unwrap();
+    dir.run(&format!("install --link {library}"));
+    dir.run("run tally");
+    dir.write(&library, "spoilt").refuses("run tally", &["not a shared library"]);
+    dir.refuses(&format!("install {library}"), &["not a shared library"]);
 
-    desk.write(&library, &whole).run(&format!("install {library}"));
-    assert_eq!(fs::read(desk.path(&library)).unwrap(), whole);
-    desk.write(&library, "spoilt")
+    dir.write(&library, &whole).run(&format!("install {library}"));
+    assert_eq!(fs::read(dir.path(&library)).unwrap(), whole);
+    dir.write(&library, "spoilt")
         .refuses(&format!("install --link home/plugins/{library}"), &["installed already"]);
-    desk.run("run tally");
+    dir.run("run tally");
 }
 
 #[test]
 fn bench_gives_four_figures_and_owns_up_to_faults() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for game in ["cervi", "bomberman", "predator"] {
-        let speed = desk.json(&format!("bench {game} --seconds 0.01"));
+        let speed = dir.json(&format!("bench {game} --seconds 0.01"));
         for figure in ["ticks_per_second", "draw_ms", "copy_us"] {
             assert!(speed[figure].as_f64().unwrap() > 0.0, "{speed}");
         }
     }
-    desk.write("bad.lua", "function think() error('no') end");
-    let speed = desk.json("bench cervi -p bad.lua -p rookie --ticks 4 --seconds 0.5");
+    dir.write("bad.lua", "function think() error('no') end");
+    let speed = dir.json("bench cervi -p bad.lua -p rookie --ticks 4 --seconds 0.5");
     assert!(speed["decisions_per_second"].as_f64().unwrap() > 0.0, "{speed}");
     assert_eq!(speed["faults"][0]["seat"], 1);
-    desk.refuses("bench cervi --seconds 0", &["0.001 to 3600"]);
+    dir.refuses("bench cervi --seconds 0", &["0.001 to 3600"]);
 }
 
 #[test]
 fn install_neither_replaces_another_game_nor_hides_behind_an_older_copy() {
-    let desk = Desk::new();
-    desk.run(&format!("install {}", desk.library("cabinet_cervi", "one/game")));
-    desk.refuses(
-        &format!("install {}", desk.library("cabinet_predator", "two/game")),
+    let dir = TestDir::new();
+    dir.run(&format!("install {}", dir.library("cabinet_cervi", "one/game")));
+    dir.refuses(
+        &format!("install {}", dir.library("cabinet_predator", "two/game")),
         &["holds the game cervi"],
     );
-    desk.refuses(&format!("install {}", desk.library("cabinet_cervi", "newer")), &["holds the game cervi"]);
+    dir.refuses(&format!("install {}", dir.library("cabinet_cervi", "newer")), &["holds the game cervi"]);
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use serde_json::json;
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 /// A bot that prints, for each expression, its value or `refused`.
 fn trying(attempts: &[&str]) -> String {
@@ -26,9 +26,9 @@ def think(view):
 #[test]
 #[ignore = "needs Python and Landlock"]
 fn a_program_reaches_only_its_own_things_unless_it_is_trusted() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    let _unix = UnixDatagram::bind(desk.path("socket")).unwrap();
+    let _unix = UnixDatagram::bind(dir.path("socket")).unwrap();
     let mut bystander = Command::new("sleep").arg("99").spawn().unwrap();
     let [tcp_port, udp_port] = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
     let allowed =
@@ -45,10 +45,10 @@ fn a_program_reaches_only_its_own_things_unless_it_is_trusted() {
         &format!("os.kill({}, 0)", bystander.id()),
         &format!("resource.prlimit({}, resource.RLIMIT_CORE, (0, 0))", bystander.id()),
     ];
-    desk.write("class/ana/data/x.txt", "x").write("class/ben/main.py", "# Ben's");
-    desk.write("class/ana/main.py", trying(&[&allowed[..], &refused].concat()));
+    dir.write("class/ana/data/x.txt", "x").write("class/ben/main.py", "# Ben's");
+    dir.write("class/ana/main.py", trying(&[&allowed[..], &refused].concat()));
     let [confined, trusted] = ["", "--trust-programs"]
-        .map(|flag| desk.prints(&format!("run cervi -p class/ana -p rookie --ticks 1 {flag}")));
+        .map(|flag| dir.prints(&format!("run cervi -p class/ana -p rookie --ticks 1 {flag}")));
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
     assert_eq!(confined, [&["x", "1", "0"][..], &["refused"; 10]].concat());
     assert!(trusted.len() == confined.len() && !trusted.contains(&"refused".to_owned()), "{trusted:?}");
@@ -57,59 +57,59 @@ fn a_program_reaches_only_its_own_things_unless_it_is_trusted() {
 #[test]
 #[ignore = "needs Python and Landlock"]
 fn it_changes_no_permissions_and_sees_no_secrets_in_the_environment() {
-    let desk = Desk::new();
-    let permissions = || desk.path("notes").metadata().unwrap().permissions();
-    desk.write("notes", "")
+    let dir = TestDir::new();
+    let permissions = || dir.path("notes").metadata().unwrap().permissions();
+    dir.write("notes", "")
         .write("my/main.py", trying(&["os.chmod('../notes', 0)", "os.getenv('CABINET_HOME')"]));
     let before = permissions();
-    assert_eq!(desk.prints("run cervi -p my -p rookie --ticks 1"), ["None", "None"]);
+    assert_eq!(dir.prints("run cervi -p my -p rookie --ticks 1"), ["None", "None"]);
     assert_eq!(permissions(), before);
 }
 
 #[test]
 #[ignore = "needs Python and Landlock"]
 fn a_bot_of_one_file_reads_what_it_names_but_no_other_bot() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let names = ["'weights.txt'", "'ben.py'", "'.token'", "'link'", "'NOTES'.lower()"];
     let attempts = names.map(|name| format!("open({name}).read()"));
-    desk.write("class/ana.py", trying(&attempts.each_ref().map(String::as_str)));
-    desk.write("class/ben.py", "def think(view): pass").write("class/weights.txt", "0.5");
-    desk.write("class/.token", "").write("class/notes", "").write("diary", "");
-    std::os::unix::fs::symlink("../diary", desk.path("class/link")).unwrap();
+    dir.write("class/ana.py", trying(&attempts.each_ref().map(String::as_str)));
+    dir.write("class/ben.py", "def think(view): pass").write("class/weights.txt", "0.5");
+    dir.write("class/.token", "").write("class/notes", "").write("diary", "");
+    std::os::unix::fs::symlink("../diary", dir.path("class/link")).unwrap();
     assert_eq!(
-        desk.prints("run cervi -p class/ana.py -p rookie --ticks 1"),
+        dir.prints("run cervi -p class/ana.py -p rookie --ticks 1"),
         [&["0.5"][..], &["refused"; 4]].concat()
     );
 
     let helped = "from plans import far\ndef think(view): print(far.AWAY)";
-    desk.write("plans/far.py", "import os\nAWAY = open(os.path.join('data', 'w.txt')).read()")
+    dir.write("plans/far.py", "import os\nAWAY = open(os.path.join('data', 'w.txt')).read()")
         .write("data/w.txt", "7");
-    assert_eq!(desk.write("my.py", helped).prints("run cervi -p my.py -p rookie --ticks 1"), ["7"]);
+    assert_eq!(dir.write("my.py", helped).prints("run cervi -p my.py -p rookie --ticks 1"), ["7"]);
 
-    desk.write("class/ana.py", "def think(view): open('weights.txt')");
-    desk.refuses("check cervi class", &["class/ana.py:1: PermissionError", "confined"]);
-    desk.write("solo.py", "def think(view): pass")
+    dir.write("class/ana.py", "def think(view): open('weights.txt')");
+    dir.refuses("check cervi class", &["class/ana.py:1: PermissionError", "confined"]);
+    dir.write("solo.py", "def think(view): pass")
         .run("tournament cervi solo.py rookie --matches 2 --out league");
-    desk.write("spy.py", "open('league/tournament.json')\ndef think(view): pass");
-    assert!(desk.path("league/tournament.json").is_file());
-    desk.refuses("tournament cervi spy.py rookie --out league", &["spy.py:1: PermissionError"]);
+    dir.write("spy.py", "open('league/tournament.json')\ndef think(view): pass");
+    assert!(dir.path("league/tournament.json").is_file());
+    dir.refuses("tournament cervi spy.py rookie --out league", &["spy.py:1: PermissionError"]);
 }
 
 #[test]
 #[ignore = "needs Python and Landlock"]
 fn memory_and_processes_have_limits() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (greed, words) in [
         ("[subprocess.Popen(['sleep', '99']) for _ in range(40)]", "limit of 32 processes"),
         ("[os.system('sleep 99 &') for _ in range(40)]", "limit of 32 processes"),
         ("b'x' * (1100 << 20)", "limit of 1024 MiB"),
         ("b'x' * (3 << 30)", "MemoryError"),
     ] {
-        desk.write(
+        dir.write(
             "my.py",
             format!("import os, subprocess, time\ndef think(view): x = {greed}; time.sleep(99)"),
         );
-        let faults = desk.json("run cervi -p my.py -p rookie --ticks 1 --bank-ms 60000")["faults"].take();
+        let faults = dir.json("run cervi -p my.py -p rookie --ticks 1 --bank-ms 60000")["faults"].take();
         assert_mentions(&faults.to_string(), &[words]);
     }
 }
@@ -117,29 +117,29 @@ fn memory_and_processes_have_limits() {
 #[test]
 #[ignore = "needs Landlock"]
 fn a_build_is_confined_too() {
-    let desk = Desk::new();
-    desk.write("secret", "x")
-        .write("my/bot.yaml", format!("build: [cat, {:?}]\nrun: [cat]", desk.path("secret")));
-    desk.refuses("run cervi -p my -p rookie", &["build failed", "Permission denied"]);
+    let dir = TestDir::new();
+    dir.write("secret", "x")
+        .write("my/bot.yaml", format!("build: [cat, {:?}]\nrun: [cat]", dir.path("secret")));
+    dir.refuses("run cervi -p my -p rookie", &["build failed", "Permission denied"]);
 }
 
 #[test]
 #[ignore = "needs Python's venv and Landlock"]
 fn a_virtual_environments_packages_import() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     assert!(
         Command::new("python3")
             .args(["-m", "venv", "--without-pip"])
-            .arg(desk.path("venv"))
+            .arg(dir.path("venv"))
             .status()
             .unwrap()
             .success()
     );
-    let library = desk.path("venv/lib").read_dir().unwrap().next().unwrap().unwrap().path();
+    let library = dir.path("venv/lib").read_dir().unwrap().next().unwrap().unwrap().path();
     std::fs::write(library.join("site-packages/shiny.py"), "ANSWER = 42").unwrap();
-    desk.write("my.py", "import shiny\ndef think(view): print(shiny.ANSWER)");
-    let mut command = desk.command("run cervi -p my.py -p rookie --ticks 1");
-    let output = command.env("CABINET_PYTHON", desk.path("venv/bin/python")).output().unwrap();
+    dir.write("my.py", "import shiny\ndef think(view): print(shiny.ANSWER)");
+    let mut command = dir.command("run cervi -p my.py -p rookie --ticks 1");
+    let output = command.env("CABINET_PYTHON", dir.path("venv/bin/python")).output().unwrap();
     assert_mentions(&String::from_utf8_lossy(&output.stderr), &["] 42"]);
 }
 
@@ -156,17 +156,17 @@ fn without_landlock_only_a_program_that_is_named_or_trusted_runs() {
             std::env::consts::ARCH.try_into().unwrap(),
         );
         seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
-        let (desk, idle) = (Desk::new(), "def think(view): pass");
-        desk.write("class/ana.py", idle)
+        let (dir, idle) = (TestDir::new(), "def think(view): pass");
+        dir.write("class/ana.py", idle)
             .write("class/ben.py", idle)
             .write("pack/scripts/cervi/bots/cy.py", idle);
-        desk.write("match.yaml", "game: cervi\nplayers: [class/ana.py, rookie]").run("install pack");
+        dir.write("match.yaml", "game: cervi\nplayers: [class/ana.py, rookie]").run("install pack");
         for command in ["run match.yaml", "tournament cervi class --matches 2", "run cervi -p cy -p rookie"] {
-            desk.refuses(command, &["can't be confined here", "--trust-programs"]);
-            desk.run(&format!("{command} --trust-programs"));
+            dir.refuses(command, &["can't be confined here", "--trust-programs"]);
+            dir.run(&format!("{command} --trust-programs"));
         }
-        assert_eq!(desk.json("run cervi -p class/ana.py -p rookie")["faults"], json!([]));
-        desk.run("tournament cervi class/ana.py class/ben.py --matches 2");
+        assert_eq!(dir.json("run cervi -p class/ana.py -p rookie")["faults"], json!([]));
+        dir.run("tournament cervi class/ana.py class/ben.py --matches 2");
     };
     // The filter holds for this thread, and for all that it starts.
     std::thread::spawn(without_landlock).join().unwrap();

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{IDLE, TestDir, assert_mentions};
 
 /// A fixture's library, the check that must catch it, and words of that check's complaint.
-const FLAWS: [(&str, &str, &str); 22] = [
+const FLAWS: [(&str, &str, &str); 23] = [
     ("unseeded", "determinism", "when played again"),
     ("thread_bound", "threads", "new thread"),
     ("forgetful", "saving", "once restored"),
@@ -17,6 +17,7 @@ const FLAWS: [(&str, &str, &str); 22] = [
     ("imagines_too_much", "imagine", "the view of seat 1 differs"),
     ("tells_secret", "imagine", "the answer to hint"),
     ("shows_secret", "imagine", "the picture of seat 1"),
+    ("denies_fog", "imagine", "has_fog is false"),
     ("observes_secret", "observations", "the observation of seat 1 differs"),
     ("observes_too_much", "observations", "has 2, which is not from -1 to 1"),
     ("masks_by_secret", "observations", "the action mask of seat 1 differs"),
@@ -34,17 +35,17 @@ const FLAWS: [(&str, &str, &str); 22] = [
 
 /// Whether the command succeeds, and its verdicts.
 fn check(fixture: &str) -> (bool, Vec<Value>) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let output =
-        desk.command(&format!("check {} --json", desk.library("fixture_games", fixture))).output().unwrap();
+        dir.command(&format!("check {} --json", dir.library("fixture_games", fixture))).output().unwrap();
     (output.status.success(), serde_json::from_slice(&output.stdout).unwrap())
 }
 
 #[test]
 fn the_bundled_games_conform() {
     for game in ["cervi", "bomberman", "predator"] {
-        let desk = Desk::new();
-        let verdicts = desk.json(&format!("check {}", desk.library(&format!("cabinet_{game}"), game)));
+        let dir = TestDir::new();
+        let verdicts = dir.json(&format!("check {}", dir.library(&format!("cabinet_{game}"), game)));
         assert_eq!(verdicts.as_array().unwrap().iter().filter(|verdict| verdict["ok"] == true).count(), 11);
     }
 }
@@ -69,10 +70,10 @@ fn the_fixture_without_a_flaw_passes_and_no_check_lacks_a_flaw() {
 
 #[test]
 fn an_exact_imagination_and_a_file_left_behind_are_warned_of() {
-    let desk = Desk::new();
-    desk.write("scripts/guess/bots/new.lua", IDLE).write("arenas/guess/plain.txt", "40");
+    let dir = TestDir::new();
+    dir.write("scripts/guess/bots/new.lua", IDLE).write("arenas/guess/plain.txt", "40");
     let warnings = |fixture| {
-        let said = desk.run(&format!("check {}", desk.library("fixture_games", fixture))).0;
+        let said = dir.run(&format!("check {}", dir.library("fixture_games", fixture))).0;
         said.lines().filter(|line| line.contains("warning")).map(str::to_owned).collect::<Vec<_>>()
     };
     let (sound, exact) = (warnings("flawless"), warnings("imagines_nothing"));

@@ -4,22 +4,24 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use cabinet::installation::CATALOGUE;
-use cabinet_engine::Installation;
 use cabinet_engine::bot::{Bot, BotSetup, BotSource, Question, RadioMessage};
 use cabinet_engine::content::{Content, Document};
 use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
-use cabinet_engine::plugin::{Catalogue, Round};
-use cabinet_engine::replay::{Playback, Recording};
+use cabinet_engine::plugin::Round;
+use cabinet_engine::replay::Playback;
 use cabinet_engine::state::MatchState;
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Rng, Seat};
+use cabinet_system::files::open_replay;
+use cabinet_system::files::output;
+use cabinet_system::{Catalogue, Installation};
 use rand::RngExt;
 use serde_json::Value;
 
-use crate::support::{Desk, game};
+use crate::support::{TestDir, game};
 
 fn plan(name: &str) -> Plan {
-    Request { seed: Some(1), ..Request::default() }.plan(game(name), Audience::Headless).unwrap()
+    Request { seed: Some(1), ..Request::default() }.plan(game(name), Audience::Headless, &*CATALOGUE).unwrap()
 }
 
 /// A bot in Rust, which turns left and tells of each call.
@@ -66,7 +68,7 @@ impl Bot for Diarist {
         Ok(())
     }
 
-    fn answer(&mut self, _: &Round, _: &mut Vec<RadioMessage>) -> Result<Buttons> {
+    fn answer(&mut self, _: &dyn Round, _: &mut Vec<RadioMessage>) -> Result<Buttons> {
         self.diary.lock().unwrap().push(format!("answer {}", self.seat));
         Ok(Buttons::nth(0))
     }
@@ -99,7 +101,7 @@ fn a_state_is_a_value_that_another_thread_can_play_on() {
 #[test]
 fn the_engine_finds_only_what_it_is_handed() {
     assert!(Catalogue::new(Installation::default()).all().0.is_empty());
-    let bundled_games = cabinet_bundle::installation(None, None).bundled_games;
+    let bundled_games = cabinet_bundle::GAMES.into();
     let cervi =
         Catalogue::new(Installation { bundled_games, ..Installation::default() }).find("cervi").unwrap();
     assert!(cervi.content.game_script("scoring").unwrap().is_none());
@@ -107,12 +109,11 @@ fn the_engine_finds_only_what_it_is_handed() {
 
 #[test]
 fn a_replay_plays_under_the_revision_that_it_was_recorded_with() {
-    let desk = Desk::new();
-    let specimen = CATALOGUE.load(&desk.path(&desk.library("fixture_games", "specimen"))).unwrap();
+    let dir = TestDir::new();
+    let specimen = CATALOGUE.load(&dir.path(&dir.library("fixture_games", "specimen"))).unwrap();
     let mut match_ = Match::new(Plan { rounds: Some(1), ..Plan::bare(specimen.clone(), 1) }).unwrap();
-    match_.record_to(&desk.path("a.replay")).and_then(|()| match_.play_out(|_| {})).unwrap();
-    let mut round =
-        Recording::open(&desk.path("a.replay"), |_| Ok(specimen.clone())).unwrap().round(0).unwrap();
+    match_.record_to(output(&dir.path("a.replay")).unwrap()).and_then(|()| match_.play_out(|_| {})).unwrap();
+    let mut round = open_replay(&dir.path("a.replay"), |_| Ok(specimen.clone())).unwrap().round(0).unwrap();
     assert_eq!(round.start.setup.revision, 3);
     let seen = [2, 0, 9].map(|revision| {
         Arc::make_mut(&mut round).start.setup.revision = revision;
@@ -130,18 +131,18 @@ fn a_replay_plays_under_the_revision_that_it_was_recorded_with() {
 
 #[test]
 fn a_restarted_round_leaves_nothing_behind() {
-    let desk = Desk::new();
-    desk.write("fails.lua", "function think() error('no') end").write(
+    let dir = TestDir::new();
+    dir.write("fails.lua", "function think() error('no') end").write(
         "once.lua",
         "function on.round_start(round)
            if not started then started = true score.add(1, 5) banner('first') finish() end
            score.add(2, round)
          end",
     );
-    let path = |name| desk.path(name).display().to_string();
+    let path = |name| dir.path(name).display().to_string();
     let players = [path("fails.lua"), "rookie".into()].map(|who| who.parse().unwrap()).into();
-    let request = Request { players, scoring: Some(desk.path("once.lua")), ..Request::default() };
-    let mut match_ = Match::new(request.plan(game("cervi"), Audience::Window).unwrap()).unwrap();
+    let request = Request { players, scoring: Some(dir.path("once.lua")), ..Request::default() };
+    let mut match_ = Match::new(request.plan(game("cervi"), Audience::Window, &*CATALOGUE).unwrap()).unwrap();
     (0..5).try_for_each(|_| match_.step()).unwrap();
     assert!(match_.state().is_last_round() && match_.faults().len() == 1);
     match_.start_round().unwrap();
@@ -158,52 +159,74 @@ fn the_sdks_generator_serves_rand() {
 
 #[test]
 fn a_match_file_that_names_a_library_loads_it_only_if_that_is_trusted() {
-    let desk = Desk::new();
-    let library = desk.library("fixture_games", "sent/tally");
-    desk.write("sent/match.yaml", format!("game: ./{}", &library[5..])).write("plain.yaml", "game: cervi");
+    let dir = TestDir::new();
+    let library = dir.library("fixture_games", "sent/tally");
+    dir.write("sent/match.yaml", format!("game: ./{}", &library[5..])).write("plain.yaml", "game: cervi");
     for command in [
         "run sent/match.yaml",
         "check sent/match.yaml",
         "bench sent/match.yaml",
         "grade sent/match.yaml a --against b",
     ] {
-        desk.refuses(command, &["native code", &library[5..], "--trust-library"]);
+        dir.refuses(command, &["native code", &library[5..], "--trust-library"]);
     }
     ["run", "check"]
         .into_iter()
-        .for_each(|command| _ = desk.run(&format!("{command} sent/match.yaml --trust-library")));
-    assert_eq!(desk.run("run plain.yaml").1, "");
+        .for_each(|command| _ = dir.run(&format!("{command} sent/match.yaml --trust-library")));
+    assert_eq!(dir.run("run plain.yaml").1, "");
 }
 
 #[test]
 fn yaml_that_would_unfold_hugely_and_endless_mods_are_refused() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let flat = format!("[&a~[{}]{}]", "1,".repeat(9000), ",*a".repeat(9000));
     let long = format!("[&a~{}{}]", "x".repeat(30_000), ",*a".repeat(9000));
     for value in [flat, long] {
-        desk.write("m.yaml", format!("game: cervi\nrules:\n  starts: {}", value.replace('~', " ")));
-        desk.refuses("run m.yaml", &["m.yaml", "100,000 values or 1 MiB"]);
-        desk.refuses(&format!("run cervi --set starts={value}"), &["100,000 values or 1 MiB"]);
+        dir.write("m.yaml", format!("game: cervi\nrules:\n  starts: {}", value.replace('~', " ")));
+        dir.refuses("run m.yaml", &["m.yaml", "100,000 values or 1 MiB"]);
+        dir.refuses(&format!("run cervi --set starts={value}"), &["100,000 values or 1 MiB"]);
     }
-    desk.write("m.yaml", format!("game: cervi\nmods: [&a gaps{}]", ",*a".repeat(19_999)));
-    desk.refuses("run m.yaml", &["limit is 100 mods", "20000"]);
+    dir.write("m.yaml", format!("game: cervi\nmods: [&a gaps{}]", ",*a".repeat(19_999)));
+    dir.refuses("run m.yaml", &["limit is 100 mods", "20000"]);
 }
 
 #[test]
 fn a_library_loads_without_a_temporary_folder() {
-    let desk = Desk::new();
-    let mut run = desk.command(&format!("run {}", desk.library("fixture_games", "tally")));
-    assert!(run.env("TMPDIR", desk.path("missing")).output().unwrap().status.success());
+    let dir = TestDir::new();
+    let mut run = dir.command(&format!("run {}", dir.library("fixture_games", "tally")));
+    assert!(run.env("TMPDIR", dir.path("missing")).output().unwrap().status.success());
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_library_that_is_found_again_is_loaded_once() {
-    let desk = Desk::new();
-    let path = desk.path(&desk.library("fixture_games", "tally"));
+    let dir = TestDir::new();
+    let path = dir.path(&dir.library("fixture_games", "tally"));
     let marked = [std::fs::read(&path).unwrap(), vec![7; 4321]].concat();
     std::fs::write(&path, &marked).unwrap();
     (0..5).for_each(|_| _ = CATALOGUE.load(&path).unwrap());
     let open = std::fs::read_dir("/proc/self/fd").unwrap().flatten().flat_map(|it| it.path().metadata());
     assert_eq!(open.filter(|file| file.len() == marked.len() as u64).count(), 1);
+}
+
+#[test]
+fn a_state_that_is_saved_and_restored_plays_on_the_same() {
+    for (name, mods) in [("cervi", vec![]), ("bomberman", vec!["sudden_death".into()]), ("predator", vec![])]
+    {
+        let game = CATALOGUE.find(name).unwrap();
+        let request = Request { seed: Some(3), mods, ..Request::default() };
+        let mut match_ =
+            Match::quiet(request.plan(game.clone(), Audience::Headless, &*CATALOGUE).unwrap()).unwrap();
+        match_.start_round().unwrap();
+        (0..20).for_each(|_| match_.tick().unwrap());
+        let bytes = match_.state().save().unwrap();
+        let mut states =
+            [match_.state().try_clone().unwrap(), MatchState::restore(game.clone(), &bytes).unwrap()];
+        for state in &mut states {
+            (0..20).for_each(|_| _ = state.tick().unwrap());
+        }
+        assert_eq!(states[0].save().unwrap(), states[1].save().unwrap());
+        assert_ne!(states[0].save().unwrap(), bytes);
+        assert!(MatchState::restore(game, &bytes[..bytes.len() / 2]).is_err());
+    }
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::keys::Window;
 use crate::launcher::Evening;
-use crate::support::{Desk, PROGRAM, repository};
+use crate::support::{PROGRAM, TestDir, repository};
 use crate::xvfb::Display;
 
 fn pad(id: u32, event: PadEvent) -> Input {
@@ -27,7 +27,7 @@ fn tap<'a>(evening: &'a mut Evening, id: u32, buttons: &[PadButton]) -> &'a mut 
 
 #[test]
 fn pads_alone_join_choose_a_game_and_stay_in_for_the_next() {
-    let mut evening = Evening::at(&Desk::new());
+    let mut evening = Evening::at(&TestDir::new());
     tap(&mut evening, 1, &[South, Right, South]);
     tap(&mut evening, 2, &[Start]);
     assert_eq!(tap(&mut evening, 1, &[Start]).names()[..2], ["Pad 1", "Pad 2"]);
@@ -42,7 +42,7 @@ fn pads_alone_join_choose_a_game_and_stay_in_for_the_next() {
 
 #[test]
 fn unplugging_pauses_and_plugging_in_again_gets_the_seat_back() {
-    let mut evening = Evening::at(&Desk::new());
+    let mut evening = Evening::at(&TestDir::new());
     tap(evening.keys(&[Enter]), 1, &[South]).keys(&[Enter, Enter]).wait(1);
     let ticks = evening.give(pad(1, PadEvent::Unplugged)).match_().state().ticks();
     assert_eq!(evening.wait(4).give(pad(11, PadEvent::Plugged)).wait(1).match_().state().ticks(), ticks);
@@ -52,10 +52,10 @@ fn unplugging_pauses_and_plugging_in_again_gets_the_seat_back() {
 
 #[test]
 fn in_a_given_match_a_pad_shares_a_humans_seat_and_an_old_plugin_gets_buttons() {
-    let desk = Desk::new();
-    let library = desk.library("fixture_games", "tally");
-    assert_eq!(desk.json(&format!("list {library}"))["pad"], json!({"hold": ["South"], "fire": ["East"]}));
-    let mut window = Window::open(desk, &format!("HERE/{library}"), &["eager", "human"], Request::default());
+    let dir = TestDir::new();
+    let library = dir.library("fixture_games", "tally");
+    assert_eq!(dir.json(&format!("list {library}"))["pad"], json!({"hold": ["South"], "fire": ["East"]}));
+    let mut window = Window::open(dir, &format!("HERE/{library}"), &["eager", "human"], Request::default());
     for input in
         [pad(1, PadEvent::Pressed(North)), Input::Pressed(Key::Enter), pad(1, PadEvent::Pressed(South))]
     {
@@ -66,7 +66,7 @@ fn in_a_given_match_a_pad_shares_a_humans_seat_and_an_old_plugin_gets_buttons() 
 
 #[test]
 fn mistakes_in_the_controls_are_named() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (pad, expected) in [
         ("{left = 'Z'}", "unknown gamepad button 'Z'"),
         ("{left = 'Start'}", "keeps 'Start'"),
@@ -74,16 +74,16 @@ fn mistakes_in_the_controls_are_named() {
         ("{jump = 'A'}", "unknown button 'jump'"),
         ("'A'", "write pad ="),
     ] {
-        desk.write("own.lua", format!("return {{ pad = {pad} }}"));
-        desk.refuses("run cervi --controls own.lua", &["own.lua", expected]);
+        dir.write("own.lua", format!("return {{ pad = {pad} }}"));
+        dir.refuses("run cervi --controls own.lua", &["own.lua", expected]);
     }
-    desk.refuses("play cervi -p human,keys=1 -p human,keys=1", &["seats 1 and 2", "keys=1"]);
+    dir.refuses("play cervi -p human,keys=1 -p human,keys=1", &["seats 1 and 2", "keys=1"]);
 }
 
 #[test]
 #[ignore = "needs Xvfb and umockdev"]
 fn a_recorded_device_steers_by_its_stick_and_its_dpad() {
-    let (desk, display) = (Desk::new(), Display::start());
+    let (dir, display) = (TestDir::new(), Display::start());
     let file =
         |kind: &str| repository().join("host/tests/gamepad/pad").with_extension(kind).display().to_string();
     let mut command = Command::new("umockdev-run");
@@ -91,11 +91,11 @@ fn a_recorded_device_steers_by_its_stick_and_its_dpad() {
     command.args(["-e", &format!("/dev/input/event5={}", file("events")), "--"]).arg(&*PROGRAM);
     command
         .args("play predator -p human --set moves_per_second=10 --ticks 90 --trace trace.jsonl".split(' '));
-    command.envs(desk.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
-    command.current_dir(desk.path("")).env("DISPLAY", &display.name).env("CABINET_RENDERER", "softbuffer");
+    command.envs(dir.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
+    command.current_dir(dir.path("")).env("DISPLAY", &display.name).env("CABINET_RENDERER", "softbuffer");
     assert!(command.output().unwrap().status.success());
     let mut held: Vec<_> =
-        desk.lines("trace.jsonl").into_iter().map(|line| line["buttons"][0].clone()).collect();
+        dir.lines("trace.jsonl").into_iter().map(|line| line["buttons"][0].clone()).collect();
     held.retain(|buttons| *buttons != json!([]));
     held.dedup();
     assert_eq!(held, [json!(["left"]), json!(["right"])]);

@@ -2,36 +2,36 @@
 
 use std::fs;
 
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{IDLE, TestDir, assert_mentions};
 
 const GRADE: &str = "grade cervi class --against idle.lua --against other.lua --matches 2 --ticks 5 --out out --roster sheet.csv";
 
 /// The first draws every match, the second faults, and the third is in no sheet.
-fn class(files: [&str; 3]) -> Desk {
-    let desk = Desk::new();
+fn class(files: [&str; 3]) -> TestDir {
+    let dir = TestDir::new();
     for (file, code) in files.into_iter().zip([IDLE, "function think() oops() end", IDLE]) {
-        desk.write(&format!("class/{file}"), code);
+        dir.write(&format!("class/{file}"), code);
     }
-    desk.write("idle.lua", IDLE).write("other.lua", IDLE);
-    desk
+    dir.write("idle.lua", IDLE).write("other.lua", IDLE);
+    dir
 }
 
 /// `<...>` stands for what is filled in.
 #[track_caller]
-fn assert_fills(desk: &Desk, flags: &str, sheet: &[u8]) -> String {
+fn assert_fills(dir: &TestDir, flags: &str, sheet: &[u8]) -> String {
     let pieces = || sheet.split(|byte| b"<>".contains(byte));
     let given = pieces().step_by(2).collect::<Vec<_>>().concat();
-    let notes = desk.write("sheet.csv", &given).run(&format!("{GRADE} {flags}")).1;
+    let notes = dir.write("sheet.csv", &given).run(&format!("{GRADE} {flags}")).1;
     let [found, wanted] =
-        [fs::read(desk.path("out/sheet.csv")).unwrap(), pieces().collect::<Vec<_>>().concat()];
+        [fs::read(dir.path("out/sheet.csv")).unwrap(), pieces().collect::<Vec<_>>().concat()];
     assert_eq!(found.escape_ascii().to_string(), wanted.escape_ascii().to_string());
-    assert_eq!(fs::read(desk.path("sheet.csv")).unwrap(), given);
+    assert_eq!(fs::read(dir.path("sheet.csv")).unwrap(), given);
     notes
 }
 
 #[test]
 fn moodles_worksheet_is_filled_in_any_language() {
-    let desk = class(
+    let dir = class(
         ["Ana_4711", "Bo_47", "Cy_5"]
             .map(|who| format!("{who}_assignsubmission_file_/bot.lua"))
             .each_ref()
@@ -40,36 +40,36 @@ fn moodles_worksheet_is_filled_in_any_language() {
     let english = "\u{feff}Identifier,\"Full name\",Grade,\"Maximum Grade\",Feedback\r\n\
         \"Participant 47\",Bo,<0>,25.00,\"a \"\"b\"\",\nc\"\r\n\"Participant 4711\",\"Ana\",<12.5>,25.00,=1\r\n\"Participant 711\",Dee,3,25.00,\r\n";
     assert_mentions(
-        &assert_fills(&desk, "", english.as_bytes()),
+        &assert_fills(&dir, "", english.as_bytes()),
         &["Cy (5) has a mark, but no row", "Participant 711, Dee is in sheet.csv"],
     );
     assert_fills(
-        &desk,
+        &dir,
         "--column bewertung",
         b"ID;Name;Bewertung;Bestwertung\nTeilnehmer/in4711;M\xfcller;<7,5>;15,00",
     );
-    desk.refuses(GRADE, &["--column", "Bewertung"]);
-    desk.write("sheet.csv", "Name,ID number,Grade\nDee,4711,\n").refuses(GRADE, &["no row of sheet.csv"]);
+    dir.refuses(GRADE, &["--column", "Bewertung"]);
+    dir.write("sheet.csv", "Name,ID number,Grade\nDee,4711,\n").refuses(GRADE, &["no row of sheet.csv"]);
 }
 
 #[test]
 fn canvass_gradebook_is_filled_by_id_up_to_the_points_possible() {
-    let desk = class(["silvaana_4711_901_bot.lua", "bo_4712_902_bot.lua", "cy_4713_903_bot.lua"]);
+    let dir = class(["silvaana_4711_901_bot.lua", "bo_4712_902_bot.lua", "cy_4713_903_bot.lua"]);
     let sheet = "Student,ID,SIS User ID,Essay (7),Bot (8),Current Score\n,,,Manual Posting,,\n    Points Possible,,,5.00,40.00,(read only)\n\
         \"Silva, Ana\",4711,4712,4,<20>,80\nStudent 2,4712,4713,<,0>\nDee,4799,4711,,,\n";
-    let notes = assert_fills(&desk, "--column Bot", sheet.as_bytes());
+    let notes = assert_fills(&dir, "--column Bot", sheet.as_bytes());
     assert!(!notes.contains("Points Possible"), "{notes}");
-    desk.refuses(GRADE, &["--column: Essay (7), Bot (8)"]);
-    desk.refuses(&format!("{GRADE} --column Bit"), &["unknown column 'Bit'"]);
-    assert_fills(&desk, "", b"Student,ID,Bot (8)\nPoints Possible,,10\nAna,4711,<5>\n");
+    dir.refuses(GRADE, &["--column: Essay (7), Bot (8)"]);
+    dir.refuses(&format!("{GRADE} --column Bit"), &["unknown column 'Bit'"]);
+    assert_fills(&dir, "", b"Student,ID,Bot (8)\nPoints Possible,,10\nAna,4711,<5>\n");
 }
 
 #[test]
 fn other_sheets_are_filled_by_user_name_or_by_name() {
-    let desk = class(["asilva.lua", "Bo Young.lua", "cy.lua"]);
-    assert_fills(&desk, "", b"Last Name,Username,HW [Total Pts: 8 Score] |77\nSilva,asilva,<4>\n");
-    assert_fills(&desk, "", b"Name;Id;HW [Total Pts: 1,001 Score]\nasilva;;<500.5>\n");
-    assert_fills(&desk, "", b"Name,ID,Grade\nasilva,11,<50>\ndee,,4\n");
-    assert_fills(&desk, "--column Mark", b"sep=;\nLast;First;Mark\nYoung;Bo;<0>\n");
-    desk.write("sheet.csv", "Name,Grade\n\"cy,\n").refuses(GRADE, &["a quote that is not closed"]);
+    let dir = class(["asilva.lua", "Bo Young.lua", "cy.lua"]);
+    assert_fills(&dir, "", b"Last Name,Username,HW [Total Pts: 8 Score] |77\nSilva,asilva,<4>\n");
+    assert_fills(&dir, "", b"Name;Id;HW [Total Pts: 1,001 Score]\nasilva;;<500.5>\n");
+    assert_fills(&dir, "", b"Name,ID,Grade\nasilva,11,<50>\ndee,,4\n");
+    assert_fills(&dir, "--column Mark", b"sep=;\nLast;First;Mark\nYoung;Bo;<0>\n");
+    dir.write("sheet.csv", "Name,Grade\n\"cy,\n").refuses(GRADE, &["a quote that is not closed"]);
 }

@@ -2,19 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, IDLE, assert_mentions, named, repository};
+use crate::support::{IDLE, TestDir, assert_mentions, named, repository};
 
 const GRADE: &str = "grade cervi class --against rookie:30 --against champion:0 --matches 6";
 const WOBBLY: &str = "function think() return ({'left', 'right'})[math.random(3)] end";
 
-fn class() -> Desk {
-    let desk = Desk::new();
-    desk.write("class/Zoë.lua", std::fs::read(repository().join("scripts/cervi/bots/rookie.lua")).unwrap())
+fn class() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("class/Zoë.lua", std::fs::read(repository().join("scripts/cervi/bots/rookie.lua")).unwrap())
         .write("class/Twin One.lua", WOBBLY)
         .write("class/Twin Two.lua", WOBBLY)
         .write("class/Faulty.lua", "local function deep() error('<oops>') end\nfunction think() deep() end")
         .write("class/=Typo.lua", "function think(");
-    desk
+    dir
 }
 
 fn record(mark: &Value) -> [u64; 3] {
@@ -23,8 +23,8 @@ fn record(mark: &Value) -> [u64; 3] {
 
 #[test]
 fn marks_follow_the_code_alone() {
-    let desk = class();
-    let students = desk.json(&format!("{GRADE} --seed 1"))["students"].take();
+    let dir = class();
+    let students = dir.json(&format!("{GRADE} --seed 1"))["students"].take();
     let student = |name| named(&students, name);
     assert_eq!(student("Twin One")["results"], student("Twin Two")["results"]);
     assert_eq!(student("Twin One")["same_as"], json!(["Twin Two"]));
@@ -32,66 +32,63 @@ fn marks_follow_the_code_alone() {
     let [against_rookie, against_champion] = [0, 1].map(|index| &student("Faulty")["results"][index]);
     assert_eq!((record(against_rookie), &against_rookie["against"]), ([0, 0, 6], &json!("rookie")));
     assert_eq!([&against_rookie["passed"], &against_champion["passed"]], [false, true]);
-    let alone = desk.json(&format!("{} --seed 1", GRADE.replace("class", "class/Twin~One.lua")));
+    let alone = dir.json(&format!("{} --seed 1", GRADE.replace("class", "class/Twin~One.lua")));
     assert_eq!(alone["students"][0]["results"], student("Twin One")["results"]);
 }
 
 #[test]
 fn the_seed_is_drawn_unless_it_is_given() {
-    let desk = class();
-    let seed = || desk.json("grade cervi class/Zoë.lua --against random --matches 1")["seed"].take();
+    let dir = class();
+    let seed = || dir.json("grade cervi class/Zoë.lua --against random --matches 1")["seed"].take();
     assert_ne!(seed(), seed());
 }
 
 #[test]
 fn the_sheet_has_everyone_and_a_page_names_no_classmate() {
-    let desk = class();
-    let grades = desk.json(&format!("{GRADE} --out marks"));
-    let sheet = desk.read("marks/grades.csv");
+    let dir = class();
+    let grades = dir.json(&format!("{GRADE} --out marks"));
+    let sheet = dir.read("marks/grades.csv");
     assert!(sheet.starts_with("\u{feff}name,id,file,passed,refused,rookie percent,"), "{sheet}");
     assert_mentions(&sheet, &["\nZoë,", "\n'=Typo,"]);
     let students = grades["students"].as_array().unwrap();
     assert_eq!(csv::Reader::from_reader(sheet.as_bytes()).records().count(), students.len());
     for student in students {
-        let page = desk.read(&format!("marks/{}", student["page"].as_str().unwrap()));
+        let page = dir.read(&format!("marks/{}", student["page"].as_str().unwrap()));
         for other in students {
             assert_eq!(page.contains(other["name"].as_str().unwrap()), other == student);
         }
         assert!(page.len() < 2_000_000 && !page.contains(&grades["seed"].to_string()));
     }
-    assert_mentions(
-        &desk.read("marks/students/Faulty.html"),
-        &["Faulty.lua:1: &lt;oops&gt;", "Faulty.lua:2"],
-    );
+    assert_mentions(&dir.read("marks/students/Faulty.html"), &["Faulty.lua:1: &lt;oops&gt;", "Faulty.lua:2"]);
 }
 
 #[test]
 fn shards_and_a_late_student_give_the_marks_of_one_run() {
-    let desk = class();
-    desk.run(&format!("{GRADE} --seed 1 --out early"));
-    desk.write("class/Late.lua", IDLE);
-    let whole = desk.json(&format!("{GRADE} --seed 1 --out whole"));
+    let dir = class();
+    dir.run(&format!("{GRADE} --seed 1 --out early"));
+    dir.write("class/Late.lua", IDLE);
+    let whole = dir.json(&format!("{GRADE} --seed 1 --out whole"));
     for shard in 1..=2 {
-        desk.run(&format!("{GRADE} --seed 1 --shard {shard}/2 --out part{shard}"));
+        dir.run(&format!("{GRADE} --seed 1 --shard {shard}/2 --out part{shard}"));
     }
-    assert!(!desk.path("part1/grades.csv").exists());
-    assert_eq!(desk.json("report part1 part2 --out merged"), whole);
-    assert_eq!(desk.json(&format!("{GRADE} --out early --update")), whole);
+    assert!(!dir.path("part1/grades.csv").exists());
+    assert_eq!(dir.json("report part1 part2 --out merged"), whole);
+    assert_eq!(dir.json(&format!("{GRADE} --out early --update")), whole);
     for folder in ["merged", "early"] {
-        assert_eq!(desk.read(&format!("{folder}/grades.csv")), desk.read("whole/grades.csv"));
+        assert_eq!(dir.read(&format!("{folder}/grades.csv")), dir.read("whole/grades.csv"));
     }
 }
 
 #[test]
 fn a_game_that_is_played_alone_is_marked_by_score() {
-    let desk = Desk::new();
-    let tally = desk.library("fixture_games", "tally");
-    desk.write("count.lua", "function on.round_end() score.add(1, game.view().counts[1]) end")
+    let dir = TestDir::new();
+    let tally = dir.library("fixture_games", "tally");
+    dir.write("count.lua", "function on.round_end() score.add(1, game.view().counts[1]) end")
         .write("half.lua", "function think() return 'hold' end")
         .write("class/idle.lua", IDLE)
         .write("class/level.lua", "function think() return { 'hold' } end")
         .write("class/keen.lua", "function think() return { 'hold', 'fire' } end");
-    let grades = desk
+    let grades = dir
         .json(&format!("grade {tally} class --seats 1 --scoring count.lua --against half.lua --matches 2"));
     let records =
         ["keen", "level", "idle"].map(|name| record(&named(&grades["students"], name)["results"][0]));
@@ -100,7 +97,7 @@ fn a_game_that_is_played_alone_is_marked_by_score() {
 
 #[test]
 fn a_teachers_slips_are_named() {
-    let desk = class();
+    let dir = class();
     for (arguments, expected) in [
         ("cervi class", "--against"),
         ("cervi class --against rookie:170", "from 0 to 100"),
@@ -109,33 +106,32 @@ fn a_teachers_slips_are_named() {
         ("cervi clas --against rookie", "clas"),
         ("predator class --against rookie --side cat", "unknown side 'cat'"),
     ] {
-        desk.refuses(&format!("grade {arguments}"), &[expected]);
+        dir.refuses(&format!("grade {arguments}"), &[expected]);
     }
 }
 
 #[test]
 fn an_update_that_leaves_students_out_keeps_their_marks() {
-    let desk = class();
-    desk.run(&format!("{GRADE} --out marks"));
-    let sheet = desk.read("marks/grades.csv");
+    let dir = class();
+    dir.run(&format!("{GRADE} --out marks"));
+    let sheet = dir.read("marks/grades.csv");
     let late = format!("{} --out marks --update", GRADE.replace("class", "Late.lua"));
     assert_mentions(
-        &desk.write("Late.lua", IDLE).run(&late).1,
+        &dir.write("Late.lua", IDLE).run(&late).1,
         &["Twin Two, Zoë took part before", "earlier"],
     );
-    assert_eq!(desk.read("marks/earlier/grades.csv"), sheet);
+    assert_eq!(dir.read("marks/earlier/grades.csv"), sheet);
     assert!(
-        desk.path("marks/earlier/students/Zoë.html").exists()
-            && desk.path("marks/students/Late.html").exists()
+        dir.path("marks/earlier/students/Zoë.html").exists() && dir.path("marks/students/Late.html").exists()
     );
 }
 
 #[test]
 fn doing_nothing_never_passes() {
-    let desk = Desk::new();
-    desk.write("idle.lua", IDLE).write("other.lua", IDLE);
+    let dir = TestDir::new();
+    dir.write("idle.lua", IDLE).write("other.lua", IDLE);
     for against in ["other.lua", "other.lua:0"] {
-        let student = desk.json(&format!(
+        let student = dir.json(&format!(
             "grade bomberman idle.lua --against {against} --ticks 100 --out {}",
             against.len()
         ))["students"][0]
@@ -147,21 +143,21 @@ fn doing_nothing_never_passes() {
         );
     }
     assert_mentions(
-        &desk.read("9/students/idle.html"),
+        &dir.read("9/students/idle.html"),
         &["Not passed", "a bot that presses nothing, which got 50%"],
     );
 }
 
 #[test]
 fn an_opponents_fault_stops_the_run() {
-    let desk = class();
-    desk.write("broken.lua", "\nfunction think(view) return view.tick > 3 and view.nope.x end");
-    desk.refuses(
+    let dir = class();
+    dir.write("broken.lua", "\nfunction think(view) return view.tick > 3 and view.nope.x end");
+    dir.refuses(
         "grade cervi class --against broken.lua --out marks",
         &["the opponent broken", "broken.lua:2"],
     );
-    assert!(!desk.path("marks/grades.csv").exists());
-    desk.write("broken.lua", IDLE).run("grade cervi class --against broken.lua --out marks");
+    assert!(!dir.path("marks/grades.csv").exists());
+    dir.write("broken.lua", IDLE).run("grade cervi class --against broken.lua --out marks");
 }
 
 #[test]
@@ -170,10 +166,10 @@ fn what_this_computer_lacks_is_no_students_result() {
         ("ana.py", "def think(view): pass", "needs Python"),
         ("ana/bot.yaml", "build: [cc, bot.c]\nrun: ./a.out", "cannot start cc"),
     ] {
-        let desk = class();
-        desk.write(&format!("class/{file}"), text);
+        let dir = class();
+        dir.write(&format!("class/{file}"), text);
         for command in ["grade cervi class --against random", "tournament cervi class"] {
-            let output = desk
+            let output = dir
                 .command(command)
                 .arg("--trust-programs")
                 .env("PATH", "")
@@ -191,9 +187,9 @@ fn what_this_computer_lacks_is_no_students_result() {
 
 #[test]
 fn without_a_number_of_matches_each_plays_until_the_mark_is_sure() {
-    let desk = class();
+    let dir = class();
     let command = "grade cervi class/Faulty.lua class/Zoë.lua veteran --against rookie --seed 1";
-    let grades = desk.json(&format!("{command} --jobs 1"));
+    let grades = dir.json(&format!("{command} --jobs 1"));
     let summary = |name| {
         let student = named(&grades["students"], name);
         let [low, high] = ["low", "high"].map(|end| student["results"][0][end].as_f64().unwrap());
@@ -202,16 +198,16 @@ fn without_a_number_of_matches_each_plays_until_the_mark_is_sure() {
     };
     assert_eq!((summary("Faulty"), summary("Zoë")), ((10, false), (100, true)));
     assert!(matches!(summary("veteran"), (10..=90, false)));
-    (1..=2).for_each(|shard| _ = desk.run(&format!("{command} --shard {shard}/2 --out part{shard}")));
-    assert_mentions(&desk.run("report part1").0, &["unfinished"]);
-    assert_eq!(desk.json("report part1 part2"), grades);
+    (1..=2).for_each(|shard| _ = dir.run(&format!("{command} --shard {shard}/2 --out part{shard}")));
+    assert_mentions(&dir.run("report part1").0, &["unfinished"]);
+    assert_eq!(dir.json("report part1 part2"), grades);
 }
 
 #[test]
 fn two_opponents_of_one_name_are_told_apart() {
-    let desk = class();
-    desk.write("easy/bot.lua", IDLE).write("hard/bot.lua", WOBBLY);
-    let grades = desk.json("grade cervi rookie --against easy/bot.lua --against hard/bot.lua --against random --against random:70 --matches 1");
+    let dir = class();
+    dir.write("easy/bot.lua", IDLE).write("hard/bot.lua", WOBBLY);
+    let grades = dir.json("grade cervi rookie --against easy/bot.lua --against hard/bot.lua --against random --against random:70 --matches 1");
     let names =
         grades["students"][0]["results"].as_array().unwrap().iter().map(|mark| mark["against"].clone());
     assert_eq!(names.collect::<Value>(), json!(["easy/bot", "hard/bot", "random", "random (2)"]));
@@ -219,25 +215,25 @@ fn two_opponents_of_one_name_are_told_apart() {
 
 #[test]
 fn a_class_may_be_larger_than_a_league() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     (0..600).for_each(|number| {
-        _ = desk.write(&format!("class/{number}.lua"), format!("{IDLE} --{}", number % 300))
+        _ = dir.write(&format!("class/{number}.lua"), format!("{IDLE} --{}", number % 300))
     });
-    let grades = desk.json("grade cervi class --against random --matches 1 --ticks 5");
+    let grades = dir.json("grade cervi class --against random --matches 1 --ticks 5");
     assert_eq!(grades["students"].as_array().unwrap().len(), 600);
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_same_program_has_one_mark_even_if_it_draws_its_own_chance() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let moody = "import os\ndef think(view): return ['left', 'right', None][os.urandom(1)[0] % 3]";
     let grade = |names: &[&str]| {
         for name in names {
-            desk.write(&format!("class/{name}/bot.py"), moody)
+            dir.write(&format!("class/{name}/bot.py"), moody)
                 .write(&format!("class/{name}/report.pdf"), name);
         }
-        desk.json("grade cervi class --against random --matches 20 --out marks --update")["students"].take()
+        dir.json("grade cervi class --against random --matches 20 --out marks --update")["students"].take()
     };
     let mark = grade(&["bob", "cy"])[0]["results"].take();
     assert!(grade(&["ana"]).as_array().unwrap().iter().all(|student| student["results"] == mark));
@@ -246,13 +242,13 @@ fn the_same_program_has_one_mark_even_if_it_draws_its_own_chance() {
 #[test]
 #[ignore = "needs Python"]
 fn the_same_code_with_other_data_is_played_for_itself() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, file, text) in
         [("ana", "nots.txt", "left"), ("bob", "notes.txt", "left"), ("cy", "notes.txt", "lfet")]
     {
-        desk.write(&format!("class/{name}/main.py"), "def think(view): return open('notes.txt').read()")
+        dir.write(&format!("class/{name}/main.py"), "def think(view): return open('notes.txt').read()")
             .write(&format!("class/{name}/{file}"), text);
     }
-    let students = desk.json("grade cervi class --against random --matches 2")["students"].take();
+    let students = dir.json("grade cervi class --against random --matches 2")["students"].take();
     assert_eq!([0, 1, 2].map(|at| &students[at]["faults"]), [2, 0, 2]);
 }

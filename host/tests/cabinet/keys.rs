@@ -10,41 +10,41 @@ use cabinet_engine::matches::{Audience, Match, Request};
 use cabinet_sdk::Image;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 const TICK: Duration = Duration::from_millis(10);
 
 pub struct Window {
     pub screen: MatchScreen,
-    pub desk: Desk,
+    pub dir: TestDir,
 }
 
 impl Window {
-    /// `HERE` in a player or a mod stands for the desk's folder.
-    pub fn open(desk: Desk, game: &str, players: &[&str], request: Request) -> Self {
-        let here = |text: &str| text.replace("HERE", desk.path("").to_str().unwrap());
+    /// `HERE` in a player or a mod stands for the dir's folder.
+    pub fn open(dir: TestDir, game: &str, players: &[&str], request: Request) -> Self {
+        let here = |text: &str| text.replace("HERE", dir.path("").to_str().unwrap());
         let players = players.iter().map(|player| here(player).parse().unwrap()).collect();
         let file = |name: &std::path::PathBuf| here(name.to_str().unwrap()).into();
         let (mods, arena) = (request.mods.iter().map(file).collect(), request.arena.as_ref().map(file));
         let plan = Request { players, mods, arena, seed: Some(1), ..request }
-            .plan(CATALOGUE.find(here(game)).unwrap(), Audience::Window)
+            .plan(CATALOGUE.find(here(game)).unwrap(), Audience::Window, &*CATALOGUE)
             .unwrap();
         let controls = Controls::load(&plan.plugin, None).unwrap();
         let mut match_ = Match::new(plan).unwrap();
-        match_.trace_to(&desk.path("trace.jsonl")).unwrap();
+        match_.trace_to(cabinet_system::files::output(&dir.path("trace.jsonl")).unwrap());
         Self {
             screen: MatchScreen::new(
                 match_,
                 &controls,
-                AppContext::new(Some(desk.path("")), Speaker::default()),
+                AppContext::new(Some(dir.path("")), Speaker::default()),
             )
             .unwrap(),
-            desk,
+            dir,
         }
     }
 
     fn cervi(players: &[&str]) -> Self {
-        Self::open(Desk::new(), "cervi", players, Request::default())
+        Self::open(TestDir::new(), "cervi", players, Request::default())
     }
 
     fn hold(&mut self, key: Key) -> &mut Self {
@@ -75,7 +75,7 @@ impl Window {
 
     fn buttons(&mut self) -> Vec<Value> {
         self.screen.finish().unwrap();
-        self.desk.lines("trace.jsonl").into_iter().map(|line| line["buttons"].clone()).collect()
+        self.dir.lines("trace.jsonl").into_iter().map(|line| line["buttons"].clone()).collect()
     }
 }
 
@@ -112,9 +112,9 @@ fn a_lone_human_may_use_any_set_and_others_the_one_they_ask_for() {
 
 #[test]
 fn a_tap_between_ticks_counts_once_and_so_does_a_held_one_shot() {
-    let desk = Desk::new();
-    let game = format!("HERE/{}", desk.library("fixture_games", "tally"));
-    let mut window = Window::open(desk, &game, &["human", "human"], Request::default());
+    let dir = TestDir::new();
+    let game = format!("HERE/{}", dir.library("fixture_games", "tally"));
+    let mut window = Window::open(dir, &game, &["human", "human"], Request::default());
     window.tap(Key::Enter).tap(Key::KeyH).wait(2).hold(Key::Space).wait(2).tap(Key::KeyF).wait(1);
     let first_seat: Value = window.buttons().iter().map(|held| held[0].clone()).collect();
     assert_eq!(first_seat, json!([["hold"], [], ["fire"], [], ["fire"]]));
@@ -132,7 +132,7 @@ fn losing_focus_pauses_and_lets_go() {
 fn the_frame_rate_changes_nothing() {
     let report = |rate: u32| {
         let request = Request { ticks: Some(90), ..Request::default() };
-        let mut window = Window::open(Desk::new(), "cervi", &["human", "veteran"], request);
+        let mut window = Window::open(TestDir::new(), "cervi", &["human", "veteran"], request);
         window.hold(Key::KeyM);
         while window.screen.update(Duration::from_secs(1) / rate).unwrap() != Flow::Close {}
         window.screen.finish().unwrap()
@@ -170,7 +170,7 @@ fn pause_step_and_speed() {
 #[test]
 fn rounds_follow_by_themselves_until_scoring_ends_the_match() {
     let request = Request { settings: vec![("scoring.target".into(), json!(2))], ..Request::default() };
-    let mut window = Window::open(Desk::new(), "cervi", &["veteran", "random"], request);
+    let mut window = Window::open(TestDir::new(), "cervi", &["veteran", "random"], request);
     assert_eq!(window.wait(5000).screen.match_().rounds().len(), 2);
     assert_eq!(window.tap(Key::Enter).screen.match_().rounds().len(), 0, "a rematch");
     assert_eq!(window.screen.finish().unwrap().rounds.len(), 2, "the result is the finished match's");
@@ -178,11 +178,11 @@ fn rounds_follow_by_themselves_until_scoring_ends_the_match() {
 
 #[test]
 fn a_saved_bot_takes_over_and_a_broken_save_leaves_the_last_good_one_playing() {
-    let desk = Desk::new();
-    desk.write("my.lua", "function think() end");
-    let mut window = Window::open(desk, "cervi", &["HERE/my.lua", "veteran"], Request::default());
+    let dir = TestDir::new();
+    dir.write("my.lua", "function think() end");
+    let mut window = Window::open(dir, "cervi", &["HERE/my.lua", "veteran"], Request::default());
     let mut save = |text: &str| {
-        window.desk.write("my.lua", text);
+        window.dir.write("my.lua", text);
         let screen = &window.wait(25).screen;
         (screen.match_().state().held()[0].0, screen.errors().collect::<String>())
     };
@@ -196,9 +196,9 @@ fn a_saved_bot_takes_over_and_a_broken_save_leaves_the_last_good_one_playing() {
 #[test]
 fn a_bots_overlay_shows_only_through_its_eyes_and_changes_no_match() {
     let play = |keys: &[Key]| {
-        let desk = Desk::new();
-        desk.write("my.lua", "function think() draw.circle(300, 200, 50, 0x123456) end");
-        let mut window = Window::open(desk, "cervi", &["HERE/my.lua", "veteran"], Request::default());
+        let dir = TestDir::new();
+        dir.write("my.lua", "function think() draw.circle(300, 200, 50, 0x123456) end");
+        let mut window = Window::open(dir, "cervi", &["HERE/my.lua", "veteran"], Request::default());
         keys.iter().for_each(|&key| _ = window.tap(key));
         let shown = window.wait(10).frame().pixels().contains(&[0x12, 0x34, 0x56, 0xff]);
         (shown, window.screen.match_().bots()[0].bot.inspect().peak, window.screen.finish().unwrap())

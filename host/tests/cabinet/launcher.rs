@@ -8,7 +8,7 @@ use cabinet::window::{AppContext, Flow, Input, Launcher, Screen};
 use cabinet_engine::matches::{Match, Phase};
 use cabinet_sdk::{Image, Point};
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 pub struct Evening {
     pub launcher: Launcher,
@@ -16,9 +16,9 @@ pub struct Evening {
 }
 
 impl Evening {
-    pub fn at(desk: &Desk) -> Self {
+    pub fn at(dir: &TestDir) -> Self {
         Self {
-            launcher: Launcher::new(AppContext::new(Some(desk.path("")), Speaker::default())),
+            launcher: Launcher::new(AppContext::new(Some(dir.path("")), Speaker::default())),
             flow: Flow::Rest,
         }
     }
@@ -54,7 +54,7 @@ impl Evening {
 
 #[test]
 fn enter_twice_starts_each_game_and_escape_leads_back() {
-    let mut evening = Evening::at(&Desk::new());
+    let mut evening = Evening::at(&TestDir::new());
     for name in ["bomberman", "cervi", "predator"] {
         let game = evening.keys(&[Enter, Enter]).wait(16).match_();
         assert_eq!((&*game.plan().plugin.info.name, game.plan().humans().count()), (name, 1));
@@ -67,7 +67,7 @@ fn enter_twice_starts_each_game_and_escape_leads_back() {
 
 #[test]
 fn the_mouse_alone_starts_a_match() {
-    let mut evening = Evening::at(&Desk::new());
+    let mut evening = Evening::at(&TestDir::new());
     evening
         .give(Input::FocusLost)
         .give(Input::Clicked(Point::new(220.0, 150.0)))
@@ -77,8 +77,8 @@ fn the_mouse_alone_starts_a_match() {
 
 #[test]
 fn friends_join_by_their_keys_and_the_setup_is_remembered() {
-    let desk = Desk::new();
-    let mut evening = Evening::at(&desk);
+    let dir = TestDir::new();
+    let mut evening = Evening::at(&dir);
     evening.keys(&[ArrowRight, Enter, KeyS, KeyD, Digit1, ArrowDown, ArrowRight, ArrowDown, ArrowRight]);
     // Up from the top: the defaults, a switch, six numbers, the placing, the target, and then the mods.
     evening
@@ -105,43 +105,40 @@ fn friends_join_by_their_keys_and_the_setup_is_remembered() {
         "\"speed_up\":21",
     ];
     assert_mentions(&chosen(&evening), &expected);
-    assert_eq!(chosen(Evening::at(&desk).keys(&[Enter, Enter])), chosen(&evening));
-    assert_mentions(&desk.read("settings.yaml"), &["version: 1", "volume: 60"]);
+    assert_eq!(chosen(Evening::at(&dir).keys(&[Enter, Enter])), chosen(&evening));
+    assert_mentions(&dir.read("settings.yaml"), &["version: 1", "volume: 60"]);
 }
 
 #[test]
 fn damaged_settings_are_kept_aside() {
-    let desk = Desk::new();
-    desk.write("settings.yaml.old1", "older").write("settings.yaml", "volume: [loud");
-    Evening::at(&desk).keys(&[F9]);
-    assert_eq!(
-        [desk.read("settings.yaml.old1"), desk.read("settings.yaml.old2")],
-        ["older", "volume: [loud"]
-    );
-    assert_mentions(&desk.read("settings.yaml"), &["muted: true"]);
+    let dir = TestDir::new();
+    dir.write("settings.yaml.old1", "older").write("settings.yaml", "volume: [loud");
+    Evening::at(&dir).keys(&[F9]);
+    assert_eq!([dir.read("settings.yaml.old1"), dir.read("settings.yaml.old2")], ["older", "volume: [loud"]);
+    assert_mentions(&dir.read("settings.yaml"), &["muted: true"]);
 }
 
 #[test]
 fn a_setup_that_no_longer_works_spoils_nothing_else() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "settings.yaml",
         "last_game: cervi\nsetups: {cervi: {arena: gone}, predator: {mods: [gone], rules: {gone: 1}}}",
     );
-    let mut evening = Evening::at(&desk);
+    let mut evening = Evening::at(&dir);
     assert!(evening.keys(&[Enter, Enter]).launcher.playing().is_none());
     assert_eq!(evening.keys(&[ArrowUp, Enter, ArrowDown, Enter]).names().len(), 4);
-    assert_eq!(Evening::at(&desk).keys(&[ArrowRight, Enter, Enter]).match_().plan().mods.len(), 1);
+    assert_eq!(Evening::at(&dir).keys(&[ArrowRight, Enter, Enter]).match_().plan().mods.len(), 1);
 }
 
 #[test]
 fn keys_rebound_from_the_pause_menu_steer_at_once_and_are_saved() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "scripts/cervi/controls.lua",
         "return {{left = 'A', right = 'B'}, {left = '\\\\', right = 'D'}} -- mine",
     );
-    let mut evening = Evening::at(&desk);
+    let mut evening = Evening::at(&dir);
     evening.keys(&[ArrowRight, Enter, KeyD, Enter, Escape, ArrowDown, ArrowDown, Enter]);
     evening
         .keys(&[Enter, KeyD, Escape, ArrowUp, ArrowUp, Enter, Enter])
@@ -149,61 +146,61 @@ fn keys_rebound_from_the_pause_menu_steer_at_once_and_are_saved() {
         .give(Input::Pressed(KeyA));
     let held = evening.wait(1).match_().state().held().to_vec();
     assert_eq!((held[0].0, held[1].0), (1, 2), "the two keys have changed places");
-    assert_mentions(&desk.read("scripts/cervi/controls.lua.old1"), &["mine"]);
-    assert_eq!(desk.json("list cervi")["keys"][1], serde_json::json!({"left": ["\\"], "right": ["A"]}));
+    assert_mentions(&dir.read("scripts/cervi/controls.lua.old1"), &["mine"]);
+    assert_eq!(dir.json("list cervi")["keys"][1], serde_json::json!({"left": ["\\"], "right": ["A"]}));
 }
 
 #[test]
 fn a_key_set_can_be_added_and_joined_by() {
-    let desk = Desk::new();
-    desk.write("scripts/cervi/controls.lua", "return {{left = 'A', right = 'B'}, pad = {left = 'X'}}");
-    let mut evening = Evening::at(&desk);
+    let dir = TestDir::new();
+    dir.write("scripts/cervi/controls.lua", "return {{left = 'A', right = 'B'}, pad = {left = 'X'}}");
+    let mut evening = Evening::at(&dir);
     evening
         .keys(&[ArrowRight, Enter])
         .keys(&[ArrowDown; 9])
         .keys(&[Enter, ArrowUp, Enter, KeyO, KeyP, Escape]);
     assert_eq!(evening.keys(&[KeyP, ArrowDown, Enter]).match_().plan().humans().count(), 2);
-    let listed = desk.json("list cervi");
+    let listed = dir.json("list cervi");
     assert_eq!(listed["keys"][1], serde_json::json!({"left": ["O"], "right": ["P"]}));
     assert_eq!(listed["pad"], serde_json::json!({"left": ["West"], "right": ["Right"]}));
 }
 
 #[test]
 fn the_lobby_deals_the_chairs_out_to_teams_and_remembers_them() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let teams = |evening: &Evening| {
         Vec::from_iter(evening.match_().plan().participants.iter().map(|it| it.player.team.unwrap()))
     };
-    let mut evening = Evening::at(&desk);
+    let mut evening = Evening::at(&dir);
     assert_eq!(teams(evening.keys(&[Enter]).keys(&[ArrowDown; 7]).keys(&[ArrowRight, Enter])), [0, 1, 0, 1]);
     assert_eq!(
-        teams(Evening::at(&desk).keys(&[Enter]).keys(&[ArrowDown; 4]).keys(&[ArrowRight, Enter])),
+        teams(Evening::at(&dir).keys(&[Enter]).keys(&[ArrowDown; 4]).keys(&[ArrowRight, Enter])),
         [1, 1, 0, 1]
     );
 }
 
 #[test]
 fn the_lobby_shuffles_bombermans_starts_and_nothing_else_does() {
-    let desk = Desk::new();
-    assert_eq!(Evening::at(&desk).keys(&[Enter, Enter]).match_().rules()["shuffle_starts"], true);
-    let mut evening = Evening::at(&desk);
+    let dir = TestDir::new();
+    assert_eq!(Evening::at(&dir).keys(&[Enter, Enter]).match_().rules()["shuffle_starts"], true);
+    let mut evening = Evening::at(&dir);
     assert_eq!(
         evening.keys(&[Enter]).keys(&[ArrowUp; 14]).keys(&[ArrowRight, Enter]).match_().rules()["shuffle_starts"],
         false
     );
     assert_eq!(
-        desk.write("my.lua", "print(rules.shuffle_starts)").prints("run bomberman --mod my.lua --ticks 1"),
+        dir.write("my.lua", "print(rules.shuffle_starts)").prints("run bomberman --mod my.lua --ticks 1"),
         ["false"]
     );
 }
 
 #[test]
 fn a_round_can_be_restarted_and_a_finished_match_watched_and_played_again() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let setup =
         "{players: [{who: human, keys: 1}, {who: veteran}], mods: [survival], rules: {scoring.target: 1}}";
-    desk.write("settings.yaml", format!("last_game: cervi\nsetups: {{cervi: {setup}}}"));
-    let mut evening = Evening::at(&desk);
+    dir.write("settings.yaml", format!("last_game: cervi\nsetups: {{cervi: {setup}}}"));
+    let mut evening = Evening::at(&dir);
     assert_eq!(evening.keys(&[Enter; 3]).wait(2).match_().state().ticks(), 50);
     assert_eq!(evening.keys(&[Escape, ArrowDown, Enter]).match_().state().ticks(), 0);
     assert_eq!(evening.wait(200).match_().phase(), Phase::Over);

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use crate::stored::stored;
-use crate::support::{Desk, IDLE, assert_mentions, named};
+use crate::support::{IDLE, TestDir, assert_mentions, named};
 use crate::tournaments::assert_same_files;
 
 const LEFT: &str = "function think() return 'left' end";
@@ -17,7 +17,7 @@ fn each<'a>(result: &'a Value, key: &'a str) -> impl Iterator<Item = &'a Value> 
 
 #[test]
 fn copies_of_one_bot_have_one_record_and_share_a_rank() {
-    let result = Desk::new().json("tournament cervi random,count=6 --matches 4 --seed 1");
+    let result = TestDir::new().json("tournament cervi random,count=6 --matches 4 --seed 1");
     for key in ["wins", "draws", "rating", "rank"] {
         assert_eq!(each(&result, key).map(Value::to_string).collect::<BTreeSet<_>>().len(), 1, "{result}");
     }
@@ -28,36 +28,36 @@ fn bots_do_not_see_their_rivals_names() {
     let nosy = "local function tell(t) for _, it in pairs(t) do
         assert(it ~= 'secret', 'a name shows') if type(it) == 'table' then tell(it) end end end
         function think(view) tell(view) end";
-    let desk = Desk::new();
-    desk.write("nosy.lua", nosy).write("secret.lua", IDLE);
+    let dir = TestDir::new();
+    dir.write("nosy.lua", nosy).write("secret.lua", IDLE);
     for game in ["cervi", "bomberman", "predator --arena pantry --set radius=30"] {
-        let result = desk.json(&format!("tournament {game} nosy.lua secret.lua --matches 1 --ticks 50"));
+        let result = dir.json(&format!("tournament {game} nosy.lua secret.lua --matches 1 --ticks 50"));
         assert!(each(&result, "faults").all(|faults| faults == 0), "{result}");
     }
     let (_, notes) =
-        desk.run("run predator --set radius=30 -p predator=nosy.lua -p prey=secret.lua --ticks 50");
+        dir.run("run predator --set radius=30 -p predator=nosy.lua -p prey=secret.lua --ticks 50");
     assert_mentions(&notes, &["a name shows"]);
 }
 
 #[test]
 fn an_update_plays_only_what_is_new_and_equals_a_fresh_run() {
     for table in ["cervi", "cervi --seats 3", "predator --arena pantry --ticks 40"] {
-        let desk = Desk::new();
-        desk.write("class/ana.lua", IDLE).write("class/bob.lua", LEFT);
+        let dir = TestDir::new();
+        dir.write("class/ana.lua", IDLE).write("class/bob.lua", LEFT);
         let league =
-            |flags: &str| desk.run(&format!("tournament {table} class random,count=3 --seed 1 {flags}"));
+            |flags: &str| dir.run(&format!("tournament {table} class random,count=3 --seed 1 {flags}"));
         league("--matches 2 --out term");
         let steps = [("class/late.lua", IDLE, 2), ("class/ana.lua", LEFT, 2), ("class/ana.lua", LEFT, 4)];
         for (step, (file, code, matches)) in steps.into_iter().enumerate() {
-            desk.write(file, code);
+            dir.write(file, code);
             let (standings, notes) = league(&format!("--matches {matches} --out term --update"));
             assert!(notes.contains("term: kept") && !notes.contains("kept 0"), "{notes}");
             assert_eq!(standings, league(&format!("--matches {matches} --out fresh{step}")).0);
-            assert_same_files(&desk, "term", &format!("fresh{step}"));
-            let last = format!("replays/{:06}.replay", desk.lines("term/results.jsonl").len());
+            assert_same_files(&dir, "term", &format!("fresh{step}"));
+            let last = format!("replays/{:06}.replay", dir.lines("term/results.jsonl").len());
             assert_eq!(
-                desk.json(&format!("replay term/{last}")),
-                desk.json(&format!("replay fresh{step}/{last}"))
+                dir.json(&format!("replay term/{last}")),
+                dir.json(&format!("replay fresh{step}/{last}"))
             );
         }
     }
@@ -65,24 +65,24 @@ fn an_update_plays_only_what_is_new_and_equals_a_fresh_run() {
 
 #[test]
 fn a_folder_of_the_first_format_is_kept_when_it_is_played_anew() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for file in ["league/tournament.json", "league/results.jsonl"] {
-        desk.write(file, stored(file));
+        dir.write(file, stored(file));
     }
     let (before, command) =
-        (desk.json("report league"), "tournament cervi rookie random --matches 2 --out league");
-    desk.refuses(command, &["an earlier Cabinet's", "--update"]);
-    assert_eq!(desk.json(&format!("{command} --update"))["matches"], 2);
-    assert_eq!(desk.json("report league/earlier"), before);
+        (dir.json("report league"), "tournament cervi rookie random --matches 2 --out league");
+    dir.refuses(command, &["an earlier Cabinet's", "--update"]);
+    assert_eq!(dir.json(&format!("{command} --update"))["matches"], 2);
+    assert_eq!(dir.json("report league/earlier"), before);
 }
 
 #[test]
 fn two_cats_are_compared_against_fixed_mice_by_wins_or_by_speed() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let league = |cats: &str, flags: &str| {
         let cats = cats.replace(' ', " predator=");
         let table = "--arena pantry --seats predator=2,prey=1 --seed 1";
-        desk.json(&format!("tournament predator predator={cats} prey=random {table} {flags}"))
+        dir.json(&format!("tournament predator predator={cats} prey=random {table} {flags}"))
     };
     assert_eq!(league("random rookie", "--until-sure")["verdict"]["better"], "rookie");
     let [by_wins, by_speed] =
@@ -94,36 +94,36 @@ fn two_cats_are_compared_against_fixed_mice_by_wins_or_by_speed() {
 
 #[test]
 fn when_both_bots_fault_both_lose_in_the_table_and_the_heat_map() {
-    let desk = Desk::new();
-    desk.write("oops.lua", "function think() error('oops') end");
-    let result = desk.json("tournament cervi oops.lua,count=2 --matches 2 --out out");
+    let dir = TestDir::new();
+    dir.write("oops.lua", "function think() error('oops') end");
+    let result = dir.json("tournament cervi oops.lua,count=2 --matches 2 --out out");
     assert!(each(&result, "losses").all(|losses| losses == 2), "{result}");
-    assert_eq!(desk.read("out/report.html").matches(">0-0-2").count(), 2);
+    assert_eq!(dir.read("out/report.html").matches(">0-0-2").count(), 2);
 }
 
 #[test]
 fn a_failed_write_stops_the_run_and_the_match_is_played_on_resuming() {
-    let (desk, command) = (Desk::new(), "tournament cervi random rookie --matches 4 --seed 1 --jobs 1");
-    desk.write("out/replays/000003.replay", "mine");
-    desk.refuses(&format!("{command} --out out"), &["cannot write", "000003.replay", "didn't write"]);
-    assert_eq!(desk.read("out/replays/000003.replay"), "mine");
-    std::fs::remove_file(desk.path("out/replays/000003.replay")).unwrap();
-    assert_eq!(desk.json(&format!("{command} --out out")), desk.json(command));
+    let (dir, command) = (TestDir::new(), "tournament cervi random rookie --matches 4 --seed 1 --jobs 1");
+    dir.write("out/replays/000003.replay", "mine");
+    dir.refuses(&format!("{command} --out out"), &["cannot write", "000003.replay", "didn't write"]);
+    assert_eq!(dir.read("out/replays/000003.replay"), "mine");
+    std::fs::remove_file(dir.path("out/replays/000003.replay")).unwrap();
+    assert_eq!(dir.json(&format!("{command} --out out")), dir.json(command));
 }
 
 #[test]
 fn runs_that_start_together_store_the_seed_that_was_played() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for out in 0..10 {
         let command = format!("tournament cervi random random --matches 2 --ticks 5 --out {out}");
-        let start = || desk.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let start = || dir.command(&command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let ended = [start(), start()].map(|mut run| run.wait().unwrap());
         assert!(ended.iter().any(|status| status.success()));
-        let seed = desk.json(&format!("report {out}"))["seed"].take();
-        desk.run(&format!("{command}-again --seed {seed}"));
+        let seed = dir.json(&format!("report {out}"))["seed"].take();
+        dir.run(&format!("{command}-again --seed {seed}"));
         assert_eq!(
-            desk.read(&format!("{out}/results.jsonl")),
-            desk.read(&format!("{out}-again/results.jsonl"))
+            dir.read(&format!("{out}/results.jsonl")),
+            dir.read(&format!("{out}-again/results.jsonl"))
         );
     }
 }

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use crate::manual::blocks;
 use crate::served::{Served, reply};
-use crate::support::{Desk, IDLE, assert_mentions, repository};
+use crate::support::{IDLE, TestDir, assert_mentions, repository};
 
 const NO_FOG: &str = "0 2 2 false false 0";
 
 fn on_board(board: &str, arguments: &str) -> Served {
-    let desk = Desk::new();
-    desk.write("board.txt", board).write("idle.lua", IDLE);
-    Served::start(desk, &format!("predator {arguments} --arena board.txt"))
+    let dir = TestDir::new();
+    dir.write("board.txt", board).write("idle.lua", IDLE);
+    Served::start(dir, &format!("predator {arguments} --arena board.txt"))
 }
 
 /// Steers a piece of a row to its left end, which needs `wrap` off.
@@ -31,7 +31,7 @@ fn the_examples_byte_for_byte() {
     (0..4).for_each(|_| _ = row.ask("prey,0,7,d"));
     assert_eq!((0..4).fold(String::new(), |_, _| row.ask("predator,0,12,d")), ",,,,1012|007|,,,,;");
 
-    let classic = Served::start(Desk::new(), "predator 4444 1 1 false false 1 --set wrap=false");
+    let classic = Served::start(TestDir::new(), "predator 4444 1 1 false false 1 --set wrap=false");
     (0..10).for_each(|_| _ = classic.ask("prey,0,1,w"));
     assert_eq!(
         to_the_left(&classic, "prey,0,1"),
@@ -203,7 +203,7 @@ fn an_idle_piece_gives_up_its_place() {
 
 #[test]
 fn wrong_arguments_and_a_port_in_use_are_named() {
-    let (desk, server) = (Desk::new(), on_board(".", NO_FOG));
+    let (dir, server) = (TestDir::new(), on_board(".", NO_FOG));
     for (arguments, expected) in [
         ("predator 0 1 1".to_owned(), "PORT PREY_TEAMS"),
         ("predator 0 1 1 maybe false 2".to_owned(), "SHOW_SIDE is true or false"),
@@ -212,7 +212,7 @@ fn wrong_arguments_and_a_port_in_use_are_named() {
         (format!("predator {} 1 1 false false 2 --web-port 0", server.line.unwrap().port()), "--port"),
         (format!("cervi --web-port {}", server.web.port()), "--web-port"),
     ] {
-        desk.refuses(&format!("serve {arguments}"), &[expected]);
+        dir.refuses(&format!("serve {arguments}"), &[expected]);
     }
 }
 
@@ -233,7 +233,7 @@ fn the_manuals_python_client_catches_a_mouse() {
     let server = on_board("M....\n.....\n.....", "0 1 1 false false 2 -p prey=idle.lua");
     let (_, client) = blocks("docs/server.md").into_iter().find(|(words, _)| words == "python").unwrap();
     assert!(client.lines().count() <= 20);
-    let script = server.desk.write("cat.py", client).path("cat.py");
+    let script = server.dir.write("cat.py", client).path("cat.py");
     let output =
         Command::new("python3").arg(script).arg(server.line.unwrap().port().to_string()).output().unwrap();
     assert_mentions(&String::from_utf8_lossy(&output.stdout), &["Game over, predators win!"]);
@@ -241,12 +241,12 @@ fn the_manuals_python_client_catches_a_mouse() {
 
 #[test]
 fn a_line_that_trips_up_the_protocols_script_stops_nobody_else() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let script = std::fs::read_to_string(repository().join("scripts/predator/protocol.lua")).unwrap();
     let touchy =
         script.replace("function parse(line)", "function parse(line) assert(line ~= 'boo', 'startled')");
-    desk.write("scripts/predator/protocol.lua", touchy);
-    let server = Served::start(desk, &format!("predator {NO_FOG}"));
+    dir.write("scripts/predator/protocol.lua", touchy);
+    let server = Served::start(dir, &format!("predator {NO_FOG}"));
     assert_mentions(&server.ask("boo"), &["error: ", "startled"]);
     assert!(!server.ask("prey,0,7,a").contains("error"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{IDLE, TestDir, assert_mentions};
 
 /// Each game with two idle players, where its view lists them, and a free place.
 const GAMES: [(&str, &str, [u32; 2]); 3] = [
@@ -11,16 +11,16 @@ const GAMES: [(&str, &str, [u32; 2]); 3] = [
     ("predator --arena den.txt -p predator=idle.lua -p prey=idle.lua", "pieces", [3, 1]),
 ];
 
-fn desk_with(script: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("idle.lua", IDLE).write("den.txt", "C.....\n......\n..#..M").write("m.lua", script);
-    desk
+fn desk_with(script: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("idle.lua", IDLE).write("den.txt", "C.....\n......\n..#..M").write("m.lua", script);
+    dir
 }
 
 #[test]
 fn an_open_ended_round_outlasts_a_death_and_takes_the_player_back() {
     for (table, list, [x, y]) in GAMES {
-        let desk = desk_with(&format!(
+        let dir = desk_with(&format!(
             "local steps = {{
                 function() game.kill{{seat = 2}} end,
                 function() game.kill{{seat = 2}} game.teleport{{seat = 2, x = {x}, y = {y}}} end,
@@ -32,7 +32,7 @@ fn an_open_ended_round_outlasts_a_death_and_takes_the_player_back() {
             function on.tick(tick) steps[tick]() end"
         ));
         let play = format!("run {table} --mod m.lua --seed 1");
-        let lines = desk.trace(&format!("{play} --set open_ended=true --record a.replay"));
+        let lines = dir.trace(&format!("{play} --set open_ended=true --record a.replay"));
         let second = |tick: usize| &lines[tick - 1]["view"][list][1];
         let alive: Vec<_> = (1..=6).map(|tick| second(tick)["alive"].clone()).collect();
         assert_eq!(json!(alive), json!([false, false, true, true, true, true]), "{table}");
@@ -44,17 +44,17 @@ fn an_open_ended_round_outlasts_a_death_and_takes_the_player_back() {
                 "{table}"
             );
         }
-        assert_eq!(desk.json("replay a.replay")["rounds"][0]["places"], json!([2, 1]), "{table}");
-        assert_eq!(desk.json(&play)["rounds"][0]["ticks"], 1, "{table}");
+        assert_eq!(dir.json("replay a.replay")["rounds"][0]["places"], json!([2, 1]), "{table}");
+        assert_eq!(dir.json(&play)["rounds"][0]["ticks"], 1, "{table}");
     }
 }
 
 #[test]
 fn a_time_limit_ends_an_open_ended_round() {
-    let desk = desk_with("function on.round_start() game.kill{seat = 2} end");
+    let dir = desk_with("function on.round_start() game.kill{seat = 2} end");
     for ((table, ..), limit) in GAMES.into_iter().zip(["round_seconds=1", "round_seconds=1", "max_moves=100"])
     {
-        let round = &desk
+        let round = &dir
             .json(&format!("run {table} --mod m.lua --set open_ended=true --set {limit} --seed 1"))["rounds"]
             [0];
         assert_eq!((&round["ticks"], &round["places"]), (&json!(100), &json!([1, 2])), "{table}");
@@ -67,8 +67,8 @@ fn a_place_that_is_no_place_is_refused() {
         for (call, cause) in
             [("teleport{seat = 1, x = 4000, y = 1}", "off the"), ("respawn{seat = 1, x = 1}", "both x and y")]
         {
-            let desk = desk_with(&format!("function on.round_start() game.{call} end"));
-            desk.refuses(&format!("run {table} --mod m.lua"), &["m.lua:1", cause]);
+            let dir = desk_with(&format!("function on.round_start() game.{call} end"));
+            dir.refuses(&format!("run {table} --mod m.lua"), &["m.lua:1", cause]);
         }
     }
 }
@@ -76,7 +76,7 @@ fn a_place_that_is_no_place_is_refused() {
 #[test]
 fn a_respawn_keeps_clear_of_bombs_trails_and_cats() {
     let again_and_again = "function on.round_start() every(0.5, function() game.respawn{seat = 2} end) end";
-    let desk = desk_with(again_and_again);
+    let dir = desk_with(again_and_again);
     let crashes = |lines: Vec<Value>| {
         lines
             .iter()
@@ -85,39 +85,39 @@ fn a_respawn_keeps_clear_of_bombs_trails_and_cats() {
             .count()
     };
     assert_eq!(
-        crashes(desk.trace(
+        crashes(dir.trace(
             "run cervi -p veteran -p idle.lua --mod m.lua --set open_ended=true --ticks 3000 --seed 1"
         )),
         0
     );
-    desk.write("m.lua", again_and_again.replace("0.5", "0.3"));
+    dir.write("m.lua", again_and_again.replace("0.5", "0.3"));
     assert_eq!(
-        crashes(desk.trace("run predator -p predator=veteran -p prey=idle.lua --mod m.lua --seed 1")),
+        crashes(dir.trace("run predator -p predator=veteran -p prey=idle.lua --mod m.lua --seed 1")),
         0
     );
-    desk.write("m.lua", "function on.round_start() game.add_bomb{x = 13, y = 11} game.respawn{seat = 2} end");
-    let lines = desk.trace("run bomberman -p idle.lua -p idle.lua --mod m.lua --ticks 300 --seed 1");
+    dir.write("m.lua", "function on.round_start() game.add_bomb{x = 13, y = 11} game.respawn{seat = 2} end");
+    let lines = dir.trace("run bomberman -p idle.lua -p idle.lua --mod m.lua --ticks 300 --seed 1");
     assert_eq!(crashes(lines), 0);
 }
 
 #[test]
 fn the_radio_the_players_and_the_result_follow_a_change_of_side() {
-    let desk = desk_with(
+    let dir = desk_with(
         "function on.round_start() players[2].lives = 3 print('starts as', players[2].side) end
          function on.tick(tick)
             if tick == 1 then game.set_side{seat = 2, side = 'predator'} print(players[2].side, players[2].lives) end
             if tick == 3 then game.kill{seat = 3} end
          end",
     );
-    desk.write("caller.lua", "function think() radio.send(1) end");
-    desk.write(
+    dir.write("caller.lua", "function think() radio.send(1) end");
+    dir.write(
         "listener.lua",
         "function think(view) if view.radio[1] then print('hears', view.radio[1].seat) end end",
     );
     let play = "run predator -p predator=caller.lua -p prey=listener.lua -p prey=idle.lua --mod m.lua --rounds 2 --seed 1";
     let round = ["starts as\tprey", "predator\t3", "hears\t1", "hears\t1"];
-    assert_eq!(desk.prints(play), [round, round].concat());
-    let report = desk.json(&format!("{play} --record a.replay"));
+    assert_eq!(dir.prints(play), [round, round].concat());
+    let report = dir.json(&format!("{play} --record a.replay"));
     assert_eq!(
         (&report["rounds"][1]["places"], &report["rounds"][1]["winning_side"]),
         (&json!([1, 1, 2]), &json!("predator"))
@@ -126,12 +126,12 @@ fn the_radio_the_players_and_the_result_follow_a_change_of_side() {
         (&report["players"][1]["side"], &report["players"][1]["starting_side"]),
         (&json!("predator"), &json!("prey"))
     );
-    assert_eq!(desk.json("replay a.replay"), report);
+    assert_eq!(dir.json("replay a.replay"), report);
 }
 
 #[test]
 fn writing_a_side_into_players_warns_unless_the_game_has_none() {
-    let desk = desk_with("function on.round_start() players[1].side = 'left' print(players[1].side) end");
-    assert_mentions(&desk.run(&format!("run {} --mod m.lua", GAMES[2].0)).1, &["] left", "game.set_side"]);
-    assert!(!desk.run(&format!("run {} --mod m.lua", GAMES[0].0)).1.contains("warning"));
+    let dir = desk_with("function on.round_start() players[1].side = 'left' print(players[1].side) end");
+    assert_mentions(&dir.run(&format!("run {} --mod m.lua", GAMES[2].0)).1, &["] left", "game.set_side"]);
+    assert!(!dir.run(&format!("run {} --mod m.lua", GAMES[0].0)).1.contains("warning"));
 }

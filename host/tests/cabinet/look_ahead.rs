@@ -1,9 +1,9 @@
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{IDLE, TestDir, assert_mentions};
 
-fn with_think(body: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("my.lua", format!("function think(view)\n{body}\nend")).write("idle.lua", IDLE);
-    desk
+fn with_think(body: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("my.lua", format!("function think(view)\n{body}\nend")).write("idle.lua", IDLE);
+    dir
 }
 
 #[test]
@@ -53,9 +53,9 @@ fn imagining_is_charged_and_misuse_is_a_fault() {
 
 #[test]
 fn copies_of_a_huge_empty_field_cost_what_they_weigh() {
-    let desk = Desk::new();
-    desk.write("huge.yaml", "{width: 4096, height: 4096}");
-    desk.write("my.lua", "function think() for _ = 1, 40 do game.imagine() end end");
-    let report = desk.json("run cervi --arena huge.yaml -p my.lua -p rookie --ticks 1");
+    let dir = TestDir::new();
+    dir.write("huge.yaml", "{width: 4096, height: 4096}");
+    dir.write("my.lua", "function think() for _ = 1, 40 do game.imagine() end end");
+    let report = dir.json("run cervi --arena huge.yaml -p my.lua -p rookie --ticks 1");
     assert!(report["faults"][0]["message"].as_str().unwrap().contains("spent its budget"));
 }

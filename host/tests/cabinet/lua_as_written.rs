@@ -4,19 +4,19 @@ use cabinet::controls::Key;
 use cabinet_engine::matches::Request;
 
 use crate::keys::Window;
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{IDLE, TestDir, assert_mentions};
 
 const MATCH: &str = "run cervi -p bot -p rookie --seed 1 --ticks 1";
 
 #[track_caller]
-fn fault(desk: &Desk, arguments: &str) -> String {
-    desk.json(arguments)["faults"][0]["message"].as_str().expect("a fault").to_owned()
+fn fault(dir: &TestDir, arguments: &str) -> String {
+    dir.json(arguments)["faults"][0]["message"].as_str().expect("a fault").to_owned()
 }
 
 #[test]
 fn a_fault_shows_the_calls_that_led_to_it() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "bot/main.lua",
         "local far = require 'far'\nlocal function plan()\nfar.gap()\nend\nfunction think()\nplan()\nend",
     );
@@ -26,19 +26,19 @@ fn a_fault_shows_the_calls_that_led_to_it() {
         ("local _ = ('x'):rep(2^30)", "passed the memory limit of 64 MiB"),
         ("game.rayz()", "unknown query 'rayz'; valid: rays, survival, room, territory"),
     ] {
-        desk.write("bot/far.lua", format!("return {{gap = function()\n{body}\nend}}"));
+        dir.write("bot/far.lua", format!("return {{gap = function()\n{body}\nend}}"));
         let expected = format!(
             "bot/far.lua:2: {cause}\n  from bot/main.lua:3: in function 'plan'\n  from bot/main.lua:6"
         );
-        assert_eq!(fault(&desk, MATCH), expected);
+        assert_eq!(fault(&dir, MATCH), expected);
     }
 }
 
 #[test]
 fn debug_traceback_works_as_a_handler() {
-    let desk = Desk::new();
-    desk.write("bot/main.lua", "local function fail()\nerror('no')\nend\nprint(xpcall(function()\nfail()\nend, debug.traceback))\nfunction think() end");
-    let printed = desk.prints(MATCH);
+    let dir = TestDir::new();
+    dir.write("bot/main.lua", "local function fail()\nerror('no')\nend\nprint(xpcall(function()\nfail()\nend, debug.traceback))\nfunction think() end");
+    let printed = dir.prints(MATCH);
     assert_eq!(
         printed[..4],
         [
@@ -52,9 +52,9 @@ fn debug_traceback_works_as_a_handler() {
 
 #[test]
 fn a_wrong_button_is_blamed_on_its_return() {
-    let desk = Desk::new();
-    desk.write("bot/main.lua", "local function pick(n)\nif n > 1 then return 'left' end\nreturn 'lfet'\nend\nfunction think()\npick(2)\nreturn pick(1)\nend");
-    assert_mentions(&fault(&desk, MATCH), &["bot/main.lua:3: unknown button 'lfet'"]);
+    let dir = TestDir::new();
+    dir.write("bot/main.lua", "local function pick(n)\nif n > 1 then return 'left' end\nreturn 'lfet'\nend\nfunction think()\npick(2)\nreturn pick(1)\nend");
+    assert_mentions(&fault(&dir, MATCH), &["bot/main.lua:3: unknown button 'lfet'"]);
 }
 
 #[test]
@@ -64,53 +64,53 @@ fn require_finds_what_lua_would_in_a_folder_and_beside_a_file() {
         print(require 'steer', require('deep'), require('plans.' .. plan), require 'string' == string, (pcall(require, 'io')))
         function think() end";
     for (main, who) in [("bot/main.lua", "bot"), ("bot/my.lua", "bot/my.lua")] {
-        let desk = Desk::new();
-        desk.write(main, text).write("bot/steer/init.lua", "return require 'steer.part'");
-        desk.write("bot/steer/part.lua", "return 1")
+        let dir = TestDir::new();
+        dir.write(main, text).write("bot/steer/init.lua", "return require 'steer.part'");
+        dir.write("bot/steer/part.lua", "return 1")
             .write("bot/lib/deep.lua", "return 2")
             .write("bot/plans/bold.lua", "return 3");
-        assert_eq!(desk.prints(&MATCH.replace("bot", who)), ["1\t2\t3\ttrue\tfalse"]);
+        assert_eq!(dir.prints(&MATCH.replace("bot", who)), ["1\t2\t3\ttrue\tfalse"]);
     }
 }
 
 #[test]
 fn nothing_outside_a_scripts_folder_can_be_required() {
-    let desk = Desk::new();
-    let secret = desk.write("secret.lua", "return 1").path("secret");
+    let dir = TestDir::new();
+    let secret = dir.write("secret.lua", "return 1").path("secret");
     for line in [
         "require '../secret'".to_owned(),
         "package.path = '../?.lua' require 'secret'".into(),
         format!("require {secret:?}"),
     ] {
-        desk.write("bot/my.lua", format!("{line} {IDLE}"));
-        desk.refuses("run cervi -p bot/my.lua -p rookie", &["unknown module"]);
+        dir.write("bot/my.lua", format!("{line} {IDLE}"));
+        dir.refuses("run cervi -p bot/my.lua -p rookie", &["unknown module"]);
     }
 }
 
 #[test]
 fn entrants_cannot_reach_each_other() {
-    let desk = Desk::new();
-    desk.write("class/ana.lua", IDLE).write("class/ben.lua", "require 'ana'").write("class/cyd.lua", IDLE);
-    desk.run("run cervi -p class/ben.lua -p rookie --ticks 1");
-    desk.refuses("check cervi class", &["unknown module 'ana'"]);
+    let dir = TestDir::new();
+    dir.write("class/ana.lua", IDLE).write("class/ben.lua", "require 'ana'").write("class/cyd.lua", IDLE);
+    dir.run("run cervi -p class/ben.lua -p rookie --ticks 1");
+    dir.refuses("check cervi class", &["unknown module 'ana'"]);
     for entrants in ["class", "class/ana.lua class/ben.lua class/cyd.lua"] {
-        let (_, stderr) = desk.run(&format!("tournament cervi {entrants} --matches 1"));
+        let (_, stderr) = dir.run(&format!("tournament cervi {entrants} --matches 1"));
         assert_mentions(&stderr, &["disqualified: ben", "unknown module 'ana'"]);
     }
 }
 
 #[test]
 fn a_bot_hears_each_round_start_and_end() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "end.lua",
         "function on.round_start(round) after(0.1, function() end_round{round, 1.5} end) end",
     );
     let handlers = "function on.round_start(round) print('start', round, game.rays{angles = {0}}[1] > 0) end
         function on.round_end(result) print(result.round, result.places, result.place, result.won) end";
     for preamble in ["", "on = on or {}"] {
-        desk.write("bot/main.lua", format!("{preamble} {handlers} {IDLE}"));
-        let stderr = desk.run("run cervi -p bot -p rookie --rounds 2 --mod end.lua").1;
+        dir.write("bot/main.lua", format!("{preamble} {handlers} {IDLE}"));
+        let stderr = dir.run("run cervi -p bot -p rookie --rounds 2 --mod end.lua").1;
         let expected = [
             "1:0 [1 bot] start\t1\ttrue",
             "1:10 [1 bot] 1\t{1, 2}\t1\ttrue",
@@ -119,56 +119,47 @@ fn a_bot_hears_each_round_start_and_end() {
         ];
         assert_eq!(stderr.lines().collect::<Vec<_>>(), expected);
     }
-    desk.write("bot/main.lua", format!("function on.crash() end {IDLE}"))
+    dir.write("bot/main.lua", format!("function on.crash() end {IDLE}"))
         .refuses(MATCH, &["valid: round_start, round_end"]);
 }
 
 #[test]
-fn the_new_globals_give_way_to_a_bots_own() {
-    for text in [
-        "if debug then error('x') end if not package then else error('y') end function think() end",
-        "on = on or 0 package = package or 5 function think() on = on + package end",
-        "on = {round_start = error} function think(view) if view.tick < 0 then on.round_start() end end",
-        "function think() local _ = debug and error('x') if on then error('y') end end",
-    ] {
-        assert!(Desk::new().write("bot/main.lua", text).prints(MATCH).is_empty(), "{text}");
-    }
-    let desk = Desk::new();
-    desk.write("bot/main.lua", format!("require 'near' {IDLE}")).write("bot/near.lua", "require 'far'");
-    assert!(desk.write("bot/far.lua", "if debug then print('debug (on)') end").prints(MATCH).is_empty());
+fn a_bot_may_overwrite_the_hosts_globals() {
+    let text = "debug, package, on = 1, 2, 3 function think() print(debug + package + on) end";
+    assert_eq!(TestDir::new().write("my.lua", text).prints("run cervi -p my.lua -p rookie --ticks 1"), ["6"]);
 }
 
 #[test]
-fn words_in_strings_and_comments_claim_no_global_and_require_nothing() {
-    let desk = Desk::new();
-    desk.write("huge.lua", " ".repeat(20 << 20)).write(
+fn words_in_strings_and_comments_change_no_global_and_require_nothing() {
+    let dir = TestDir::new();
+    dir.write("huge.lua", " ".repeat(20 << 20)).write(
         "my.lua",
         "-- require 'huge'
         local text = 'if on then' --[[
         if package then ]]
         function on.round_start() print(type(package.loaded)) end function think() end",
     );
-    assert_eq!(desk.prints("run cervi -p my.lua -p rookie --ticks 1"), ["table"]);
+    assert_eq!(dir.prints("run cervi -p my.lua -p rookie --ticks 1"), ["table"]);
 }
 
 #[test]
 fn a_web_of_shared_tables_is_printed_within_the_budget() {
     let text = "local t = {} for _ = 1, 30 do t = {t, t} end function think() print(t) end";
-    let report = Desk::new().write("my.lua", text).json("run cervi -p my.lua -p rookie --ticks 1");
+    let report = TestDir::new().write("my.lua", text).json("run cervi -p my.lua -p rookie --ticks 1");
     assert_eq!(report["faults"], serde_json::json!([]));
 }
 
 #[test]
 fn a_bot_that_is_reloaded_in_mid_round_starts_it_or_is_told_how() {
-    let desk = Desk::new();
-    desk.write("my.lua", IDLE);
-    let mut window = Window::open(desk, "cervi", &["HERE/my.lua", "veteran"], Request::default());
-    window.desk.write(
+    let dir = TestDir::new();
+    dir.write("my.lua", IDLE);
+    let mut window = Window::open(dir, "cervi", &["HERE/my.lua", "veteran"], Request::default());
+    window.dir.write(
         "my.lua",
         "local seen function on.round_start() seen = {} end function think(v) seen[v.tick] = true end",
     );
     assert_eq!(window.wait(30).screen.match_().faults(), []);
-    window.desk.write(
+    window.dir.write(
         "my.lua",
         "local seen function think(v) if v.tick == 0 then seen = {} end seen[v.tick] = true end",
     );
@@ -180,9 +171,9 @@ fn a_bot_that_is_reloaded_in_mid_round_starts_it_or_is_told_how() {
 
 #[test]
 fn while_paused_tab_shows_the_overlay_at_once_over_the_board_that_the_bot_saw() {
-    let desk = Desk::new();
-    desk.write("my.lua", "function think() draw.circle(300, 200, 50, 0x123456) end");
-    let mut window = Window::open(desk, "cervi", &["HERE/my.lua", "veteran"], Request::default());
+    let dir = TestDir::new();
+    dir.write("my.lua", "function think() draw.circle(300, 200, 50, 0x123456) end");
+    let mut window = Window::open(dir, "cervi", &["HERE/my.lua", "veteran"], Request::default());
     window.wait(20).tap(Key::F5).tap(Key::Tab);
     assert!(window.frame().pixels().contains(&[0x12, 0x34, 0x56, 0xff]));
     let every = u64::from(window.screen.match_().plan().plugin.info.think_every);
@@ -193,18 +184,18 @@ fn while_paused_tab_shows_the_overlay_at_once_over_the_board_that_the_bot_saw() 
 fn a_printed_table_loads_as_it_was() {
     let value = r#"{0.1 + 0.2, 3.0, 1e300, 1/0, math.mininteger, 'a"b\n\0\255é\u{85}', true, [20] = 1, [1.5] = 2, [true] = 3,
         ['two words'] = 4, ['end'] = 5, name = {{{{{{{'deep'}}}}}}}}"#;
-    let desk = Desk::new();
-    let printed = desk.write("bot/main.lua", format!("print {value} {IDLE}")).prints(MATCH);
+    let dir = TestDir::new();
+    let printed = dir.write("bot/main.lua", format!("print {value} {IDLE}")).prints(MATCH);
     let compare = "local function same(a, b)
           if type(a) ~= 'table' then return a == b and math.type(type(a) == 'number' and a) == math.type(type(b) == 'number' and b) end
           for key in pairs(a) do if not same(a[key], b[key]) then return false end end
           for key in pairs(b) do if a[key] == nil then return false end end
           return true
         end";
-    desk.write("bot/main.lua", format!("{compare} print(same({value}, {})) {IDLE}", printed.concat()));
-    assert_eq!(desk.prints(MATCH), ["true"], "{printed:?}");
-    desk.write("bot/main.lua", format!("local t = {{1}} t.own = t print(t, 'plain', 0.1 + 0.2) {IDLE}"));
-    assert_eq!(desk.prints(MATCH), ["{1, own = {...}}\tplain\t0.3"]);
+    dir.write("bot/main.lua", format!("{compare} print(same({value}, {})) {IDLE}", printed.concat()));
+    assert_eq!(dir.prints(MATCH), ["true"], "{printed:?}");
+    dir.write("bot/main.lua", format!("local t = {{1}} t.own = t print(t, 'plain', 0.1 + 0.2) {IDLE}"));
+    assert_eq!(dir.prints(MATCH), ["{1, own = {...}}\tplain\t0.3"]);
 }
 
 #[test]
@@ -216,25 +207,25 @@ fn what_a_word_processor_puts_in_is_named() {
         ("\nx = 1 – 2".as_bytes(), "long dash"),
         ("\nx =\u{a0}1".as_bytes(), "special space"),
     ] {
-        Desk::new().write("bot/main.lua", text).refuses(MATCH, &["main.lua:2:", name]);
+        TestDir::new().write("bot/main.lua", text).refuses(MATCH, &["main.lua:2:", name]);
     }
 }
 
 #[test]
 fn a_script_that_notepad_saved_as_text_is_checked_as_a_script() {
     assert_mentions(
-        &Desk::new().write("bot.lua.txt", IDLE).run("check cervi bot.lua.txt").0,
+        &TestDir::new().write("bot.lua.txt", IDLE).run("check cervi bot.lua.txt").0,
         &["ok", "a bot"],
     );
 }
 
 #[test]
 fn a_path_may_hold_commas() {
-    let desk = Desk::new();
-    desk.write("Doe, Jo/a,b.lua", IDLE);
-    let report = desk.json("run cervi -p Doe,~Jo/a,b.lua -p Doe,~Jo/a,b.lua,name=Jo,count=2 --ticks 1");
+    let dir = TestDir::new();
+    dir.write("Doe, Jo/a,b.lua", IDLE);
+    let report = dir.json("run cervi -p Doe,~Jo/a,b.lua -p Doe,~Jo/a,b.lua,name=Jo,count=2 --ticks 1");
     assert_eq!([0, 1, 2].map(|seat| report["players"][seat]["name"].clone()), ["a,b", "Jo", "Jo"]);
-    desk.refuses("run cervi -p rookie,cuont=2", &["unknown player option 'cuont'"]);
+    dir.refuses("run cervi -p rookie,cuont=2", &["unknown player option 'cuont'"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -243,12 +234,12 @@ fn a_path_may_hold_bytes_that_are_not_utf8() {
     use std::ffi::OsStr;
     use std::os::unix::ffi::OsStrExt;
 
-    let desk = Desk::new();
-    desk.write("class/ana.lua", IDLE).run("run cervi --ticks 9 --record a.replay");
+    let dir = TestDir::new();
+    dir.write("class/ana.lua", IDLE).run("run cervi --ticks 9 --record a.replay");
     for (name, text) in
         [(&b"class/zo\xeb.lua"[..], IDLE), (b"m\xf6d.lua", ""), (b"\xe9.yaml", "{width: 500, height: 400}")]
     {
-        std::fs::write(desk.path("").join(OsStr::from_bytes(name)), text).unwrap();
+        std::fs::write(dir.path("").join(OsStr::from_bytes(name)), text).unwrap();
     }
     for arguments in [
         &b"run cervi -p class/zo\xeb.lua,count=2 --mod m\xf6d.lua --arena \xe9.yaml"[..],
@@ -257,7 +248,7 @@ fn a_path_may_hold_bytes_that_are_not_utf8() {
         b"tournament cervi class/zo\xeb.lua rookie --matches 1",
         b"replay a.replay --bot 1=class/zo\xeb.lua --json",
     ] {
-        let output = desk
+        let output = dir
             .command("")
             .args(arguments.split(|&byte| byte == b' ').map(OsStr::from_bytes))
             .output()

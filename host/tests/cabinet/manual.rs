@@ -7,8 +7,9 @@ use std::path::Path;
 
 use cabinet::installation::CATALOGUE;
 use cabinet_engine::matches::{Audience, Match, MatchFile, Request};
+use cabinet_system::Native;
 
-use crate::support::{Desk, assert_mentions, repository};
+use crate::support::{TestDir, assert_mentions, repository};
 
 /// The words after the backticks, and the text, of each fenced block of a page.
 pub fn blocks(page: &str) -> Vec<(String, String)> {
@@ -33,26 +34,26 @@ fn the_python_shown_works() {
 fn run_blocks(pages: impl IntoIterator<Item = String>, with_python: bool) {
     for page in pages {
         for (words, text) in blocks(&page) {
-            let desk = Desk::new();
+            let dir = TestDir::new();
             println!("{page}:\n{text}");
             match words.split(' ').collect::<Vec<_>>()[..] {
                 ["py", ..] if !with_python => {}
                 [language, kind @ ("bot" | "mod" | "arena"), game] => {
-                    let verdict = desk
+                    let verdict = dir
                         .write(&format!("shown.{language}"), text)
                         .run(&format!("check {game} shown.{language}"))
                         .0;
                     assert_mentions(&verdict, &["ok", kind]);
                 }
                 ["lua", "controls", game] => {
-                    _ = desk.write("keys.lua", text).run(&format!("run {game} --ticks 1 --controls keys.lua"))
+                    _ = dir.write("keys.lua", text).run(&format!("run {game} --ticks 1 --controls keys.lua"))
                 }
                 ["lua", "sounds", game] => _ = crate::sound::soundtrack(game, &text).unwrap(),
                 ["yaml", "bot.yaml"] => {
-                    desk.run("new bot cervi my.c");
-                    desk.write("my/bot.yaml", text).run("check cervi my");
+                    dir.run("new bot cervi my.c");
+                    dir.write("my/bot.yaml", text).run("check cervi my");
                 }
-                ["yaml", "match"] => play_as_written(&desk.write("match.yaml", text).path("match.yaml")),
+                ["yaml", "match"] => play_as_written(&dir.write("match.yaml", text).path("match.yaml")),
                 ["lua" | "yaml", ..] => panic!("this block doesn't say what it is"),
                 _ => {}
             }
@@ -62,7 +63,8 @@ fn run_blocks(pages: impl IntoIterator<Item = String>, with_python: bool) {
 
 /// As `cabinet play` would, with people who press nothing.
 fn play_as_written(file: &Path) {
-    let plan = Request::default().plan_file(&MatchFile::read(file).unwrap(), &CATALOGUE, Audience::Window);
+    let plan =
+        Request::default().plan_file(&MatchFile::read(&Native, file).unwrap(), Audience::Window, &*CATALOGUE);
     let mut match_ = Match::new(plan.unwrap()).unwrap();
     match_.play_out(|_| {}).unwrap();
     let report = match_.finish().unwrap();

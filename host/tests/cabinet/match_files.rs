@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Desk, IDLE};
+use crate::support::{IDLE, TestDir};
 
 const MATCH: &str = "\
 game: cervi
@@ -16,22 +16,22 @@ seed: 4
 rounds: 2
 ";
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("club/match.yaml", MATCH)
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("club/match.yaml", MATCH)
         .write("club/idle.lua", IDLE)
         .write("club/field.yaml", "width: 500\nheight: 400");
-    desk.write(
+    dir.write(
         "club/slow.lua",
         "rules.min_speed, rules.max_speed = 40, 50
         function on.round_start() print(rules.min_speed, rules.max_speed, game.view().width) end",
     );
-    desk
+    dir
 }
 
 #[test]
 fn paths_are_relative_to_the_file() {
-    let report = desk().json("run club/match.yaml");
+    let report = dir().json("run club/match.yaml");
     let names: Vec<_> =
         report["players"].as_array().unwrap().iter().map(|player| player["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["Still", "Zoë", "Zoë"]);
@@ -40,27 +40,27 @@ fn paths_are_relative_to_the_file() {
 
 #[test]
 fn flags_beat_the_file_which_beats_mods() {
-    assert_eq!(desk().prints("run club/match.yaml --rounds 1"), ["40.0\t90.0\t500"]);
+    assert_eq!(dir().prints("run club/match.yaml --rounds 1"), ["40.0\t90.0\t500"]);
     assert_eq!(
-        desk().prints("run club/match.yaml --rounds 1 --set max_speed=99 --arena classic"),
+        dir().prints("run club/match.yaml --rounds 1 --set max_speed=99 --arena classic"),
         ["40.0\t99.0\t600"]
     );
 }
 
 #[test]
 fn every_way_of_saving_it_gives_the_same_match() {
-    let desk = desk();
-    let clean = desk.json("run club/match.yaml");
+    let dir = dir();
+    let clean = dir.json("run club/match.yaml");
     let utf16 = format!("\u{feff}{MATCH}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [format!("\u{feff}{MATCH}").into_bytes(), MATCH.replace('\n', "  \r\n").into_bytes(), utf16]
     {
-        assert_eq!(desk.write("club/match.yaml", saved).json("run club/match.yaml"), clean);
+        assert_eq!(dir.write("club/match.yaml", saved).json("run club/match.yaml"), clean);
     }
 }
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
-    let desk = desk();
+    let dir = dir();
     for (right, wrong, expected) in [
         ("seed", "sead", &["match.yaml:10", "sead", "rounds"][..]),
         ("rookie", "roookie", &["match.yaml:4", "unknown bot"]),
@@ -71,6 +71,6 @@ fn a_mistake_is_named_with_its_line() {
         ("game: cervi", "game: worms", &["match.yaml:1", "unknown game"]),
         ("seed: 4", &"#".repeat(70_000), &["64 KiB"]),
     ] {
-        desk.write("club/match.yaml", MATCH.replace(right, wrong)).refuses("run club/match.yaml", expected);
+        dir.write("club/match.yaml", MATCH.replace(right, wrong)).refuses("run club/match.yaml", expected);
     }
 }

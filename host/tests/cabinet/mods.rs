@@ -4,41 +4,41 @@ use serde_json::json;
 
 use crate::cervi::FIRST_WINS;
 use crate::keys::Window;
-use crate::support::{Desk, IDLE, assert_mentions, scores};
+use crate::support::{IDLE, TestDir, assert_mentions, scores};
 
-fn with_mod(text: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("idle.lua", IDLE).write("my.lua", text);
-    desk
+fn with_mod(text: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("idle.lua", IDLE).write("my.lua", text);
+    dir
 }
 
 #[test]
 fn mods_stack_in_order_and_rules_start_afresh_each_round() {
-    let desk = with_mod(
+    let dir = with_mod(
         "rules.speed_up = rules.speed_up + 1 function on.setup() rules.speed_up = rules.speed_up * 2 end",
     );
-    desk.write(
+    dir.write(
         "last.lua",
         "function on.setup() rules.speed_up = rules.speed_up + 100 end
         function on.round_start() print(rules.speed_up, #players, players[2].name) end",
     );
-    let printed = desk.prints(&format!("run {FIRST_WINS} --mod my.lua --mod last.lua --rounds 2"));
+    let printed = dir.prints(&format!("run {FIRST_WINS} --mod my.lua --mod last.lua --rounds 2"));
     assert_eq!(printed, ["142.0\t2\tidle"; 2]);
 }
 
 #[test]
 fn a_list_of_rules_can_be_built_in_place() {
-    let desk = with_mod(
+    let dir = with_mod(
         "rules.starts = {}
         for seat = 1, #players do rules.starts[seat] = {x = 100 * seat, y = 50, degrees = 90} end
         function on.round_start() print(game.view().worms[2].x, #rules.starts) end",
     );
-    assert_eq!(desk.prints("run cervi --mod my.lua --ticks 1"), ["200.0\t4"]);
+    assert_eq!(dir.prints("run cervi --mod my.lua --ticks 1"), ["200.0\t4"]);
 }
 
 #[test]
 fn timers_run_on_game_time_and_end_with_the_round() {
-    let desk = with_mod(
+    let dir = with_mod(
         "function on.round_start()
             local ticks = 0
             every(0.01, function() ticks = ticks + 1 end)
@@ -50,12 +50,12 @@ fn timers_run_on_game_time_and_end_with_the_round() {
         function on.round_end(result) print(result.places, result.winners) end",
     );
     let round = ["beat\t5", "beat\t10", "stop", "{2, 1}\t{2}"];
-    assert_eq!(desk.prints("run cervi -p idle.lua,count=2 --mod my.lua --rounds 2"), [round, round].concat());
+    assert_eq!(dir.prints("run cervi -p idle.lua,count=2 --mod my.lua --rounds 2"), [round, round].concat());
 }
 
 #[test]
 fn options_scores_queries_and_commands() {
-    let desk = with_mod(
+    let dir = with_mod(
         "local settings = options{points = 1, word = 'a'}
         function on.round_start()
             game.add_wall{x = 110, y = 0, width = 5, height = 400}
@@ -65,8 +65,8 @@ fn options_scores_queries_and_commands() {
         function on.crash(event) print(event.name, event.seat, event.cause) end",
     );
     let arguments = format!("run {FIRST_WINS} --mod my.lua --set my.points=0.5");
-    assert_eq!(desk.prints(&arguments)[..2], ["a\t0\t0.5\ttrue", "crash\t1\twall"]);
-    assert_eq!(scores(&desk.json(&format!("{arguments} --scoring bounty"))), [0.0, 0.5]);
+    assert_eq!(dir.prints(&arguments)[..2], ["a\t0\t0.5\ttrue", "crash\t1\twall"]);
+    assert_eq!(scores(&dir.json(&format!("{arguments} --scoring bounty"))), [0.0, 0.5]);
 }
 
 #[test]
@@ -120,10 +120,10 @@ fn a_mod_that_would_do_nothing_is_refused() {
 
 #[test]
 fn no_command_of_any_game_panics_on_absurd_values() {
-    for game in Desk::new().json("list").as_array().unwrap() {
+    for game in TestDir::new().json("list").as_array().unwrap() {
         let game = game["name"].as_str().unwrap();
         let mut script = "function on.round_start() every(0.3, function() for _ = 1, 150 do\n".to_owned();
-        for command in Desk::new().json(&format!("list {game}"))["commands"].as_array().unwrap() {
+        for command in TestDir::new().json(&format!("list {game}"))["commands"].as_array().unwrap() {
             let fields = command["fields"].as_array().unwrap().iter().map(|field| {
                 let words = field["choices"].as_array().unwrap().iter().map(|word| format!("{word}, "));
                 format!("{} = any{{{}}}, ", field["name"].as_str().unwrap(), words.collect::<String>())
@@ -147,16 +147,16 @@ fn no_command_of_any_game_panics_on_absurd_values() {
 
 #[test]
 fn every_bundled_mod_changes_the_match_and_all_stack() {
-    let desk = Desk::new();
-    for game in desk.json("list").as_array().unwrap() {
+    let dir = TestDir::new();
+    for game in dir.json("list").as_array().unwrap() {
         let game = game["name"].as_str().unwrap();
-        let listing = desk.json(&format!("list {game}"));
+        let listing = dir.json(&format!("list {game}"));
         let flags = listing["mods"].as_array().unwrap().iter().map(|entry| {
             let name = entry["name"].as_str().unwrap();
             let hurry = entry["options"].get("delay").map(|_| format!("--set {name}.delay=1"));
             format!("--mod {name} {} ", hurry.unwrap_or_default())
         });
-        let run = |flags: &str| desk.json(&format!("run {game} --seed 1 --rounds 3 --ticks 3000 {flags}"));
+        let run = |flags: &str| dir.json(&format!("run {game} --seed 1 --rounds 3 --ticks 3000 {flags}"));
         let plain = run("");
         flags.clone().for_each(|flag| assert_ne!(run(&flag), plain, "{game} {flag}"));
         assert_eq!(run(&flags.collect::<String>())["faults"], json!([]));
@@ -165,20 +165,20 @@ fn every_bundled_mod_changes_the_match_and_all_stack() {
 
 #[test]
 fn cervis_bundled_mods_do_what_they_say() {
-    let desk = with_mod(
+    let dir = with_mod(
         "function on.round_start() print(rules.min_speed, rules.max_speed, rules.rotation_loss) end",
     );
-    assert_eq!(desk.prints("run cervi -p random,count=5 --mod original --mod my.lua"), ["55.0\t105.0\t1.0"]);
+    assert_eq!(dir.prints("run cervi -p random,count=5 --mod original --mod my.lua"), ["55.0\t105.0\t1.0"]);
     // The third worm meets the edge, and then the second meets the first one's trail.
-    desk.write(
+    dir.write(
         "match.yaml",
         "game: cervi\nplayers: ['idle.lua,count=3']\nrules:\n  starts:
     - {x: 100, y: 200, degrees: 0, speed: 100}
     - {x: 110, y: 100, degrees: 90, speed: 100}
     - {x: 590, y: 50, degrees: 0, speed: 100}",
     );
-    assert_eq!(scores(&desk.json("run match.yaml --scoring survival")), [2.0, 1.0, 0.0]);
-    assert_eq!(scores(&desk.json("run match.yaml --scoring bounty")), [1.0, 0.0, 0.0]);
+    assert_eq!(scores(&dir.json("run match.yaml --scoring survival")), [2.0, 1.0, 0.0]);
+    assert_eq!(scores(&dir.json("run match.yaml --scoring bounty")), [1.0, 0.0, 0.0]);
 }
 
 #[test]
@@ -188,17 +188,17 @@ fn a_saved_mod_or_arena_takes_effect_next_round_and_a_broken_one_does_not() {
             "function on.round_start() after(0.05, function() score.add(2, {points}) end_round{{1, 2}} end) end"
         )
     };
-    let desk = with_mod(&script("1"));
-    desk.write("field.yaml", "{width: 500, height: 400}");
+    let dir = with_mod(&script("1"));
+    dir.write("field.yaml", "{width: 500, height: 400}");
     let request = Request {
         mods: vec!["HERE/my.lua".into()],
         arena: Some("HERE/field.yaml".into()),
         settings: vec![("scoring.target".into(), json!(0))],
         ..Request::default()
     };
-    let mut window = Window::open(desk, "cervi", &["rookie", "rookie"], request);
+    let mut window = Window::open(dir, "cervi", &["rookie", "rookie"], request);
     let mut save = |file: &str, text: &str| {
-        window.wait(20).desk.write(file, text);
+        window.wait(20).dir.write(file, text);
         let screen = &window.tap(Key::Enter).wait(20).screen;
         let table = screen.match_().state();
         (
@@ -224,7 +224,7 @@ fn a_saved_mod_or_arena_takes_effect_next_round_and_a_broken_one_does_not() {
 fn a_round_that_a_saved_mod_breaks_is_played_again_without_its_points() {
     let request = Request { mods: vec!["HERE/my.lua".into()], ..Request::default() };
     let mut window = Window::open(with_mod("-- nothing yet"), "cervi", &["veteran", "veteran"], request);
-    window.desk.write("my.lua", "function on.round_start() score.add(1, 5) after(0.1, error) end");
+    window.dir.write("my.lua", "function on.round_start() score.add(1, 5) after(0.1, error) end");
     window.tap(Key::Escape).tap(Key::ArrowDown).tap(Key::Enter);
     let score = |window: &Window| window.screen.match_().state().seats().iter().next().unwrap().score.0;
     assert_eq!((score(&window), score(window.wait(20))), (5.0, 0.0));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, IDLE, assert_mentions, named, repository, scores, zip};
+use crate::support::{IDLE, TestDir, assert_mentions, named, repository, scores, zip};
 
 const MOD: (&str, &str) =
     ("scripts/cervi/mods/gift.lua", "function on.round_start() score.add(1, require 'amount') end");
@@ -35,64 +35,61 @@ fn a_pack_is_installed_listed_played_and_taken_out_however_it_was_wrapped() {
             }))),
         ),
     ] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         match bytes {
-            Some(bytes) => _ = desk.write(given, bytes),
-            None => FILES.iter().for_each(|(name, text)| _ = desk.write(&format!("party/{name}"), text)),
+            Some(bytes) => _ = dir.write(given, bytes),
+            None => FILES.iter().for_each(|(name, text)| _ = dir.write(&format!("party/{name}"), text)),
         }
         assert_mentions(
-            &desk.run(&format!("check {given}")).0,
+            &dir.run(&format!("check {given}")).0,
             &["party/scripts/cervi/mods/gift.lua: a mod", "night.yaml: a match"],
         );
-        assert_mentions(
-            &desk.run(&format!("install {given}")).0,
-            &["mod: gift", "arena: tiny", "bot: sloth"],
-        );
-        let list = desk.json("list cervi");
+        assert_mentions(&dir.run(&format!("install {given}")).0, &["mod: gift", "arena: tiny", "bot: sloth"]);
+        let list = dir.json("list cervi");
         assert_eq!(
             [source_of(&list, "mods", "gift"), source_of(&list, "mods", "gaps")],
             ["pack party", "built-in"]
         );
         assert_eq!(list["arena_sources"]["tiny"], "pack party");
         let play = "run cervi --arena tiny --mod gift -p sloth -p rookie";
-        assert!(scores(&desk.json(play))[0] >= 100.0);
-        desk.refuses(&format!("install {given}"), &["installed already"]);
-        desk.run("uninstall party");
-        desk.refuses(play, &["unknown arena 'tiny'"]);
+        assert!(scores(&dir.json(play))[0] >= 100.0);
+        dir.refuses(&format!("install {given}"), &["installed already"]);
+        dir.run("uninstall party");
+        dir.refuses(play, &["unknown arena 'tiny'"]);
     }
 }
 
 #[test]
 fn a_pack_replaces_nothing_and_keeps_its_library_to_itself() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let hostile = [
         (MOD.0, "error()"),
         ("scripts/cervi/scoring.lua", "error()"),
         ("scripts/lib/grid.lua", "error()"),
         ("scripts/cervi/new_mod.lua", "error()"),
     ];
-    desk.write("home/scripts/cervi/mods/gift.lua", "").write("p.zip", zip(hostile));
-    assert_mentions(&desk.run("install p.zip").1, &["mod gift is hidden", "scoring.lua has no effect"]);
-    desk.run("run cervi --mod gift");
-    desk.run("new mod cervi new.lua");
-    assert_ne!(desk.read("new.lua"), "error()");
-    desk.run("run predator --ticks 1");
-    desk.refuses("uninstall ../scripts", &["valid: p"]);
-    assert_eq!(desk.read("home/scripts/cervi/mods/gift.lua"), "");
+    dir.write("home/scripts/cervi/mods/gift.lua", "").write("p.zip", zip(hostile));
+    assert_mentions(&dir.run("install p.zip").1, &["mod gift is hidden", "scoring.lua has no effect"]);
+    dir.run("run cervi --mod gift");
+    dir.run("new mod cervi new.lua");
+    assert_ne!(dir.read("new.lua"), "error()");
+    dir.run("run predator --ticks 1");
+    dir.refuses("uninstall ../scripts", &["valid: p"]);
+    assert_eq!(dir.read("home/scripts/cervi/mods/gift.lua"), "");
 }
 
 #[test]
 fn two_packs_cannot_share_a_name_and_a_folder_of_bots_is_no_pack() {
-    let desk = Desk::new();
-    desk.write("b.zip", zip([MOD])).write("a.zip", zip([MOD])).run("install b.zip");
-    desk.refuses("install a.zip", &["the pack b has a cervi mod called gift"]);
-    desk.write("class/arenas/a.yaml", "").write("class/ana.lua", "function think(");
-    desk.refuses("check cervi class", &["ana.lua:1"]);
+    let dir = TestDir::new();
+    dir.write("b.zip", zip([MOD])).write("a.zip", zip([MOD])).run("install b.zip");
+    dir.refuses("install a.zip", &["the pack b has a cervi mod called gift"]);
+    dir.write("class/arenas/a.yaml", "").write("class/ana.lua", "function think(");
+    dir.refuses("check cervi class", &["ana.lua:1"]);
 }
 
 #[test]
 fn a_pack_that_reaches_out_or_has_native_code_is_refused_and_leaves_nothing() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let large = "0".repeat(33 << 20);
     for (name, text, cause) in [
         ("../evil.lua", "", "outside its folder"),
@@ -104,34 +101,34 @@ fn a_pack_that_reaches_out_or_has_native_code_is_refused_and_leaves_nothing() {
         ("scripts/cervi/mods/a.py", "print(1)", "scripts are Lua"),
         ("README.md", &large, "32 MiB"),
     ] {
-        desk.write("p.zip", zip([MOD, (name, text)]));
-        desk.refuses("install p.zip", &[cause]);
-        desk.refuses("check p.zip", &[cause]);
-        assert!(!desk.path("home").exists(), "{name}");
+        dir.write("p.zip", zip([MOD, (name, text)]));
+        dir.refuses("install p.zip", &[cause]);
+        dir.refuses("check p.zip", &[cause]);
+        assert!(!dir.path("home").exists(), "{name}");
     }
-    desk.write("p.zip", zip([("gift.lua", "")])).refuses("install p.zip", &["no files in scripts/"]);
-    desk.write("p.zip", "text").refuses("install p.zip", &["cannot read p.zip"]);
+    dir.write("p.zip", zip([("gift.lua", "")])).refuses("install p.zip", &["no files in scripts/"]);
+    dir.write("p.zip", "text").refuses("install p.zip", &["cannot read p.zip"]);
 }
 
 #[test]
 #[cfg(unix)]
 fn a_link_in_a_pack_is_refused() {
-    let desk = Desk::new();
-    desk.write("secret.txt", "").write("p/arenas/cervi/a.yaml", "");
-    std::os::unix::fs::symlink(desk.path("secret.txt"), desk.path("p/arenas/cervi/b.yaml")).unwrap();
-    desk.refuses("install p", &["b.yaml is a link"]);
+    let dir = TestDir::new();
+    dir.write("secret.txt", "").write("p/arenas/cervi/a.yaml", "");
+    std::os::unix::fs::symlink(dir.path("secret.txt"), dir.path("p/arenas/cervi/b.yaml")).unwrap();
+    dir.refuses("install p", &["b.yaml is a link"]);
 }
 
 #[test]
 fn new_copies_a_bundled_file_or_folder() {
-    let desk = Desk::new();
-    desk.run("new mod cervi my.lua --from gaps");
+    let dir = TestDir::new();
+    dir.run("new mod cervi my.lua --from gaps");
     assert_eq!(
-        desk.read("my.lua"),
+        dir.read("my.lua"),
         std::fs::read_to_string(repository().join("scripts/cervi/mods/gaps.lua")).unwrap()
     );
-    desk.refuses("new mod cervi my.lua --from shrink", &["already exists"]);
-    desk.refuses("new mod cervi other.lua --from gasp", &["valid: bounty, gaps"]);
-    assert_mentions(&desk.run("new bot predator cat.lua --from veteran").0, &["predator=./cat"]);
-    desk.run("check predator ./cat");
+    dir.refuses("new mod cervi my.lua --from shrink", &["already exists"]);
+    dir.refuses("new mod cervi other.lua --from gasp", &["valid: bounty, gaps"]);
+    assert_mentions(&dir.run("new bot predator cat.lua --from veteran").0, &["predator=./cat"]);
+    dir.run("check predator ./cat");
 }

@@ -3,7 +3,7 @@
 use cabinet_engine::content::Kind;
 use cabinet_engine::script::{Sandbox, SandboxConfig};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Tries seeded patterns and table edits, and returns a line for each.
 const TRIALS: &str = r#"
@@ -55,9 +55,9 @@ return table.concat(lines, "\n")
 
 #[test]
 fn the_rebuilt_library_agrees_with_luas_own() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let content = &crate::support::game("cervi").content;
-    let script = content.script(Kind::Bot, "trials.lua", &desk.write("trials.lua", TRIALS).path("")).unwrap();
+    let script = content.script(Kind::Bot, "trials.lua", &dir.write("trials.lua", TRIALS).path("")).unwrap();
     let sandbox =
         Sandbox::new(&script, &SandboxConfig { budget: u64::MAX / 8, ..SandboxConfig::plain(&script) })
             .unwrap();

@@ -23,7 +23,7 @@ struct Playthrough<'a> {
 impl Playthrough<'_> {
     fn text(self) -> String {
         let plugin = game(self.game);
-        let rules = plugin.complete_rules(self.rules.as_object().unwrap()).unwrap();
+        let rules = plugin.game.complete_rules(self.rules.as_object().unwrap()).unwrap();
         let mut text = format!("revision {}\nrules {}\n", plugin.info.revision, json!(rules));
         let seats = self.players.len();
         let setup = RoundSetup {
@@ -33,9 +33,9 @@ impl Playthrough<'_> {
             players: self.players,
             ..RoundSetup::default()
         };
-        let (mut round, mut rng) = (Round::new(&plugin, &setup).unwrap().0, Rng::new(1));
+        let (mut round, mut rng) = (plugin.new_round(&setup).unwrap().0, Rng::new(1));
         let (mut held, mut tick) = (vec![Buttons::NONE; seats], 0);
-        text += &view(&round);
+        text += &view(&*round);
         while round.outcome().unwrap().is_none() {
             if tick % self.stride == 0 {
                 write!(text, "\ntick {tick}").unwrap();
@@ -56,12 +56,12 @@ impl Playthrough<'_> {
                 .iter()
                 .for_each(|it| write!(text, "\n  {tick}: {}", it.unwrap().to_json().unwrap()).unwrap());
         }
-        format!("{text}\n\nplaces {} after {tick} ticks\n{}", json!(round.outcome().unwrap()), view(&round))
+        format!("{text}\n\nplaces {} after {tick} ticks\n{}", json!(round.outcome().unwrap()), view(&*round))
     }
 }
 
 /// The spectator's view, with a line for each item of a list.
-fn view(round: &Round) -> String {
+fn view(round: &dyn Round) -> String {
     let view: Value = round.view(None).unwrap().decode().unwrap();
     let lines = view.as_object().unwrap().iter().map(|(key, value)| match value.as_array() {
         Some(items) => {

@@ -2,97 +2,97 @@ use std::env::consts::DLL_SUFFIX;
 
 use serde_json::json;
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 #[test]
 fn a_library_in_the_users_folder_comes_first_and_plays_like_the_linked_copy() {
-    let desk = Desk::new();
-    let before = desk.json("run cervi --seed 1 --ticks 300");
-    let path = desk.library("cabinet_cervi", "home/plugins/renamed");
-    assert_mentions(&desk.run("list").0, &[&path]);
-    assert_eq!(desk.json("run cervi --seed 1 --ticks 300"), before);
+    let dir = TestDir::new();
+    let before = dir.json("run cervi --seed 1 --ticks 300");
+    let path = dir.library("cabinet_cervi", "home/plugins/renamed");
+    assert_mentions(&dir.run("list").0, &[&path]);
+    assert_eq!(dir.json("run cervi --seed 1 --ticks 300"), before);
 }
 
 #[test]
 fn a_library_in_the_current_folder_loads_only_by_its_path() {
-    let desk = Desk::new();
-    let path = desk.library("fixture_games", "plugins/tally");
-    desk.library("fixture_games", "tally");
-    desk.refuses("run tally", &["unknown game 'tally'"]);
-    assert_eq!(desk.json(&format!("run {path}"))["rounds"][0]["places"], json!([1, 1]));
+    let dir = TestDir::new();
+    let path = dir.library("fixture_games", "plugins/tally");
+    dir.library("fixture_games", "tally");
+    dir.refuses("run tally", &["unknown game 'tally'"]);
+    assert_eq!(dir.json(&format!("run {path}"))["rounds"][0]["places"], json!([1, 1]));
 }
 
 #[test]
 fn a_misbuilt_plugin_is_refused() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, cause) in
         [("wrong_abi", "ABI version 999"), ("short_table", "too short"), ("neither", "several games")]
     {
-        let path = desk.library("fixture_games", name);
-        desk.refuses(&format!("run {path}"), &[&path, cause]);
+        let path = dir.library("fixture_games", name);
+        dir.refuses(&format!("run {path}"), &[&path, cause]);
     }
 }
 
 #[test]
 fn a_file_that_is_no_plugin_is_refused() {
-    let (desk, path) = (Desk::new(), format!("text{DLL_SUFFIX}"));
-    desk.write(&path, "Dear Cabinet, this is only a letter.")
+    let (dir, path) = (TestDir::new(), format!("text{DLL_SUFFIX}"));
+    dir.write(&path, "Dear Cabinet, this is only a letter.")
         .refuses(&format!("run {path}"), &[&path, "not a shared library"]);
-    desk.refuses(&format!("run {}", env!("CARGO_BIN_EXE_cabinet")), &["not a Cabinet plugin"]);
+    dir.refuses(&format!("run {}", env!("CARGO_BIN_EXE_cabinet")), &["not a Cabinet plugin"]);
 }
 
 #[test]
 fn a_truncated_plugin_is_refused_wherever_it_was_cut() {
-    let desk = Desk::new();
-    let path = desk.library("fixture_games", "tally");
-    let whole = std::fs::read(desk.path(&path)).unwrap();
+    let dir = TestDir::new();
+    let path = dir.library("fixture_games", "tally");
+    let whole = std::fs::read(dir.path(&path)).unwrap();
     for length in [100, 5000, whole.len() / 2, whole.len() - 100] {
-        desk.write(&path, &whole[..length]).refuses(&format!("run {path}"), &[&path, "truncated"]);
+        dir.write(&path, &whole[..length]).refuses(&format!("run {path}"), &[&path, "truncated"]);
     }
 }
 
 #[test]
 fn a_broken_installed_plugin_spoils_only_its_own_game() {
-    let desk = Desk::new();
-    desk.library("fixture_games", "home/plugins/wrong_abi");
-    let (games, warnings) = desk.run("list");
+    let dir = TestDir::new();
+    dir.library("fixture_games", "home/plugins/wrong_abi");
+    let (games, warnings) = dir.run("list");
     assert_mentions(&games, &["cervi"]);
     assert_mentions(&warnings, &["ABI version 999"]);
-    desk.write(&desk.library("fixture_games", "home/plugins/cabinet_super_cervi"), "spoilt");
-    desk.run("run cervi --ticks 1");
+    dir.write(&dir.library("fixture_games", "home/plugins/cabinet_super_cervi"), "spoilt");
+    dir.run("run cervi --ticks 1");
 }
 
 #[test]
 fn a_panic_and_an_oversized_frame_are_errors() {
-    let desk = Desk::new();
-    let path = desk.library("fixture_games", "tally");
-    desk.refuses(
+    let dir = TestDir::new();
+    let path = dir.library("fixture_games", "tally");
+    dir.refuses(
         &format!("run {path} --set panic_at=7"),
         &["tick 7", "panicked: broken on purpose", "tally.rs"],
     );
-    desk.write("den.txt", "").refuses(&format!("run {path} --arena den.txt"), &["tally has no arenas"]);
-    desk.refuses(&format!("run {path} --set width=5000"), &["4096 x 4096"]);
+    dir.write("den.txt", "").refuses(&format!("run {path} --arena den.txt"), &["tally has no arenas"]);
+    dir.refuses(&format!("run {path} --set width=5000"), &["4096 x 4096"]);
 }
 
 #[test]
 fn a_bots_one_shot_lasts_one_tick_for_each_think() {
-    let desk = Desk::new();
-    let trace = desk.trace(&format!("run {} --ticks 7", desk.library("fixture_games", "tally")));
+    let dir = TestDir::new();
+    let trace = dir.trace(&format!("run {} --ticks 7", dir.library("fixture_games", "tally")));
     let counts: Vec<_> = trace.iter().map(|line| line["buttons"][0].as_array().unwrap().len()).collect();
     assert_eq!(counts, [2, 1, 1, 1, 1, 2, 1]);
 }
 
 #[test]
 fn a_game_with_no_default_table_seats_its_first_bot() {
-    let desk = Desk::new();
-    let path = desk.library("fixture_games", "flawless");
-    assert_eq!(desk.json(&format!("run {path}"))["players"][0]["name"], "sure");
-    desk.write("bad.lua", "function think(").refuses(&format!("check {path} bad.lua"), &["bad.lua:1:"]);
+    let dir = TestDir::new();
+    let path = dir.library("fixture_games", "flawless");
+    assert_eq!(dir.json(&format!("run {path}"))["players"][0]["name"], "sure");
+    dir.write("bad.lua", "function think(").refuses(&format!("check {path} bad.lua"), &["bad.lua:1:"]);
 }
 
 #[test]
 fn a_tournament_animates_a_game_that_was_given_by_its_path() {
-    let desk = Desk::new();
-    desk.run(&format!("tournament {} sure,count=2 --out league", desk.library("fixture_games", "flawless")));
-    assert_mentions(&desk.read("league/report.html"), &["data:image/png;base64,iVBOR"]);
+    let dir = TestDir::new();
+    dir.run(&format!("tournament {} sure,count=2 --out league", dir.library("fixture_games", "flawless")));
+    assert_mentions(&dir.read("league/report.html"), &["data:image/png;base64,iVBOR"]);
 }

@@ -1,15 +1,16 @@
+use cabinet::installation::CATALOGUE;
 use cabinet_engine::matches::{Audience, Match, Request};
 use cabinet_engine::state::standing;
 use serde_json::json;
 
 use crate::manual::blocks;
-use crate::support::{self, Desk, wins};
+use crate::support::{self, TestDir, wins};
 
 /// The percentage of rounds that two such cats win against three such mice.
-fn cat_wins(desk: &Desk, cats: &str, mice: &str) -> usize {
+fn cat_wins(dir: &TestDir, cats: &str, mice: &str) -> usize {
     let rounds = if mice == "veteran" { 40 } else { 200 }; // these mice think harder
     let table = format!("-p predator={cats},count=2 -p prey={mice},count=3");
-    let report = desk.json(&format!("run predator {table} --arena pantry --rounds {rounds} --seed 1"));
+    let report = dir.json(&format!("run predator {table} --arena pantry --rounds {rounds} --seed 1"));
     assert_eq!(report["faults"], json!([]));
     100 * wins(&report, 0, 2) / rounds
 }
@@ -25,15 +26,15 @@ fn tutorial_cats() -> impl Iterator<Item = String> {
 
 #[test]
 fn the_tutorials_mouse_loses_as_told_and_its_fix_is_proved() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (file, mouse) in ["mouse.lua", "mouse2.lua"].into_iter().zip(tutorial_blocks("lua").skip(3)) {
-        desk.write(file, mouse);
+        dir.write(file, mouse);
     }
     let commands: String = tutorial_blocks("sh").collect();
     let command = |part| &commands.lines().find(|line| line.contains(part)).unwrap()["cabinet ".len()..];
-    desk.run(command("--record"));
-    assert!(desk.run(command(" why ")).0.starts_with(&tutorial_blocks("text").next().unwrap()));
-    let standings = desk.json(command(" tournament "))["standings"].take();
+    dir.run(command("--record"));
+    assert!(dir.run(command(" why ")).0.starts_with(&tutorial_blocks("text").next().unwrap()));
+    let standings = dir.json(command(" tournament "))["standings"].take();
     let bound =
         |name, end| standings.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()[end].as_f64();
     assert!(bound("mouse2", "low") > bound("mouse", "high"), "{standings}");
@@ -41,42 +42,42 @@ fn the_tutorials_mouse_loses_as_told_and_its_fix_is_proved() {
 
 #[test]
 fn the_tutorials_cat_starts_behind_the_rookie_and_then_beats_it() {
-    let desk = Desk::new();
-    let rookie = cat_wins(&desk, "rookie", "rookie");
+    let dir = TestDir::new();
+    let rookie = cat_wins(&dir, "rookie", "rookie");
     let is_ahead =
-        tutorial_cats().map(|cat| cat_wins(desk.write("cat.lua", cat), "cat.lua", "rookie") > rookie);
+        tutorial_cats().map(|cat| cat_wins(dir.write("cat.lua", cat), "cat.lua", "rookie") > rookie);
     assert_eq!(is_ahead.collect::<Vec<_>>(), [false, true, true]);
 }
 
 #[test]
 fn the_tutorials_pack_catches_more_veterans_than_its_lone_cats() {
-    let desk = Desk::new();
-    let wins = tutorial_cats().skip(1).map(|cat| cat_wins(desk.write("cat.lua", cat), "cat.lua", "veteran"));
+    let dir = TestDir::new();
+    let wins = tutorial_cats().skip(1).map(|cat| cat_wins(dir.write("cat.lua", cat), "cat.lua", "veteran"));
     let wins: Vec<_> = wins.collect();
     assert!(wins[0] + 10 < wins[1], "{wins:?}");
 }
 
 #[test]
 fn each_bot_beats_the_one_below_on_both_sides() {
-    let desk = Desk::new();
-    let as_cats = ["random", "rookie", "veteran"].map(|cats| cat_wins(&desk, cats, "rookie"));
-    let against = [cat_wins(&desk, "rookie", "random"), as_cats[1], cat_wins(&desk, "rookie", "veteran")];
+    let dir = TestDir::new();
+    let as_cats = ["random", "rookie", "veteran"].map(|cats| cat_wins(&dir, cats, "rookie"));
+    let against = [cat_wins(&dir, "rookie", "random"), as_cats[1], cat_wins(&dir, "rookie", "veteran")];
     assert!(as_cats.is_sorted_by(|worse, better| worse + 10 < *better), "{as_cats:?}");
     assert!(against.is_sorted_by(|worse, better| *worse > better + 10), "{against:?}");
 }
 
 #[test]
 fn the_veteran_beats_the_rookie_on_both_sides_against_veterans() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let tables = [("rookie", "veteran"), ("veteran", "veteran"), ("veteran", "rookie")];
-    let wins = tables.map(|(cats, mice)| cat_wins(&desk, cats, mice));
+    let wins = tables.map(|(cats, mice)| cat_wins(&dir, cats, mice));
     assert!(wins.is_sorted_by(|fewer, more| fewer + 10 <= *more), "{wins:?}");
 }
 
 #[test]
 fn the_radio_reaches_only_team_mates_and_at_their_next_think() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my.lua",
         "function think(view)
         for _, message in ipairs(view.radio) do print(view.tick, view.seat, message.seat, message.value) end
@@ -84,26 +85,25 @@ fn the_radio_reaches_only_team_mates_and_at_their_next_think() {
     end",
     );
     let table = "-p prey=my.lua -p prey.1=my.lua -p predator=my.lua -p prey.0=my.lua";
-    let heard = desk.prints(&format!("run predator {table} --ticks 3"));
+    let heard = dir.prints(&format!("run predator {table} --ticks 3"));
     assert_eq!(heard, ["1\t1\t4\t{4, 0.5, {true}}", "1\t4\t1\t{1, 0.5, {true}}"]);
 }
 
 #[test]
 fn sides_and_teams_are_checked_and_reported() {
-    let desk = Desk::new();
-    let players =
-        &desk.json("run predator -p Predator.2=rookie -p prey=rookie,name=Pip --ticks 1")["players"];
+    let dir = TestDir::new();
+    let players = &dir.json("run predator -p Predator.2=rookie -p prey=rookie,name=Pip --ticks 1")["players"];
     assert_eq!((&players[0]["side"], &players[0]["team"]), (&json!("predator"), &json!(2)));
     assert_eq!(players[1], json!({"name": "Pip", "side": "prey", "team": 0, "score": 0}));
-    desk.refuses("run predator -p dog=rookie", &["unknown side 'dog'", "prey, predator"]);
-    desk.refuses("run predator -p prey.10=rookie", &["team"]);
-    desk.refuses("run predator -p prey=rookie,count=257", &["256"]);
+    dir.refuses("run predator -p dog=rookie", &["unknown side 'dog'", "prey, predator"]);
+    dir.refuses("run predator -p prey.10=rookie", &["team"]);
+    dir.refuses("run predator -p prey=rookie,count=257", &["256"]);
 }
 
 #[test]
 fn the_veteran_ignores_a_strangers_radio() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "noisy.lua",
         "function think(view)
         local x, y = view.me.x, view.me.y
@@ -119,16 +119,16 @@ fn the_veteran_ignores_a_strangers_radio() {
     end",
     );
     let table = "-p predator=veteran -p predator=noisy.lua -p prey=veteran -p prey=noisy.lua";
-    assert_eq!(desk.json(&format!("run predator {table} --seed 1"))["faults"], json!([]));
+    assert_eq!(dir.json(&format!("run predator {table} --seed 1"))["faults"], json!([]));
 }
 
 #[test]
 fn a_winning_team_is_named_when_its_side_has_a_losing_one() {
     let players = ["predator.0=random", "predator.1=random", "predator.2=random", "prey=random"];
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let request = Request {
         players: players.map(|who| who.parse().unwrap()).into(),
-        mods: vec![desk.path("m.lua")],
+        mods: vec![dir.path("m.lua")],
         ..Request::default()
     };
     for (places, title) in [
@@ -136,9 +136,10 @@ fn a_winning_team_is_named_when_its_side_has_a_losing_one() {
         ("1, 1, 2, 2", "The round is a draw"),
         ("1, 1, 1, 2", "The predator side wins the round"),
     ] {
-        desk.write("m.lua", format!("function on.round_start() end_round{{{places}}} end"));
+        dir.write("m.lua", format!("function on.round_start() end_round{{{places}}} end"));
         let mut match_ =
-            Match::new(request.plan(support::game("predator"), Audience::Headless).unwrap()).unwrap();
+            Match::new(request.plan(support::game("predator"), Audience::Headless, &*CATALOGUE).unwrap())
+                .unwrap();
         match_.start_round().unwrap();
         assert_eq!(standing::round_title(match_.state()).unwrap().0, title);
     }

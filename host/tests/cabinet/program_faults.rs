@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use crate::programs::{CHASE, raw};
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 /// The one fault of two rounds, which falls in the first.
 #[track_caller]
-fn fault(desk: &Desk, bot: &str, flags: &str) -> String {
+fn fault(dir: &TestDir, bot: &str, flags: &str) -> String {
     let report =
-        desk.json(&format!("run predator -p predator={bot} {CHASE} --set max_moves=10 --rounds 2 {flags}"));
+        dir.json(&format!("run predator -p predator={bot} {CHASE} --set max_moves=10 --rounds 2 {flags}"));
     let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{}", report["faults"]) };
     assert_eq!((&fault["seat"], &fault["round"]), (&json!(1), &json!(1)));
     fault["message"].as_str().unwrap().to_owned()
@@ -18,7 +18,7 @@ fn fault(desk: &Desk, bot: &str, flags: &str) -> String {
 #[test]
 #[ignore = "needs Python"]
 fn each_way_of_breaking_the_protocol_costs_one_round() {
-    let (desk, hurry) = (Desk::new(), "--bank-ms 500");
+    let (dir, hurry) = (TestDir::new(), "--bank-ms 500");
     for (body, flags, words) in [
         (
             "print('last words', file=sys.stderr); os._exit(3)",
@@ -38,15 +38,15 @@ fn each_way_of_breaking_the_protocol_costs_one_round() {
         ("say(type='act', id=m['id'], buttons=['jump'])", "", &["unknown button 'jump'"]),
         ("say(type='ask', queries=[dict(name='paht')])", "", &["unknown query 'paht'", "path"]),
     ] {
-        raw(&desk, &format!("if (m['view']['round'], m['view']['tick']) == (1, 2): {body}"));
-        assert_mentions(&fault(&desk, "raw", flags), &[&["raw/bot.yaml: "], words].concat());
+        raw(&dir, &format!("if (m['view']['round'], m['view']['tick']) == (1, 2): {body}"));
+        assert_mentions(&fault(&dir, "raw", flags), &[&["raw/bot.yaml: "], words].concat());
     }
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn a_python_fault_has_its_file_and_line() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (line, flags, words) in [
         (
             "1 / 0",
@@ -60,33 +60,33 @@ fn a_python_fault_has_its_file_and_line() {
         ("time.sleep(99)", "--bank-ms 500", "bots/my.py:3: it was stopped here"),
     ] {
         let head = "import time; from cabinet import game\ndef slip():\n";
-        desk.write(
+        dir.write(
             "bots/my.py",
             format!("{head} {line}\ndef think(view):\n return view.round == 1 and slip()"),
         );
-        assert_mentions(&fault(&desk, "bots/my.py", flags), &[words]);
+        assert_mentions(&fault(&dir, "bots/my.py", flags), &[words]);
     }
-    desk.write("my.py", "def think(view): pass\ndef on_round_end(result): assert result.round == 2");
-    assert_mentions(&fault(&desk, "my.py", ""), &["my.py:2: AssertionError"]);
-    desk.write("my.py", "x = 1").refuses("run cervi -p my.py -p rookie", &["my.py", "def think(view)"]);
+    dir.write("my.py", "def think(view): pass\ndef on_round_end(result): assert result.round == 2");
+    assert_mentions(&fault(&dir, "my.py", ""), &["my.py:2: AssertionError"]);
+    dir.write("my.py", "x = 1").refuses("run cervi -p my.py -p rookie", &["my.py", "def think(view)"]);
 }
 
 #[test]
 fn a_line_that_only_the_programs_end_completes_is_too_late() {
-    let desk = Desk::new();
-    desk.write("my/bot.yaml", r#"run: [sh, -c, 'printf {\"type\":\"ready\"}; exec sleep 99']"#);
-    desk.refuses("run cervi -p my -p rookie", &["not ready within 10s", "end its line"]);
+    let dir = TestDir::new();
+    dir.write("my/bot.yaml", r#"run: [sh, -c, 'printf {\"type\":\"ready\"}; exec sleep 99']"#);
+    dir.refuses("run cervi -p my -p rookie", &["not ready within 10s", "end its line"]);
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_bank_lasts_a_match_and_a_switch_lifts_it() {
-    let desk = Desk::new();
-    desk.write("my.py", "import time\ndef think(view): view.round == 1 and time.sleep(0.3)");
-    assert_mentions(&fault(&desk, "my.py", "--bank-ms 400"), &["ran out of time"]);
+    let dir = TestDir::new();
+    dir.write("my.py", "import time\ndef think(view): view.round == 1 and time.sleep(0.3)");
+    assert_mentions(&fault(&dir, "my.py", "--bank-ms 400"), &["ran out of time"]);
     let lifted =
         format!("run predator -p predator=my.py {CHASE} --ticks 2 --think-ms 0 --bank-ms 0 --no-time-limit");
-    assert_eq!(desk.json(&lifted)["faults"], json!([]));
+    assert_eq!(dir.json(&lifted)["faults"], json!([]));
 }
 
 #[test]
@@ -98,8 +98,8 @@ fn no_process_and_no_scratch_folder_outlives_cabinet() {
 
     use crate::programs::eventually;
 
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my.py",
         "import os, subprocess, time
 def think(view):
@@ -111,7 +111,7 @@ def think(view):
     for (table, is_killed) in
         [("my.py -p rookie", true), ("my.py -p rookie --trust-programs", true), ("rookie -p my.py", false)]
     {
-        let mut command = desk.command(&format!("run cervi -p {table} --ticks 1 --no-time-limit"));
+        let mut command = dir.command(&format!("run cervi -p {table} --ticks 1 --no-time-limit"));
         let mut cabinet = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(cabinet.stderr.take().unwrap()).lines().next().unwrap().unwrap();
         let [bot, child, scratch] = line.split_once("] ").unwrap().1.split(' ').collect::<Vec<_>>()[..]

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
+use cabinet::installation::CATALOGUE;
 use cabinet_engine::bot::Shape;
 use cabinet_engine::matches::{Audience, Match, Request, SeatRequest};
 use cabinet_engine::reload::HotReload;
 use cabinet_sdk::Buttons;
 use serde_json::json;
 
-use crate::support::{self, Desk, assert_mentions};
+use crate::support::{self, TestDir, assert_mentions};
 
 pub const CHASE: &str = "-p prey=rookie --arena pantry --seed 1";
 
 /// A Python program that speaks the protocol itself, and runs `BODY` at each think.
-pub fn raw(desk: &Desk, body: &str) {
+pub fn raw(dir: &TestDir, body: &str) {
     let program = "import json, os, sys, time
 def say(**message): print(json.dumps(message), flush=True)
 for line in sys.stdin:
@@ -23,13 +24,14 @@ for line in sys.stdin:
         BODY
         say(type='act', id=m['id'], buttons=['left'], mood='fine')
 ";
-    desk.write("raw/bot.yaml", "run: [python3, raw.py]").write("raw/raw.py", program.replace("BODY", body));
+    dir.write("raw/bot.yaml", "run: [python3, raw.py]").write("raw/raw.py", program.replace("BODY", body));
 }
 
-fn live_match(desk: &Desk, bot: &str) -> Match {
-    let players = vec![SeatRequest::named(desk.path(bot)), SeatRequest::named("rookie")];
+fn live_match(dir: &TestDir, bot: &str) -> Match {
+    let players = vec![SeatRequest::named(dir.path(bot)), SeatRequest::named("rookie")];
     let request = Request { players, seed: Some(1), rounds: Some(2), ..Request::default() };
-    let mut match_ = Match::quiet(request.plan(support::game("cervi"), Audience::Headless).unwrap()).unwrap();
+    let mut match_ =
+        Match::quiet(request.plan(support::game("cervi"), Audience::Headless, &*CATALOGUE).unwrap()).unwrap();
     match_.start_round().unwrap();
     match_
 }
@@ -41,15 +43,15 @@ pub fn eventually(mut has_happened: impl FnMut() -> bool) {
 
 #[test]
 fn the_c_starter_builds_once_and_leaves_its_folder_alone() {
-    let desk = Desk::new();
-    desk.run("new bot predator my.c");
-    desk.write("my/bot.yaml", desk.read("my/bot.yaml").replace("-Wall", "-Wall, -Wextra, -Werror"));
-    let play = || desk.json(&format!("run predator -p predator=my,count=2 {CHASE} --rounds 2"));
+    let dir = TestDir::new();
+    dir.run("new bot predator my.c");
+    dir.write("my/bot.yaml", dir.read("my/bot.yaml").replace("-Wall", "-Wall, -Wextra, -Werror"));
+    let play = || dir.json(&format!("run predator -p predator=my,count=2 {CHASE} --rounds 2"));
     let report = play();
     assert_eq!((&report["faults"], &report), (&json!([]), &play()));
-    assert!(!desk.path("my/bot").exists());
-    desk.write("my/bot.c", "int main() { oops }");
-    desk.refuses("run cervi -p my -p rookie", &["my/bot.yaml", "build failed", "exit status: 1", "bot.c:1"]);
+    assert!(!dir.path("my/bot").exists());
+    dir.write("my/bot.c", "int main() { oops }");
+    dir.refuses("run cervi -p my -p rookie", &["my/bot.yaml", "build failed", "exit status: 1", "bot.c:1"]);
 }
 
 #[test]
@@ -61,10 +63,10 @@ fn every_starter_plays_and_repeats() {
         ("predator", "my.py", "my.py"),
         ("predator", "my.js", "my"),
     ] {
-        let desk = Desk::new();
-        desk.run(&format!("new bot {game} {file}"));
+        let dir = TestDir::new();
+        dir.run(&format!("new bot {game} {file}"));
         let table = if game == "predator" { "predator=BOT -p prey=BOT" } else { "BOT -p rookie" };
-        let play = || desk.json(&format!("run {game} -p {} --seed 3 --ticks 900", table.replace("BOT", bot)));
+        let play = || dir.json(&format!("run {game} -p {} --seed 3 --ticks 900", table.replace("BOT", bot)));
         let report = play();
         assert_eq!((&report["faults"], &report), (&json!([]), &play()), "{game} {file}");
     }
@@ -73,8 +75,8 @@ fn every_starter_plays_and_repeats() {
 #[test]
 #[ignore = "needs Python"]
 fn a_python_bot_decides_just_as_its_lua_twin() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "twin.lua",
         "function think(view)
             local best, choice = -1
@@ -87,7 +89,7 @@ fn a_python_bot_decides_just_as_its_lua_twin() {
             return game.survival{ticks = 30} < 30 and choice
         end",
     );
-    desk.write(
+    dir.write(
         "twin.py",
         "from cabinet import game
 def worth(view, side):
@@ -99,10 +101,10 @@ def think(view):
     return game.survival(ticks=30.0) < 30 and choice
 ",
     );
-    desk.run("run cervi -p twin.lua -p rookie --seed 1 --ticks 600 --record lua.replay");
-    assert_eq!(desk.json("replay lua.replay --bot 1=twin.py"), json!({"differs_at": null}));
+    dir.run("run cervi -p twin.lua -p rookie --seed 1 --ticks 600 --record lua.replay");
+    assert_eq!(dir.json("replay lua.replay --bot 1=twin.py"), json!({"differs_at": null}));
     assert_eq!(
-        desk.json("replay lua.replay --from 1:100 --take-over 1=twin.py --ticks 50")["faults"],
+        dir.json("replay lua.replay --from 1:100 --take-over 1=twin.py --ticks 50")["faults"],
         json!([])
     );
 }
@@ -110,12 +112,12 @@ def think(view):
 #[test]
 #[ignore = "needs Python"]
 fn it_hears_of_rounds_and_rules_and_shares_the_radio_with_lua() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "mate.lua",
         "function think(view) if view.radio[1] then radio.send {view.radio[1].value.n + 1} end end",
     );
-    desk.write("helper.py", "GREETING = 'héllo'").write(
+    dir.write("helper.py", "GREETING = 'héllo'").write(
         "my.py",
         "\u{feff}from cabinet import radio, rules\r
 import helper\r
@@ -126,7 +128,7 @@ def think(view):\r
     for message in view.radio: print(message.seat, message.value, view.me.nothing)\r
 ",
     );
-    let prints = desk
+    let prints = dir
         .prints(&format!("run predator -p predator=my.py -p predator=mate.lua {CHASE} --set max_moves=10"));
     assert_eq!(prints, ["héllo 1 10", "2 [42] None", "1 2 False"]);
 }
@@ -134,22 +136,22 @@ def think(view):\r
 #[test]
 #[ignore = "needs Python"]
 fn the_protocol_ignores_what_it_does_not_know_and_answers_in_order() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     raw(
-        &desk,
+        &dir,
         "say(type='gossip', id=[]); print(); \
         say(type='ask', queries=[dict(name='imagine'), dict(name='step', sim=0, ticks=2), dict(name='visible', **{k: m['view']['me'][k] for k in 'xy'})]); \
         print(input(), file=sys.stderr)",
     );
-    let prints = desk.prints(&format!("run predator -p predator=raw {CHASE} --ticks 1"));
+    let prints = dir.prints(&format!("run predator -p predator=raw {CHASE} --ticks 1"));
     assert_eq!(prints, [r#"{"type":"answers","answers":[0,2,true]}"#]);
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn all_think_at_once_even_when_they_ask_the_game() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "meet.py",
         "import os, time
 from cabinet import game
@@ -159,14 +161,14 @@ def think(view):
     while not os.path.exists(f'seat{3 - view.seat}'): time.sleep(0.001)
 ",
     );
-    assert_eq!(desk.json("run cervi -p meet.py,count=2 --ticks 1 --trust-programs")["faults"], json!([]));
+    assert_eq!(dir.json("run cervi -p meet.py,count=2 --ticks 1 --trust-programs")["faults"], json!([]));
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn in_live_play_a_late_bot_keeps_its_buttons_and_a_saved_one_takes_over() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my/main.py",
         "import os, time
 from cabinet import draw
@@ -176,7 +178,7 @@ def think(view):
     return 'left' if view.tick == 0 else 'right'
 ",
     );
-    let mut match_ = live_match(&desk, "my");
+    let mut match_ = live_match(&dir, "my");
     match_.tick().unwrap();
     assert!(matches!(&match_.bots()[0].bot.inspect().overlay[..], [Shape::Text { text, .. }] if text == "0"));
     match_.thinking().is_throttled = true;
@@ -184,16 +186,16 @@ def think(view):
     assert_eq!(match_.state().held()[0], Buttons::nth(0));
     assert_mentions(&match_.warnings().concat(), &["can't keep up"]);
 
-    desk.write("my/go", "");
+    dir.write("my/go", "");
     match_.thinking().is_throttled = false;
     (0..2).for_each(|_| match_.tick().unwrap());
     assert_eq!(match_.state().held()[0], Buttons::nth(1));
 
-    let (mut reload, pause) = (HotReload::default(), Duration::from_secs(1));
-    desk.write("my/main.py", "def think(view) oops");
+    let (mut reload, pause) = (HotReload::new(&*CATALOGUE), Duration::from_secs(1));
+    dir.write("my/main.py", "def think(view) oops");
     eventually(|| reload.poll(pause, &mut match_));
     assert_mentions(reload.errors().next().unwrap(), &["main.py:1: SyntaxError", "plays on"]);
-    desk.write("my/main.py", "def think(view): pass");
+    dir.write("my/main.py", "def think(view): pass");
     eventually(|| reload.poll(pause, &mut match_));
     (0..2).for_each(|_| match_.tick().unwrap());
     assert_eq!(
@@ -205,8 +207,8 @@ def think(view):
 #[test]
 #[ignore = "needs Python"]
 fn in_live_play_a_failure_after_its_round_costs_the_next_nothing() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my/main.py",
         "import os, time
 def think(view): return 'left'
@@ -214,12 +216,12 @@ def on_round_end(result):
     while not os.path.exists('go'): time.sleep(0.001)
     1 / 0",
     );
-    let mut match_ = live_match(&desk, "my");
+    let mut match_ = live_match(&dir, "my");
     match_.thinking().is_throttled = true;
     while match_.rounds().is_empty() {
         match_.tick().unwrap();
     }
-    desk.write("my/go", "");
+    dir.write("my/go", "");
     match_.thinking().is_throttled = false;
     match_.start_round().and_then(|()| match_.tick()).unwrap();
     assert_eq!((match_.state().held()[0], match_.faults().len()), (Buttons::nth(0), 0));
@@ -229,17 +231,17 @@ def on_round_end(result):
 #[test]
 #[ignore = "needs Python"]
 fn a_class_in_several_languages_is_all_accounted_for() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let idle = "def think(view): pass";
-    desk.write("class/ana.py", idle).write("class/ben/bot.py", idle).write("class/cy.lua", support::IDLE);
-    desk.write("class/dee.py", "def think(:").write("class/eve/bot.js", "").run("new bot cervi class/flo.c");
-    let (table, notes) = desk.run("tournament cervi class --matches 2 --seed 1 --out league");
+    dir.write("class/ana.py", idle).write("class/ben/bot.py", idle).write("class/cy.lua", support::IDLE);
+    dir.write("class/dee.py", "def think(:").write("class/eve/bot.js", "").run("new bot cervi class/flo.c");
+    let (table, notes) = dir.run("tournament cervi class --matches 2 --seed 1 --out league");
     assert_mentions(&table, &["ana", "ben", "cy", "flo"]);
     assert_mentions(&notes, &["dee: class/dee.py:1: SyntaxError", "eve: cannot tell how to run"]);
-    desk.refuses("tournament cervi class --matches 2 --out league --think-ms 7", &["--think-ms has changed"]);
-    desk.refuses("check cervi class", &["ok     class/ana.py: a bot", "2 of 6 checks failed"]);
-    desk.write("class/main.py", idle).write("class/bot.yaml", "run: [cat]");
-    desk.refuses(
+    dir.refuses("tournament cervi class --matches 2 --out league --think-ms 7", &["--think-ms has changed"]);
+    dir.refuses("check cervi class", &["ok     class/ana.py: a bot", "2 of 6 checks failed"]);
+    dir.write("class/main.py", idle).write("class/bot.yaml", "run: [cat]");
+    dir.refuses(
         "check cervi class",
         &["ok     class/main.py", "class/bot.yaml lies among other bots", "3 of 8"],
     );
@@ -247,19 +249,19 @@ fn a_class_in_several_languages_is_all_accounted_for() {
 
 #[test]
 fn a_recipe_that_is_wrong_says_where() {
-    let desk = Desk::new();
-    for (recipe, words) in [
+    let dir = TestDir::new();
+    for (config, words) in [
         ("run: []", "bot.yaml:1: a command is a list"),
         ("run: [./bot]\nbiuld: make", "unknown field `biuld`"),
         ("run: [./bot]\nbuild: make && make test", "bot.yaml:2: no shell reads"),
         ("run: no-such-program", "cannot start no-such-program"),
         ("run: ./absent", "absent"),
     ] {
-        desk.write("my/bot.yaml", recipe).refuses("run cervi -p my -p rookie", &["my/bot.yaml", words]);
+        dir.write("my/bot.yaml", config).refuses("run cervi -p my -p rookie", &["my/bot.yaml", words]);
     }
-    desk.write("my.py", "def think(view): pass");
+    dir.write("my.py", "def think(view): pass");
     let output =
-        desk.command("run cervi -p my.py -p rookie").env("CABINET_PYTHON", "no-python").output().unwrap();
+        dir.command("run cervi -p my.py -p rookie").env("CABINET_PYTHON", "no-python").output().unwrap();
     assert_mentions(&String::from_utf8_lossy(&output.stderr), &["CABINET_PYTHON", "no-python"]);
 }
 
@@ -281,6 +283,6 @@ class Cell: x: int
 assert len({Cell(1), Cell(1)}) == 1 and hash(Pair((1, 2))) == hash((1, 2)) and Way.UP in {Way.UP}
 def think(view): print([hash(it) for it in [Plain(), Slotted(), Both()]], hash(Slotted()), hash(Slotted()))
 ";
-    let desk = Desk::new();
-    assert_eq!(desk.write("my.py", bot).prints("run cervi -p my.py -p rookie --ticks 1"), ["[1, 2, 3] 4 5"]);
+    let dir = TestDir::new();
+    assert_eq!(dir.write("my.py", bot).prints("run cervi -p my.py -p rookie --ticks 1"), ["[1, 2, 3] 4 5"]);
 }

@@ -7,7 +7,7 @@ use cabinet_engine::matches::Request;
 use serde_json::Value;
 
 use crate::keys::Window;
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 struct Workshop {
     window: Window,
@@ -21,12 +21,12 @@ impl Workshop {
     }
 
     fn with_mod(text: &str) -> Self {
-        let desk = Desk::new();
-        desk.write("my.lua", text);
+        let dir = TestDir::new();
+        dir.write("my.lua", text);
         let request = Request { mods: vec!["HERE/my.lua".into()], ..Request::default() };
-        let library = desk.library("fixture_games", "tally");
-        let original = fs::read(desk.path(&library)).unwrap();
-        let window = Window::open(desk, &format!("HERE/{library}"), &["eager", "eager"], request);
+        let library = dir.library("fixture_games", "tally");
+        let original = fs::read(dir.path(&library)).unwrap();
+        let window = Window::open(dir, &format!("HERE/{library}"), &["eager", "eager"], request);
         Self { window, library, original }
     }
 
@@ -37,7 +37,7 @@ impl Workshop {
             bytes[start..start + old.len()].copy_from_slice(new.as_bytes());
         }
         assert_ne!(bytes, self.original);
-        self.window.desk.write(&self.library, bytes);
+        self.window.dir.write(&self.library, bytes);
     }
 
     /// Plays the round out and starts the next, whose build's name it gives.
@@ -81,7 +81,7 @@ fn a_build_brings_its_own_scripts() {
 #[test]
 fn a_half_written_or_panicking_build_leaves_the_last_good_one_playing() {
     let mut workshop = Workshop::open();
-    workshop.window.desk.write(&workshop.library, &workshop.original[..5000]);
+    workshop.window.dir.write(&workshop.library, &workshop.original[..5000]);
     assert_eq!(workshop.next_round(), "tally build 00");
     assert_mentions(&workshop.errors(), &["truncated"]);
 
@@ -99,7 +99,7 @@ fn a_build_and_a_script_that_need_each_other_are_taken_up_together() {
     workshop.rebuild("panic_at", "crash_at");
     workshop.next_round();
     assert_mentions(&workshop.errors(), &["panic_at"]);
-    workshop.window.desk.write("my.lua", "rules.crash_at = 999");
+    workshop.window.dir.write("my.lua", "rules.crash_at = 999");
     workshop.next_round();
     assert_eq!(
         (workshop.errors(), &workshop.window.screen.match_().rules()["crash_at"]),
@@ -111,7 +111,7 @@ fn a_build_and_a_script_that_need_each_other_are_taken_up_together() {
 fn a_build_that_panics_is_dropped_even_when_a_mod_was_saved_with_it() {
     let mut workshop = Workshop::open();
     workshop.rebuild("tally build 00", "tally build !!");
-    workshop.window.desk.write("my.lua", "-- saved");
+    workshop.window.dir.write("my.lua", "-- saved");
     assert_eq!([workshop.next_round(), workshop.next_round()], ["tally build 00"; 2]);
 }
 

@@ -1,9 +1,9 @@
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn wrong_names_and_values_are_answered_with_the_right_ones() {
-    let desk = Desk::new();
-    desk.write("empty.lua", "")
+    let dir = TestDir::new();
+    dir.write("empty.lua", "")
         .write("broken.lua", "\nfunction think(")
         .write("big.lua", " ".repeat((1 << 20) + 1));
     for (arguments, expected) in [
@@ -34,13 +34,13 @@ fn wrong_names_and_values_are_answered_with_the_right_ones() {
         ("play cervi -p human,keys=9 -p rookie", &["8 key sets"]),
         ("play cervi", &["no display", "cabinet run"]),
     ] {
-        desk.refuses(arguments, expected);
+        dir.refuses(arguments, expected);
     }
 }
 
 #[test]
 fn wrong_controls_are_refused_with_their_line() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (controls, expected) in [
         ("return {\n{left = 'Knob'}}", &["keys.lua:2", "unknown key 'Knob'", "Numpad+"][..]),
         ("return {{left = 'A'}, {left = 'a'}}", &["bound twice"]),
@@ -50,6 +50,6 @@ fn wrong_controls_are_refused_with_their_line() {
         ("return {left = 'A'}", &["one table for each human"]),
         ("while true do end", &["keys.lua:1", "budget"]),
     ] {
-        desk.write("keys.lua", controls).refuses("play cervi --controls keys.lua", expected);
+        dir.write("keys.lua", controls).refuses("play cervi --controls keys.lua", expected);
     }
 }

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use crate::launcher::Evening;
 use crate::served::{Browser, Served};
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 use crate::xvfb::eventually;
 
 /// The launcher, with its room open on loopback, and a browser that has joined.
-fn party(desk: &Desk) -> (Evening, Browser) {
+fn party(dir: &TestDir) -> (Evening, Browser) {
     let (mut evening, address) =
-        (Evening::at(desk), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+        (Evening::at(dir), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
     evening.launcher.invite(Ipv4Addr::LOCALHOST.into(), &[address.port()]).unwrap();
     let browser = Browser::open(address, json!({"type": "join", "name": "Ana"}));
     (evening, browser)
@@ -38,9 +38,9 @@ fn hear(
 
 #[test]
 fn a_browser_and_the_keyboard_share_each_match_of_an_evening() {
-    let desk = Desk::new();
-    desk.write("settings.yaml", "{last_game: cervi, setups: {cervi: {rules: {scoring.target: 1}}}}");
-    let (mut evening, mut browser) = party(&desk);
+    let dir = TestDir::new();
+    dir.write("settings.yaml", "{last_game: cervi, setups: {cervi: {rules: {scoring.target: 1}}}}");
+    let (mut evening, mut browser) = party(&dir);
     hear(&mut evening, &mut browser, "room", |room| room["stage"] == "choosing");
     assert_eq!(evening.keys(&[Enter, Digit1, Enter]).names()[..2], ["Player 1", "Ana"]);
     evening.wait(400);
@@ -55,9 +55,9 @@ fn a_browser_and_the_keyboard_share_each_match_of_an_evening() {
 
 #[test]
 fn only_the_host_chooses_and_only_by_name() {
-    let desk = Desk::new();
-    desk.write("own.lua", "error('ran')");
-    let server = Served::start(desk, "");
+    let dir = TestDir::new();
+    dir.write("own.lua", "error('ran')");
+    let server = Served::start(dir, "");
     let [mut host, mut guest] = ["Ana", "Ana"].map(|name| server.join(name, None).0);
     guest.say(json!({"type": "choose", "game": "predator"}));
     guest.say(json!({"type": "ready", "ready": true}));
@@ -70,13 +70,13 @@ fn only_the_host_chooses_and_only_by_name() {
         json!([room["setup"]["mods"], room["setup"]["arena"], room["people"][1]["name"]]),
         json!([["maze"], "classic", "Ana 2"])
     );
-    Desk::new().refuses("serve --mod maze", &["name a game"]);
+    TestDir::new().refuses("serve --mod maze", &["name a game"]);
 }
 
 #[test]
 fn one_side_alone_waits_and_leaving_in_the_countdown_gives_no_points() {
     for (game, sides) in [("predator", [Some("prey"), Some("predator")]), ("cervi", [None; 2])] {
-        let server = Served::start(Desk::new(), &format!("{game} -p human"));
+        let server = Served::start(TestDir::new(), &format!("{game} -p human"));
         let (mut first, _) = server.join("Ana", sides[0]);
         assert_eq!(first.next("table")["notice"], "Waiting for players");
         let (mut second, _) = server.join("Bo", sides[1]);
@@ -89,7 +89,7 @@ fn one_side_alone_waits_and_leaving_in_the_countdown_gives_no_points() {
 
 #[test]
 fn a_name_that_cannot_be_seen_is_refused() {
-    let server = Served::start(Desk::new(), "cervi");
+    let server = Served::start(TestDir::new(), "cervi");
     for name in ["\u{200b}", "\u{200d} \u{feff}", "\u{3164}", "\u{2800}"] {
         let refusal = server.browser(json!({"type": "join", "name": name})).next("refused");
         assert_mentions(&refusal.to_string(), &["can't be seen"]);

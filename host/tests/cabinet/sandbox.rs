@@ -4,19 +4,19 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 const MATCH: &str = "run cervi -p my.lua -p rookie --seed 1 --ticks 20";
 const BUDGET: &[&str] = &["my.lua:2:", "budget of 1000000"];
 const MEMORY: &[&str] = &["my.lua:2:", "memory limit of 64 MiB"];
 
-fn with_think(body: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write(
+fn with_think(body: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write(
         "my.lua",
         format!("local function spin() while true do end end function think(view)\n{body}\nend"),
     );
-    desk
+    dir
 }
 
 #[track_caller]
@@ -108,7 +108,7 @@ fn errors_name_the_line_and_the_cause() {
 
 #[test]
 fn a_loop_while_loading_is_refused_before_the_match() {
-    Desk::new().write("my.lua", "\nwhile true do end").refuses(MATCH, BUDGET);
+    TestDir::new().write("my.lua", "\nwhile true do end").refuses(MATCH, BUDGET);
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn there_is_no_way_out() {
     assert_eq!(printed[0], ["nil"; 8].join("\t"));
     assert_mentions(&printed[1], &["attempt to load a binary chunk"]);
     assert_eq!(printed[2..], ["0\tword\tword\tword", "{{}}\t\u{fffd}[2J"]);
-    Desk::new().write("my.lua", b"\x1bLuaT\0").refuses(MATCH, &["my.lua", "binary chunk"]);
+    TestDir::new().write("my.lua", b"\x1bLuaT\0").refuses(MATCH, &["my.lua", "binary chunk"]);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn printing_stops_at_its_limit() {
 
 #[test]
 fn a_script_behaves_the_same_in_every_process() {
-    let desk = with_think(
+    let dir = with_think(
         "local keys, ties = {}, {}
         for key in pairs{left = 1, right = 2, up = 3, down = 4, fire = 5} do keys[#keys + 1] = key end
         for i = 1, 300 do ties[i] = {rank = i % 2, id = i} end
@@ -144,7 +144,7 @@ fn a_script_behaves_the_same_in_every_process() {
         math.randomseed()
         print(keys, next(view), ties[7].id, tostring(setmetatable({}, {__metatable = {__tostring = 1}})), ('%s'):format(spin), math.random(1e9), collectgarbage('count'))",
     );
-    assert_eq!((0..20).map(|_| desk.prints(MATCH)).collect::<HashSet<_>>().len(), 1);
+    assert_eq!((0..20).map(|_| dir.prints(MATCH)).collect::<HashSet<_>>().len(), 1);
 }
 
 #[test]
@@ -159,10 +159,10 @@ fn a_bot_changes_nobody_elses_game() {
 #[test]
 fn swapping_a_bot_keeps_every_rounds_starts() {
     let starts = |bot: &str| -> Vec<Value> {
-        let desk = Desk::new();
-        desk.write("start.lua", "function on.round_start() print(game.view().worms, math.random()) end");
+        let dir = TestDir::new();
+        dir.write("start.lua", "function on.round_start() print(game.view().worms, math.random()) end");
         let printed =
-            desk.prints(&format!("run cervi -p {bot} -p random --seed 3 --rounds 4 --mod start.lua"));
+            dir.prints(&format!("run cervi -p {bot} -p random --seed 3 --rounds 4 --mod start.lua"));
         printed.into_iter().map(Value::from).collect()
     };
     assert_eq!(starts("random"), starts("veteran"));
@@ -170,12 +170,12 @@ fn swapping_a_bot_keeps_every_rounds_starts() {
 
 #[test]
 fn arguments_that_prove_too_large_are_paid_for_all_the_same() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let huge = "local t = {1.5} for _ = 1, 20 do t = {t, t} end";
-    desk.write(
+    dir.write(
         "my.lua",
         format!("{huge} function think() while true do pcall(game.rays, {{angles = t}}) end end"),
     );
-    let report = desk.json("run cervi -p my.lua -p rookie --ticks 1");
+    let report = dir.json("run cervi -p my.lua -p rookie --ticks 1");
     assert_mentions(report["faults"][0]["message"].as_str().unwrap(), &["spent its budget"]);
 }

@@ -5,10 +5,12 @@ use cabinet_engine::matches::{Audience, Driver, Match, Participant, Phase, Reque
 use cabinet_engine::replay::{Recording, Timeline, verify};
 use cabinet_engine::report::Report;
 use cabinet_sdk::{Buttons, Player, Rng, Seat};
+use cabinet_system::files::open_replay;
+use cabinet_system::files::output;
 use serde_json::{Value, json};
 
 use crate::served::Served;
-use crate::support::{Desk, game};
+use crate::support::{TestDir, game};
 
 /// Has seat 1 win each round at once, or whoever has the lowest seat.
 const LOWEST_WINS: &str = "function on.round_start() after(0, function()
@@ -19,17 +21,18 @@ const LOWEST_WINS: &str = "function on.round_start() after(0, function()
 
 struct Evening {
     match_: Match,
-    desk: Desk,
+    dir: TestDir,
 }
 
 impl Evening {
     fn of(name: &str, mod_text: &str) -> Self {
-        let desk = Desk::new();
-        let mods = vec![desk.write("my.lua", mod_text).path("my.lua")];
+        let dir = TestDir::new();
+        let mods = vec![dir.write("my.lua", mod_text).path("my.lua")];
         let request = Request { mods, seed: Some(1), ..Request::default() };
-        let mut match_ = Match::new(request.plan(game(name), Audience::Remote).unwrap()).unwrap();
-        match_.record_to(&desk.path("a.replay")).unwrap();
-        Self { match_, desk }
+        let mut match_ =
+            Match::new(request.plan(game(name), Audience::Remote, &*CATALOGUE).unwrap()).unwrap();
+        match_.record_to(output(&dir.path("a.replay")).unwrap()).unwrap();
+        Self { match_, dir }
     }
 
     fn join(&mut self, player: Player) -> Seat {
@@ -44,7 +47,7 @@ impl Evening {
     }
 
     fn recording(&self) -> Recording {
-        Recording::open(&self.desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap()
+        open_replay(&self.dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap()
     }
 
     /// Each player's name, score and rounds won, which the replay must agree with.
@@ -62,7 +65,7 @@ impl Evening {
 
 #[test]
 fn the_others_keep_their_seats_and_colours_when_the_first_leaves() {
-    let server = Served::start(Desk::new(), "bomberman -p human");
+    let server = Served::start(TestDir::new(), "bomberman -p human");
     let mut browsers = ["A", "B", "C", "D"].map(|name| server.join(name, None).0);
     let players = |table: &Value| table["players"].as_array().unwrap().clone();
     let before = players(&browsers[3].until("table", |table| players(table).len() == 4));
@@ -119,8 +122,8 @@ fn rounds_won_stay_with_each_player_and_leaving_is_no_death() {
 
 #[test]
 fn mods_hear_who_comes_and_goes_and_of_each_round_once() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my.lua",
         "local heard = {}
          local function note(what) return function(number)
@@ -130,7 +133,7 @@ fn mods_hear_who_comes_and_goes_and_of_each_round_once() {
          on.setup, on.round_start, on.join, on.leave = note 's', note 'r', note 'j', note 'l'
          function on_join() end",
     );
-    let server = Served::start(desk, "predator -p predator=rookie --mod my.lua");
+    let server = Served::start(dir, "predator -p predator=rookie --mod my.lua");
     let (mut browser, _) = server.join("Ana", None);
     assert_eq!(browser.next("table")["banner"]["text"], "j2 s1 r1");
     browser.until("table", |table| table["countdown"].is_null());

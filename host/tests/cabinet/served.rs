@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Long enough that only a hang reaches it.
 const PATIENCE: Option<Duration> = Some(Duration::from_secs(60));
@@ -18,13 +18,13 @@ pub struct Served {
     pub web: SocketAddr,
     pub line: Option<SocketAddr>,
     pub watch_key: String,
-    pub desk: Desk,
+    pub dir: TestDir,
     _stderr: BufReader<ChildStderr>,
 }
 
 impl Served {
-    pub fn start(desk: Desk, arguments: &str) -> Self {
-        let mut command = desk.command(&format!("serve {arguments} --port 0 --web-port 0 --seed 1"));
+    pub fn start(dir: TestDir, arguments: &str) -> Self {
+        let mut command = dir.command(&format!("serve {arguments} --port 0 --web-port 0 --seed 1"));
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(process.stderr.take().unwrap());
         let lines = stderr.by_ref().lines().map(Result::unwrap);
@@ -35,7 +35,7 @@ impl Served {
         let web = after("http://").unwrap_or_else(|| panic!("{welcome:?}")).parse().unwrap();
         let (line, watch_key) =
             (after("clients:").map(|address| address.parse().unwrap()), after("#watch=").unwrap().into());
-        Self { process, web, line, watch_key, desk, _stderr: stderr }
+        Self { process, web, line, watch_key, dir, _stderr: stderr }
     }
 
     pub fn connect(&self) -> TcpStream {

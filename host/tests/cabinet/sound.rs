@@ -6,19 +6,20 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
+use cabinet::installation::CATALOGUE;
 use cabinet::sound::{Soundtrack, Speaker};
 use cabinet_engine::content::Kind;
 use cabinet_engine::matches::{Audience, Match, Phase, Request};
 use serde_json::json;
 
-use crate::support::{self, Desk, assert_mentions};
+use crate::support::{self, TestDir, assert_mentions};
 use crate::xvfb::{Display, Running, eventually};
 
 const RATE: u32 = 48_000;
 
 pub fn soundtrack(game: &str, text: &str) -> Result<Soundtrack> {
-    let (desk, plugin) = (Desk::new(), support::game(game));
-    let path = desk.write("sounds.lua", text).path("sounds.lua");
+    let (dir, plugin) = (TestDir::new(), support::game(game));
+    let path = dir.write("sounds.lua", text).path("sounds.lua");
     let script = plugin.content.script(Kind::GameScript, &path, Path::new(""))?;
     Soundtrack::read(&plugin.info, &script)
 }
@@ -32,8 +33,9 @@ struct Listener {
 
 impl Listener {
     fn new(game: &str, soundtrack: Soundtrack, request: Request) -> Self {
-        let plan =
-            Request { seed: Some(1), ..request }.plan(support::game(game), Audience::Headless).unwrap();
+        let plan = Request { seed: Some(1), ..request }
+            .plan(support::game(game), Audience::Headless, &*CATALOGUE)
+            .unwrap();
         let mut match_ = Match::new(plan).unwrap();
         match_.start_round().unwrap();
         Self { match_, soundtrack, speaker: Speaker::default() }
@@ -93,10 +95,10 @@ fn an_effect_sounds_in_the_ticks_of_its_event_and_no_others() {
 
 #[test]
 fn a_banner_and_the_end_of_a_round_each_sound_once() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let script = "after(0.1, function() banner('Hey') end) after(0.2, function() banner('Hey') end)";
-    desk.write("herald.lua", format!("function on.round_start() {script} end"));
-    let mods = vec![desk.path("herald.lua")];
+    dir.write("herald.lua", format!("function on.round_start() {script} end"));
+    let mods = vec![dir.path("herald.lua")];
     let text = "local function beep(note) return {wave = 'sine', notes = note, seconds = 0.02, fade = 0} end
         return {effects = {banner = beep('A5'), round_end = beep('A6')}}";
     let request = Request { mods, ticks: Some(60), ..Request::default() };
@@ -170,81 +172,81 @@ fn mistakes_name_the_file_and_what_would_be_right() {
     }
 }
 
-/// Keeps a program to the desk's own sound server, whether or not that is running.
-fn confined<'a>(desk: &Desk, command: &'a mut Command) -> &'a mut Command {
-    let socket = |name| desk.path(name).display().to_string();
+/// Keeps a program to the dir's own sound server, whether or not that is running.
+fn confined<'a>(dir: &TestDir, command: &'a mut Command) -> &'a mut Command {
+    let socket = |name| dir.path(name).display().to_string();
     let folders = ["HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "PULSE_RUNTIME_PATH"];
-    command.envs(folders.map(|name| (name, desk.path(""))));
+    command.envs(folders.map(|name| (name, dir.path(""))));
     // With no cookie, a busy server may miss who the client is, and refuse its first try.
-    command.env("PULSE_COOKIE", desk.path("cookie"));
+    command.env("PULSE_COOKIE", dir.path("cookie"));
     command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", socket("no-bus")));
     command.env("PULSE_SERVER", format!("unix:{}", socket("sound")))
 }
 
 /// Bots playing Bomberman in a window, and the display that it is on.
-fn play(desk: &Desk) -> (Running, Display) {
+fn play(dir: &TestDir) -> (Running, Display) {
     let display = Display::start();
-    let mut cabinet = desk.command("play bomberman -p veteran,count=4 --seed 1 --trace trace.jsonl");
+    let mut cabinet = dir.command("play bomberman -p veteran,count=4 --seed 1 --trace trace.jsonl");
     cabinet.env("DISPLAY", &display.name).env("CABINET_RENDERER", "softbuffer");
-    cabinet.stdout(Stdio::null()).stderr(File::create(desk.path("stderr")).unwrap());
-    (Running::start(confined(desk, &mut cabinet)), display)
+    cabinet.stdout(Stdio::null()).stderr(File::create(dir.path("stderr")).unwrap());
+    (Running::start(confined(dir, &mut cabinet)), display)
 }
 
-fn has_exploded(desk: &Desk) -> bool {
-    fs::read_to_string(desk.path("trace.jsonl")).is_ok_and(|trace| trace.contains("\"explode\""))
+fn has_exploded(dir: &TestDir) -> bool {
+    fs::read_to_string(dir.path("trace.jsonl")).is_ok_and(|trace| trace.contains("\"explode\""))
 }
 
 /// Starts a sound server, and a recorder of what it plays.
-fn start_sound_server(desk: &Desk) -> [Running; 2] {
+fn start_sound_server(dir: &TestDir) -> [Running; 2] {
     let mut server = Command::new("pulseaudio");
     server.args("-n --daemonize=no --exit-idle-time=-1 --realtime=no --high-priority=no".split(' '));
     server.args(["-L", "module-null-sink sink_name=nowhere rate=48000", "-L"]);
-    let [socket, cookie] = ["sound", "cookie"].map(|name| desk.path(name).display().to_string());
+    let [socket, cookie] = ["sound", "cookie"].map(|name| dir.path(name).display().to_string());
     server.arg(format!("module-native-protocol-unix socket='{socket}' auth-cookie='{cookie}'"));
-    let server = Running::start(confined(desk, &mut server).stderr(Stdio::null()));
-    let answers = || confined(desk, Command::new("pactl").arg("info")).output().unwrap().status.success();
+    let server = Running::start(confined(dir, &mut server).stderr(Stdio::null()));
+    let answers = || confined(dir, Command::new("pactl").arg("info")).output().unwrap().status.success();
     assert!(eventually(answers), "PulseAudio didn't start");
 
     let mut recorder = Command::new("parec");
     recorder
         .args("-d nowhere.monitor --format=float32le --rate=48000 --channels=1 --latency-msec=20".split(' '));
-    recorder.stdout(File::create(desk.path("recording")).unwrap());
-    let recorder = Running::start(confined(desk, &mut recorder));
-    assert!(eventually(|| !recording(desk).is_empty()), "nothing is being recorded");
+    recorder.stdout(File::create(dir.path("recording")).unwrap());
+    let recorder = Running::start(confined(dir, &mut recorder));
+    assert!(eventually(|| !recording(dir).is_empty()), "nothing is being recorded");
     [recorder, server]
 }
 
-fn recording(desk: &Desk) -> Vec<f32> {
-    let bytes = fs::read(desk.path("recording")).unwrap();
+fn recording(dir: &TestDir) -> Vec<f32> {
+    let bytes = fs::read(dir.path("recording")).unwrap();
     bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
 }
 
 #[test]
 #[ignore = "needs Xvfb and PulseAudio"]
 fn an_explosion_reaches_a_null_sink_even_after_the_server_restarts() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let beep = "{wave = 'sine', notes = 'A5', seconds = 0.5, fade = 0}";
-    desk.write("scripts/bomberman/sounds.lua", format!("return {{effects = {{explode = {beep}}}}}"));
+    dir.write("scripts/bomberman/sounds.lua", format!("return {{effects = {{explode = {beep}}}}}"));
 
-    let first_server = start_sound_server(&desk);
-    let _playing = play(&desk);
+    let first_server = start_sound_server(&dir);
+    let _playing = play(&dir);
     let assert_heard = || {
-        let heard = eventually(|| recording(&desk).chunks_exact(960).any(|stretch| is_tone(stretch, 880.0)));
-        assert!(heard, "no explosion was heard:\n{}", desk.read("stderr"));
+        let heard = eventually(|| recording(&dir).chunks_exact(960).any(|stretch| is_tone(stretch, 880.0)));
+        assert!(heard, "no explosion was heard:\n{}", dir.read("stderr"));
     };
     assert_heard();
-    assert!(!desk.read("stderr").contains("without sound"), "{}", desk.read("stderr"));
+    assert!(!dir.read("stderr").contains("without sound"), "{}", dir.read("stderr"));
     drop(first_server);
-    let _second_server = start_sound_server(&desk);
+    let _second_server = start_sound_server(&dir);
     assert_heard();
 }
 
 #[test]
 #[ignore = "needs Xvfb"]
 fn with_no_sound_server_the_game_plays_on_after_one_notice() {
-    let desk = Desk::new();
-    let _playing = play(&desk);
-    let notices = || desk.read("stderr").matches("playing without sound").count();
-    assert!(eventually(|| has_exploded(&desk) && notices() > 0), "{}", desk.read("stderr"));
+    let dir = TestDir::new();
+    let _playing = play(&dir);
+    let notices = || dir.read("stderr").matches("playing without sound").count();
+    assert!(eventually(|| has_exploded(&dir) && notices() > 0), "{}", dir.read("stderr"));
     assert_eq!(notices(), 1);
 }

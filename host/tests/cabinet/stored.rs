@@ -4,7 +4,7 @@ use cabinet::controls::Key;
 use serde_json::json;
 
 use crate::launcher::Evening;
-use crate::support::{Desk, repository, scores};
+use crate::support::{TestDir, repository, scores};
 
 pub fn stored(name: &str) -> Vec<u8> {
     std::fs::read(repository().join("host/tests/stored").join(name)).unwrap()
@@ -17,7 +17,8 @@ fn stored_replays_keep_playing() {
         ("bomberman", json!([3, 1, 4, 2]), &[0.0, 1.0, 1.0, 0.0]),
         ("predator", json!([1, 1, 2, 2, 2]), &[5.0, 4.0, 2.0, 3.0, 2.0]),
     ] {
-        let report = Desk::new().write("a.replay", stored(&format!("{game}.replay"))).json("replay a.replay");
+        let report =
+            TestDir::new().write("a.replay", stored(&format!("{game}.replay"))).json("replay a.replay");
         assert_eq!((&report["rounds"][1]["places"], &scores(&report)[..]), (&places, points), "{game}");
     }
 }
@@ -30,7 +31,7 @@ fn stored_replays_with_a_late_end_round_or_with_seats_that_change_keep_playing()
         ("seats.replay", json!([2, 2, 2, 2, 1, 1])),
         ("empty-seat.replay", json!([1, 2, 3])),
     ] {
-        let report = Desk::new().write("a.replay", stored(file)).json("replay a.replay");
+        let report = TestDir::new().write("a.replay", stored(file)).json("replay a.replay");
         assert_eq!(report["rounds"][0]["places"], places, "{file}");
     }
 }
@@ -45,11 +46,11 @@ fn stored_tournaments_keep_their_standings() {
             json!([["rookie", 4, 0], ["random", 3, 0], ["rookie", 3, 0], ["random", 2, 0], ["shaky", 0, 4]]),
         ),
     ] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         for file in ["tournament.json", "results.jsonl"].map(|name| format!("{folder}/{name}")) {
-            desk.write(&file, stored(&file));
+            dir.write(&file, stored(&file));
         }
-        let standings = desk.json(&format!("report {folder} --out again"))["standings"].take();
+        let standings = dir.json(&format!("report {folder} --out again"))["standings"].take();
         let records =
             standings.as_array().unwrap().iter().map(|it| json!([it["name"], it["wins"], it["faults"]]));
         assert_eq!(records.collect::<serde_json::Value>(), wanted);
@@ -58,12 +59,12 @@ fn stored_tournaments_keep_their_standings() {
 
 #[test]
 fn stored_settings_keep_their_table() {
-    let desk = Desk::new();
-    let mut evening = Evening::at(desk.write("settings.yaml", stored("settings.yaml")));
+    let dir = TestDir::new();
+    let mut evening = Evening::at(dir.write("settings.yaml", stored("settings.yaml")));
     let plan = evening.keys(&[Key::Enter; 2]).match_().plan();
     assert_eq!((plan.participants.len(), plan.humans().count(), &*plan.mods[1].name), (3, 1, "nightfall"));
     assert!(plan.arena.label.ends_with("garden.txt") && plan.rules["radius"] == 3, "{plan:?}");
-    assert!(desk.read("settings.yaml").contains("volume: 40"));
+    assert!(dir.read("settings.yaml").contains("volume: 40"));
 }
 
 #[test]
@@ -73,7 +74,7 @@ fn stored_replays_with_what_mods_show_radio_and_hidden_names_keep_playing() {
         ("hidden-names.replay", json!([1, 1, 2, 2, 2, 2])),
         ("lost.replay", json!([2, 2])),
     ] {
-        let report = Desk::new().write("a.replay", stored(file)).json("replay a.replay");
+        let report = TestDir::new().write("a.replay", stored(file)).json("replay a.replay");
         assert_eq!(report["rounds"][0]["places"], places, "{file}");
     }
 }
@@ -92,11 +93,11 @@ fn stored_grades_keep_their_marks() {
             ]),
         ),
     ] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         for file in ["tournament.json", "results.jsonl"].map(|name| format!("{folder}/{name}")) {
-            desk.write(&file, stored(&file));
+            dir.write(&file, stored(&file));
         }
-        let students = desk.json(&format!("report {folder} --out again"))["students"].take();
+        let students = dir.json(&format!("report {folder} --out again"))["students"].take();
         let marks = students
             .as_array()
             .unwrap()

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, IDLE, PROGRAM, assert_mentions, zip};
+use crate::support::{IDLE, PROGRAM, TestDir, assert_mentions, zip};
 
 const LAZY: &str = "function think() return ({ 'left', 'right' })[math.random(3)] end";
 
@@ -18,16 +18,16 @@ fn seed_in(command: &str) -> u64 {
 #[test]
 fn the_command_on_a_page_plays_the_lost_match_again() {
     for game in ["cervi", "predator --side predator", "bomberman --seats 2v2"] {
-        let desk = Desk::new();
-        desk.write("class/ana/work/bot.lua", LAZY).write("class/bob.lua", IDLE).write("bot.lua", LAZY);
-        desk.run(&format!("grade {game} class --against champion:100 --matches 2 --seed 1 --out marks"));
-        let command = commands(&desk.read("marks/students/ana.html")).remove(0);
-        let practice = desk.lines("marks/practice.jsonl");
+        let dir = TestDir::new();
+        dir.write("class/ana/work/bot.lua", LAZY).write("class/bob.lua", IDLE).write("bot.lua", LAZY);
+        dir.run(&format!("grade {game} class --against champion:100 --matches 2 --seed 1 --out marks"));
+        let command = commands(&dir.read("marks/students/ana.html")).remove(0);
+        let practice = dir.lines("marks/practice.jsonl");
         let shown =
             practice.iter().find(|it| it["seed"] == seed_in(&command) && it.to_string().contains("ana"));
-        let recorded = desk
+        let recorded = dir
             .json(&format!("replay marks/practice/{:06}.replay", shown.unwrap()["match"].as_u64().unwrap()));
-        assert_eq!(desk.json(&command["cabinet".len()..])["rounds"], recorded["rounds"], "{game}");
+        assert_eq!(dir.json(&command["cabinet".len()..])["rounds"], recorded["rounds"], "{game}");
     }
 }
 
@@ -45,19 +45,19 @@ fn every_command_works_as_pasted_in_the_students_own_folder() {
         &[("main.py", python)],
         &[("main.lua.txt", IDLE)],
     ];
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files = (0..).zip(folders).flat_map(|(id, files)| {
         files.iter().map(move |(name, text)| (format!("S{id}_{id}_assignsubmission_file_/{name}"), text))
     });
-    desk.write("class.zip", zip(files)).write("course/slow.lua", "rules.speed_up = 1");
-    desk.run(
+    dir.write("class.zip", zip(files)).write("course/slow.lua", "rules.speed_up = 1");
+    dir.run(
         "grade cervi class.zip --against champion --mod course/slow.lua --matches 2 --seed 1 --out marks",
     );
     for (id, files) in (0..).zip(folders) {
-        let own = Desk::new();
-        own.write("old.lua", IDLE).write("old.py", python).write("slow.lua", desk.read("course/slow.lua"));
+        let own = TestDir::new();
+        own.write("old.lua", IDLE).write("old.py", python).write("slow.lua", dir.read("course/slow.lua"));
         files.iter().for_each(|(name, text)| _ = own.write(name, text));
-        let commands = commands(&desk.read(&format!("marks/students/S{id}.html")));
+        let commands = commands(&dir.read(&format!("marks/students/S{id}.html")));
         assert!(!commands.is_empty());
         for command in commands {
             let mut shell = std::process::Command::new("sh");
@@ -76,33 +76,33 @@ fn every_command_works_as_pasted_in_the_students_own_folder() {
 
 #[test]
 fn a_page_tells_no_seed_that_counts_and_names_no_twin() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let long = "Somebody With A Very Long Name Indeed And Then Some More_4711_assignsubmission_file_";
     for folder in [long, "Zed_4712_assignsubmission_file_"] {
-        desk.write(
+        dir.write(
             &format!("class/{folder}/bot.lua"),
             "local part = require 'part'\nfunction think() part() end",
         )
         .write(&format!("class/{folder}/part.lua"), "return function() error('oops') end");
     }
-    let seed = desk.json("grade cervi class --against rookie --out marks")["seed"].take();
-    let page = desk.read("marks/students/Zed.html");
+    let seed = dir.json("grade cervi class --against rookie --out marks")["seed"].take();
+    let page = dir.read("marks/students/Zed.html");
     assert_mentions(
         &page,
         &["In 10 matches", "Zed_4712_assignsubmission_file_&#x2f;part.lua:1: oops", "--seed 1001"],
     );
     assert!(!page.contains("4711_") && !page.contains("Some More") && !page.contains(&seed.to_string()));
     assert!(
-        desk.lines("marks/results.jsonl").iter().all(|counted| !page.contains(&counted["seed"].to_string()))
+        dir.lines("marks/results.jsonl").iter().all(|counted| !page.contains(&counted["seed"].to_string()))
     );
 }
 
 #[test]
 fn a_fault_cannot_carry_a_number_out_of_a_match_that_counts() {
-    let desk = Desk::new();
-    desk.write("ana.lua", "function think() error('seen ' .. math.random(1e12, 1e13)) end");
-    desk.run("grade cervi ana.lua --against rookie --out marks");
-    let (page, counted) = (desk.read("marks/students/ana.html"), desk.lines("marks/results.jsonl"));
+    let dir = TestDir::new();
+    dir.write("ana.lua", "function think() error('seen ' .. math.random(1e12, 1e13)) end");
+    dir.run("grade cervi ana.lua --against rookie --out marks");
+    let (page, counted) = (dir.read("marks/students/ana.html"), dir.lines("marks/results.jsonl"));
     let faults =
         counted.iter().flat_map(|it| it["players"].as_array().unwrap()).filter_map(|it| it["fault"].as_str());
     assert_eq!(faults.map(|fault| page.contains(fault)).collect::<Vec<_>>(), [false; 10]);
@@ -111,12 +111,12 @@ fn a_fault_cannot_carry_a_number_out_of_a_match_that_counts() {
 
 #[test]
 fn a_page_shows_the_moment_of_a_fault_and_the_draws_that_failed() {
-    let desk = Desk::new();
-    desk.write("class/ana.lua", "function think(view) assert(view.tick < 40) end")
+    let dir = TestDir::new();
+    dir.write("class/ana.lua", "function think(view) assert(view.tick < 40) end")
         .write("class/bob.lua", IDLE);
-    desk.write("idle.lua", IDLE)
+    dir.write("idle.lua", IDLE)
         .run("grade bomberman class --against idle.lua:60 --matches 2 --ticks 900 --out marks");
-    assert_mentions(&desk.read("marks/students/ana.html"), &[">tick 40<"]);
-    assert!(!desk.read("marks/students/ana.html").contains("The film starts at"));
-    assert_mentions(&desk.read("marks/students/bob.html"), &["A draw with idle", "teacher's <code>idle.lua"]);
+    assert_mentions(&dir.read("marks/students/ana.html"), &[">tick 40<"]);
+    assert!(!dir.read("marks/students/ana.html").contains("The film starts at"));
+    assert_mentions(&dir.read("marks/students/bob.html"), &["A draw with idle", "teacher's <code>idle.lua"]);
 }

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, IDLE, assert_mentions, named, zip};
+use crate::support::{IDLE, TestDir, assert_mentions, named, zip};
 
 const WITH_HELPER: &str = "local helper = require 'helper'\nfunction think() return helper end";
 
-fn students(desk: &Desk, class: &str) -> Value {
-    desk.json(&format!("grade cervi {class} --against random --matches 1 --seed 1"))["students"].take()
+fn students(dir: &TestDir, class: &str) -> Value {
+    dir.json(&format!("grade cervi {class} --against random --matches 1 --seed 1"))["students"].take()
 }
 
 /// Each name, with the id if there is one, and `!` if they were refused.
@@ -39,10 +39,10 @@ fn every_submission_of_a_moodle_download_plays_or_is_listed_with_the_reason() {
         ("Gus_17", "bot.lua", b"\nfunction think("),
         ("Hal_18", "torn.zip", &inner[..40]),
     ];
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let class = files.map(|(who, file, bytes)| (format!("{who}_assignsubmission_file_/{file}"), bytes));
-    desk.write("class.zip", zip(class));
-    let students = students(&desk, "class.zip");
+    dir.write("class.zip", zip(class));
+    let students = students(&dir, "class.zip");
     let expected = ["Ana Núñez 11", "Bob 12", "Cy 13", "Dee 14", "Eve 15!", "Fay 16!", "Gus 17!", "Hal 18!"];
     assert_eq!(roll(&students), expected);
     let reasons = [
@@ -51,13 +51,13 @@ fn every_submission_of_a_moodle_download_plays_or_is_listed_with_the_reason() {
         ("Gus", "bot.lua:2:"),
         ("Hal", "cannot unpack"),
     ];
-    let (_, notes) = desk.run("tournament cervi class.zip --matches 1 --out league");
+    let (_, notes) = dir.run("tournament cervi class.zip --matches 1 --out league");
     for (name, reason) in reasons {
         assert_mentions(named(&students, name)["refused"].as_str().unwrap(), &[reason]);
-        for output in [&notes, &desk.read("league/report.html"), &desk.read("league/standings.csv")] {
+        for output in [&notes, &dir.read("league/report.html"), &dir.read("league/standings.csv")] {
             assert_mentions(output, &[name, reason]);
         }
-        desk.refuses("check cervi class.zip", &["Ana Núñez", name, reason]);
+        dir.refuses("check cervi class.zip", &["Ana Núñez", name, reason]);
     }
 }
 
@@ -75,24 +75,24 @@ fn names_and_ids_come_from_the_path() {
         (&["Ana_1_assignsubmission_file_bot.lua", "Bo_2_assignsubmission_file_bot.lua"], &["Ana 1", "Bo 2"]),
     ];
     for (files, expected) in cases {
-        let desk = Desk::new();
-        desk.write("class.zip", zip(files.iter().map(|file| (file, IDLE))));
-        files.iter().for_each(|file| _ = desk.write(&format!("class/{file}"), IDLE));
+        let dir = TestDir::new();
+        dir.write("class.zip", zip(files.iter().map(|file| (file, IDLE))));
+        files.iter().for_each(|file| _ = dir.write(&format!("class/{file}"), IDLE));
         for class in ["class", "class.zip"] {
-            assert_eq!(roll(&students(&desk, class)), expected, "{class}");
+            assert_eq!(roll(&students(&dir, class)), expected, "{class}");
         }
     }
 }
 
 #[test]
 fn no_student_is_mistaken_for_another() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for file in ["class/ana.lua", "class/gus/bot.lua", "other/ana.lua"] {
-        desk.write(file, IDLE);
+        dir.write(file, IDLE);
     }
-    assert_eq!(roll(&students(&desk, "class other")), ["class/ana", "gus", "other/ana"]);
-    assert_eq!(roll(&students(desk.write("class/main.lua", IDLE), "class")), ["ana", "gus"]);
-    assert_mentions(&desk.run("check cervi class").1, &["main.lua is not taken for a submission"]);
+    assert_eq!(roll(&students(&dir, "class other")), ["class/ana", "gus", "other/ana"]);
+    assert_eq!(roll(&students(dir.write("class/main.lua", IDLE), "class")), ["ana", "gus"]);
+    assert_mentions(&dir.run("check cervi class").1, &["main.lua is not taken for a submission"]);
 }
 
 #[test]
@@ -101,7 +101,8 @@ fn each_course_systems_download_is_read() {
     const PROSE: &str = "In my function think I turn left:\nfunction think(view)";
     let metadata = "submission_2001:\n  :submitters:\n  - :name: Ana Silva\n    :sid: '0471'\n    :email: a@example.org\n  :created_at: 2026-10-14 12:00:00.000000000 Z\n\
         submission_2002:\n  :submitters:\n  - :name: Bo\n    :sid: 472\n  - :name: Cy\n    :sid:\n";
-    let cases: [(&[(&str, &str)], &[&str]); 13] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(Files<'_>, &[&str]); 13] = [
         (
             &[
                 ("ngdee_4715_90215_bot.lua", WITH_HELPER),
@@ -212,10 +213,10 @@ fn each_course_systems_download_is_read() {
         ),
     ];
     for (files, expected) in cases {
-        let desk = Desk::new();
-        desk.write("class.zip", zip(files.iter().copied()));
-        files.iter().for_each(|(file, text)| _ = desk.write(&format!("class/{file}"), text));
-        for students in ["class", "class.zip"].map(|class| students(&desk, class)) {
+        let dir = TestDir::new();
+        dir.write("class.zip", zip(files.iter().copied()));
+        files.iter().for_each(|(file, text)| _ = dir.write(&format!("class/{file}"), text));
+        for students in ["class", "class.zip"].map(|class| students(&dir, class)) {
             assert_eq!(roll(&students), expected, "{students}");
             assert!(students.as_array().unwrap().iter().all(|it| it["faults"] == 0), "{students}");
         }
@@ -225,12 +226,12 @@ fn each_course_systems_download_is_read() {
 #[test]
 fn unpacking_keeps_to_its_folder_and_its_limits() {
     let nested = (0..6).fold(zip([("bot.lua", IDLE)]), |inner, _| zip([("again.zip", inner)]));
-    let desk = Desk::new();
-    desk.write("class/ana.lua", IDLE)
+    let dir = TestDir::new();
+    dir.write("class/ana.lua", IDLE)
         .write("class/climber.zip", zip([("../../bot.lua", IDLE)]))
         .write("class/huge.zip", zip([("bot.lua", vec![b' '; 65 << 20])]))
         .write("class/nested.zip", nested);
-    let students = students(&desk, "class");
+    let students = students(&dir, "class");
     assert_eq!(roll(&students), ["ana", "climber!", "huge!", "nested!"]);
     for (name, reason) in [("climber", "outside its folder"), ("huge", "64 MiB"), ("nested", "zips")] {
         assert_mentions(named(&students, name)["refused"].as_str().unwrap(), &[reason]);
@@ -240,9 +241,9 @@ fn unpacking_keeps_to_its_folder_and_its_limits() {
 #[test]
 #[ignore = "needs Python"]
 fn a_python_submission_plays_with_its_helper() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let bot = "import helper\n\ndef think(view):\n    return helper.TURN\n";
     let files = [("ana/hw/bot.py", bot), ("ana/hw/helper.py", "TURN = 'left'"), ("bob.lua", IDLE)];
-    let students = students(desk.write("class.zip", zip(files)), "class.zip");
+    let students = students(dir.write("class.zip", zip(files)), "class.zip");
     assert_eq!((roll(&students), &students[0]["faults"]), (vec!["ana".into(), "bob".into()], &0.into()));
 }

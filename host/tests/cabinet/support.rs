@@ -25,9 +25,9 @@ pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 /// An empty folder to run the real binary in, with a user's folder of its own.
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         keep_out_of_home();
         Self(TempDir::new().unwrap())

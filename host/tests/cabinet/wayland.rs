@@ -8,19 +8,19 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 use crate::xvfb::{Running, eventually};
 
 const NOBODY: u32 = 65534;
 
 struct Compositor {
     _sway: Running,
-    folder: Desk,
+    folder: TestDir,
 }
 
 impl Compositor {
     fn start() -> Self {
-        let (folder, mut sway) = (Desk::new(), Command::new("sway"));
+        let (folder, mut sway) = (TestDir::new(), Command::new("sway"));
         fs::set_permissions(folder.path(""), PermissionsExt::from_mode(0o777)).unwrap();
         sway.arg("-c").arg(folder.write("config", "xwayland disable").path("config")).env_clear();
         sway.envs([
@@ -63,21 +63,21 @@ impl Compositor {
 #[ignore = "needs sway, wtype and a Vulkan driver"]
 fn keys_arrive_under_wayland_and_closing_gives_the_result() {
     for renderer in ["softbuffer", "pixels"] {
-        let (desk, compositor) = (Desk::new(), Compositor::start());
-        desk.write("scripts/cervi/controls.lua", "return {{left = '1'}, {right = '2'}}");
+        let (dir, compositor) = (TestDir::new(), Compositor::start());
+        dir.write("scripts/cervi/controls.lua", "return {{left = '1'}, {right = '2'}}");
         let mut play =
-            compositor.client(desk.command("play cervi -p human,count=2 --trace trace.jsonl --json"));
-        play.env("CABINET_RENDERER", renderer).stdout(File::create(desk.path("result")).unwrap());
+            compositor.client(dir.command("play cervi -p human,count=2 --trace trace.jsonl --json"));
+        play.env("CABINET_RENDERER", renderer).stdout(File::create(dir.path("result")).unwrap());
         let mut cabinet = Running::start(&mut play);
         assert!(eventually(|| compositor.tell_window("focus")));
 
         // wtype numbers its keys in the order that it meets them, and Linux's first three are these.
         let mut keys = compositor.client(Command::new("wtype"));
         let _held = Running::start(keys.args("-s 1000 -p Escape -P 1 -P 2 -s 60000".split(' ')));
-        assert!(eventually(|| desk.read("trace.jsonl").contains(r#""buttons":[["left"],["right"]]"#)));
+        assert!(eventually(|| dir.read("trace.jsonl").contains(r#""buttons":[["left"],["right"]]"#)));
 
         assert!(compositor.tell_window("kill"));
         assert!(cabinet.0.wait().unwrap().success());
-        assert_eq!(serde_json::from_str::<Value>(&desk.read("result")).unwrap()["game"], "cervi");
+        assert_eq!(serde_json::from_str::<Value>(&dir.read("result")).unwrap()["game"], "cervi");
     }
 }

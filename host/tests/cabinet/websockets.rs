@@ -7,10 +7,10 @@ use tungstenite::Message;
 use tungstenite::client::IntoClientRequest;
 
 use crate::served::{Served, connect};
-use crate::support::{Desk, IDLE, assert_mentions};
+use crate::support::{IDLE, TestDir, assert_mentions};
 
 fn serve(arguments: &str) -> Served {
-    Served::start(Desk::new(), arguments)
+    Served::start(TestDir::new(), arguments)
 }
 
 fn names(table: &Value) -> Vec<&str> {
@@ -56,14 +56,14 @@ fn a_round_waits_for_enough_players() {
 
 #[test]
 fn browsers_sockets_bots_and_mods_share_a_round_and_a_tap_is_one_move() {
-    let desk = Desk::new();
-    desk.write("idle.lua", IDLE).write("row.txt", "C#..........");
-    desk.write(
+    let dir = TestDir::new();
+    dir.write("idle.lua", IDLE).write("row.txt", "C#..........");
+    dir.write(
         "hello.lua",
         "function on.round_start() every(0.2, function() banner(#players .. ' here') end) end",
     );
     let server =
-        Served::start(desk, "predator --arena row.txt -p predator=idle.lua --mod hello.lua --set radius=0");
+        Served::start(dir, "predator --arena row.txt -p predator=idle.lua --mod hello.lua --set radius=0");
     server.ask("prey,0,sock,look");
     let (mut browser, _) = server.join("web", Some("predator"));
     browser.until("table", |table| table["banner"]["text"] == "3 here");
@@ -99,10 +99,10 @@ fn a_seat_obeys_only_its_token_which_brings_it_back() {
 #[test]
 fn only_the_printed_link_sees_through_the_fog() {
     let pictures = |board: &str| {
-        let desk = Desk::new();
-        desk.write("idle.lua", IDLE).write("board.txt", board);
+        let dir = TestDir::new();
+        dir.write("idle.lua", IDLE).write("board.txt", board);
         let server = Served::start(
-            desk,
+            dir,
             "predator --arena board.txt -p predator=idle.lua -p predator=idle.lua --set radius=1 --set max_moves=0",
         );
         server.browser(json!({"type": "watch", "key": "guess"})).next("refused");
@@ -178,22 +178,22 @@ fn silence_ends_a_connection_and_idleness_a_seat() {
 fn a_set_number_of_ticks_plays_out_like_run() {
     let table = "cervi -p veteran -p rookie --seed 1 --ticks 40";
     assert_eq!(
-        Desk::new().json(&format!("serve {table} --web-port 0")),
-        Desk::new().json(&format!("run {table}"))
+        TestDir::new().json(&format!("serve {table} --web-port 0")),
+        TestDir::new().json(&format!("run {table}"))
     );
 }
 
 #[test]
 fn a_mod_may_score_for_somebody_who_has_left() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "my.lua",
         "function on.round_start() every(0.05, function()
         if #players == 3 then full = true banner('three') end
         if full and #players == 2 then score.add(3, 1) banner('left with ' .. score.get(3), 3) end end) end",
     );
-    desk.write("idle.lua", IDLE);
-    let server = Served::start(desk, "predator -p predator=idle.lua,count=2 --mod my.lua");
+    dir.write("idle.lua", IDLE);
+    let server = Served::start(dir, "predator -p predator=idle.lua,count=2 --mod my.lua");
     let mut watcher = server.browser(json!({"type": "watch", "key": server.watch_key}));
     let (mut guest, _) = server.join("Ana", None);
     guest.until("table", |table| table["banner"]["text"] == "three");
@@ -207,18 +207,18 @@ fn a_mod_may_score_for_somebody_who_has_left() {
 fn a_server_with_nobody_on_it_plays_no_tick() {
     let server = serve("cervi --trace trace.jsonl");
     std::thread::sleep(std::time::Duration::from_secs(2));
-    assert_eq!(server.desk.read("trace.jsonl"), "");
+    assert_eq!(server.dir.read("trace.jsonl"), "");
 }
 
 #[test]
 fn a_bots_faults_and_places_stay_its_own_when_a_guest_moves_it() {
-    let desk = Desk::new();
-    desk.write("scripts/cervi/bots/rookie.lua", "function think() error('no') end");
-    desk.write(
+    let dir = TestDir::new();
+    dir.write("scripts/cervi/bots/rookie.lua", "function think() error('no') end");
+    dir.write(
         "brief.lua",
         "function on.round_start() after(0.05, function() end_round {4, 3, 2, 1} end) end",
     );
-    let mut server = Served::start(desk, "cervi --mod brief.lua --rounds 2 --json --record served.replay");
+    let mut server = Served::start(dir, "cervi --mod brief.lua --rounds 2 --json --record served.replay");
     let mut watcher = server.browser(json!({"type": "watch", "key": server.watch_key}));
     watcher.until("table", |table| table["notice"].is_string());
     let _guests = ["A", "B", "C"].map(|name| server.join(name, None));

@@ -4,14 +4,14 @@ use cabinet::controls::Key;
 use cabinet::installation::CATALOGUE;
 use cabinet::window::{Input, ReplayScreen, Screen};
 use cabinet_engine::matches::Request;
-use cabinet_engine::replay::Recording;
+use cabinet_system::files::open_replay;
 use serde_json::{Value, json};
 
 use crate::keys::Window;
-use crate::support::{Desk, IDLE, assert_mentions, game};
+use crate::support::{IDLE, TestDir, assert_mentions, game};
 
 /// Whether a bot that holds these steps from this tick on is alive a second after the death.
-fn lives(desk: &Desk, found: &Value, from: u64, steps: &Value, second: u64) -> bool {
+fn lives(dir: &TestDir, found: &Value, from: u64, steps: &Value, second: u64) -> bool {
     let step = |step: &Value| {
         format!("[{}] = {}", step["tick"], step["buttons"].to_string().replace('[', "{").replace(']', "}"))
     };
@@ -22,7 +22,7 @@ fn lives(desk: &Desk, found: &Value, from: u64, steps: &Value, second: u64) -> b
     );
     let (round, seat, ticks) =
         (&found["round"], &found["seat"], found["died_at"].as_u64().unwrap() + second - from);
-    let trace = desk.write("escape.lua", text).trace(&format!(
+    let trace = dir.write("escape.lua", text).trace(&format!(
         "replay a.replay --from {round}:{from} --take-over {seat}=escape.lua --ticks {ticks}"
     ));
     let view = &trace.last().unwrap()["view"];
@@ -35,90 +35,90 @@ fn every_escape_works_when_a_bot_takes_over_and_plays_it() {
     for (setup, second) in
         [("cervi -p rookie,count=3", 100), ("bomberman -p random -p rookie -p veteran", 100), ("predator", 6)]
     {
-        let desk = Desk::new();
-        desk.run(&format!("run {setup} --seed 3 --rounds 2 --record a.replay"));
-        let findings = desk.json("why a.replay");
+        let dir = TestDir::new();
+        dir.run(&format!("run {setup} --seed 3 --rounds 2 --record a.replay"));
+        let findings = dir.json("why a.replay");
         assert!(findings.as_array().unwrap().len() >= 2, "{setup}");
         for found in findings.as_array().unwrap() {
             let last_chance = found["last_chance"].as_u64().unwrap_or_else(|| panic!("{setup}: {found}"));
             assert_eq!(found["escape"][0]["tick"], last_chance);
-            assert!(lives(&desk, found, last_chance, &found["escape"], second), "{setup}: {found}");
+            assert!(lives(&dir, found, last_chance, &found["escape"], second), "{setup}: {found}");
         }
     }
 }
 
 #[test]
 fn a_worm_that_runs_into_a_wall_could_have_turned_until_its_last_chance_and_no_later() {
-    let desk = Desk::new();
-    desk.write("idle.lua", IDLE).run("run cervi -p idle.lua -p veteran --seed 1 --record a.replay");
-    let found = &desk.json("why a.replay --seat 1 --round 1")[0];
+    let dir = TestDir::new();
+    dir.write("idle.lua", IDLE).run("run cervi -p idle.lua -p veteran --seed 1 --record a.replay");
+    let found = &dir.json("why a.replay --seat 1 --round 1")[0];
     assert_eq!(found["could_have_known"], true);
     let later = found["last_chance"].as_u64().unwrap() + u64::from(game("cervi").info.think_every);
     for button in ["left", "right"] {
-        assert!(!lives(&desk, found, later, &json!([{"tick": later, "buttons": [button]}]), 100));
+        assert!(!lives(&dir, found, later, &json!([{"tick": later, "buttons": [button]}]), 100));
     }
     assert_mentions(
-        &desk.run("why a.replay").0,
+        &dir.run("why a.replay").0,
         &["idle in seat 1 died at tick", "The way out: ", "could have known"],
     );
-    desk.refuses("why a.replay --round 2", &["there is no round 2"]);
-    desk.refuses("why a.replay --seat 3", &["nobody is in seat 3"]);
+    dir.refuses("why a.replay --round 2", &["there is no round 2"]);
+    dir.refuses("why a.replay --seat 3", &["nobody is in seat 3"]);
 }
 
 #[test]
 fn a_mouse_that_walks_into_a_dead_end_in_the_fog_could_not_have_known() {
-    let desk = Desk::new();
-    desk.write("lane.txt", "#############\n#M.........C#\n#.###########\n#.###########\n#.###########\n#...........#\n#############");
-    desk.write("cat.lua", "function think(v) return v.me.y == 1 and v.me.x > 1 and 'left' or nil end")
+    let dir = TestDir::new();
+    dir.write("lane.txt", "#############\n#M.........C#\n#.###########\n#.###########\n#.###########\n#...........#\n#############");
+    dir.write("cat.lua", "function think(v) return v.me.y == 1 and v.me.x > 1 and 'left' or nil end")
         .write("idle.lua", IDLE);
-    desk.write("mouse.lua", "function think(v) return 'right' end");
+    dir.write("mouse.lua", "function think(v) return 'right' end");
     let known = |mouse: &str| {
-        desk.run(&format!("run predator --arena lane.txt --set radius=1 -p predator=cat.lua -p prey={mouse} --record a.replay"));
-        desk.json("why a.replay")[0]["could_have_known"].clone()
+        dir.run(&format!("run predator --arena lane.txt --set radius=1 -p predator=cat.lua -p prey={mouse} --record a.replay"));
+        dir.json("why a.replay")[0]["could_have_known"].clone()
     };
     assert_eq!((known("mouse.lua"), known("idle.lua")), (json!(false), json!(true)));
 }
 
 #[test]
 fn a_death_that_a_mod_dealt_has_no_escape() {
-    let desk = Desk::new();
-    desk.write("doom.lua", "function on.round_start() after(1, function() game.kill{seat = 1} end) end");
-    desk.run("run bomberman -p rookie,count=2 --mod doom.lua --seed 1 --record a.replay");
+    let dir = TestDir::new();
+    dir.write("doom.lua", "function on.round_start() after(1, function() game.kill{seat = 1} end) end");
+    dir.run("run bomberman -p rookie,count=2 --mod doom.lua --seed 1 --record a.replay");
     let expected = json!([{"round": 1, "seat": 1, "died_at": 100, "last_chance": null, "escape": [], "could_have_known": null}]);
-    assert_eq!(desk.json("why a.replay"), expected);
+    assert_eq!(dir.json("why a.replay"), expected);
 }
 
 #[test]
 fn an_escape_says_when_a_mod_was_changing_the_buttons() {
-    let desk = Desk::new();
-    desk.write("pull.lua", "function on.buttons(seat) if seat == 1 then return {'left'} end end");
-    desk.run("run cervi -p rookie -p veteran --mod pull.lua --seed 1 --rounds 1 --record a.replay");
-    assert_eq!(desk.json("why a.replay --seat 1")[0]["buttons_were_changed"], true);
+    let dir = TestDir::new();
+    dir.write("pull.lua", "function on.buttons(seat) if seat == 1 then return {'left'} end end");
+    dir.run("run cervi -p rookie -p veteran --mod pull.lua --seed 1 --rounds 1 --record a.replay");
+    assert_eq!(dir.json("why a.replay --seat 1")[0]["buttons_were_changed"], true);
 }
 
 #[test]
 fn run_lists_the_rounds_that_each_seat_lost() {
-    let desk = Desk::new();
-    desk.write("end.lua", "function on.round_start(round) end_round{round == 2 and 1 or 2, 1.5, 1.5} end");
-    let (stdout, _) = desk.run("run cervi -p rookie,count=3 --rounds 3 --mod end.lua");
+    let dir = TestDir::new();
+    dir.write("end.lua", "function on.round_start(round) end_round{round == 2 and 1 or 2, 1.5, 1.5} end");
+    let (stdout, _) = dir.run("run cervi -p rookie,count=3 --rounds 3 --mod end.lua");
     assert_mentions(&stdout, &["Seat 1 lost rounds 1, 3.", "Seats 2, 3 lost round 2."]);
 }
 
 #[test]
 fn one_key_in_the_viewer_goes_to_the_last_chance() {
-    let desk = Desk::new();
-    desk.write("idle.lua", IDLE).run("run cervi -p idle.lua -p veteran --seed 1 --record a.replay");
-    let recording = Recording::open(&desk.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
+    let dir = TestDir::new();
+    dir.write("idle.lua", IDLE).run("run cervi -p idle.lua -p veteran --seed 1 --record a.replay");
+    let recording = open_replay(&dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
     let mut viewer = ReplayScreen::new(recording, 0, 0).unwrap();
     viewer.input(Input::Pressed(Key::KeyW)).unwrap();
-    assert_eq!(desk.json("why a.replay")[0]["last_chance"], viewer.timeline().state().ticks());
+    assert_eq!(dir.json("why a.replay")[0]["last_chance"], viewer.timeline().state().ticks());
     assert_ne!(viewer.why().unwrap().way_out.last(), viewer.why().unwrap().way_taken.last());
 }
 
 #[test]
 fn a_person_who_lost_sees_why_tries_again_and_comes_back_to_the_match() {
     let shows_way_out = |window: &mut Window| window.frame().pixels().contains(&[0x5d, 0xf2, 0xa0, 0xff]);
-    let mut window = Window::open(Desk::new(), "cervi", &["human", "veteran"], Request::default());
+    let mut window = Window::open(TestDir::new(), "cervi", &["human", "veteran"], Request::default());
     while window.screen.match_().rounds().is_empty() {
         assert!(!shows_way_out(window.tap(Key::F1).wait(100)));
     }

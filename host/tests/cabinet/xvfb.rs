@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{TestDir, assert_mentions};
 
 /// A process that ends with the test.
 pub struct Running(pub Child);
@@ -46,21 +46,21 @@ impl Display {
     }
 
     /// Opens a window and gives it the keyboard. Its standard error goes to the file `stderr`.
-    pub fn open(&self, desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> Running {
-        let mut cabinet = desk.command(arguments);
+    pub fn open(&self, dir: &TestDir, arguments: &str, (variable, value): (&str, &str)) -> Running {
+        let mut cabinet = dir.command(arguments);
         cabinet.env("DISPLAY", &self.name).env(variable, value).stdout(Stdio::null());
-        let cabinet = Running::start(cabinet.stderr(File::create(desk.path("stderr")).unwrap()));
+        let cabinet = Running::start(cabinet.stderr(File::create(dir.path("stderr")).unwrap()));
         self.run("xdotool search --sync --onlyvisible --name Cabinet windowfocus --sync sleep 0.5");
         cabinet
     }
 
     /// Holds keys until the trace shows the wanted buttons.
-    fn play(&self, desk: &Desk, environment: (&str, &str), keys: &str, wanted: Value) {
+    fn play(&self, dir: &TestDir, environment: (&str, &str), keys: &str, wanted: Value) {
         let mut cabinet =
-            self.open(desk, "play cervi -p human,count=5 --seed 1 --trace trace.jsonl", environment);
+            self.open(dir, "play cervi -p human,count=5 --seed 1 --trace trace.jsonl", environment);
         self.run(&format!("xdotool {keys}"));
-        let arrived = eventually(|| desk.read("trace.jsonl").contains(&format!("\"buttons\":{wanted}")));
-        assert!(arrived, "{wanted} is not in the trace:\n{}", desk.read("stderr"));
+        let arrived = eventually(|| dir.read("trace.jsonl").contains(&format!("\"buttons\":{wanted}")));
+        assert!(arrived, "{wanted} is not in the trace:\n{}", dir.read("stderr"));
         self.run("xdotool key Escape Up Return");
         assert!(cabinet.0.wait().unwrap().success());
     }
@@ -73,28 +73,28 @@ pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn keys_arrive_through_pixels_even_with_shift_held() {
-    let (desk, wanted) = (Desk::new(), json!([["left"], ["right"], ["left"], [], ["left"]]));
+    let (dir, wanted) = (TestDir::new(), json!([["left"], ["right"], ["left"], [], ["left"]]));
     Display::start().play(
-        &desk,
+        &dir,
         ("CABINET_RENDERER", "pixels"),
         "keydown n KP_End Shift_L 2 bracketleft",
         wanted,
     );
-    assert!(!desk.read("stderr").contains("softbuffer"));
+    assert!(!dir.read("stderr").contains("softbuffer"));
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn edited_keys_arrive_through_the_fallback_when_there_is_no_gpu() {
-    let desk = Desk::new();
-    desk.write("scripts/cervi/controls.lua", "return {{left = 'q'}, {right = 'SPACE'}, {}, {}, {}}");
+    let dir = TestDir::new();
+    dir.write("scripts/cervi/controls.lua", "return {{left = 'q'}, {right = 'SPACE'}, {}, {}, {}}");
     Display::start().play(
-        &desk,
+        &dir,
         ("WGPU_BACKEND", "metal"),
         "keydown q space",
         json!([["left"], ["right"], [], [], []]),
     );
-    assert_mentions(&desk.read("stderr"), &["softbuffer"]);
+    assert_mentions(&dir.read("stderr"), &["softbuffer"]);
 }
 
 #[test]
@@ -105,20 +105,20 @@ fn the_layout_num_lock_and_the_scale_factor_change_nothing() {
         display.run(&format!("setxkbmap {layout}"));
         // X's codes for Num Lock, and for the keys at 2, [ and Numpad1.
         let (keys, wanted) = ("key 77 keydown 11 34 87", json!([[], ["right"], ["left"], [], ["left"]]));
-        display.play(&Desk::new(), ("WINIT_X11_SCALE_FACTOR", "1.25"), keys, wanted);
+        display.play(&TestDir::new(), ("WINIT_X11_SCALE_FACTOR", "1.25"), keys, wanted);
     }
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn keys_alone_lead_from_the_launcher_through_each_game_and_back() {
-    let (desk, display) = (Desk::new(), Display::start());
-    let mut cabinet = display.open(&desk, "", ("CABINET_RENDERER", "softbuffer"));
+    let (dir, display) = (TestDir::new(), Display::start());
+    let mut cabinet = display.open(&dir, "", ("CABINET_RENDERER", "softbuffer"));
     for (played, game) in ["bomberman", "cervi", "predator"].into_iter().enumerate() {
         display.run("xdotool key Return Return Return");
         let mut replay = None;
         assert!(eventually(|| {
-            let mut kept: Vec<_> = fs::read_dir(desk.path("home/replays"))
+            let mut kept: Vec<_> = fs::read_dir(dir.path("home/replays"))
                 .into_iter()
                 .flatten()
                 .map(|entry| entry.unwrap().path())
@@ -128,7 +128,7 @@ fn keys_alone_lead_from_the_launcher_through_each_game_and_back() {
             replay.is_some()
         }));
         display.run("xdotool key Escape Up Return Escape Right");
-        assert_eq!(desk.json(&format!("replay {}", replay.unwrap().display()))["game"], game);
+        assert_eq!(dir.json(&format!("replay {}", replay.unwrap().display()))["game"], game);
     }
     display.run("xdotool key Escape");
     assert!(eventually(|| cabinet.0.try_wait().unwrap().is_some_and(|status| status.success())));
@@ -137,8 +137,8 @@ fn keys_alone_lead_from_the_launcher_through_each_game_and_back() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn hundreds_of_quick_resizes_never_freeze_pixels() {
-    let (desk, display) = (Desk::new(), Display::start());
-    let mut cabinet = display.open(&desk, "play cervi -p veteran -p veteran", ("CABINET_RENDERER", "pixels"));
+    let (dir, display) = (TestDir::new(), Display::start());
+    let mut cabinet = display.open(&dir, "play cervi -p veteran -p veteran", ("CABINET_RENDERER", "pixels"));
     let sizes = (0..400).map(|step| {
         format!("windowsize %1 {} {} sleep 0.0{}", 300 + step * 37 % 900, 200 + step * 53 % 600, step % 4)
     });
@@ -151,9 +151,9 @@ fn hundreds_of_quick_resizes_never_freeze_pixels() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_missing_library_or_a_stale_wayland_display_is_named() {
-    let (desk, display) = (Desk::new(), Display::start());
+    let (dir, display) = (TestDir::new(), Display::start());
     let play = |variables: &[(&str, &str)]| {
-        let mut command = desk.command("play cervi -p rookie -p rookie --ticks 1");
+        let mut command = dir.command("play cervi -p rookie -p rookie --ticks 1");
         let output =
             command.env("CABINET_RENDERER", "softbuffer").envs(variables.iter().copied()).output().unwrap();
         (output.status.code(), String::from_utf8(output.stderr).unwrap())
@@ -164,7 +164,7 @@ fn a_missing_library_or_a_stale_wayland_display_is_named() {
         assert!(status == Some(code) && stderr.contains("wayland-gone"), "{stderr}");
     }
     for library in ["libXcursor.so.1", "libXi.so.6", "libxkbcommon-x11.so.0"] {
-        let folder = desk.write(&format!("{library}/{library}"), "").path(library);
+        let folder = dir.write(&format!("{library}/{library}"), "").path(library);
         let (status, stderr) = play(&[x11, ("LD_LIBRARY_PATH", folder.to_str().unwrap())]);
         assert!(status == Some(1) && stderr.contains(library), "{stderr}");
     }

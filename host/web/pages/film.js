@@ -1,35 +1,39 @@
 // Plays each film on the page. The engine's `replay/film.rs` is the other end.
 
+import { apply, black, inflate } from "../public/delta.js";
+
 /**
  * @typedef {object} Film
  * @property {number} width
  * @property {number} height
  * @property {number} tickSeconds
  * @property {number[]} ticks The tick that each frame shows.
- * @property {number[][]} changes For each frame, pairs of a tile's place in the picture and on the sheet.
  */
-
-const TILE = 16;
-const SHEET_COLUMNS = 128;
 
 class Player {
   #frame = -1;
   /** The tick that play has reached, which may lie between frames. */
   #tick = 0;
   #request = 0;
+  /** Where the next frame starts among the changes. */
+  #next = 0;
 
-  /** @param {HTMLElement} figure */
-  constructor(figure) {
+  /**
+   * @param {HTMLElement} figure
+   * @param {Int8Array} changes For each frame, a step and then its changes.
+   */
+  constructor(figure, changes) {
     const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (figure.querySelector(selector));
     /** @type {Film} */
     this.film = JSON.parse(figure.dataset.film ?? "");
-    this.sheet = /** @type {HTMLImageElement} */ (part("img"));
+    this.changes = changes;
     this.slider = /** @type {HTMLInputElement} */ (part("input"));
     this.button = part(".play");
     this.clock = part("output");
     const { width, height, ticks } = this.film;
     const canvas = Object.assign(/** @type {HTMLCanvasElement} */ (part("canvas")), { width, height });
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.image = black(width, height);
     this.last = ticks.length - 1;
     figure.style.setProperty("--ratio", String(width / height));
     this.slider.max = String(this.last);
@@ -41,9 +45,8 @@ class Player {
     for (const jump of figure.querySelectorAll("[data-tick]")) {
       jump.addEventListener("click", () => this.seek(Number(jump.getAttribute("data-tick"))));
     }
-    // The end says most as a still. It is drawn before the page has loaded, so that it is there to print.
-    this.sheet.onload = () => this.seek(ticks[this.last]);
-    if (this.sheet.complete) this.seek(ticks[this.last]);
+    // The end says most as a still.
+    this.seek(ticks[this.last]);
   }
 
   play() {
@@ -72,29 +75,20 @@ class Player {
 
   /** @param {number} tick */
   #show(tick) {
-    const { width, ticks, changes } = this.film;
+    const { width, height, ticks } = this.film;
     const frame = Math.max(0, ticks.filter((shown) => shown <= tick).length - 1);
-    /** @type {Map<number, number>} */
-    const tiles = new Map();
-    for (const pairs of changes.slice(frame < this.#frame ? 0 : this.#frame + 1, frame + 1)) {
-      for (let index = 0; index < pairs.length; index += 2) tiles.set(pairs[index], pairs[index + 1]);
+    if (frame < this.#frame) [this.image, this.#frame, this.#next] = [black(width, height), -1, 0];
+    for (let shown = this.#frame; shown < frame; shown++) {
+      this.#next += 1 + apply(this.image, this.changes.subarray(this.#next + 1), this.changes[this.#next]);
     }
-    for (const [place, tile] of tiles) {
-      const [from, to] = [corner(tile, SHEET_COLUMNS), corner(place, Math.ceil(width / TILE))];
-      this.context.drawImage(this.sheet, from.x, from.y, TILE, TILE, to.x, to.y, TILE, TILE);
-    }
+    this.context.putImageData(this.image, 0, 0);
     [this.#frame, this.#tick] = [frame, Math.max(tick, ticks[0])];
     this.slider.valueAsNumber = frame;
     this.clock.textContent = `tick ${ticks[frame]}`;
   }
 }
 
-/**
- * @param {number} place
- * @param {number} columns
- */
-function corner(place, columns) {
-  return { x: (place % columns) * TILE, y: Math.floor(place / columns) * TILE };
+for (const figure of document.querySelectorAll("figure")) {
+  const packed = Uint8Array.from(atob(figure.dataset.frames ?? ""), (letter) => letter.charCodeAt(0));
+  new Player(figure, await inflate(packed.buffer));
 }
-
-for (const figure of document.querySelectorAll("figure")) new Player(figure);

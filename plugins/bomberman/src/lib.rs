@@ -148,6 +148,10 @@ impl Game for Bomberman {
         if may_play_on { bomber.status(&self.rules) } else { bomber.status(&self.rules).out_if_dead() }
     }
 
+    fn has_fog(&self) -> bool {
+        false
+    }
+
     fn is_alive(&self, seat: Seat) -> bool {
         self.bomber(seat).is_ok_and(|bomber| bomber.is_alive())
     }

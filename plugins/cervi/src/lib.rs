@@ -130,6 +130,10 @@ impl Game for Cervi {
         }
     }
 
+    fn has_fog(&self) -> bool {
+        false
+    }
+
     fn is_alive(&self, seat: Seat) -> bool {
         self.worms.get(seat.index()).is_some_and(Worm::is_alive)
     }

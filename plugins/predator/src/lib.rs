@@ -125,6 +125,10 @@ impl Game for Predator {
         }
     }
 
+    fn has_fog(&self) -> bool {
+        self.rules.radius > 0
+    }
+
     fn is_alive(&self, seat: Seat) -> bool {
         self.living(seat).is_some()
     }

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use super::color::over;
 use super::{Canvas, Color, Pixel, Rect, clip};
-use crate::Stage;
 
 /// Pixels of one's own: a bitmap sprite, or a layer that is painted once and shown often.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +16,8 @@ pub struct Image {
 }
 
 impl Image {
+    pub(crate) const MAX_SIDE: u32 = 4096;
+
     /// A transparent image.
     pub fn new(width: u32, height: u32) -> Self {
         Self { width, height, pixels: vec![[0; 4]; width as usize * height as usize] }
@@ -92,7 +93,7 @@ impl Canvas<'_> {
     #[track_caller]
     pub fn sprite(&mut self, key: impl Hash, place: Rect, paint: impl FnOnce(&mut Canvas<'_>)) {
         let snapped = self.snap(place);
-        let sides = 1.0..=Stage::MAX_SIDE as f32;
+        let sides = 1.0..=Image::MAX_SIDE as f32;
         if !sides.contains(&snapped.width) || !sides.contains(&snapped.height) {
             return;
         }

@@ -38,6 +38,7 @@ pub const fn table<G: Game>() -> Table {
         sees: Some(sees::<G>),
         observe: Some(observe::<G>),
         safety: Some(safety::<G>),
+        has_fog: Some(has_fog::<G>),
     }
 }
 
@@ -157,6 +158,11 @@ guarded! {
     fn draw_badge<G>(name: Slice<u8>, frame: Frame) |_| {
         let name = str::from_utf8(items(name)).map_err(Error::new)?;
         G::draw_badge(name, &mut canvas(frame, Rect::UNIT));
+        Ok(())
+    }
+
+    fn has_fog<G>(round: Handle, fog: *mut u8) |_| {
+        *fog = game::<G>(round).has_fog().into();
         Ok(())
     }
 

@@ -22,14 +22,14 @@ const TICK_COST_PER_SEAT: u64 = 5;
 pub type Charge<'a> = &'a dyn Fn(u64) -> Result<()>;
 
 /// The game's answer to a seat's query.
-pub fn paid_answer(round: &Round, seat: Seat, query: &Packed, charge: Charge<'_>) -> Result<Packed> {
+pub fn paid_answer(round: &dyn Round, seat: Seat, query: &Packed, charge: Charge<'_>) -> Result<Packed> {
     charge(CALL_COST + query.0.len() as u64 / 4)?;
     let (answer, cost) = round.query(seat, query)?;
     charge(cost.0.saturating_add(answer.0.len() as u64 / 4)).map(|()| answer)
 }
 
 struct Sim {
-    round: Round,
+    round: Box<dyn Round>,
     tick: u64,
 }
 
@@ -58,7 +58,7 @@ impl LookAhead {
         std::mem::take(&mut self.sims).len()
     }
 
-    pub fn imagine(&mut self, real: &Round, charge: Charge<'_>) -> Result<usize> {
+    pub fn imagine(&mut self, real: &dyn Round, charge: Charge<'_>) -> Result<usize> {
         let (round, now) = (real.imagine(self.seat, self.rng.bits())?, self.moment);
         let is_fresh = |(then, _): &(Moment, u64)| {
             then.round == now.round && (then.tick..then.tick + TICKS_BETWEEN_WEIGHINGS).contains(&now.tick)
@@ -101,7 +101,7 @@ impl LookAhead {
     pub fn view(&mut self, number: usize, charge: Charge<'_>) -> Result<Packed> {
         let (seat, now) = (self.seat, self.moment);
         let sim = self.sim(number)?;
-        let unmodded = Additions::default().view(&sim.round, Some(seat))?;
+        let unmodded = Additions::default().view(&*sim.round, Some(seat))?;
         let view = Packed::merged(&[&unmodded, &sim.round.view(Some(seat))?])?;
         let view = bot_view(&view, seat, Moment { tick: sim.tick, ..now }, [])?;
         charge(view.0.len() as u64 / 4).map(|()| view)
@@ -121,8 +121,8 @@ impl LookAhead {
         Packed::of(&self.round(number)?.outcome()?)
     }
 
-    pub fn round(&mut self, number: usize) -> Result<&Round> {
-        Ok(&self.sim(number)?.round)
+    pub fn round(&mut self, number: usize) -> Result<&dyn Round> {
+        Ok(&*self.sim(number)?.round)
     }
 
     fn keep(&mut self, sim: Sim, charge: Charge<'_>) -> Result<usize> {

@@ -1,9 +1,10 @@
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+
+use crate::system::System;
 
 /// How large a kind of file may be.
 #[derive(Clone, Copy, Debug)]
@@ -34,10 +35,11 @@ pub struct Document {
 
 impl Document {
     /// Reads a file, or refuses one that is over the limit.
-    pub fn read(path: &Path, limit: Limit) -> Result<Self> {
+    pub fn read(system: &dyn System, path: &Path, limit: Limit) -> Result<Self> {
         let label = path.display().to_string();
         let mut bytes = Vec::new();
-        File::open(path)
+        system
+            .open(path)
             .and_then(|file| file.take(limit.bytes as u64 + 1).read_to_end(&mut bytes))
             .with_context(|| format!("cannot read {label}"))?;
         ensure!(bytes.len() <= limit.bytes, "{label} is over the limit of {}", limit.wording);
@@ -74,7 +76,7 @@ impl Document {
     }
 
     /// The document as it now stands on disk.
-    pub fn reread(&self) -> Result<Self> {
-        self.path.as_ref().map_or_else(|| Ok(self.clone()), |path| Self::read(path, Limit::TEXT))
+    pub fn reread(&self, system: &dyn System) -> Result<Self> {
+        self.path.as_ref().map_or_else(|| Ok(self.clone()), |path| Self::read(system, path, Limit::TEXT))
     }
 }

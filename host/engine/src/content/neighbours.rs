@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use super::document::{Document, Limit};
 use super::lua_text::without_comments;
 use super::root::Root;
+use crate::system::System;
 
 const MOST_TEMPLATES: usize = 32;
 
@@ -28,11 +29,12 @@ pub fn module_names(wanted: &str, path: &str) -> impl Iterator<Item = String> {
 
 /// By their names as modules, leaving out those that the library has.
 pub(super) fn required_by(
+    system: &'static dyn System,
     main: &Document,
     path: &Path,
     library: &BTreeMap<String, Document>,
 ) -> Result<BTreeMap<String, Document>> {
-    let folder = Root::Folder(path.with_file_name("").join("."));
+    let folder = Root::Folder(system, path.with_file_name("").join("."));
     let (mut found, mut unread, mut bytes) = (BTreeMap::new(), vec![without_comments(&main.text)], 0);
     let mut templates = Vec::new();
     while let Some(text) = unread.pop() {
@@ -43,10 +45,14 @@ pub(super) fn required_by(
         for name in names.flat_map(|name| completions(&folder, name)) {
             let [file, as_text] =
                 [".lua", ".lua.txt"].map(|it| path.with_file_name(name.replace('.', "/") + it));
-            let file = if file.is_file() { file } else { as_text };
+            let file = if system.is_file(&file) { file } else { as_text };
             let is_inside = !name.contains(':') && name.split('.').all(|part| !part.is_empty());
-            if is_inside && !library.contains_key(&name) && !found.contains_key(&name) && file.is_file() {
-                let module = Document::read(&file, Limit::TEXT)?;
+            if is_inside
+                && !library.contains_key(&name)
+                && !found.contains_key(&name)
+                && system.is_file(&file)
+            {
+                let module = Document::read(system, &file, Limit::TEXT)?;
                 bytes += module.text.len();
                 let limit = Limit::TEXT;
                 ensure!(

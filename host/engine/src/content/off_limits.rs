@@ -2,6 +2,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::system::System;
+
 /// Files and folders that a bot may not read from, since they hold its rivals or the seed.
 /// A whole class shares each set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -9,8 +11,8 @@ pub struct OffLimits(Vec<Arc<BTreeSet<PathBuf>>>);
 
 impl OffLimits {
     /// Those of these that exist.
-    pub fn new<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Self {
-        Self(vec![Arc::new(paths.into_iter().filter_map(|path| real(path.as_ref())).collect())])
+    pub fn new<P: AsRef<Path>>(system: &dyn System, paths: impl IntoIterator<Item = P>) -> Self {
+        Self(vec![Arc::new(paths.into_iter().filter_map(|path| system.real_path(path.as_ref())).collect())])
     }
 
     /// Adds those of another.
@@ -19,19 +21,17 @@ impl OffLimits {
     }
 
     /// Whether a path is one of them, or lies within one.
-    pub fn covers(&self, path: &Path) -> bool {
-        real(path).is_some_and(|path| path.ancestors().any(|it| self.0.iter().any(|set| set.contains(it))))
+    pub fn covers(&self, system: &dyn System, path: &Path) -> bool {
+        system
+            .real_path(path)
+            .is_some_and(|path| path.ancestors().any(|it| self.0.iter().any(|set| set.contains(it))))
     }
 
     /// The same, or whether one lies within it.
-    pub fn overlaps(&self, path: &Path) -> bool {
+    pub fn overlaps(&self, system: &dyn System, path: &Path) -> bool {
         let holds_one = |path: PathBuf| {
             self.0.iter().any(|set| set.range(path.clone()..).next().is_some_and(|it| it.starts_with(&path)))
         };
-        self.covers(path) || real(path).is_some_and(holds_one)
+        self.covers(system, path) || system.real_path(path).is_some_and(holds_one)
     }
-}
-
-fn real(path: &Path) -> Option<PathBuf> {
-    Path::new(".").join(path).canonicalize().ok()
 }

@@ -6,16 +6,22 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::document::{Document, Limit};
+use crate::system::System;
 
 /// A place that may hold `scripts/` and `arenas/`.
 #[derive(Clone, Debug)]
 pub enum Root {
-    Folder(PathBuf),
-    Pack(PathBuf),
+    Folder(&'static dyn System, PathBuf),
+    Pack(&'static dyn System, PathBuf),
     Embedded(Arc<BTreeMap<PathBuf, Document>>),
 }
 
 impl Root {
+    /// For paths that are used as they were given.
+    pub fn here(system: &'static dyn System) -> Self {
+        Self::Folder(system, PathBuf::new())
+    }
+
     /// The files inside the program, and those that a plugin brought.
     pub fn embedded(bundled: &[(PathBuf, &[u8])], plugin_files: &BTreeMap<String, String>) -> Self {
         let mut files = BTreeMap::new();
@@ -30,9 +36,8 @@ impl Root {
     /// The paths of a folder's entries, in order, without editors' hidden files and backups.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let names: BTreeSet<_> = match self {
-            Self::Folder(root) | Self::Pack(root) => {
-                let entries = root.join(folder).read_dir().into_iter().flatten().flatten();
-                entries.map(|entry| entry.file_name()).collect()
+            Self::Folder(system, root) | Self::Pack(system, root) => {
+                system.entries(&root.join(folder)).into_iter().collect()
             }
             Self::Embedded(files) => {
                 let inside = files.keys().filter_map(|path| path.strip_prefix(folder).ok()?.iter().next());
@@ -67,7 +72,7 @@ impl Root {
 
     pub fn is_file(&self, path: &Path) -> bool {
         match self {
-            Self::Folder(root) | Self::Pack(root) => root.join(path).is_file(),
+            Self::Folder(system, root) | Self::Pack(system, root) => system.is_file(&root.join(path)),
             Self::Embedded(files) => files.contains_key(path),
         }
     }
@@ -75,18 +80,24 @@ impl Root {
     /// Where a path of this root's is, unless it is inside the program.
     pub fn on_disk(&self, path: &Path) -> Option<PathBuf> {
         match self {
-            Self::Folder(root) | Self::Pack(root) => Some(root.join(path)),
+            Self::Folder(_, root) | Self::Pack(_, root) => Some(root.join(path)),
             Self::Embedded(_) => None,
         }
     }
 
+    pub fn is_program(&self, path: &Path) -> bool {
+        matches!(self, Self::Folder(system, root) | Self::Pack(system, root) if system.is_program(&root.join(path)))
+    }
+
     fn is_link(&self, path: &Path) -> bool {
-        matches!(self, Self::Folder(root) | Self::Pack(root) if root.join(path).is_symlink())
+        matches!(self, Self::Folder(system, root) | Self::Pack(system, root) if system.is_link(&root.join(path)))
     }
 
     pub fn read(&self, path: &Path) -> Result<Document> {
         match self {
-            Self::Folder(root) | Self::Pack(root) => Document::read(&root.join(path), Limit::TEXT),
+            Self::Folder(system, root) | Self::Pack(system, root) => {
+                Document::read(*system, &root.join(path), Limit::TEXT)
+            }
             Self::Embedded(files) => {
                 files.get(path).cloned().with_context(|| format!("there is no built-in {}", path.display()))
             }
@@ -97,9 +108,9 @@ impl Root {
 impl fmt::Display for Root {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Folder(root) if root.as_os_str().is_empty() => f.write_str("this folder"),
-            Self::Folder(root) => root.display().fmt(f),
-            Self::Pack(root) => write!(f, "pack {}", root.file_name().unwrap_or_default().display()),
+            Self::Folder(_, root) if root.as_os_str().is_empty() => f.write_str("this folder"),
+            Self::Folder(_, root) => root.display().fmt(f),
+            Self::Pack(_, root) => write!(f, "pack {}", root.file_name().unwrap_or_default().display()),
             Self::Embedded(_) => f.write_str("built-in"),
         }
     }

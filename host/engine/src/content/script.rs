@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -8,8 +8,10 @@ use super::document::{Document, Limit};
 use super::neighbours;
 use super::off_limits::OffLimits;
 use super::root::Root;
+use crate::system::System;
 
-pub(super) const MAIN: &str = "main.lua";
+/// What makes a folder one script.
+pub const MAIN: &str = "main.lua";
 const LIBRARY: &str = "scripts/lib";
 
 /// A Lua script with all that it may `require`, read once so that running it touches no file.
@@ -23,27 +25,36 @@ pub struct Script {
     pub modules: Arc<BTreeMap<String, Document>>,
     /// Those of the modules that lie beside a script of one file.
     neighbours: Vec<String>,
-    /// The host's later globals that it has its own use for, once a sandbox has found that out.
-    pub(crate) own_names: Arc<OnceLock<Vec<&'static str>>>,
+    /// What it was read from, and runs on.
+    pub(crate) system: &'static dyn System,
     pub(super) source: Arc<(Root, PathBuf)>,
 }
 
 impl Script {
-    pub(super) fn read(roots: &[Root], root: Root, mut path: PathBuf) -> Result<Self> {
+    pub(super) fn read(
+        system: &'static dyn System,
+        roots: &[Root],
+        root: Root,
+        mut path: PathBuf,
+    ) -> Result<Self> {
         // A script called main.lua stands for its folder.
         if path.ends_with(MAIN) && path.parent().and_then(Path::file_name).is_some() {
             path.pop();
         }
         let mut modules = BTreeMap::new();
         // A pack's library is for its own scripts alone.
-        let is_pack = |root: &&Root| matches!(root, Root::Pack(_));
+        let is_pack = |root: &&Root| matches!(root, Root::Pack(..));
         for root in roots.iter().rev().filter(|it| !is_pack(it)).chain(Some(&root).filter(is_pack)) {
             modules.extend(read_modules(root, Path::new(LIBRARY)).with_context(|| format!("in {LIBRARY}"))?);
         }
         let mut neighbours = Vec::new();
         let (name, main) = if root.is_file(&path.join(MAIN)) {
             modules.extend(read_modules(&root, &path)?);
-            let folder = if path.file_name().is_some() { path.clone() } else { path.canonicalize()? };
+            let folder = if path.file_name().is_some() {
+                path.clone()
+            } else {
+                system.real_path(&path).unwrap_or_default()
+            };
             (folder.file_name().map(ToOwned::to_owned), root.read(&path.join(MAIN))?)
         } else {
             ensure!(
@@ -52,8 +63,8 @@ impl Script {
                 path.display()
             );
             let main = root.read(&path)?;
-            if matches!(&root, Root::Folder(root) if root.as_os_str().is_empty()) {
-                let found = neighbours::required_by(&main, &path, &modules)?;
+            if matches!(&root, Root::Folder(_, root) if root.as_os_str().is_empty()) {
+                let found = neighbours::required_by(system, &main, &path, &modules)?;
                 neighbours.extend(found.keys().cloned());
                 modules.extend(found);
             }
@@ -65,7 +76,7 @@ impl Script {
             main,
             modules: Arc::new(modules),
             neighbours,
-            own_names: Arc::default(),
+            system,
             source: Arc::new((root, path)),
         })
     }
@@ -73,7 +84,7 @@ impl Script {
     /// The same, without those of its neighbours that are off limits.
     pub fn apart_from(mut self, others: &OffLimits) -> Self {
         for name in &self.neighbours {
-            if self.modules[name].path.iter().any(|path| others.covers(path)) {
+            if self.modules[name].path.iter().any(|path| others.covers(self.system, path)) {
                 Arc::make_mut(&mut self.modules).remove(name);
             }
         }

@@ -1,6 +1,6 @@
 //! A match's bots, taken together.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
@@ -8,7 +8,7 @@ use cabinet_sdk::{Buttons, Seat};
 
 use super::plan::Plan;
 use super::seated_bot::SeatedBot;
-use super::throttle::{self, Load};
+use super::throttle;
 use crate::bot::RadioMessage;
 use crate::journal::JournalledState;
 use crate::report::Fault;
@@ -37,8 +37,8 @@ pub struct Thinking {
 }
 
 impl Thinking {
-    fn deadline(self) -> Option<Instant> {
-        self.is_throttled.then(|| Instant::now() + PATIENCE)
+    fn deadline(self, state: &MatchState) -> Option<Duration> {
+        self.is_throttled.then(|| state.plugin().system().now() + PATIENCE)
     }
 }
 
@@ -78,7 +78,7 @@ impl Bots {
         how: Thinking,
         faults: &mut Vec<Fault>,
     ) -> Result<()> {
-        let deadline = how.deadline();
+        let deadline = how.deadline(state);
         self.seated
             .iter_mut()
             .try_for_each(|bot| bot.end_round(state, result, deadline).map(|it| faults.extend(it)))
@@ -103,15 +103,18 @@ impl Bots {
         }
         self.radio.clear();
         self.radio.append(&mut self.late_radio);
-        let (deadline, now) = (how.deadline(), live.state.ticks());
+        let (deadline, now) = (how.deadline(&live.state), live.state.ticks());
+        let system = live.state.plugin().system();
         for bot in &mut self.seated {
             if !thinks(&bot) || bot.asked_at.is_some_and(|then| then < now) {
                 bot.slow_since.get_or_insert(now);
             }
             if thinks(&bot) && !(bot.asked_at.is_some() && bot.is_busy(deadline)) {
-                let started = how.is_throttled.then(Load::start);
+                let started = how.is_throttled.then(|| system.processor_time());
                 hold_answer(bot, live, &mut self.radio, faults)?;
-                started.into_iter().for_each(|started| bot.load.add_since(started));
+                started
+                    .into_iter()
+                    .for_each(|started| bot.load.add(system.processor_time().saturating_sub(started)));
             }
         }
         live.note_think(&self.radio)
@@ -122,7 +125,7 @@ impl Bots {
     pub fn between_ticks(&mut self, live: &mut JournalledState, faults: &mut Vec<Fault>) -> Result<()> {
         let now = live.state.ticks();
         for bot in self.seated.iter_mut().filter(|bot| bot.is_program) {
-            if bot.asked_at.is_some_and(|then| then < now) && !bot.is_busy(Some(Instant::now())) {
+            if bot.asked_at.is_some_and(|then| then < now) && !bot.is_busy(Some(Duration::ZERO)) {
                 hold_answer(bot, live, &mut self.late_radio, faults)?;
             }
             if now.is_multiple_of(live.state.plugin().info.think_every.into()) {

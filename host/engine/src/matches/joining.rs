@@ -5,7 +5,7 @@ use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Player, Seat};
 
 use super::{Driver, Match, Participant, Phase, SeatedBot};
-use crate::plugin::{Packed, Round};
+use crate::plugin::Packed;
 use crate::state::{MatchInput, ModAction};
 
 impl Match {
@@ -55,7 +55,7 @@ impl Match {
     pub fn could_seat(&self, players: Vec<Player>) -> Result<()> {
         let (rules, arena) = (self.rules.clone(), self.plan.arena.text.to_string());
         let setup = RoundSetup { seed: self.plan.seed, rules, arena, players, ..RoundSetup::default() };
-        Round::new(&self.plan.plugin, &setup).map(drop)
+        self.plan.plugin.new_round(&setup).map(drop)
     }
 
     pub(super) fn seat_bot(&mut self, mut bot: SeatedBot) -> Result<()> {

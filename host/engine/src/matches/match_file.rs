@@ -10,7 +10,8 @@ use serde::de::{self, Deserializer, MapAccess, Visitor};
 
 use super::seating::SeatRequest;
 use crate::content::{Document, Limit};
-use crate::plugin::Catalogue;
+use crate::plugin::is_library_path;
+use crate::system::System;
 use crate::yaml;
 
 /// A match file, read but not yet looked up.
@@ -37,8 +38,8 @@ impl MatchFile {
     }
 
     /// Reads it, and runs nothing.
-    pub fn read(path: &Path) -> Result<Self> {
-        let document = Document::read(path, Limit::YAML)?;
+    pub fn read(system: &dyn System, path: &Path) -> Result<Self> {
+        let document = Document::read(system, path, Limit::YAML)?;
         let file: Self = yaml::parse(&document.text).map_err(|error| match error.location() {
             Some(place) => anyhow!("{}:{}: {error}", document.label, place.line()),
             None => anyhow!("{}: {error}", document.label),
@@ -48,7 +49,7 @@ impl MatchFile {
 
     /// The native code that playing it would load, if it gives its game as a path.
     pub fn library(&self) -> Option<PathBuf> {
-        Catalogue::is_path(&self.game).then(|| self.folder().join(&self.game))
+        is_library_path(&self.game).then(|| self.folder().join(&self.game))
     }
 
     /// What its paths are relative to.

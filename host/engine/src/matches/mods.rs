@@ -149,12 +149,12 @@ impl Mods {
         if let Some(settled) = &self.settled {
             return Ok(settled.in_force.clone());
         }
-        let mut rules = plan.plugin.complete_rules(&plan.rules)?;
+        let mut rules = plan.plugin.game.complete_rules(&plan.rules)?;
         for script in self.active() {
             script.set_up(round, &mut rules)?;
             rules.extend(plan.rules.clone());
         }
-        let rules = plan.plugin.complete_rules(&rules)?;
+        let rules = plan.plugin.game.complete_rules(&rules)?;
         self.active().iter().try_for_each(|script| script.lock_rules(&rules))?;
         self.settled =
             (!may_vary).then(|| SettledRules { given: plan.rules.clone(), in_force: rules.clone() });
@@ -203,7 +203,7 @@ impl Mods {
         live: &mut JournalledState,
         kept: impl Fn(usize) -> Option<Rc<Mod>>,
     ) -> Result<(Self, RuleValues)> {
-        let (mut mods, mut rules) = (Vec::new(), plan.plugin.complete_rules(&plan.rules)?);
+        let (mut mods, mut rules) = (Vec::new(), plan.plugin.game.complete_rules(&plan.rules)?);
         let seats = live.state.seats().clone();
         let options_of = |name: &str| plan.options.get(name).cloned().unwrap_or_default();
         for (index, script) in plan.mods.iter().enumerate() {

@@ -146,7 +146,7 @@ impl Plan {
             }
             (None, _) => {
                 let rule = RuleValues::from_iter([(name.to_owned(), value.clone())]);
-                let mut as_read = self.plugin.complete_rules(&rule)?;
+                let mut as_read = self.plugin.game.complete_rules(&rule)?;
                 as_read.retain(|rule, _| rule == name);
                 self.rules.extend(as_read);
             }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+use super::loader::Loader;
 use super::match_file::MatchFile;
 use super::plan::{Plan, SCORING};
 use super::seating::{self, SeatRequest};
 use super::seeds::random_seed;
 use crate::content::{Document, Kind, Script};
-use crate::plugin::{Catalogue, Plugin};
+use crate::plugin::Plugin;
 use crate::script::DEFAULT_BUDGET;
 
 /// Each has a Lua state of its own.
@@ -53,14 +54,15 @@ pub struct Request {
 
 impl Request {
     /// A match of this game.
-    pub fn plan(&self, plugin: Arc<Plugin>, audience: Audience) -> Result<Plan> {
-        Sources { request: self, file: &MatchFile::default(), base: Path::new(""), plugin }.plan(audience)
+    pub fn plan(&self, plugin: Arc<Plugin>, audience: Audience, loader: &dyn Loader) -> Result<Plan> {
+        Sources { request: self, file: &MatchFile::default(), base: Path::new(""), plugin, loader }
+            .plan(audience)
     }
 
     /// The match that a file describes. This loads any [`library`](MatchFile::library) that it names.
-    pub fn plan_file(&self, file: &MatchFile, catalogue: &Catalogue, audience: Audience) -> Result<Plan> {
-        let plugin = file.library().map_or_else(|| catalogue.find(&file.game), |path| catalogue.load(&path));
-        Sources { request: self, file, base: file.folder(), plugin: file.blame("game", "", plugin)? }
+    pub fn plan_file(&self, file: &MatchFile, audience: Audience, loader: &dyn Loader) -> Result<Plan> {
+        let plugin = loader.game(&file.library().unwrap_or_else(|| file.game.clone().into()));
+        Sources { request: self, file, base: file.folder(), plugin: file.blame("game", "", plugin)?, loader }
             .plan(audience)
     }
 }
@@ -71,13 +73,14 @@ struct Sources<'a> {
     /// What the file's paths are relative to.
     base: &'a Path,
     plugin: Arc<Plugin>,
+    loader: &'a dyn Loader,
 }
 
 impl Sources<'_> {
     fn plan(&self, audience: Audience) -> Result<Plan> {
         let (request, file) = (self.request, self.file);
         let rounds = request.rounds.or(file.rounds.map(Into::into));
-        let seed = request.seed.or(file.seed).unwrap_or_else(random_seed);
+        let seed = request.seed.or(file.seed).unwrap_or_else(|| random_seed(self.plugin.system()));
         let mut plan = Plan {
             arena: self.arena()?,
             mods: self.mods()?,
@@ -164,7 +167,10 @@ impl Sources<'_> {
             if request.is_human() && audience == Audience::Headless {
                 bail!("a human needs a window: use `cabinet play`, or seat only bots with -p");
             }
-            blame(&request.who.to_string_lossy(), request.seat(&self.plugin, base, &mut plan.participants))?;
+            blame(
+                &request.who.to_string_lossy(),
+                request.seat(&self.plugin, base, self.loader, &mut plan.participants),
+            )?;
         }
         Ok(())
     }

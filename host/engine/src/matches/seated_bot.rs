@@ -1,6 +1,6 @@
 //! One bot in a match: what it is told, and what becomes of its errors.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use cabinet_sdk::description::RuleValues;
@@ -9,11 +9,11 @@ use cabinet_sdk::{Buttons, Seat};
 use super::plan::Plan;
 use super::seeds::Stream;
 use super::throttle::Load;
-use crate::SystemFault;
 use crate::bot::{Bot, BotSetup, BotSource, Moment, Question, RadioMessage, bot_view};
 use crate::report::Fault;
 use crate::state::MatchState;
 use crate::state::standing::RoundResult;
+use crate::system::{System, SystemFault};
 use crate::wording::shortened;
 
 /// A bot in its seat.
@@ -28,6 +28,7 @@ pub struct SeatedBot {
     pub has_faulted: bool,
     /// The tick at which it first skipped a think in this round, for want of time.
     pub slow_since: Option<u64>,
+    system: &'static dyn System,
     pub(super) load: Load,
     pub(super) is_program: bool,
     /// The tick of the think whose answer it owes.
@@ -54,6 +55,7 @@ impl SeatedBot {
         Ok(Self {
             seat,
             bot,
+            system: plan.plugin.system(),
             decisions,
             has_faulted,
             slow_since,
@@ -73,7 +75,7 @@ impl SeatedBot {
         &mut self,
         state: &MatchState,
         result: &RoundResult,
-        deadline: Option<Instant>,
+        deadline: Option<Duration>,
     ) -> Result<Option<Fault>> {
         if self.has_faulted {
             return Ok(None);
@@ -84,8 +86,8 @@ impl SeatedBot {
     }
 
     /// With no deadline, it is waited for and so never too busy.
-    pub(super) fn is_busy(&mut self, deadline: Option<Instant>) -> bool {
-        deadline.is_some_and(|deadline| self.bot.is_busy(deadline))
+    pub(super) fn is_busy(&mut self, deadline: Option<Duration>) -> bool {
+        deadline.is_some_and(|deadline| self.bot.is_busy(deadline.saturating_sub(self.system.now())))
     }
 
     /// The error is the game's or the computer's, and the fault the bot's.

@@ -10,11 +10,12 @@ use bstr::{ByteSlice, ByteVec};
 use cabinet_sdk::Player;
 use serde::{Deserialize, Serialize};
 
+use super::loader::Loader;
 use super::plan::{Driver, Participant};
-use crate::bot::BotSource;
+use crate::bot::{BotSource, ProgramRequest};
 use crate::content::{Kind, OffLimits};
 use crate::plugin::Plugin;
-use crate::program::Program;
+use crate::system::System;
 use crate::wording::{abridged, counted, unknown};
 
 const LONGEST_NAME: usize = 64;
@@ -96,17 +97,23 @@ impl SeatRequest {
     }
 
     /// Looks up what is to steer the seat. A path is relative to `base`.
-    pub fn driver(&self, plugin: &Plugin, base: &Path) -> Result<Driver> {
+    pub fn driver(&self, plugin: &Plugin, base: &Path, loader: &dyn Loader) -> Result<Driver> {
         if self.is_human() {
             return Ok(Driver::Human { keys: self.keys });
         }
         ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who.display());
-        find_bot(plugin, self, base).map(Driver::Bot)
+        find_bot(plugin, self, base, loader).map(Driver::Bot)
     }
 
     /// Fills the seats that this asks for. `seated` are those before it.
-    pub fn seat(&self, plugin: &Plugin, base: &Path, seated: &mut Vec<Participant>) -> Result<()> {
-        let driver = self.driver(plugin, base)?;
+    pub fn seat(
+        &self,
+        plugin: &Plugin,
+        base: &Path,
+        loader: &dyn Loader,
+        seated: &mut Vec<Participant>,
+    ) -> Result<()> {
+        let driver = self.driver(plugin, base, loader)?;
         ensure!(self.count != Some(0), "a count is at least 1");
         for _ in 0..self.count.unwrap_or(1) {
             let name = match (&self.name, &driver) {
@@ -140,28 +147,40 @@ impl SeatRequest {
 }
 
 /// The bot that a request names, with a path relative to `base`. Only here is its language decided.
-pub fn find_bot(plugin: &Plugin, request: &SeatRequest, base: &Path) -> Result<Arc<dyn BotSource>> {
+pub fn find_bot(
+    plugin: &Plugin,
+    request: &SeatRequest,
+    base: &Path,
+    loader: &dyn Loader,
+) -> Result<Arc<dyn BotSource>> {
     let (content, SeatRequest { who, apart_from, own_folder, is_named, .. }) = (&plugin.content, request);
     let left_off = own_folder.as_deref().filter(|_| request.is_copy).unwrap_or(Path::new(""));
-    let source: Arc<dyn BotSource> = match content.program(who, base)? {
-        Some((path, is_in_pack)) => {
-            let program =
-                Program::find(&path, apart_from, *is_named && !is_in_pack, content.program_terms())?;
-            Arc::new(program.labelled_within(left_off))
-        }
+    let program = |(path, is_in_pack): (PathBuf, bool)| {
+        loader.program(ProgramRequest {
+            path: &path,
+            apart_from,
+            is_named: *is_named && !is_in_pack,
+            labelled_within: left_off,
+        })
+    };
+    let source = match content.bot_on_disk(who, base)?.map_or(Ok(None), program)? {
+        Some(program) => program,
         None => {
             Arc::new(content.script(Kind::Bot, who, base)?.apart_from(apart_from).labelled_within(left_off))
         }
     };
-    own_folder.iter().try_for_each(|folder| check_links(&*source, folder))?;
+    own_folder.iter().try_for_each(|folder| check_links(plugin.system(), &*source, folder))?;
     Ok(source)
 }
 
-fn check_links(source: &dyn BotSource, folder: &Path) -> Result<()> {
-    let real_folder = folder.canonicalize()?;
+fn check_links(system: &dyn System, source: &dyn BotSource, folder: &Path) -> Result<()> {
+    let real_folder = system.real_path(folder);
     for file in source.modules().into_iter().map(|(_, module)| module).chain([source.main()]) {
         if let Some(path) = file.path.as_ref().filter(|path| path.starts_with(folder)) {
-            let stays = path.canonicalize()?.starts_with(&real_folder);
+            let stays = system
+                .real_path(path)
+                .zip(real_folder.as_ref())
+                .is_some_and(|(path, folder)| path.starts_with(folder));
             ensure!(stays, "{} is a link that leads out of its folder", file.label);
         }
     }

@@ -6,12 +6,14 @@
 use cabinet_sdk::{Rng, Seat};
 use sha2::{Digest, Sha256};
 
+use crate::system::System;
+
 /// The first is the least that is large: well above a time in milliseconds. Any JSON reader holds all of these exactly.
 const LARGE: std::ops::Range<u64> = 1 << 48..1 << 53;
 
 /// A secret one.
-pub fn random_seed() -> u64 {
-    rand::random_range(LARGE)
+pub fn random_seed(system: &dyn System) -> u64 {
+    LARGE.start + system.random_bits() % (LARGE.end - LARGE.start)
 }
 
 /// Whether nothing can be worked back to it.

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
-
 /// The part of real time that all the bots together may take.
 const SHARE: f64 = 0.4;
 /// A bot may be this far ahead of its share, so that one long think costs it nothing.
@@ -21,15 +19,7 @@ pub struct Load {
 }
 
 impl Load {
-    pub fn start() -> ThreadTime {
-        ThreadTime::now()
-    }
-
-    pub fn add_since(&mut self, started: ThreadTime) {
-        self.add(started.elapsed());
-    }
-
-    fn add(&mut self, think: Duration) {
+    pub fn add(&mut self, think: Duration) {
         (self.debt, self.last_think) = (self.debt + think, think);
     }
 }

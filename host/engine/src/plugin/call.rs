@@ -4,10 +4,10 @@
 use std::ffi::c_void;
 
 use anyhow::{Result, anyhow, ensure};
-use cabinet_sdk::abi::{self, Code, Frame, Sink, Slice, Table};
+use cabinet_sdk::abi::{self, Code, Frame, Sink, Slice};
 use cabinet_sdk::{Image, Stage};
 
-use super::Packed;
+use super::packed::Packed;
 
 /// Makes a call that appends its output to `out`. A refusal comes back as a [`cabinet_sdk::Error`].
 #[inline]
@@ -51,20 +51,4 @@ pub fn check_frame_size(width: u32, height: u32) -> Result<()> {
     let fits = sides.contains(&width) && sides.contains(&height);
     ensure!(fits, "a frame of {width} x {height} is outside the limit of 1 x 1 to {most} x {most}");
     Ok(())
-}
-
-pub fn describe(table: &Table) -> Result<Packed> {
-    // SAFETY: the sink is valid for the call.
-    output(|out| unsafe { (table.describe)(out) })
-}
-
-pub fn rules(table: &Table, given: &Packed) -> Result<Packed> {
-    // SAFETY: the bytes and the sink are valid for the call.
-    output(|out| unsafe { (table.rules)(given.0.as_slice().into(), out) })
-}
-
-pub fn draw_badge(table: &Table, name: &str, image: &mut Image) -> Result<()> {
-    let frame = frame(image)?;
-    // SAFETY: the name, the frame and the sink are valid for the call.
-    output(|out| unsafe { (table.draw_badge)(name.as_bytes().into(), frame, out) }).map(drop)
 }

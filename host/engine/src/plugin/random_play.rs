@@ -9,7 +9,7 @@ use super::{Events, Plugin, Round};
 /// A round with no match around it.
 pub struct RandomPlay<'a> {
     /// As it now stands.
-    pub round: Round,
+    pub round: Box<dyn Round>,
     /// Those of the latest tick.
     pub events: Events,
     /// How many have been played.
@@ -24,7 +24,7 @@ impl<'a> RandomPlay<'a> {
     /// The buttons follow from the setup's seed.
     pub fn new(plugin: &'a Plugin, setup: &RoundSetup) -> Result<Self> {
         Ok(Self {
-            round: Round::new(plugin, setup)?.0,
+            round: plugin.new_round(setup)?.0,
             events: Events::default(),
             ticks: 0,
             plugin,

@@ -1,9 +1,7 @@
 //! A replay file: an outline of it, from which any one round can be read.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{BufReader, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -32,8 +30,12 @@ pub struct Recording {
     pub(super) last_seats: Option<Seats>,
     version: u8,
     name: String,
-    file: Mutex<BufReader<File>>,
+    file: Arc<Mutex<BufReader<Box<dyn Seekable>>>>,
 }
+
+trait Seekable: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Seekable for T {}
 
 /// What is known of a round without reading it.
 #[derive(Clone, Debug)]
@@ -73,21 +75,23 @@ pub struct RecordedRound {
 }
 
 impl Recording {
-    /// Checks a replay of any format. `find` is given the name of its game.
-    pub fn open(path: &Path, find: impl FnOnce(&str) -> Result<Arc<Plugin>>) -> Result<Self> {
-        let (name, mut start) = (path.display().to_string(), Vec::new());
-        let file = File::open(path).and_then(|file| {
-            (&file).take(SIGNATURE.len() as u64 + 1).read_to_end(&mut start)?;
-            Ok((BufReader::new(file.try_clone()?), BufReader::new(file)))
-        });
-        let (reader, file) = file.with_context(|| format!("cannot read {name}"))?;
+    /// Checks a replay of any format, which messages call `name`. `find` is given the name of its game.
+    pub fn read(
+        name: &str,
+        file: impl Read + Seek + Send + 'static,
+        find: impl FnOnce(&str) -> Result<Arc<Plugin>>,
+    ) -> Result<Self> {
+        let file = Arc::new(Mutex::new(BufReader::new(Box::new(file) as Box<dyn Seekable>)));
+        let (mut reader, mut start) = (file.lock().expect("nobody else has it"), Vec::new());
+        let read = (&mut *reader).take(SIGNATURE.len() as u64 + 1).read_to_end(&mut start);
+        read.with_context(|| format!("cannot read {name}"))?;
         let Some(&[version]) = start.strip_prefix(SIGNATURE) else { bail!("{name} is not a Cabinet replay") };
         ensure!(
             (1..=VERSION).contains(&version),
             "{name} has format {version}, and this Cabinet reads up to format {VERSION}"
         );
 
-        let (mut members, damaged) = (Members::new(reader), || format!("{} is damaged", path.display()));
+        let (mut members, damaged) = (Members::new(&mut *reader), || format!("{name} is damaged"));
         let first = members.next().and_then(|first| first.context("it ends before its first round"));
         let (_, header): (_, Header) = first.with_context(damaged)?;
         // The name is the file's say, and must never be taken for the path of a library.
@@ -97,7 +101,7 @@ impl Recording {
         ensure!(plugin.info.name == header.game, "{}, not '{}'", needs(), plugin.info.name);
 
         let (rounds, is_whole, last_seats) = Default::default();
-        let (has_radio, file) = (version > 1, Mutex::new(file));
+        let (has_radio, name, file) = (version > 1, name.to_owned(), file.clone());
         let mut recording =
             Self { plugin, header, rounds, is_whole, has_radio, last_seats, version, name, file };
         recording.outline(members).with_context(damaged)?;
@@ -107,11 +111,11 @@ impl Recording {
 
     /// Reads the round at this index.
     pub fn round(&self, index: usize) -> Result<Arc<RecordedRound>> {
-        let round = self.read(&self.rounds[index]);
+        let round = self.read_round(&self.rounds[index]);
         round.map(Arc::new).with_context(|| format!("{} has changed since it was opened", self.name))
     }
 
-    fn outline(&mut self, mut members: Members<BufReader<File>>) -> Result<()> {
+    fn outline(&mut self, mut members: Members<impl BufRead + Seek>) -> Result<()> {
         while let Some((place, record)) = members.next()? {
             match (record, self.rounds.last_mut().filter(|round| round.result.is_none())) {
                 (Record::Input(MatchInput::Round(RoundStart { number, setup, empty, .. })), _) => {
@@ -156,7 +160,7 @@ impl Recording {
         self.rounds.pop_if(|round| round.result.is_none());
     }
 
-    fn read(&self, outline: &RoundOutline) -> Result<RecordedRound> {
+    fn read_round(&self, outline: &RoundOutline) -> Result<RecordedRound> {
         let mut file = self.file.lock().expect("reading a round doesn't panic");
         let mut members = Members::at(&mut *file, outline.place)?;
         let Some((_, Record::Input(MatchInput::Round(start)))) = members.next()? else {

@@ -1,18 +1,17 @@
 //! A recording's trace, as its match would have written it.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::playback::Playback;
 use super::recording::Recording;
 use crate::plugin::Events;
 use crate::state::{MatchInput, MatchState};
+use crate::system::Output;
 use crate::trace::Trace;
 
 /// Writes a line of JSON for each tick.
-pub fn write_trace(recording: &Recording, path: &Path) -> Result<()> {
-    let (mut trace, mut state) = (Trace::create(path)?, MatchState::new(recording.plugin.clone()));
+pub fn write_trace(recording: &Recording, output: Output) -> Result<()> {
+    let (mut trace, mut state) = (Trace::new(output), MatchState::new(recording.plugin.clone()));
     for index in 0..recording.rounds.len() {
         let round = recording.round(index)?;
         let mut playback = Playback::after(state, &round)?;

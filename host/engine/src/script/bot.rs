@@ -13,7 +13,6 @@ use serde::Serialize;
 use super::look_ahead::LuaLookAhead;
 use super::meter::Meter;
 use super::overlay::{self, Overlay};
-use super::own_names;
 use super::queries::{buttons_of, lend_round, paid_answer, with_round};
 use super::sandbox::{Prelude, Sandbox, SandboxConfig};
 use super::wire::{self, Packing};
@@ -69,8 +68,6 @@ struct LuaBot {
     think_key: LuaString,
     globals: Table,
     set_rules: Function,
-    /// Those of its handlers that are the host's to call.
-    handlers: Vec<&'static str>,
     moment: Moment,
     /// The tick of its first think in this round, once it has had one.
     first_tick: Option<u64>,
@@ -85,7 +82,7 @@ impl LuaBot {
     /// Runs the script's file, and refuses one that fails or defines no `think`.
     fn load(script: &Script, setup: &BotSetup<'_>) -> Result<Self> {
         let &BotSetup { plugin, seat, seed, budget, .. } = setup;
-        let mut sandbox =
+        let sandbox =
             Sandbox::new(script, &SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() })?;
         let look_ahead =
             Rc::new(RefCell::new(LuaLookAhead::new(plugin.clone(), seat, sandbox.meter().clone(), seed)));
@@ -101,7 +98,6 @@ impl LuaBot {
                 lua.create_string("think")?,
             ))
         })?;
-        sandbox.give_way(script, &["on"])?;
         let mut bot = Self {
             plugin: plugin.clone(),
             seat,
@@ -112,7 +108,6 @@ impl LuaBot {
             think_key,
             globals: sandbox.lua().globals(),
             set_rules,
-            handlers: handlers(script),
             moment: Moment::default(),
             first_tick: None,
             waits_for_tick_0: script.main.text.replace(' ', "").contains("tick==0"),
@@ -144,9 +139,7 @@ impl LuaBot {
 
     fn handler(&self, name: &str) -> Result<Option<Function>> {
         self.sandbox.host(|_| match self.globals.raw_get("on")? {
-            Value::Table(on) if self.handlers.contains(&name) => {
-                Ok(on.raw_get::<Value>(name)?.as_function().cloned())
-            }
+            Value::Table(on) => Ok(on.raw_get::<Value>(name)?.as_function().cloned()),
             _ => Ok(None),
         })
     }
@@ -194,7 +187,7 @@ impl Bot for LuaBot {
         Ok(())
     }
 
-    fn answer(&mut self, round: &Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons> {
+    fn answer(&mut self, round: &dyn Round, radio: &mut Vec<RadioMessage>) -> Result<Buttons> {
         self.overlay.borrow_mut().iter_mut().for_each(Vec::clear);
         let answer = lend_round(round, || self.think());
         self.look_ahead.borrow_mut().end_think();
@@ -225,13 +218,6 @@ impl Bot for LuaBot {
             longest_think: None,
         }
     }
-}
-
-/// A script with an `on` of its own may call what is in it, and then names it a second time.
-fn handlers(script: &Script) -> Vec<&'static str> {
-    let mentions = |name: &str| script.files().map(|file| file.text.matches(name).count()).sum::<usize>();
-    let is_the_hosts = |name: &&str| !own_names::is_own(script, "on") || mentions(name) == 1;
-    ["round_start", "round_end"].into_iter().filter(is_the_hosts).collect()
 }
 
 fn game(lua: &Lua, queries: &[&str], seat: Seat, meter: &Rc<Meter>) -> mlua::Result<Table> {

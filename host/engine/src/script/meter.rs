@@ -11,14 +11,13 @@ use mlua::ffi::lua_State;
 use super::gauge::{FUEL_PER_INSTRUCTION, Gauge, add_work, cabinet_gauge, fuel_for};
 use super::stopwatch::Stopwatch;
 use super::traceback::Traceback;
+use crate::system::System;
 
 /// Instructions for one call into a script.
 pub const DEFAULT_BUDGET: u64 = 1_000_000;
 
 /// Fuel between two looks at the clock.
 const STRIDE: i64 = 4096 * FUEL_PER_INSTRUCTION;
-/// The first release counted instructions 100 at a time, and so allowed this many more.
-const SLACK: u64 = 100;
 const REFUSED_CALL_COST: u64 = 1_000;
 
 #[derive(Debug)]
@@ -34,16 +33,16 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(budget: u64) -> Self {
+    pub fn new(system: &'static dyn System, budget: u64) -> Self {
         let (has_halted, stopped_at) = Default::default();
-        let fuel = Cell::new(fuel_for(budget.saturating_add(SLACK)));
-        let stopwatch = Stopwatch::new(budget as f64 / DEFAULT_BUDGET as f64);
+        let fuel = Cell::new(fuel_for(budget));
+        let stopwatch = Stopwatch::new(system, budget as f64 / DEFAULT_BUDGET as f64);
         Self { budget, fuel, stopwatch, has_halted, stopped_at }
     }
 
     /// Gives the next call a whole budget.
     pub fn refill(&self) {
-        self.fuel.set(fuel_for(self.budget.saturating_add(SLACK)));
+        self.fuel.set(fuel_for(self.budget));
         self.has_halted.set(false);
         self.stopped_at.take();
         self.stopwatch.restart();
@@ -66,7 +65,7 @@ impl Meter {
 
     /// The work done since the last refill.
     pub fn spent(&self) -> u64 {
-        ((fuel_for(self.budget.saturating_add(SLACK)) - self.fuel()) / FUEL_PER_INSTRUCTION) as u64
+        ((fuel_for(self.budget) - self.fuel()) / FUEL_PER_INSTRUCTION) as u64
     }
 
     pub fn left(&self) -> u64 {

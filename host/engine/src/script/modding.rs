@@ -60,7 +60,7 @@ pub struct Mod {
 
 impl Mod {
     pub fn load(script: &Script, setup: ModSetup<'_>) -> Result<Self> {
-        let mut sandbox = Sandbox::new(script, &setup.config)?;
+        let sandbox = Sandbox::new(script, &setup.config)?;
         let context = Rc::new(ModContext {
             plugin: setup.plugin.clone(),
             options: RefCell::new(Options::new(&script.name, setup.options, setup.scoring_options)),
@@ -77,7 +77,6 @@ impl Mod {
             sounds: RefCell::default(),
         });
         let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), &context))?;
-        sandbox.give_way(script, &api::LATER_GLOBALS)?;
         let keys = sandbox.host(|lua| Keys::new(lua, context.event_names()))?;
         let mut loaded = Self { context, exports, keys, own_rules: RuleValues::new(), goal: None, sandbox };
         loaded.set_players(setup.seats)?;
@@ -279,7 +278,7 @@ impl Mod {
         // A table with nothing in it reads as a list.
         let edited =
             self.sandbox.data::<serde_json::Value>(&values)?.as_object().cloned().unwrap_or_default();
-        *rules = self.context.plugin.complete_rules(&edited).with_context(|| self.label().to_owned())?;
+        *rules = self.context.plugin.game.complete_rules(&edited).with_context(|| self.label().to_owned())?;
         Ok(returned)
     }
 

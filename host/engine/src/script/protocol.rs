@@ -92,7 +92,11 @@ impl Protocol {
     }
 
     /// Words an answer. While it does, the script can ask the game only as this seat.
-    pub fn reply(&self, asker: Option<(&Round, Seat)>, outcome: &Option<impl Serialize>) -> Result<Vec<u8>> {
+    pub fn reply(
+        &self,
+        asker: Option<(&dyn Round, Seat)>,
+        outcome: &Option<impl Serialize>,
+    ) -> Result<Vec<u8>> {
         let view =
             asker.map_or(Ok(Value::Nil), |(round, seat)| self.sandbox.unpack(&round.view(Some(seat))?.0))?;
         let (reply, outcome) = (self.hook("reply")?, self.sandbox.value(outcome)?);

@@ -13,13 +13,13 @@ use crate::plugin::{Packed, Plugin, Round};
 use crate::wording::unknown;
 
 // Lua's functions outlive any borrow, so the round is lent to them for the length of a think.
-scoped_thread_local!(static ROUND: Round);
+scoped_thread_local!(static ROUND: for<'a> &'a (dyn Round + 'a));
 
-pub fn lend_round<T>(round: &Round, think: impl FnOnce() -> T) -> T {
+pub fn lend_round<T>(round: &dyn Round, think: impl FnOnce() -> T) -> T {
     ROUND.set(round, think)
 }
 
-pub fn with_round<T>(read: impl FnOnce(&Round) -> T) -> Result<T> {
+pub fn with_round<T>(read: impl FnOnce(&dyn Round) -> T) -> Result<T> {
     ensure!(ROUND.is_set(), "there is no round yet, or it is over: ask the game inside think");
     Ok(ROUND.with(read))
 }
@@ -28,14 +28,14 @@ pub fn with_round<T>(read: impl FnOnce(&Round) -> T) -> Result<T> {
 pub fn ask(
     lua: &Lua,
     meter: &Meter,
-    (round, seat): (&Round, Seat),
+    (round, seat): (&dyn Round, Seat),
     name: &str,
     arguments: &Value,
 ) -> mlua::Result<Value> {
     wire::unpack(lua, &paid_answer(meter, round, seat, &wire::pack_message(lua, name, arguments)?)?.0)
 }
 
-pub fn paid_answer(meter: &Meter, round: &Round, seat: Seat, query: &Packed) -> mlua::Result<Packed> {
+pub fn paid_answer(meter: &Meter, round: &dyn Round, seat: Seat, query: &Packed) -> mlua::Result<Packed> {
     bot::paid_answer(round, seat, query, &|work| lifted(meter.charge(work)))
         .map_err(|error| meter.refusal(error))
 }

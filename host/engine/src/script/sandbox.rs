@@ -16,10 +16,11 @@ use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe, explain, has_
 use super::literal::literal;
 use super::meter::{DEFAULT_BUDGET, Meter};
 use super::traceback::{self, Traceback};
-use super::{maths, modules, own_names, pattern, wire};
+use super::{maths, modules, pattern, wire};
 use crate::console::Console;
 use crate::content::{Document, Script};
 use crate::plugin::Packed;
+use crate::system::System;
 use crate::wording::shortened;
 
 const MEMORY_LIMIT: usize = 64 << 20;
@@ -80,8 +81,7 @@ pub struct Sandbox {
     xpcall: Function,
     /// The message handler for the host's own calls.
     explain: Function,
-    /// The host's globals that have given way to the script's own.
-    withheld: Vec<&'static str>,
+    system: &'static dyn System,
     meter: Rc<Meter>,
     lua: Lua,
 }
@@ -89,18 +89,17 @@ pub struct Sandbox {
 impl Sandbox {
     /// A state for the script, which has not run yet.
     pub fn new(script: &Script, config: &SandboxConfig) -> Result<Self> {
-        let mut sandbox = Self::build(script, config)
-            .map_err(|error| anyhow!("{}: {}", script.main.label, cause(&error)))?;
-        sandbox.give_way(script, &["debug", "package"]).map(|()| sandbox)
+        Self::build(script, config).map_err(|error| anyhow!("{}: {}", script.main.label, cause(&error)))
     }
 
     fn build(script: &Script, config: &SandboxConfig) -> mlua::Result<Self> {
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
-        let (lua, meter) = (Lua::new_with(libraries, LuaOptions::new())?, Rc::new(Meter::new(config.budget)));
+        let (lua, meter) =
+            (Lua::new_with(libraries, LuaOptions::new())?, Rc::new(Meter::new(script.system, config.budget)));
         lua.set_memory_limit(MEMORY_LIMIT)?;
         // Nearly all garbage is the view of the think before.
         lua.gc_set_mode(GcMode::Generational(GcGenParams::default()));
-        let console = Rc::new(RefCell::new(Console::new(config.print_prefix.clone())));
+        let console = Rc::new(RefCell::new(Console::new(script.system, config.print_prefix.clone())));
         let (charged, printed, xpcall) = (meter.clone(), console.clone(), lua.globals().get("xpcall")?);
 
         let native = lua.create_table_from([
@@ -129,7 +128,7 @@ impl Sandbox {
             tools,
             xpcall,
             explain,
-            withheld: Vec::new(),
+            system: script.system,
             meter,
             lua,
         })
@@ -162,19 +161,10 @@ impl Sandbox {
         &self.tools
     }
 
-    /// Takes away those of the host's later globals that the script has its own use for.
-    pub(super) fn give_way(&mut self, script: &Script, names: &[&'static str]) -> Result<()> {
-        for &name in names.iter().filter(|name| own_names::is_own(script, name)) {
-            self.host(|lua| lua.globals().raw_remove(name))?;
-            self.withheld.push(name);
-        }
-        Ok(())
-    }
-
     /// Runs the script's main file, and gives what it returns.
     pub fn run_main(&self) -> Result<Value> {
         // Compiling has a budget of its own, which only a file that is made to be slow can spend.
-        let meter = Meter::new(DEFAULT_BUDGET);
+        let meter = Meter::new(self.system, DEFAULT_BUDGET);
         let compiled = meter.run(|| compile(&self.lua, &self.main));
         ensure!(!meter.has_halted(), "{}: it takes too much work to compile", self.label());
         self.call(&self.host(|_| compiled)?, ())
@@ -262,13 +252,7 @@ impl Sandbox {
     }
 
     fn blame(&self, failure: &str) -> anyhow::Error {
-        let (mut failure, label) = (shortened(failure, 2 * LONGEST_MESSAGE), self.label());
-        if let Some(name) =
-            self.withheld.iter().find(|name| failure.contains(&format!("nil value (global '{name}')")))
-        {
-            failure +=
-                &format!("\n  the script has its own use for the name `{name}`, so it doesn't get Cabinet's");
-        }
+        let (failure, label) = (shortened(failure, 2 * LONGEST_MESSAGE), self.label());
         // Lua cuts the front off a long path.
         let cut = failure.strip_prefix("...").and_then(|rest| rest.split_once(':'));
         let mut files = [&self.main].into_iter().chain(self.modules.values());

@@ -1,9 +1,9 @@
 //! The last guard, against any work that the budget fails to count.
 
 use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cpu_time::ThreadTime;
+use crate::system::System;
 
 /// For a default budget, which should take a twentieth of this at the most.
 const ALLOWANCE: Duration = Duration::from_secs(2);
@@ -13,17 +13,24 @@ const LONG_CALL: Duration = Duration::from_millis(100);
 /// That clock is slow to read, so it is left alone until the wall clock has seen a long call.
 #[derive(Debug)]
 pub struct Stopwatch {
+    system: &'static dyn System,
     allowance: Duration,
-    started: Cell<Option<Instant>>,
-    started_by_processor: Cell<Option<ThreadTime>>,
+    started: Cell<Option<Duration>>,
+    started_by_processor: Cell<Option<Duration>>,
     has_run_out: Cell<bool>,
 }
 
 impl Stopwatch {
     /// For so many default budgets.
-    pub fn new(budgets: f64) -> Self {
+    pub fn new(system: &'static dyn System, budgets: f64) -> Self {
         let (started, started_by_processor, has_run_out) = Default::default();
-        Self { allowance: ALLOWANCE.mul_f64(budgets.max(1.0)), started, started_by_processor, has_run_out }
+        Self {
+            system,
+            allowance: ALLOWANCE.mul_f64(budgets.max(1.0)),
+            started,
+            started_by_processor,
+            has_run_out,
+        }
     }
 
     /// It starts at the next look, so a short call reads no clock at all.
@@ -35,11 +42,13 @@ impl Stopwatch {
 
     pub fn look(&self) {
         match (self.started.get(), self.started_by_processor.get()) {
-            (None, _) => self.started.set(Some(Instant::now())),
-            (Some(started), None) => {
-                self.started_by_processor.set((started.elapsed() > LONG_CALL).then(ThreadTime::now))
+            (None, _) => self.started.set(Some(self.system.now())),
+            (Some(started), None) => self
+                .started_by_processor
+                .set((self.system.now() > started + LONG_CALL).then(|| self.system.processor_time())),
+            (_, Some(started)) => {
+                self.has_run_out.set(self.system.processor_time() > started + self.allowance)
             }
-            (_, Some(started)) => self.has_run_out.set(started.elapsed() > self.allowance),
         }
     }
 

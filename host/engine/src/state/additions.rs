@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use cabinet_sdk::{Color, Image, Look, Rect, Seat, SeenMark, Stage};
 use rmp::encode::{write_array_len, write_map_len, write_str};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::points::Points;
 use crate::marks::Mark;
@@ -19,7 +19,7 @@ const MOST_KEYS: usize = 64;
 const MOST_BADGES: usize = 8;
 
 /// The marks, the published values, the lines of text and the badges.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Additions {
     /// By id, which is the order of drawing. Each comes with its entry in a view.
     marks: BTreeMap<u32, Arc<(Mark, Packed)>>,
@@ -41,12 +41,16 @@ impl Additions {
         self.badges.get(&seat).into_iter().flatten().map(|(name, count)| (name.as_str(), *count))
     }
 
+    pub(super) fn has_private_marks(&self) -> bool {
+        self.marks.values().any(|entry| entry.0.seats.is_some())
+    }
+
     pub(crate) fn mark(&self, id: u32) -> Option<&Mark> {
         Some(&self.marks.get(&id)?.0)
     }
 
     /// The marks that any of these seats sees, each with its entry in a view; with no seats, all.
-    fn marks_seen(&self, round: &Round, eyes: &[Seat]) -> Result<Vec<&(Mark, Packed)>> {
+    fn marks_seen(&self, round: &dyn Round, eyes: &[Seat]) -> Result<Vec<&(Mark, Packed)>> {
         let mut seen = Vec::new();
         for entry @ (mark, _) in self.marks.values().map(Arc::as_ref) {
             let mut is_seen = eyes.is_empty();
@@ -62,7 +66,7 @@ impl Additions {
 
     /// The marks that a seat sees, as its game is told of them.
     #[inline]
-    pub(crate) fn observed(&self, round: &Round, stage: &Stage, seat: Seat) -> Result<Vec<SeenMark>> {
+    pub(crate) fn observed(&self, round: &dyn Round, stage: &Stage, seat: Seat) -> Result<Vec<SeenMark>> {
         if self.marks.is_empty() {
             return Ok(Vec::new());
         }
@@ -74,7 +78,13 @@ impl Additions {
     }
 
     /// Fills the image with the stage and the marks on it.
-    pub(crate) fn draw(&self, round: &Round, stage: &Stage, look: Look<'_>, image: &mut Image) -> Result<()> {
+    pub(crate) fn draw(
+        &self,
+        round: &dyn Round,
+        stage: &Stage,
+        look: Look<'_>,
+        image: &mut Image,
+    ) -> Result<()> {
         round.draw(look, image)?;
         let mut canvas = image.canvas(stage.area);
         for (mark, _) in self.marks_seen(round, look.eyes)? {
@@ -85,7 +95,7 @@ impl Additions {
     }
 
     /// The map `{marks, published}` for a seat, or for a spectator.
-    pub(crate) fn view(&self, round: &Round, viewer: Option<Seat>) -> Result<Packed> {
+    pub(crate) fn view(&self, round: &dyn Round, viewer: Option<Seat>) -> Result<Packed> {
         let (marks, mut out) = (self.marks_seen(round, viewer.as_slice())?, Vec::with_capacity(32));
         write_map_len(&mut out, 2)?;
         write_str(&mut out, "marks")?;

@@ -30,7 +30,7 @@ pub struct Occupant {
     /// Whether they came first in the latest round that was played to its end.
     pub won_last_round: bool,
     /// The score and the last win, as the round found them.
-    #[serde(skip)]
+    #[serde(default)]
     at_checkpoint: (Points, bool),
 }
 

@@ -20,6 +20,12 @@ impl MatchState {
         Ok(self.additions().badges(seat).fold(own, |status, (name, count)| status.with_badge(name, count)))
     }
 
+    /// Whether a seat's picture may show less than a spectator's, by the game's say or by a mod's marks.
+    pub fn has_fog(&self) -> Result<bool> {
+        let has_secrets = self.plugin().info.has_secrets != Some(false);
+        Ok(self.round()?.has_fog()?.unwrap_or(has_secrets) || self.additions().has_private_marks())
+    }
+
     /// Fills the image with the stage and the marks on it.
     pub fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()> {
         self.additions().draw(self.round()?, &self.stage()?, look, image)

@@ -1,18 +1,16 @@
 //! What agents are set to play.
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Player, Seat};
 use serde::Deserialize;
 
-use crate::SystemFault;
-use crate::matches::{Audience, Plan, Request, SeatRequest};
+use crate::matches::{Audience, Loader, Plan, Request, SeatRequest};
 use crate::observation::{MOST_REPEATS, Observer};
-use crate::plugin::{Catalogue, Round};
+use crate::plugin::Round;
+use crate::system::Output;
 use crate::wording::unknown;
 
 /// The `who` of a seat that is steered from outside.
@@ -32,11 +30,12 @@ pub struct Settings {
     pub repeat: u32,
     pub rounds: u32,
     pub keep_dead: Option<bool>,
-    pub record: Option<PathBuf>,
 }
 
+/// Gives the replay of the match with a seed somewhere to go.
+pub type Recorder = Box<dyn Fn(u64) -> Result<Output> + Send + Sync>;
+
 /// The same with every name looked up and every file read.
-#[derive(Debug)]
 pub struct Task {
     /// The agents are its humans.
     pub plan: Plan,
@@ -47,30 +46,19 @@ pub struct Task {
     /// The thinks in a step.
     pub repeat: u32,
     pub(super) rounds: u32,
-    pub(super) record: Option<PathBuf>,
+    pub(super) record: Option<Recorder>,
     keep_dead: Option<bool>,
     is_modded: bool,
 }
 
 impl Task {
     /// Refuses settings that no match could be made from.
-    pub fn new(settings: Settings, catalogue: &Catalogue) -> Result<Self> {
-        let Settings {
-            game,
-            players,
-            arena,
-            mods,
-            scoring,
-            rules,
-            observation,
-            repeat,
-            rounds,
-            keep_dead,
-            record,
-        } = settings;
+    pub fn new(settings: Settings, record: Option<Recorder>, loader: &dyn Loader) -> Result<Self> {
+        let Settings { game, players, arena, mods, scoring, rules, observation, repeat, rounds, keep_dead } =
+            settings;
         ensure!((1..=MOST_REPEATS).contains(&repeat), "repeat is from 1 to {MOST_REPEATS}, not {repeat}");
         ensure!(rounds > 0, "rounds is at least 1");
-        let plugin = catalogue.find(game)?;
+        let plugin = loader.game(&game)?;
         let mut players: Vec<SeatRequest> = players
             .iter()
             .map(|text| text.parse().with_context(|| format!("the player '{text}'")))
@@ -86,7 +74,7 @@ impl Task {
         players.iter_mut().try_for_each(seat_agent)?;
         let is_modded = !mods.is_empty() || scoring.is_some();
         let request = Request { players, arena, mods, scoring, rounds: Some(rounds), ..Request::default() };
-        let mut plan = request.plan(plugin, Audience::Window)?;
+        let mut plan = request.plan(plugin, Audience::Window, loader)?;
         for (name, value) in &rules {
             plan.set(name, value).with_context(|| format!("rules[\"{name}\"]"))?;
         }
@@ -107,7 +95,7 @@ impl Task {
     }
 
     /// A mod may bring the dead back or give them points, and so may a game, and their side may still win.
-    pub(super) fn ends_with_death(&self, round: &Round, seat: Seat) -> Result<bool> {
+    pub(super) fn ends_with_death(&self, round: &dyn Round, seat: Seat) -> Result<bool> {
         let me = self.player(seat);
         let is_ally = |other: &Player| other.is_team_mate(me) || (me.side.is_some() && other.side == me.side);
         let is_alone = || self.plan.participants.iter().filter(|other| is_ally(&other.player)).count() <= 1;
@@ -127,16 +115,4 @@ fn seat_agent(request: &mut SeatRequest) -> Result<()> {
         request.name.get_or_insert_with(|| AGENT.to_owned());
     }
     Ok(())
-}
-
-/// Claims a name that no other replay has, even one of another process.
-pub(super) fn new_replay(folder: &Path, seed: u64) -> Result<PathBuf> {
-    let (mut path, mut count) = (folder.join(format!("{seed}.replay")), 1);
-    loop {
-        match fs::create_dir_all(folder).map(|()| File::create_new(&path)) {
-            Ok(Err(error)) if error.kind() == ErrorKind::AlreadyExists => count += 1,
-            made => return made.flatten().with_context(|| SystemFault::writing(&path)).map(|_| path),
-        }
-        path = folder.join(format!("{seed}-{count}.replay"));
-    }
 }

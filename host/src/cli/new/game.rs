@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cabinet_bundle::embedded_files;
-use cabinet_engine::content::create_new;
 use cabinet_engine::plugin;
 use cabinet_engine::wording::quoted;
+use cabinet_system::files::create_new;
 use clap::Args;
 use include_dir::{Dir, File, include_dir};
 use serde_json::json;

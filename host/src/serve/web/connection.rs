@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use axum::extract::ws::{self, WebSocket};
+use cabinet_engine::picture::Encoder;
 use serde_json::json;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, interval, timeout};
 
 use crate::room::messages::{Arrival, Farewell, Hello, Message, Request, Snapshot};
-use crate::serve::delta::Encoder;
 use crate::serve::limit::SILENCE;
 
 const MOST_MESSAGES_A_SECOND: u32 = 300;

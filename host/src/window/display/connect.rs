@@ -48,7 +48,7 @@ fn prepare<T>(builder: &mut EventLoopBuilder<T>) -> Result<()> {
         (stale, Some(_)) => {
             stale
                 .and_then(Result::err)
-                .inspect(|stale| crate::stderr::note(format_args!("note: using X11, as {stale}")));
+                .inspect(|stale| cabinet_system::stderr::note(format_args!("note: using X11, as {stale}")));
             builder.with_x11();
             require(&[
                 "libX11.so.6",

@@ -10,6 +10,7 @@ use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::players;
 use cabinet_sdk::{Canvas, Image, Look, Point, Rect};
 
+use crate::installation::CATALOGUE;
 use crate::window::board::Board;
 use crate::window::text::Write;
 use crate::window::theme::{
@@ -156,7 +157,7 @@ impl Screen for Cards {
 
 impl Card {
     fn new(game: Arc<Plugin>) -> Self {
-        let demo = Request::default().plan(game.clone(), Audience::Headless).and_then(|plan| {
+        let demo = Request::default().plan(game.clone(), Audience::Headless, &*CATALOGUE).and_then(|plan| {
             let mut demo = Match::quiet(plan)?;
             demo.start_round().map(|()| demo)
         });

@@ -9,6 +9,7 @@ use cabinet_engine::state::standing::Team;
 use cabinet_sdk::Seat;
 use serde_json::Value;
 
+use crate::installation::CATALOGUE;
 use crate::room::{Holder, Lobby, Member, MemberId, Room, readable};
 use crate::window::menu::Row;
 use crate::window::{Key, keys};
@@ -103,7 +104,7 @@ impl Rows<'_> {
                 Err(error) => format!("{error:#}"),
             },
             Item::Who(index) if !choices.setup.players[*index].is_human() => {
-                let bot = find_bot(game, &choices.setup.players[*index], Path::new(""));
+                let bot = find_bot(game, &choices.setup.players[*index], Path::new(""), &*CATALOGUE);
                 bot.map(|bot| bot.summary().to_owned()).unwrap_or_default()
             }
             Item::Rule(index) => match choices.rules().nth(*index) {

@@ -13,6 +13,7 @@ use cabinet_sdk::{Canvas, Font, Image, Look, Point, Rect};
 use super::lobby_rows::{Item, MENU_KEYS, Rows};
 use crate::controls::pad::PadButton;
 use crate::gamepad::{PadEvent, PadInput};
+use crate::installation::CATALOGUE;
 use crate::room::{Choices, GameSetup, Lobby, MemberId, stepped};
 use crate::window::board::Board;
 use crate::window::keys_screen::KeysScreen;
@@ -91,7 +92,7 @@ impl LobbyScreen {
 
     fn start(&mut self) -> Result<()> {
         let Choices { game, setup, .. } = &self.lobby.choices;
-        let session = self.lobby.start(&self.app.room(), Some(HotReload::default()))?;
+        let session = self.lobby.start(&self.app.room(), Some(HotReload::new(&*CATALOGUE)))?;
         let screen = MatchScreen::of(session, &self.app.controls(game)?, self.app.clone())?;
         self.opened = Some(Opened::Match(Box::new(screen)));
         self.app.remember(|settings| {

@@ -4,6 +4,7 @@ use anyhow::Result;
 use cabinet_engine::matches::Driver;
 use cabinet_engine::replay::Recording;
 use cabinet_sdk::Seat;
+use cabinet_system::files::open_replay;
 
 use super::MatchScreen;
 use crate::window::keyboard::Keyboard;
@@ -29,7 +30,7 @@ impl Detour {
 
 impl MatchScreen {
     pub(super) fn recording(&self) -> Result<Option<Recording>> {
-        self.replay.as_ref().map(|path| Recording::open(path, |_| Ok(self.plugin.clone()))).transpose()
+        self.replay.as_ref().map(|path| open_replay(path, |_| Ok(self.plugin.clone()))).transpose()
     }
 
     /// The index of the last round that ended, and the people who lost it, if any did and it was recorded.

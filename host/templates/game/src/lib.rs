@@ -139,6 +139,10 @@ impl Game for Round {
         View { me, runners: &self.runners, coins: &self.coins, walls: self.walls.rows().collect() }
     }
 
+    fn has_fog(&self) -> bool {
+        false
+    }
+
     fn imagine(&self, _seat: Seat, seed: u64) -> Self {
         Self { rng: Rng::new(seed), ..self.clone() }
     }

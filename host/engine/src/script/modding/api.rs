@@ -12,9 +12,6 @@ use crate::state::{ModAction, Points};
 
 static PRELUDE: Prelude = Prelude::new(include_str!("../lua/mod.lua"));
 
-/// The first release lacked these, so a mod may have used them for its own.
-pub const LATER_GLOBALS: [&str; 7] =
-    ["mark", "publish", "hud", "badge", "sound", "define_sound", "replace_scoring"];
 /// What any native call costs, so that a loop of them ends as soon as one of plain Lua would.
 const CALL_COST: u64 = 100;
 

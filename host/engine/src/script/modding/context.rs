@@ -170,7 +170,7 @@ impl ModContext {
     }
 
     pub(super) fn check_rule(&self, lua: &Lua, (name, value): (String, Value)) -> Result<()> {
-        self.plugin.complete_rules(&RuleValues::from_iter([(name, self.data(lua, &value)?)])).map(drop)
+        self.plugin.game.complete_rules(&RuleValues::from_iter([(name, self.data(lua, &value)?)])).map(drop)
     }
 
     pub(super) fn schedule(&self, _: &Lua, (seconds, callback): (f64, Function)) -> Result<()> {

@@ -1,0 +1,48 @@
+//! Seating a tournament's bots for a match.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use cabinet_engine::bot::BotSource;
+use cabinet_engine::matches::{Driver, Match, Participant, Plan};
+use cabinet_engine::wording::shortened;
+use cabinet_sdk::Player;
+
+use crate::table::Slot;
+
+/// Enough for a traceback.
+const LONGEST_MESSAGE: usize = 2000;
+
+/// A match with this name and bot at each slot. A slot with no bot holds no buttons.
+pub fn plan<'a>(
+    base: &Plan,
+    slots: &[Slot],
+    holder: impl Fn(usize) -> (&'a str, Option<&'a Arc<dyn BotSource>>),
+) -> Plan {
+    let participants = slots.iter().enumerate().flat_map(|(index, slot)| {
+        let (name, bot) = holder(index);
+        let mut player = Player::named(name);
+        match &slot.side {
+            Some(side) => player = player.on_side(side, 0),
+            None => player.team = slots.iter().any(|slot| slot.seats > 1).then_some(index as u8),
+        }
+        let driver = bot.cloned().map_or(Driver::Human { keys: None }, Driver::Bot);
+        std::iter::repeat_n(Participant { player, driver }, slot.seats)
+    });
+    Plan { participants: participants.collect(), ..base.clone() }
+}
+
+/// Starts a match without bots, so that none is blamed for a broken mod or arena.
+pub fn rehearse(base: &Plan, slots: &[Slot]) -> Result<()> {
+    Match::new(plan(base, slots, |_| ("nobody", None)))?.start_round()
+}
+
+pub fn worded(error: &impl std::fmt::Display) -> String {
+    shortened(&format!("{error:#}"), LONGEST_MESSAGE)
+}
+
+/// What went wrong and where, for all to read. The rest of a message may quote the source, as compilers do.
+pub fn headline(message: &str) -> &str {
+    let first = message.lines().next().unwrap_or_default();
+    first.split_once(" near '").map_or(first, |(before, _)| before)
+}

@@ -1,0 +1,59 @@
+//! Which of a tournament's matches still stand, once its entrants or its length have changed.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::manifest::{Manifest, Results};
+use crate::outcome::Outcome;
+use crate::schedule::Schedule;
+use crate::series::Series;
+
+/// Takes out each match that is still on the schedule, and gives it with the number that it had.
+pub fn still_valid(
+    stored: &mut Results,
+    series: Series,
+    manifest: &Manifest,
+    schedule: &Schedule,
+) -> Vec<(usize, Outcome)> {
+    let (outcomes, before) = (std::mem::take(stored.of_mut(series)), &stored.manifest);
+    let (mut laps, mut kept) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    outcomes.into_values().for_each(|outcome| laps.entry(outcome.lap).or_default().push(outcome));
+    for lap in 1..=schedule.laps(series) {
+        let keyed = |it: Outcome| (key(before, series, it.seed, it.players.iter().map(|it| it.id)), it);
+        let mut played: HashMap<_, _> = laps.remove(&lap).into_iter().flatten().map(keyed).collect();
+        for fixture in schedule.lap(series, lap) {
+            let key = key(manifest, series, fixture.seed, fixture.lineup.iter().copied());
+            let Some(mut outcome) = played.remove(&key) else { continue };
+            for (player, &id) in outcome.players.iter_mut().zip(&fixture.lineup) {
+                let (now, then) = (&manifest.competitors[id], &before.competitors[player.id]);
+                if let Some(fault) = player.fault.as_mut().filter(|_| now.name != then.name) {
+                    *fault = manifest.entrants[now.bot].reworded(&before.entrants[then.bot], fault);
+                }
+                (player.id, player.name) = (id, now.name.clone());
+            }
+            kept.push((std::mem::replace(&mut outcome.number, fixture.number), outcome));
+        }
+    }
+    kept
+}
+
+/// The names that had results, and are no longer entered.
+pub fn left_out<'a>(stored: &'a Manifest, manifest: &'a Manifest) -> Vec<&'a str> {
+    let played = |of: &'a Manifest| BTreeSet::from_iter(of.competitors.iter().map(|it| &*it.name));
+    let mut present = played(manifest);
+    present.extend(manifest.disqualified.iter().map(|it| it.name.as_str()));
+    played(stored).difference(&present).copied().collect()
+}
+
+/// The names are in the replay, but a student's mark stays with their code if a twin comes to stand for it.
+fn key(
+    manifest: &Manifest,
+    series: Series,
+    seed: u64,
+    lineup: impl Iterator<Item = usize>,
+) -> (u64, Vec<[&str; 2]>) {
+    let nameless =
+        if manifest.is_graded() && series == Series::Counted { manifest.students().len() } else { 0 };
+    let name =
+        |id: usize| Some(&manifest.competitors[id]).filter(|it| it.bot >= nameless).map_or("", |it| &it.name);
+    (seed, lineup.map(|id| [name(id), &manifest.scripts[id]]).collect())
+}
