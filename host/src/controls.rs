@@ -1,7 +1,6 @@
 //! A game's keys and gamepad buttons, checked, and shared out among the humans.
 
 pub mod keys;
-pub mod pad;
 
 use std::path::Path;
 
@@ -10,12 +9,13 @@ use cabinet_engine::content::Kind;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::read_controls;
 use cabinet_engine::wording::counted;
+use cabinet_room::PageControls;
+use cabinet_room::pad::PadMap;
 use cabinet_sdk::description::Description;
 use cabinet_sdk::{Buttons, Seat};
 use serde_json::{Map, Value};
 
 pub use self::keys::Key;
-use self::pad::PadMap;
 
 /// One human's keys, in the order of the game's buttons.
 pub type KeySet = Vec<(Key, Buttons)>;
@@ -75,6 +75,16 @@ impl Controls {
         let named =
             |set| game.buttons.iter().cloned().zip((0..).map(|button| names_of(set, button))).collect();
         (0..self.sets.len()).map(named).collect()
+    }
+
+    /// The first set and the pad's buttons, for browsers.
+    pub fn for_page(&self, game: &Description) -> PageControls {
+        // winit names its keys as the web does.
+        let codes = |button| self.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
+        PageControls {
+            keys: game.buttons.iter().cloned().zip((0..).map(codes)).collect(),
+            pad: self.pad.names(game),
+        }
     }
 
     /// Makes `key` the only key of a set's button. If it was in use, that button gets the old key.

@@ -10,7 +10,7 @@ mod state;
 
 use std::sync::Arc;
 
-pub use state::{PadEvent, PadId, PadInput};
+use cabinet_room::pad::PadInput;
 
 /// Reports every pad's doings from other threads, for the rest of the process.
 pub fn listen(report: impl Fn(PadInput) + Send + Sync + 'static) {

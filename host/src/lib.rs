@@ -7,7 +7,6 @@ pub mod cli;
 pub mod controls;
 pub mod gamepad;
 pub mod installation;
-pub mod room;
 pub mod serve;
 pub mod sound;
 pub mod window;

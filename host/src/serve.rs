@@ -1,26 +1,20 @@
 //! The server. Connections talk by messages to the one thread that owns the room.
 
 mod address;
-mod inbox;
 mod limit;
 mod line;
-mod party;
-mod single_game;
 mod web;
 
 use std::net::{IpAddr, SocketAddr};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::Sender;
 
 use anyhow::{Context, Result};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::{Builder, Runtime};
 
-pub use self::inbox::Inbox;
 use self::limit::ConnectionLimit;
-pub use self::party::Party;
-pub use self::single_game::{OwnScreen, Settings, SingleGame};
-use crate::room::Room;
-use crate::room::messages::Message;
+use cabinet_room::Room;
+use cabinet_room::messages::Message;
 
 pub const WEB_PORT: u16 = 8080;
 
@@ -33,12 +27,12 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn open(room: &Room, listen: IpAddr, web_port: u16, line_port: Option<u16>) -> Result<(Self, Inbox)> {
+    pub fn open(room: &Room, listen: IpAddr, web_port: u16, line_port: Option<u16>) -> Result<Self> {
         // Many systems allow a process fewer files than the limit allows connections.
         rlimit::increase_nofile_limit(4 * limit::MOST_CONNECTIONS as u64)?;
         let runtime = Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let entered = runtime.enter();
-        let ((sender, inbox), limit) = (mpsc::channel(), ConnectionLimit::default());
+        let (sender, limit) = (room.sender(), ConnectionLimit::default());
         let line = line_port.map(|port| bind((listen, port).into(), "--port")).transpose()?;
         let web = bind((listen, web_port).into(), "--web-port")?;
         let addresses = (web.local_addr()?, line.as_ref().map(|line| line.local_addr()).transpose()?);
@@ -52,7 +46,7 @@ impl Server {
             }
         });
         drop(entered);
-        Ok((Self { web: addresses.0, line: addresses.1, room: sender, _runtime: runtime }, Inbox(inbox)))
+        Ok(Self { web: addresses.0, line: addresses.1, room: sender, _runtime: runtime })
     }
 
     pub fn stop(&self) {

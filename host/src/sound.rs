@@ -6,15 +6,8 @@ mod back_end;
 #[cfg(not(any(feature = "cpal", not(target_os = "linux"))))]
 #[path = "sound/pulse.rs"]
 mod back_end;
-mod cues;
-mod effects;
-mod mixer;
-mod score;
 mod soundtrack;
 mod speaker;
-mod voice;
 
-pub use cues::Cues;
-pub use effects::Effects;
 pub use soundtrack::Soundtrack;
 pub use speaker::Speaker;

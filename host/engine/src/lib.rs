@@ -15,6 +15,7 @@
 //! }
 //! ```
 
+pub mod audio;
 pub mod bot;
 pub mod console;
 pub mod content;

@@ -25,7 +25,7 @@ pub use bots::Thinking;
 pub use loader::Loader;
 pub use match_file::MatchFile;
 use mods::Mods;
-pub use plan::{Driver, Participant, Plan};
+pub use plan::{Driver, Plan, SeatPlan};
 pub use request::{Audience, Request};
 pub use seated_bot::SeatedBot;
 pub use seating::{SeatRequest, find_bot};
@@ -86,12 +86,10 @@ impl Match {
     /// Loads every bot and mod, and refuses the match if one fails.
     pub fn new(plan: Plan) -> Result<Self> {
         let mut state = MatchState::new(plan.plugin.clone());
-        for (seat, participant) in Seat::all().zip(&plan.participants) {
-            state.apply(&MatchInput::Join(seat, participant.player.clone()))?;
+        for (seat, planned) in Seat::all().zip(&plan.seats) {
+            state.apply(&MatchInput::Join(seat, planned.player.clone()))?;
         }
-        for (seat, _) in
-            Seat::all().zip(&plan.participants).filter(|(_, it)| matches!(it.driver, Driver::Nobody))
-        {
+        for (seat, _) in Seat::all().zip(&plan.seats).filter(|(_, it)| matches!(it.driver, Driver::Nobody)) {
             state.apply(&MatchInput::Leave(seat))?;
         }
         Self::with_state(plan, state)
@@ -215,7 +213,7 @@ impl Match {
 
     /// Names the bot in this seat as one that can't keep up.
     pub fn slowness_of(&self, seat: Seat) -> String {
-        let name = &self.plan.participants[seat.index()].player.name;
+        let name = &self.plan.seats[seat.index()].player.name;
         format!("{name} in seat {seat} can't keep up, and thinks less often")
     }
 
@@ -331,7 +329,7 @@ impl Match {
     /// Starts over with the same players and another seed. A trace goes on, and a replay ends.
     pub fn rematch(&mut self) -> Result<()> {
         let (completed, seed) =
-            (Some(self.finish()?), next_seed(self.plan.seed, Stream::Round(0).seed(self.plan.seed)));
+            (Some(self.result()?), next_seed(self.plan.seed, Stream::Round(0).seed(self.plan.seed)));
         let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
         *self = Self { completed, trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
         self.live.untraced = self.trace.is_some().then(Vec::new);
@@ -378,7 +376,7 @@ impl Match {
             error.downcast_ref().map(|refusal| anyhow!(arena.blame(refusal))).unwrap_or(error)
         })?;
         self.rules = rules;
-        self.plan.participants.truncate(self.live.state.held().len());
+        self.plan.seats.truncate(self.live.state.held().len());
         self.warn(self.state().warnings().iter().map(|warning| arena.blame(warning)).collect());
         Ok(())
     }

@@ -8,7 +8,7 @@ use cabinet_sdk::{Places, Player, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::state::standing::{Team, Winner};
-use crate::state::{MatchState, Occupant, PlayerId, Points, Seats};
+use crate::state::{MatchState, PlayerId, Points, SeatState, Seats};
 
 /// How a match went.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -126,7 +126,7 @@ impl History {
         };
         let faults = self.faults[self.fault_rounds.len()..].to_vec();
         self.fault_rounds.resize(self.faults.len(), self.rounds.len());
-        self.lineups.push(state.seats().by_seat().iter().map(|occupant| occupant.id).collect());
+        self.lineups.push(state.seats().by_seat().iter().map(|seated| seated.id).collect());
         self.rounds.push(round.clone());
         Ok((round, faults))
     }
@@ -138,10 +138,10 @@ impl History {
 
     pub fn report(&self, game: &str, seats: &Seats, seed: u64) -> Report {
         let winners = self.winners();
-        let has_left_a_mark = |former: &&Occupant| former.score.0 != 0.0 || winners.contains(&former.id);
+        let has_left_a_mark = |former: &&SeatState| former.score.0 != 0.0 || winners.contains(&former.id);
         let listed: Vec<_> =
             seats.by_seat().iter().chain(seats.former().iter().filter(has_left_a_mark)).collect();
-        let rows: HashMap<_, _> = listed.iter().map(|occupant| occupant.id).zip(Seat::all()).collect();
+        let rows: HashMap<_, _> = listed.iter().map(|seated| seated.id).zip(Seat::all()).collect();
         let row = |round: usize, seat: Seat| rows.get(self.lineups[round].get(seat.index())?).copied();
 
         let by_row = |round: usize, by_seat: &Places| {
@@ -159,15 +159,15 @@ impl History {
         let fault = |(fault, &round): (&Fault, &usize)| {
             Some(Fault { seat: row(round, fault.seat)?, ..fault.clone() })
         };
-        let player = |occupant: &&Occupant| PlayerReport {
-            player: occupant.player.clone(),
-            starting_side: occupant
+        let player = |seated: &&SeatState| PlayerReport {
+            player: seated.player.clone(),
+            starting_side: seated
                 .entered
                 .side
                 .clone()
-                .filter(|side| occupant.player.side.as_ref() != Some(side)),
-            score: occupant.score,
-            left_seat: occupant.has_left.then_some(occupant.seat),
+                .filter(|side| seated.player.side.as_ref() != Some(side)),
+            score: seated.score,
+            left_seat: seated.has_left.then_some(seated.seat),
         };
         Report {
             game: game.to_owned(),

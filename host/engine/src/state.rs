@@ -23,7 +23,7 @@ pub use additions::Additions;
 pub use input::{MatchInput, ModAction, RoundStart, alias};
 pub use points::Points;
 pub(crate) use seats::ranked;
-pub use seats::{Occupant, PlayerId, Seats};
+pub use seats::{PlayerId, SeatState, Seats};
 
 use crate::plugin::{Event, Events, Plugin, Round};
 

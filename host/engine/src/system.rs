@@ -26,6 +26,11 @@ pub trait System: fmt::Debug + Sync {
     /// Shows a line that a script has printed, or a warning.
     fn print(&self, _line: &str) {}
 
+    /// Tells of an error that is no reason to stop.
+    fn warn(&self, error: &anyhow::Error) {
+        self.print(&format!("warning: {error:#}"));
+    }
+
     /// A file's contents.
     fn open(&self, _path: &Path) -> io::Result<Box<dyn Read>> {
         Err(ErrorKind::NotFound.into())

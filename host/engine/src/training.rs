@@ -134,7 +134,7 @@ impl Environment {
 
     /// The same for every seat, the bots' too.
     pub fn observe_all_seats(&self, into: Observation<'_>) -> Result<()> {
-        let (scene, seats) = (self.scene()?, Seat::all().take(self.task.plan.participants.len()));
+        let (scene, seats) = (self.scene()?, Seat::all().take(self.task.plan.seats.len()));
         let living = seats.map(|seat| Ok(scene.round.is_alive(seat)?.then_some(seat)));
         self.task.observer.observe(&scene, living.collect::<Result<Vec<_>>>()?.into_iter(), into)
     }

@@ -10,7 +10,7 @@ pub fn batch(Batch { task, environments, .. }: &Batch) -> Result<Value> {
     Ok(json!({
         "game": game.name,
         "agents": Vec::from_iter(task.seats.iter().map(|&seat| (seat, &task.player(seat).side))),
-        "seat_count": task.plan.participants.len(),
+        "seat_count": task.plan.seats.len(),
         "actions": Vec::from_iter(game.actions.iter().map(|&held| game.button_names(held))),
         "version": task.observer.version,
         "arrays": task.observer.arrays,

@@ -63,9 +63,9 @@ impl Conditions {
         Verdict::on(&path.to_string_lossy(), "refused", |verdict| {
             let mut plan = self.request.plan_file(&file?, Audience::Window, catalogue)?;
             let usual = SeatRequest::default_table(&plan.plugin);
-            for (participant, chair) in plan.participants.iter_mut().zip(usual.iter().cycle()) {
-                if matches!(participant.driver, Driver::Human { .. }) {
-                    participant.driver = chair.driver(&plan.plugin, Path::new(""), &*CATALOGUE)?;
+            for (planned, chair) in plan.seats.iter_mut().zip(usual.iter().cycle()) {
+                if matches!(planned.driver, Driver::Human { .. }) {
+                    planned.driver = chair.driver(&plan.plugin, Path::new(""), &*CATALOGUE)?;
                 }
             }
             self.judge_match("a match", plan, verdict)

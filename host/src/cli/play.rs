@@ -1,5 +1,6 @@
 use anyhow::Result;
 use cabinet_engine::matches::Audience;
+use cabinet_room::RoomSettings;
 use cabinet_system::files::save_png;
 use clap::Args;
 
@@ -39,11 +40,11 @@ impl Play {
 }
 
 pub fn launch() -> Result<()> {
-    launch_with(|_| Ok(()))
+    launch_with(RoomSettings::default(), |_| Ok(()))
 }
 
-pub fn launch_with(prepare: impl FnOnce(&mut Launcher) -> Result<()>) -> Result<()> {
-    let mut launcher = Launcher::new(app());
+pub fn launch_with(settings: RoomSettings, prepare: impl FnOnce(&mut Launcher) -> Result<()>) -> Result<()> {
+    let mut launcher = Launcher::new(app().with_room(settings));
     prepare(&mut launcher)?;
     window::show("Cabinet", launcher, |_| {}, |launcher, _| launcher.close())
 }

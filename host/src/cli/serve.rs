@@ -1,22 +1,27 @@
 use std::net::IpAddr;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cabinet_engine::matches::{Audience, Driver, Plan, Request};
+use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::Protocol;
+use cabinet_room::{LineClients, Lobby, LocalPlayers, Room, RoomSettings, ServedRoom, Session};
+use cabinet_system::Native;
+use cabinet_system::stderr::{note, warn};
 use clap::{Args, value_parser};
 
 use super::output::{Commentary, say_report};
 use super::play;
 use super::setup::{Outputs, Setup};
+use crate::controls::Controls;
 use crate::installation::CATALOGUE;
-use crate::room::{GamePage, Room};
-use crate::serve::{Inbox, OwnScreen, Party, Server, Settings, SingleGame, WEB_PORT};
-use crate::sound::Effects;
+use crate::serve::{Server, WEB_PORT};
 use crate::window::{self, SharedFrame, SpectatorScreen};
-use cabinet_system::stderr::{note, warn};
 
 const LINE_PORT: u16 = 4444;
+/// With a lobby there is a host to send people out, and so no limit unless one is given.
+const IDLE_SECONDS: u32 = 300;
 
 #[derive(Args)]
 #[command(mut_arg("game", |game| {
@@ -34,21 +39,21 @@ pub struct Serve {
     /// Arguments for the game's line protocol, which seat no bots
     #[arg(index = 2)]
     words: Vec<String>,
-    /// The port for socket clients, in a game with a line protocol; 0 for any [default: 4444]
+    /// The port for socket clients, or for browsers where there are none; 0 for any [default: 4444]
     #[arg(long, value_name = "PORT")]
     port: Option<u16>,
-    /// The port for browsers; 0 for any
-    #[arg(long, value_name = "PORT", default_value_t = WEB_PORT)]
-    web_port: u16,
+    /// The port for browsers; 0 for any [default: 8080]
+    #[arg(long, value_name = "PORT")]
+    web_port: Option<u16>,
     /// The address to listen on; 0.0.0.0 opens the server to the local network
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     listen: IpAddr,
     /// Make socket clients' moves wait for the next tick
     #[arg(long)]
     fair: bool,
-    /// How long a piece may go unsteered before it gives up its place
-    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
-    idle: u32,
+    /// How long a piece may go unsteered before it gives up its place [default: 300 with a game, else no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    idle: Option<u32>,
     /// Show the game on this screen too, with a QR code to join by
     #[arg(long)]
     window: bool,
@@ -62,17 +67,18 @@ impl Serve {
             return self.open_room();
         }
         let mut plan = self.setup.plan(Audience::Remote)?;
-        let (line_port, room) = (self.read_words(&mut plan)?, Room::default());
-        let (server, inbox) = Server::open(&room, self.listen, self.web_port, line_port)?;
+        let line_port = self.read_words(&mut plan)?;
+        let room = Room::new(&Native, &*CATALOGUE, self.room_settings(self.idle.or(Some(IDLE_SECONDS))));
+        let server = Server::open(&room, self.listen, self.web_port(line_port.is_some())?, line_port)?;
         if !self.window {
-            return self.host(plan, room, &server, &inbox, None);
+            return self.host(plan, room, &server, None);
         }
         // A window needs the main thread.
         let (shared, title) = (SharedFrame::default(), format!("{} - Cabinet", plan.plugin.info.title));
         std::thread::scope(|scope| {
             let (this, server, shared) = (&self, &server, &shared);
             let thread = scope.spawn(move || {
-                let hosted = this.host(plan, room, server, &inbox, Some(shared.clone()));
+                let hosted = this.host(plan, room, server, Some(shared.clone()));
                 shared.close();
                 hosted
             });
@@ -100,6 +106,7 @@ impl Serve {
                 "{name} has no line protocol, so it takes no arguments such as '{}'",
                 self.words[0]
             );
+            ensure!(!self.fair, "{name} has no line protocol, so it has no socket clients for --fair");
             return Ok(None);
         };
         let arguments =
@@ -112,66 +119,84 @@ impl Serve {
         Ok(Some(self.port.or(arguments.port).unwrap_or(LINE_PORT)))
     }
 
+    /// With no socket clients there is one port, which either flag names.
+    fn web_port(&self, has_sockets: bool) -> Result<u16> {
+        let port = self.port.filter(|_| !has_sockets);
+        ensure!(
+            port.zip(self.web_port).is_none_or(|(port, web_port)| port == 0 || port == web_port),
+            "there are no socket clients here, so --port and --web-port name the same port: give only one"
+        );
+        Ok(self.web_port.or(port).unwrap_or(WEB_PORT))
+    }
+
+    fn room_settings(&self, idle_seconds: Option<u32>) -> RoomSettings {
+        let Request { seed, rounds, .. } = self.setup.request();
+        let idle = idle_seconds.map(|seconds| Duration::from_secs(seconds.into()));
+        RoomSettings { has_screen: self.window, idle, seed, rounds }
+    }
+
     /// With no game named, people choose one in a lobby.
     fn open_room(&self) -> Result<()> {
-        let Request { seed, rounds, .. } = self.setup.request();
         ensure!(
             self.setup.is_for_any_game() && !self.outputs.has_files() && !self.fair,
             "name a game for those flags; without one, its players, arena and mods are chosen in the lobby"
         );
+        let (settings, port) = (self.room_settings(self.idle), self.web_port(false)?);
         if self.window {
-            return play::launch_with(|launcher| launcher.invite(self.listen, &[self.web_port]));
+            ensure!(
+                !self.outputs.json,
+                "the launcher prints no result; name a game for --json, or leave out --window"
+            );
+            return play::launch_with(settings, |launcher| launcher.invite(self.listen, &[port]));
         }
-        let ((games, errors), room) = (CATALOGUE.all(), Room::default());
+        let ((games, errors), mut room) = (CATALOGUE.all(), Room::new(&Native, &*CATALOGUE, settings));
         errors.iter().for_each(warn);
-        let (server, inbox) = Server::open(&room, self.listen, self.web_port, None)?;
+        let with_controls = |game: Arc<Plugin>| {
+            // A page has keys of its own, so it can do without the game's.
+            let controls = Controls::load(&game, None).inspect_err(|error| warn(error)).unwrap_or_default();
+            (game.clone(), controls.for_page(&game.info))
+        };
+        let lobby = Lobby::of_games(games.into_iter().map(with_controls).collect(), &mut room)?;
+        let server = Server::open(&room, self.listen, port, None)?;
         let directions = server.directions(&room)?;
-        let party = Party::new(room, games, seed, rounds)?;
         note(format_args!(
             "The room is open, and the first to join chooses the game. Ctrl-C closes it.\n{directions}"
         ));
-        let mut commentary = Commentary::default();
-        let last_match = party.run(&inbox, |match_| commentary.catch_up(match_))?;
-        last_match.map_or(Ok(()), |report| say_report(&report, self.outputs.json))
+        self.run(ServedRoom::with_lobby(room, lobby), None)
     }
 
-    fn host(
-        &self,
-        mut plan: Plan,
-        mut room: Room,
-        server: &Server,
-        inbox: &Inbox,
-        shared: Option<SharedFrame>,
-    ) -> Result<()> {
-        let (plugin, protocol) = (plan.plugin.clone(), protocol(&plan)?);
-        let settings = Settings {
-            fair: self.fair,
-            idle: Duration::from_secs(self.idle.into()),
-            stand_ins: plan.participants.is_empty() && self.words.is_empty(),
-        };
+    fn host(&self, mut plan: Plan, room: Room, server: &Server, shared: Option<SharedFrame>) -> Result<()> {
+        let line_clients = protocol(&plan)?.map(|protocol| LineClients::new(protocol, self.fair));
+        let with_stand_ins = plan.seats.is_empty() && self.words.is_empty();
         // People come over the network, so `-p human` only keeps the stand-ins away.
-        plan.participants.retain(|participant| matches!(participant.driver, Driver::Bot(_)));
-        let welcome = format!(
-            "Serving {} with seed {}. Ctrl-C stops it.\n{}",
-            plugin.info.title,
-            plan.seed,
-            server.directions(&room)?
-        );
-
+        plan.seats.retain(|seat| matches!(seat.driver, Driver::Bot(_)));
+        let (title, directions) = (&plan.plugin.info.title, server.directions(&room)?);
+        let welcome = format!("Serving {title} with seed {}. Ctrl-C stops it.\n{directions}", plan.seed);
         let spectator = shared.map(|shared| SpectatorScreen::new(shared, server.link()?)).transpose()?;
-        let (controls, match_) = (self.setup.controls(&plugin)?, self.outputs.start(plan, &self.setup)?);
-        let effects = Effects::load(&plugin).inspect_err(|error| warn(error)).unwrap_or_default();
-        room.offer(GamePage::new(&plugin, Some(&match_), &controls, effects, None))?;
-        let mut served = SingleGame::new(room, match_, settings, protocol, spectator.map(screen))?;
+        let controls = self.setup.controls(&plan.plugin)?.for_page(&plan.plugin.info);
+        let match_ = self.outputs.start(plan, &self.setup)?;
+        let served = ServedRoom::with_match(room, match_, &controls, with_stand_ins, line_clients)?;
         note(welcome);
-        let mut commentary = Commentary::default();
-        say_report(&served.run(inbox, |match_| commentary.catch_up(match_))?, self.outputs.json)?;
-        self.outputs.save_picture(served.match_())
+        self.run(served, spectator)
     }
-}
 
-fn screen(mut spectator: SpectatorScreen) -> OwnScreen {
-    Box::new(move |session, room| spectator.paint(session, room))
+    /// Steps the room by the clock until it is closed, and gives its result.
+    fn run(&self, mut served: ServedRoom, mut spectator: Option<SpectatorScreen>) -> Result<()> {
+        let (mut commentary, mut stepped) = (Commentary::default(), Instant::now());
+        let mut paint =
+            |session: &Session, room: &Room| spectator.as_mut().map_or(Ok(()), |it| it.paint(session, room));
+        while !served.room.is_closed() {
+            let before = std::mem::replace(&mut stepped, Instant::now());
+            served.step(
+                stepped - before,
+                LocalPlayers { paint: Some(&mut paint), ..LocalPlayers::default() },
+            )?;
+            served.match_().into_iter().for_each(|match_| commentary.catch_up(match_));
+            served.wait(stepped.elapsed());
+        }
+        served.result()?.map_or(Ok(()), |report| say_report(&report, self.outputs.json))?;
+        served.match_().map_or(Ok(()), |match_| self.outputs.save_picture(match_))
+    }
 }
 
 fn protocol(plan: &Plan) -> Result<Option<Protocol>> {

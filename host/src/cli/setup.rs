@@ -123,7 +123,7 @@ impl Setup {
     pub fn is_for_any_game(&self) -> bool {
         let has_lists = !(self.players.is_empty() && self.mods.is_empty() && self.settings.is_empty());
         let has_files = self.arena.is_some() || self.scoring.is_some() || self.controls.is_some();
-        !has_lists && !has_files && self.ticks.is_none() && self.budget.is_none()
+        !has_lists && !has_files && !self.trust.trust_library && self.ticks.is_none() && self.budget.is_none()
     }
 
     pub fn controls(&self, plugin: &Plugin) -> Result<Controls> {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use evdev::{AbsoluteAxisCode as Axis, Device, EventSummary, KeyCode};
 
 use super::state::{Pad, Report};
-use crate::controls::pad::PadButton::{self, *};
+use cabinet_room::pad::PadButton::{self, *};
 
 const DEVICES: &str = "/dev/input";
 const SCAN_PERIOD: Duration = Duration::from_millis(500);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gilrs::{Axis, Button, Event, EventType, Gilrs};
 
 use super::state::{Pad, Report};
-use crate::controls::pad::PadButton::{self, *};
+use cabinet_room::pad::PadButton::{self, *};
 use cabinet_system::stderr::note;
 
 pub fn listen(report: Report) {

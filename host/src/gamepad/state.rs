@@ -5,32 +5,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::controls::pad::PadButton;
+use cabinet_room::pad::{PadButton, PadEvent, PadId, PadInput};
 
 /// An axis presses beyond the first and lets go below the second, so that a trembling thumb does neither.
 const THRESHOLDS: (f32, f32) = (0.5, 0.35);
 
 static PADS: AtomicU32 = AtomicU32::new(0);
-
-/// A new one each time that a pad is plugged in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PadId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PadInput {
-    pub id: PadId,
-    /// The same when the same pad is plugged in again, and perhaps for others of its make.
-    pub model: u64,
-    pub event: PadEvent,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PadEvent {
-    Plugged,
-    Pressed(PadButton),
-    Released(PadButton),
-    Unplugged,
-}
 
 pub type Report = Arc<dyn Fn(PadInput) + Send + Sync>;
 

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::limit::{ConnectionLimit, Permit, SILENCE};
-use crate::room::messages::{LineRequest, Message};
+use cabinet_room::messages::{LineRequest, Message};
 
 const LONGEST_LINE: usize = 256;
 /// After this long, a line with no ending is tried as it stands.

@@ -1,6 +1,7 @@
 //! Browsers: the page's files, and the door to its WebSocket.
 
 mod connection;
+mod wav;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -21,8 +22,8 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 use super::limit::{ConnectionLimit, Permit, SILENCE};
-use crate::room::GamePage;
-use crate::room::messages::Message;
+use cabinet_room::GamePage;
+use cabinet_room::messages::Message;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/public");
 
@@ -69,8 +70,9 @@ async fn about(State(mut site): State<Site>) -> Result<Response, StatusCode> {
 }
 
 async fn sound(State(site): State<Site>, Path(name): Path<String>) -> Result<Response, StatusCode> {
+    let effect = site.game.borrow().as_ref().and_then(|game| game.effects.get(&name).cloned());
     let wav =
-        site.game.borrow().clone().and_then(|game| game.effects.wav(&name)).ok_or(StatusCode::NOT_FOUND)?;
+        wav::encode(&effect.ok_or(StatusCode::NOT_FOUND)?).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
     Ok(([(CONTENT_TYPE, "audio/wav"), (CACHE_CONTROL, "no-cache")], wav).into_response())
 }
 
@@ -101,7 +103,7 @@ async fn upgrade(
     let socket =
         socket.read_buffer_size(4096).max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
     socket.on_upgrade(async move |socket| {
-        connection::run(socket, permit.address, site.room).await;
+        connection::run(socket, site.room).await;
         drop(permit);
     })
 }

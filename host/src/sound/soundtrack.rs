@@ -10,9 +10,7 @@ use cabinet_engine::state::MatchState;
 use cabinet_sdk::description::Description;
 
 use super::Speaker;
-use super::cues::Cues;
-use super::mixer::Mixer;
-use super::score::{Score, Sequencer, USUAL_TEMPO};
+use cabinet_engine::audio::{Cues, Mixer, Score, Sequencer, USUAL_TEMPO};
 use cabinet_system::stderr::note;
 
 /// The game time between two questions about the tempo.

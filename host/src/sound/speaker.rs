@@ -4,7 +4,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::back_end;
-use super::mixer::Mixer;
+use cabinet_engine::audio::Mixer;
 use cabinet_system::stderr::note;
 
 const RETRY: Duration = Duration::from_secs(1);

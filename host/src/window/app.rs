@@ -12,11 +12,11 @@ use cabinet_sdk::{Canvas, Rect};
 use super::invitation::{self, Invitation};
 use super::settings::Settings;
 use super::{Controls, Input, Key};
-use crate::room::Room;
+use crate::installation::CATALOGUE;
 use crate::sound::Speaker;
-use cabinet_system::OwnFiles;
-use cabinet_system::RecentReplays;
+use cabinet_room::{Room, RoomSettings};
 use cabinet_system::stderr::warn;
+use cabinet_system::{Native, OwnFiles, RecentReplays};
 
 const SETTINGS: &str = "settings.yaml";
 const VOLUME_STEP: i32 = 10;
@@ -40,11 +40,24 @@ impl AppContext {
         let trouble = loaded.as_ref().err().map(|error| format!("{error:#}"));
         trouble.iter().for_each(warn);
         let settings = Rc::new(RefCell::new(loaded.unwrap_or_default()));
-        let (room, invitation, is_invite_requested) = Default::default();
-        let app = Self { speaker, trouble, home, settings, room, invitation, is_invite_requested };
-        app.room().has_screen = true;
+        let room = Rc::new(RefCell::new(Room::new(&Native, &*CATALOGUE, RoomSettings::default())));
+        let app = Self {
+            speaker,
+            trouble,
+            home,
+            settings,
+            room,
+            invitation: Rc::default(),
+            is_invite_requested: Rc::default(),
+        };
         app.apply_volume();
-        app
+        app.with_room(RoomSettings::default())
+    }
+
+    /// The room has a screen, whatever they say.
+    pub fn with_room(self, settings: RoomSettings) -> Self {
+        self.room().settings = RoomSettings { has_screen: true, ..settings };
+        self
     }
 
     pub(super) fn room(&self) -> RefMut<'_, Room> {
@@ -75,11 +88,6 @@ impl AppContext {
             self.invitation.get_or_init(|| opened);
         }
         Ok(())
-    }
-
-    /// Hears the browsers, if there are any. False once Ctrl-C has stopped their server.
-    pub(super) fn listen(&self) -> bool {
-        self.invitation().is_none_or(|invitation| invitation.listen(&mut self.room()))
     }
 
     /// Lists the room beside `body` if there is anything to list, and gives the space that is left.

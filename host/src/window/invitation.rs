@@ -1,7 +1,6 @@
 //! The window's own server, which lets friends in from their phones.
 
 use std::net::IpAddr;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use cabinet_sdk::{Align, Canvas, Rect};
@@ -9,9 +8,9 @@ use cabinet_sdk::{Align, Canvas, Rect};
 use super::qr_code::QrCode;
 use super::text::Write;
 use super::theme::{self, ACCENT, BODY, GAP, MUTED, PANEL, TEXT};
-use crate::room::Room;
-use crate::room::messages::Message;
-use crate::serve::{Inbox, Server};
+use crate::serve::Server;
+use cabinet_room::messages::HandOver;
+use cabinet_room::{Person, Room};
 use cabinet_system::stderr::note;
 
 const PANEL_WIDTH: f32 = 220.0;
@@ -19,7 +18,6 @@ const ROW: f32 = 22.0;
 
 pub struct Invitation {
     pub code: QrCode,
-    inbox: Inbox,
     _server: Server,
 }
 
@@ -28,28 +26,15 @@ impl Invitation {
     pub fn open(room: &Room, listen: IpAddr, ports: &[u16]) -> Result<Self> {
         let attempt =
             |earlier: Result<_>, port: &u16| earlier.or_else(|_| Server::open(room, listen, *port, None));
-        let (server, inbox) = ports.iter().fold(Err(anyhow!("no port was given")), attempt)?;
+        let server = ports.iter().fold(Err(anyhow!("no port was given")), attempt)?;
         note(format_args!("The room is open.\n{}", server.directions(room)?));
-        Ok(Self { code: QrCode::new(server.link()?)?, inbox, _server: server })
-    }
-
-    /// Passes on what the browsers have said. False once the server is told to stop.
-    pub fn listen(&self, room: &mut Room) -> bool {
-        for message in self.inbox.take(Duration::ZERO) {
-            match message {
-                Message::Hello(arrival) => room.greet(arrival, |_| Ok(())),
-                Message::Request { token, request } => _ = room.take_request(&token, request),
-                Message::Line(_) => {}
-                Message::Stop => return false,
-            }
-        }
-        true
+        Ok(Self { code: QrCode::new(server.link()?)?, _server: server })
     }
 }
 
 /// If anybody is in the room or may come, lists them beside `body`. Gives the room that is left.
 pub fn draw_panel(canvas: &mut Canvas<'_>, body: Rect, room: &Room, invitation: Option<&Invitation>) -> Rect {
-    if invitation.is_none() && room.members.is_empty() && room.tally.is_empty() {
+    if invitation.is_none() && room.members.is_empty() && room.tally.wins.is_empty() {
         return body;
     }
     let panel = Rect { x: body.right() - PANEL_WIDTH, width: PANEL_WIDTH, ..body };
@@ -59,14 +44,17 @@ pub fn draw_panel(canvas: &mut Canvas<'_>, body: Rect, room: &Room, invitation: 
     let heading = if room.members.is_empty() && invitation.is_some() { "Scan to join" } else { "Tonight" };
     canvas.write(heading, (list.x, list.y + 8.0), BODY, ACCENT);
 
-    let members = room.members.iter().map(|member| (&member.player.name, member.is_away()));
-    let others =
-        room.tally.keys().filter(|name| room.members.iter().all(|member| member.player.name != **name));
-    let mut names: Vec<_> = members.chain(others.map(|name| (name, false))).collect();
-    names.sort_by_key(|(name, _)| std::cmp::Reverse(room.tally.get(*name)));
+    let members = room
+        .members
+        .iter()
+        .map(|it| (&it.player.name, it.is_away(), room.tally.wins_of(&Person::Member(it.id))));
+    let is_listed = |person: &Person| matches!(person, Person::Member(id) if room.member(*id).is_some());
+    let others = room.tally.wins.iter().filter(|(person, _)| !is_listed(person));
+    let mut names: Vec<_> = members.chain(others.map(|(_, (name, wins))| (name, false, *wins))).collect();
+    names.sort_by_key(|(.., wins)| std::cmp::Reverse(*wins));
     let row = ((list.height - 24.0) / names.len().max(1) as f32).min(ROW);
     let font = cabinet_sdk::Font::sized(BODY.size() * row / ROW);
-    for (index, (name, is_away)) in names.into_iter().enumerate() {
+    for (index, (name, is_away, wins)) in names.into_iter().enumerate() {
         let (y, name_now) = (
             list.y + 24.0 + (index as f32 + 0.5) * row,
             if is_away { format!("{name} (away)") } else { name.clone() },
@@ -77,8 +65,14 @@ pub fn draw_panel(canvas: &mut Canvas<'_>, body: Rect, room: &Room, invitation: 
             font,
             if is_away { MUTED } else { TEXT },
         );
-        let wins = room.tally.get(name).map(|wins| format!("★ {wins}")).unwrap_or_default();
+        let wins = if wins > 0 { format!("★ {wins}") } else { String::new() };
         canvas.write(&wins, (list.right(), y), font.aligned(Align::Right), ACCENT);
     }
     Rect { width: body.width - PANEL_WIDTH - GAP, ..body }
+}
+
+/// What a menu calls it.
+pub fn hand_over_label(room: &Room, HandOver { from, to }: HandOver) -> String {
+    let [from, to] = [from, to].map(|id| room.member(id).map_or("", |member| &member.player.name));
+    format!("Give {from}'s place to {to}")
 }

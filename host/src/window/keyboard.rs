@@ -7,7 +7,7 @@ use cabinet_engine::pacing::InputLatch;
 use cabinet_sdk::{Buttons, Seat};
 
 use crate::controls::{Controls, Key, KeySet};
-use crate::room::Session;
+use cabinet_room::Session;
 
 pub struct Keyboard {
     /// Each human's own keys.
@@ -20,7 +20,7 @@ pub struct Keyboard {
 impl Keyboard {
     pub fn new(controls: &Controls, session: &Session) -> Result<Self> {
         let humans = controls
-            .share_out(&session.match_.plan().plugin.info, session.roster.keyboard_seats(&session.match_))?;
+            .share_out(&session.match_.plan().plugin.info, session.seating.keyboard_seats(&session.match_))?;
         let usable: Vec<(Seat, &KeySet)> = match &humans[..] {
             [(alone, _)] => controls.sets.iter().map(|set| (*alone, set)).collect(),
             several => several.iter().map(|(seat, set)| (*seat, set)).collect(),

@@ -8,14 +8,15 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use anyhow::Result;
+use cabinet_engine::matches::Loader;
 use cabinet_sdk::Image;
 
 use self::cards::Cards;
 use self::lobby_screen::{LobbyScreen, Opened};
 use super::{AppContext, Flow, Input, Key, MatchScreen, Screen};
 use crate::installation::CATALOGUE;
-use crate::room::{Choices, GamePage, GameSetup, Scene};
 use crate::serve::WEB_PORT;
+use cabinet_room::{Activity, Lobby, LocalPlayers};
 
 pub struct Launcher {
     app: AppContext,
@@ -37,10 +38,7 @@ impl Launcher {
     /// Opens the room to browsers, on the first of these ports that is free.
     pub fn invite(&mut self, listen: IpAddr, ports: &[u16]) -> Result<()> {
         if self.app.room().game().is_none() {
-            let choices = Choices::new(self.cards.selected().clone(), GameSetup::default(), 0);
-            let page =
-                GamePage::new(&choices.game, None, &Default::default(), Default::default(), Some(&choices));
-            self.app.room().offer(page)?;
+            Lobby::announce(self.cards.selected(), &mut self.app.room())?;
         }
         self.app.invite(listen, ports)
     }
@@ -77,10 +75,7 @@ impl Launcher {
         }
         if let Some(game) = self.cards.take_chosen() {
             // A build that is broken is told of once a match tries it.
-            let game = cabinet_engine::matches::Loader::rebuilt(&*crate::installation::CATALOGUE, &game)
-                .ok()
-                .flatten()
-                .unwrap_or(game);
+            let game = CATALOGUE.rebuilt(&game).ok().flatten().unwrap_or(game);
             // At a party nobody sits at the keyboard who hasn't asked to.
             let keyboard = self.keyboard.clone().or(self.app.has_company().then(Vec::new));
             self.lobby = Some(LobbyScreen::new(game, keyboard.as_deref(), self.with_bots, self.app.clone())?);
@@ -115,13 +110,14 @@ impl Launcher {
         step(self).or_else(|failure| self.go_back(Err(failure)).map(drop))
     }
 
-    fn show_browsers(&self) -> Result<()> {
-        let scene = match (self.playing(), &self.lobby) {
-            (Some(screen), _) => Scene::Match(screen.session()),
-            (None, Some(screen)) => Scene::Lobby(&screen.lobby, &[]),
-            (None, None) => Scene::Choosing,
-        };
-        self.app.room().show(scene, |_| Ok(()))
+    /// A match steps the room itself.
+    fn step_room(&mut self, elapsed: Duration) -> Result<()> {
+        if self.playing().is_none() {
+            let activity =
+                self.lobby.as_mut().map_or(Activity::Choosing, |it| Activity::Lobby(&mut it.lobby));
+            self.app.room().step(activity, elapsed, LocalPlayers::default())?;
+        }
+        Ok(())
     }
 }
 
@@ -138,10 +134,10 @@ impl Screen for Launcher {
     }
 
     fn update(&mut self, elapsed: Duration) -> Result<Flow> {
-        if !self.app.listen() {
+        if self.app.room().is_closed() {
             return Ok(Flow::Close);
         }
-        match self.top().update(elapsed).and_then(|flow| self.show_browsers().map(|()| flow)) {
+        match self.step_room(elapsed).and_then(|()| self.top().update(elapsed)) {
             Ok(Flow::Close) => self.go_back(Ok(())),
             Ok(flow) => Ok(flow),
             Err(failure) => self.go_back(Err(failure)),

@@ -23,11 +23,11 @@ use super::keyboard::Keyboard;
 use super::menu::Menu;
 use super::scoreboard::ScorePanel;
 use super::{AppContext, Controls, Flow, Input, Key, Screen, overlays};
-use crate::controls::pad::PadButton;
-use crate::gamepad::{PadEvent, PadInput};
 use crate::installation::CATALOGUE;
-use crate::room::{Link, Roster, Session};
 use crate::sound::Soundtrack;
+use cabinet_room::pad::PadButton;
+use cabinet_room::pad::{PadEvent, PadInput};
+use cabinet_room::{Activity, Link, LocalPlayers, Next, Seating, Session};
 use cabinet_system::stderr::warn;
 
 pub struct MatchScreen {
@@ -52,7 +52,7 @@ pub struct MatchScreen {
 impl MatchScreen {
     /// For a match whose players were all given beforehand.
     pub fn new(match_: Match, controls: &Controls, app: AppContext) -> Result<Self> {
-        Self::of(Session::new(match_, Roster::fixed(), Some(HotReload::new(&*CATALOGUE))), controls, app)
+        Self::of(Session::new(match_, Seating::default(), Some(HotReload::new(&*CATALOGUE))), controls, app)
     }
 
     pub(super) fn of(session: Session, controls: &Controls, app: AppContext) -> Result<Self> {
@@ -81,10 +81,6 @@ impl MatchScreen {
 
     pub fn match_(&self) -> &Match {
         &self.session.match_
-    }
-
-    pub(super) fn session(&self) -> &Session {
-        &self.session
     }
 
     /// The result of the last match that was played to its end, or else of the one cut short.
@@ -127,10 +123,9 @@ impl MatchScreen {
             self.plugin = plugin;
             Ok(())
         })();
-        self.session
-            .reload
-            .get_or_insert_with(|| HotReload::new(&*crate::installation::CATALOGUE))
-            .note("the keys", followed);
+        if let Some(reload) = &mut self.session.reload {
+            reload.note("the keys", followed);
+        }
     }
 
     /// Cuts short whatever is being waited for.
@@ -139,19 +134,7 @@ impl MatchScreen {
             self.forget_taps();
         }
         self.session.pacer.skip();
-        self.move_on()
-    }
-
-    /// Goes on from a round's result, once that has had its time.
-    fn move_on(&mut self) -> Result<()> {
-        match self.match_().phase() {
-            _ if !self.session.is_idle() => {}
-            // A set number of rounds is a job, which ends by itself.
-            Phase::Over if self.match_().plan().rounds.is_some() => self.is_closed = true,
-            Phase::Over => _ = self.menu.get_or_insert_default(),
-            _ => self.open_round()?,
-        }
-        Ok(())
+        self.play(Duration::ZERO).map(drop)
     }
 
     /// Start is the pad's Esc, and in a menu its other buttons are keys too.
@@ -160,7 +143,7 @@ impl MatchScreen {
             if let (Link::Pad { down, .. }, false) = (&member.link, member.is_away()) {
                 member.input.hold(self.controls.pad.buttons(down));
             }
-            self.session.roster.seat_of(member.id).is_some()
+            self.session.seating.seat_of(member.id).is_some()
         });
         match (input.event, Input::Pad(input).for_menu()) {
             (PadEvent::Unplugged, _) if is_seated && !self.session.is_over() => self.pause(),
@@ -215,25 +198,28 @@ impl MatchScreen {
         self.menu = None;
     }
 
-    /// Lets time pass in the match, and says whether any tick was played.
+    /// Steps the room, and says whether the match has changed.
     fn play(&mut self, elapsed: Duration) -> Result<bool> {
         self.inspected.take_if(|seat| self.session.match_.bots().iter().all(|bot| bot.seat != *seat));
         self.session.match_.thinking().is_watched = true;
-        let follow = |match_: &Match| self.soundtrack.follow(match_, &self.app.speaker);
-        let played = self.session.update(elapsed, &mut self.app.room(), self.keyboard.inputs(), follow);
-        let has_ticked = played.or_else(|failure| self.recover(failure).map(|()| true))?;
-        self.is_closed |= self.match_().is_out_of_ticks();
-        self.move_on().map(|()| has_ticked)
+        let round = self.match_().state().round_number();
+        let mut follow = |match_: &Match| self.soundtrack.follow(match_, &self.app.speaker);
+        let local =
+            LocalPlayers { keyboard: self.keyboard.inputs(), after_tick: Some(&mut follow), paint: None };
+        let stepped = self.app.room().step(Activity::Match(&mut self.session), elapsed, local);
+        let next = stepped.or_else(|failure| self.recover(failure).map(|()| Next::Redraw))?;
+        if self.match_().state().round_number() != round {
+            self.follow_build();
+        }
+        self.is_closed |= next == Next::End;
+        if self.session.is_over() && !self.is_closed {
+            self.menu.get_or_insert_default();
+        }
+        Ok(next != Next::Stay)
     }
 
     fn recover(&mut self, failure: anyhow::Error) -> Result<()> {
-        self.session
-            .reload
-            .get_or_insert_with(|| HotReload::new(&*crate::installation::CATALOGUE))
-            .recover(&mut self.session.match_, failure)?;
-        self.session.start_clock();
-        self.follow_build();
-        Ok(())
+        self.session.recover(failure).map(|()| self.follow_build())
     }
 }
 
@@ -271,6 +257,10 @@ impl Screen for MatchScreen {
     }
 
     fn update(&mut self, elapsed: Duration) -> Result<Flow> {
+        // The match stands still behind a detour, but the room goes on. Another try steps it itself.
+        if matches!(self.detour, Some(Detour::Keys(_) | Detour::Replay(_))) {
+            self.play(elapsed)?;
+        }
         match self.detour.as_mut().map(|detour| detour.screen().update(elapsed)).transpose()? {
             Some(Flow::Close) => return self.end_detour().map(|()| Flow::Redraw),
             Some(flow) => return Ok(flow),
@@ -279,12 +269,7 @@ impl Screen for MatchScreen {
         if self.session.pacer.pace() != Pace::Play || self.session.pacer.scheduler.is_paused() {
             self.app.speaker.hush();
         }
-        let has_reloaded = self
-            .session
-            .reload
-            .get_or_insert_with(|| HotReload::new(&*crate::installation::CATALOGUE))
-            .poll(elapsed, &mut self.session.match_);
-        let changed = has_reloaded | (!self.is_closed && self.play(elapsed)?) | self.app.has_company();
+        let changed = (!self.is_closed && self.play(elapsed)?) | self.app.has_company();
         let has_banner = self.session.pacer.banner_age().as_secs_f32() < overlays::BANNER_SECONDS;
         let is_still = self.session.pacer.scheduler.is_paused() || (self.session.is_over() && !has_banner);
         Ok(match is_still {

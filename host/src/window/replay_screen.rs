@@ -166,7 +166,7 @@ impl ReplayScreen {
             Key::PageUp => _ = self.change_round(-1)?,
             Key::PageDown => _ = self.change_round(1)?,
             Key::Tab => {
-                let mut seats = self.timeline.state().seats().iter().map(|occupant| occupant.seat);
+                let mut seats = self.timeline.state().seats().iter().map(|seated| seated.seat);
                 self.eyes = seats.find(|seat| Some(*seat) > self.eyes);
             }
             _ => {}

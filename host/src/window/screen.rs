@@ -6,8 +6,8 @@ use anyhow::Result;
 use cabinet_sdk::{Image, Point};
 
 use crate::controls::Key;
-use crate::controls::pad::PadButton;
-use crate::gamepad::{PadEvent, PadInput};
+use cabinet_room::pad::PadButton;
+use cabinet_room::pad::{PadEvent, PadInput};
 
 /// Something that a person did.
 #[derive(Clone, Copy, Debug, PartialEq)]

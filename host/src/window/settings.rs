@@ -10,7 +10,7 @@ use cabinet_system::files::read_text;
 use cabinet_system::files::set_aside;
 use serde::{Deserialize, Serialize};
 
-use crate::room::GameSetup;
+use cabinet_room::GameSetup;
 
 const VERSION: u32 = 1;
 

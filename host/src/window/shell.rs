@@ -14,7 +14,8 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use super::display::{self, Display};
 use super::{Flow, Input, Key, Screen};
-use crate::gamepad::{self, PadInput};
+use crate::gamepad;
+use cabinet_room::pad::PadInput;
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 const PIXELS_IN_A_LINE: f64 = 20.0;

@@ -14,7 +14,7 @@ use super::qr_code::QrCode;
 use super::scoreboard::ScorePanel;
 use super::theme::{self, BACKGROUND, TEXT};
 use super::{Flow, Input, Key, Screen, overlays};
-use crate::room::{Room, Session};
+use cabinet_room::{Room, Session};
 
 #[derive(Default)]
 struct Shared {

@@ -77,7 +77,7 @@ impl Bot for Diarist {
 #[test]
 fn any_kind_of_bot_plays_and_all_are_asked_before_any_answers() {
     let (mut plan, diarist) = (plan("cervi"), Diarist::default());
-    plan.participants[..2].iter_mut().for_each(|it| it.driver = Driver::Bot(Arc::new(diarist.clone())));
+    plan.seats[..2].iter_mut().for_each(|it| it.driver = Driver::Bot(Arc::new(diarist.clone())));
     let mut match_ = Match::new(plan).unwrap();
     match_.start_round().and_then(|()| match_.tick()).unwrap();
     assert_eq!(*diarist.diary.lock().unwrap(), ["ask 1", "ask 2", "answer 1", "answer 2"]);
@@ -223,7 +223,7 @@ fn a_state_that_is_saved_and_restored_plays_on_the_same() {
         let mut states =
             [match_.state().try_clone().unwrap(), MatchState::restore(game.clone(), &bytes).unwrap()];
         for state in &mut states {
-            (0..20).for_each(|_| _ = state.tick().unwrap());
+            (0..20).for_each(|_| state.tick().unwrap());
         }
         assert_eq!(states[0].save().unwrap(), states[1].save().unwrap());
         assert_ne!(states[0].save().unwrap(), bytes);

@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use cabinet::controls::Key::{self, Enter};
-use cabinet::controls::pad::PadButton::{self, *};
-use cabinet::gamepad::{PadEvent, PadId, PadInput};
 use cabinet::window::{Input, Screen};
 use cabinet_engine::matches::Request;
+use cabinet_room::pad::PadButton::{self, *};
+use cabinet_room::pad::{PadEvent, PadId, PadInput};
 use serde_json::json;
 
 use crate::keys::Window;

@@ -48,7 +48,7 @@ impl Evening {
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.match_().state().seats().iter().map(|occupant| occupant.player.name.clone()).collect()
+        self.match_().state().seats().iter().map(|seated| seated.player.name.clone()).collect()
     }
 }
 
@@ -169,7 +169,7 @@ fn a_key_set_can_be_added_and_joined_by() {
 fn the_lobby_deals_the_chairs_out_to_teams_and_remembers_them() {
     let dir = TestDir::new();
     let teams = |evening: &Evening| {
-        Vec::from_iter(evening.match_().plan().participants.iter().map(|it| it.player.team.unwrap()))
+        Vec::from_iter(evening.match_().plan().seats.iter().map(|it| it.player.team.unwrap()))
     };
     let mut evening = Evening::at(&dir);
     assert_eq!(teams(evening.keys(&[Enter]).keys(&[ArrowDown; 7]).keys(&[ArrowRight, Enter])), [0, 1, 0, 1]);

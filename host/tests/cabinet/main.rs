@@ -44,6 +44,7 @@ mod replay_sizes;
 mod replays;
 mod reruns;
 mod room;
+mod room_loop;
 mod sandbox;
 mod seats;
 mod served;

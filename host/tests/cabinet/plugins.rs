@@ -94,5 +94,5 @@ fn a_game_with_no_default_table_seats_its_first_bot() {
 fn a_tournament_animates_a_game_that_was_given_by_its_path() {
     let dir = TestDir::new();
     dir.run(&format!("tournament {} sure,count=2 --out league", dir.library("fixture_games", "flawless")));
-    assert_mentions(&dir.read("league/report.html"), &["data:image/png;base64,iVBOR"]);
+    assert_mentions(&dir.read("league/report.html"), &["data-frames=\""]);
 }

@@ -70,7 +70,20 @@ fn only_the_host_chooses_and_only_by_name() {
         json!([room["setup"]["mods"], room["setup"]["arena"], room["people"][1]["name"]]),
         json!([["maze"], "classic", "Ana 2"])
     );
-    TestDir::new().refuses("serve --mod maze", &["name a game"]);
+}
+
+#[test]
+fn serve_refuses_each_flag_that_it_has_no_use_for() {
+    for (flags, cause) in [
+        ("--mod maze", "name a game"),
+        ("--trust-library", "name a game"),
+        ("--window --json", "prints no result"),
+        ("--port 9001 --web-port 9002", "the same port"),
+        ("cervi --port 9001 --web-port 9002", "the same port"),
+        ("cervi --fair", "no line protocol"),
+    ] {
+        TestDir::new().refuses(&format!("serve {flags}"), &[cause]);
+    }
 }
 
 #[test]

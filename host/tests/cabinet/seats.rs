@@ -1,7 +1,7 @@
 //! Players who come and go during a match.
 
 use cabinet::installation::CATALOGUE;
-use cabinet_engine::matches::{Audience, Driver, Match, Participant, Phase, Request};
+use cabinet_engine::matches::{Audience, Driver, Match, Phase, Request, SeatPlan};
 use cabinet_engine::replay::{Recording, Timeline, verify};
 use cabinet_engine::report::Report;
 use cabinet_sdk::{Buttons, Player, Rng, Seat};
@@ -36,7 +36,7 @@ impl Evening {
     }
 
     fn join(&mut self, player: Player) -> Seat {
-        self.match_.join(Participant { player, driver: Driver::Human { keys: None } }).unwrap().unwrap()
+        self.match_.join(SeatPlan { player, driver: Driver::Human { keys: None } }).unwrap().unwrap()
     }
 
     fn play_round(&mut self) {
@@ -189,7 +189,7 @@ fn whoever_comes_and_goes_a_replay_gives_the_live_result() {
                     let player = if name == "predator" { player.on_side(side, 0) } else { player };
                     _ = evening
                         .match_
-                        .join(Participant { player, driver: Driver::Human { keys: None } })
+                        .join(SeatPlan { player, driver: Driver::Human { keys: None } })
                         .unwrap();
                 }
                 (3 | 4, Some(&seat)) => evening.match_.leave(seat).unwrap(),

@@ -62,7 +62,7 @@ fn stored_settings_keep_their_table() {
     let dir = TestDir::new();
     let mut evening = Evening::at(dir.write("settings.yaml", stored("settings.yaml")));
     let plan = evening.keys(&[Key::Enter; 2]).match_().plan();
-    assert_eq!((plan.participants.len(), plan.humans().count(), &*plan.mods[1].name), (3, 1, "nightfall"));
+    assert_eq!((plan.seats.len(), plan.humans().count(), &*plan.mods[1].name), (3, 1, "nightfall"));
     assert!(plan.arena.label.ends_with("garden.txt") && plan.rules["radius"] == 3, "{plan:?}");
     assert!(dir.read("settings.yaml").contains("volume: 40"));
 }

@@ -122,6 +122,7 @@ fn keys_alone_lead_from_the_launcher_through_each_game_and_back() {
                 .into_iter()
                 .flatten()
                 .map(|entry| entry.unwrap().path())
+                .filter(|path| path.extension().is_some_and(|it| it == "replay"))
                 .collect();
             kept.sort();
             replay = kept.get(played).filter(|path| fs::metadata(path).unwrap().len() > 100).cloned();

@@ -91,7 +91,7 @@ impl Tournament {
         loader: &dyn Loader,
     ) -> Result<Self> {
         let rounds = plan.rounds.or(Some(1));
-        let base = Plan { participants: Vec::new(), rounds, prints: false, hides_names: true, ..plan };
+        let base = Plan { seats: Vec::new(), rounds, prints: false, hides_names: true, ..plan };
         let (slots, workers) = (table::slots(&base.plugin, format.seats.as_ref())?, Workers::new(jobs)?);
         let field = Field::new(&base, slots, entrants, &format.against, &workers, loader)?;
         if format.until_sure {

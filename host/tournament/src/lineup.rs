@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_engine::bot::BotSource;
-use cabinet_engine::matches::{Driver, Match, Participant, Plan};
+use cabinet_engine::matches::{Driver, Match, Plan, SeatPlan};
 use cabinet_engine::wording::shortened;
 use cabinet_sdk::Player;
 
@@ -27,9 +27,9 @@ pub fn plan<'a>(
             None => player.team = slots.iter().any(|slot| slot.seats > 1).then_some(index as u8),
         }
         let driver = bot.cloned().map_or(Driver::Human { keys: None }, Driver::Bot);
-        std::iter::repeat_n(Participant { player, driver }, slot.seats)
+        std::iter::repeat_n(SeatPlan { player, driver }, slot.seats)
     });
-    Plan { participants: participants.collect(), ..base.clone() }
+    Plan { seats: participants.collect(), ..base.clone() }
 }
 
 /// Starts a match without bots, so that none is blamed for a broken mod or arena.

@@ -19,6 +19,7 @@ const RETRY_MS = 2000;
 const pages = { entry: find("entry", HTMLElement), lobby: find("lobby", HTMLElement), play: find("play", HTMLElement) };
 const offline = find("offline", HTMLElement);
 const leaving = find("leaving", HTMLDialogElement);
+const playHere = find("play-here", HTMLButtonElement);
 const boardSwitch = find("board-switch", HTMLButtonElement);
 
 const screen = new Screen();
@@ -33,9 +34,9 @@ let connection;
 let game;
 let isWatching = false;
 /** @type {boolean | undefined} Unset until the player or the room has decided it. */
-let wantsBoard;
-/** @type {string | null} Their name, once this page has been let in. */
-let ownName = null;
+let wantsBoard = JSON.parse(recall("sessionStorage", "board") ?? "null") ?? undefined;
+/** @type {number | null} */
+let ownId = null;
 /** @type {Room | undefined} */
 let room;
 
@@ -113,18 +114,21 @@ function enter(greeting) {
 
 /** @param {Pick<Refusal, "reason" | "message">} refusal */
 async function goOut({ reason, message }) {
-  const [name, server] = [ownName ?? recall("sessionStorage", "name"), recall("sessionStorage", "server") ?? game?.server];
+  const [name, server] = [recall("sessionStorage", "name"), recall("sessionStorage", "server") ?? game?.server];
   const wasIn = name !== null || !resumption();
   connection?.close(reason);
-  [connection, ownName] = [undefined, null];
-  remember("sessionStorage", "name", null);
+  [connection, ownId] = [undefined, null];
+  for (const key of ["name", "standings"]) remember("sessionStorage", key, null);
   controls.release();
-  leaving.close();
-  history.replaceState(null, "", location.pathname);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  history.replaceState(history.state, "", location.pathname);
   // A new server doesn't know this player yet, and they need not say who they are twice.
   if ((await fetchGame()).server !== server && reason === "unknown" && name) return enter({ type: "join", name });
   turnTo("entry");
-  askForName(wasIn || reason === "refused" ? message : "");
+  const token = reason === "elsewhere" ? recall("localStorage", "token") : null;
+  playHere.hidden = !token;
+  playHere.onclick = () => token && enter({ type: "resume", token });
+  askForName(wasIn || token || reason === "refused" ? message : "");
 }
 
 /** @param {News} news */
@@ -151,10 +155,8 @@ function hear(news) {
     case "sound":
       return sounds.play(news.names);
     case "you":
-      if (news.id !== null && !ownName) {
-        ownName = room?.people.find(({ id }) => id === news.id)?.name ?? null;
-        remember("sessionStorage", "name", ownName);
-      }
+      if (news.id !== ownId) remember("sessionStorage", "name", room?.people.find(({ id }) => id === news.id)?.name ?? null);
+      ownId = news.id;
       pages.play.classList.toggle("controller", !isWatching && !(Picture.isSupported && (news.picture || wantsBoard)));
       lobby.identify(news.id);
       if (!isWatching) screen.showYou(news);
@@ -164,6 +166,7 @@ function hear(news) {
 function askForPictures(wanted = wantsBoard) {
   wantsBoard = wanted;
   if (wanted === undefined) return;
+  remember("sessionStorage", "board", String(wanted));
   write(boardSwitch, wanted ? "Controller only" : "Show the board");
   send({ type: "pictures", wanted: wanted && Picture.isSupported });
 }

@@ -77,7 +77,8 @@ export class Gamepads {
 
   /** @param {string} name */
   #press(name) {
-    if (leaving.open) workMenu(leaving, name);
+    const dialog = document.querySelector("dialog[open]");
+    if (dialog instanceof HTMLElement) workMenu(dialog, name);
     else if (play.hidden) workMenu(document.body, name);
     else if (name === "Start") leaving.showModal();
     else if (name === "Select") find("board-switch", HTMLElement).click();
@@ -100,8 +101,8 @@ function workMenu(page, name) {
     focused.dispatchEvent(new Event("change", { bubbles: true }));
   } else if (step) {
     items.at(focused ? (items.indexOf(focused) + step) % items.length : Math.min(step, 0))?.focus({ focusVisible: true });
-  } else if (name === "East" && leaving.open) {
-    leaving.close();
+  } else if (name === "East" && page instanceof HTMLDialogElement) {
+    page.close();
   } else if (!entry.hidden) {
     // A pad can't type, so any button joins, under whatever name is there.
     find("join", HTMLFormElement).dispatchEvent(new Event("submit", { cancelable: true }));

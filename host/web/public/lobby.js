@@ -2,6 +2,8 @@
 
 import { fill, find, make, showField, write } from "./dom.js";
 import { teamNumbers } from "./entry.js";
+import { showHosting } from "./hosting.js";
+import { recall, remember } from "./memory.js";
 import { showSetup } from "./setup.js";
 
 /** @import { Game, Person, Request, Room, Standings } from "./protocol.js" */
@@ -19,8 +21,6 @@ export class Lobby {
   #room;
   /** @type {number | null} */
   #ownId = null;
-  /** The last match whose standings this player has gone on from. */
-  #seenStandings = 0;
   #send;
 
   /** @param {(request: Request) => void} send */
@@ -30,23 +30,22 @@ export class Lobby {
     side.onchange = () => send({ type: "side", side: side.value, team: 0 });
     team.onchange = () => send({ type: "side", side: side.value || null, team: Number(team.value) });
     find("go-on", HTMLElement).onclick = () => {
-      this.#seenStandings = this.#room?.standings?.number ?? 0;
+      this.#passStandings();
       this.#render();
     };
   }
 
   /** @param {Game} game */
   fit(game) {
-    if (game.server !== this.#game?.server) this.#seenStandings = 0;
     this.#game = game;
     this.#render();
   }
 
   /** @param {Room} room */
   show(room) {
-    // A newcomer has no use for the end of a match that they never saw.
-    if (!this.#room) this.#seenStandings = room.standings?.number ?? 0;
     this.#room = room;
+    // A newcomer has no use for the end of a match that they never saw.
+    if (!recall("sessionStorage", "standings")) this.#passStandings();
     this.#render();
   }
 
@@ -61,10 +60,20 @@ export class Lobby {
     return this.#room?.people.find(({ id }) => id === this.#ownId);
   }
 
+  /** Names the standings that are on show, among those of every server. */
+  get #standingsName() {
+    return `${this.#game?.server} ${this.#room?.standings?.number}`;
+  }
+
+  #passStandings() {
+    remember("sessionStorage", "standings", this.#standingsName);
+  }
+
   #render() {
     const [game, room, self] = [this.#game, this.#room, this.#self];
+    if (room) showHosting(room, this.#ownId, this.#send);
     if (!game || !room || room.stage === "match") return;
-    const ended = room.standings?.number === this.#seenStandings ? null : room.standings;
+    const ended = recall("sessionStorage", "standings") === this.#standingsName ? null : room.standings;
     [standings.hidden, gathering.hidden] = [!ended, Boolean(ended)];
     if (ended) showStandings(ended);
 

@@ -1,4 +1,4 @@
-// What the page remembers. With cookies blocked a browser refuses all storage, and then nothing is kept.
+// What the page remembers. With cookies blocked a browser refuses all storage, and then only the tab's history keeps anything.
 
 /** @typedef {"localStorage" | "sessionStorage"} Store The browser's, or this tab's. */
 
@@ -10,7 +10,7 @@ export function recall(store, key) {
   try {
     return window[store].getItem(`cabinet-${key}`);
   } catch {
-    return null;
+    return store === "sessionStorage" ? /** @type {string | null} */ (history.state?.[key] ?? null) : null;
   }
 }
 
@@ -24,6 +24,6 @@ export function remember(store, key, value) {
     if (value === null) window[store].removeItem(`cabinet-${key}`);
     else window[store].setItem(`cabinet-${key}`, value);
   } catch {
-    // The server still knows a player by their name.
+    if (store === "sessionStorage") history.replaceState({ ...history.state, [key]: value }, "");
   }
 }

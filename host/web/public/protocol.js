@@ -58,9 +58,10 @@
  * @property {"room"} type
  * @property {"choosing" | "lobby" | "match"} stage
  * @property {boolean} screen Whether the server has a window that everybody can watch.
- * @property {number | null} host With no screen, the person who chooses.
+ * @property {number | null} host With a lobby and no screen, the person who chooses. Only they may `choose`, `end`, `dismiss` and `hand_over`.
  * @property {Person[]} people
  * @property {{name: string, title: string}[]} games
+ * @property {{from: number, to: number}[]} hand_overs Each person who is away, with each newcomer who may be given their place.
  * @property {Setup | null} setup
  * @property {string | null} trouble Why no round can start.
  * @property {Standings | null} standings Those of the last match, until the next begins.
@@ -124,6 +125,9 @@
  *   | {type: "side", side: string | null, team: number}
  *   | {type: "pictures", wanted: boolean}
  *   | {type: "pad", plugged: boolean}
+ *   | {type: "end"}
+ *   | {type: "dismiss", id: number}
+ *   | {type: "hand_over", from: number, to: number}
  *   | ({type: "choose"} & Choice)} Request
  */
 

@@ -27,14 +27,18 @@ test("a page outlives its server, and comes back in another game", async (t) => 
   await until(idler, () => window.wire.game?.name === "cervi" && window.wire.you.seat);
 });
 
-test("a closed tab's seat is there for the next tab, and an open one's is not", async (t) => {
+test("a closed tab's seat is there for the next tab, and an open one's only if that is asked for", async (t) => {
   const { address } = await serve(t, "predator", "--set", "max_moves=0");
   const context = await browser.newContext(LAPTOP);
   const first = await visit(t, context, address);
   await join(first, "Ana", "predator");
   const seat = await until(first, () => window.wire.you?.seat);
-  await (await visit(t, context, address)).getByLabel("Your name").waitFor();
-  await first.close();
+  const second = await visit(t, context, address);
+  await second.getByText("You are playing in another window").waitFor();
+  await second.getByRole("button", { name: "Play here instead" }).click();
+  assert.equal(await until(second, () => window.wire.you?.seat), seat);
+  await first.getByText("You are now playing in another window").waitFor();
+  await second.close();
   await new Promise((resolve) => setTimeout(resolve, 500));
   const again = await visit(t, context, address);
   assert.equal(await until(again, () => window.wire.you?.seat), seat);
@@ -82,7 +86,6 @@ test("a browser with no storage, a failing game.json or no DecompressionStream s
   await until(page, () => !window.wire.table.countdown);
   assert.equal(await page.evaluate(() => window.wire.connections), 1);
   await page.reload();
-  await join(page, "Ana");
   assert.equal((await names(page)).filter((name) => name.startsWith("Ana")).length, 1);
 });
 

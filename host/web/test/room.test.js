@@ -45,7 +45,9 @@ test("friends join once, play two games, and keep a tally", async (t) => {
   await press(host, "Continue");
   await host.locator("#games").selectOption("Predator vs Prey");
   await until(bo, () => window.wire.game.name === "predator");
-  assert.ok(await bo.locator("#standings").isVisible(), "they stay until Bo goes on");
+  for (const page of [host, bo]) await page.reload();
+  await host.locator("#games").waitFor();
+  await bo.locator("#standings").waitFor();
   for (const page of [bo, cy]) await press(page, "Continue");
   assert.match((await people(bo)).find((row) => row.includes(winner)), /★ 1/);
 
@@ -57,6 +59,24 @@ test("friends join once, play two games, and keep a tally", async (t) => {
   assert.equal(await cy.evaluate(() => window.wire.connections), 1);
 });
 
+test("the host gives a lost place back, sends somebody out and ends the match", async (t) => {
+  const { address } = await serve(t, null);
+  const [host, bo] = await gather(t, address, ["Ana", "Bo"], PHONE);
+  for (const page of [host, bo]) await press(page, "Ready");
+  await until(bo, () => window.wire.table.countdown);
+  assert.equal(await bo.locator("#play .hosting").isVisible(), false);
+  await bo.goto("about:blank");
+  await until(host, () => window.wire.room.people[1].away);
+  const [again] = await gather(t, address, ["Bo"], PHONE);
+  await host.locator("#play .hosting").click();
+  await press(host, "Give Bo's place");
+  await until(again, () => window.wire.you.seat === 2 && window.wire.room.people.length === 2);
+  await press(host, "Send out");
+  await again.getByText("The host has sent you out").waitFor();
+  await press(host, "End the match");
+  await host.getByText("The host has ended the match").waitFor();
+});
+
 test("a phone can be a controller in its player's colour, unless there is fog", async (t) => {
   if (BROWSER === "webkit") return t.skip("WebKit can't be given a touch screen");
   for (const [game, side, hasPicture] of [["bomberman", undefined, false], ["predator", "prey", true]]) {
@@ -65,7 +85,9 @@ test("a phone can be a controller in its player's colour, unless there is fog", 
     await until(page, () => window.wire.you.picture);
     await press(page, "Controller only");
     await until(page, () => !window.wire.table.countdown);
-    assert.equal(await page.evaluate(() => window.wire.you.picture), hasPicture);
+    await page.reload();
+    await page.getByRole("button", { name: "Show the board" }).waitFor();
+    await until(page, (wanted) => window.wire.you?.picture === wanted, hasPicture);
     assert.equal(await page.locator("canvas").isVisible(), hasPicture);
     if (hasPicture) continue;
     const colors = await page.evaluate(() => [".action", ".own .chip"].map((it) => getComputedStyle(document.querySelector(it)).backgroundColor));

@@ -4,25 +4,25 @@ use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Player, Seat};
 
-use super::{Driver, Match, Participant, Phase, SeatedBot};
+use super::{Driver, Match, Phase, SeatPlan, SeatedBot};
 use crate::plugin::Packed;
 use crate::state::{MatchInput, ModAction};
 
 impl Match {
     /// Gives somebody a free seat, in the round under way if there is one. Otherwise the round that
     /// has ended is put away. The inner error is a refusal, which changes nothing.
-    pub fn join(&mut self, participant: Participant) -> Result<Result<Seat>> {
-        let seat = self.state().seats().free_seat_for(&participant.player);
-        let bot = match &participant.driver {
+    pub fn join(&mut self, planned: SeatPlan) -> Result<Result<Seat>> {
+        let seat = self.state().seats().free_seat_for(&planned.player);
+        let bot = match &planned.driver {
             Driver::Bot(source) => Some(SeatedBot::load(&self.plan, seat, &**source, &self.rules)?),
             _ => None,
         };
-        if let Err(refusal) = self.admit(MatchInput::Join(seat, participant.player.clone()))? {
+        if let Err(refusal) = self.admit(MatchInput::Join(seat, planned.player.clone()))? {
             return Ok(Err(refusal));
         }
-        match self.plan.participants.get_mut(seat.index()) {
-            Some(place) => *place = participant,
-            None => self.plan.participants.push(participant),
+        match self.plan.seats.get_mut(seat.index()) {
+            Some(place) => *place = planned,
+            None => self.plan.seats.push(planned),
         }
         bot.into_iter().try_for_each(|bot| self.seat_bot(bot))?;
         self.mods.seat_changed("join", seat, &mut self.live, &mut self.events)?;
@@ -32,7 +32,7 @@ impl Match {
     /// Empties a seat. Between rounds, the one that has ended is put away.
     pub fn leave(&mut self, seat: Seat) -> Result<()> {
         self.admit(MatchInput::Leave(seat))??;
-        self.plan.participants[seat.index()].driver = Driver::Nobody;
+        self.plan.seats[seat.index()].driver = Driver::Nobody;
         self.bots.remove(seat);
         self.mods.seat_changed("leave", seat, &mut self.live, &mut self.events)?;
         self.settle_if_playing()

@@ -22,7 +22,7 @@ pub struct Plan {
     /// The game.
     pub plugin: Arc<Plugin>,
     /// By seat.
-    pub participants: Vec<Participant>,
+    pub seats: Vec<SeatPlan>,
     /// The arena, unless a mod makes one.
     pub arena: Document,
     /// In order; scoring is simply the first.
@@ -47,7 +47,7 @@ pub struct Plan {
 
 /// A player, and what steers them.
 #[derive(Clone, Debug)]
-pub struct Participant {
+pub struct SeatPlan {
     /// What the game knows of them.
     pub player: Player,
     /// What it doesn't.
@@ -71,22 +71,9 @@ pub enum Driver {
 impl Plan {
     /// No players, mods, arena or limits.
     pub fn bare(plugin: Arc<Plugin>, seed: u64) -> Self {
-        let (participants, arena, mods, rules, options) = Default::default();
+        let (seats, arena, mods, rules, options) = Default::default();
         let (rounds, ticks, budget, prints, hides_names) = (None, None, DEFAULT_BUDGET, true, false);
-        Self {
-            plugin,
-            participants,
-            arena,
-            mods,
-            rules,
-            options,
-            seed,
-            rounds,
-            ticks,
-            budget,
-            prints,
-            hides_names,
-        }
+        Self { plugin, seats, arena, mods, rules, options, seed, rounds, ticks, budget, prints, hides_names }
     }
 
     /// The same plan for another build of the game, with that build's own scripts and arena.
@@ -95,8 +82,8 @@ impl Plan {
             return Ok(self.clone());
         }
         let mut plan = Self { arena: plugin.content.counterpart(&self.arena), plugin, ..self.clone() };
-        for participant in &mut plan.participants {
-            match &mut participant.driver {
+        for planned in &mut plan.seats {
+            match &mut planned.driver {
                 Driver::Bot(bot) if bot.main().path.is_none() => *bot = bot.reread(&plan.plugin.content)?,
                 _ => {}
             }
@@ -109,7 +96,7 @@ impl Plan {
 
     /// Each bot, with its seat.
     pub fn bots(&self) -> impl Iterator<Item = (Seat, &Arc<dyn BotSource>)> {
-        Seat::all().zip(&self.participants).filter_map(|(seat, participant)| match &participant.driver {
+        Seat::all().zip(&self.seats).filter_map(|(seat, planned)| match &planned.driver {
             Driver::Bot(source) => Some((seat, source)),
             _ => None,
         })
@@ -117,7 +104,7 @@ impl Plan {
 
     /// Each human's seat, and the key set that they asked for.
     pub fn humans(&self) -> impl Iterator<Item = (Seat, Option<usize>)> {
-        Seat::all().zip(&self.participants).filter_map(|(seat, participant)| match participant.driver {
+        Seat::all().zip(&self.seats).filter_map(|(seat, planned)| match planned.driver {
             Driver::Human { keys } => Some((seat, keys)),
             _ => None,
         })

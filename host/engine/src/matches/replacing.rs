@@ -16,7 +16,7 @@ impl Match {
 
     /// Gives that bot its seat.
     pub(crate) fn replace_bot(&mut self, bot: SeatedBot, source: &Arc<dyn BotSource>) -> Result<()> {
-        self.plan.participants[bot.seat.index()].driver = Driver::Bot(source.clone());
+        self.plan.seats[bot.seat.index()].driver = Driver::Bot(source.clone());
         self.seat_bot(bot)
     }
 

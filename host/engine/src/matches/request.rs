@@ -169,7 +169,7 @@ impl Sources<'_> {
             }
             blame(
                 &request.who.to_string_lossy(),
-                request.seat(&self.plugin, base, self.loader, &mut plan.participants),
+                request.seat(&self.plugin, base, self.loader, &mut plan.seats),
             )?;
         }
         Ok(())

@@ -11,7 +11,7 @@ use cabinet_sdk::Player;
 use serde::{Deserialize, Serialize};
 
 use super::loader::Loader;
-use super::plan::{Driver, Participant};
+use super::plan::{Driver, SeatPlan};
 use crate::bot::{BotSource, ProgramRequest};
 use crate::content::{Kind, OffLimits};
 use crate::plugin::Plugin;
@@ -111,7 +111,7 @@ impl SeatRequest {
         plugin: &Plugin,
         base: &Path,
         loader: &dyn Loader,
-        seated: &mut Vec<Participant>,
+        seated: &mut Vec<SeatPlan>,
     ) -> Result<()> {
         let driver = self.driver(plugin, base, loader)?;
         ensure!(self.count != Some(0), "a count is at least 1");
@@ -122,7 +122,7 @@ impl SeatRequest {
                 (None, _) => format!("Player {}", seated.len() + 1),
             };
             let player = self.player(plugin, &name, seated.len())?;
-            seated.push(Participant { player, driver: driver.clone() });
+            seated.push(SeatPlan { player, driver: driver.clone() });
         }
         Ok(())
     }

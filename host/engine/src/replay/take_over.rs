@@ -5,8 +5,8 @@ use cabinet_sdk::{Buttons, Seat};
 
 use super::playback::{Cursor, Playback};
 use super::recording::Recording;
-use crate::matches::{Driver, InputSource, Match, Participant, Plan};
-use crate::state::{MatchInput, MatchState, ModAction, Occupant};
+use crate::matches::{Driver, InputSource, Match, Plan, SeatPlan};
+use crate::state::{MatchInput, MatchState, ModAction, SeatState};
 
 /// A match of one round that goes on from this moment, for at most so many more ticks.
 pub fn take_over(
@@ -16,18 +16,17 @@ pub fn take_over(
     ticks: Option<u64>,
 ) -> Result<Match> {
     let (state, cursor) = moment.into_parts();
-    let recorded =
-        |occupant: &Occupant| Participant { player: occupant.entered.clone(), driver: Driver::Nobody };
-    let mut participants: Vec<_> = state.seats().by_seat().iter().map(recorded).collect();
+    let recorded = |seated: &SeatState| SeatPlan { player: seated.entered.clone(), driver: Driver::Nobody };
+    let mut seats: Vec<_> = state.seats().by_seat().iter().map(recorded).collect();
     let mut taken_over = Vec::new();
     for (seat, driver) in drivers {
         ensure!(state.seats().get(seat).is_ok(), "nobody is in seat {seat} at that moment");
         ensure!(!taken_over.contains(&seat), "seat {seat} is taken over twice");
-        participants[seat.index()].driver = driver;
+        seats[seat.index()].driver = driver;
         taken_over.push(seat);
     }
     let plan = Plan {
-        participants,
+        seats,
         rules: cursor.round.start.setup.rules.clone(),
         rounds: Some(1),
         ticks,

@@ -37,13 +37,12 @@ impl Timeline {
             let state = playback.state();
             let (tick, round) = (state.ticks(), state.round()?);
             alive.resize(state.held().len(), None);
-            for (occupant, last_alive) in state.seats().by_seat().iter().zip(&mut alive) {
-                let now = (!occupant.has_left && round.is_alive(occupant.seat)?).then_some(occupant.id);
-                let was_alive = std::mem::replace(last_alive, now) == Some(occupant.id);
-                births.extend((!was_alive && now.is_some()).then_some((tick, occupant.seat)));
-                deaths.extend(
-                    (was_alive && now.is_none() && !occupant.has_left).then_some((tick, occupant.seat)),
-                );
+            for (seated, last_alive) in state.seats().by_seat().iter().zip(&mut alive) {
+                let now = (!seated.has_left && round.is_alive(seated.seat)?).then_some(seated.id);
+                let was_alive = std::mem::replace(last_alive, now) == Some(seated.id);
+                births.extend((!was_alive && now.is_some()).then_some((tick, seated.seat)));
+                deaths
+                    .extend((was_alive && now.is_none() && !seated.has_left).then_some((tick, seated.seat)));
             }
             if tick.is_multiple_of(period) {
                 keyframes.push(playback.try_clone()?);

@@ -170,7 +170,7 @@ fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>, most: usiz
 
 fn view_entry(id: u32, mark: &Mark) -> Result<Packed> {
     #[derive(Serialize)]
-    struct Entry<'a> {
+    struct MarkView<'a> {
         id: u32,
         kind: &'a str,
         // As points are, a whole number is written as one, so that it can index a grid.
@@ -180,8 +180,13 @@ fn view_entry(id: u32, mark: &Mark) -> Result<Packed> {
         owner: Option<Seat>,
     }
 
-    let entry =
-        Packed::of(&Entry { id, kind: &mark.kind, x: Points(mark.x), y: Points(mark.y), owner: mark.owner })?;
+    let entry = Packed::of(&MarkView {
+        id,
+        kind: &mark.kind,
+        x: Points(mark.x),
+        y: Points(mark.y),
+        owner: mark.owner,
+    })?;
     let Some(data) = &mark.data else { return Ok(entry) };
     let mut more = Vec::new();
     write_map_len(&mut more, 1)?;

@@ -14,7 +14,7 @@ pub struct PlayerId(usize);
 
 /// Somebody who has a seat, or had one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Occupant {
+pub struct SeatState {
     /// The same again for a player who comes back under the same name, side and team.
     pub id: PlayerId,
     /// Their seat, or the last that they had.
@@ -38,52 +38,52 @@ pub struct Occupant {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seats {
     /// By seat. One who has left stays here until the seat is given out again.
-    latest: Vec<Occupant>,
-    former: Vec<Occupant>,
+    latest: Vec<SeatState>,
+    former: Vec<SeatState>,
     ids: usize,
 }
 
 impl Seats {
     /// Those who are seated now.
-    pub fn iter(&self) -> impl Iterator<Item = &Occupant> + Clone {
-        self.latest.iter().filter(|occupant| !occupant.has_left)
+    pub fn iter(&self) -> impl Iterator<Item = &SeatState> + Clone {
+        self.latest.iter().filter(|seated| !seated.has_left)
     }
 
     /// Whoever is in this seat now.
-    pub fn get(&self, seat: Seat) -> Result<&Occupant> {
-        self.latest(seat).and_then(|occupant| {
-            ensure!(!occupant.has_left, "there is no seat {seat}");
-            Ok(occupant)
+    pub fn get(&self, seat: Seat) -> Result<&SeatState> {
+        self.latest(seat).and_then(|seated| {
+            ensure!(!seated.has_left, "there is no seat {seat}");
+            Ok(seated)
         })
     }
 
     /// Whoever had this seat last. An event may name one who has left, whose trail or bomb is still there.
-    pub fn latest(&self, seat: Seat) -> Result<&Occupant> {
+    pub fn latest(&self, seat: Seat) -> Result<&SeatState> {
         self.latest.get(seat.index()).with_context(|| format!("there is no seat {seat}"))
     }
 
     /// Whoever had each seat last, by seat.
-    pub fn by_seat(&self) -> &[Occupant] {
+    pub fn by_seat(&self) -> &[SeatState] {
         &self.latest
     }
 
     /// Those whose seat has gone to somebody else, or is no more.
-    pub fn former(&self) -> &[Occupant] {
+    pub fn former(&self) -> &[SeatState] {
         &self.former
     }
 
     /// The seat that this player left, if it is still free, or else the first that is.
     pub fn free_seat_for(&self, player: &Player) -> Seat {
-        let mut free = self.latest.iter().filter(|occupant| occupant.has_left);
-        let own = free.clone().find(|occupant| occupant.entered == *player);
-        own.or(free.next()).map_or(Seat::from_index(self.latest.len()), |occupant| occupant.seat)
+        let mut free = self.latest.iter().filter(|seated| seated.has_left);
+        let own = free.clone().find(|seated| seated.entered == *player);
+        own.or(free.next()).map_or(Seat::from_index(self.latest.len()), |seated| seated.seat)
     }
 
     /// A game that doesn't mind who leaves may have given an empty seat a place. The others move up.
     pub fn without_the_absent(&self, mut places: Places) -> Places {
         let has_winner = places.0.contains(&Some(1));
-        let absent = self.latest.iter().filter(|occupant| occupant.has_left);
-        let dropped = absent.filter_map(|occupant| places.0.get_mut(occupant.seat.index())?.take()).count();
+        let absent = self.latest.iter().filter(|seated| seated.has_left);
+        let dropped = absent.filter_map(|seated| places.0.get_mut(seated.seat.index())?.take()).count();
         if dropped > 0 && has_winner { ranked(&places.0) } else { places }
     }
 
@@ -93,9 +93,9 @@ impl Seats {
 
     pub(super) fn join(&mut self, seat: Seat, player: &Player) {
         self.former.extend(self.latest.get(seat.index()).cloned());
-        let newcomer = self.occupant(seat, player);
+        let newcomer = self.newcomer(seat, player);
         match self.latest.get_mut(seat.index()) {
-            Some(occupant) => *occupant = newcomer,
+            Some(seated) => *seated = newcomer,
             None => self.latest.push(newcomer),
         }
     }
@@ -105,7 +105,7 @@ impl Seats {
     }
 
     pub(super) fn follow_sides(&mut self, status: impl Fn(Seat) -> Result<Status>) -> Result<()> {
-        for Occupant { seat, player, .. } in self.latest.iter_mut().filter(|occupant| !occupant.has_left) {
+        for SeatState { seat, player, .. } in self.latest.iter_mut().filter(|seated| !seated.has_left) {
             if let Status { side: side @ Some(_), team, .. } = status(*seat)? {
                 (player.side, player.team) = (side, team.or(player.team));
             }
@@ -114,7 +114,7 @@ impl Seats {
     }
 
     pub(super) fn restore_sides(&mut self) {
-        self.everyone().for_each(|occupant| occupant.player.clone_from(&occupant.entered));
+        self.everyone().for_each(|seated| seated.player.clone_from(&seated.entered));
     }
 
     pub(super) fn add_points(&mut self, seat: Seat, points: Points) -> Result<()> {
@@ -126,7 +126,7 @@ impl Seats {
 
     /// Turns any order of the seated players into places: 1, 1, 3.
     pub(super) fn rank(&self, order: &Places) -> Result<Places> {
-        if let Some(Occupant { seat, .. }) =
+        if let Some(SeatState { seat, .. }) =
             self.iter().find(|it| order.0.get(it.seat.index()).copied().flatten().is_none())
         {
             bail!(
@@ -136,24 +136,20 @@ impl Seats {
         }
         let is_too_long = order.0.iter().skip(self.latest.len()).any(Option::is_some);
         ensure!(!is_too_long, "end_round needs one place for each of the {} seats", self.iter().count());
-        let place = |occupant: &Occupant| order.0.get(occupant.seat.index())?.filter(|_| !occupant.has_left);
+        let place = |seated: &SeatState| order.0.get(seated.seat.index())?.filter(|_| !seated.has_left);
         Ok(ranked(&self.latest.iter().map(place).collect::<Vec<_>>()))
     }
 
     pub(super) fn note_winners(&mut self, winners: &[Seat]) {
-        self.latest
-            .iter_mut()
-            .for_each(|occupant| occupant.won_last_round = winners.contains(&occupant.seat));
+        self.latest.iter_mut().for_each(|seated| seated.won_last_round = winners.contains(&seated.seat));
     }
 
     pub(super) fn checkpoint(&mut self) {
-        self.everyone()
-            .for_each(|occupant| occupant.at_checkpoint = (occupant.score, occupant.won_last_round));
+        self.everyone().for_each(|seated| seated.at_checkpoint = (seated.score, seated.won_last_round));
     }
 
     pub(super) fn roll_back(&mut self) {
-        self.everyone()
-            .for_each(|occupant| (occupant.score, occupant.won_last_round) = occupant.at_checkpoint);
+        self.everyone().for_each(|seated| (seated.score, seated.won_last_round) = seated.at_checkpoint);
     }
 
     /// As a round starts: everyone is on the side that they sat down on, and the last seat is taken.
@@ -170,7 +166,7 @@ impl Seats {
         // round, an empty seat is made in one that is there.
         let first = self.iter().next().map(|first| &first.entered);
         let is_one_team = first.is_some_and(|first| self.iter().all(|it| it.entered.is_team_mate(first)));
-        let player = |Occupant { entered, has_left, .. }: &Occupant| {
+        let player = |SeatState { entered, has_left, .. }: &SeatState| {
             let is_side_there = self.iter().any(|it| it.entered.side == entered.side);
             first.filter(|_| *has_left && (is_one_team || !is_side_there)).unwrap_or(entered).clone()
         };
@@ -179,30 +175,30 @@ impl Seats {
 
     /// Whether everyone is in the place of their seat, as those of a damaged replay may not be.
     pub(super) fn are_in_order(&self) -> bool {
-        Seat::all().zip(&self.latest).all(|(seat, occupant)| occupant.seat == seat)
+        Seat::all().zip(&self.latest).all(|(seat, seated)| seated.seat == seat)
     }
 
     /// Replays of formats 1 and 2 tell of those who came and went between rounds only by their names.
     pub(super) fn infer_from(&mut self, players: &[Player], scores: &[Points], empty: &[Seat]) {
         self.restore_sides();
-        let mut kept: Vec<Option<Occupant>> = vec![None; players.len()];
-        for occupant in std::mem::take(&mut self.latest) {
-            let index = occupant.seat.index();
+        let mut kept: Vec<Option<SeatState>> = vec![None; players.len()];
+        for seated in std::mem::take(&mut self.latest) {
+            let index = seated.seat.index();
             match players.get(index) {
-                Some(player) if *player == occupant.player || empty.contains(&occupant.seat) => {
-                    kept[index] = Some(occupant)
+                Some(player) if *player == seated.player || empty.contains(&seated.seat) => {
+                    kept[index] = Some(seated)
                 }
-                _ => self.former.push(Occupant { has_left: true, ..occupant }),
+                _ => self.former.push(SeatState { has_left: true, ..seated }),
             }
         }
         for (seat, (kept, player)) in Seat::all().zip(kept.into_iter().zip(players)) {
-            let occupant = kept.unwrap_or_else(|| self.occupant(seat, player));
+            let seated = kept.unwrap_or_else(|| self.newcomer(seat, player));
             let score = scores.get(seat.index()).copied().unwrap_or_default();
-            self.latest.push(Occupant { score, has_left: empty.contains(&seat), ..occupant });
+            self.latest.push(SeatState { score, has_left: empty.contains(&seat), ..seated });
         }
     }
 
-    fn occupant(&mut self, seat: Seat, player: &Player) -> Occupant {
+    fn newcomer(&mut self, seat: Seat, player: &Player) -> SeatState {
         let id = match self.former.iter().rposition(|former| former.entered == *player) {
             Some(index) => self.former.remove(index).id,
             None => {
@@ -212,10 +208,10 @@ impl Seats {
         };
         let (score, at_checkpoint, has_left, won_last_round) = Default::default();
         let (player, entered) = (player.clone(), player.clone());
-        Occupant { id, seat, player, entered, score, has_left, won_last_round, at_checkpoint }
+        SeatState { id, seat, player, entered, score, has_left, won_last_round, at_checkpoint }
     }
 
-    fn everyone(&mut self) -> impl Iterator<Item = &mut Occupant> {
+    fn everyone(&mut self) -> impl Iterator<Item = &mut SeatState> {
         self.latest.iter_mut().chain(&mut self.former)
     }
 }

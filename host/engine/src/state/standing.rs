@@ -7,7 +7,7 @@ use anyhow::Result;
 use cabinet_sdk::{Color, Places, Player, Seat};
 use serde::Serialize;
 
-use super::{MatchState, Occupant, Points, Seats};
+use super::{MatchState, Points, SeatState, Seats};
 
 /// Players who win and lose together.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,16 +52,16 @@ pub enum Winner {
 impl Winner {
     /// Whoever won the latest round that was played to its end.
     pub fn of_round(seats: &Seats) -> Self {
-        Self::of(seats, &last_winners(seats), |occupant| &occupant.player)
+        Self::of(seats, &last_winners(seats), |seated| &seated.player)
     }
 
     /// Whoever leads the match. A change of sides lasts for a round, so it doesn't count here.
     pub fn of_match(seats: &Seats) -> Self {
-        Self::of(seats, &leaders(seats), |occupant| &occupant.entered)
+        Self::of(seats, &leaders(seats), |seated| &seated.entered)
     }
 
-    fn of(seats: &Seats, winners: &[Seat], role: impl Fn(&Occupant) -> &Player) -> Self {
-        let won: Vec<_> = seats.iter().filter(|occupant| winners.contains(&occupant.seat)).collect();
+    fn of(seats: &Seats, winners: &[Seat], role: impl Fn(&SeatState) -> &Player) -> Self {
+        let won: Vec<_> = seats.iter().filter(|seated| winners.contains(&seated.seat)).collect();
         let Some((seat, first)) = won.first().map(|first| (first.seat, role(first))) else {
             return Self::Nobody;
         };
@@ -106,16 +106,16 @@ impl RoundResult {
 
 /// The score and the members of each team as it is now.
 pub fn teams(seats: &Seats) -> BTreeMap<Team, (Points, Vec<Seat>)> {
-    teams_by(seats, |occupant| &occupant.player)
+    teams_by(seats, |seated| &seated.player)
 }
 
 /// A side's team has its members' total. Any other has their mean, as it may face fewer players.
-fn teams_by(seats: &Seats, role: impl Fn(&Occupant) -> &Player) -> BTreeMap<Team, (Points, Vec<Seat>)> {
+fn teams_by(seats: &Seats, role: impl Fn(&SeatState) -> &Player) -> BTreeMap<Team, (Points, Vec<Seat>)> {
     let mut teams = BTreeMap::<_, (Points, Vec<Seat>)>::new();
-    for (team, occupant) in seats.iter().filter_map(|occupant| Some((Team::of(role(occupant))?, occupant))) {
+    for (team, seated) in seats.iter().filter_map(|seated| Some((Team::of(role(seated))?, seated))) {
         let (total, members) = teams.entry(team).or_default();
-        total.0 += occupant.score.0;
-        members.push(occupant.seat);
+        total.0 += seated.score.0;
+        members.push(seated.seat);
     }
     for (_, (total, members)) in teams.iter_mut().filter(|(team, _)| team.side.is_none()) {
         total.0 /= members.len() as f64;
@@ -155,7 +155,7 @@ fn title(state: &MatchState, winner: Winner, winners: &[Seat], what: &str) -> Re
 /// The seats with the best score, or in the team with the best. With no rival, the last round decides.
 pub fn leaders(seats: &Seats) -> Vec<Seat> {
     let alone = seats.iter().filter(|it| it.entered.team.is_none()).map(|it| (it.score, vec![it.seat]));
-    let rivals: Vec<_> = teams_by(seats, |occupant| &occupant.entered).into_values().chain(alone).collect();
+    let rivals: Vec<_> = teams_by(seats, |seated| &seated.entered).into_values().chain(alone).collect();
     if rivals.len() == 1 && last_winners(seats).is_empty() {
         return Vec::new();
     }
@@ -165,7 +165,7 @@ pub fn leaders(seats: &Seats) -> Vec<Seat> {
 
 /// Those still seated who won the last round that was played to its end.
 pub fn last_winners(seats: &Seats) -> Vec<Seat> {
-    seats.iter().filter(|occupant| occupant.won_last_round).map(|occupant| occupant.seat).collect()
+    seats.iter().filter(|seated| seated.won_last_round).map(|seated| seated.seat).collect()
 }
 
 /// The colour of the latest banner's seat, if it has one.

@@ -91,14 +91,14 @@ impl Task {
 
     /// Who sits in a seat.
     pub fn player(&self, seat: Seat) -> &Player {
-        &self.plan.participants[seat.index()].player
+        &self.plan.seats[seat.index()].player
     }
 
     /// A mod may bring the dead back or give them points, and so may a game, and their side may still win.
     pub(super) fn ends_with_death(&self, round: &dyn Round, seat: Seat) -> Result<bool> {
         let me = self.player(seat);
         let is_ally = |other: &Player| other.is_team_mate(me) || (me.side.is_some() && other.side == me.side);
-        let is_alone = || self.plan.participants.iter().filter(|other| is_ally(&other.player)).count() <= 1;
+        let is_alone = || self.plan.seats.iter().filter(|other| is_ally(&other.player)).count() <= 1;
         match self.keep_dead {
             Some(keeps) => Ok(!keeps),
             None => Ok(!self.is_modded && is_alone() && round.status(seat)?.out),

@@ -1,6 +1,5 @@
 //! One browser's WebSocket.
 
-use std::net::IpAddr;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -11,15 +10,15 @@ use serde_json::json;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, interval, timeout};
 
-use crate::room::messages::{Arrival, Farewell, Hello, Message, Request, Snapshot};
 use crate::serve::limit::SILENCE;
+use cabinet_room::messages::{Arrival, Farewell, Hello, Message, Request, Snapshot};
 
 const MOST_MESSAGES_A_SECOND: u32 = 300;
 /// A browser that falls this far behind gets only the newest picture when it catches up.
 const MOST_UNSEEN: u32 = 4;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
-pub async fn run(socket: WebSocket, address: IpAddr, room: Sender<Message>) {
+pub async fn run(socket: WebSocket, room: Sender<Message>) {
     let mut connection = Connection {
         socket,
         room,
@@ -30,7 +29,7 @@ pub async fn run(socket: WebSocket, address: IpAddr, room: Sender<Message>) {
         heard: Instant::now(),
         messages_this_second: 0,
     };
-    if let Err(cause) = connection.converse(address).await {
+    if let Err(cause) = connection.converse().await {
         // The browser may well have gone.
         let reason = cause.downcast_ref().map_or("refused", |farewell: &Farewell| farewell.reason);
         let _ = connection
@@ -57,12 +56,12 @@ struct Connection {
 
 impl Connection {
     /// An error is told to the browser, which then gives up its token; so a mere drop is `Ok`.
-    async fn converse(&mut self, address: IpAddr) -> Result<()> {
+    async fn converse(&mut self) -> Result<()> {
         let Ok(Some(Ok(first))) = timeout(SILENCE, self.socket.recv()).await else { return Ok(()) };
         let hello: Hello = serde_json::from_str(first.to_text()?).context("that is not a greeting")?;
         let ((feed, mut snapshots), (reply, admitted)) =
             (watch::channel(Snapshot::default()), oneshot::channel());
-        self.tell(Message::Hello(Arrival { hello, address, feed, reply }));
+        self.tell(Message::Hello(Arrival { hello, feed, reply }));
         self.token = admitted.await.map_err(|_| stopped())??;
         let mut is_open = self.say(json!({"type": "welcome", "token": self.token}).to_string()).await;
         let mut heartbeat = interval(HEARTBEAT);

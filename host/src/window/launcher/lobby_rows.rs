@@ -6,13 +6,14 @@ use std::path::Path;
 use cabinet_engine::content::Kind;
 use cabinet_engine::matches::{Match, SeatRequest, find_bot};
 use cabinet_engine::state::standing::Team;
+use cabinet_room::messages::HandOver;
 use cabinet_sdk::Seat;
 use serde_json::Value;
 
 use crate::installation::CATALOGUE;
-use crate::room::{Holder, Lobby, Member, MemberId, Room, readable};
 use crate::window::menu::Row;
-use crate::window::{Key, keys};
+use crate::window::{Controls, Key, invitation, keys};
+use cabinet_room::{Lobby, Member, MemberId, Room, SeatOwner, readable};
 
 /// Nobody can join by these, so a set that has them is chosen on a seat's row.
 pub const MENU_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
@@ -27,6 +28,7 @@ pub enum Item {
     Who(usize),
     Team(usize),
     Member(MemberId),
+    HandOver(HandOver),
     Invite,
     Keys,
     Mod(String),
@@ -36,6 +38,7 @@ pub enum Item {
 
 pub struct Rows<'a> {
     pub lobby: &'a Lobby,
+    pub controls: &'a Controls,
     pub room: &'a Room,
     pub down: &'a HashSet<Key>,
     pub is_inviting: bool,
@@ -52,13 +55,13 @@ impl Rows<'_> {
         if self.is_inviting || !self.room.members.is_empty() || !choices.with_bots {
             rows.push(Row::new(Item::Bots, "Bots fill them").with_value(worded(&choices.with_bots.into())));
         }
-        for (seat, holder) in Seat::all().zip(&lobby.holders) {
+        for (seat, owner) in Seat::all().zip(&lobby.owners) {
             let chip = Some((seat.number(), lobby.color_of(seat)));
-            match *holder {
-                Holder::Member(id) => {
+            match *owner {
+                SeatOwner::Member(id) => {
                     rows.extend(self.room.member(id).map(|it| Row { chip, ..member_row(it) }))
                 }
-                Holder::Chair(index) => {
+                SeatOwner::Chair(index) => {
                     let Some(chair) = choices.setup.players.get(index) else { continue };
                     rows.push(Row { chip, ..self.chair_row(index, chair) });
                     let number = chair.team.or(chair.side.as_ref().map(|_| 0));
@@ -73,6 +76,9 @@ impl Rows<'_> {
             } else {
                 "waits for a seat"
             }));
+        }
+        for hand_over in self.room.possible_hand_overs() {
+            rows.push(Row::new(Item::HandOver(hand_over), invitation::hand_over_label(self.room, hand_over)));
         }
         if !choices.team_counts().is_empty() {
             let count =
@@ -119,13 +125,17 @@ impl Rows<'_> {
             Item::Member(_) => {
                 "Delete sends them out of the room, and so does Select on their gamepad.".to_owned()
             }
+            Item::HandOver(_) => {
+                "For somebody who has come back on another browser: they get their name and wins again."
+                    .to_owned()
+            }
             Item::Invite => "Lets phones and laptops on this network join, by a QR code.".to_owned(),
             _ => format!("{goal}\n{}", self.how_to_join()),
         }
     }
 
     fn how_to_join(&self) -> String {
-        let (choices, controls) = (&self.lobby.choices, &self.lobby.controls);
+        let (choices, controls) = (&self.lobby.choices, self.controls);
         let sets = (1..).zip(&controls.sets).filter(|(number, set)| {
             !choices.is_taken(*number) && !set.iter().all(|(key, _)| MENU_KEYS.contains(key))
         });
@@ -143,7 +153,7 @@ impl Rows<'_> {
     }
 
     fn chair_row(&self, index: usize, chair: &SeatRequest) -> Row<Item> {
-        let set = chair.keys.and_then(|number| self.lobby.controls.sets.get(number.wrapping_sub(1)));
+        let set = chair.keys.and_then(|number| self.controls.sets.get(number.wrapping_sub(1)));
         let (label, value) = match set {
             Some(set) => ("Keyboard", keys::legend(set.iter().map(|(key, _)| *key))),
             None if chair.is_human() => ("Keyboard", "any free keys".to_owned()),
@@ -156,6 +166,7 @@ impl Rows<'_> {
 
 fn member_row(member: &Member) -> Row<Item> {
     let value = match Team::of(&member.player) {
+        _ if member.is_away() => "away".to_owned(),
         Some(team) => team.to_string(),
         None => if member.is_pad() { "gamepad" } else { "browser" }.to_owned(),
     };

@@ -11,15 +11,15 @@ use cabinet_engine::state::standing::Team;
 use cabinet_sdk::{Canvas, Font, Image, Look, Point, Rect};
 
 use super::lobby_rows::{Item, MENU_KEYS, Rows};
-use crate::controls::pad::PadButton;
-use crate::gamepad::{PadEvent, PadInput};
 use crate::installation::CATALOGUE;
-use crate::room::{Choices, GameSetup, Lobby, MemberId, stepped};
 use crate::window::board::Board;
 use crate::window::keys_screen::KeysScreen;
 use crate::window::menu::Menu;
 use crate::window::theme::{self, GAP, PANEL, TEXT};
-use crate::window::{AppContext, Flow, Input, Key, MatchScreen, Screen, overlays};
+use crate::window::{AppContext, Controls, Flow, Input, Key, MatchScreen, Screen, overlays};
+use cabinet_room::pad::PadButton;
+use cabinet_room::pad::{PadEvent, PadInput};
+use cabinet_room::{Choices, GameSetup, Lobby, MemberId, stepped};
 
 const HINTS: [(&str, &str); 4] = [("↑ ↓", "choose"), ("← →", "change"), ("Enter", "start"), ("Esc", "back")];
 const HELP_HEIGHT: f32 = 128.0;
@@ -33,6 +33,7 @@ pub enum Opened {
 
 pub struct LobbyScreen {
     pub lobby: Lobby,
+    controls: Controls,
     app: AppContext,
     down: HashSet<Key>,
     menu: Menu,
@@ -54,21 +55,31 @@ impl LobbyScreen {
         let controls = app.controls(&game);
         let trouble = controls.as_ref().err().map(|error| format!("{error:#}"));
         let controls = controls.unwrap_or_default();
-        let mut choices = Choices::new(game, setup, controls.sets.len());
+        let mut choices = Choices::new(game.clone(), setup, controls.sets.len(), &*CATALOGUE);
         keyboard.into_iter().for_each(|key_sets| choices.seat_keyboard(key_sets));
         choices.with_bots = with_bots;
-        let mut lobby = Lobby::new(choices, controls, &mut app.room())?;
+        let mut lobby = Lobby::new(choices, controls.for_page(&game.info), &mut app.room())?;
         lobby.trouble = trouble;
-        let (down, menu, board, back, opened, is_closed) = Default::default();
-        Ok(Self { lobby, app, down, menu, board, back, opened, is_closed })
+        Ok(Self {
+            lobby,
+            controls,
+            app,
+            down: HashSet::new(),
+            menu: Menu::default(),
+            board: Board::default(),
+            back: Rect::default(),
+            opened: None,
+            is_closed: false,
+        })
     }
 
     /// Comes back on top, after something that may have failed or changed the keys.
     pub fn reopen(&mut self, outcome: Result<()>) -> Result<()> {
         let lobby = &mut self.lobby;
-        let controls = self.app.controls(&lobby.choices.game).map(|controls| lobby.controls = controls);
+        let controls = self.app.controls(&lobby.choices.game).map(|controls| self.controls = controls);
         lobby.trouble = outcome.and(controls).err().map(|error| format!("{error:#}"));
-        lobby.choices.key_sets = lobby.controls.sets.len();
+        lobby.choices.key_sets = self.controls.sets.len();
+        lobby.controls = self.controls.for_page(&lobby.choices.game.info);
         self.down.clear();
         self.refresh()
     }
@@ -84,6 +95,7 @@ impl LobbyScreen {
     fn rows<T>(&self, read: impl FnOnce(Rows<'_>) -> T) -> T {
         read(Rows {
             lobby: &self.lobby,
+            controls: &self.controls,
             room: &self.app.room(),
             down: &self.down,
             is_inviting: self.app.invitation().is_some(),
@@ -112,7 +124,7 @@ impl LobbyScreen {
             Item::Keys => {
                 self.opened = Some(Opened::Keys(Box::new(KeysScreen::new(
                     game,
-                    self.lobby.controls.clone(),
+                    self.controls.clone(),
                     self.app.clone(),
                 ))))
             }
@@ -128,19 +140,20 @@ impl LobbyScreen {
                     self.app.room().change_team(id, stepped(teams, now, by));
                 }
             }
+            Item::HandOver(hand_over) => self.app.room().hand_over(hand_over),
             Item::Mod(name) => choices.toggle_mod(&name),
             Item::Rule(index) => {
                 let rule = choices.rules().nth(index).cloned();
                 rule.iter().for_each(|rule| choices.step_rule(rule, by));
             }
-            Item::Reset => *choices = Choices::new(game, GameSetup::default(), choices.key_sets),
+            Item::Reset => *choices = Choices::new(game, GameSetup::default(), choices.key_sets, &*CATALOGUE),
         }
         self.lobby.trouble = None;
         self.refresh()
     }
 
     fn send_out(&mut self, id: Option<MemberId>) -> Result<()> {
-        self.app.room().dismiss(|member| Some(member.id) == id, "The host has sent you out of the room.");
+        id.into_iter().for_each(|id| self.app.room().send_out(id));
         self.refresh()
     }
 
@@ -169,7 +182,7 @@ impl Screen for LobbyScreen {
             Input::Pressed(key) if MENU_KEYS.contains(&key) => {}
             Input::Pressed(key) => {
                 self.down.insert(key);
-                if let Some(set) = self.lobby.controls.set_with(key) {
+                if let Some(set) = self.controls.set_with(key) {
                     self.lobby.choices.join(set + 1);
                     self.refresh()?;
                 }
@@ -183,7 +196,7 @@ impl Screen for LobbyScreen {
             (Input::Pressed(Key::Delete), Item::Member(id)) => self.send_out(Some(*id)),
             // Having changed something, nobody should have to scroll back up to start.
             (Input::Pressed(Key::Enter | Key::NumpadEnter), item)
-                if !matches!(item, Item::Invite | Item::Keys | Item::Reset) =>
+                if !matches!(item, Item::Invite | Item::Keys | Item::Reset | Item::HandOver(_)) =>
             {
                 self.start()
             }
@@ -192,7 +205,6 @@ impl Screen for LobbyScreen {
     }
 
     fn update(&mut self, _: Duration) -> Result<Flow> {
-        self.lobby.follow(&mut self.app.room())?;
         Ok(match self.app.has_company() {
             _ if self.is_closed => Flow::Close,
             true => Flow::Redraw,

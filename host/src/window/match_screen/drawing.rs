@@ -20,7 +20,7 @@ impl MatchScreen {
             let is_shown = self.draw_board(canvas, room)?;
             self.draw_sidebar(canvas, sidebar)?;
             self.draw_announcements(canvas, if is_shown { self.board.place() } else { room }, is_shown)?;
-        } else if let Some(lack) = self.session.roster.lack(self.match_()) {
+        } else if let Some(lack) = self.session.seating.lack(self.match_()) {
             overlays::card(canvas, room, ("Waiting for players".to_owned(), TEXT), &lack);
         }
         self.draw_menu(canvas, room);

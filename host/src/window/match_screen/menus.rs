@@ -6,14 +6,16 @@ use cabinet_sdk::{Align, Canvas, Point, Rect};
 
 use super::MatchScreen;
 use super::detours::Detour;
-use crate::room::Standings;
 use crate::window::keys_screen::KeysScreen;
 use crate::window::menu::{ROW_HEIGHT, Row};
 use crate::window::text::{Measure, Write};
 use crate::window::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT};
-use crate::window::{Input, ReplayScreen};
+use crate::window::{Input, ReplayScreen, invitation};
+use cabinet_room::messages::HandOver;
+use cabinet_room::{MatchSummary, MemberId, SeatingKind};
 
 const MOST_STANDINGS: usize = 10;
+const MOST_ABSENT_ROWS: usize = 4;
 const STANDING_HEIGHT: f32 = 25.0;
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ enum Item {
     Rematch,
     Replay,
     Why,
+    HandOver(HandOver),
+    SendOut(MemberId),
     Leave,
 }
 
@@ -55,6 +59,8 @@ impl MatchScreen {
                 self.detour = screen.map(|screen| Detour::Replay(Box::new(screen.with_retries())));
             }
             Item::Why => self.explain_loss()?,
+            Item::HandOver(hand_over) => self.app.room().hand_over(hand_over),
+            Item::SendOut(id) => self.app.room().send_out(id),
             Item::Leave => self.is_closed = true,
         }
         Ok(())
@@ -63,11 +69,11 @@ impl MatchScreen {
     pub(super) fn draw_menu(&mut self, canvas: &mut Canvas<'_>, area: Rect) {
         let (rows, room, is_over) = (self.rows(), self.app.room(), self.session.is_over());
         let Some(menu) = &mut self.menu else { return };
-        let standings = room.standings.as_ref().filter(|_| is_over);
+        let standings = room.tally.last_match.as_ref().filter(|_| is_over);
         let missing = room
             .members
             .iter()
-            .find(|it| it.is_pad() && it.is_away() && self.session.roster.seat_of(it.id).is_some());
+            .find(|it| it.is_pad() && it.is_away() && self.session.seating.seat_of(it.id).is_some());
         let (title, color) = match (standings, missing) {
             (Some(standings), _) => standings.title.clone(),
             (None, Some(member)) => (format!("{} is unplugged", member.player.name), TEXT),
@@ -105,15 +111,39 @@ impl MatchScreen {
                 true,
                 Row::new(
                     Item::Leave,
-                    if self.session.roster.is_fixed { "Leave" } else { "Back to the lobby" },
+                    if self.session.seating.kind == SeatingKind::Fixed {
+                        "Leave"
+                    } else {
+                        "Back to the lobby"
+                    },
                 ),
             ),
         ];
-        rows.into_iter().filter_map(|(is_offered, row)| is_offered.then_some(row)).collect()
+        let mut rows: Vec<_> =
+            rows.into_iter().filter_map(|(is_offered, row)| is_offered.then_some(row)).collect();
+        // The last row stays the last, one key up from the first.
+        let last = rows.len() - 1;
+        rows.splice(
+            last..last,
+            self.rows_for_the_absent().into_iter().filter(|_| !is_over).take(MOST_ABSENT_ROWS),
+        );
+        rows
+    }
+
+    fn rows_for_the_absent(&self) -> Vec<Row<Item>> {
+        let room = self.app.room();
+        let hand_over = |it| Row::new(Item::HandOver(it), invitation::hand_over_label(&room, it));
+        let absent = room
+            .members
+            .iter()
+            .filter(|it| it.is_browser() && it.is_away() && self.session.seating.seat_of(it.id).is_some());
+        let send_out =
+            absent.map(|it| Row::new(Item::SendOut(it.id), format!("Go on without {}", it.player.name)));
+        room.possible_hand_overs().into_iter().map(hand_over).chain(send_out).collect()
     }
 }
 
-fn draw_standings(canvas: &mut Canvas<'_>, area: Rect, standings: &Standings) {
+fn draw_standings(canvas: &mut Canvas<'_>, area: Rect, standings: &MatchSummary) {
     let (scores, wins) = (area.right() - 110.0, area.right());
     for (heading, x) in [("Score", scores), ("Matches won", wins)] {
         canvas.write(heading, (x, area.y + 8.0), SMALL.aligned(Align::Right), MUTED);

@@ -5,9 +5,9 @@ use cabinet_engine::matches::Phase;
 use cabinet_sdk::{Buttons, Seat};
 
 use super::MatchScreen;
-use crate::room::{Link, Member};
 use crate::window::countdown::{Cap, Tag};
 use crate::window::keys;
+use cabinet_room::{Link, Member};
 
 impl MatchScreen {
     /// The inspected bot, else those who play at this screen. With none of them left, all is shown,
@@ -25,7 +25,7 @@ impl MatchScreen {
             room.members
                 .iter()
                 .filter(move |it| it.is_pad() == is_local)
-                .filter_map(|it| session.roster.seat_of(it.id))
+                .filter_map(|it| session.seating.seat_of(it.id))
         };
         let local: Vec<_> = self
             .keyboard
@@ -52,7 +52,7 @@ impl MatchScreen {
             is_down,
         };
         let member_tag = |member: &Member| {
-            let seat = self.session.roster.seat_of(member.id)?;
+            let seat = self.session.seating.seat_of(member.id)?;
             let Link::Pad { down, .. } = &member.link else {
                 return (!self.session.has_fog()).then_some(Tag { seat, caps: Vec::new() });
             };

@@ -211,7 +211,7 @@ fn spread_over_seats(places: Places, seats: &Seats) -> Places {
         return places;
     }
     let mut in_order = places.0.into_iter().flatten();
-    Places(seats.by_seat().iter().map(|occupant| (!occupant.has_left).then(|| in_order.next())?).collect())
+    Places(seats.by_seat().iter().map(|seated| (!seated.has_left).then(|| in_order.next())?).collect())
 }
 
 /// Any numbers will do, the lowest first.

@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::keys::Keys;
 use crate::plugin::Packed;
 use crate::script::wire;
-use crate::state::{Occupant, Seats};
+use crate::state::{SeatState, Seats};
 
 #[derive(Default)]
 pub struct Players {
-    entries: Vec<Entry>,
+    entries: Vec<PlayerTable>,
 }
 
 /// What the mod is told of a player.
@@ -24,7 +24,7 @@ struct Fields<'a> {
 }
 
 /// A table of the list, with the side and team that the host last wrote there.
-struct Entry {
+struct PlayerTable {
     seat: Seat,
     table: Table,
     side: Option<String>,
@@ -36,7 +36,7 @@ impl Players {
     pub fn fill(&mut self, lua: &Lua, list: &Table, seats: &Seats) -> mlua::Result<()> {
         list.clear()?;
         self.entries.clear();
-        let fields = seats.iter().map(|Occupant { seat, player, .. }| Fields {
+        let fields = seats.iter().map(|SeatState { seat, player, .. }| Fields {
             seat: *seat,
             name: &player.name,
             side: player.side.as_deref(),
@@ -44,10 +44,10 @@ impl Players {
         });
         let packed = Packed::of(&Vec::from_iter(fields)).map_err(mlua::Error::runtime)?;
         let made = Table::from_lua(wire::unpack(lua, &packed.0)?, lua)?;
-        for (Occupant { seat, player, .. }, entry) in seats.iter().zip(made.sequence_values()) {
+        for (SeatState { seat, player, .. }, entry) in seats.iter().zip(made.sequence_values()) {
             let entry: Table = entry?;
             list.raw_push(&entry)?;
-            self.entries.push(Entry {
+            self.entries.push(PlayerTable {
                 seat: *seat,
                 table: entry,
                 side: player.side.clone(),
@@ -59,8 +59,8 @@ impl Players {
 
     /// Writes the changes of side, and leaves the mod's own fields alone.
     pub fn follow_sides(&mut self, seats: &Seats) -> mlua::Result<()> {
-        for Entry { seat, table, side, team } in &mut self.entries {
-            if let Ok(Occupant { player, .. }) = seats.get(*seat)
+        for PlayerTable { seat, table, side, team } in &mut self.entries {
+            if let Ok(SeatState { player, .. }) = seats.get(*seat)
                 && (&player.side, player.team) != (side, *team)
             {
                 (*side, *team) = (player.side.clone(), player.team);
@@ -73,7 +73,7 @@ impl Players {
 
     /// Whether the mod has written over a side or a team. Where there is none, the field is the mod's own.
     pub fn has_side_been_set(&self, keys: &Keys) -> bool {
-        self.entries.iter().any(|Entry { table, side, team, .. }| {
+        self.entries.iter().any(|PlayerTable { table, side, team, .. }| {
             (side.is_some() && table.raw_get(&keys.side).ok() != Some(side.clone()))
                 || (team.is_some() && table.raw_get(&keys.team).ok() != Some(*team))
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cabinet_engine::content::{Kind, Script};
-use cabinet_engine::matches::{Match, Request, SeatRequest};
+use cabinet_engine::matches::{Loader, Match, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::{Sandbox, SandboxConfig};
 use cabinet_engine::state::standing::Team;
@@ -12,8 +12,7 @@ use cabinet_sdk::description::{Field, RuleValues};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::messages::Choice;
-use cabinet_system::stderr::warn;
+use crate::messages::Choice;
 
 const SCORING: &str = "scoring.";
 const MOST_TEAMS: usize = 4;
@@ -34,10 +33,8 @@ pub struct Choices {
     pub key_sets: usize,
     /// Whether bots play in the chairs that no person takes.
     pub with_bots: bool,
-    pub seed: Option<u64>,
-    pub rounds: Option<u32>,
     /// The rules once the mods have had their say.
-    pub(super) in_force: RuleValues,
+    pub(crate) in_force: RuleValues,
     /// The scoring's options, such as the length of a match, and then the game's rules.
     rules: Vec<Field>,
     /// What the game's `lobby.lua` sets.
@@ -46,8 +43,9 @@ pub struct Choices {
 
 impl Choices {
     /// With no players yet, the default table is seated with a human in its first chair.
-    pub fn new(game: Arc<Plugin>, mut setup: GameSetup, key_sets: usize) -> Self {
-        let mut rules: Vec<_> = scoring_options(&game).into_iter().chain(game.info.rules.clone()).collect();
+    pub fn new(game: Arc<Plugin>, mut setup: GameSetup, key_sets: usize, loader: &dyn Loader) -> Self {
+        let mut rules: Vec<_> =
+            scoring_options(&game, loader).into_iter().chain(game.info.rules.clone()).collect();
         rules
             .iter_mut()
             .filter(|rule| rule.title.is_empty())
@@ -56,10 +54,9 @@ impl Choices {
         let mods = game.content.names(Kind::Mod);
         setup.mods.retain(|name| mods.contains(name));
         setup.rules.retain(|name, _| rules.iter().any(|rule| rule.name == *name));
-        let presets = presets(&game).inspect_err(|error| warn(error)).unwrap_or_default();
-        let (seed, rounds, in_force) = Default::default();
+        let presets = presets(&game).inspect_err(|error| game.system().warn(error)).unwrap_or_default();
         let mut choices =
-            Self { game, setup, key_sets, with_bots: true, seed, rounds, in_force, rules, presets };
+            Self { game, setup, key_sets, with_bots: true, in_force: RuleValues::new(), rules, presets };
         if choices.setup.players.is_empty() {
             choices.setup.players = SeatRequest::default_table(&choices.game);
             choices.join(1);
@@ -71,7 +68,7 @@ impl Choices {
         let GameSetup { players, arena, mods, rules } = self.setup.clone();
         let settings = self.presets.clone().into_iter().chain(rules).collect();
         let (arena, mods) = (arena.map(Into::into), mods.into_iter().map(Into::into).collect());
-        Request { players, arena, mods, settings, seed: self.seed, rounds: self.rounds, ..Request::default() }
+        Request { players, arena, mods, settings, ..Request::default() }
     }
 
     /// The key sets that are in use, in the order of their chairs.
@@ -240,7 +237,7 @@ fn presets(game: &Plugin) -> Result<RuleValues> {
 }
 
 /// With a scoring that doesn't load there are none, and the lobby shows why.
-fn scoring_options(game: &Arc<Plugin>) -> Vec<Field> {
+fn scoring_options(game: &Arc<Plugin>, loader: &dyn Loader) -> Vec<Field> {
     let scoring = game.content.game_script("scoring").ok().flatten();
     let field = |(name, default): (String, Value)| {
         let mut field = Field::default();
@@ -249,11 +246,7 @@ fn scoring_options(game: &Arc<Plugin>) -> Vec<Field> {
         field.meaning = scoring.as_ref().map_or("", Script::summary).to_owned();
         field
     };
-    Match::declared_options(game, None, &*crate::installation::CATALOGUE)
-        .unwrap_or_default()
-        .into_iter()
-        .map(field)
-        .collect()
+    Match::declared_options(game, None, loader).unwrap_or_default().into_iter().map(field).collect()
 }
 
 /// The option before or after `now`, going round; the first if `now` is none of them.

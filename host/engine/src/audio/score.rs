@@ -1,14 +1,12 @@
-//! `sounds.lua`: a game's effects, its tune and the tune's tempo.
-
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use crate::content::Script;
+use crate::plugin::Packed;
+use crate::script::{Sandbox, SandboxConfig};
+use crate::sound::{Sound, cue_names, read_sound};
+use crate::wording::unknown;
 use anyhow::{Context, Result, bail};
-use cabinet_engine::content::Script;
-use cabinet_engine::plugin::Packed;
-use cabinet_engine::script::{Sandbox, SandboxConfig};
-use cabinet_engine::sound::{Sound, cue_names, read_sound};
-use cabinet_engine::wording::unknown;
 use cabinet_sdk::description::Description;
 use mlua::{Function, Value};
 use serde_json::json;
@@ -17,10 +15,14 @@ use serde_json::json;
 pub const USUAL_TEMPO: f32 = 120.0;
 const TEMPOS: RangeInclusive<f64> = 20.0..=600.0;
 
+/// A game's `sounds.lua`.
 #[derive(Default)]
 pub struct Score {
+    /// By the name of their cue.
     pub effects: BTreeMap<String, Sound>,
+    /// It is played in a loop.
     pub tune: Sound,
+    /// With none, the tempo is the usual one.
     pub sequencer: Option<Sequencer>,
 }
 
@@ -31,6 +33,7 @@ pub struct Sequencer {
 }
 
 impl Score {
+    /// Runs the script.
     pub fn read(game: &Description, script: &Script) -> Result<Self> {
         let sandbox = Sandbox::new(script, &SandboxConfig::plain(script))?;
         let label = &script.main.label;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cabinet_sdk::Rng;
 
-use cabinet_engine::sound::{Part, Wave};
+use crate::sound::{Part, Wave};
 
 /// The seconds that a note takes to start and to stop, at least. A sudden edge would click.
 const EDGE: f32 = 0.003;

@@ -1,14 +1,13 @@
 //! This computer's gamepads joining, going and coming back.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
 
 use anyhow::Result;
 use cabinet_engine::pacing::InputLatch;
 
-use super::member::{Link, Member};
-use super::state::Room;
-use crate::gamepad::{PadEvent, PadId, PadInput};
+use crate::member::{Link, Member};
+use crate::pad::{PadEvent, PadId, PadInput};
+use crate::room::Room;
 
 impl Room {
     pub fn pad_member(&mut self, pad: PadId) -> Option<&mut Member> {
@@ -17,12 +16,13 @@ impl Room {
 
     /// Says whether the input is left for a screen: a pad's first press only makes it join.
     pub fn take_pad_input(&mut self, PadInput { id, model, event }: PadInput) -> Result<bool> {
+        let now = self.now();
         if let Some(Member { link: Link::Pad { down, .. }, input, unplugged, .. }) = self.pad_member(id) {
             match event {
                 PadEvent::Plugged => {}
                 PadEvent::Pressed(button) => _ = down.insert(button),
                 PadEvent::Released(button) => _ = down.remove(&button),
-                PadEvent::Unplugged => (*input, *unplugged) = (InputLatch::default(), Some(Instant::now())),
+                PadEvent::Unplugged => (*input, *unplugged) = (InputLatch::default(), Some(now)),
             }
             return Ok(true);
         }

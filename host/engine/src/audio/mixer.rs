@@ -1,9 +1,7 @@
-//! Adds the effects and the tune together.
-
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use cabinet_engine::sound::Sound;
+use crate::sound::Sound;
 
 use super::voice::Voice;
 
@@ -12,6 +10,7 @@ const MOST_VOICES: usize = 24;
 
 const STEPS_PER_BEAT: f32 = 2.0;
 
+/// Adds the effects and the tune together.
 pub struct Mixer {
     /// From 0 to 1.
     gain: f32,
@@ -26,12 +25,19 @@ pub struct Mixer {
 
 impl Default for Mixer {
     fn default() -> Self {
-        let (effects, tune, tune_voices) = Default::default();
-        Self { gain: 1.0, effects, started: 0, tune, tune_voices, tempo: None }
+        Self {
+            gain: 1.0,
+            effects: VecDeque::new(),
+            started: 0,
+            tune: Sound::default(),
+            tune_voices: Vec::new(),
+            tempo: None,
+        }
     }
 }
 
 impl Mixer {
+    /// From 0 to 1.
     pub fn set_volume(&mut self, volume: f32) {
         // Squared, so that equal steps sound about equal.
         self.gain = if volume > 0.0 { volume.min(1.0).powi(2) } else { 0.0 };
@@ -40,10 +46,12 @@ impl Mixer {
         }
     }
 
+    /// Ends those that are sounding.
     pub fn drop_effects(&mut self) {
         self.effects.clear();
     }
 
+    /// Starts an effect.
     pub fn play(&mut self, effect: &Sound) {
         if self.gain > 0.0 {
             let voices = self.voices(effect);
@@ -60,6 +68,7 @@ impl Mixer {
         self.tempo = Some(tempo);
     }
 
+    /// Holds the tune where it is.
     pub fn hush(&mut self) {
         self.tempo = None;
     }
@@ -69,10 +78,12 @@ impl Mixer {
         (self.tune, self.tune_voices, self.tempo) = Default::default();
     }
 
+    /// Whether it would render only zeros.
     pub fn is_silent(&self) -> bool {
         self.gain == 0.0 || self.effects.is_empty() && (self.tempo.is_none() || self.tune.is_empty())
     }
 
+    /// Fills in the next samples, of which there are `rate` in a second.
     pub fn render(&mut self, samples: &mut [f32], rate: f32) {
         samples.fill(0.0);
         if self.is_silent() {
@@ -102,7 +113,7 @@ impl Mixer {
 mod tests {
     use serde_json::json;
 
-    use cabinet_engine::sound::read_sound;
+    use crate::sound::read_sound;
 
     use super::*;
 

@@ -7,8 +7,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_sdk::Image;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio::sync::{oneshot, watch};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct MemberId(pub(crate) u64);
 
 /// From a connection.
 pub enum Message {
@@ -20,7 +23,6 @@ pub enum Message {
 
 pub struct Arrival {
     pub hello: Hello,
-    pub address: IpAddr,
     pub feed: Feed,
     /// The member's token, or none for a spectator.
     pub reply: oneshot::Sender<Result<Option<String>>>,
@@ -58,6 +60,16 @@ pub enum Request {
     Pictures { wanted: bool },
     Pad { plugged: bool },
     Choose(Choice),
+    End,
+    Dismiss { id: MemberId },
+    HandOver(HandOver),
+}
+
+/// Somebody who has lost their token has joined anew, and is to have their old place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HandOver {
+    pub from: MemberId,
+    pub to: MemberId,
 }
 
 /// What the host changes. All of it is by name, never by path.

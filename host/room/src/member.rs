@@ -1,19 +1,17 @@
-//! Somebody in the room.
+//! Somebody in the room. All times are the room's.
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
-use std::time::Instant;
+use std::time::Duration;
 
 use cabinet_engine::pacing::InputLatch;
 use cabinet_sdk::Player;
-use serde::Serialize;
 
-use super::messages::{Farewell, Feed, Snapshot};
-use crate::controls::pad::PadButton;
-use crate::gamepad::PadId;
+use crate::messages::{Farewell, Feed, MemberId, Snapshot};
+use crate::pad::{PadButton, PadId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct MemberId(pub(super) u64);
+/// Time enough to reload a page.
+pub(crate) const GRACE: Duration = Duration::from_secs(10);
 
 pub struct Member {
     pub id: MemberId,
@@ -23,10 +21,13 @@ pub struct Member {
     pub input: InputLatch,
     pub is_ready: bool,
     /// False for a phone that is only a controller.
-    pub wants_pictures: bool,
-    pub last_steered: Instant,
+    pub(crate) wants_pictures: bool,
+    pub(crate) joined: Duration,
+    pub(crate) last_steered: Duration,
     /// When their gamepad was unplugged, until it is back.
-    pub unplugged: Option<Instant>,
+    pub(crate) unplugged: Option<Duration>,
+    /// How long their browser has been away.
+    pub(crate) absence: Option<Duration>,
 }
 
 pub enum Link {
@@ -34,7 +35,6 @@ pub enum Link {
     Socket(IpAddr),
     Browser {
         token: String,
-        address: IpAddr,
         feed: Feed,
     },
     /// A gamepad on this computer. `model` outlasts unplugging, and `id` doesn't.
@@ -46,13 +46,27 @@ pub enum Link {
 }
 
 impl Member {
-    pub(super) fn new(id: MemberId, player: Player, link: Link) -> Self {
-        let (input, last_steered) = (InputLatch::default(), Instant::now());
-        Self { id, player, link, input, is_ready: false, wants_pictures: true, last_steered, unplugged: None }
+    pub(crate) fn new(id: MemberId, player: Player, link: Link, now: Duration) -> Self {
+        Self {
+            id,
+            player,
+            link,
+            input: InputLatch::default(),
+            is_ready: false,
+            wants_pictures: true,
+            joined: now,
+            last_steered: now,
+            unplugged: None,
+            absence: None,
+        }
     }
 
-    pub fn has_token(&self, wanted: &str) -> bool {
+    pub(crate) fn has_token(&self, wanted: &str) -> bool {
         matches!(&self.link, Link::Browser { token, .. } if token == wanted)
+    }
+
+    pub fn is_browser(&self) -> bool {
+        matches!(self.link, Link::Browser { .. })
     }
 
     pub fn is_socket(&self) -> bool {
@@ -63,7 +77,7 @@ impl Member {
         matches!(self.link, Link::Pad { .. })
     }
 
-    /// Whether their browser has gone, or their pad. They keep their place for when it is back.
+    /// Whether their browser is cut off, or their pad. They keep their place for when it is back.
     pub fn is_away(&self) -> bool {
         match &self.link {
             Link::Socket(_) => false,
@@ -72,22 +86,22 @@ impl Member {
         }
     }
 
+    /// Whether they are away for longer than a reload takes, so that nobody waits for them.
+    pub fn is_gone(&self) -> bool {
+        self.is_away() && (self.is_pad() || self.absence > Some(GRACE))
+    }
+
     /// The way to a browser that is connected.
-    pub fn feed(&self) -> Option<&Feed> {
+    pub(crate) fn feed(&self) -> Option<&Feed> {
         match &self.link {
             Link::Browser { feed, .. } if !feed.is_closed() => Some(feed),
             _ => None,
         }
     }
 
-    pub(super) fn bid_farewell(&self, farewell: Farewell) {
+    pub(crate) fn bid_farewell(&self, farewell: Farewell) {
         if let Some(feed) = self.feed() {
             feed.send_replace(Snapshot { farewell: Some(farewell), ..Snapshot::default() });
         }
     }
-}
-
-/// Something that can't be guessed.
-pub fn secret() -> String {
-    format!("{:032x}", rand::random::<u128>())
 }

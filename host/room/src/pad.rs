@@ -1,4 +1,4 @@
-//! A gamepad's buttons, and which of a game's they work.
+//! What a gamepad reports, and which of a game's buttons that works.
 
 use anyhow::{Result, bail, ensure};
 use cabinet_engine::script::Binding;
@@ -8,6 +8,26 @@ use cabinet_sdk::description::Description;
 use serde_json::{Map, Value};
 
 use self::PadButton::*;
+
+/// A new one each time that a pad is plugged in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PadId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PadInput {
+    pub id: PadId,
+    /// The same when the same pad is plugged in again, and perhaps for others of its make.
+    pub model: u64,
+    pub event: PadEvent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PadEvent {
+    Plugged,
+    Pressed(PadButton),
+    Released(PadButton),
+    Unplugged,
+}
 
 /// By position, since the letters on the four face buttons differ between makers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

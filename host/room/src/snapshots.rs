@@ -1,7 +1,6 @@
-//! What each browser is shown. `web/public/protocol.js` describes the messages.
+//! What each browser is shown. `host/web/public/protocol.js` describes the messages.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cabinet_engine::pacing::Pace;
@@ -10,35 +9,23 @@ use cabinet_engine::state::scoreboard::Ink;
 use cabinet_sdk::{Color, Image, Look, Seat, Status};
 use serde_json::{Value, json};
 
-use super::lobby::Lobby;
-use super::member::Member;
-use super::messages::{Feed, Snapshot};
-use super::session::Session;
-use super::standings::Standings;
-use super::state::Room;
+use crate::activity::Activity;
+use crate::member::Member;
+use crate::messages::{Feed, Snapshot};
+use crate::room::Room;
+use crate::session::Session;
+use crate::tally::{MatchSummary, Person};
 
-/// A little under a thirtieth of a second.
-const FRAME: Duration = Duration::from_millis(30);
 /// A larger stage is drawn smaller.
 const LONGEST_SIDE: u32 = 1024;
 
-/// What is going on in the room.
-#[derive(Clone, Copy)]
-pub enum Scene<'a> {
-    /// The host is choosing a game at the screen.
-    Choosing,
-    /// With the names and titles of the games that a host in a browser can choose from.
-    Lobby(&'a Lobby, &'a [(String, String)]),
-    Match(&'a Session),
-}
-
-impl Scene<'_> {
-    fn seat_of(self, member: &Member) -> Option<(Seat, Color)> {
+impl Activity<'_> {
+    fn seat_of(&self, member: &Member) -> Option<(Seat, Color)> {
         match self {
             Self::Choosing => None,
-            Self::Lobby(lobby, _) => lobby.seat_of(member.id).map(|seat| (seat, lobby.color_of(seat))),
+            Self::Lobby(lobby) => lobby.seat_of(member.id).map(|seat| (seat, lobby.color_of(seat))),
             Self::Match(session) => session
-                .roster
+                .seating
                 .seat_of(member.id)
                 .map(|seat| (seat, status(session.match_.state(), seat).color)),
         }
@@ -46,30 +33,11 @@ impl Scene<'_> {
 }
 
 impl Room {
-    pub fn until_next_frame(&self) -> Duration {
-        self.next_frame.saturating_duration_since(Instant::now())
-    }
-
-    /// If a frame is due, sends it to every browser, and has `also` paint any other screen.
-    pub fn show(&mut self, scene: Scene<'_>, also: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
-        let started = Instant::now();
-        if started >= self.next_frame {
-            self.spectators.retain(|spectator| !spectator.is_closed());
-            if self.is_watched() {
-                self.send_snapshots(scene)?;
-            }
-            also(self)?;
-            // When drawing is slow, it still leaves half the time for everything else.
-            self.next_frame = (self.next_frame + FRAME).max(Instant::now() + started.elapsed());
-        }
-        Ok(())
-    }
-
-    fn send_snapshots(&self, scene: Scene<'_>) -> Result<()> {
+    pub(crate) fn send_snapshots(&self, activity: &Activity<'_>) -> Result<()> {
         let Some(game) = self.game() else { return Ok(()) };
-        let session = if let Scene::Match(session) = scene { Some(session) } else { None };
+        let session = activity.session();
         let [room, table]: [Arc<str>; 2] =
-            [self.describe(scene), self.describe_table(session)?].map(|news| news.to_string().into());
+            [self.describe(activity), self.describe_table(session)?].map(|news| news.to_string().into());
         let sounds: Arc<[_]> = self.sounds.iter().cloned().collect();
         let camera = Camera::on(session);
         let send = |feed: &Feed, member: Option<&Member>, seat: Option<Seat>, picture: Option<Arc<Image>>| {
@@ -82,7 +50,7 @@ impl Room {
         self.spectators.iter().for_each(|feed| send(feed, None, None, whole.clone()));
         let mut public = None;
         for (member, feed) in self.members.iter().filter_map(|member| Some((member, member.feed()?))) {
-            let seat = session.and_then(|session| session.roster.seat_of(member.id));
+            let seat = session.and_then(|session| session.seating.seat_of(member.id));
             let needs_picture = member.wants_pictures || session.is_some_and(Session::has_fog);
             let picture = match (camera.filter(|_| needs_picture), seat, &public) {
                 (None, ..) => None,
@@ -95,35 +63,36 @@ impl Room {
         Ok(())
     }
 
-    fn describe(&self, scene: Scene<'_>) -> Value {
+    fn describe(&self, activity: &Activity<'_>) -> Value {
         let person = |member: &Member| {
-            let (player, (seat, color)) = (&member.player, scene.seat_of(member).unzip());
+            let (player, (seat, color)) = (&member.player, activity.seat_of(member).unzip());
             json!({
                 "id": member.id, "name": player.name, "side": player.side, "team": player.team,
                 "pad": member.is_pad(), "seat": seat, "color": color.map(Ink), "ready": member.is_ready,
-                "away": member.is_away(), "wins": self.tally.get(&player.name).unwrap_or(&0),
+                "away": member.is_away(), "wins": self.tally.wins_of(&Person::Member(member.id)),
             })
         };
-        let (stage, setup, games, trouble) = match scene {
-            Scene::Choosing => ("choosing", None, &[][..], None),
-            Scene::Lobby(lobby, games) => ("lobby", Some(&lobby.page), games, lobby.complaint()),
-            Scene::Match(session) if session.is_over() => ("lobby", None, &[][..], None),
-            Scene::Match(session) => {
-                ("match", None, &[][..], session.roster.lack(&session.match_).filter(|_| session.is_idle()))
+        let (stage, setup, games, trouble) = match activity {
+            Activity::Choosing => ("choosing", None, &[][..], None),
+            Activity::Lobby(lobby) => ("lobby", Some(&lobby.page), &lobby.games[..], lobby.complaint()),
+            Activity::Match(session) if session.is_over() => ("lobby", None, &[][..], None),
+            Activity::Match(session) => {
+                ("match", None, &[][..], session.seating.lack(&session.match_).filter(|_| session.is_idle()))
             }
         };
         json!({
-            "type": "room", "stage": stage, "screen": self.has_screen, "host": self.host(),
+            "type": "room", "stage": stage, "screen": self.settings.has_screen, "host": self.host(),
             "people": self.members.iter().filter(|member| !member.is_socket()).map(person).collect::<Value>(),
-            "games": games.iter().map(|(name, title)| json!({"name": name, "title": title})).collect::<Value>(),
-            "setup": setup, "trouble": trouble, "standings": self.standings.as_ref().map(describe_standings),
+            "games": games.iter().map(|(game, _)| json!({"name": game.info.name, "title": game.info.title})).collect::<Value>(),
+            "setup": setup, "trouble": trouble, "standings": self.tally.last_match.as_ref().map(describe_summary),
+            "hand_overs": self.possible_hand_overs(),
         })
     }
 
     fn describe_table(&self, session: Option<&Session>) -> Result<Value> {
         let mut scoreboard = session.map(|it| it.match_.state().scoreboard()).unwrap_or_default();
         let away =
-            self.members.iter().filter(|it| it.is_away()).filter_map(|it| session?.roster.seat_of(it.id));
+            self.members.iter().filter(|it| it.is_away()).filter_map(|it| session?.seating.seat_of(it.id));
         let away: Vec<_> = away.collect();
         scoreboard.players.iter_mut().for_each(|line| line.away = away.contains(&line.seat));
         let notice =
@@ -144,7 +113,7 @@ fn status(state: &MatchState, seat: Seat) -> Status {
     state.status(seat).unwrap_or_else(|_| Status::new(true, seat.color()))
 }
 
-fn describe_standings(Standings { number, title: (title, color), rows }: &Standings) -> Value {
+fn describe_summary(MatchSummary { number, title: (title, color), rows }: &MatchSummary) -> Value {
     let rows = rows.iter().map(|row| {
         json!({"seat": row.seat, "name": row.name, "color": Ink(row.color), "score": row.score, "won": row.has_won, "wins": row.matches_won})
     });

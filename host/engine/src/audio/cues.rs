@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use cabinet_engine::matches::{Match, Phase};
-use cabinet_engine::sound::{BANNER, ROUND_END};
+use crate::matches::{Match, Phase};
+use crate::sound::{BANNER, ROUND_END};
 
 /// Finds what calls for a sound, tick by tick.
 #[derive(Default)]

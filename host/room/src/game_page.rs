@@ -1,42 +1,48 @@
 //! What a browser needs to know of the game that is on.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use cabinet_engine::audio::Score;
 use cabinet_engine::matches::{Match, SeatRequest};
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::sound::Sound;
 use cabinet_engine::state::standing::Team;
 use cabinet_sdk::Player;
 use serde_json::{Map, Value, json};
 
-use super::choices::Choices;
-use super::member::{Member, secret};
-use crate::controls::Controls;
-use crate::sound::Effects;
+use crate::member::Member;
 
 const MOST_TEAMS: u8 = 10;
 
-/// By this a page tells a new server on the same port from the old one.
-static SERVER: LazyLock<String> = LazyLock::new(secret);
+/// For each of a game's buttons, the codes of its keys and the names of its gamepad's buttons.
+#[derive(Clone, Default)]
+pub struct PageControls {
+    pub keys: Map<String, Value>,
+    pub pad: Map<String, Value>,
+}
 
 pub struct GamePage {
     pub plugin: Arc<Plugin>,
     /// The `game` message, which is `/game.json` too.
     pub json: Arc<str>,
-    pub effects: Effects,
+    /// The game's, and its mods' in place of any namesakes.
+    pub effects: BTreeMap<String, Sound>,
+    pub(crate) has_lobby: bool,
     /// How many teams each side may have. A game without sides may have some too.
     teams: BTreeMap<Option<String>, u8>,
 }
 
 impl GamePage {
-    /// `match_` is the one that would be played, unless it can't be set up. `lobby` has what is chosen, if anything is.
-    pub fn new(
+    /// `match_` is the one that would be played, unless it can't be set up.
+    /// `lobby_teams` is how many a lobby has chosen, if there is a lobby.
+    pub(crate) fn new(
+        server: &str,
         plugin: &Arc<Plugin>,
         match_: Option<&Match>,
-        controls: &Controls,
-        effects: Effects,
-        lobby: Option<&Choices>,
+        controls: &PageControls,
+        lobby_teams: Option<u8>,
     ) -> Self {
         let info = &plugin.info;
         let count = |side: &String| {
@@ -44,24 +50,27 @@ impl GamePage {
         };
         let mut teams: BTreeMap<_, _> = info.sides.iter().map(count).collect();
         let highest =
-            match_.into_iter().flat_map(|it| &it.plan().participants).filter_map(|it| it.player.team).max();
-        let sideless =
-            lobby.map_or(highest.map_or(0, |team| team.clamp(1, MOST_TEAMS - 1) + 1), Choices::teams);
+            match_.into_iter().flat_map(|it| &it.plan().seats).filter_map(|it| it.player.team).max();
+        let sideless = lobby_teams.unwrap_or(highest.map_or(0, |team| team.clamp(1, MOST_TEAMS - 1) + 1));
         teams.extend((info.sides.is_empty() && sideless > 0).then_some((None, sideless)));
-        let effects = effects.with_those_of(match_);
-        // winit names its keys as the web does.
-        let codes = |button| controls.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
-        let keys: Map<_, _> = info.buttons.iter().cloned().zip((0..).map(codes)).collect();
+        // Broken sounds are no reason not to play, and are told of when a match starts.
+        let mut effects = effects_of(plugin).unwrap_or_default();
+        effects.extend(match_.into_iter().flat_map(Match::sounds));
         let json = json!({
-            "type": "game", "server": *SERVER, "lobby": lobby.is_some(),
+            "type": "game", "server": server, "lobby": lobby_teams.is_some(),
             "name": info.name, "title": info.title, "instructions": info.instructions,
             "goal": match_.map(Match::goal).unwrap_or_default(),
             "sides": info.sides, "teams": teams.iter().map(|(side, count)| (side.clone().unwrap_or_default(), *count)).collect::<Value>(),
-            "buttons": info.buttons, "sounds": effects.names().collect::<Value>(),
-            "keys": keys,
-            "pad": controls.pad.names(info),
+            "buttons": info.buttons, "sounds": Vec::from_iter(effects.keys()),
+            "keys": controls.keys, "pad": controls.pad,
         });
-        Self { plugin: plugin.clone(), json: json.to_string().into(), effects, teams }
+        Self {
+            plugin: plugin.clone(),
+            json: json.to_string().into(),
+            effects,
+            has_lobby: lobby_teams.is_some(),
+            teams,
+        }
     }
 
     /// Each side with each of its teams: every side's first, then every side's second.
@@ -110,4 +119,9 @@ fn count_teams(match_: &Match, side: &str) -> u8 {
         )
     };
     (1..MOST_TEAMS).find(|&team| try_team(team).is_err()).unwrap_or(MOST_TEAMS)
+}
+
+pub(crate) fn effects_of(game: &Plugin) -> Result<BTreeMap<String, Sound>> {
+    let script = game.content.game_script("sounds")?;
+    script.map_or(Ok(BTreeMap::new()), |script| Ok(Score::read(&game.info, &script)?.effects))
 }

@@ -4,69 +4,83 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
-use cabinet_engine::matches::{Driver, Match, Participant, Plan, SeatRequest};
+use cabinet_engine::matches::{Driver, Loader, Match, Plan, SeatPlan, SeatRequest};
+use cabinet_engine::state::SeatState;
 use cabinet_sdk::{Player, Seat};
 
-use super::member::{Member, MemberId};
-use super::state::Room;
+use crate::member::Member;
+use crate::messages::MemberId;
+use crate::room::Room;
+use crate::tally::Person;
 
 /// A bot that plays until a person wants its chair.
 struct StandIn {
-    participant: Participant,
+    plan: SeatPlan,
     seat: Option<Seat>,
 }
 
 /// Whose a seat is, as a lobby shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holder {
+pub enum SeatOwner {
     /// A bot's, or a human's at the keyboard: the chair at this index of the setup.
     Chair(usize),
     Member(MemberId),
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SeatingKind {
+    /// The table was given in full. A gamepad shares a seat with the keyboard.
+    #[default]
+    Fixed,
+    /// A server of one game: whoever comes plays, and each match is followed by the next.
+    Open,
+    /// A lobby has seated the match, and gets the people back after it.
+    Lobby,
+}
+
 #[derive(Default)]
-pub struct Roster {
+pub struct Seating {
+    pub kind: SeatingKind,
     /// Those who keep their seat whoever comes: humans at the keyboard, and bots that were asked for.
     regulars: Vec<Player>,
     stand_ins: Vec<StandIn>,
     seats: BTreeMap<MemberId, Seat>,
-    /// Whether the table was given in full. A gamepad then shares a seat with the keyboard.
-    pub is_fixed: bool,
     /// Whether a game of sides waits until two of them are there.
     needs_rivals: bool,
 }
 
-impl Roster {
-    pub fn fixed() -> Self {
-        Self { is_fixed: true, ..Self::default() }
-    }
-
+impl Seating {
     /// For a server of one game, whose plan holds only the bots that were asked for.
-    pub fn open(plan: &Plan, with_stand_ins: bool) -> Result<Self> {
+    pub(crate) fn open(plan: &Plan, with_stand_ins: bool, loader: &dyn Loader) -> Result<Self> {
         let mut stand_ins = Vec::new();
         for chair in
             SeatRequest::default_table(&plan.plugin).iter().filter(|it| with_stand_ins && !it.is_human())
         {
-            chair.seat(&plan.plugin, Path::new(""), &*crate::installation::CATALOGUE, &mut stand_ins)?;
+            chair.seat(&plan.plugin, Path::new(""), loader, &mut stand_ins)?;
         }
         Ok(Self {
-            regulars: plan.participants.iter().map(|it| it.player.clone()).collect(),
-            stand_ins: stand_ins.into_iter().map(|participant| StandIn { participant, seat: None }).collect(),
-            needs_rivals: plan.participants.is_empty(),
+            kind: SeatingKind::Open,
+            regulars: plan.seats.iter().map(|it| it.player.clone()).collect(),
+            stand_ins: stand_ins.into_iter().map(|plan| StandIn { plan, seat: None }).collect(),
+            needs_rivals: plan.seats.is_empty(),
             ..Self::default()
         })
     }
 
     /// Gives those who are in the room the chairs of a lobby's bots, and more while the game has seats.
-    pub fn for_party(plan: &mut Plan, room: &Room, with_bots: bool) -> (Self, Vec<Holder>) {
-        let is_bot = |participant: &Participant| matches!(participant.driver, Driver::Bot(_));
-        let chairs = std::mem::take(&mut plan.participants);
+    pub(crate) fn for_lobby(plan: &mut Plan, room: &Room, with_bots: bool) -> (Self, Vec<SeatOwner>) {
+        let is_bot = |seat: &SeatPlan| matches!(seat.driver, Driver::Bot(_));
+        let chairs = std::mem::take(&mut plan.seats);
         let regulars: Vec<_> = chairs.iter().filter(|it| !is_bot(it)).map(|it| it.player.clone()).collect();
         let most = usize::from(plan.plugin.info.max_seats);
         let waiting: Vec<_> =
-            room.members.iter().filter(|it| !it.is_away()).take(most - regulars.len()).collect();
-        let mut roster =
-            Self { regulars, needs_rivals: !waiting.is_empty() || !with_bots, ..Self::default() };
+            room.members.iter().filter(|it| !it.is_gone()).take(most - regulars.len()).collect();
+        let mut seating = Self {
+            kind: SeatingKind::Lobby,
+            regulars,
+            needs_rivals: !waiting.is_empty() || !with_bots,
+            ..Self::default()
+        };
         let mut table = Vec::new();
         let open: Vec<_> = chairs.iter().map(|chair| is_bot(chair).then_some(&chair.player)).collect();
         let takers = takers(&open, waiting.iter().map(|member| &member.player));
@@ -74,21 +88,21 @@ impl Roster {
             let is_played = taker.is_none() && (!is_bot(&chair) || with_bots);
             if is_bot(&chair) && with_bots {
                 let seat = is_played.then(|| Seat::from_index(table.len()));
-                roster.stand_ins.push(StandIn { participant: chair.clone(), seat });
+                seating.stand_ins.push(StandIn { plan: chair.clone(), seat });
             }
-            table.extend(is_played.then_some((Holder::Chair(index), chair)));
+            table.extend(is_played.then_some((SeatOwner::Chair(index), chair)));
             table.extend(taker.map(|index| place(waiting[index])));
         }
         let standing = waiting.iter().enumerate().filter(|(index, _)| !takers.contains(&Some(*index)));
         table.extend(standing.take(most - table.len()).map(|(_, member)| place(member)));
-        let holders: Vec<_>;
-        (holders, plan.participants) = table.into_iter().unzip();
-        for (seat, holder) in Seat::all().zip(&holders) {
-            if let Holder::Member(id) = holder {
-                roster.seats.insert(*id, seat);
+        let owners: Vec<_>;
+        (owners, plan.seats) = table.into_iter().unzip();
+        for (seat, owner) in Seat::all().zip(&owners) {
+            if let SeatOwner::Member(id) = owner {
+                seating.seats.insert(*id, seat);
             }
         }
-        (roster, holders)
+        (seating, owners)
     }
 
     pub fn seat_of(&self, member: MemberId) -> Option<Seat> {
@@ -100,22 +114,22 @@ impl Roster {
         match_
             .plan()
             .humans()
-            .filter(|(seat, _)| self.is_fixed || !self.seats.values().any(|it| it == seat))
+            .filter(|(seat, _)| self.kind == SeatingKind::Fixed || !self.seats.values().any(|it| it == seat))
             .collect()
     }
 
-    pub fn has_stand_ins(&self) -> bool {
+    pub(crate) fn has_stand_ins(&self) -> bool {
         !self.stand_ins.is_empty()
     }
 
     /// The bots that would stand in, in a round that started now.
-    pub fn stand_ins(&self, room: &Room) -> impl Iterator<Item = &Participant> {
+    pub(crate) fn stand_ins(&self, room: &Room) -> impl Iterator<Item = &SeatPlan> {
         let needed = self.stand_ins.iter().zip(self.needed_stand_ins(room));
-        needed.filter(|(_, is_needed)| *is_needed).map(|(stand_in, _)| &stand_in.participant)
+        needed.filter(|(_, is_needed)| *is_needed).map(|(stand_in, _)| &stand_in.plan)
     }
 
     /// Has the game say whether it could start a round with all who are in the room.
-    pub fn could_seat(&self, room: &Room, match_: &Match) -> Result<()> {
+    pub(crate) fn could_seat(&self, room: &Room, match_: &Match) -> Result<()> {
         let people = self.playing(room).map(|member| &member.player);
         let players = self.regulars.iter().chain(people).chain(self.stand_ins(room).map(|it| &it.player));
         let players: Vec<_> = players.cloned().collect();
@@ -129,8 +143,7 @@ impl Roster {
     /// What a round is waiting for, if it can't be played by those who are seated.
     pub fn lack(&self, match_: &Match) -> Option<String> {
         let (info, seated) = (&match_.plan().plugin.info, match_.state().seats().iter());
-        let sides: BTreeSet<_> =
-            seated.clone().filter_map(|occupant| occupant.entered.side.as_ref()).collect();
+        let sides: BTreeSet<_> = seated.clone().filter_map(|seated| seated.entered.side.as_ref()).collect();
         let missing: Vec<_> =
             info.sides.iter().filter(|side| !sides.contains(side)).map(String::as_str).collect();
         let first = seated.clone().next().map(|first| &first.entered).filter(|_| info.sides.is_empty());
@@ -147,23 +160,38 @@ impl Roster {
         }
     }
 
+    /// The members who have a seat.
+    pub(crate) fn seated<'a>(&self, room: &'a Room) -> impl Iterator<Item = &'a Member> {
+        room.members.iter().filter(|member| self.seat_of(member.id).is_some())
+    }
+
+    pub(crate) fn person_in(&self, seated: &SeatState, plan: &Plan) -> Person {
+        let member = self.seats.iter().find(|(_, seat)| **seat == seated.seat);
+        let keys = plan.humans().find(|(seat, _)| *seat == seated.seat).and_then(|(_, keys)| keys);
+        match (member, keys) {
+            (Some((id, _)), _) => Person::Member(*id),
+            (None, Some(keys)) => Person::Keyboard(keys),
+            (None, None) => Person::Named(seated.player.name.clone()),
+        }
+    }
+
     /// Those who are here and have no seat.
-    pub(super) fn waiting<'a>(&self, room: &'a Room) -> impl Iterator<Item = &'a Member> {
+    pub(crate) fn waiting<'a>(&self, room: &'a Room) -> impl Iterator<Item = &'a Member> {
         room.members.iter().filter(|member| !member.is_away() && self.seat_of(member.id).is_none())
     }
 
     /// Whether a newcomer would get a seat in the next round.
-    pub(super) fn has_room(&self, match_: &Match) -> bool {
+    pub(crate) fn has_room(&self, match_: &Match) -> bool {
         self.regulars.len() + self.seats.len() < match_.plan().plugin.info.max_seats.into()
     }
 
     /// The inner error is the game's refusal.
-    pub(super) fn seat(&mut self, member: &Member, match_: &mut Match) -> Result<Result<Seat>> {
+    pub(crate) fn seat(&mut self, member: &Member, match_: &mut Match) -> Result<Result<Seat>> {
         Ok(match_.join(place(member).1)?.inspect(|&seat| _ = self.seats.insert(member.id, seat)))
     }
 
     /// At a fixed table, gives each pad the first human's seat that has none.
-    pub(super) fn share_seats(&mut self, room: &Room, match_: &Match) {
+    pub(crate) fn share_seats(&mut self, room: &Room, match_: &Match) {
         self.seats.retain(|id, _| room.member(*id).is_some());
         let free = match_
             .plan()
@@ -174,22 +202,22 @@ impl Roster {
         self.seats.extend(shared);
     }
 
-    pub(super) fn has_departures(&self, room: &Room) -> bool {
+    pub(crate) fn has_departures(&self, room: &Room) -> bool {
         self.seats.keys().any(|id| room.member(*id).is_none())
     }
 
     /// Forgets somebody who is no longer in the room, and gives their seat.
-    pub(super) fn take_departure(&mut self, room: &Room) -> Option<Seat> {
+    pub(crate) fn take_departure(&mut self, room: &Room) -> Option<Seat> {
         self.seats.extract_if(.., |id, _| room.member(*id).is_none()).next().map(|(_, seat)| seat)
     }
 
     /// Between rounds: frees the seats of those who have gone, changed sides or aren't needed, and
     /// seats those who wait. Gives the last person who was seated.
-    pub(super) fn update_seats(&mut self, room: &Room, match_: &mut Match) -> Result<Option<MemberId>> {
+    pub(crate) fn update_seats(&mut self, room: &Room, match_: &mut Match) -> Result<Option<MemberId>> {
         let (needed, seats) = (self.needed_stand_ins(room), match_.state().seats());
         let is_stale = |id: &MemberId, seat: &mut Seat| {
             room.member(*id).map(|member| &member.player)
-                != seats.get(*seat).ok().map(|occupant| &occupant.entered)
+                != seats.get(*seat).ok().map(|seated| &seated.entered)
         };
         let gone = self.seats.extract_if(.., is_stale).map(|(_, seat)| seat);
         let spare =
@@ -202,7 +230,7 @@ impl Roster {
         for (stand_in, _) in
             self.stand_ins.iter_mut().zip(needed).filter(|(it, needed)| *needed && it.seat.is_none())
         {
-            stand_in.seat = match_.join(stand_in.participant.clone())?.ok();
+            stand_in.seat = match_.join(stand_in.plan.clone())?.ok();
         }
         Ok(latest)
     }
@@ -213,7 +241,7 @@ impl Roster {
     }
 
     fn needed_stand_ins(&self, room: &Room) -> Vec<bool> {
-        let chairs: Vec<_> = self.stand_ins.iter().map(|it| Some(&it.participant.player)).collect();
+        let chairs: Vec<_> = self.stand_ins.iter().map(|it| Some(&it.plan.player)).collect();
         takers(&chairs, self.playing(room).map(|member| &member.player)).iter().map(Option::is_none).collect()
     }
 }
@@ -231,9 +259,9 @@ fn takers<'a>(chairs: &[Option<&Player>], people: impl Iterator<Item = &'a Playe
     takers
 }
 
-fn place(member: &Member) -> (Holder, Participant) {
+fn place(member: &Member) -> (SeatOwner, SeatPlan) {
     (
-        Holder::Member(member.id),
-        Participant { player: member.player.clone(), driver: Driver::Human { keys: None } },
+        SeatOwner::Member(member.id),
+        SeatPlan { player: member.player.clone(), driver: Driver::Human { keys: None } },
     )
 }

@@ -1,0 +1,220 @@
+//! Who is in the room, and what is on.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use anyhow::Result;
+use cabinet_engine::System;
+use cabinet_engine::matches::{Loader, SeatRequest};
+use cabinet_engine::pacing::InputLatch;
+use cabinet_engine::state::standing::Team;
+use cabinet_sdk::Player;
+use tokio::sync::watch;
+
+use crate::game_page::GamePage;
+use crate::member::{Link, Member};
+use crate::messages::{Farewell, Feed, MemberId, Message};
+use crate::tally::Tally;
+
+/// With a lobby, more may wait than can play.
+const MOST_PEOPLE: usize = 64;
+/// A browser that is further behind than this misses some sounds.
+const KEPT_SOUNDS: usize = 16;
+
+#[derive(Clone, Copy, Default)]
+pub struct RoomSettings {
+    /// Whether there is a screen that everybody can watch.
+    pub has_screen: bool,
+    /// How long a piece may go unsteered before it gives up its place.
+    pub idle: Option<Duration>,
+    /// For every match that a lobby starts.
+    pub seed: Option<u64>,
+    pub rounds: Option<u32>,
+}
+
+pub struct Room {
+    pub settings: RoomSettings,
+    /// In the order in which they came. Those at the keyboard are not among them: they have chairs.
+    pub members: Vec<Member>,
+    /// The secret in the link for watching through the fog.
+    pub watch_key: String,
+    pub tally: Tally,
+    pub(crate) system: &'static dyn System,
+    pub(crate) loader: &'static dyn Loader,
+    /// By this a page tells a new server on the same port from the old one.
+    pub(crate) id: String,
+    /// Seats that are nobody's in the room, and how many may sit in all.
+    pub(crate) reserved_seats: usize,
+    pub(crate) most_players: usize,
+    pub(crate) spectators: Vec<Feed>,
+    /// The latest effects, each with its number.
+    pub(crate) sounds: VecDeque<(u64, String)>,
+    pub(crate) inbox: Receiver<Message>,
+    /// The one that ended a wait.
+    pub(crate) first_message: Option<Message>,
+    pub(crate) next_frame: Duration,
+    /// How many browsers have ever joined.
+    pub(crate) joins: usize,
+    pub(crate) is_closed: bool,
+    sender: Sender<Message>,
+    game: watch::Sender<Option<Arc<GamePage>>>,
+    now: Duration,
+    changes: u64,
+}
+
+impl Room {
+    pub fn new(system: &'static dyn System, loader: &'static dyn Loader, settings: RoomSettings) -> Self {
+        let (sender, inbox) = mpsc::channel();
+        Self {
+            settings,
+            members: Vec::new(),
+            watch_key: secret(system),
+            tally: Tally::default(),
+            system,
+            loader,
+            id: secret(system),
+            reserved_seats: 0,
+            most_players: MOST_PEOPLE,
+            spectators: Vec::new(),
+            sounds: VecDeque::new(),
+            inbox,
+            first_message: None,
+            next_frame: Duration::ZERO,
+            joins: 0,
+            is_closed: false,
+            sender,
+            game: watch::Sender::new(None),
+            now: Duration::ZERO,
+            changes: 0,
+        }
+    }
+
+    /// The way in, for connections on any thread.
+    pub fn sender(&self) -> Sender<Message> {
+        self.sender.clone()
+    }
+
+    /// Whether it has been told to stop.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    pub fn game(&self) -> Option<Arc<GamePage>> {
+        self.game.borrow().clone()
+    }
+
+    /// For the server's routes.
+    pub fn follow_game(&self) -> watch::Receiver<Option<Arc<GamePage>>> {
+        self.game.subscribe()
+    }
+
+    /// Puts a game on. Whoever has a side or a team that it lacks is given another.
+    pub fn offer(&mut self, page: GamePage) -> Result<()> {
+        let is_other = self.game().is_none_or(|before| before.plugin.info.name != page.plugin.info.name);
+        for index in 0..self.members.len() {
+            let (earlier, chair) = (&self.members[..index], self.reserved_seats + index);
+            if !page.has_place_for(&self.members[index].player) {
+                let player =
+                    page.player(SeatRequest::default(), &self.members[index].player.name, chair, earlier)?;
+                self.members[index].player = player;
+            }
+        }
+        for member in self.members.iter_mut().filter(|_| is_other) {
+            (member.input, member.is_ready) = (InputLatch::default(), false);
+        }
+        self.game.send_replace(Some(Arc::new(page)));
+        Ok(())
+    }
+
+    pub fn member(&self, id: MemberId) -> Option<&Member> {
+        self.members.iter().find(|member| member.id == id)
+    }
+
+    /// The host's doing.
+    pub fn send_out(&mut self, id: MemberId) {
+        self.dismiss(|member| member.id == id, "The host has sent you out of the room.");
+    }
+
+    /// Puts somebody in a team, if the game has it.
+    pub fn change_team(&mut self, id: MemberId, team: Team) {
+        let game = self.game();
+        if let Some(member) = self.members.iter_mut().find(|member| member.id == id) {
+            let mut player = member.player.clone();
+            (player.side, player.team) = (team.side, Some(team.number));
+            if game.is_some_and(|game| game.has_place_for(&player)) {
+                member.player = player;
+                self.note_change();
+            }
+        }
+    }
+
+    /// With a lobby and no screen, it is the browser that has been here longest.
+    pub(crate) fn host(&self) -> Option<MemberId> {
+        let is_needed = !self.settings.has_screen && self.game().is_some_and(|game| game.has_lobby);
+        self.members.iter().find(|it| is_needed && it.is_browser() && !it.is_gone()).map(|it| it.id)
+    }
+
+    /// Whether any browser is connected.
+    pub(crate) fn is_watched(&self) -> bool {
+        !self.spectators.is_empty() || self.members.iter().any(|member| member.feed().is_some())
+    }
+
+    /// The time since it opened.
+    pub(crate) fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// A browser that is found away has been so from now.
+    pub(crate) fn pass_time(&mut self, elapsed: Duration) {
+        self.now += elapsed;
+        for member in self.members.iter_mut().filter(|member| member.is_browser()) {
+            member.absence =
+                member.is_away().then(|| member.absence.map_or(Duration::ZERO, |it| it + elapsed));
+        }
+    }
+
+    /// Goes up whenever somebody comes, goes, returns or changes sides.
+    pub(crate) fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    pub(crate) fn note_change(&mut self) {
+        self.changes += 1;
+    }
+
+    pub(crate) fn add(&mut self, player: Player, link: Link) -> MemberId {
+        self.note_change();
+        self.members.push(Member::new(MemberId(self.changes), player, link, self.now));
+        MemberId(self.changes)
+    }
+
+    pub(crate) fn dismiss(&mut self, is_going: impl Fn(&Member) -> bool, cause: &str) {
+        for member in self.members.extract_if(.., |member| is_going(member)) {
+            member.bid_farewell(Farewell::new("dismissed", cause));
+            self.changes += 1;
+        }
+    }
+
+    pub(crate) fn unready(&mut self) {
+        self.members.iter_mut().for_each(|member| member.is_ready = false);
+    }
+
+    pub(crate) fn play_sound(&mut self, name: String) {
+        self.sounds.push_back((self.sounds.back().map_or(1, |(latest, _)| latest + 1), name));
+        self.sounds.drain(..self.sounds.len().saturating_sub(KEPT_SOUNDS));
+    }
+
+    /// The player that a newcomer would be. With no side given, they take that of the next chair.
+    pub(crate) fn newcomer(&self, name: &str, side: Option<String>, team: Option<u8>) -> Result<Player> {
+        let request = SeatRequest { side, team, ..SeatRequest::default() };
+        let chair = self.reserved_seats + self.members.len();
+        self.game().map_or(Ok(Player::named(name)), |game| game.player(request, name, chair, &self.members))
+    }
+}
+
+/// Something that can't be guessed.
+pub(crate) fn secret(system: &dyn System) -> String {
+    format!("{:016x}{:016x}", system.random_bits(), system.random_bits())
+}

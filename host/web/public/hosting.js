@@ -1,0 +1,42 @@
+// What the host can do about the others: end the match, send somebody out, or give them their place back.
+
+import { find, make } from "./dom.js";
+
+/** @import { Request, Room } from "./protocol.js" */
+
+const dialog = find("hosting", HTMLDialogElement);
+const end = find("end-match", HTMLButtonElement);
+const openers = [...document.querySelectorAll("button.hosting")];
+
+for (const opener of openers) opener.addEventListener("click", () => dialog.showModal());
+find("hosting-done", HTMLElement).onclick = () => dialog.close();
+
+/**
+ * @param {Room} room
+ * @param {number | null} ownId
+ * @param {(request: Request) => void} send
+ */
+export function showHosting({ host, people, stage, hand_overs: handOvers }, ownId, send) {
+  const isHost = host !== null && host === ownId;
+  for (const opener of openers) {
+    opener.toggleAttribute("hidden", !isHost);
+    opener.classList.toggle("urgent", handOvers.length > 0);
+  }
+  if (!isHost) return dialog.close();
+
+  /** @param {string} text @param {Request} request */
+  const button = (text, request) => Object.assign(make("button", "small", text), { type: "button", onclick: () => send(request) });
+  const rows = people.filter(({ id }) => id !== ownId).map(({ id, name, away }) => {
+    const places = people.filter((old) => handOvers.some(({ from, to }) => from === old.id && to === id));
+    const gifts = places.map((old) => button(`Give ${old.name}'s place`, { type: "hand_over", from: old.id, to: id }));
+    const who = make("div", "who", make("p", "", name), make("p", "remark", away ? "away" : ""));
+    return make("li", "", who, ...gifts, button("Send out", { type: "dismiss", id }));
+  });
+  find("guests", HTMLElement).replaceChildren(...rows);
+  find("no-guests", HTMLElement).hidden = rows.length > 0;
+  end.hidden = stage !== "match";
+  end.onclick = () => {
+    send({ type: "end" });
+    dialog.close();
+  };
+}
