@@ -9,7 +9,7 @@ profile="${1:-release}"
 system="${2:-$(rustc --print host-tuple)}"
 target="${CARGO_TARGET_DIR:-target}"
 built="$target/${2:-}/${profile/#dev/debug}"
-cargo build --locked --profile "$profile" ${2:+--target "$2"} "${@:3}"
+cargo build --locked --profile "$profile" ${2:+--target "$2" --features cabinet/windows-icon} "${@:3}"
 
 name="cabinet-$(cargo pkgid -p cabinet | sed 's/.*[#@]//')-$system"
 staging="$(mktemp -d)"

@@ -14,6 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if env::var_os("CARGO_CFG_WINDOWS").is_some() {
         let flag = if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" { "/STACK:" } else { "-Wl,--stack," };
         println!("cargo::rustc-link-arg-bins={flag}{STACK_BYTES}");
+        #[cfg(any(windows, feature = "windows-icon"))]
         embed_resource::compile("windows/cabinet.rc", embed_resource::NONE).manifest_optional()?;
     }
     Ok(())

@@ -33,6 +33,9 @@ pub fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = 
     let shown: Vec<usize> = (0..N).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    if let Some((width, _)) = terminal_size::terminal_size_of(std::io::stdout()) {
+        table.set_width(width.0);
+    }
     table.set_header(shown.iter().map(|&column| heading[column]));
     table.add_rows(rows.iter().map(|row| shown.iter().map(|&column| &row[column])));
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));

@@ -64,7 +64,7 @@ fn table(library: Library, symbol: &str) -> Result<&'static Table> {
     // SAFETY: a plugin is trusted code that keeps the ABI's contract, and every version of the
     // table starts with its version and size. The library is never unloaded.
     unsafe {
-        let table = library.get::<unsafe extern "C" fn() -> *const Table>(symbol)?();
+        let table = library.get::<unsafe extern "C" fn() -> *const Table>(symbol.as_bytes())?();
         ensure!(!table.is_null(), "it offers no table");
         let [version, size] = table.cast::<[u32; 2]>().read();
         ensure!(

@@ -25,7 +25,7 @@ impl System for Native {
     }
 
     fn random_bits(&self) -> u64 {
-        rand::random()
+        getrandom::u64().expect("the system gives no random numbers")
     }
 
     fn print(&self, line: &str) {

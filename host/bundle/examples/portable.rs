@@ -1,0 +1,53 @@
+//! The engine with no system under it. What this prints is the same on every computer, and as WebAssembly.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use cabinet_engine::System;
+use cabinet_engine::content::SearchPath;
+use cabinet_engine::matches::{Audience, Loader, Match, Request};
+use cabinet_engine::plugin::{NativeGame, Plugin, Source};
+use cabinet_engine::state::MatchState;
+use xxhash_rust::xxh3::xxh3_64;
+
+#[derive(Debug)]
+struct Bare;
+
+impl System for Bare {
+    fn random_bits(&self) -> u64 {
+        unreachable!("every match here has a seed")
+    }
+}
+
+struct Bundled(Vec<Arc<Plugin>>);
+
+impl Loader for Bundled {
+    fn game(&self, wanted: &Path) -> Result<Arc<Plugin>> {
+        self.0.iter().find(|game| wanted == &game.info.name).cloned().context("there is no such game")
+    }
+}
+
+fn main() -> Result<()> {
+    let search_path = SearchPath {
+        system: &Bare,
+        folders: Vec::new(),
+        bundled_files: cabinet_bundle::files(),
+        packs: Vec::new(),
+    };
+    let games =
+        cabinet_bundle::GAMES.map(|table| Plugin::new(NativeGame(table), Source::BuiltIn, &search_path));
+    let bundled = Bundled(games.into_iter().collect::<Result<_>>()?);
+    for game in &bundled.0 {
+        let request = Request { seed: Some(1), rounds: Some(2), ticks: Some(3000), ..Request::default() };
+        let mut match_ = Match::new(request.plan(game.clone(), Audience::Headless, &bundled)?)?;
+        (0..20).try_for_each(|_| match_.step())?;
+        let saved = match_.state().save()?;
+        let mut restored = MatchState::restore(game.clone(), &saved)?;
+        restored.tick()?;
+        println!("saved as {:016x}, and then {:016x}", xxh3_64(&saved), xxh3_64(&restored.save()?));
+        match_.play_out(|_| {})?;
+        println!("{}", serde_json::to_string(&match_.finish()?)?);
+    }
+    Ok(())
+}
