@@ -16,10 +16,12 @@ use crate::room::{Room, secret};
 const RESERVATION: Duration = Duration::from_secs(20);
 
 impl Room {
-    /// Each browser that is away, with each that has come since and may be the same person.
+    /// Each browser that is away, with each that has come since and may be the same person. The latest to go is first.
     pub fn possible_hand_overs(&self) -> Vec<HandOver> {
         let mut found = Vec::new();
-        for (index, from) in self.members.iter().enumerate() {
+        let mut members = Vec::from_iter(self.members.iter().enumerate());
+        members.sort_by_key(|(_, member)| member.absence);
+        for (index, from) in members {
             let Some(absence) = from.absence.filter(|_| from.is_away()) else { continue };
             // It takes a while to notice that a network has failed.
             let is_new = |to: &&Member| to.feed().is_some() && self.now() - to.joined < absence + GRACE;

@@ -198,7 +198,8 @@ impl Seating {
             .humans()
             .map(|(seat, _)| seat)
             .filter(|seat| !self.seats.values().any(|it| it == seat));
-        let shared: Vec<_> = self.waiting(room).map(|member| member.id).zip(free).collect();
+        let shared: Vec<_> =
+            self.waiting(room).filter(|it| it.is_pad()).map(|pad| pad.id).zip(free).collect();
         self.seats.extend(shared);
     }
 

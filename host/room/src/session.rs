@@ -49,6 +49,7 @@ pub struct Session {
     /// The room's changes that have been acted on.
     followed: u64,
     cues: Cues,
+    /// Whether anybody at a browser or a gamepad has had a seat.
     has_had_members: bool,
     has_fog: bool,
     is_counted: bool,
@@ -137,7 +138,7 @@ impl Session {
         local: &mut LocalPlayers<'_>,
     ) -> Result<bool> {
         let has_reloaded = self.reload.as_mut().is_some_and(|reload| reload.poll(elapsed, &mut self.match_));
-        self.has_had_members |= self.seating.seated(room).next().is_some();
+        self.has_had_members |= self.seating.seated(room).any(|member| !member.is_socket());
         if self.is_taken_over(room) {
             room.dismiss(Member::is_gone, "");
             self.rematch()?;
@@ -186,7 +187,8 @@ impl Session {
         if self.cut_short.is_some() || self.match_.is_out_of_ticks() {
             return Ok(false);
         } else if self.is_deserted(room) {
-            return Ok(!self.seating.seated(room).all(Member::is_gone));
+            // In a break, phones fall asleep.
+            return Ok(self.pacer.scheduler.is_paused() || !self.seating.seated(room).all(Member::is_gone));
         } else if !self.is_idle() {
             return Ok(true);
         }
@@ -241,7 +243,7 @@ impl Session {
     }
 
     pub fn rematch(&mut self) -> Result<()> {
-        self.is_counted = false;
+        (self.is_counted, self.has_had_members) = (false, false);
         self.pacer.forget_banner();
         self.match_.rematch()
     }
@@ -339,10 +341,10 @@ impl Session {
 
     /// Whether somebody has come to an open table whose people are all gone, and so gets a new match.
     fn is_taken_over(&self, room: &Room) -> bool {
-        let mut seated = self.seating.seated(room).peekable();
         self.seating.kind == SeatingKind::Open
             && !self.is_a_job()
-            && (seated.peek().is_some() && seated.all(Member::is_gone))
+            && self.has_had_members
+            && self.seating.seated(room).all(Member::is_gone)
             && self.seating.waiting(room).next().is_some()
     }
 

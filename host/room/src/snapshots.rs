@@ -6,7 +6,7 @@ use anyhow::Result;
 use cabinet_engine::pacing::Pace;
 use cabinet_engine::state::MatchState;
 use cabinet_engine::state::scoreboard::Ink;
-use cabinet_sdk::{Color, Image, Look, Seat, Status};
+use cabinet_sdk::{Color, Image, Look, Seat};
 use serde_json::{Value, json};
 
 use crate::activity::Activity;
@@ -27,7 +27,7 @@ impl Activity<'_> {
             Self::Match(session) => session
                 .seating
                 .seat_of(member.id)
-                .map(|seat| (seat, status(session.match_.state(), seat).color)),
+                .map(|seat| (seat, session.match_.state().shown_status(seat).color)),
         }
     }
 }
@@ -108,11 +108,6 @@ impl Room {
     }
 }
 
-/// With no round, a seat has its usual colour. A game that has failed says so in its next tick.
-fn status(state: &MatchState, seat: Seat) -> Status {
-    state.status(seat).unwrap_or_else(|_| Status::new(true, seat.color()))
-}
-
 fn describe_summary(MatchSummary { number, title: (title, color), rows }: &MatchSummary) -> Value {
     let rows = rows.iter().map(|row| {
         json!({"seat": row.seat, "name": row.name, "color": Ink(row.color), "score": row.score, "won": row.has_won, "wins": row.matches_won})
@@ -143,7 +138,7 @@ impl<'a> Camera<'a> {
 
     /// Where a seat's piece is, as shares of the picture.
     fn place_of(self, seat: Seat) -> Option<[f64; 2]> {
-        let (area, at) = (self.state.stage().ok()?.area, status(self.state, seat).position?);
+        let (area, at) = (self.state.stage().ok()?.area, self.state.shown_status(seat).position?);
         let shares = [(at.x - area.x) / area.width, (at.y - area.y) / area.height];
         Some(shares.map(|share| (f64::from(share) * 1e3).round() / 1e3))
     }

@@ -92,10 +92,11 @@ impl Room {
 
     fn dismiss_the_idle(&mut self, activity: &Activity<'_>) {
         let (Some(limit), now) = (self.settings.idle, self.now()) else { return };
+        let playing = activity.session().filter(|session| !session.is_idle() && session.is_running(self));
+        let is_paused = activity.session().is_some_and(|session| session.pacer.scheduler.is_paused());
         for member in &mut self.members {
-            let steers =
-                activity.session().is_some_and(|it| !it.is_idle() && it.seating.seat_of(member.id).is_some());
-            if member.is_pad() || (member.feed().is_some() && !steers) {
+            let steers = playing.is_some_and(|session| session.seating.seat_of(member.id).is_some());
+            if is_paused || member.is_pad() || (member.feed().is_some() && !steers) {
                 member.last_steered = now;
             }
         }

@@ -38,10 +38,10 @@ fn moodles_worksheet_is_filled_in_any_language() {
             .map(String::as_str),
     );
     let english = "\u{feff}Identifier,\"Full name\",Grade,\"Maximum Grade\",Feedback\r\n\
-        \"SeatPlan 47\",Bo,<0>,25.00,\"a \"\"b\"\",\nc\"\r\n\"SeatPlan 4711\",\"Ana\",<12.5>,25.00,=1\r\n\"SeatPlan 711\",Dee,3,25.00,\r\n";
+        \"Participant 47\",Bo,<0>,25.00,\"a \"\"b\"\",\nc\"\r\n\"Participant 4711\",\"Ana\",<12.5>,25.00,=1\r\n\"Participant 711\",Dee,3,25.00,\r\n";
     assert_mentions(
         &assert_fills(&dir, "", english.as_bytes()),
-        &["Cy (5) has a mark, but no row", "SeatPlan 711, Dee is in sheet.csv"],
+        &["Cy (5) has a mark, but no row", "Participant 711, Dee is in sheet.csv"],
     );
     assert_fills(
         &dir,

@@ -20,7 +20,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// `HERE` in a player or a mod stands for the dir's folder.
+    /// `HERE` in a player or a mod stands for the test's folder.
     pub fn open(dir: TestDir, game: &str, players: &[&str], request: Request) -> Self {
         let here = |text: &str| text.replace("HERE", dir.path("").to_str().unwrap());
         let players = players.iter().map(|player| here(player).parse().unwrap()).collect();

@@ -144,16 +144,20 @@ fn a_deserted_match_waits_a_while_and_then_newcomers_get_the_lobby() {
 
 #[test]
 fn at_an_open_table_the_next_group_gets_a_new_match() {
-    let mut evening = Evening::with_bomberman();
-    let tabs = ["Ana", "Bo"].map(|name| evening.join(name));
-    evening.wait(5);
-    drop(tabs);
-    evening.wait(11);
-    let [cy, _di] = ["Cy", "Di"].map(|name| evening.join(name));
-    assert_eq!(
-        json!([cy.people("name"), cy.people("seat"), evening.ticks()]),
-        json!([["Cy", "Di"], [1, 2], 0])
-    );
+    for have_left in [false, true] {
+        let mut evening = Evening::with_bomberman();
+        let tabs = ["Ana", "Bo"].map(|name| evening.join(name));
+        evening.wait(5);
+        tabs.iter().filter(|_| have_left).for_each(|tab| evening.say(tab, json!({"type": "leave"})));
+        drop(tabs);
+        evening.wait(11);
+        let [cy, _di] = ["Cy", "Di"].map(|name| evening.join(name));
+        assert_eq!(
+            json!([cy.people("name"), cy.people("seat"), evening.ticks()]),
+            json!([["Cy", "Di"], [1, 2], 0])
+        );
+        assert_eq!(cy.table()["round"], 1);
+    }
 }
 
 #[test]

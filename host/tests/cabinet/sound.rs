@@ -172,7 +172,7 @@ fn mistakes_name_the_file_and_what_would_be_right() {
     }
 }
 
-/// Keeps a program to the dir's own sound server, whether or not that is running.
+/// Keeps a program to the test's own sound server, whether or not that is running.
 fn confined<'a>(dir: &TestDir, command: &'a mut Command) -> &'a mut Command {
     let socket = |name| dir.path(name).display().to_string();
     let folders = ["HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "PULSE_RUNTIME_PATH"];

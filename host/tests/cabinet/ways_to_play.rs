@@ -2,7 +2,7 @@
 
 use crate::support::{TestDir, repository, wins};
 
-/// A dir with `blind`: the veteran, shown no marks and nothing published.
+/// A folder with `blind`: the veteran, shown no marks and nothing published.
 fn desk_for(game: &str) -> TestDir {
     let dir = TestDir::new();
     dir.run(&format!("new bot {game} blind.lua --from veteran"));

@@ -15,7 +15,7 @@ use cabinet_system::Native;
 use serde::{Deserialize, Serialize};
 
 use crate::handouts::as_handed_out;
-use crate::names::{self, Entry};
+use crate::names::{self, NamedBot};
 use crate::submissions::Submission;
 use crate::table::Slot;
 use crate::workers::{Workers, progress_bar};
@@ -35,7 +35,7 @@ pub struct Field {
     pub bots: Vec<Option<Arc<dyn BotSource>>>,
     /// Of each one's code and data.
     pub digests: Vec<String>,
-    pub competitors: Vec<EntrantSide>,
+    pub competitors: Vec<Competitor>,
     pub disqualified: Vec<Disqualified>,
 }
 
@@ -69,7 +69,7 @@ pub struct Entrant {
 
 /// What has a rating: an entrant on one side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct EntrantSide {
+pub struct Competitor {
     pub name: Arc<str>,
     pub side: Option<Arc<str>>,
     /// Which of the entrants it is.
@@ -102,7 +102,7 @@ impl Entrant {
     }
 }
 
-impl EntrantSide {
+impl Competitor {
     pub fn plays(&self, slot: &Slot) -> bool {
         self.side.as_deref() == slot.side.as_deref()
     }
@@ -186,7 +186,7 @@ impl Field {
     fn try_out(
         &self,
         base: &Plan,
-        (submission, side): &Entry,
+        (submission, side): &NamedBot,
         loader: &dyn Loader,
     ) -> Result<Result<Arc<dyn BotSource>, String>> {
         let name = submission.name.as_str();
@@ -208,7 +208,7 @@ impl Field {
 
     fn admit(
         &mut self,
-        (submission, side): Entry,
+        (submission, side): NamedBot,
         source: Arc<dyn BotSource>,
         pass_mark: Option<f64>,
     ) -> Result<()> {
@@ -239,8 +239,7 @@ impl Field {
     fn add(&mut self, entrant: Entrant, source: Option<Arc<dyn BotSource>>, mut open: Vec<Slot>) {
         let (name, bot) = (Arc::<str>::from(&*entrant.name), self.entrants.len());
         open.dedup_by(|one, next| one.side == next.side);
-        let competitor =
-            |slot: Slot| EntrantSide { name: name.clone(), side: slot.side.map(Into::into), bot };
+        let competitor = |slot: Slot| Competitor { name: name.clone(), side: slot.side.map(Into::into), bot };
         self.competitors.extend(open.into_iter().map(competitor));
         self.entrants.push(entrant);
         self.bots.push(source);
@@ -256,7 +255,7 @@ impl Field {
         }
     }
 
-    /// Refuses a league's table if it can't be filled. TableSize left empty by disqualification are taken away.
+    /// Refuses a league's table if it can't be filled. Seats left empty by disqualification are taken away.
     fn fit_table(&mut self, plugin: &Plugin) -> Result<()> {
         ensure!(
             self.slots.len() >= 2,
@@ -289,7 +288,7 @@ fn enter(
     entrant: &SeatRequest,
     rivals: &OffLimits,
     loader: &dyn Loader,
-) -> Result<impl Iterator<Item = Entry>> {
+) -> Result<impl Iterator<Item = NamedBot>> {
     ensure!(!entrant.is_human() && entrant.keys.is_none(), "a tournament is for bots only");
     ensure!(entrant.team.is_none(), "an entrant fills a whole side or team; for teams, write --seats 2v2");
     ensure!(entrant.count != Some(0), "a count is at least 1");
@@ -310,7 +309,7 @@ fn enter(
     Ok(submissions.into_iter().flat_map(move |it| std::iter::repeat_n((it, side.clone()), count)))
 }
 
-fn opponent(plugin: &Plugin, request: &SeatRequest, loader: &dyn Loader) -> Result<Entry> {
+fn opponent(plugin: &Plugin, request: &SeatRequest, loader: &dyn Loader) -> Result<NamedBot> {
     let is_plain = (&request.side, request.team, request.count) == (&None, None, None) && !request.is_human();
     ensure!(is_plain, "an opponent is a bot, which takes all the seats that the student's doesn't");
     let own_name = find_bot(plugin, request, Path::new(""), loader)?.name().to_owned();

@@ -263,7 +263,7 @@ fn is_moodles(student: &Student) -> bool {
     student.file.contains(MOODLE_MARK)
 }
 
-/// The number in `SeatPlan 4711`, in any language.
+/// The number in `Participant 4711`, in any language.
 fn participant(cell: &str) -> Option<&str> {
     let word = cell.trim_end_matches(|it: char| it.is_ascii_digit());
     Some(&cell[word.len()..]).filter(|number| !word.is_empty() && !number.is_empty())

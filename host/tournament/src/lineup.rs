@@ -17,10 +17,10 @@ const LONGEST_MESSAGE: usize = 2000;
 pub fn plan<'a>(
     base: &Plan,
     slots: &[Slot],
-    holder: impl Fn(usize) -> (&'a str, Option<&'a Arc<dyn BotSource>>),
+    entrant_in: impl Fn(usize) -> (&'a str, Option<&'a Arc<dyn BotSource>>),
 ) -> Plan {
     let participants = slots.iter().enumerate().flat_map(|(index, slot)| {
-        let (name, bot) = holder(index);
+        let (name, bot) = entrant_in(index);
         let mut player = Player::named(name);
         match &slot.side {
             Some(side) => player = player.on_side(side, 0),

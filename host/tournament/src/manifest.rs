@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::digest;
-use crate::field::{Disqualified, Entrant, EntrantSide, Field, Opponent};
+use crate::field::{Competitor, Disqualified, Entrant, Field, Opponent};
 use crate::handouts::TypedSetup;
 use crate::outcome::{Outcome, RankBy};
 use crate::series::Series;
@@ -53,7 +53,7 @@ pub struct Manifest {
     pub inputs: BTreeMap<String, Value>,
     /// A digest of each competitor's code and data.
     pub scripts: Vec<String>,
-    pub competitors: Vec<EntrantSide>,
+    pub competitors: Vec<Competitor>,
     pub disqualified: Vec<Disqualified>,
     /// Version 1 lacks all that follows.
     #[serde(default)]

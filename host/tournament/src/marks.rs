@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::attempts::{self, Attempt};
 use crate::manifest::Results;
-use crate::outcome::Tally;
+use crate::outcome::WinRecord;
 use crate::schedule::{graded_laps, slots_of_each};
 use crate::sequential::{interval, is_above, is_below};
 use crate::series::Series;
@@ -20,7 +20,7 @@ const FEWEST_MATCHES: usize = 10;
 pub struct Mark {
     pub against: String,
     #[serde(flatten)]
-    pub tally: Tally,
+    pub tally: WinRecord,
     /// Of the points, rounded down to a tenth so that a fail never looks like a pass.
     pub percent: f64,
     pub pass_mark: f64,
@@ -94,7 +94,7 @@ impl Meeting {
 
     pub fn mark(&self, against: &str) -> Mark {
         let ((tally, idle), [low, high]) = (self.tallies(), interval(&self.shares()));
-        let percent = |tally: Tally| f64::from(500 * tally.half_points() / tally.played().max(1)) / 10.0;
+        let percent = |tally: WinRecord| f64::from(500 * tally.half_points() / tally.played().max(1)) / 10.0;
         // No number of matches proves two equal, but doing nothing is no close call.
         let course = |attempts: &[Attempt]| Vec::from_iter(attempts.iter().map(|it| (it.result, it.ticks)));
         let is_idle = self.idle.as_ref().is_some_and(|idle| course(idle) == course(&self.attempts));
@@ -119,7 +119,7 @@ impl Meeting {
         }
     }
 
-    fn tallies(&self) -> (Tally, Option<Tally>) {
+    fn tallies(&self) -> (WinRecord, Option<WinRecord>) {
         (
             self.attempts.iter().map(|it| it.result).collect(),
             self.idle.as_ref().map(|idle| idle.iter().map(|it| it.result).collect()),

@@ -12,10 +12,10 @@ const LONGEST_NAME: usize = 56;
 const SHORTEST_TITLE: usize = 16;
 
 /// Each goes with its side. It plays every side if it has none.
-pub type Entry = (Submission, Option<String>);
+pub type NamedBot = (Submission, Option<String>);
 
 /// Sorts them too, since the order of naming, which may be a shell's, must not change the draw.
-pub fn settle(entries: &mut [Entry]) {
+pub fn settle(entries: &mut [NamedBot]) {
     drop_titles(entries);
     qualify_namesakes(entries);
     entries.sort_by_cached_key(|(it, side)| (it.name.clone(), side.clone(), it.file.clone()));
@@ -23,13 +23,13 @@ pub fn settle(entries: &mut [Entry]) {
 }
 
 /// Keeps their order.
-pub fn tell_apart(entries: &mut [Entry]) {
+pub fn tell_apart(entries: &mut [NamedBot]) {
     qualify_namesakes(entries);
     number_namesakes(entries);
 }
 
 /// Calls `Computer Science 101 - ... - Ana` just `Ana`, among others with that title.
-fn drop_titles(entries: &mut [Entry]) {
+fn drop_titles(entries: &mut [NamedBot]) {
     let mut names: Vec<(Vec<char>, _)> =
         entries.iter_mut().map(|(it, _)| (it.name.chars().collect(), it)).collect();
     names.sort_by(|one, other| one.0.cmp(&other.0));
@@ -49,7 +49,7 @@ fn drop_titles(entries: &mut [Entry]) {
 }
 
 /// Adds a course system's id, or calls `old/bot.lua` and `new/bot.lua` `old/bot` and `new/bot`.
-fn qualify_namesakes(entries: &mut [Entry]) {
+fn qualify_namesakes(entries: &mut [NamedBot]) {
     let mut owners = HashMap::<_, HashSet<_>>::new();
     for (it, _) in &*entries {
         owners.entry(it.name.clone()).or_default().insert((it.file.clone(), it.id.clone()));
@@ -68,7 +68,7 @@ fn qualify_namesakes(entries: &mut [Entry]) {
 }
 
 /// Calls the second `ana` of a side `ana (2)`, or the next such name that nobody has.
-fn number_namesakes(entries: &mut [Entry]) {
+fn number_namesakes(entries: &mut [NamedBot]) {
     let given: HashSet<_> = entries.iter().map(|(it, _)| it.name.clone()).collect();
     let mut seen = HashMap::<String, (Vec<Option<String>>, _)>::new();
     for (Submission { name, .. }, side) in entries {

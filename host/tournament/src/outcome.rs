@@ -9,7 +9,7 @@ use cabinet_engine::state::Points;
 use cabinet_sdk::Places;
 use serde::{Deserialize, Serialize};
 
-use crate::field::EntrantSide;
+use crate::field::Competitor;
 use crate::lineup::worded;
 use crate::schedule::Fixture;
 use crate::table::{Slot, seats_of};
@@ -24,7 +24,7 @@ pub enum RankBy {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Tally {
+pub struct WinRecord {
     pub wins: u32,
     pub draws: u32,
     pub losses: u32,
@@ -53,9 +53,9 @@ pub struct Finish {
 }
 
 impl Outcome {
-    pub(crate) fn new(fixture: &Fixture, competitors: &[EntrantSide]) -> Self {
+    pub(crate) fn new(fixture: &Fixture, competitors: &[Competitor]) -> Self {
         let finish = |&id: &usize| {
-            let EntrantSide { name, side, .. } = competitors[id].clone();
+            let Competitor { name, side, .. } = competitors[id].clone();
             Finish { id, name, side, place: 1, score: Points::default(), fault: None }
         };
         let players = fixture.lineup.iter().map(finish).collect();
@@ -114,7 +114,7 @@ impl Outcome {
     }
 }
 
-impl Tally {
+impl WinRecord {
     pub fn add(&mut self, result: Ordering) {
         *match result {
             Ordering::Greater => &mut self.wins,
@@ -138,7 +138,7 @@ impl Tally {
     }
 }
 
-impl FromIterator<Ordering> for Tally {
+impl FromIterator<Ordering> for WinRecord {
     fn from_iter<T: IntoIterator<Item = Ordering>>(results: T) -> Self {
         let mut tally = Self::default();
         results.into_iter().for_each(|result| tally.add(result));

@@ -37,11 +37,11 @@ impl Tournament {
     /// A bot that loaded when it was tried out may still fail to now. That is a fault, and it sits idle.
     fn seat(&self, fixture: &Fixture, outcome: &mut Outcome) -> Result<Match> {
         let with = |plays: &dyn Fn(usize) -> bool| {
-            let holder = |slot: usize| {
+            let entrant_in = |slot: usize| {
                 let competitor = &self.field.competitors[fixture.lineup[slot]];
                 (&*competitor.name, self.field.bots[competitor.bot].as_ref().filter(|_| plays(slot)))
             };
-            Match::new(Plan { seed: fixture.seed, ..plan(&self.base, &self.field.slots, holder) })
+            Match::new(Plan { seed: fixture.seed, ..plan(&self.base, &self.field.slots, entrant_in) })
         };
         SystemFault::sift(with(&|_| true))?.or_else(|_| {
             with(&|_| false)?;

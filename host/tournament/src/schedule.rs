@@ -7,7 +7,7 @@ use cabinet_engine::matches::next_seed;
 use cabinet_sdk::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::field::{EntrantSide, Field};
+use crate::field::{Competitor, Field};
 use crate::series::Series;
 use crate::table::Slot;
 
@@ -113,7 +113,7 @@ pub fn graded_laps(matches: Option<u32>, slots: &[Slot], open: usize) -> usize {
 }
 
 /// How many slots are open to each bot.
-pub fn slots_of_each(competitors: &[EntrantSide], slots: &[Slot]) -> Vec<usize> {
+pub fn slots_of_each(competitors: &[Competitor], slots: &[Slot]) -> Vec<usize> {
     let mut open = vec![0; competitors.last().map_or(0, |last| last.bot + 1)];
     for competitor in competitors {
         open[competitor.bot] += slots.iter().filter(|slot| competitor.plays(slot)).count();

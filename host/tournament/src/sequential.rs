@@ -9,7 +9,7 @@ use std::fmt;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use crate::field::EntrantSide;
+use crate::field::Competitor;
 use crate::manifest::{Manifest, Results};
 use crate::outcome::Outcome;
 
@@ -55,7 +55,7 @@ fn is_proven(shares: &[f64], gain: impl Fn(f64) -> f64) -> bool {
 }
 
 /// The two bots to compare: the only two, if both play every side, or else the two that share a side.
-pub fn contenders(competitors: &[EntrantSide]) -> Result<[usize; 2]> {
+pub fn contenders(competitors: &[Competitor]) -> Result<[usize; 2]> {
     let mut sides = BTreeMap::<_, Vec<usize>>::new();
     competitors.iter().for_each(|it| sides.entry(&it.side).or_default().push(it.bot));
     let shared: BTreeSet<_> = sides.values().filter(|bots| bots.len() > 1).collect();

@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::field::{Disqualified, EntrantSide};
+use crate::field::{Competitor, Disqualified};
 use crate::lineup::headline;
 use crate::manifest::Results;
-use crate::outcome::Tally;
+use crate::outcome::WinRecord;
 use crate::ratings::{Fit, Rating, Record};
 use crate::sequential::{self, Verdict};
 use crate::sheet;
@@ -29,7 +29,7 @@ pub struct Standings {
     pub verdict: Option<Verdict>,
     /// Each competitor's record against each other one.
     #[serde(skip)]
-    pub(crate) duels: Vec<Vec<Tally>>,
+    pub(crate) duels: Vec<Vec<WinRecord>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -42,7 +42,7 @@ pub struct Standing {
     pub low: f64,
     pub high: f64,
     #[serde(flatten)]
-    pub tally: Tally,
+    pub tally: WinRecord,
     /// The matches in which it had any.
     pub faults: usize,
     /// Within its side, from 1. Equals share one.
@@ -63,7 +63,7 @@ impl Standings {
     pub fn new(results: &Results) -> Self {
         let Results { manifest, outcomes, .. } = results;
         let competitors = &manifest.competitors;
-        let mut duels = vec![vec![Tally::default(); competitors.len()]; competitors.len()];
+        let mut duels = vec![vec![WinRecord::default(); competitors.len()]; competitors.len()];
         for (one, other, result) in outcomes.values().flat_map(|outcome| outcome.duels()) {
             duels[one][other].add(result);
         }
@@ -112,7 +112,7 @@ impl Standings {
 }
 
 impl Standing {
-    fn new(id: usize, competitor: &EntrantSide, Rating { elo, margin }: Rating) -> Self {
+    fn new(id: usize, competitor: &Competitor, Rating { elo, margin }: Rating) -> Self {
         let [rating, low, high] = [elo, elo - margin, elo + margin].map(to_tenths);
         let (name, side) = (competitor.name.to_string(), competitor.side.as_deref().map(str::to_owned));
         Self { id, name, side, rating, low, high, ..Self::default() }
@@ -120,7 +120,7 @@ impl Standing {
 }
 
 /// A duel that both lost by faults says nothing of which is stronger.
-fn records(duels: &[Vec<Tally>]) -> Vec<Vec<Record>> {
+fn records(duels: &[Vec<WinRecord>]) -> Vec<Vec<Record>> {
     let record = |one: usize, other: usize| {
         let half_points = duels[one][other].half_points();
         Record { met: (half_points + duels[other][one].half_points()) / 2, half_points }
@@ -146,13 +146,13 @@ fn add_speeds(standings: &mut [Standing], Results { outcomes, .. }: &Results) {
 }
 
 /// Sorts them, best first. Those with equal records stand where the best rated of them does.
-fn rank(standings: &mut [Standing], duels: &[Vec<Tally>]) {
+fn rank(standings: &mut [Standing], duels: &[Vec<WinRecord>]) {
     let record = |it: &Standing| {
         let own = duels[it.id].iter();
         (
             it.side.clone(),
-            own.clone().map(Tally::half_points).sum::<u32>(),
-            own.map(Tally::played).sum::<u32>(),
+            own.clone().map(WinRecord::half_points).sum::<u32>(),
+            own.map(WinRecord::played).sum::<u32>(),
         )
     };
     let records: Vec<_> = standings.iter().map(|standing| (record(standing), standing.rating)).collect();
@@ -174,7 +174,7 @@ fn rank(standings: &mut [Standing], duels: &[Vec<Tally>]) {
 }
 
 /// Those that a competitor is rated among: its side, or everyone if it has the side to itself.
-fn peers(id: usize, competitors: &[EntrantSide]) -> Vec<usize> {
+fn peers(id: usize, competitors: &[Competitor]) -> Vec<usize> {
     let everyone = 0..competitors.len();
     let side: Vec<_> =
         everyone.clone().filter(|&peer| competitors[peer].side == competitors[id].side).collect();

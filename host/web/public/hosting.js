@@ -18,19 +18,20 @@ find("hosting-done", HTMLElement).onclick = () => dialog.close();
  */
 export function showHosting({ host, people, stage, hand_overs: handOvers }, ownId, send) {
   const isHost = host !== null && host === ownId;
+  const isNeeded = people.some(({ id, seat }) => seat !== null && handOvers.some(({ from }) => from === id));
   for (const opener of openers) {
     opener.toggleAttribute("hidden", !isHost);
-    opener.classList.toggle("urgent", handOvers.length > 0);
+    opener.classList.toggle("urgent", isNeeded);
   }
   if (!isHost) return dialog.close();
 
   /** @param {string} text @param {Request} request */
   const button = (text, request) => Object.assign(make("button", "small", text), { type: "button", onclick: () => send(request) });
-  const rows = people.filter(({ id }) => id !== ownId).map(({ id, name, away }) => {
+  const rows = people.filter(({ id }) => id !== ownId || handOvers.some(({ to }) => to === id)).map(({ id, name, away }) => {
     const places = people.filter((old) => handOvers.some(({ from, to }) => from === old.id && to === id));
     const gifts = places.map((old) => button(`Give ${old.name}'s place`, { type: "hand_over", from: old.id, to: id }));
     const who = make("div", "who", make("p", "", name), make("p", "remark", away ? "away" : ""));
-    return make("li", "", who, ...gifts, button("Send out", { type: "dismiss", id }));
+    return make("li", "", who, ...gifts, ...(id === ownId ? [] : [button("Send out", { type: "dismiss", id })]));
   });
   find("guests", HTMLElement).replaceChildren(...rows);
   find("no-guests", HTMLElement).hidden = rows.length > 0;

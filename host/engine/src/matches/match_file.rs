@@ -20,7 +20,7 @@ use crate::yaml;
 pub struct MatchFile {
     pub(super) game: String,
     // A key with nothing after it is as good as none.
-    pub(super) players: Option<Vec<PlayerLine>>,
+    pub(super) players: Option<Vec<WrittenPlayer>>,
     pub(super) arena: Option<String>,
     pub(super) mods: Option<Vec<String>>,
     pub(super) scoring: Option<String>,
@@ -72,9 +72,9 @@ impl MatchFile {
 
 /// A player, written as for `-p` or as a map.
 #[derive(Debug)]
-pub struct PlayerLine(pub SeatRequest);
+pub struct WrittenPlayer(pub SeatRequest);
 
-impl<'de> Deserialize<'de> for PlayerLine {
+impl<'de> Deserialize<'de> for WrittenPlayer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Either;
 

@@ -71,11 +71,15 @@ impl Serialize for Ink {
 
 impl MatchState {
     /// With no round, a seat has its usual colour. A game that has failed says so in its next tick.
+    pub fn shown_status(&self, seat: Seat) -> Status {
+        self.status(seat).unwrap_or_else(|_| Status::new(true, seat.color()))
+    }
+
+    /// As things stand.
     pub fn scoreboard(&self) -> Scoreboard {
-        let status = |seat: Seat| self.status(seat).unwrap_or_else(|_| Status::new(true, seat.color()));
         let has_winner = Winner::of_round(self.seats()).is_somebody();
         let players = self.seats().iter().map(|it| {
-            let Status { alive, color, badges, .. } = status(it.seat);
+            let Status { alive, color, badges, .. } = self.shown_status(it.seat);
             let (player, starred) = (it.player.clone(), has_winner && it.won_last_round);
             PlayerLine {
                 seat: it.seat,
@@ -98,7 +102,7 @@ impl MatchState {
                 .map(|(team, (score, seats))| TeamLine {
                     name: team.to_string(),
                     score,
-                    color: Ink(status(seats[0]).color),
+                    color: Ink(self.shown_status(seats[0]).color),
                 })
                 .collect(),
             players: players.collect(),

@@ -139,7 +139,12 @@ impl MatchScreen {
             .filter(|it| it.is_browser() && it.is_away() && self.session.seating.seat_of(it.id).is_some());
         let send_out =
             absent.map(|it| Row::new(Item::SendOut(it.id), format!("Go on without {}", it.player.name)));
-        room.possible_hand_overs().into_iter().map(hand_over).chain(send_out).collect()
+        room.possible_hand_overs()
+            .into_iter()
+            .filter(|it| self.session.seating.seat_of(it.from).is_some())
+            .map(hand_over)
+            .chain(send_out)
+            .collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A group is a shell that waits on a pipe from Cabinet. The system closes that pipe even after `kill -9`.
+//! A shell guards each group, and waits on a pipe from Cabinet. The system closes that pipe even after `kill -9`.
 
 use std::io;
 use std::os::unix::process::CommandExt;
