@@ -11,7 +11,9 @@ from zipfile import ZipFile
 from common import PROGRAM, ROOT
 
 STUDENTS = 200
-GRADE = "grade predator class.zip --side predator --against rookie:70 --against veteran:40 --matches 10 --seed 1"
+GRADE = (
+    "grade predator class.zip --side predator --against rookie:70 --against veteran:40 --matches 10 --seed 1"
+)
 
 
 def timed(words: list[str]) -> tuple[float, float]:

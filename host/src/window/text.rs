@@ -9,6 +9,8 @@ use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCach
 const LINE_HEIGHT: f32 = 2.0;
 /// How far the baseline lies below the middle of the capitals, in the same measure.
 const BASELINE: f32 = 0.36;
+/// A text stays shaped until so many others have been asked for.
+const SHAPES_KEPT: u64 = 256;
 
 thread_local! {
     /// Finding the system's fonts takes a moment, so that waits until one is needed.
@@ -77,6 +79,7 @@ fn shaped(fonts: &mut FontSystem, text: &str, size: f32) -> Buffer {
     let style = Attrs::new().family(Family::Name("Inter")).weight(Weight::SEMIBOLD);
     line.set_text(text, &style, Shaping::Advanced, Some(cosmic_text::Align::Left));
     line.shape_until_scroll(fonts, false);
+    fonts.shape_run_cache.trim(SHAPES_KEPT);
     line
 }
 
