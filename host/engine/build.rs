@@ -41,6 +41,10 @@ fn main() -> Result<()> {
         build.define("LUA_USE_POSIX", None);
     }
     build.file("lua/cabinet.c").include(&patched).opt_level(2).debug(false).warnings(false);
+    // So that the libraries inline the API.
+    build.flag_if_supported("-fno-semantic-interposition");
+    // So that each of the interpreter's instructions keeps its own jump to the next.
+    build.flag_if_supported("-fno-crossjumping").flag_if_supported("-fno-gcse");
     Ok(build.link_lib_modifier("+whole-archive").try_compile("lua")?)
 }
 

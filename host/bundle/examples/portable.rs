@@ -6,10 +6,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use cabinet_engine::System;
 use cabinet_engine::content::SearchPath;
-use cabinet_engine::matches::{Audience, Loader, Match, Request};
+use cabinet_engine::matches::{Audience, Loader, Match, Request, SeatRequest};
 use cabinet_engine::plugin::{NativeGame, Plugin, Source};
 use cabinet_engine::state::MatchState;
 use xxhash_rust::xxh3::xxh3_64;
+
+const HOARDER: &[u8] = include_bytes!("hoarder.lua");
 
 #[derive(Debug)]
 struct Bare;
@@ -32,7 +34,8 @@ fn main() -> Result<()> {
     let search_path = SearchPath {
         system: &Bare,
         folders: Vec::new(),
-        bundled_files: cabinet_bundle::files(),
+        bundled_files: [cabinet_bundle::files(), vec![("scripts/cervi/bots/hoarder.lua".into(), HOARDER)]]
+            .concat(),
         packs: Vec::new(),
     };
     let games =
@@ -46,8 +49,18 @@ fn main() -> Result<()> {
         let mut restored = MatchState::restore(game.clone(), &saved)?;
         restored.tick()?;
         println!("saved as {:016x}, and then {:016x}", xxh3_64(&saved), xxh3_64(&restored.save()?));
-        match_.play_out(|_| {})?;
-        println!("{}", serde_json::to_string(&match_.finish()?)?);
+        print_result(match_)?;
+    }
+    let players = ["hoarder", "champion"].map(SeatRequest::named).into();
+    let request = Request { players, seed: Some(1), ticks: Some(200), ..Request::default() };
+    print_result(Match::new(request.plan(bundled.game("cervi".as_ref())?, Audience::Headless, &bundled)?)?)
+}
+
+fn print_result(mut match_: Match) -> Result<()> {
+    match_.play_out(|_| {})?;
+    println!("{}", serde_json::to_string(&match_.finish()?)?);
+    for (seat, bot) in match_.bots().iter().map(|seated| (seated.seat, seated.bot.inspect())) {
+        println!("seat {seat} last spent {}, and at most {}: {:?}", bot.spent, bot.peak, bot.prints);
     }
     Ok(())
 }

@@ -11,9 +11,18 @@
 #define lvm_c
 #include "lprefix.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <locale.h>
 #include <math.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "lua.h"
 
@@ -27,26 +36,53 @@
 #define STRCACHE_N 1
 #define STRCACHE_M 1
 
-/* No weak tables: a chain of weak keys takes quadratic time to collect, where no budget reaches.
-** The collector is made to look for `__mode` under a key that no script can spell. */
-#define luai_userstateopen(L) luaC_fix(L, obj2gco((G(L)->tmname[TM_MODE] = luaS_createlngstrobj(L, 0))))
+/* Nothing outside this unit calls Lua's inner functions. */
+#undef LUAI_FUNC
+#undef LUAI_DDEC
+#undef LUAI_DDEF
+#define LUAI_FUNC static
+#define LUAI_DDEC(declaration)
+#define LUAI_DDEF static
+
+/* Where a string moves from the stack to the heap. */
+#undef LUAL_BUFFERSIZE
+#define LUAL_BUFFERSIZE 1024
 
 #include "state.h"
 
+#include "lauxlib.h"
 #include "ldebug.h"
 #include "ldo.h"
+#include "lfunc.h"
 #include "lgc.h"
+#include "llex.h"
+#include "lparser.h"
 #include "lstate.h"
+#include "lstring.h"
+#include "ltable.h"
+
+#include "portable.h"
 
 #include "meter.h"
+
+/* Most instructions come down to these. */
+static HOT const TValue *luaH_getshortstr(Table *table, TString *key);
+static HOT const TValue *luaH_getint(Table *table, lua_Integer key);
+static HOT CallInfo *luaD_precall(lua_State *L, StkId function, int results);
+static HOT void luaD_poscall(lua_State *L, CallInfo *call, int results);
+static HOT TValue *index2value(lua_State *L, int index);
 
 #include "heap.h"
 #include "keys.h"
 #include "returns.h"
 
+/* These hold tables that the others read. */
+#include "lctype.c"
+#include "lopcodes.c"
+#include "ltm.c"
+
 #include "lapi.c"
 #include "lcode.c"
-#include "lctype.c"
 #include "ldebug.c"
 #include "ldo.c"
 #include "ldump.c"
@@ -55,17 +91,16 @@
 #include "llex.c"
 #include "lmem.c"
 #include "lobject.c"
-#include "lopcodes.c"
 #include "lparser.c"
 #include "lstate.c"
 #include "lstring.c"
 #include "ltable.c"
-#include "ltm.c"
 #include "lundump.c"
 #include "lvm.c"
 #include "lzio.c"
 
 #include "decode.h"
+#include "encode.h"
 
 #include "lauxlib.c"
 #include "lbaselib.c"
@@ -79,3 +114,5 @@
 #include "lstrlib.c"
 #include "ltablib.c"
 #include "lutf8lib.c"
+
+LATER_SIZES(CHECK_SIZE)

@@ -17,7 +17,26 @@ static inline unsigned int key_id(const TValue *key) {
   return id != NULL ? *id : 0;
 }
 
+static inline unsigned int next_id(lua_State *L) {
+  return G(L)->cabinet.last_id = G(L)->cabinet.last_id % UINT_MAX + 1;
+}
+
 static inline void give_id(lua_State *L, const TValue *key) {
   unsigned int *id = id_of(key);
-  if (id != NULL && *id == 0) *id = G(L)->cabinet.last_id = G(L)->cabinet.last_id % UINT_MAX + 1;
+  if (id != NULL && *id == 0) *id = next_id(L);
+}
+
+/* `tostring` shows that number too, in place of an address. */
+static void push_numbered(lua_State *L, const char *kind, const TValue *object) {
+  char digits[16];
+  TValue copy = *object;
+  give_id(L, &copy);
+  unsigned int id = key_id(&copy);
+  if (ttislcf(&copy)) {
+    if (isempty(find_anchor(L, &copy))) anchor(L, &copy, next_id(L));
+    id = (unsigned int)ivalue(find_anchor(L, &copy));
+  }
+  charge(2 * INSTRUCTION);
+  snprintf(digits, sizeof(digits), "0x%08x", id);
+  lua_pushfstring(L, "%s: %s", kind, digits);
 }

@@ -9,27 +9,31 @@ enum {
   SLOT = 4,          /* passing over an array's element */
   STEP = 8,          /* following a link */
   VALUE = 32,        /* passing a value on, and what is then done with it */
+  ELEMENT = 64,      /* reading and writing one, as the table functions do */
   FREE_STEPS = 8,
 };
 
 typedef struct Gauge {
+  /* The meter is asked whether to go on when this falls below zero. */
   int64_t fuel;
-  /* The meter is asked whether to go on when the fuel falls below this. */
-  int64_t alarm;
+  /* The rest of the budget, which the meter hands out bit by bit. */
+  int64_t reserve;
   const void *meter;
-  int has_had_emergency;
+  uint8_t has_had_emergency, has_halted;
 } Gauge;
 
 #if defined(_MSC_VER)
 #define THREAD_LOCAL __declspec(thread)
 #define RARE __declspec(noinline)
+#define HOT __forceinline
 #else
 #define THREAD_LOCAL __thread
 #define RARE __attribute__((noinline, cold))
+#define HOT inline __attribute__((always_inline))
 #endif
 
 /* It belongs to the thread, since much of the work is done where no state is at hand. */
-static THREAD_LOCAL Gauge gauge = {0, INT64_MIN, NULL, 0};
+static THREAD_LOCAL Gauge gauge = {INT64_MAX / 2, 0, NULL, 0, 0};
 
 Gauge *cabinet_gauge(void) { return &gauge; }
 
@@ -50,16 +54,34 @@ static RARE void sound_alarm(lua_State *L) {
 
 static inline void spend(lua_State *L, size_t fuel) {
   charge(fuel);
-  if (l_unlikely(gauge.fuel < gauge.alarm)) sound_alarm(L);
+  if (l_unlikely(gauge.fuel < 0)) sound_alarm(L);
 }
 
-#define count_instruction(L, ci, pc)                           \
-  if (l_unlikely((gauge.fuel -= INSTRUCTION) < gauge.alarm)) { \
-    (ci)->u.l.savedpc = (pc);                                  \
-    sound_alarm(L);                                            \
+static inline void spend_on(lua_State *L, size_t count, int price) {
+  gauge.fuel -= (int64_t)count * price;
+  spend(L, 0);
+}
+
+/* The interpreter keeps this in a register, since a thread's own variables are slow to find. */
+static inline int64_t *fuel_at_hand(void) {
+  int64_t *fuel = &gauge.fuel;
+#if defined(__GNUC__)
+  __asm__("" : "+r"(fuel));
+#endif
+  return fuel;
+}
+
+#define count_instruction(fuel, L, ci, pc)        \
+  if (l_unlikely((*(fuel) -= INSTRUCTION) < 0)) { \
+    (ci)->u.l.savedpc = (pc);                     \
+    sound_alarm(L);                               \
   }
 
+/* The decoder's objects have no anchor, so nothing may be collected while it runs. */
+static inline void set_decoding(global_State *g, lu_byte is_on) { g->gcstopem = g->cabinet.is_decoding = is_on; }
+
 static void note_throw(lua_State *L, int status) {
+  if (G(L)->cabinet.is_decoding) set_decoding(G(L), 0);
   if (status != LUA_YIELD) charge(16 * INSTRUCTION);
   if (status == LUA_ERRMEM && gauge.meter != NULL) cabinet_note_stop(gauge.meter, L);
 }
@@ -92,6 +114,12 @@ static inline void charge_search(size_t bytes) {
   if (l_unlikely(bytes > 256)) charge_rarely(bytes / 4);
 }
 
+static const char *find_byte(const char *text, char wanted, size_t length) {
+  const char *found = memchr(text, wanted, length);
+  charge_search(found != NULL ? (size_t)(found - text) : length);
+  return found;
+}
+
 static void charge_numeral(size_t bytes) {
   if (bytes > 4) charge(bytes * VALUE);
 }
@@ -117,7 +145,8 @@ static int write_integer(char *text, lua_Integer number) {
 
 /* A collection that is forced by the memory limit. A script may chance on one; more are its doing. */
 static void charge_emergency(size_t heap_bytes) {
-  charge(gauge.has_had_emergency++ ? 4 * heap_bytes : 100000 * INSTRUCTION);
+  charge(gauge.has_had_emergency ? 4 * heap_bytes : 100000 * INSTRUCTION);
+  gauge.has_had_emergency = 1;
 }
 
 /* Strings sort by their bytes, in any locale. */

@@ -5,6 +5,10 @@ static inline void note_return(global_State *g, Proto *function, const Instructi
   g->cabinet.returned_at = pc;
 }
 
+static void forget_dead_return(global_State *g) {
+  if (g->cabinet.returned_from != NULL && iswhite(g->cabinet.returned_from)) g->cabinet.returned_from = NULL;
+}
+
 /* Gives the name of the chunk, or NULL. It lasts until the script runs again. */
 const char *cabinet_last_return(lua_State *L, int *line) {
   const Proto *function = G(L)->cabinet.returned_from;

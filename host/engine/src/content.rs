@@ -128,7 +128,7 @@ impl Content {
     /// The arena of this name, or at this path relative to `base`.
     pub fn arena(&self, wanted: impl AsRef<Path>, base: &Path) -> Result<Document> {
         let (root, path) = self.locate(Kind::Arena, wanted.as_ref(), base)?;
-        root.read(&path)
+        root.read(&path)?.checked()
     }
 
     /// The game's own script of this name, if it has one.

@@ -113,7 +113,7 @@ impl HotReload {
                     ..plan
                 })
             },
-            &|plan| Ok(Plan { arena: plan.arena.reread(plan.plugin.system())?, ..plan }),
+            &|plan| Ok(Plan { arena: plan.arena.reread(plan.plugin.system())?.checked()?, ..plan }),
         ];
         match updates.iter().try_fold(before.clone(), |plan, update| update(plan)) {
             Ok(saved) if is_same(&saved, &before) => self.note(FILES, Ok(())),

@@ -1,10 +1,12 @@
 //! Lua: the sandbox, and the bots, mods and controls that run in it.
 
 mod bot;
+mod call;
 mod compile;
 mod controls;
 mod errors;
 mod gauge;
+mod heap;
 mod literal;
 mod look_ahead;
 mod maths;
@@ -12,7 +14,6 @@ mod meter;
 mod modding;
 mod modules;
 mod overlay;
-mod pattern;
 mod protocol;
 mod queries;
 mod sandbox;

@@ -149,7 +149,7 @@ impl Environment {
     /// What a bot in this agent's seat would be told, or with none, a spectator.
     pub fn view(&self, agent: Option<usize>) -> Result<Packed> {
         let Some(seat) = agent.map(|agent| self.task.seats[agent]) else { return self.state().view(None) };
-        bot_view(&self.state().view(Some(seat))?, seat, Moment::of(self.state()), [])
+        bot_view(self.state().view(Some(seat))?, seat, Moment::of(self.state()), [])
     }
 
     /// Answers as a program in this agent's seat is answered, but with no budget.

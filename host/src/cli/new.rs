@@ -92,9 +92,9 @@ impl NewFile {
     fn copy(&mut self, script: &Script) -> Result<()> {
         let files = script.folder_files()?;
         if files.is_empty() {
-            return create_new(&self.file, &*script.main.text);
+            return create_new(&self.file, script.main.bytes());
         }
-        self.write_folder(files.iter().map(|(path, file)| (path.as_path(), file.text.as_bytes())))
+        self.write_folder(files.iter().map(|(path, file)| (path.as_path(), file.bytes())))
     }
 
     fn write_program(&mut self, plugin: &Plugin) -> Result<()> {

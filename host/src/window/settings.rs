@@ -60,7 +60,7 @@ impl Settings {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let settings: Self = yaml::parse(&read_text(path, Limit::YAML)?.text)?;
+        let settings: Self = yaml::parse(&read_text(path, Limit::YAML)?.checked()?.text)?;
         ensure!(
             settings.version == VERSION,
             "it has format {}, and this Cabinet reads format {VERSION}",

@@ -124,3 +124,35 @@ fn only_in_live_play_does_a_slow_bot_think_less_often_and_get_named() {
     assert!(fewer < all && others == all && unsaid.is_empty());
     assert_mentions(&said, &["slow in seat 1 can't keep up"]);
 }
+
+#[test]
+fn whatever_is_sent_arrives_the_same() {
+    let dir = TestDir::new();
+    dir.write(
+        "my.lua",
+        "local KEYS = {'x', 'y', 'kind', 'just_eight', 'fifteen_letters', 'sixteen_letters_', '\\193', '', 1, 2, 2.5, true}
+         local function value(depth)
+           local kind = math.random(depth < 2 and 7 or 5)
+           if kind == 1 then return math.random(-1, 1) * (1 << math.random(0, 63)) + math.random(-1, 1) end
+           if kind == 2 then return math.random(0, 130) end
+           if kind == 3 then return math.random() < 0.5 and math.random() or math.random() < 0.5 end
+           if kind < 6 then return ('\\193'):rep(math.random(0, 33)) end
+           local made = {}
+           for i = 1, math.random(0, 3) do made[kind == 6 and i or KEYS[math.random(math.random(#KEYS))]] = value(depth + 1) end
+           return made
+         end
+         local function same(a, b)
+           if type(a) ~= 'table' then return assert(a == b and math.type(a) == math.type(b)) end
+           for key, item in pairs(a) do same(item, b[key]) end
+           for key in pairs(b) do assert(a[key] ~= nil) end
+         end
+         local sent, count = {}, 0
+         math.randomseed(1)
+         function think(view)
+           for i, heard in ipairs(view.radio) do same(sent[i], heard.value) count = count + 1 end
+           for i = 1, 4 do sent[i] = {x = value(0), y = value(0)} radio.send(sent[i]) end
+           if view.tick == 199 then print(count) end
+         end",
+    );
+    assert_eq!(dir.prints("run predator -p predator=my.lua,count=2 -p prey=rookie --seed 2"), ["796"; 2]);
+}

@@ -69,7 +69,7 @@ fn require_finds_what_lua_would_in_a_folder_and_beside_a_file() {
         dir.write("bot/steer/part.lua", "return 1")
             .write("bot/lib/deep.lua", "return 2")
             .write("bot/plans/bold.lua", "return 3");
-        assert_eq!(dir.prints(&MATCH.replace("bot", who)), ["1\t2\t3\ttrue\tfalse"]);
+        assert_eq!(dir.prints(&MATCH.replace("bot", who)), ["1\t2\t3\ttrue\ttrue"]);
     }
 }
 
@@ -256,4 +256,28 @@ fn a_path_may_hold_bytes_that_are_not_utf8() {
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && !stderr.contains("disqualified"), "{stderr}");
     }
+}
+
+#[test]
+fn a_bundle_of_libraries_loads() {
+    let text =
+        "package.preload.log = function(name) return {name = name, out = io.stderr, now = os.clock} end
+        print(require('log').name, require('io') == io) function think() end";
+    assert_eq!(
+        TestDir::new().write("my.lua", text).prints("run cervi -p my.lua -p rookie --ticks 1"),
+        ["log\ttrue"]
+    );
+}
+
+#[test]
+fn source_is_bytes_and_other_files_must_be_text() {
+    let dir = TestDir::new();
+    dir.write("my.lua", b"-- caf\xe9\nprint('\xe9' == '\xe8', ('\xe9'):byte(1, -1)) function think() end")
+        .write("match.yaml", b"game: cervi\nplayers:\n  - rookie,name=Jos\xe9\n")
+        .write("field.yaml", b"width: 500\nheight: 400 # \xe9\n")
+        .write("mod.lua", b"function on.round_start()\nbanner('\xe9') end");
+    assert_eq!(dir.prints("run cervi -p my.lua -p rookie --ticks 1"), ["false\t233"]);
+    dir.refuses("run match.yaml", &["match.yaml:3:", "UTF-8"]);
+    dir.refuses("run cervi --arena field.yaml", &["field.yaml:2:", "UTF-8"]);
+    dir.refuses("run cervi --mod mod.lua", &["mod.lua:2:", "UTF-8"]);
 }

@@ -1,4 +1,6 @@
-//! The sandbox rebuilds parts of Lua's library. Here it is compared with the real thing.
+//! Our Lua's library charges for its work. Here it is compared with plain Lua's.
+
+use std::process::Command;
 
 use cabinet_engine::content::Kind;
 use cabinet_engine::script::{Sandbox, SandboxConfig};
@@ -18,7 +20,7 @@ local CLASSES = { "a", "b", ".", "%a", "%d", "%S", "%(", "[ab]", "[^a]", "[a-c1]
 local function piece(depth)
   local kind = math.random(12)
   if kind == 1 and depth < 2 then return "(" .. piece(depth + 1) .. piece(depth + 1) .. ")" end
-  if kind == 2 then return pick { "()", "%b()", "%baa", "%f[%w]", "%f[%W]", "(a*)b%1" } end
+  if kind == 2 then return pick { "(", ")", "[a", "%", "%f", "%b(", "%2", "()", "%b()", "%baa", "%f[%w]", "%f[%W]", "(a*)b%1" } end
   return pick(CLASSES) .. pick { "", "", "*", "+", "-", "?" }
 end
 local function all(...)
@@ -30,13 +32,12 @@ local lines = {}
 local function note(case, ...)
   local results = table.pack(pcall(...))
   for i = 1, results.n do results[i] = tostring(results[i]) end
-  lines[#lines + 1] = case .. " => " .. (results[1] == "true" and table.concat(results, "|") or "error")
+  lines[#lines + 1] = case .. " => " .. table.concat(results, "|"):gsub("[%w./]+:%d+: ", ""):gsub("argument #%d to '.-'", "")
 end
 for _ = 1, 3000 do
   local text, from = words({ "a", "a", "b", "1", " ", "(", ")", "]" }, 9), math.random(-4, 11)
   local pattern = pick { "", "", "^" } .. piece(0) .. piece(0) .. pick { "", "", "$" }
-  -- Lua finds a malformed pattern only if the search gets that far, so try only whole ones.
-  if not pattern:find("%(.*%(a%*%)b") then
+  do
     local case = ("%q %q %d"):format(text, pattern, from)
     note(case, string.find, text, pattern, from)
     note(case, string.find, text, words({ "a", "b", "(" }, 2), from, true)
@@ -48,13 +49,19 @@ for _ = 1, 3000 do
   local list = { table.unpack({ 1, 2, 3 }, 1, math.random(0, 3)) }
   note("insert " .. from, table.insert, list, from, 9)
   note("remove", table.remove, list, math.random(-1, 5))
-  note("left", table.concat, list)
+  note("move", function() return #table.move(list, math.random(-1, 3), math.random(0, 4), math.random(0, 4)) end)
+  note("left", table.concat, list, pick { "", ", " }, math.random(0, 2))
+  list = {}
+  for i = 1, math.random(0, 20) do list[i] = math.random(30) == 1 and "x" or math.random(9) end
+  note("sort", table.sort, list, pick { rawequal, function(a, b) return a // 3 > b // 3 end, math.ult })
+  note("sorted", table.unpack, list, from)
 end
 return table.concat(lines, "\n")
 "#;
 
 #[test]
-fn the_rebuilt_library_agrees_with_luas_own() {
+#[ignore = "needs lua5.4"]
+fn patterns_and_the_table_functions_are_plain_luas() {
     let dir = TestDir::new();
     let content = &crate::support::game("cervi").content;
     let script = content.script(Kind::Bot, "trials.lua", &dir.write("trials.lua", TRIALS).path("")).unwrap();
@@ -62,7 +69,12 @@ fn the_rebuilt_library_agrees_with_luas_own() {
         Sandbox::new(&script, &SandboxConfig { budget: u64::MAX / 8, ..SandboxConfig::plain(&script) })
             .unwrap();
     let ours = sandbox.run_main().unwrap().to_string().unwrap();
-    let theirs: String = mlua::Lua::new().load(TRIALS).eval().unwrap();
+    let plain = Command::new("lua5.4")
+        .args(["-e", "io.write(dofile 'trials.lua')"])
+        .current_dir(dir.path(""))
+        .output();
+    let theirs = String::from_utf8(plain.unwrap().stdout).unwrap();
+    assert_eq!(ours.lines().count(), theirs.lines().count());
     assert!(ours.lines().count() > 20_000);
     ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
 }

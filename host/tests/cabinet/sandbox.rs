@@ -58,6 +58,9 @@ fn no_library_call_outlives_the_budget() {
         "('a'):rep(1e4):gsub('a*a*a*a*b', '')",
         "for _ in ('('):rep(1e6):gmatch('%b()') do end",
         "local s = ('a'):rep(1e7) while true do s:find(s:sub(5e6) .. 'b', 1, true) end",
+        "('a'):rep(1e6):find('[' .. ('b'):rep(1e6) .. 'a]*c')",
+        "('a'):rep(1e6):gsub('', ('%0'):rep(1e6))",
+        "local s = ('a'):rep(1e6) s:find('(a*)%1%1b')",
         "table.move({}, 1, 1e15, 2)",
         "getmetatable('').__add = function() return 0 end table.move({}, 1, '1000000000000000', 2)",
         "table.insert(setmetatable({}, {__len = function() return 1 << 60 end}), 1, 0)",
@@ -76,7 +79,58 @@ fn memory_is_limited() {
     assert_faults("local _ = ('x'):rep(2^30)", MEMORY);
     assert_faults("local _ = ('x'):rep(2^31)", &["my.lua:2:", "too large"]);
     assert_faults("hoard = hoard or {} for _ = 1, 100 do hoard[#hoard + 1] = ('x'):rep(1e5) end", MEMORY);
+    let stacks = "stacks = stacks or {} stacks[view.tick] = coroutine.wrap(function() coroutine.yield(table.unpack({}, 1, 4e5)) end)";
+    let report =
+        with_think(&format!("{stacks} stacks[view.tick]()")).json(&format!("{MATCH} --budget 100000000"));
+    assert_mentions(&report["faults"].to_string(), &["too many results"]);
     assert_faults("local function down() return 1 + down() end down()", &["=> my.lua"]);
+}
+
+#[test]
+fn the_sandbox_keeps_no_garbage_alive() {
+    for body in [
+        "local big = {('x'):rep(1e6)} local _ = tostring(big), ('%s'):format(big), tostring(function() return big end)",
+        "cache = cache or setmetatable({}, {__mode = 'k'}) cache[view] = {view, ('x'):rep(1e6)}",
+        "cache = cache or setmetatable({}, {__mode = 'v'}) cache[view.tick] = {('x'):rep(1e6)}",
+    ] {
+        let report =
+            with_think(body).json("run predator -p predator=my.lua -p prey=veteran --seed 1 --rounds 2");
+        assert_eq!(report["faults"], json!([]), "{body}");
+        assert!(report["rounds"][0]["ticks"].as_u64() > Some(100));
+    }
+}
+
+#[test]
+fn the_collector_keeps_the_same_pace_wherever_a_script_lies() {
+    let (dir, far) =
+        (with_think("print(collectgarbage('count'))"), "a_folder_with_a_long_name/and_another/my.lua");
+    dir.write(far, dir.read("my.lua"));
+    assert_eq!(dir.prints(MATCH), dir.prints(&MATCH.replace("my.lua", far)));
+}
+
+#[test]
+fn a_long_chain_of_weak_keys_stays_whole() {
+    let body = "if view.tick == 0 then
+          chain, first = setmetatable({}, {__mode = 'k'}), {}
+          local key = first
+          for _ = 1, 20000 do chain[key] = {} key = chain[key] end
+        end
+        local _, key, links = ('x'):rep(5e6), first, 0
+        while chain[key] do key, links = chain[key], links + 1 end
+        print(links)";
+    assert_eq!(with_think(body).prints(MATCH), ["20000"; 10]);
+}
+
+#[test]
+fn a_bot_that_has_run_out_of_memory_is_loaded_afresh() {
+    for size in [100, 100_000] {
+        let body = format!("for _ = 1, 3e6 // ({size} + 100) do hoard = {{hoard, ('x'):rep({size})}} end");
+        let report =
+            with_think(&body).json("run predator -p predator=my.lua -p prey=veteran --seed 1 --rounds 3");
+        let ticks: Vec<_> = report["faults"].as_array().unwrap().iter().map(|fault| &fault["tick"]).collect();
+        assert_eq!(ticks, [ticks[0]; 3]);
+        assert!(ticks[0].as_u64() > Some(10));
+    }
 }
 
 #[test]
@@ -100,6 +154,9 @@ fn errors_name_the_line_and_the_cause() {
         ("while true do radio.send(1) end", &["4 messages"]),
         ("setmetatable({}, {__gc = spin})", &["my.lua:2: __gc is not available"]),
         ("string.format('%p', {})", &["%p is not available"]),
+        ("io.open('my.lua')", &["my.lua:2: io.open: a script can't reach files"]),
+        ("io.stderr:write('x')", &["my.lua:2:", "can't reach files"]),
+        ("require('os').time()", &["my.lua:2: os.time:", "already seeded"]),
         ("require('../secret')", &["my.lua:2: unknown module"]),
     ] {
         assert_faults(body, expected);
@@ -114,16 +171,16 @@ fn a_loop_while_loading_is_refused_before_the_match() {
 #[test]
 fn there_is_no_way_out() {
     let body = "if view.tick > 0 then return end
-        print(io, os, debug.getinfo, package.loadlib, dofile, loadfile, string.dump, load('return io')())
+        print(debug.getinfo, package.loadlib, dofile, loadfile, string.dump, load('return dofile')())
         print(load('\\27Lua'))
         print(#(''):rep(1e15), (('word '):rep(40)):match('(%w+)%s+(%w+)%s+(%w+)'))
         local weak = setmetatable({{}}, {__mode = 'v'})
         for _ = 1, 200 do local _ = ('x'):rep(1e5) end
         print(weak, '\\27[2J')";
     let printed = with_think(body).prints(MATCH);
-    assert_eq!(printed[0], ["nil"; 8].join("\t"));
+    assert_eq!(printed[0], ["nil"; 6].join("\t"));
     assert_mentions(&printed[1], &["attempt to load a binary chunk"]);
-    assert_eq!(printed[2..], ["0\tword\tword\tword", "{{}}\t\u{fffd}[2J"]);
+    assert_eq!(printed[2..], ["0\tword\tword\tword", "{}\t\u{fffd}[2J"]);
     TestDir::new().write("my.lua", b"\x1bLuaT\0").refuses(MATCH, &["my.lua", "binary chunk"]);
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use cabinet_engine::bot::BotSource;
 use cabinet_engine::content::{Document, Script};
 use xxhash_rust::xxh3::Xxh3;
@@ -41,8 +42,8 @@ pub fn of_script(script: &Script) -> String {
 pub fn of_documents<'a>(documents: impl IntoIterator<Item = (&'a str, &'a Document)>) -> String {
     let mut hasher = Xxh3::new();
     for (name, document) in documents {
-        for line in [name].into_iter().chain(document.text.lines()).chain(["\0"]) {
-            hasher.update(line.as_bytes());
+        for line in [name.as_bytes()].into_iter().chain(document.bytes().lines()).chain([&b"\0"[..]]) {
+            hasher.update(line);
             hasher.update(b"\n");
         }
     }

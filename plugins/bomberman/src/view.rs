@@ -2,11 +2,10 @@
 
 use cabinet_sdk::Seat;
 use cabinet_sdk::grid::Direction;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::bomb::{Bomb, Motion};
 use crate::bomber::Bomber;
-use crate::field::Square;
 use crate::rules::{TICK_MS, Tick};
 use crate::{Bomberman, Bonus};
 
@@ -20,7 +19,20 @@ pub struct View {
     bombs: Vec<BombView>,
     flames: Vec<FlameView>,
     bonuses: Vec<BonusView>,
-    tiles: Vec<String>,
+    tiles: Tiles,
+}
+
+/// A list of rows, in one text.
+struct Tiles {
+    symbols: String,
+    width: usize,
+}
+
+impl Serialize for Tiles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows = 0..self.symbols.len() / self.width;
+        serializer.collect_seq(rows.map(|row| &self.symbols[row * self.width..][..self.width]))
+    }
 }
 
 #[derive(Serialize)]
@@ -78,15 +90,18 @@ impl View {
     pub fn new(game: &Bomberman, viewer: Option<Seat>) -> Self {
         let squares = &game.field.squares;
         let (mut flames, mut bonuses) = (Vec::new(), Vec::new());
+        let (width, mut symbols) =
+            (squares.width() as usize, Vec::with_capacity((squares.width() * squares.height()) as usize));
         for (y, row) in (0..).zip(squares.rows()) {
-            for (x, square) in (0..).zip(row) {
+            symbols.extend(row.iter().map(|square| square.surface.symbol()));
+            for (x, square) in (0..).zip(row).filter(|_| game.tick < game.field.burns_until) {
                 if square.is_burning(game.tick) {
                     flames.push(FlameView { x, y, remaining_ms: (square.burns_until - game.tick) * TICK_MS });
                 }
-                if let Some(kind) = square.open_bonus() {
-                    bonuses.push(BonusView { x, y, kind });
-                }
             }
+            bonuses.extend(
+                (0..).zip(row).filter_map(|(x, square)| Some(BonusView { x, y, kind: square.open_bonus()? })),
+            );
         }
         let player = |bomber: &Bomber| PlayerView::new(bomber, game);
         Self {
@@ -97,7 +112,7 @@ impl View {
             bombs: game.field.bombs.iter().map(|bomb| BombView::new(bomb, game.tick)).collect(),
             flames,
             bonuses,
-            tiles: squares.rows().map(spelled).collect(),
+            tiles: Tiles { symbols: String::from_utf8(symbols).expect("the symbols are ASCII"), width },
         }
     }
 }
@@ -140,9 +155,4 @@ impl BombView {
         let fuse_ms = bomb.explodes_at.saturating_sub(now) * TICK_MS;
         Self { x, y, owner: bomb.owner, power: bomb.power, fuse_ms, motion, direction, speed }
     }
-}
-
-fn spelled(row: &[Square]) -> String {
-    String::from_utf8(row.iter().map(|square| square.surface.symbol()).collect())
-        .expect("the symbols are ASCII")
 }

@@ -58,6 +58,9 @@ pub struct Field {
 }
 
 impl Field {
+    /// So many can be read at once, from any place.
+    pub const COLUMNS: i32 = 57;
+
     pub fn new(width: i32, height: i32) -> Self {
         Self { width, height, bytes: vec![0; (width * height) as usize / 8 + 8] }
     }
@@ -93,20 +96,34 @@ impl Field {
     }
 
     /// Whether nothing is set within `reach` of a cell along either axis. The reach is at most 28.
+    #[inline]
     pub fn is_clear_around(&self, center: Cell, reach: i32) -> bool {
-        let (Some(first), Some(_)) =
-            (self.bit(center.offset(-reach, -reach)), self.bit(center.offset(reach, reach)))
-        else {
-            return false;
-        };
-        let row_from = |bit: usize| {
-            self.bytes[bit / 8..]
-                .first_chunk()
-                .map_or(u64::MAX, |eight| u64::from_le_bytes(*eight) >> (bit % 8))
-        };
-        let rows =
-            (0..2 * reach + 1).fold(0, |rows, row| rows | row_from(first + (row * self.width) as usize));
-        rows.trailing_zeros() > 2 * reach as u32
+        let corner = center.offset(-reach, -reach);
+        self.contains(corner)
+            && self.contains(center.offset(reach, reach))
+            && self.columns(corner, 2 * reach + 1).trailing_zeros() > 2 * reach as u32
+    }
+
+    /// A bit for each of [`Self::COLUMNS`] columns from a corner, set if any of so many rows has it.
+    /// The rows are inside the field.
+    #[inline]
+    pub fn columns(&self, corner: Cell, rows: i32) -> u64 {
+        let (first, width) = ((corner.y * self.width + corner.x) as usize, self.width as usize);
+        // With rows of whole bytes, one shift serves them all.
+        if width % 8 == 0 {
+            let starts = (first / 8..).step_by(width / 8).take(rows as usize);
+            return starts.fold(0, |columns, start| columns | self.eight_bytes(start)) >> (first % 8);
+        }
+        let bits = (0..rows as usize).map(|row| first + row * width);
+        bits.fold(0, |columns, bit| columns | self.eight_bytes(bit / 8) >> (bit % 8))
+    }
+
+    #[inline]
+    fn eight_bytes(&self, start: usize) -> u64 {
+        self.bytes
+            .get(start..start + 8)
+            .and_then(|bytes| bytes.first_chunk())
+            .map_or(u64::MAX, |eight| u64::from_le_bytes(*eight))
     }
 
     /// How many equal steps from a point are free, up to `most`. The point itself is the first.

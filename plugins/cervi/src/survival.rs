@@ -52,15 +52,19 @@ struct Run<'a> {
 impl Run<'_> {
     /// Leaps over open ground, and takes single steps near anything.
     fn lasts(&mut self, steer: Steer, until: u32) -> bool {
-        let mut one_tick = None;
+        let mut moves = None;
         while self.ticks < until {
             let ticks = TICKS_PER_LEAP.min(until - self.ticks);
             // Ticks are all alike only at a steady speed.
             let is_steady = self.worm.speed >= self.worm.target_speed;
-            if is_steady && self.leap(*one_tick.get_or_insert_with(|| self.one_tick(steer)), ticks) {
+            let moves = is_steady.then(|| *moves.get_or_insert_with(|| self.moves(steer)));
+            if ticks == TICKS_PER_LEAP && moves.is_some_and(|[_, whole_leap]| self.leap(whole_leap, ticks)) {
                 continue;
             }
             for _ in 0..ticks {
+                if moves.is_some_and(|[one_tick, _]| self.leap(one_tick, 1)) {
+                    continue;
+                }
                 if self.crashes_in_tick(steer) {
                     return false;
                 }
@@ -70,17 +74,17 @@ impl Run<'_> {
         true
     }
 
-    /// Where a tick takes a head from the origin.
-    fn one_tick(&self, steer: Steer) -> Head {
+    /// Where a tick and a leap take a head from the origin.
+    fn moves(&self, steer: Steer) -> [Head; 2] {
         let mut worm = Worm { head: Head::ORIGIN, ..self.worm };
         worm.crawl(steer, |_, _, _| false);
-        worm.head
+        [worm.head, (1..TICKS_PER_LEAP).fold(worm.head, |head, _| head.moved_like(worm.head))]
     }
 
     /// Moves on by some ticks at once, if nothing is near the way.
-    fn leap(&mut self, one_tick: Head, ticks: u32) -> bool {
-        let (start, end) =
-            (self.worm.head, (0..ticks).fold(self.worm.head, |head, _| head.moved_like(one_tick)));
+    #[inline]
+    fn leap(&mut self, from_origin: Head, ticks: u32) -> bool {
+        let (start, end) = (self.worm.head, self.worm.head.moved_like(from_origin));
         let middle =
             Cell::at(start.position.x.midpoint(end.position.x), start.position.y.midpoint(end.position.y));
         // One more for the rounding, and two for the probes.

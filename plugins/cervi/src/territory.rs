@@ -1,7 +1,7 @@
 //! How much of the field each worm can reach before any other.
 
 use cabinet_sdk::Cost;
-use cabinet_sdk::grid::{self, Direction, Grid};
+use cabinet_sdk::grid;
 use serde::Serialize;
 
 use crate::field::{Cell, Field};
@@ -18,65 +18,102 @@ pub struct Territory {
     alone: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Claim {
     Unseen,
-    Blocked,
+    Free,
+    /// It has something in it, or two worms reached it at once.
+    Closed,
     Owned {
-        worm: usize,
+        worm: u16,
         steps: u32,
     },
-    /// Reached by two worms at once.
-    Shared,
 }
 
-/// A race from all the heads over the squares, `grain` pixels wide, that have nothing in them.
+/// A race over the squares, `grain` pixels wide, that have nothing in them.
+struct Race<'a> {
+    field: &'a Field,
+    grain: i32,
+    /// Row after row, with a closed square on each side, so that a step is one addition.
+    claims: Vec<Claim>,
+    stride: usize,
+    reached: Vec<usize>,
+    asker: u16,
+    alone: bool,
+}
+
+impl Race<'_> {
+    #[inline(always)]
+    fn arrive(&mut self, square: usize, worm: u16, steps: u32) {
+        if matches!(self.claims[square], Claim::Unseen) {
+            self.look_around(square);
+        }
+        match self.claims[square] {
+            Claim::Free => {
+                self.claims[square] = Claim::Owned { worm, steps };
+                self.reached.push(square);
+            }
+            Claim::Owned { worm: first, steps: when } if first != worm => {
+                self.alone &= worm != self.asker && first != self.asker;
+                if when == steps {
+                    self.claims[square] = Claim::Closed;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// One pass over the rows tells of several squares side by side.
+    fn look_around(&mut self, square: usize) {
+        let (grain, side) = (self.grain as usize, self.grain | 1);
+        let (x, y, at_once) = (
+            square % self.stride - 1,
+            square / self.stride - 1,
+            (Field::COLUMNS - side) as usize / grain + 1,
+        );
+        let first = x - x % at_once;
+        let mut columns = self.field.columns(Cell { x: (first * grain) as i32, y: (y * grain) as i32 }, side);
+        for claim in &mut self.claims[square - x + first..][..at_once.min(self.stride - 2 - first)] {
+            *claim = if columns.trailing_zeros() >= side as u32 { Claim::Free } else { Claim::Closed };
+            columns >>= grain;
+        }
+    }
+}
+
+/// All the heads set out at once.
 pub fn territory(worms: &[Worm], asker: usize, field: &Field, grain: i32, cost: &mut Cost) -> Territory {
     let (width, height) = field.size();
-    let mut claims = Grid::filled((width - 1) / grain, (height - 1) / grain, Claim::Unseen);
+    let [across, down] = [width, height].map(|pixels| ((pixels - 1) / grain) as usize);
+    let stride = across + 2;
+    let mut claims = vec![Claim::Closed; stride * (down + 2)];
+    claims.chunks_mut(stride).skip(1).take(down).for_each(|row| row[1..=across].fill(Claim::Unseen));
+    let mut race =
+        Race { field, grain, claims, stride, reached: Vec::new(), asker: asker as u16, alone: true };
     let is_free = |square: grid::Cell| {
-        field.is_clear_around(
-            Cell { x: square.x * grain + grain / 2, y: square.y * grain + grain / 2 },
-            grain / 2,
-        )
+        let center = Cell { x: square.x * grain + grain / 2, y: square.y * grain + grain / 2 };
+        field.is_clear_around(center, grain / 2)
     };
-    let living = worms.iter().enumerate().filter(|(_, worm)| worm.is_alive());
-    let starts = living
-        .flat_map(|(index, worm)| FAN.map(|angle| (index, first_square(worm, angle, field, grain, is_free))));
-    let mut arrivals: Vec<_> = starts.filter_map(|(worm, square)| Some((worm, square?))).collect();
-    let (mut squares, mut alone, mut reached) = (vec![0; worms.len()], true, Vec::new());
-
-    for steps in 0.. {
-        for (worm, square) in arrivals.drain(..) {
-            match claims.get(square) {
-                Some(Claim::Unseen) if is_free(square) => {
-                    claims[square] = Claim::Owned { worm, steps };
-                    reached.push(square);
+    for (number, worm) in (0..).zip(worms).filter(|(_, worm)| worm.is_alive()) {
+        let starts = FAN.into_iter().filter_map(|angle| first_square(worm, angle, field, grain, is_free));
+        starts
+            .for_each(|start| race.arrive((start.y as usize + 1) * stride + start.x as usize + 1, number, 0));
+    }
+    let (mut squares, mut frontier) = (vec![0; worms.len()], Vec::new());
+    while !race.reached.is_empty() {
+        std::mem::swap(&mut frontier, &mut race.reached);
+        cost.add(frontier.len() * (1 + grain as usize / 16));
+        for square in frontier.drain(..) {
+            if let Claim::Owned { worm, steps } = race.claims[square] {
+                squares[usize::from(worm)] += 1;
+                for next in [square - stride, square + stride, square - 1, square + 1] {
+                    race.arrive(next, worm, steps + 1);
                 }
-                Some(Claim::Unseen) => claims[square] = Claim::Blocked,
-                Some(&Claim::Owned { worm: first, steps: when }) if first != worm => {
-                    alone &= worm != asker && first != asker;
-                    if when == steps {
-                        claims[square] = Claim::Shared;
-                    }
-                }
-                _ => {}
-            }
-        }
-        if reached.is_empty() {
-            break;
-        }
-        cost.add(reached.len() * (1 + grain as usize / 16));
-        for square in reached.drain(..) {
-            if let Claim::Owned { worm, .. } = claims[square] {
-                squares[worm] += 1;
-                arrivals.extend(Direction::ALL.map(|direction| (worm, square.step(direction))));
             }
         }
     }
-    cost.add((claims.width() * claims.height()) as usize / 32 + worms.len() * grain as usize * 4);
+    cost.add(across * down / 32 + worms.len() * grain as usize * 4);
     let grain = grain as u32;
-    Territory { pixels: squares.iter().map(|count| count * grain * grain).collect(), alone }
+    Territory { pixels: squares.iter().map(|count| count * grain * grain).collect(), alone: race.alone }
 }
 
 /// The first free square on a clear line from the head, if there is one nearby.

@@ -35,8 +35,17 @@ impl Dot {
 }
 
 /// A dot for each stamp that a worm has left, oldest first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Trail(Vec<Dot>);
+
+impl Clone for Trail {
+    /// With room to go on for a while, as an imagined round does.
+    fn clone(&self) -> Self {
+        let mut dots = Vec::with_capacity(self.0.len() + 256);
+        dots.extend_from_slice(&self.0);
+        Self(dots)
+    }
+}
 
 impl Trail {
     /// An empty trail with room for a usual round, so that ticks don't allocate.

@@ -7,7 +7,7 @@ use cabinet_sdk::grid::Cell;
 use crate::piece::{Piece, Side};
 
 /// The pieces that [`Census::around`] compares at once, which the compiler can do in a few instructions.
-const BATCH: usize = 16;
+const BATCH: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Census {
@@ -23,6 +23,20 @@ struct Batch {
     rows: [u8; BATCH],
     seats: [(Seat, Side); BATCH],
     count: usize,
+}
+
+impl Batch {
+    /// A bit for each place that is within a rectangle, edges included.
+    #[inline]
+    fn within(&self, [left, width, top, height]: [u8; 4]) -> u32 {
+        let mut bits = 0;
+        for at in 0..BATCH {
+            let is_within =
+                (self.columns[at].wrapping_sub(left) <= width) & (self.rows[at].wrapping_sub(top) <= height);
+            bits |= u32::from(is_within) << at;
+        }
+        bits
+    }
 }
 
 impl Census {
@@ -41,14 +55,20 @@ impl Census {
     /// Visits the pieces in the square that reaches this far from a cell, by seat.
     #[inline]
     pub fn around(&self, center: Cell, radius: u32, mut visit: impl FnMut(Seat, Side, Cell)) {
-        let (x, y, radius) = (center.x as u8, center.y as u8, radius.min(u8::MAX.into()) as u8);
-        for Batch { columns, rows, seats, count } in &self.batches {
-            let is_near = |at: usize| u8::from(columns[at].abs_diff(x).max(rows[at].abs_diff(y)) <= radius);
-            let mut near =
-                u128::from_le_bytes(std::array::from_fn(is_near)) & u128::MAX >> (8 * (BATCH - count));
+        let span = |middle: i32| {
+            let first = (middle as u32).saturating_sub(radius) as u8;
+            (first, (middle as u32).saturating_add(radius).min(u8::MAX.into()) as u8 - first)
+        };
+        let ((left, width), (top, height)) = (span(center.x), span(center.y));
+        for batch in &self.batches {
+            let mut near = batch.within([left, width, top, height]) & (u32::MAX >> (BATCH - batch.count));
             while near != 0 {
-                let at = near.trailing_zeros() as usize / 8;
-                visit(seats[at].0, seats[at].1, Cell::new(columns[at].into(), rows[at].into()));
+                let at = near.trailing_zeros() as usize;
+                visit(
+                    batch.seats[at].0,
+                    batch.seats[at].1,
+                    Cell::new(batch.columns[at].into(), batch.rows[at].into()),
+                );
                 near &= near - 1;
             }
         }

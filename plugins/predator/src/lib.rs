@@ -182,6 +182,7 @@ impl Game for Predator {
 }
 
 impl Predator {
+    #[inline]
     fn piece(&self, seat: Seat) -> Result<&Piece> {
         let piece = self.pieces.get(seat.index()).and_then(Option::as_ref);
         piece.ok_or_else(|| Error::new(format!("nobody is in seat {seat}")))

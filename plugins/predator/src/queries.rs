@@ -85,12 +85,17 @@ impl Query {
                 ensure!(x.is_some() == y.is_some(), "moves takes both x and y, or neither");
                 let obstacles = obstacles(me, &sight, cost);
                 let open = board.steps(me.cell).filter(|(_, cell)| !obstacles.contains(cell));
-                let mut flood = x.zip(y).map(|(x, y)| Flood::new(board, &[Cell::new(x, y)]));
+                let (goal, mut flood) = (x.zip(y).map(|(x, y)| Cell::new(x, y)), None);
+                let mut distance = |cell, goal| {
+                    search::direct_steps(board, cell, goal, cost).or_else(|| {
+                        flood.get_or_insert_with(|| Flood::new(board, &[goal])).steps_to(cell, cost)
+                    })
+                };
                 let step = |(button, cell @ Cell { x, y })| Move {
                     button,
                     x,
                     y,
-                    distance: flood.as_mut().and_then(|flood| flood.steps_to(cell, cost)),
+                    distance: goal.and_then(|goal| distance(cell, goal)),
                 };
                 Answer::Moves(open.map(step).collect())
             }

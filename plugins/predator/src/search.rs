@@ -51,6 +51,18 @@ pub fn route(board: &Board, start: Cell, goal: Cell, obstacles: &[Cell], cost: &
     None
 }
 
+/// The steps of the way that goes across and then down, if no wall is on it. None can be shorter, so it saves a search.
+pub fn direct_steps(board: &Board, start: Cell, goal: Cell, cost: &mut Cost) -> Option<u32> {
+    let (across, down) = board.is_floor(goal).then(|| board.offset(start, goal))?;
+    let (mut cell, steps) = (start, across.unsigned_abs() + down.unsigned_abs());
+    cost.add(steps as usize / 8);
+    while cell != goal {
+        let (x, y) = if cell.x == goal.x { (0, down.signum()) } else { (across.signum(), 0) };
+        cell = Some(board.wrapped(Cell::new(cell.x + x, cell.y + y))).filter(|&next| board.is_floor(next))?;
+    }
+    Some(steps)
+}
+
 /// The steps from the nearest of some cells. It spreads only as far as it is asked about.
 pub struct Flood<'a> {
     board: &'a Board,

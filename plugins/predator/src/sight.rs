@@ -30,7 +30,7 @@ pub struct Sight<'a> {
 impl<'a> Sight<'a> {
     /// With no seats, a spectator's sight. An empty seat sees nothing.
     pub fn new(game: &'a Predator, seats: &[Seat]) -> Self {
-        let eyes = seats.iter().filter_map(|&seat| game.piece(seat).ok()).collect();
+        let eyes = Vec::from_iter(seats.iter().filter_map(|seat| game.pieces.get(seat.index())?.as_ref()));
         Self { game, eyes, spectator: seats.is_empty() }
     }
 
@@ -39,8 +39,12 @@ impl<'a> Sight<'a> {
         let (game, rules) = (self.game, &self.game.rules);
         match self.eyes[..] {
             [eye] if eye.is_alive() && rules.has_plain_fog() => {
-                let mut near = Vec::new();
-                game.census().around(eye.cell, rules.radius, |seat, _, _| near.extend(game.living(seat)));
+                let mut near = Vec::with_capacity(16);
+                game.census().around(eye.cell, rules.radius, |seat, _, _| {
+                    if let Some(piece) = &game.pieces[seat.index()] {
+                        near.push(piece)
+                    }
+                });
                 near
             }
             _ => game.seated().filter(|piece| self.shows(piece)).collect(),

@@ -1,7 +1,7 @@
 //! What a script is told.
 
 use cabinet_sdk::Seat;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::Predator;
 use crate::piece::{Piece, Side};
@@ -14,7 +14,8 @@ pub struct View<'a> {
     radius: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     me: Option<PieceView<'a>>,
-    pieces: Vec<PieceView<'a>>,
+    #[serde(serialize_with = "as_views")]
+    pieces: Vec<&'a Piece>,
     prey_left: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves_left: Option<u32>,
@@ -27,11 +28,15 @@ impl<'a> View<'a> {
             height: game.board.height(),
             radius: game.rules.radius,
             me: viewer.and_then(|seat| game.piece(seat).ok()).map(PieceView::new),
-            pieces: Sight::new(game, viewer.as_slice()).pieces().into_iter().map(PieceView::new).collect(),
+            pieces: Sight::new(game, viewer.as_slice()).pieces(),
             prey_left: game.census().prey_left,
             moves_left: game.moves_left(),
         }
     }
+}
+
+fn as_views<S: Serializer>(pieces: &[&Piece], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(pieces.iter().map(|piece| PieceView::new(piece)))
 }
 
 #[derive(Serialize)]

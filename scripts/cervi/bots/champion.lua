@@ -9,6 +9,7 @@ local FAN = { -1.4, -1, -0.6, -0.3, 0, 0.3, 0.6, 1, 1.4 }
 local REPLIES = { {}, "left", "right" } -- what the rivals might hold
 local LOOP = 5 -- radians of right turn that hugging keeps free, so that it enters no narrow gap
 local STRIDE = 6 -- pixels between plans
+local LONG_STRIDE = 18 -- the same, on a clear way far from any rival
 local LEG = 36 -- pixels that are imagined
 local FAR = 120 -- pixels of an escape
 local SIGHT = 300 -- pixels of a ray
@@ -115,11 +116,12 @@ local function roam(view, replies)
 end
 
 ---@param view cervi.View
+---@param pixels number
 ---@return boolean
-local function is_crowded(view)
+local function has_rival_within(view, pixels)
   for _, rival in ipairs(view.worms) do
     local dx, dy = rival.x - view.me.x, rival.y - view.me.y
-    if rival.alive and rival.seat ~= view.seat and dx * dx + dy * dy < CLOSE * CLOSE then return true end
+    if rival.alive and rival.seat ~= view.seat and dx * dx + dy * dy < pixels * pixels then return true end
   end
   return false
 end
@@ -130,11 +132,13 @@ function think(view)
   if view.tick >= plan_until then
     ticks_per_pixel, radius = 100 / math.max(view.me.speed, 50), view.me.radius
     grain = math.min(math.max(10, math.ceil(math.sqrt(view.width * view.height / SQUARES))), 56)
-    local is_close = is_crowded(view)
+    local is_close = has_rival_within(view, CLOSE)
     local is_alone = not is_close and game.territory { grain = grain }.alone
     local turn = is_alone and hug(view) or roam(view, is_close and #REPLIES or 1)
     local side, turn_ticks = steering(turn)
-    steer, turn_until, plan_until = side, view.tick + turn_ticks, view.tick + ticks_for(STRIDE)
+    local is_calm = not is_alone and not has_rival_within(view, 2 * CLOSE) and reach(turn) == 1
+    steer, turn_until = side, view.tick + turn_ticks
+    plan_until = view.tick + ticks_for(is_calm and LONG_STRIDE or STRIDE)
   end
   return view.tick < turn_until and steer or nil
 end

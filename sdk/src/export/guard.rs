@@ -6,26 +6,27 @@ use std::sync::Once;
 
 use serde::Serialize;
 
+use super::encode::Encoder;
 use crate::abi::{Code, OK, PANICKED, REFUSED, Sink};
 use crate::{Error, Result};
 
 thread_local! {
     /// Borrowed for as long as a guarded call runs.
-    static OUTPUT: RefCell<Output> = const { RefCell::new(Output(Vec::new())) };
+    static OUTPUT: RefCell<Output> = const { RefCell::new(Output(Encoder(Vec::new()))) };
     static PANIC_PLACE: Cell<String> = const { Cell::new(String::new()) };
 }
 
 /// What a call has written. It reaches the sink only if the call succeeds.
-pub struct Output(Vec<u8>);
+pub struct Output(Encoder);
 
 impl Output {
     pub fn put(&mut self, value: &impl Serialize) -> Result<()> {
-        rmp_serde::encode::write_named(&mut self.0, value).map_err(Error::new)
+        value.serialize(&mut self.0)
     }
 
     /// Leaves out the names of fields, for data that only this build reads.
     pub fn put_compact(&mut self, value: &impl Serialize) -> Result<()> {
-        rmp_serde::encode::write(&mut self.0, value).map_err(Error::new)
+        rmp_serde::encode::write(&mut self.0.0, value).map_err(Error::new)
     }
 }
 
@@ -36,7 +37,7 @@ impl Output {
 /// The sink must be the one that the host passed to the current call.
 pub unsafe fn guard(sink: Sink, call: impl FnOnce(&mut Output) -> Result<()>) -> Code {
     OUTPUT.with_borrow_mut(|output| {
-        output.0.clear();
+        output.0.0.clear();
         let result = panic::catch_unwind(AssertUnwindSafe(|| call(output)));
         let code = match result {
             Ok(Ok(())) => OK,
@@ -47,9 +48,9 @@ pub unsafe fn guard(sink: Sink, call: impl FnOnce(&mut Output) -> Result<()>) ->
                 fail(output, PANICKED, &Error::new(format!("{cause}{}", PANIC_PLACE.take())))
             }
         };
-        if !output.0.is_empty() {
+        if !output.0.0.is_empty() {
             // SAFETY: the caller vouches for the sink, and the bytes outlive the write.
-            unsafe { (sink.write)(sink.context, output.0.as_slice().into()) };
+            unsafe { (sink.write)(sink.context, output.0.0.as_slice().into()) };
         }
         code
     })
@@ -57,7 +58,7 @@ pub unsafe fn guard(sink: Sink, call: impl FnOnce(&mut Output) -> Result<()>) ->
 
 #[cold]
 fn fail(output: &mut Output, code: Code, error: &Error) -> Code {
-    output.0.clear();
+    output.0.0.clear();
     // A string and a number always encode.
     let _ = output.put(error);
     code

@@ -101,9 +101,8 @@ impl LookAhead {
     pub fn view(&mut self, number: usize, charge: Charge<'_>) -> Result<Packed> {
         let (seat, now) = (self.seat, self.moment);
         let sim = self.sim(number)?;
-        let unmodded = Additions::default().view(&*sim.round, Some(seat))?;
-        let view = Packed::merged(&[&unmodded, &sim.round.view(Some(seat))?])?;
-        let view = bot_view(&view, seat, Moment { tick: sim.tick, ..now }, [])?;
+        let view = Additions::default().whole_view(&*sim.round, Some(seat))?;
+        let view = bot_view(view, seat, Moment { tick: sim.tick, ..now }, [])?;
         charge(view.0.len() as u64 / 4).map(|()| view)
     }
 

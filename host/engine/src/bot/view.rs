@@ -1,8 +1,8 @@
 //! What a bot is told at a think: the game's view, and what the host adds to it.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cabinet_sdk::Seat;
-use rmp::encode::{write_array_len, write_map_len, write_str, write_uint};
+use rmp::encode::{write_array_len, write_uint};
 use serde::{Deserialize, Serialize};
 
 use crate::plugin::Packed;
@@ -40,31 +40,27 @@ impl Moment {
 
 /// The view with the [`ADDED_KEYS`], which are put in without decoding it.
 pub fn bot_view<'a>(
-    view: &Packed,
+    view: Packed,
     seat: Seat,
     moment: Moment,
     heard: impl IntoIterator<Item = &'a RadioMessage>,
 ) -> Result<Packed> {
-    let (mut entries, heard) = (view.0.as_slice(), Vec::from_iter(heard));
-    let count =
-        rmp::decode::read_map_len(&mut entries).ok().context("the game's view is not a struct or a map")?;
-    let mut out = Vec::with_capacity(entries.len() + 64);
-    write_map_len(&mut out, count + ADDED_KEYS.len() as u32)?;
-    out.extend(entries);
-    for (key, number) in
-        [("seat", seat.number().into()), ("round", moment.round.into()), ("tick", moment.tick)]
-    {
-        write_str(&mut out, key)?;
-        write_uint(&mut out, number)?;
-    }
-    write_str(&mut out, "radio")?;
-    write_array_len(&mut out, heard.len() as u32)?;
-    for message in heard {
-        write_map_len(&mut out, 2)?;
-        write_str(&mut out, "seat")?;
-        write_uint(&mut out, message.seat.number().into())?;
-        write_str(&mut out, "value")?;
-        out.extend(&message.value.0);
-    }
-    Ok(Packed(out))
+    let heard = Vec::from_iter(heard);
+    view.with_entries_of(|out| {
+        out.extend_from_slice(b"\x84\xa4seat");
+        write_uint(out, seat.number().into())?;
+        out.extend_from_slice(b"\xa5round");
+        write_uint(out, moment.round.into())?;
+        out.extend_from_slice(b"\xa4tick");
+        write_uint(out, moment.tick)?;
+        out.extend_from_slice(b"\xa5radio");
+        write_array_len(out, heard.len() as u32)?;
+        for message in heard {
+            out.extend_from_slice(b"\x82\xa4seat");
+            write_uint(out, message.seat.number().into())?;
+            out.extend_from_slice(b"\xa5value");
+            out.extend(&message.value.0);
+        }
+        Ok(())
+    })
 }

@@ -27,10 +27,12 @@ impl Limit {
 pub struct Document {
     /// What messages call it.
     pub label: String,
-    /// Without a byte-order mark.
+    /// Without a byte-order mark. Whatever isn't valid text is replaced.
     pub text: Arc<str>,
     /// Where it is on disk, unless it is embedded or generated.
     pub path: Option<PathBuf>,
+    /// What the file holds, if that isn't valid text.
+    invalid: Option<Arc<[u8]>>,
 }
 
 impl Document {
@@ -48,7 +50,27 @@ impl Document {
 
     /// From UTF-8, or from whatever a byte-order mark says.
     pub fn decode(label: String, bytes: &[u8]) -> Self {
-        Self { label, text: encoding_rs::UTF_8.decode(bytes).0.into(), path: None }
+        let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+        let bytes = match encoding == encoding_rs::UTF_8 {
+            true => bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
+            false => text.as_bytes(),
+        };
+        Self { label, invalid: has_errors.then(|| bytes.into()), text: text.into(), path: None }
+    }
+
+    /// For source code, whose strings may hold any bytes.
+    pub fn bytes(&self) -> &[u8] {
+        self.invalid.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
+    /// Refuses a file that isn't valid text, in which different letters would become the same.
+    pub fn checked(self) -> Result<Self> {
+        ensure!(
+            self.invalid.is_none(),
+            "{}: this line isn't valid UTF-8, as happens to accents in an older encoding; save the file as UTF-8",
+            self.place_of(|line| line.contains(char::REPLACEMENT_CHARACTER))
+        );
+        Ok(self)
     }
 
     /// Has messages give its path within a folder, if it lies there.

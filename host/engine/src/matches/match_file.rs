@@ -39,7 +39,7 @@ impl MatchFile {
 
     /// Reads it, and runs nothing.
     pub fn read(system: &dyn System, path: &Path) -> Result<Self> {
-        let document = Document::read(system, path, Limit::YAML)?;
+        let document = Document::read(system, path, Limit::YAML)?.checked()?;
         let file: Self = yaml::parse(&document.text).map_err(|error| match error.location() {
             Some(place) => anyhow!("{}:{}: {error}", document.label, place.line()),
             None => anyhow!("{}: {error}", document.label),

@@ -105,7 +105,7 @@ impl SeatedBot {
         let is_team_mate =
             |other| other != seat && seats.get(other).is_ok_and(|it| it.player.is_team_mate(me));
         let heard = radio.iter().filter(|message| is_team_mate(message.seat));
-        let view = bot_view(&state.view(Some(seat))?, seat, Moment::of(state), heard)?;
+        let view = bot_view(state.view(Some(seat))?, seat, Moment::of(state), heard)?;
         let asked = self.bot.ask(Question {
             view,
             moment: Moment::of(state),

@@ -44,8 +44,8 @@ pub trait Round: Debug + Send {
     fn is_alive(&self, seat: Seat) -> Result<bool>;
     /// How a seat is doing.
     fn status(&self, seat: Seat) -> Result<Status>;
-    /// What a seat may know, or with none, a spectator.
-    fn view(&self, viewer: Option<Seat>) -> Result<Packed>;
+    /// Appends what a seat may know, or with none, a spectator.
+    fn write_view(&self, viewer: Option<Seat>, out: &mut Vec<u8>) -> Result<()>;
     /// The answer to a seat's question, and the work that it took.
     fn query(&self, seat: Seat, query: &Packed) -> Result<(Packed, Cost)>;
     /// Fills the image with the stage.
@@ -74,6 +74,12 @@ pub trait Round: Debug + Send {
 }
 
 impl dyn Round + '_ {
+    /// What a seat may know, or with none, a spectator.
+    pub fn view(&self, viewer: Option<Seat>) -> Result<Packed> {
+        let mut out = Vec::new();
+        self.write_view(viewer, &mut out).map(|()| Packed(out))
+    }
+
     /// A digest of the whole state, comparable within one release.
     pub fn hash(&self) -> Result<String> {
         Ok(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&self.save()?.0)))

@@ -156,8 +156,8 @@ impl Round for NativeRound {
         call!(self.status(seat.number()))?.decode()
     }
 
-    fn view(&self, viewer: Option<Seat>) -> Result<Packed> {
-        call!(self.view(viewer.map_or(0, Seat::number)))
+    fn write_view(&self, viewer: Option<Seat>, out: &mut Vec<u8>) -> Result<()> {
+        call!(self.view(viewer.map_or(0, Seat::number)) => out)
     }
 
     fn query(&self, seat: Seat, query: &Packed) -> Result<(Packed, Cost)> {

@@ -4,6 +4,10 @@ use anyhow::{Context, Result};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+/// The marker of a map whose length has four bytes.
+const LONG_MAP: u8 = 0xdf;
+const NO_MAP: &str = "a view is not a struct or a map";
+
 /// One MessagePack value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Packed(#[serde(with = "serde_bytes")] pub Vec<u8>);
@@ -19,18 +23,27 @@ impl Packed {
         Ok(rmp_serde::from_slice(&self.0)?)
     }
 
-    /// One map with the entries of all of these, which aren't decoded. Of two alike, readers take the later.
-    pub fn merged(maps: &[&Self]) -> Result<Self> {
-        let (mut count, mut entries) = (0, Vec::with_capacity(maps.iter().map(|map| map.0.len() + 5).sum()));
-        // The longest form of the header, which can then be filled in.
-        entries.extend([rmp::Marker::Map32.to_u8(), 0, 0, 0, 0]);
-        for map in maps {
-            let mut rest = map.0.as_slice();
-            count += rmp::decode::read_map_len(&mut rest).ok().context("a view is not a struct or a map")?;
-            entries.extend(rest);
+    /// This map, and then the entries of the one that `write` appends. Neither is decoded.
+    #[inline]
+    pub fn with_entries_of(mut self, write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<Self> {
+        if self.0.first() != Some(&LONG_MAP) {
+            let count = self.take_header(0)?;
+            self.0.splice(..0, [LONG_MAP].into_iter().chain(count.to_be_bytes()));
         }
-        entries[1..5].copy_from_slice(&count.to_be_bytes());
-        Ok(Self(entries))
+        let start = self.0.len();
+        write(&mut self.0)?;
+        let more = self.take_header(start)?;
+        let count = self.0[1..].first_chunk_mut().context(NO_MAP)?;
+        *count = u32::from_be_bytes(*count).saturating_add(more).to_be_bytes();
+        Ok(self)
+    }
+
+    #[inline]
+    fn take_header(&mut self, start: usize) -> Result<u32> {
+        let mut rest = &self.0[start..];
+        let count = rmp::decode::read_map_len(&mut rest).ok().context(NO_MAP)?;
+        self.0.drain(start..self.0.len() - rest.len());
+        Ok(count)
     }
 
     /// One list of all of these, which aren't decoded.

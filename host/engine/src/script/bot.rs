@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
-use mlua::{Function, Lua, LuaString, Table, Value};
+use mlua::{Function, Lua, RegistryKey, Table, Value};
 use serde::Serialize;
 
 use super::look_ahead::LuaLookAhead;
@@ -52,11 +52,16 @@ impl BotSource for Script {
     }
 
     fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>> {
-        Ok(Box::new(LuaBot::load(self, setup)?))
+        let &BotSetup { plugin, seat, seed, budget, rules, .. } = setup;
+        let config = SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() };
+        Ok(Box::new(LuaBot::load(Sandbox::new(self, &config)?, self, &config, plugin, seat, rules)?))
     }
 }
 
 struct LuaBot {
+    /// What it is loaded from.
+    script: Script,
+    config: SandboxConfig,
     plugin: Arc<Plugin>,
     seat: Seat,
     /// What it has been asked about. It thinks on the match's thread, when its answer is wanted.
@@ -65,7 +70,7 @@ struct LuaBot {
     look_ahead: Rc<RefCell<LuaLookAhead>>,
     overlay: Overlay,
     /// Made once, because every think looks it up.
-    think_key: LuaString,
+    think_key: RegistryKey,
     globals: Table,
     set_rules: Function,
     moment: Moment,
@@ -80,12 +85,20 @@ struct LuaBot {
 
 impl LuaBot {
     /// Runs the script's file, and refuses one that fails or defines no `think`.
-    fn load(script: &Script, setup: &BotSetup<'_>) -> Result<Self> {
-        let &BotSetup { plugin, seat, seed, budget, .. } = setup;
-        let sandbox =
-            Sandbox::new(script, &SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() })?;
-        let look_ahead =
-            Rc::new(RefCell::new(LuaLookAhead::new(plugin.clone(), seat, sandbox.meter().clone(), seed)));
+    fn load(
+        sandbox: Sandbox,
+        script: &Script,
+        config: &SandboxConfig,
+        plugin: &Arc<Plugin>,
+        seat: Seat,
+        rules: &RuleValues,
+    ) -> Result<Self> {
+        let look_ahead = Rc::new(RefCell::new(LuaLookAhead::new(
+            plugin.clone(),
+            seat,
+            sandbox.meter().clone(),
+            config.seed,
+        )));
         let (overlay, outbox) = (Overlay::default(), Outbox::default());
         let (set_rules, think_key) = sandbox.host(|lua| {
             lua.globals().set("draw", overlay::table(lua, &overlay)?)?;
@@ -95,10 +108,12 @@ impl LuaBot {
             let natives = LuaLookAhead::natives(lua, &look_ahead)?;
             Ok((
                 PRELUDE.run(lua, (sandbox.tools(), game, queries.join(", "), natives))?,
-                lua.create_string("think")?,
+                lua.create_registry_value("think")?,
             ))
         })?;
         let mut bot = Self {
+            script: script.clone(),
+            config: config.clone(),
             plugin: plugin.clone(),
             seat,
             view: Packed::default(),
@@ -115,9 +130,9 @@ impl LuaBot {
             peak: 0,
             sandbox,
         };
-        bot.start_round(setup.rules)?;
+        bot.start_round(rules)?;
         bot.sandbox.run_main()?;
-        bot.think_function()?;
+        bot.sandbox.function("think")?.ok_or_else(|| bot.lacks_think())?;
         Ok(bot)
     }
 
@@ -146,12 +161,13 @@ impl LuaBot {
 
     fn think(&mut self) -> Result<Buttons> {
         self.enter_round()?;
-        let think = self.think_function()?;
-        let view = self.sandbox.unpack(&std::mem::take(&mut self.view).0)?;
-        let answer = self.sandbox.call(&think, view);
+        let answer = self.sandbox.call_global(&self.think_key, &std::mem::take(&mut self.view).0);
         self.spent = self.sandbox.meter().spent();
         self.peak = self.peak.max(self.spent);
-        buttons_of(&self.plugin, &answer?).with_context(|| self.sandbox.place_of_return(&think))
+        let answer = answer?.ok_or_else(|| self.lacks_think())?;
+        buttons_of(&self.plugin, &answer).with_context(|| {
+            self.sandbox.place_of_return().unwrap_or_else(|| self.sandbox.place_of_global("think"))
+        })
     }
 
     fn with_advice(&self, error: anyhow::Error) -> anyhow::Error {
@@ -165,16 +181,20 @@ impl LuaBot {
         }
     }
 
-    fn think_function(&self) -> Result<Function> {
-        match self.sandbox.host(|_| self.globals.raw_get(&self.think_key))? {
-            Value::Function(think) => Ok(think),
-            _ => bail!("{}: a bot needs a global `function think(view)`", self.sandbox.label()),
-        }
+    fn lacks_think(&self) -> anyhow::Error {
+        anyhow!("{}: a bot needs a global `function think(view)`", self.sandbox.label())
     }
 }
 
 impl Bot for LuaBot {
     fn start_round(&mut self, rules: &RuleValues) -> Result<()> {
+        if self.sandbox.is_full() {
+            let sandbox = self.sandbox.afresh(&self.script, &self.config)?;
+            *self = Self {
+                peak: self.peak,
+                ..Self::load(sandbox, &self.script, &self.config, &self.plugin, self.seat, rules)?
+            };
+        }
         self.outbox.take();
         self.first_tick = None;
         self.sandbox.call(&self.set_rules, self.sandbox.value(rules)?).map(drop)

@@ -15,7 +15,7 @@ const LOOKALIKES: [(&str, &str, &str); 5] = [
 ];
 
 pub fn compile(lua: &Lua, file: &Document) -> mlua::Result<Function> {
-    let chunk = lua.load(&*file.text).set_name(format!("@{}", file.label)).set_mode(ChunkMode::Text);
+    let chunk = lua.load(file.bytes()).set_name(format!("@{}", file.label)).set_mode(ChunkMode::Text);
     chunk.into_function().map_err(|error| match error {
         mlua::Error::SyntaxError { message, .. } => {
             mlua::Error::runtime(lookalike(file, &message).unwrap_or(message))

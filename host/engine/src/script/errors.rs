@@ -30,9 +30,6 @@ pub fn explain(lua: &Lua, error: &Value, traceback: &Traceback) -> String {
     {
         message = message.replacen(" (", &format!(" to '{name}' ("), 1);
     }
-    if message.ends_with("nil value (global 'os')") || message.ends_with("nil value (global 'io')") {
-        message += ": a script can't reach files or the clock, and math.random is already seeded";
-    }
     let hosts = message.strip_prefix(HOST_CHUNK).and_then(|rest| rest.split_once(": "));
     match (traceback.place(), hosts.map_or(&*message, |(_, rest)| rest)) {
         (Some(place), message) if !has_place(message) => format!("{place}: {message}"),
@@ -64,6 +61,9 @@ pub fn cause(error: &mlua::Error) -> String {
         }
         mlua::Error::BadArgument { pos, cause: inner, .. } => {
             format!("bad argument #{pos} ({})", cause(inner))
+        }
+        mlua::Error::FromLuaConversionError { from: "string", to, .. } if to == "&str" || to == "String" => {
+            "this text isn't UTF-8, which the file has to be saved as".to_owned()
         }
         mlua::Error::FromLuaConversionError { from, to, .. } => {
             let wanted = match to.as_str() {

@@ -2,7 +2,7 @@
 #![expect(unsafe_code)]
 
 use std::cell::Cell;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_void;
 
 /// As `INSTRUCTION` in `meter.h`.
 pub const FUEL_PER_INSTRUCTION: i64 = 128;
@@ -14,9 +14,10 @@ const MOST_WORK: u64 = 1 << 50;
 #[derive(Clone, Copy)]
 pub struct Gauge {
     pub fuel: i64,
-    pub alarm: i64,
+    pub reserve: i64,
     pub meter: *const c_void,
-    pub has_had_emergency: c_int,
+    pub has_had_emergency: bool,
+    pub has_halted: bool,
 }
 
 unsafe extern "C" {

@@ -28,16 +28,24 @@ pub struct Meter {
     stopwatch: Stopwatch,
     /// Whether the script has been told to stop, after which it can't run another instruction.
     has_halted: Cell<bool>,
+    /// Whether the memory limit forced a collection in its latest run.
+    has_had_emergency: Cell<bool>,
     /// Where it was halted, or else where it last ran out of memory.
     stopped_at: RefCell<Traceback>,
 }
 
 impl Meter {
     pub fn new(system: &'static dyn System, budget: u64) -> Self {
-        let (has_halted, stopped_at) = Default::default();
         let fuel = Cell::new(fuel_for(budget));
         let stopwatch = Stopwatch::new(system, budget as f64 / DEFAULT_BUDGET as f64);
-        Self { budget, fuel, stopwatch, has_halted, stopped_at }
+        Self {
+            budget,
+            fuel,
+            stopwatch,
+            has_halted: Cell::new(false),
+            has_had_emergency: Cell::new(false),
+            stopped_at: RefCell::default(),
+        }
     }
 
     /// Gives the next call a whole budget.
@@ -53,13 +61,15 @@ impl Meter {
         struct Running<'a>(&'a Meter, Gauge);
         impl Drop for Running<'_> {
             fn drop(&mut self) {
-                self.0.fuel.set(cabinet_gauge().replace(self.1).fuel);
+                let gauge = cabinet_gauge().replace(self.1);
+                self.0.fuel.set(gauge.fuel + gauge.reserve);
+                self.0.has_had_emergency.set(gauge.has_had_emergency);
             }
         }
         let fuel = self.fuel.get();
         let gauge =
-            Gauge { fuel, alarm: (fuel - STRIDE).max(0), meter: self.address(), has_had_emergency: 0 };
-        let _running = Running(self, cabinet_gauge().replace(gauge));
+            Gauge { fuel, reserve: 0, meter: self.address(), has_had_emergency: false, has_halted: false };
+        let _running = Running(self, cabinet_gauge().replace(with_one_stride(gauge)));
         work()
     }
 
@@ -68,14 +78,20 @@ impl Meter {
         ((fuel_for(self.budget) - self.fuel()) / FUEL_PER_INSTRUCTION) as u64
     }
 
-    pub fn left(&self) -> u64 {
-        (self.fuel().max(0) / FUEL_PER_INSTRUCTION) as u64
-    }
-
     /// Charges for native work that the running script has asked for.
+    #[inline]
     pub fn charge(&self, work: u64) -> mlua::Result<()> {
         add_work(work);
-        self.complaint().map_or(Ok(()), |complaint| Err(mlua::Error::runtime(complaint)))
+        if self.may_go_on() {
+            Ok(())
+        } else {
+            Err(mlua::Error::runtime(self.complaint().unwrap_or_default()))
+        }
+    }
+
+    #[inline]
+    pub fn may_go_on(&self) -> bool {
+        self.fuel() >= 0 && !self.stopwatch.has_run_out()
     }
 
     /// The error for a call that was refused, which is charged for the work that may have gone into it.
@@ -95,6 +111,10 @@ impl Meter {
         (self.fuel() < 0).then(|| format!("spent its budget of {} instructions", self.budget))
     }
 
+    pub fn has_had_emergency(&self) -> bool {
+        self.has_had_emergency.get()
+    }
+
     pub fn has_halted(&self) -> bool {
         self.has_halted.get()
     }
@@ -110,22 +130,27 @@ impl Meter {
 
     fn fuel(&self) -> i64 {
         let gauge = cabinet_gauge().get();
-        if gauge.meter == self.address() { gauge.fuel } else { self.fuel.get() }
+        if gauge.meter == self.address() { gauge.fuel + gauge.reserve } else { self.fuel.get() }
     }
+}
+
+fn with_one_stride(gauge: Gauge) -> Gauge {
+    let all = gauge.fuel + gauge.reserve;
+    Gauge { fuel: all.min(STRIDE), reserve: all - all.min(STRIDE), ..gauge }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn cabinet_may_go_on(meter: &Meter) -> c_int {
     meter.stopwatch.look();
-    let may_go_on = meter.fuel() >= 0 && !meter.stopwatch.has_run_out();
-    let alarm = if may_go_on { (meter.fuel() - STRIDE).max(0) } else { i64::MAX };
-    cabinet_gauge().update(|gauge| Gauge { alarm, ..gauge });
+    let may_go_on = meter.may_go_on();
+    cabinet_gauge()
+        .update(|gauge| if may_go_on { with_one_stride(gauge) } else { Gauge { has_halted: true, ..gauge } });
     may_go_on.into()
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn cabinet_note_stop(meter: &Meter, thread: *mut lua_State) {
-    if !meter.has_halted.replace(cabinet_gauge().get().alarm == i64::MAX) {
+    if !meter.has_halted.replace(cabinet_gauge().get().has_halted) {
         // SAFETY: Lua passes the thread that is about to unwind.
         meter.stopped_at.replace(unsafe { Traceback::of_thread(thread) });
     }

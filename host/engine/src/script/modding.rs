@@ -160,7 +160,7 @@ impl Mod {
                     "{place}: the arena is over the limit of {}",
                     Limit::TEXT.wording
                 );
-                Ok(Some(Document::decode(format!("{place}: generated arena"), &text)))
+                Ok(Some(Document::decode(format!("{place}: generated arena"), &text).checked()?))
             }
             other => bail!("{place}: arena() must return text, not a {}", other.type_name()),
         }
@@ -207,7 +207,9 @@ impl Mod {
         let plugin = &self.context.plugin;
         match self.run(&filter, (seat.number(), self.sandbox.value(&plugin.info.button_names(held))?))? {
             Value::Nil => Ok(held),
-            answer => buttons_of(plugin, &answer).with_context(|| self.sandbox.place_of_return(&filter)),
+            answer => buttons_of(plugin, &answer).with_context(|| {
+                self.sandbox.place_of_return().unwrap_or_else(|| self.sandbox.place_of(&filter))
+            }),
         }
     }
 

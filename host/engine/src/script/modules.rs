@@ -29,12 +29,7 @@ pub fn finder(lua: &Lua, script: &Script) -> mlua::Result<Function> {
         let mut tried = module_names(&name, &path).inspect(|name| add_work(5 + name.len() as u64 / 8));
         let Some(file) = tried.find_map(|name| modules.get(&name)) else {
             add_work(modules.keys().map(|name| 2 + name.len() as u64 / 16).sum());
-            return Ok(match name.as_str() {
-                "io" | "os" => {
-                    (None, format!("there is no '{name}': a script can't reach files or the clock"))
-                }
-                _ => (None, format!("{}{advice}", unknown("module", &name, modules.keys()))),
-            });
+            return Ok((None, format!("{}{advice}", unknown("module", &name, modules.keys()))));
         };
         // Like the main file, a module is read once for nothing.
         if !compiled.borrow_mut().insert(file.label.clone()) {

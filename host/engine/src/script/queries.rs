@@ -45,7 +45,8 @@ pub fn buttons_of(plugin: &Plugin, answer: &Value) -> Result<Buttons> {
     let valid = &plugin.info.buttons;
     let one = |value: &Value| match value {
         Value::String(name) => {
-            let index = valid.iter().position(|button| *name == button.as_str());
+            let name = name.as_bytes();
+            let index = valid.iter().position(|button| *name == *button.as_bytes());
             index.map(Buttons::nth).ok_or_else(|| unknown("button", &describe(value), valid))
         }
         Value::Nil | Value::Boolean(false) => Ok(Buttons::NONE),

@@ -1,6 +1,6 @@
 //! One script's Lua state: sealed, seeded and budgeted.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
@@ -8,22 +8,24 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow, ensure};
 use mlua::chunk::ChunkMode;
 use mlua::state::{GcGenParams, GcMode};
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
+use mlua::{
+    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, RegistryKey, StdLib, Table, Value,
+};
 use serde::Serialize;
 
+use super::call::{Caller, Outcome};
 use super::compile::compile;
 use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe, explain, has_place};
 use super::literal::literal;
 use super::meter::{DEFAULT_BUDGET, Meter};
 use super::traceback::{self, Traceback};
-use super::{maths, modules, pattern, wire};
+use super::{maths, modules, wire};
 use crate::console::Console;
 use crate::content::{Document, Script};
 use crate::plugin::Packed;
 use crate::system::System;
 use crate::wording::shortened;
 
-const MEMORY_LIMIT: usize = 64 << 20;
 const LONGEST_MESSAGE: usize = 1000;
 
 /// The conditions that a script runs under.
@@ -67,7 +69,6 @@ impl Prelude {
 }
 
 static SEAL: Prelude = Prelude::new(include_str!("lua/seal.lua"));
-static PATTERNS: Prelude = Prelude::new(include_str!("lua/patterns.lua"));
 static REQUIRE: Prelude = Prelude::new(include_str!("lua/require.lua"));
 static PRINT: Prelude = Prelude::new(include_str!("lua/print.lua"));
 
@@ -78,9 +79,9 @@ pub struct Sandbox {
     console: Rc<RefCell<Console>>,
     /// What `seal.lua` returned.
     tools: Table,
-    xpcall: Function,
     /// The message handler for the host's own calls.
-    explain: Function,
+    explain: RegistryKey,
+    is_full: Cell<bool>,
     system: &'static dyn System,
     meter: Rc<Meter>,
     lua: Lua,
@@ -89,22 +90,40 @@ pub struct Sandbox {
 impl Sandbox {
     /// A state for the script, which has not run yet.
     pub fn new(script: &Script, config: &SandboxConfig) -> Result<Self> {
-        Self::build(script, config).map_err(|error| anyhow!("{}: {}", script.main.label, cause(&error)))
+        let console = Rc::new(RefCell::new(Console::new(script.system, config.print_prefix.clone())));
+        Self::build(script, config, console)
+            .map_err(|error| anyhow!("{}: {}", script.main.label, cause(&error)))
     }
 
-    fn build(script: &Script, config: &SandboxConfig) -> mlua::Result<Self> {
+    /// Another, whose prints count towards the same limit.
+    pub(super) fn afresh(&self, script: &Script, config: &SandboxConfig) -> Result<Self> {
+        self.host(|_| Self::build(script, config, self.console.clone()))
+    }
+
+    fn build(script: &Script, config: &SandboxConfig, console: Rc<RefCell<Console>>) -> mlua::Result<Self> {
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let (lua, meter) =
             (Lua::new_with(libraries, LuaOptions::new())?, Rc::new(Meter::new(script.system, config.budget)));
-        lua.set_memory_limit(MEMORY_LIMIT)?;
+        // The limit is in `lua/heap.h`. This only has mlua expect that memory may run out.
+        lua.set_memory_limit(isize::MAX as usize)?;
         // Nearly all garbage is the view of the think before.
         lua.gc_set_mode(GcMode::Generational(GcGenParams::default()));
-        let console = Rc::new(RefCell::new(Console::new(script.system, config.print_prefix.clone())));
-        let (charged, printed, xpcall) = (meter.clone(), console.clone(), lua.globals().get("xpcall")?);
+        let printed = console.clone();
 
         let native = lua.create_table_from([
-            ("charge", lua.create_function(move |_, work: f64| charged.charge(work as u64))?),
             ("explain", lua.create_function(|lua, error| Ok(explain(lua, &error, &Traceback::of(lua))))?),
+            (
+                "has_tostring",
+                lua.create_function(|_, table: Table| {
+                    table.metatable().map_or(Ok(false), |it| Ok(!it.raw_get::<Value>("__tostring")?.is_nil()))
+                })?,
+            ),
+            (
+                "refusal",
+                lua.create_function(|lua, message: String| {
+                    lua.create_function(move |_, ()| Err::<(), _>(mlua::Error::runtime(&message)))
+                })?,
+            ),
             ("traceback", lua.create_function(|lua, level| Ok(Traceback::of(lua).as_lua_words_it(level)))?),
         ])?;
         let write = lua.create_function(move |_, text: LuaString| {
@@ -112,7 +131,6 @@ impl Sandbox {
             Ok(())
         })?;
         maths::install(&lua)?;
-        PATTERNS.run::<()>(&lua, pattern::scanners(&lua, &meter)?)?;
         let tools: Table = SEAL.run(&lua, (native, config.seed as i64))?;
         REQUIRE.run::<()>(&lua, (&tools, modules::finder(&lua, script)?))?;
         PRINT.run::<()>(&lua, (&tools, lua.create_function(literal)?, write))?;
@@ -126,8 +144,8 @@ impl Sandbox {
             modules: script.modules.clone(),
             console,
             tools,
-            xpcall,
-            explain,
+            explain: lua.create_registry_value(explain)?,
+            is_full: Cell::new(false),
             system: script.system,
             meter,
             lua,
@@ -191,20 +209,56 @@ impl Sandbox {
         self.protected(function, arguments)
     }
 
+    /// Like [`call`](Self::call), for the global function of a name, and one argument in MessagePack.
+    /// Gives nothing if there is no such function.
+    pub(super) fn call_global(&self, name: &RegistryKey, argument: &[u8]) -> Result<Option<Value>> {
+        self.meter.refill();
+        let Some(outcome) = self.host(|_| self.caller().call_global(name, argument))? else {
+            return Ok(None);
+        };
+        let place = || self.place_of_global(&self.lua.registry_value::<String>(name).unwrap_or_default());
+        self.judge(outcome, place).map(Some)
+    }
+
+    /// Whether it has failed for want of memory, and would most likely do so again.
+    pub(super) fn is_full(&self) -> bool {
+        self.is_full.get()
+    }
+
+    fn caller(&self) -> Caller<'_> {
+        Caller { lua: &self.lua, meter: &self.meter, message_handler: &self.explain }
+    }
+
     fn protected(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<(Value, Value)> {
-        let call = || self.xpcall.call((function, &self.explain, arguments));
-        let (succeeded, result, second): (bool, Value, Value) = self.host(|_| self.meter.run(call))?;
+        self.judge(self.host(|_| self.caller().call(function, arguments))?, || self.place_of(function))
+    }
+
+    /// A script that has been stopped has failed, even if it caught that and returned.
+    #[inline]
+    fn judge<T>(&self, outcome: Outcome<T>, place: impl FnOnce() -> String) -> Result<T> {
+        match outcome {
+            Ok(results) if self.meter.may_go_on() => Ok(results),
+            outcome => Err(self.failure(outcome.err(), place())),
+        }
+    }
+
+    fn failure(&self, error: Option<Value>, start: String) -> anyhow::Error {
         let is_out_of_memory =
-            !succeeded && result.as_string().is_some_and(|text| text == "not enough memory");
-        let complaint = match self.meter.complaint() {
-            _ if is_out_of_memory && !self.meter.has_halted() => MEMORY_COMPLAINT.to_owned(),
-            Some(complaint) => complaint,
-            None if succeeded => return Ok((result, second)),
-            None => return Err(self.blame(&describe(&result))),
+            |error: &Value| error.as_string().is_some_and(|text| text == "not enough memory");
+        let complaint = match (error, self.meter.complaint()) {
+            (Some(error), _) if is_out_of_memory(&error) && !self.meter.has_halted() => {
+                MEMORY_COMPLAINT.to_owned()
+            }
+            // Collections that the limit forces can spend a budget before an allocation fails.
+            (_, Some(complaint)) if self.meter.has_had_emergency() => {
+                format!("{complaint}, and all but {MEMORY_COMPLAINT}")
+            }
+            (_, Some(complaint)) => complaint,
+            (error, None) => return self.blame(&describe(&error.unwrap_or_default())),
         };
         let traceback = self.meter.take_stop();
-        let place = traceback.place().map_or_else(|| self.place_of(function), str::to_owned);
-        Err(self.blame(&traceback.add_to(format!("{place}: {complaint}"))))
+        let place = traceback.place().unwrap_or(&start);
+        self.blame(&traceback.add_to(format!("{place}: {complaint}")))
     }
 
     pub(super) fn refill(&self) {
@@ -233,7 +287,9 @@ impl Sandbox {
 
     /// The data in a Lua value.
     pub fn data<T: serde::de::DeserializeOwned>(&self, value: &Value) -> Result<T> {
-        let packed = self.host(|lua| wire::pack(lua, value, wire::Packing::FOR_GAME))?;
+        // A value can be made to take long to encode.
+        let meter = Meter::new(self.system, DEFAULT_BUDGET);
+        let packed = self.host(|lua| meter.run(|| wire::pack(lua, value, wire::Packing::FOR_GAME)))?;
         packed.decode().map_err(|error| self.blame(&error.to_string()))
     }
 
@@ -246,12 +302,20 @@ impl Sandbox {
         }
     }
 
-    /// The file and line of the `return` that has just ended a call to this function.
-    pub(super) fn place_of_return(&self, function: &Function) -> String {
-        traceback::last_return(&self.lua).unwrap_or_else(|| self.place_of(function))
+    /// The file and line of the `return` that has just ended a call into the script, if it was its own.
+    pub(super) fn place_of_return(&self) -> Option<String> {
+        traceback::last_return(&self.lua)
+    }
+
+    pub(super) fn place_of_global(&self, name: &str) -> String {
+        self.function(name)
+            .ok()
+            .flatten()
+            .map_or(self.label().to_owned(), |function| self.place_of(&function))
     }
 
     fn blame(&self, failure: &str) -> anyhow::Error {
+        self.is_full.set(self.is_full.get() || failure.contains(MEMORY_COMPLAINT));
         let (failure, label) = (shortened(failure, 2 * LONGEST_MESSAGE), self.label());
         // Lua cuts the front off a long path.
         let cut = failure.strip_prefix("...").and_then(|rest| rest.split_once(':'));

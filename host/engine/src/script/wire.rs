@@ -4,16 +4,14 @@
 //! out of these functions, which is sound because none of them owns anything by then.
 #![expect(unsafe_code)]
 
-mod encode;
-
-use std::cell::UnsafeCell;
+use std::cell::{RefCell, UnsafeCell};
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, LightUserData, Lua, Value};
+use rmp::Marker;
 
-use self::encode::Unfit;
 use super::errors::host_error;
 use super::gauge::add_work;
 use crate::plugin::Packed;
@@ -21,6 +19,39 @@ use crate::plugin::Packed;
 unsafe extern "C-unwind" {
     /// In `lua/decode.h`. It pushes one value, or raises an error.
     fn cabinet_decode(state: *mut lua_State, bytes: *const u8, length: usize);
+    /// In `lua/encode.h`.
+    fn cabinet_encode(state: *mut lua_State, writer: &mut Writer) -> Fit;
+}
+
+/// As in `encode.h`.
+#[repr(C)]
+struct Writer {
+    at: *mut u8,
+    end: *mut u8,
+    is_for_game: c_int,
+}
+
+/// Likewise.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[expect(dead_code, reason = "C makes them")]
+enum Fit {
+    Fits,
+    TooLarge,
+    TooDeep,
+    NotFinite,
+    NotData,
+}
+
+/// A copy that is followed by what the decoder expects. It lasts until the next is made on this thread.
+pub fn padded(bytes: &[u8]) -> *const u8 {
+    thread_local!(static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+    INPUT.with_borrow_mut(|input| {
+        input.clear();
+        input.extend_from_slice(bytes);
+        input.extend_from_slice(&[0xc1; 32]);
+        input.as_ptr()
+    })
 }
 
 /// How a Lua value is to be encoded.
@@ -37,39 +68,93 @@ impl Packing {
 
 pub fn unpack(lua: &Lua, bytes: &[u8]) -> mlua::Result<Value> {
     // SAFETY: the closure runs protected, and pushes one value or raises an error.
-    unsafe { lua.exec_raw((), |state| cabinet_decode(state, bytes.as_ptr(), bytes.len())) }
+    unsafe { lua.exec_raw((), |state| cabinet_decode(state, padded(bytes), bytes.len())) }
 }
 
 pub fn pack(lua: &Lua, value: &Value, packing: Packing) -> mlua::Result<Packed> {
-    // SAFETY: the value is at the bottom of the stack.
-    packed(lua, value, |state, out| unsafe { encode::write(state, 1, out, packing, 0) })
+    // SAFETY: the state is live.
+    packed(lua, value, |state, out| unsafe { write(state, out, packing) })
 }
 
 /// `{name: arguments}`, as a game reads a query or a command.
 pub fn pack_message(lua: &Lua, name: &str, arguments: &Value) -> mlua::Result<Packed> {
-    // SAFETY: the arguments are at the bottom of the stack.
-    packed(lua, arguments, |state, out| unsafe { encode::write_message(state, name, out) })
+    // SAFETY: the state is live.
+    packed(lua, arguments, |state, out| unsafe { write_message(state, name, out) })
 }
 
-fn packed<'a>(
+fn packed(
     lua: &Lua,
     value: &Value,
-    write: impl Fn(*mut lua_State, &mut Vec<u8>) -> Result<(), Unfit<'a>>,
+    write: impl Fn(*mut lua_State, &mut Vec<u8>) -> mlua::Result<()>,
 ) -> mlua::Result<Packed> {
     let (mut out, mut written) = (Vec::new(), Ok(()));
     // SAFETY: the closure leaves the stack empty.
     unsafe {
         lua.exec_raw::<()>(value, |state| {
-            written = write(state, &mut out).inspect_err(|_| charge_for_waste(&out));
+            written = write(state, &mut out);
             ffi::lua_settop(state, 0);
         })?;
     }
-    Ok(written.map(|()| Packed(out))?)
+    written.map(|()| Packed(out))
 }
 
-/// What is encoded is paid for where it is used. What proves unfit has been work too.
-fn charge_for_waste(written: &[u8]) {
-    add_work(written.len() as u64 / 4);
+/// Appends the value at the bottom of the stack. It is tried in more and more room.
+#[inline]
+unsafe fn write(state: *mut lua_State, out: &mut Vec<u8>, packing: Packing) -> mlua::Result<()> {
+    const PAST_THE_END: usize = 9;
+    let most = packing.most_bytes.saturating_sub(out.len());
+    let mut room = most.min(256);
+    loop {
+        out.reserve(room + PAST_THE_END);
+        let start = out.spare_capacity_mut().as_mut_ptr().cast::<u8>();
+        // SAFETY: the encoder writes only within what has been reserved, and moves `at` past what it has.
+        let (fit, length) = unsafe {
+            let mut writer = Writer { at: start, end: start.add(room), is_for_game: packing.for_game.into() };
+            (cabinet_encode(state, &mut writer), writer.at.offset_from_unsigned(start))
+        };
+        let complaint = match fit {
+            Fit::Fits => {
+                // SAFETY: as above.
+                unsafe { out.set_len(out.len() + length) };
+                return Ok(());
+            }
+            Fit::TooLarge if room < most => {
+                room = most.min(16 * room);
+                continue;
+            }
+            Fit::TooLarge => format!("the value is over the limit of {} bytes", packing.most_bytes),
+            Fit::TooDeep => "tables are nested more than 32 deep, or contain themselves".to_owned(),
+            Fit::NotFinite => "a number is infinite or not a number".to_owned(),
+            Fit::NotData => {
+                "a function can't be passed on (is there a colon where a dot belongs?)".to_owned()
+            }
+        };
+        // What is encoded is paid for where it is used. What proves unfit has been work too.
+        add_work(length as u64 / 4);
+        return Err(mlua::Error::runtime(complaint));
+    }
+}
+
+/// The arguments, if there are any, are at the bottom of the stack.
+#[inline]
+unsafe fn write_message(state: *mut lua_State, name: &str, out: &mut Vec<u8>) -> mlua::Result<()> {
+    out.push(Marker::FixMap(1).into());
+    _ = rmp::encode::write_str(out, name);
+    let start = out.len();
+    // SAFETY: the caller's state is live.
+    unsafe { write(state, out, Packing::FOR_GAME) }?;
+    match Marker::from_u8(out[start]) {
+        // An empty table is both a list and a map.
+        Marker::Null | Marker::FixArray(0) => out[start] = Marker::FixMap(0).into(),
+        Marker::FixMap(_) | Marker::Map16 | Marker::Map32 => {}
+        _ => {
+            add_work(out.len() as u64 / 4);
+            return Err(mlua::Error::runtime(format!(
+                "{name} takes one table of named values: {name}{{key = value}}"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// A Lua function that hands its arguments to `answer` as the message of this name, and returns the
@@ -102,15 +187,14 @@ unsafe extern "C-unwind" fn call<F: Fn(&Packed) -> mlua::Result<Packed>>(state: 
         exchange.message.0.clear();
         let Exchange { name, answer, message, .. } = exchange;
         let answered = catch_unwind(AssertUnwindSafe(|| {
-            encode::write_message(state, name, &mut message.0)
-                .inspect_err(|_| charge_for_waste(&message.0))?;
+            write_message(state, name, &mut message.0)?;
             answer(message)
         }));
         // A panic must not unwind through Lua's own frames.
         let answered = answered.unwrap_or_else(|_| Err(mlua::Error::runtime("Cabinet itself failed")));
         exchange.reply = answered.map_err(|error| host_error(&error));
         match &exchange.reply {
-            Ok(reply) => cabinet_decode(state, reply.0.as_ptr(), reply.0.len()),
+            Ok(reply) => cabinet_decode(state, padded(&reply.0), reply.0.len()),
             Err(error) => {
                 ffi::lua_pushlstring(state, error.as_ptr().cast(), error.len());
                 ffi::lua_error(state)

@@ -1,6 +1,7 @@
 //! What mods add to a round for people and bots to see. It all ends with the round.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -12,6 +13,8 @@ use super::points::Points;
 use crate::marks::Mark;
 use crate::plugin::{Packed, Round};
 
+/// Enough for most views.
+const VIEW_CAPACITY: usize = 1024;
 const MOST_MARKS: usize = 1000;
 /// How many times the marks may cover the stage, which bounds the time that drawing them takes.
 const MOST_COVERINGS: u64 = 4;
@@ -96,18 +99,28 @@ impl Additions {
 
     /// The map `{marks, published}` for a seat, or for a spectator.
     pub(crate) fn view(&self, round: &dyn Round, viewer: Option<Seat>) -> Result<Packed> {
-        let (marks, mut out) = (self.marks_seen(round, viewer.as_slice())?, Vec::with_capacity(32));
-        write_map_len(&mut out, 2)?;
-        write_str(&mut out, "marks")?;
+        let mut out = Vec::with_capacity(VIEW_CAPACITY);
+        // The longest form of the header, which can be filled in later.
+        out.extend_from_slice(b"\xdf\0\0\0\x02\xa5marks");
+        if self.marks.is_empty() && self.published.is_empty() {
+            out.extend_from_slice(b"\x90\xa9published\x80");
+            return Ok(Packed(out));
+        }
+        let marks = self.marks_seen(round, viewer.as_slice())?;
         write_array_len(&mut out, marks.len() as u32)?;
         marks.into_iter().for_each(|(_, entry)| out.extend(&entry.0));
-        write_str(&mut out, "published")?;
+        out.extend_from_slice(b"\xa9published");
         write_map_len(&mut out, self.published.len() as u32)?;
         for (key, value) in &self.published {
             write_str(&mut out, key)?;
             out.extend(&value.0);
         }
         Ok(Packed(out))
+    }
+
+    /// The same, with the game's own view after it.
+    pub(crate) fn whole_view(&self, round: &dyn Round, viewer: Option<Seat>) -> Result<Packed> {
+        self.view(round, viewer)?.with_entries_of(|out| round.write_view(viewer, out))
     }
 
     pub(super) fn set_mark(&mut self, id: u32, mark: Option<&Mark>, stage: &Stage) -> Result<()> {
@@ -192,5 +205,5 @@ fn view_entry(id: u32, mark: &Mark) -> Result<Packed> {
     write_map_len(&mut more, 1)?;
     write_str(&mut more, "data")?;
     more.extend(&data.0);
-    Packed::merged(&[&entry, &Packed(more)])
+    entry.with_entries_of(|out| Ok(out.write_all(&more)?))
 }

@@ -10,8 +10,7 @@ use crate::plugin::Packed;
 impl MatchState {
     /// What a seat may know, or with none, a spectator. `marks` and `published` give way to the game's own.
     pub fn view(&self, viewer: Option<Seat>) -> Result<Packed> {
-        let round = self.round()?;
-        Packed::merged(&[&self.additions().view(round, viewer)?, &round.view(viewer)?])
+        self.additions().whole_view(self.round()?, viewer)
     }
 
     /// How a seat is doing, with the mods' badges after the game's.

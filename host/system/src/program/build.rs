@@ -35,7 +35,7 @@ pub fn once(
     static BUILDS: Mutex<BTreeMap<(PathBuf, u128), Outcome>> = Mutex::new(BTreeMap::new());
     let mut version = Xxh3::new();
     for file in sources.values().chain([config]) {
-        [&file.label, &*file.text, "\0"].iter().for_each(|text| version.update(text.as_bytes()));
+        [file.label.as_bytes(), file.bytes(), b"\0"].iter().for_each(|bytes| version.update(bytes));
     }
     let key = (launch.folder.clone(), version.digest128());
     let outcome = BUILDS.lock().expect("a lookup doesn't panic").entry(key).or_default().clone();

@@ -28,7 +28,8 @@ impl BotConfig {
             run: Value,
             build: Option<Value>,
         }
-        let Written { run, build } = yaml::parse(&file.text).with_context(|| file.label.clone())?;
+        let Written { run, build } =
+            yaml::parse(&file.clone().checked()?.text).with_context(|| file.label.clone())?;
         let read = |key, value| words(value).with_context(|| file.place_of(|line| line.starts_with(key)));
         Ok(Self { run: read("run", &run)?, build: build.as_ref().map(|it| read("build", it)).transpose()? })
     }

@@ -28,7 +28,7 @@ pub struct Launch {
     /// What messages call that folder.
     pub shown_folder: PathBuf,
     /// A file that it finds in its scratch folder.
-    pub handout: Option<(&'static str, Arc<str>)>,
+    pub handout: Option<(&'static str, Arc<[u8]>)>,
     /// With none, it is not confined.
     pub access: Option<Access>,
 }

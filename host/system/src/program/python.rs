@@ -41,7 +41,7 @@ pub fn bot(mut launch: Launch, main: &Document, settings: &ProgramSettings) -> R
     let (carried, file) = (find(settings)?.carried, Path::new(&main.label).file_name().unwrap_or_default());
     launch.arguments.extend([carried.join(CARRIED[1].0).into(), launch.folder.join(file).into()]);
     launch.allow([carried]);
-    launch.handout = Some(("bot.py", main.text.clone()));
+    launch.handout = Some(("bot.py", main.bytes().into()));
     Ok(launch)
 }
 

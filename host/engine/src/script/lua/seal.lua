@@ -1,27 +1,26 @@
--- Closes every way out of a fresh Lua state, and every way to work without paying.
--- A library function that could loop for long on its own is charged first, or made to call back into Lua.
+-- Closes every way out of a fresh Lua state. Lua's own C counts the work.
 
 ---@class cabinet.host.Native
----@field charge fun(work: number) raises once the budget is spent
 ---@field explain fun(error: any): string
+---@field has_tostring fun(object: table): boolean
+---@field refusal fun(message: string): function one that raises it. Being native, it keeps the line of a tail call
 ---@field traceback fun(level: integer): string
 
 ---@type cabinet.host.Native, integer
 local native, seed = ...
-local charge, explain = native.charge, native.explain
+local explain = native.explain
 
 -- The script may change any global, so hold on to the originals.
-local error, next, rawget, select, type = error, next, rawget, select, type
+local error, next, select, type = error, next, select, type
 local setmetatable, tostring = setmetatable, tostring
 local collectgarbage, load, xpcall = collectgarbage, load, xpcall
-local concat, insert, move, remove, sort = table.concat, table.insert, table.move, table.remove, table.sort
 local create, wrap = coroutine.create, coroutine.wrap
-local find, format, gsub, rep = string.find, string.format, string.gsub, string.rep
+local find, format = string.find, string.format
 local randomseed, tointeger = math.randomseed, math.tointeger
 
 -- The replacements below go through these, because they differ from the standard's declarations.
----@type table<string, any>, table<string, any>, table<string, any>, table<string, any>, table<string, any>
-local globals, tables, strings, coroutines, maths = _G, table, string, coroutine, math
+---@type table<string, any>, table<string, any>, table<string, any>, table<string, any>
+local globals, strings, coroutines, maths = _G, string, coroutine, math
 
 globals.dofile, globals.loadfile, globals.warn, strings.dump = nil, nil, nil, nil
 
@@ -75,12 +74,6 @@ function coroutines.wrap(body) return wrap(guarded(body, "wrap")) end
 
 -- Memory and code ---------------------------------------------------------------------------------
 
-function globals.setmetatable(object, metatable)
-  -- Finalizers run where they can't be stopped.
-  if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then error("__gc is not available") end
-  return setmetatable(object, metatable)
-end
-
 function globals.collectgarbage(option)
   if option == "count" then return collectgarbage("count") end
   return 0
@@ -88,67 +81,27 @@ end
 
 function globals.load(text, _, _, ...)
   expect(text, "string", "load")
-  charge(#text)
   return load(text, "=load", "t", ...)
 end
 
--- Long loops in C ---------------------------------------------------------------------------------
+-- Files and the clock -----------------------------------------------------------------------------
 
-function strings.rep(text, count, separator)
-  if text == "" and (separator or "") == "" then return "" end
-  return rep(text, count, separator)
-end
-
---- Charges for going from `first` to `last`. It gives them back as true integers, because a script
---- can change what arithmetic on anything else does.
----@return integer, integer
-local function charged_range(first, last)
-  first, last = tointeger(first), tointeger(last)
-  if not (first and last) then error("a position in a list must be a whole number") end
-  charge(last + 0.0 - first)
-  return first, last
-end
-
-local function charged_move(from, first, last, ...)
-  first, last = charged_range(first, last)
-  return move(from, first, last, ...)
-end
-tables.move = charged_move
-
--- These ask for the length once, because `__len` may give another answer each time.
-function tables.insert(list, ...)
-  if select("#", ...) ~= 2 then return insert(list, ...) end
-  expect(list, "table", "insert")
-  local size, position, value = #list, ...
-  expect(position, "number", "insert")
-  if position < 1 or position - 1 > size then error("bad argument #2 to 'insert' (position out of bounds)") end
-  charged_move(list, position, size, position + 1)
-  list[position] = value
-end
-
-function tables.remove(list, position)
-  if position == nil then return remove(list) end
-  expect(list, "table", "remove")
-  local size = #list
-  if position ~= size and (position < 1 or position - 1 > size) then
-    error("bad argument #2 to 'remove' (position out of bounds)")
+--- A library that may be mentioned, as others do while they load, and whose functions refuse.
+---@param name string
+---@param functions string their names, each between spaces
+---@param fields table
+local function closed(name, functions, fields)
+  local function refusal(_, key)
+    if type(key) ~= "string" or not find(functions, " " .. key .. " ", 1, true) then return nil end
+    return native.refusal(name .. key .. ": a script can't reach files or the clock, and math.random is already seeded")
   end
-  local value = list[position]
-  charged_move(list, position + 1, size, position)
-  list[position > size and position or size] = nil
-  return value
+  return setmetatable(fields, { __index = refusal })
 end
 
-function tables.concat(list, separator, first, last)
-  expect(list, "table", "concat")
-  return concat(list, separator, charged_range(first or 1, last or #list))
-end
-
-local function ascending(a, b) return a < b end
-
-function tables.sort(list, before)
-  sort(list, before and function(a, b) return before(a, b) end or ascending)
-end
+local file = closed("file:", " close flush lines read seek setvbuf write ", {})
+local STREAMS = { stdin = file, stdout = file, stderr = file }
+globals.io = closed("io.", " close flush input lines open output popen read tmpfile type write ", STREAMS)
+globals.os = closed("os.", " clock date difftime execute exit getenv remove rename setlocale time tmpname ", {})
 
 -- Chance and addresses ----------------------------------------------------------------------------
 
@@ -164,40 +117,14 @@ function maths.randomseed(...)
   return randomseed(...)
 end
 
-local HAS_ADDRESS = { table = true, ["function"] = true, thread = true, userdata = true }
-local numbers, numbered = {}, 0
+local HAS_NUMBER = { table = true, ["function"] = true, thread = true }
 
---- What `tostring` gives, unless that shows an address.
+--- What `tostring` gives, unless that is only an object's number.
 ---@return string?
 local function own_text(value)
-  local text = tostring(value)
-  if HAS_ADDRESS[type(value)] and find(text, format("%p", value), 1, true) then return nil end
-  return text
-end
-
---- Numbers objects in the order asked, because an address differs from run to run.
-local function stable_tostring(value)
-  local text = own_text(value)
-  if text then return text end
-  if not numbers[value] then
-    numbered = numbered + 1
-    numbers[value] = numbered
+  if not HAS_NUMBER[type(value)] or type(value) == "table" and native.has_tostring(value) then
+    return tostring(value)
   end
-  return format("%s: 0x%08x", type(value), numbers[value])
-end
-globals.tostring = stable_tostring
-
-local pack, unpack = table.pack, table.unpack
-
-function strings.format(template, ...)
-  if find(template, "p", 1, true) and find(gsub(template, "%%%%", ""), "%%[-%d.]*p") then
-    error("%p is not available")
-  end
-  local values = pack(...)
-  for index = 1, values.n do
-    if HAS_ADDRESS[type(values[index])] then values[index] = stable_tostring(values[index]) end
-  end
-  return format(template, unpack(values, 1, values.n))
 end
 
 -- For the host ------------------------------------------------------------------------------------
@@ -230,7 +157,7 @@ end
 
 ---@class cabinet.host.Tools
 local tools = {
-  concat = concat,
+  concat = table.concat,
   expect = expect,
   freeze_inside = freeze_inside,
   own_text = own_text,
