@@ -115,4 +115,5 @@ static HOT TValue *index2value(lua_State *L, int index);
 #include "ltablib.c"
 #include "lutf8lib.c"
 
+#undef sizeof
 LATER_SIZES(CHECK_SIZE)

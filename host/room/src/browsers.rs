@@ -14,6 +14,8 @@ use crate::room::{Room, secret};
 
 /// How long a place at a full table is kept.
 const RESERVATION: Duration = Duration::from_secs(20);
+/// Of more hand-overs than this, only those between namesakes are offered.
+const MOST_OFFERS: usize = 6;
 
 impl Room {
     /// Each browser that is away, with each that has come since and may be the same person. The latest to go is first.
@@ -26,9 +28,16 @@ impl Room {
             // It takes a while to notice that a network has failed.
             let is_new = |to: &&Member| to.feed().is_some() && self.now() - to.joined < absence + GRACE;
             let later = self.members[index..].iter().filter(is_new);
-            found.extend(later.map(|to| HandOver { from: from.id, to: to.id }));
+            found.extend(later.map(|to| (from, to)));
         }
-        found
+        // A namesake is given a number.
+        let is_namesake = |(from, to): &(&Member, &Member)| {
+            to.player.name.to_lowercase().starts_with(&from.player.name.to_lowercase())
+        };
+        if found.len() > MOST_OFFERS {
+            found.retain(is_namesake);
+        }
+        found.into_iter().map(|(from, to)| HandOver { from: from.id, to: to.id }).collect()
     }
 
     /// The newcomer's browser takes the old place, with its name, seat and wins. The old token is then void.

@@ -60,6 +60,7 @@ pub struct Room {
     pub(crate) is_closed: bool,
     sender: Sender<Message>,
     game: watch::Sender<Option<Arc<GamePage>>>,
+    host: Option<MemberId>,
     now: Duration,
     changes: u64,
 }
@@ -86,6 +87,7 @@ impl Room {
             is_closed: false,
             sender,
             game: watch::Sender::new(None),
+            host: None,
             now: Duration::ZERO,
             changes: 0,
         }
@@ -114,7 +116,7 @@ impl Room {
     pub fn offer(&mut self, page: GamePage) -> Result<()> {
         let is_other = self.game().is_none_or(|before| before.plugin.info.name != page.plugin.info.name);
         for index in 0..self.members.len() {
-            let (earlier, chair) = (&self.members[..index], self.reserved_seats + index);
+            let (earlier, chair) = (&self.members[..index], self.chair_after(&self.members[..index]));
             if !page.has_place_for(&self.members[index].player) {
                 let player =
                     page.player(SeatRequest::default(), &self.members[index].player.name, chair, earlier)?;
@@ -150,10 +152,12 @@ impl Room {
         }
     }
 
-    /// With a lobby and no screen, it is the browser that has been here longest.
+    /// With a lobby and no screen, it is the browser that has been here longest. One that comes back after
+    /// another has taken over is a guest.
     pub(crate) fn host(&self) -> Option<MemberId> {
         let is_needed = !self.settings.has_screen && self.game().is_some_and(|game| game.has_lobby);
-        self.members.iter().find(|it| is_needed && it.is_browser() && !it.is_gone()).map(|it| it.id)
+        let able = self.members.iter().filter(|it| is_needed && it.is_browser() && !it.is_gone());
+        able.map(|member| member.id).min_by_key(|id| Some(*id) != self.host)
     }
 
     /// Whether any browser is connected.
@@ -173,6 +177,7 @@ impl Room {
             member.absence =
                 member.is_away().then(|| member.absence.map_or(Duration::ZERO, |it| it + elapsed));
         }
+        self.host = self.host();
     }
 
     /// Goes up whenever somebody comes, goes, returns or changes sides.
@@ -206,10 +211,14 @@ impl Room {
         self.sounds.drain(..self.sounds.len().saturating_sub(KEPT_SOUNDS));
     }
 
+    fn chair_after(&self, earlier: &[Member]) -> usize {
+        self.reserved_seats + earlier.iter().filter(|member| !member.is_gone()).count()
+    }
+
     /// The player that a newcomer would be. With no side given, they take that of the next chair.
     pub(crate) fn newcomer(&self, name: &str, side: Option<String>, team: Option<u8>) -> Result<Player> {
         let request = SeatRequest { side, team, ..SeatRequest::default() };
-        let chair = self.reserved_seats + self.members.len();
+        let chair = self.chair_after(&self.members);
         self.game().map_or(Ok(Player::named(name)), |game| game.player(request, name, chair, &self.members))
     }
 }

@@ -10,6 +10,7 @@ use cabinet_engine::audio::Cues;
 use cabinet_engine::matches::{Match, Phase};
 use cabinet_engine::pacing::{COUNTDOWN, InputLatch, Pace, Pacer};
 use cabinet_engine::reload::HotReload;
+use cabinet_engine::state::scoreboard::Scoreboard;
 use cabinet_engine::state::standing;
 use cabinet_sdk::{Buttons, Seat};
 
@@ -86,6 +87,15 @@ impl Session {
     /// Whether a member has been shown less than a spectator in this match.
     pub fn has_fog(&self) -> bool {
         self.has_fog
+    }
+
+    /// With those who are away marked.
+    pub fn scoreboard(&self, room: &Room) -> Scoreboard {
+        let away = self.seating.seated(room).filter(|member| member.is_away());
+        let away: Vec<_> = away.filter_map(|member| self.seating.seat_of(member.id)).collect();
+        let mut scoreboard = self.match_.state().scoreboard();
+        scoreboard.players.iter_mut().for_each(|line| line.away = away.contains(&line.seat));
+        scoreboard
     }
 
     /// What there is to say over the board.

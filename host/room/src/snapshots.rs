@@ -90,11 +90,7 @@ impl Room {
     }
 
     fn describe_table(&self, session: Option<&Session>) -> Result<Value> {
-        let mut scoreboard = session.map(|it| it.match_.state().scoreboard()).unwrap_or_default();
-        let away =
-            self.members.iter().filter(|it| it.is_away()).filter_map(|it| session?.seating.seat_of(it.id));
-        let away: Vec<_> = away.collect();
-        scoreboard.players.iter_mut().for_each(|line| line.away = away.contains(&line.seat));
+        let scoreboard = session.map(|session| session.scoreboard(self)).unwrap_or_default();
         let notice =
             session.map_or(Ok(Some("Waiting for players".to_owned())), |session| session.notice(self))?;
         let countdown = match session.map(|session| session.pacer.pace()) {

@@ -25,8 +25,14 @@ pub struct ScorePanel {
 }
 
 impl ScorePanel {
-    pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect, state: &MatchState) -> Result<()> {
-        let Scoreboard { hud, teams, mut players, .. } = state.scoreboard();
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        area: Rect,
+        state: &MatchState,
+        scoreboard: Scoreboard,
+    ) -> Result<()> {
+        let Scoreboard { hud, teams, mut players, .. } = scoreboard;
         let mut y = draw_hud(canvas, area, &hud);
         for TeamLine { name, score, color } in teams.into_iter().take((area.height / 2.0 / TEAM_ROW) as usize)
         {
@@ -109,7 +115,7 @@ fn draw_hud(canvas: &mut Canvas<'_>, area: Rect, hud: &[String]) -> f32 {
 }
 
 fn draw_row(canvas: &mut Canvas<'_>, row: Rect, line: &PlayerLine, has_badges: bool) {
-    let dimmed = |color: Color| if line.alive { color } else { color.mix(theme::PANEL, 0.55) };
+    let dimmed = |color: Color| if line.alive && !line.away { color } else { color.mix(theme::PANEL, 0.55) };
     let middle = row.center().y;
     canvas.rounded_rect(row, 8.0, dimmed(RAISED));
     let radius = (row.height / 2.0 - 2.0).min(12.0);
@@ -126,6 +132,10 @@ fn draw_row(canvas: &mut Canvas<'_>, row: Rect, line: &PlayerLine, has_badges: b
     canvas.write(&score, (row.right() - 10.0, middle), score_font, TEXT);
     let mut right = row.right() - 16.0 - score_font.measure(&score);
     let top = if has_badges { row.y + 13.0 } else { middle };
+    if line.away {
+        canvas.write("away", (right, top), SMALL.aligned(Align::Right), MUTED);
+        right -= SMALL.measure("away") + 6.0;
+    }
     if line.starred {
         canvas.write("★", (right, top), SMALL.aligned(Align::Right), ACCENT);
         right -= 18.0;

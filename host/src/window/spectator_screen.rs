@@ -87,23 +87,29 @@ impl SpectatorScreen {
             Pace::Countdown(left) => Some(left.as_secs_f32().ceil().to_string()),
             _ => session.notice(room)?,
         };
-        self.compose(&mut theme::canvas(&mut frame), session, notice)?;
+        self.compose(&mut theme::canvas(&mut frame), session, room, notice)?;
         self.frame = std::mem::replace(&mut self.shared.lock().frame, frame);
         Ok(())
     }
 
-    fn compose(&mut self, canvas: &mut Canvas<'_>, session: &Session, notice: Option<String>) -> Result<()> {
+    fn compose(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        session: &Session,
+        room: &Room,
+        notice: Option<String>,
+    ) -> Result<()> {
         let (state, pacer) = (session.match_.state(), &session.pacer);
-        let (room, sidebar) = theme::board_and_sidebar(canvas, &state.plugin().info.title);
+        let (board, sidebar) = theme::board_and_sidebar(canvas, &state.plugin().info.title);
         let above = self.code.draw(canvas, sidebar, 170.0);
         if state.round().is_ok() {
-            self.board.draw(canvas, room, state, Look::new(&[], pacer.progress(state)), |_| {})?;
+            self.board.draw(canvas, board, state, Look::new(&[], pacer.progress(state)), |_| {})?;
             let scores = Rect { y: above.y + 40.0, height: above.height - 40.0, ..above };
-            self.scoreboard.draw(canvas, scores, state)?;
+            self.scoreboard.draw(canvas, scores, state, session.scoreboard(room))?;
         }
-        overlays::banner(canvas, room, state, pacer.banner_age());
+        overlays::banner(canvas, board, state, pacer.banner_age());
         if let Some(notice) = notice {
-            overlays::card(canvas, room, (notice, TEXT), &format!("Join at {}", self.code.link));
+            overlays::card(canvas, board, (notice, TEXT), &format!("Join at {}", self.code.link));
         }
         Ok(())
     }

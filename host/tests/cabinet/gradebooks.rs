@@ -72,4 +72,6 @@ fn other_sheets_are_filled_by_user_name_or_by_name() {
     assert_fills(&dir, "", b"Name,ID,Grade\nasilva,11,<50>\ndee,,4\n");
     assert_fills(&dir, "--column Mark", b"sep=;\nLast;First;Mark\nYoung;Bo;<0>\n");
     dir.write("sheet.csv", "Name,Grade\n\"cy,\n").refuses(GRADE, &["a quote that is not closed"]);
+    dir.write("sheet.csv", "Student,ID,Grade\nPoints Possible,,inf\ncy,1,\n").run(GRADE);
+    assert!(!dir.read("out/sheet.csv").contains("NaN"));
 }

@@ -143,6 +143,17 @@ fn a_deserted_match_waits_a_while_and_then_newcomers_get_the_lobby() {
 }
 
 #[test]
+fn those_who_have_gone_hold_no_side_and_no_office() {
+    let mut evening = Evening::with_lobby("predator", None);
+    let tokens = ["A", "B", "C", "D"].map(|name| evening.join(name)).map(Tab::close);
+    evening.wait(11);
+    let [eve, _fay] = ["Eve", "Fay"].map(|name| evening.join(name));
+    let sides = eve.people("side");
+    assert_eq!(json!([sides[4], sides[5], eve.room()["hand_overs"]]), json!([sides[0], sides[1], []]));
+    assert_eq!(evening.resume(&tokens[0]).unwrap().room()["host"], eve.you()["id"]);
+}
+
+#[test]
 fn at_an_open_table_the_next_group_gets_a_new_match() {
     for have_left in [false, true] {
         let mut evening = Evening::with_bomberman();

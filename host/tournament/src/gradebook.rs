@@ -302,7 +302,10 @@ fn in_heading(heading: &str) -> Option<String> {
 
 fn number(text: &str) -> Option<f64> {
     let (whole, decimals) = decimals(text);
-    (whole.replace(['.', ','], "") + &decimals.replace(',', ".")).parse().ok()
+    (whole.replace(['.', ','], "") + &decimals.replace(',', "."))
+        .parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite())
 }
 
 /// Parts a number before its last point or comma, unless that marks the thousands, as in `1,000`.

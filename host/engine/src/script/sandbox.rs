@@ -251,7 +251,7 @@ impl Sandbox {
             }
             // Collections that the limit forces can spend a budget before an allocation fails.
             (_, Some(complaint)) if self.meter.has_had_emergency() => {
-                format!("{complaint}, and all but {MEMORY_COMPLAINT}")
+                format!("all but {MEMORY_COMPLAINT}, and with so little room {complaint}")
             }
             (_, Some(complaint)) => complaint,
             (error, None) => return self.blame(&describe(&error.unwrap_or_default())),

@@ -102,7 +102,12 @@ impl MatchScreen {
             inspector::draw_panel(canvas, panel, (&title, ink), &seated.bot.inspect(), plan.budget);
         }
         let top = inside.y + 60.0;
-        self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..inside }, state)
+        self.scoreboard.draw(
+            canvas,
+            Rect { y: top, height: bottom - top - 4.0, ..inside },
+            state,
+            self.session.scoreboard(&self.app.room()),
+        )
     }
 
     fn draw_announcements(&self, canvas: &mut Canvas<'_>, board: Rect, has_board: bool) -> Result<()> {

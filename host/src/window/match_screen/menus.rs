@@ -7,7 +7,7 @@ use cabinet_sdk::{Align, Canvas, Point, Rect};
 use super::MatchScreen;
 use super::detours::Detour;
 use crate::window::keys_screen::KeysScreen;
-use crate::window::menu::{ROW_HEIGHT, Row};
+use crate::window::menu::{Menu, ROW_HEIGHT, Row};
 use crate::window::text::{Measure, Write};
 use crate::window::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT};
 use crate::window::{Input, ReplayScreen, invitation};
@@ -62,6 +62,10 @@ impl MatchScreen {
             Item::HandOver(hand_over) => self.app.room().hand_over(hand_over),
             Item::SendOut(id) => self.app.room().send_out(id),
             Item::Leave => self.is_closed = true,
+        }
+        // Its row has gone, and the next Enter must not fall on another.
+        if matches!(item, Item::HandOver(_) | Item::SendOut(_)) {
+            self.menu = Some(Menu::default());
         }
         Ok(())
     }

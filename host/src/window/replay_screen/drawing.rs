@@ -57,7 +57,12 @@ impl ReplayScreen {
         let above_hints = Rect { height: sidebar.height - theme::hints(canvas, sidebar, hints), ..sidebar };
         let (top, bottom) =
             (sidebar.y + 60.0, above_hints.bottom() - self.draw_bot_panel(canvas, above_hints));
-        self.scoreboard.draw(canvas, Rect { y: top, height: bottom - top - 4.0, ..sidebar }, state)?;
+        self.scoreboard.draw(
+            canvas,
+            Rect { y: top, height: bottom - top - 4.0, ..sidebar },
+            state,
+            state.scoreboard(),
+        )?;
 
         let board = self.board.place();
         if let Some(banner) = state.banner() {

@@ -101,7 +101,8 @@ end
 local file = closed("file:", " close flush lines read seek setvbuf write ", {})
 local STREAMS = { stdin = file, stdout = file, stderr = file }
 globals.io = closed("io.", " close flush input lines open output popen read tmpfile type write ", STREAMS)
-globals.os = closed("os.", " clock date difftime execute exit getenv remove rename setlocale time tmpname ", {})
+globals.os = closed("os.", " clock date difftime execute exit remove rename setlocale time tmpname ", {})
+globals.os.getenv = function() return nil end
 
 -- Chance and addresses ----------------------------------------------------------------------------
 
