@@ -60,6 +60,7 @@
 #include "lstate.h"
 #include "lstring.h"
 #include "ltable.h"
+#include "lvm.h"
 
 #include "portable.h"
 
@@ -70,6 +71,7 @@ static HOT const TValue *luaH_getshortstr(Table *table, TString *key);
 static HOT const TValue *luaH_getint(Table *table, lua_Integer key);
 static HOT CallInfo *luaD_precall(lua_State *L, StkId function, int results);
 static HOT void luaD_poscall(lua_State *L, CallInfo *call, int results);
+static HOT int luaV_equalobj(lua_State *L, const TValue *one, const TValue *other);
 static HOT TValue *index2value(lua_State *L, int index);
 
 #include "heap.h"

@@ -51,16 +51,17 @@ impl Cervi {
     pub(crate) fn advance(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
         self.ticks = self.ticks.saturating_add(1);
         let earlier_events = events.len();
-        let mut paths = [Path::default(); MAX_WORMS];
+        let mut paths = [None; MAX_WORMS];
         let mut entries = self.move_all(held, &mut paths);
+        let head = |index: usize, step: usize| paths[index].as_ref().expect("it has moved")[step];
         while let Some((step, worms)) = entries.pop_step() {
             // Everyone stamps before anyone probes, so seat order decides nothing. Only a worm in a
             // new cell probes: one that turned on the spot could feel its own trail.
             for index in worms.clone() {
-                self.stamp(index, paths[index][step]);
+                self.stamp(index, head(index, step));
             }
             for index in worms {
-                if self.probe(index, paths[index][step], events) {
+                if self.probe(index, head(index, step), events) {
                     entries.drop_worm(index);
                 }
             }
@@ -78,10 +79,11 @@ impl Cervi {
 
     /// Takes every worm through the whole tick as if nothing were in its way, which is far quicker
     /// than asking after each step.
-    fn move_all(&mut self, held: &[Buttons], paths: &mut [Path]) -> Entries {
+    fn move_all(&mut self, held: &[Buttons], paths: &mut [Option<Path>]) -> Entries {
         let mut entries = [0; 16];
         for (index, (worm, path)) in self.worms.iter_mut().zip(paths).enumerate() {
             if worm.is_alive() {
+                let path = path.insert(Path::default());
                 worm.crawl(held.get(index).copied().unwrap_or_default().into(), |step, head, has_entered| {
                     entries[step] |= u8::from(has_entered) << index;
                     path[step] = head;

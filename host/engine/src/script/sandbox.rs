@@ -107,7 +107,7 @@ impl Sandbox {
         // The limit is in `lua/heap.h`. This only has mlua expect that memory may run out.
         lua.set_memory_limit(isize::MAX as usize)?;
         // Nearly all garbage is the view of the think before.
-        lua.gc_set_mode(GcMode::Generational(GcGenParams::default()));
+        lua.gc_set_mode(GcMode::Generational(GcGenParams::default().minor_multiplier(35)));
         let printed = console.clone();
 
         let native = lua.create_table_from([
