@@ -25,7 +25,12 @@ def per_decision(program: Path, setup: list[str], ticks: int) -> float:
     """All that the ticks of a match do, but not its loading."""
     with tempfile.TemporaryDirectory() as folder:
         counts = Path(folder) / "counts"
-        counter = ["valgrind", "--tool=callgrind", "--toggle-collect=*Match::tick", f"--callgrind-out-file={counts}"]
+        counter = [
+            "valgrind",
+            "--tool=callgrind",
+            "--toggle-collect=*Match::tick",
+            f"--callgrind-out-file={counts}",
+        ]
         match = [str(program), "run", *setup, "--seed", "1", "--rounds", "1000", "--ticks", str(ticks)]
         subprocess.run([*counter, "--compress-strings=no", *match], capture_output=True, check=True)
         text = counts.read_text()
