@@ -13,3 +13,12 @@ globals = { "think", "on", "rules", "arena" }
 files["host/engine/src/script/lua"] = { globals = { "coroutine", "math", "string", "table" } }
 files["scripts/*/protocol.lua"] = { globals = { "arguments", "parse", "move", "reply" } }
 files["scripts/types"] = { allow_defined_top = true, unused = false, ignore = { "12[12]", "13[1]" } }
+
+local game = {
+  read_globals = { "info", "emit", "refuse", "copy", "seat_color", "define_sprite", "canvas" },
+  globals = {
+    "new", "stage", "tick", "outcome", "status", "is_alive", "view", "draw", "draw_badge", "join", "leave",
+    "query", "command", "imagine", "has_fog", "sees", "observe", "safety",
+  },
+}
+files["games/*/*.lua"], files["host/templates/pong.lua"], files["host/tests/games"] = game, game, game

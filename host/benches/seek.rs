@@ -28,8 +28,11 @@ fn main() -> Result<()> {
         played.record_to(output(file.path())?)?;
         played.play_out(|_| {})?;
 
-        let (recording, mut rng, mut frame) =
-            (open_replay(file.path(), |name| CATALOGUE.find(name))?, Rng::new(1), Image::new(960, 660));
+        let (recording, mut rng, mut frame) = (
+            open_replay(file.path(), |header| CATALOGUE.recorded(header))?,
+            Rng::new(1),
+            Image::new(960, 660),
+        );
         let mut times = Vec::new();
         // The slowest kind of seek: into another round, up to the first picture of it.
         for _ in 0..SEEKS {

@@ -1,10 +1,10 @@
-//! Measures a game on one core, through the same table of functions as any match.
+//! Measures a game on one core, through the same calls as any match.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cabinet_engine::matches::{Match, Phase, Plan};
-use cabinet_engine::plugin::{Plugin, RandomPlay, Round};
+use cabinet_engine::plugin::{Plugin, RandomPlay, Round, refusable};
 use cabinet_engine::report::Fault;
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Look, Seat};
@@ -18,7 +18,7 @@ pub struct Speed {
     pub game: String,
     pub seed: u64,
     pub seats: usize,
-    /// With random buttons and no Lua, the setting up of rounds included.
+    /// With random buttons and no bots or mods, the setting up of rounds included.
     pub ticks_per_second: f64,
     /// The thinks of the seated bots, with all else that a match does in between.
     pub decisions_per_second: f64,
@@ -26,7 +26,7 @@ pub struct Speed {
     pub decisions: u64,
     /// A spectator's picture at the natural size.
     pub draw_ms: f64,
-    /// Making and dropping a copy by `imagine`.
+    /// Making and dropping a copy, by `imagine` if the game allows it.
     pub copy_us: f64,
     /// A bot that has faulted stops deciding, so these make the figure doubtful.
     pub faults: Vec<Fault>,
@@ -47,7 +47,10 @@ pub fn measure(plan: Plan, time: Duration) -> Result<Speed> {
         decisions_per_second,
         decisions,
         draw_ms: 1e3 * after_each_tick(&plugin, &setup, time, |it| it.draw(Look::SPECTATOR, &mut picture))?,
-        copy_us: 1e6 * after_each_tick(&plugin, &setup, time, |it| it.imagine(Seat::FIRST, 0).map(drop))?,
+        copy_us: 1e6
+            * after_each_tick(&plugin, &setup, time, |it| {
+                refusable(it.imagine(Seat::FIRST, 0))?.or_else(|_| it.copy()).map(drop)
+            })?,
         faults: match_.faults().to_vec(),
     })
 }

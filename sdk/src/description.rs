@@ -16,7 +16,6 @@ pub type RuleValues = Map<String, Value>;
 /// A game's [`Info`](crate::Info), and what its types say. Each field means what it does there.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 #[expect(missing_docs)]
 pub struct Description {
     pub name: String,

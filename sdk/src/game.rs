@@ -111,10 +111,15 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
 
     /// Paints the icon of a [`Badge`] over the square from (0, 0) to (1, 1).
     fn draw_badge(name: &str, canvas: &mut Canvas<'_>) {
-        let initial: String = name.chars().take(1).flat_map(char::to_uppercase).collect();
-        canvas.circle((0.5, 0.5), 0.5, Color::hex(0x3a4260));
-        canvas.text(&initial, (0.5, 0.5), Font::sized(0.7).centered(), Color::WHITE);
+        draw_initial(name, canvas);
     }
+}
+
+/// Paints a badge that has no icon, over the square from (0, 0) to (1, 1).
+pub fn draw_initial(name: &str, canvas: &mut Canvas<'_>) {
+    let initial: String = name.chars().take(1).flat_map(char::to_uppercase).collect();
+    canvas.circle((0.5, 0.5), 0.5, Color::hex(0x3a4260));
+    canvas.text(&initial, (0.5, 0.5), Font::sized(0.7).centered(), Color::WHITE);
 }
 
 /// The events, commands or queries of a game that has none.

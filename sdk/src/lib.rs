@@ -27,7 +27,7 @@ mod timers;
 pub use buttons::Buttons;
 pub use canvas::{Align, Canvas, Color, Font, Image, Path, Point, Rect};
 pub use error::{Error, Result};
-pub use game::{Badge, Cost, Game, Look, NoRules, Nothing, Setup, Stage, Status};
+pub use game::{Badge, Cost, Game, Look, NoRules, Nothing, Setup, Stage, Status, draw_initial};
 pub use info::{Chair, Info};
 pub use lines::numbered_lines;
 pub use observation::{Layout, Nearest, Observation, SeenMark, square_planes};

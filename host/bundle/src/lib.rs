@@ -9,12 +9,13 @@ use include_dir::{Dir, DirEntry, File, include_dir};
 pub static GAMES: [&Table; 3] =
     [&cabinet_bomberman::CABINET_TABLE, &cabinet_cervi::CABINET_TABLE, &cabinet_predator::CABINET_TABLE];
 
-static BUNDLED_FOLDERS: [(&str, Dir); 2] = [
+static BUNDLED_FOLDERS: [(&str, Dir); 3] = [
+    ("games", include_dir!("$CARGO_MANIFEST_DIR/../../games")),
     ("scripts", include_dir!("$CARGO_MANIFEST_DIR/../../scripts")),
     ("arenas", include_dir!("$CARGO_MANIFEST_DIR/../../arenas")),
 ];
 
-/// Their scripts and arenas, by paths such as `arenas/cervi/ring.yaml`.
+/// Their scripts and arenas, and the games in Lua, by paths such as `arenas/cervi/ring.yaml`.
 pub fn files() -> Vec<(PathBuf, &'static [u8])> {
     let within = |(top, folder): &'static (&str, Dir)| {
         embedded_files(folder).map(move |file| (Path::new(top).join(file.path()), file.contents()))

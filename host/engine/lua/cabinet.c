@@ -76,6 +76,7 @@ static HOT TValue *index2value(lua_State *L, int index);
 
 #include "heap.h"
 #include "keys.h"
+#include "lock.h"
 #include "returns.h"
 
 /* These hold tables that the others read. */
@@ -103,6 +104,9 @@ static HOT TValue *index2value(lua_State *L, int index);
 
 #include "decode.h"
 #include "encode.h"
+#include "snapshot.h"
+
+#include "game.h"
 
 #include "lauxlib.c"
 #include "lbaselib.c"

@@ -3,16 +3,36 @@
 /* As `Fit` in wire.rs. */
 typedef enum { FITS, TOO_LARGE, TOO_DEEP, NOT_FINITE, NOT_DATA } Fit;
 
+/* As `Manner` there. */
+typedef enum { EXACT, FOR_GAME, DATA_ALONE } Manner;
+
 enum { MOST_ENCODED_DEPTH = 32 };
 
 typedef struct Writer {
   /* Nine more bytes may be written past `end`, so that a number needs no check. */
   uint8_t *at, *end;
-  /* For a game to read: numbers must be finite, and `3.0` serves where `3` is wanted. */
-  int is_for_game;
+  Manner manner;
 } Writer;
 
-static Fit write_table(Writer *writer, Table *table, int depth);
+/* A table that is being written, inside those further out. */
+typedef struct Nest {
+  const Table *table;
+  const struct Nest *outer;
+  int depth;
+} Nest;
+
+static Fit write_table(Writer *writer, Table *table, const Nest *outer);
+
+static int is_data(const TValue *value, const Nest *nest) {
+  for (; ttistable(value) && nest != NULL; nest = nest->outer) {
+    if (nest->table == hvalue(value)) return 0;
+  }
+  return ttype(value) <= LUA_TTABLE;
+}
+
+static HOT int is_written(Writer *writer, const TValue *value, int key_type, const Nest *nest) {
+  return !isempty(value) && (l_likely(writer->manner != DATA_ALONE) || (novariant(key_type) < LUA_TTABLE && is_data(value, nest)));
+}
 
 static HOT void write_marked(Writer *writer, int marker, uint64_t number, int bytes) {
   uint8_t *at = writer->at;
@@ -38,7 +58,7 @@ static HOT void write_whole_number(Writer *writer, lua_Integer number) {
   }
 }
 
-static HOT Fit write_value(Writer *writer, const TValue *value, int depth) {
+static HOT Fit write_value(Writer *writer, const TValue *value, const Nest *nest) {
   if (ttisinteger(value)) {
     write_whole_number(writer, ivalue(value));
   } else if (ttisstring(value)) {
@@ -49,14 +69,14 @@ static HOT Fit write_value(Writer *writer, const TValue *value, int depth) {
     writer->at = (uint8_t *)memcpy(writer->at, getstr(tsvalue(value)), length) + length;
   } else if (ttisfloat(value)) {
     union { double value; uint64_t bits; } number = {fltvalue(value)};
-    if (writer->is_for_game && !isfinite(number.value)) return NOT_FINITE;
-    if (writer->is_for_game && number.value >= INT32_MIN && number.value <= INT32_MAX && (int32_t)number.value == number.value) {
+    if (writer->manner == FOR_GAME && !isfinite(number.value)) return NOT_FINITE;
+    if (writer->manner == FOR_GAME && number.value >= INT32_MIN && number.value <= INT32_MAX && (int32_t)number.value == number.value) {
       write_whole_number(writer, (int32_t)number.value);
     } else {
       write_marked(writer, 0xcb, number.bits, 8);
     }
   } else if (ttistable(value)) {
-    return depth < MOST_ENCODED_DEPTH ? write_table(writer, hvalue(value), depth + 1) : TOO_DEEP;
+    return write_table(writer, hvalue(value), nest);
   } else if (ttisnil(value) || ttisboolean(value)) {
     write_marked(writer, ttisnil(value) ? 0xc0 : ttisfalse(value) ? 0xc2 : 0xc3, 0, 0);
   } else {
@@ -66,7 +86,9 @@ static HOT Fit write_value(Writer *writer, const TValue *value, int depth) {
 }
 
 /* A table whose keys are exactly 1 to n is a list. Any other is a map, in the order of `next`. */
-static Fit write_table(Writer *writer, Table *table, int depth) {
+static Fit write_table(Writer *writer, Table *table, const Nest *outer) {
+  const Nest own = {table, outer, outer != NULL ? outer->depth + 1 : 1}, *nest = &own;
+  if (own.depth > MOST_ENCODED_DEPTH) return TOO_DEEP;
   size_t slots = luaH_realasize(table), nodes = allocsizenode(table), count = 0;
   lua_Unsigned highest = 0;
   TValue key;
@@ -75,10 +97,10 @@ static Fit write_table(Writer *writer, Table *table, int depth) {
   /* Many references to one large, empty table are much work for few bytes. */
   if (gauge.fuel + gauge.reserve < 0) return TOO_LARGE;
   for (size_t i = 0; i < slots; i++) {
-    if (!isempty(&table->array[i])) count++, highest = i + 1;
+    if (is_written(writer, &table->array[i], LUA_VNUMINT, nest)) count++, highest = i + 1;
   }
   for (const Node *node = table->node; node < table->node + nodes; node++) {
-    if (isempty(gval(node))) continue;
+    if (!is_written(writer, gval(node), keytt(node), nest)) continue;
     lua_Unsigned index = keyisinteger(node) && keyival(node) > 0 ? (lua_Unsigned)keyival(node) : ~(lua_Unsigned)0;
     count++, highest = index > highest ? index : highest;
   }
@@ -86,23 +108,23 @@ static Fit write_table(Writer *writer, Table *table, int depth) {
   write_length(writer, count, is_list ? 0x90 : 0x80, 16, is_list ? 0xdc : 0xde);
   if (writer->at > writer->end) return TOO_LARGE;
   if (is_list) {
-    for (size_t i = 1; i <= count && fit == FITS; i++) fit = write_value(writer, luaH_getint(table, (lua_Integer)i), depth);
+    for (size_t i = 1; i <= count && fit == FITS; i++) fit = write_value(writer, luaH_getint(table, (lua_Integer)i), nest);
     return fit;
   }
   for (size_t i = 0; i < slots + nodes && fit == FITS; i++) {
     const TValue *value = i < slots ? &table->array[i] : gval(gnode(table, i - slots));
-    if (isempty(value)) continue;
+    if (!is_written(writer, value, i < slots ? LUA_VNUMINT : keytt(gnode(table, i - slots)), nest)) continue;
     if (i < slots) {
       setivalue(&key, (lua_Integer)i + 1);
     } else {
       key.value_ = keyval(gnode(table, i - slots));
       key.tt_ = keytt(gnode(table, i - slots));
     }
-    fit = write_value(writer, &key, depth);
-    if (fit == FITS) fit = write_value(writer, value, depth);
+    fit = write_value(writer, &key, nest);
+    if (fit == FITS) fit = write_value(writer, value, nest);
   }
   return fit;
 }
 
 /* Writes the value at the bottom of the stack, or nil if there is none. */
-Fit cabinet_encode(lua_State *L, Writer *writer) { return write_value(writer, index2value(L, 1), 0); }
+Fit cabinet_encode(lua_State *L, Writer *writer) { return write_value(writer, index2value(L, 1), NULL); }

@@ -58,6 +58,11 @@ static inline int is_over_limit(global_State *g, size_t more) {
   return (uint64_t)gettotalbytes(g) + more > MEMORY_LIMIT;
 }
 
+/* Whether a game needs short strings, call records, more stack or a larger table of strings depends on its earlier calls. */
+static inline int is_free_in_game(global_State *g, void *block, size_t bytes) {
+  return bytes <= INSTRUCTION || block == g->strt.hash || block == g->mainthread->stack.p;
+}
+
 /* As `lua_Alloc`. The decoder looks at the limit itself, once it is done. */
 static HOT void *reallocate(global_State *g, void *block, size_t old_size, size_t new_size) {
   if (new_size == 0) {
@@ -66,7 +71,7 @@ static HOT void *reallocate(global_State *g, void *block, size_t old_size, size_
   }
   if (block == NULL) old_size = 0;
   if (l_unlikely(new_size > old_size && is_over_limit(g, new_size - old_size) && !g->cabinet.is_decoding)) return NULL;
-  charge(new_size);
+  if (l_likely(!g->cabinet.is_game) || !is_free_in_game(g, block, new_size)) charge(new_size);
   return block == NULL ? take_block(new_size) : move_block(block, old_size, new_size);
 }
 

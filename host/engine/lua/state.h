@@ -22,10 +22,20 @@ typedef struct CabinetState {
   int is_decoding, anchored_keys;
   struct Layout *layouts[LAYOUT_SLOTS + MOST_PROBES];
   CachedString strings[STRING_SLOTS];
+  /* lock.h */
+  unsigned int last_locked;
+  int *has_refused_change;
+  /* game.h: what was made at load, and the restored state, each by its number. */
+  struct Table *constants, *objects;
+  int is_game;
+  size_t collect_at;
+  void *random;
 } CabinetState;
 
 #define mark_own_objects(g)                 \
   markobjectN(g, (g)->cabinet.anchors);     \
+  markobjectN(g, (g)->cabinet.constants);   \
+  markobjectN(g, (g)->cabinet.objects);     \
   for (int slot = 0; slot < STRING_SLOTS; slot++) markobjectN(g, (g)->cabinet.strings[slot].string)
 
 struct global_State;

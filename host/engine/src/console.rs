@@ -16,6 +16,8 @@ pub struct Console {
     prefix: Option<String>,
     /// The round and the tick, during a round.
     moment: Option<(u32, u64)>,
+    /// Whether it drops all that it is given.
+    pub(crate) is_muted: bool,
     bytes: usize,
     latest: VecDeque<String>,
 }
@@ -23,7 +25,7 @@ pub struct Console {
 impl Console {
     /// With no prefix, it only keeps the last lines.
     pub fn new(system: &'static dyn System, prefix: Option<String>) -> Self {
-        Self { system, prefix, moment: None, bytes: 0, latest: VecDeque::new() }
+        Self { system, prefix, moment: None, is_muted: false, bytes: 0, latest: VecDeque::new() }
     }
 
     /// The last few lines, oldest first.
@@ -38,6 +40,9 @@ impl Console {
 
     /// Takes one line or several.
     pub fn print(&mut self, text: &[u8]) {
+        if self.is_muted {
+            return;
+        }
         let was_full = self.bytes > MOST_BYTES;
         // The prefix counts too, or empty lines would be free.
         let lines = text.iter().take(MOST_BYTES).filter(|&&byte| byte == b'\n').count() + 1;

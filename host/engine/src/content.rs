@@ -7,12 +7,13 @@ mod off_limits;
 mod root;
 mod script;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use cabinet_sdk::description::Description;
+use serde_bytes::ByteBuf;
 
 pub use document::{Document, Limit};
 pub use lua_text::bare_code;
@@ -62,6 +63,59 @@ pub struct SearchPath {
     pub packs: Vec<PathBuf>,
 }
 
+impl SearchPath {
+    /// With no place to look in.
+    pub fn bare(system: &'static dyn System) -> Self {
+        Self { system, folders: Vec::new(), bundled_files: Vec::new(), packs: Vec::new() }
+    }
+
+    /// The games in Lua among the bundled files, each with its name.
+    pub fn bundled_games(&self) -> BTreeMap<String, BTreeMap<String, ByteBuf>> {
+        let mut games = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (path, bytes) in &self.bundled_files {
+            let parts = Vec::from_iter(path.iter().filter_map(|part| part.to_str()));
+            if let ["games", name, inside @ ..] = &parts[..] {
+                games.entry(name.to_string()).or_default().insert(inside.join("/"), bytes.to_vec().into());
+            }
+        }
+        games
+    }
+
+    /// Whether the file or the folder here is to be read as a game in Lua, if it is a game at all.
+    pub fn is_lua_game(system: &dyn System, path: &Path) -> bool {
+        is_meant_as_lua(path) || system.is_file(&path.join(MAIN))
+    }
+
+    /// Reads the code of a game in Lua, which is one file or a folder.
+    pub fn game_script(&self, path: &Path) -> Result<Script> {
+        let path =
+            if path == Path::new(MAIN) || path == Path::new(".").join(MAIN) { Path::new(".") } else { path };
+        self.read_game(Root::here(self.system), path)
+    }
+
+    /// The same for a folder that is on no disk.
+    pub(crate) fn unpacked_game_script(
+        &self,
+        name: &str,
+        files: &BTreeMap<String, ByteBuf>,
+    ) -> Result<Script> {
+        let file = |(path, bytes): (&String, &ByteBuf)| {
+            let path = format!("{name}/{path}");
+            (PathBuf::from(&path), Document::decode(path, bytes))
+        };
+        self.read_game(Root::Embedded(Arc::new(files.iter().map(file).collect())), Path::new(name))
+    }
+
+    fn read_game(&self, root: Root, path: &Path) -> Result<Script> {
+        let roots = Content::of_lua_game(&Description::default(), None, self).roots;
+        let mut script = Script::read(self.system, &roots, root, path.to_owned())?;
+        // Saving a bot is no change to the game.
+        Arc::make_mut(&mut script.modules)
+            .retain(|name, _| !name.starts_with("bots.") && !name.starts_with("mods."));
+        Ok(script)
+    }
+}
+
 /// One game's scripts and arenas, wherever they are.
 #[derive(Clone, Debug)]
 pub struct Content {
@@ -72,33 +126,47 @@ pub struct Content {
 
 impl Content {
     /// The game's own files come with the bundled ones.
-    pub(crate) fn of(
+    pub(crate) fn of(game: &Description, search_path: &SearchPath) -> Self {
+        Self::around(game, [Root::embedded(&search_path.bundled_files, &game.files)], search_path)
+    }
+
+    /// It may have a bundled game's name, and wants none of that one's files.
+    pub(crate) fn of_lua_game(game: &Description, folder: Option<&Path>, search_path: &SearchPath) -> Self {
+        let library = search_path.bundled_files.iter().filter(|(path, _)| path.starts_with(script::LIBRARY));
+        let folder = folder.map(|folder| Root::Game(search_path.system, folder.to_owned()));
+        Self::around(game, folder.into_iter().chain([Root::embedded(library, &game.files)]), search_path)
+    }
+
+    fn around(
         game: &Description,
-        SearchPath { system, folders, bundled_files, packs }: &SearchPath,
+        own: impl IntoIterator<Item = Root>,
+        SearchPath { system, folders, packs, .. }: &SearchPath,
     ) -> Self {
         let folders = folders.iter().map(|folder| Root::Folder(*system, folder.clone()));
         let packs = packs.iter().map(|folder| Root::Pack(*system, folder.clone()));
-        let roots = folders.chain([Root::embedded(bundled_files, &game.files)]).chain(packs).collect();
-        Self { game: game.name.clone(), roots, system: *system }
+        Self { game: game.name.clone(), roots: folders.chain(own).chain(packs).collect(), system: *system }
     }
 
-    /// Where the bot of this name or relative path is, unless it is built in, and whether it is a pack's.
+    /// Where the bot of this name or relative path is, unless it is built in, and whether it may be a stranger's.
     pub(crate) fn bot_on_disk(&self, wanted: &Path, base: &Path) -> Result<Option<(PathBuf, bool)>> {
         let (root, path) = self.locate(Kind::Bot, wanted, base)?;
-        Ok(root.on_disk(&path).map(|path| (path, matches!(root, Root::Pack(..)))))
+        Ok(root.on_disk(&path).map(|path| (path, root.is_foreign())))
     }
 
     /// A file in the game's own folder of scripts, if it has one of this name.
     pub fn game_file(&self, name: &str) -> Result<Option<Document>> {
-        let path = self.folder(Kind::GameScript).join(name);
-        let root = self.roots.iter().find(|root| !matches!(root, Root::Pack(..)) && root.is_file(&path));
-        root.map(|root| root.read(&path)).transpose()
+        let path = |root| self.folder(root, Kind::GameScript).join(name);
+        let root =
+            self.roots.iter().find(|root| !matches!(root, Root::Pack(..)) && root.is_file(&path(root)));
+        root.map(|root| root.read(&path(root))).transpose()
     }
 
     /// The names and paths of this game's things in a folder that holds `scripts/` and `arenas/`.
     pub fn in_folder(&self, kind: Kind, folder: &Path) -> Vec<(String, PathBuf)> {
         let root = Root::Folder(self.system, folder.to_owned());
-        entries(&root, &self.folder(kind), kind).map(|(name, path)| (name, folder.join(path))).collect()
+        entries(&root, &self.folder(&root, kind), kind)
+            .map(|(name, path)| (name, folder.join(path)))
+            .collect()
     }
 
     /// The name of the pack that the thing of this name comes from, if it does.
@@ -114,8 +182,17 @@ impl Content {
 
     /// The names that [`script`](Self::script) or [`arena`](Self::arena) would find.
     pub fn names(&self, kind: Kind) -> Vec<String> {
-        let folder = self.folder(kind);
-        let entries = self.roots.iter().flat_map(|root| entries(root, &folder, kind));
+        self.names_in(kind, |_| true)
+    }
+
+    /// Those that the game brings itself.
+    pub(crate) fn own_names(&self, kind: Kind) -> Vec<String> {
+        self.names_in(kind, |root| matches!(root, Root::Game(..) | Root::Embedded(_)))
+    }
+
+    fn names_in(&self, kind: Kind, counts: impl Fn(&&Root) -> bool) -> Vec<String> {
+        let entries =
+            self.roots.iter().filter(counts).flat_map(|root| entries(root, &self.folder(root, kind), kind));
         entries.map(|(name, _)| name).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
@@ -159,7 +236,7 @@ impl Content {
     /// This game's files under the current folder that are built into neither it nor the program.
     pub fn only_in_current_folder(&self) -> Vec<PathBuf> {
         let (here, built_in) = (Root::here(self.system), self.built_in());
-        let files = [Kind::GameScript, Kind::Arena].map(|kind| here.files_under(&self.folder(kind)));
+        let files = [Kind::GameScript, Kind::Arena].map(|kind| here.files_under(&self.folder(&here, kind)));
         files.into_iter().flatten().filter(|path| !built_in.is_file(path)).collect()
     }
 
@@ -196,23 +273,25 @@ impl Content {
     }
 
     fn find(&self, kind: Kind, wanted: &str) -> Option<(Root, PathBuf)> {
-        let folder = self.folder(kind);
         // A pack adds things by name, and has no say in how a game is scored, steered or served.
         let may_hold = |root: &&Root| kind != Kind::GameScript || !matches!(root, Root::Pack(..));
         self.roots.iter().filter(may_hold).find_map(|root| {
             let is_wanted =
                 |name: &str, path: &Path| name == wanted || (kind == Kind::Arena && path.ends_with(wanted));
-            let (_, path) = entries(root, &folder, kind).find(|(name, path)| is_wanted(name, path))?;
+            let (_, path) =
+                entries(root, &self.folder(root, kind), kind).find(|(name, path)| is_wanted(name, path))?;
             Some((root.clone(), path))
         })
     }
 
-    fn folder(&self, kind: Kind) -> PathBuf {
-        let scripts = Path::new("scripts").join(&self.game);
+    fn folder(&self, root: &Root, kind: Kind) -> PathBuf {
+        let is_own = matches!(root, Root::Game(..));
+        let scripts = if is_own { PathBuf::new() } else { Path::new("scripts").join(&self.game) };
         match kind {
             Kind::Bot => scripts.join("bots"),
             Kind::Mod => scripts.join("mods"),
             Kind::GameScript => scripts,
+            Kind::Arena if is_own => "arenas".into(),
             Kind::Arena => Path::new("arenas").join(&self.game),
         }
     }

@@ -4,7 +4,7 @@
 //! process loses only the last. Together they hold MessagePack: a [`Header`], then [`Record`]s.
 //! These types, and those inside them, are the format: a change needs a new version.
 //!
-//! Version 2 lacks the [`Seats`], and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
+//! Version 2 lacks the [`Seats`] and games in Lua, and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
 
 use std::io::Write;
 use std::mem::take;
@@ -17,7 +17,7 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use crate::bot::RadioMessage;
-use crate::plugin::{Events, Plugin};
+use crate::plugin::{Events, GameFiles, Plugin};
 use crate::report::{Fault, RoundReport};
 use crate::state::{MatchInput, MatchState, ModAction, Seats};
 use crate::system::{Output, System};
@@ -85,6 +85,9 @@ pub struct Header {
     pub buttons: Vec<String>,
     /// The kinds of event that the game had. Later ones are no sign of a difference.
     pub events: Vec<String>,
+    /// The game itself, if it is in Lua.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<GameFiles>,
 }
 
 /// One thing that happened.
@@ -94,6 +97,8 @@ pub enum Record {
     /// An input was taken.
     #[serde(rename = "entry")]
     Input(MatchInput),
+    /// The rounds that follow were played on this version of a game in Lua.
+    Game(GameFiles),
     /// This many ticks passed.
     Ticks(u64),
     /// What the game told of, to verify it by.
@@ -150,6 +155,9 @@ impl JournalledState {
         };
         if matches!(input, MatchInput::Mod(_)) && take(&mut journal.has_unnoted_think) {
             journal.note(&Record::Thought)?;
+        }
+        if matches!(input, MatchInput::Round(_)) {
+            journal.note_game(self.state.plugin())?;
         }
         journal.note(&Record::Input(input))
     }
@@ -219,6 +227,8 @@ struct Journal {
     unwritten_result: Option<usize>,
     unnoted_ticks: u64,
     has_unnoted_think: bool,
+    /// Of the game, as it was last written down.
+    revision: u32,
     allowance: Allowance,
     system: &'static dyn System,
     flushed: Duration,
@@ -233,6 +243,7 @@ impl Journal {
             seed,
             buttons: game.buttons.clone(),
             events: game.events.iter().map(|event| event.name.clone()).collect(),
+            files: plugin.game.files().cloned(),
         };
         let unwritten = rmp_serde::to_vec_named(&header)?;
         Ok(Self {
@@ -242,6 +253,7 @@ impl Journal {
             unwritten_result: None,
             unnoted_ticks: 0,
             has_unnoted_think: false,
+            revision: game.revision,
             allowance: Allowance::default(),
             system,
             flushed: system.now(),
@@ -257,6 +269,11 @@ impl Journal {
         rmp_serde::encode::write_named(&mut self.unwritten, record)?;
         self.unwritten_records += 1;
         if self.unwritten.len() > LARGEST_MEMBER { self.flush() } else { Ok(()) }
+    }
+
+    fn note_game(&mut self, plugin: &Plugin) -> Result<()> {
+        let is_new = std::mem::replace(&mut self.revision, plugin.info.revision) != plugin.info.revision;
+        plugin.game.files().filter(|_| is_new).map_or(Ok(()), |files| self.note(&Record::Game(files.clone())))
     }
 
     /// Counts a tick that is about to be played. What is written is then whole up to the one before.

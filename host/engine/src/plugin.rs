@@ -6,9 +6,12 @@ mod loaded;
 mod native;
 mod packed;
 mod random_play;
+mod work;
 
-pub use game::{Game, Round};
-pub use loaded::{Plugin, Source, is_game_name, is_library_path};
+pub(crate) use call::check_stage;
+pub use game::{Game, GameFiles, Round, refusable};
+pub use loaded::{Plugin, Source, is_game_name, is_game_path};
 pub use native::NativeGame;
 pub use packed::{Event, Events, Packed};
 pub use random_play::RandomPlay;
+pub(crate) use work::{note_work, work_of};

@@ -1,10 +1,11 @@
-//! Lua: the sandbox, and the bots, mods and controls that run in it.
+//! Lua: the sandbox, and the games, bots, mods and controls that run in it.
 
 mod bot;
 mod call;
 mod compile;
 mod controls;
 mod errors;
+mod game;
 mod gauge;
 mod heap;
 mod literal;
@@ -22,6 +23,7 @@ mod traceback;
 mod wire;
 
 pub use controls::{Binding, Bindings, read_controls};
+pub use game::{LuaGame, defines_game, name_for};
 pub use meter::DEFAULT_BUDGET;
 pub(crate) use modding::{Mod, ModSetup, lend_to_mods};
 pub use protocol::{Arguments, Call, Protocol};

@@ -335,9 +335,10 @@ impl MatchState {
     fn follow_sides(&mut self) -> Result<()> {
         let info = &self.plugin.info;
         let tells_of_sides = |event: Event<'_>| {
-            let fields =
-                info.events.iter().filter(|kind| kind.name == event.name).flat_map(|kind| &kind.fields);
-            fields.map(|field| field.name.as_str()).any(|name| name == "side" || name == "team")
+            // A game in Lua need not declare its events' fields.
+            info.events.iter().filter(|kind| kind.name == event.name).any(|kind| {
+                kind.fields.is_empty() || kind.fields.iter().any(|it| it.name == "side" || it.name == "team")
+            })
         };
         if !info.sides.is_empty() && self.progress.events.iter().flatten().any(tells_of_sides) {
             let (round, _) = self.round.as_ref().context(NO_ROUND)?;

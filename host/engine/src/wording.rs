@@ -72,3 +72,9 @@ pub fn players(least: u16, most: u16) -> String {
 pub fn held_in_words(names: &[impl std::borrow::Borrow<str>]) -> String {
     if names.is_empty() { "no button".to_owned() } else { names.join(" + ") }
 }
+
+/// `sudden_death` as `Sudden death`.
+pub fn readable(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -8,6 +8,7 @@ use cabinet_engine::matches::{Loader, Match, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::{Sandbox, SandboxConfig};
 use cabinet_engine::state::standing::Team;
+use cabinet_engine::wording::readable;
 use cabinet_sdk::description::{Field, RuleValues};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -220,12 +221,6 @@ impl Choices {
     pub fn is_taken(&self, keys: usize) -> bool {
         self.setup.players.iter().any(|chair| chair.keys == Some(keys))
     }
-}
-
-/// `sudden_death` as `Sudden death`.
-pub fn readable(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn presets(game: &Plugin) -> Result<RuleValues> {

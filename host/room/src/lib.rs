@@ -22,7 +22,7 @@ mod step;
 mod tally;
 
 pub use activity::Activity;
-pub use choices::{Choices, GameSetup, readable, stepped};
+pub use choices::{Choices, GameSetup, stepped};
 pub use game_page::{GamePage, PageControls};
 pub use lobby::Lobby;
 pub use member::{Link, Member};

@@ -1,4 +1,4 @@
-//! What the host relies on in any game, tried through the game's table of functions.
+//! What the host relies on in any game.
 
 use std::sync::Arc;
 
@@ -46,7 +46,8 @@ pub fn conformance(plugin: &Arc<Plugin>) -> Result<impl Iterator<Item = Verdict>
 }
 
 fn scripts_work(Subject { plugin, .. }: &Subject, warnings: &mut Vec<String>) -> Result<()> {
-    let left_behind = plugin.content.only_in_current_folder();
+    let is_native = plugin.game.files().is_none();
+    let left_behind = if is_native { plugin.content.only_in_current_folder() } else { Vec::new() };
     warnings.extend(
         left_behind.iter().map(|path| format!("{} is not in INFO.files, so it won't travel", path.display())),
     );
@@ -61,6 +62,7 @@ fn scripts_work(Subject { plugin, .. }: &Subject, warnings: &mut Vec<String>) ->
     let request = Request { seed: Some(1), ticks: Some(Subject::MOST_TICKS), ..Request::default() };
     let mut game = Match::quiet(request.plan(plugin.clone(), Audience::Headless, &*CATALOGUE)?)?;
     game.play_out(|_| {})?;
+    warnings.extend_from_slice(game.warnings());
     match game.faults().first() {
         Some(fault) => bail!("{fault}"),
         None => Ok(()),

@@ -3,7 +3,7 @@
 use std::thread;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use cabinet_engine::plugin::{Events, RandomPlay, Round};
+use cabinet_engine::plugin::{Events, RandomPlay, Round, refusable};
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Places, Seat};
 
@@ -74,13 +74,17 @@ pub fn ignores_onlookers(subject: &Subject, _: &mut Vec<String>) -> Result<()> {
     ensure_unmoved_by(subject, "after an imagined round was played", |play| {
         let held = vec![Default::default(); subject.usual.players.len()];
         seats.iter().try_for_each(|&seat| {
-            let mut imagined = play.round.imagine(seat, 1)?;
+            let Ok(mut imagined) = refusable(play.round.imagine(seat, 1))? else { return Ok(()) };
             if imagined.outcome()?.is_some() { Ok(()) } else { imagined.tick(&held, &mut Events::default()) }
         })
     })
 }
 
 pub fn imagines_faithfully(subject: &Subject, warnings: &mut Vec<String>) -> Result<()> {
+    if let Err(refusal) = refusable(subject.plugin.new_round(&subject.usual)?.0.imagine(Seat::FIRST, 1))? {
+        warnings.push(format!("{refusal}; if it hides nothing, set has_secrets = false in info"));
+        return Ok(());
+    }
     let mut redraws_anything = false;
     for setup in subject.setups() {
         subject.play(&setup, |RandomPlay { round, ticks, .. }| {

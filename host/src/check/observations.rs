@@ -1,7 +1,7 @@
 //! The check on what agents are given.
 
 use anyhow::{Result, bail, ensure};
-use cabinet_engine::plugin::{RandomPlay, Round};
+use cabinet_engine::plugin::{RandomPlay, Round, refusable};
 use cabinet_sdk::Seat;
 
 use super::subject::{Subject, is_look_due, some_seats};
@@ -30,7 +30,8 @@ fn check(subject: &Subject, round: &dyn Round, seat: Seat, seed: u64) -> Result<
             );
         }
     }
-    let imagined = subject.observed(&*round.imagine(seat, seed)?, seat)?;
+    let Ok(imagined) = refusable(round.imagine(seat, seed))? else { return Ok(()) };
+    let imagined = subject.observed(&*imagined, seat)?;
     ensure!(real.mask == imagined.mask, "the action mask of seat {seat} differs {LEAK}");
     ensure!(real == imagined, "the observation of seat {seat} differs {LEAK}");
     Ok(())

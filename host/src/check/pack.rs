@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use cabinet_engine::matches::MatchFile;
 
+use super::conformance::conformance;
 use super::{Conditions, Verdict};
-use cabinet_system::pack::{KINDS, Pack};
+use cabinet_system::pack::{KINDS, Pack, games_in};
 use cabinet_system::{Catalogue, Installation, Native};
 
 impl Conditions {
@@ -28,6 +29,17 @@ impl Conditions {
         let catalogue = Catalogue::new(Installation { pack_folder, ..catalogue.installation().clone() });
         (verdict.summary, verdict.warnings) = ("a pack".to_owned(), pack.strays().collect());
         let (mut parts, games) = (Vec::new(), catalogue.all().0);
+        for path in games_in(&folder) {
+            let subject = path.to_string_lossy();
+            match catalogue.load(&path).and_then(|game| Ok(Vec::from_iter(conformance(&game)?))) {
+                Ok(verdicts) => parts.extend(
+                    verdicts
+                        .into_iter()
+                        .map(|it| Verdict { subject: format!("{subject}: {}", it.subject), ..it }),
+                ),
+                Err(error) => parts.push(Verdict::on(&subject, "refused", |_| Err(error))),
+            }
+        }
         for game in pack.games() {
             let Some(plugin) = games.iter().find(|plugin| plugin.info.name == game) else {
                 verdict

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::content::{Document, Kind};
-use cabinet_engine::plugin::{Events, Packed, RandomPlay, Round};
+use cabinet_engine::plugin::{Events, Packed, RandomPlay, Round, refusable};
 use cabinet_engine::wording::counted;
 use cabinet_sdk::description::{RoundSetup, RuleValues};
-use cabinet_sdk::{Places, Rng, Seat};
+use cabinet_sdk::{Error, Places, Rng, Seat};
 use serde_json::{Value, json};
 
 use super::samples;
-use super::subject::{Subject, draw, is_look_due, refusable, some_seats, views};
+use super::subject::{Subject, draw, is_look_due, some_seats, views};
 
 const LEAVING_TICK: u64 = 10;
 const RETURNING_TICK: u64 = 20;
@@ -19,9 +19,10 @@ const RETURNING_TICK: u64 = 20;
 pub fn survives_play(subject: &Subject, warnings: &mut Vec<String>) -> Result<()> {
     let seats = subject.plugin.info.max_seats;
     for arena in arenas(subject)? {
-        let most = play_at_both_ends(subject, &arena.text).context(arena.label.clone())?;
-        if most < seats {
-            warnings.push(format!("{} takes only {most} of the game's {seats} seats", arena.label));
+        let (most, refusal) = play_at_both_ends(subject, &arena.text).context(arena.label.clone())?;
+        if let Some(refusal) = refusal {
+            warnings
+                .push(format!("{} takes only {most} of the game's {seats} seats: {refusal}", arena.label));
         }
     }
     let Some(player) = subject.usual.players.last() else { return Ok(()) };
@@ -122,20 +123,22 @@ fn arenas(Subject { plugin, .. }: &Subject) -> Result<Vec<Document>> {
 }
 
 /// Plays with the fewest seats and with the most, which it gives. A small arena may refuse a crowd.
-fn play_at_both_ends(subject: &Subject, arena: &str) -> Result<u16> {
+fn play_at_both_ends(subject: &Subject, arena: &str) -> Result<(u16, Option<Error>)> {
     let info = &subject.plugin.info;
     let setup_for = |seats: u16| -> Result<_> {
         let players = Subject::players(&subject.plugin, seats.into())?;
         Ok(RoundSetup { seed: 1, arena: arena.to_owned(), players, ..RoundSetup::default() })
     };
-    let mut most = info.max_seats;
-    while most > info.min_seats && refusable(subject.plugin.new_round(&setup_for(most)?))?.is_err() {
-        most -= 1;
+    let (mut most, mut last_refusal) = (info.max_seats, None);
+    while most > info.min_seats
+        && let Err(refusal) = refusable(subject.plugin.new_round(&setup_for(most)?))?
+    {
+        (most, last_refusal) = (most - 1, Some(refusal));
     }
     for seats in [info.min_seats, most] {
         play_and_look(subject, &setup_for(seats)?).with_context(|| counted(seats.into(), "seat"))?;
     }
-    Ok(most)
+    Ok((most, last_refusal))
 }
 
 fn play_unless_refused(subject: &Subject, setup: &RoundSetup) -> Result<()> {

@@ -41,7 +41,8 @@ fn fitting(field: &Field, rng: &mut Rng) -> Value {
         "boolean" => json!(rng.chance(0.5)),
         "array" => json!([]),
         "object" => json!({}),
-        _ => Value::Null,
+        // A game in Lua need not say, and most such fields are seats or cells.
+        _ => json!(1 + rng.below(3)),
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use cabinet_engine::bot::ADDED_KEYS;
 use cabinet_engine::matches::SeatRequest;
 use cabinet_engine::observation::{Observer, Scene, action_mask};
-use cabinet_engine::plugin::{Packed, Plugin, RandomPlay, Round};
+use cabinet_engine::plugin::{Packed, Plugin, RandomPlay, Round, refusable};
 use cabinet_engine::state::Additions;
 use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Cost, Error, Image, Look, Player, Rng, Seat};
@@ -129,9 +129,4 @@ pub fn draw(round: &dyn Round, seats: &[Seat]) -> Result<()> {
 /// A small one, from the middle of a tick.
 pub fn picture(round: &dyn Round, eyes: &[Seat]) -> Result<Image> {
     round.picture_within(PICTURE_SIDE, Look::new(eyes, 0.5))
-}
-
-/// Tells the game's refusal, the inner error, from its breaking down.
-pub fn refusable<T>(result: Result<T>) -> Result<Result<T, Error>> {
-    result.map(Ok).or_else(|error| error.downcast().map(Err))
 }

@@ -39,7 +39,7 @@ impl Bench {
         }
         let thinks = format!("over {} of the seated bots", counted(speed.decisions as usize, "think"));
         let rows = [
-            ("ticks a second", format!("{:.0}", speed.ticks_per_second), "random buttons, no Lua"),
+            ("ticks a second", format!("{:.0}", speed.ticks_per_second), "random buttons, no bots or mods"),
             ("decisions a second", format!("{:.0}", speed.decisions_per_second), &thinks),
             ("ms to draw", format!("{:.3}", speed.draw_ms), "at the natural size"),
             ("µs to copy", format!("{:.2}", speed.copy_us), "game.imagine()"),

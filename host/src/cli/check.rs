@@ -11,10 +11,10 @@ use super::output::{say, say_json};
 use super::setup::{Trust, player, setting};
 use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
-use cabinet_engine::plugin::is_library_path;
+use cabinet_engine::plugin::is_game_path;
 use cabinet_system::Native;
 use cabinet_system::bot_files;
-use cabinet_system::pack::Pack;
+use cabinet_system::pack::{Pack, is_lua_game};
 use cabinet_tournament::Submission;
 
 #[derive(Args)]
@@ -23,9 +23,10 @@ Examples:
   cabinet check cervi my.lua class/
   cabinet check bomberman ring.txt --mod hill --screenshot ring.png
   cabinet check party.zip
+  cabinet check pong.lua
   cabinet check target/release/libcabinet_coins.so")]
 pub struct Check {
-    /// A game's name, a plugin library, a YAML match file, or a pack's folder or zip
+    /// A game's name, Lua file, folder or library; a YAML match file; or a pack's folder or zip
     game: PathBuf,
     /// The game's bots, mods and arenas, or a class's folder or zip; with none, the game itself is checked
     files: Vec<PathBuf>,
@@ -63,7 +64,8 @@ impl Check {
         };
         let conditions = Conditions { request, screenshot: self.screenshot.clone() };
         let is_pack = Pack::is_one(subject)
-            && (is_library_path(&self.game.to_string_lossy()) || CATALOGUE.find(&self.game).is_err());
+            && !is_lua_game(subject)
+            && (is_game_path(&self.game.to_string_lossy()) || CATALOGUE.find(&self.game).is_err());
         self.check_screenshot(is_pack)?;
         if is_pack || MatchFile::is_one(subject) {
             ensure!(self.files.is_empty(), "check a pack or a match file by itself");
@@ -77,8 +79,10 @@ impl Check {
             return self.report([conditions.match_file(subject, file, &CATALOGUE)]);
         }
         ensure!(
-            !content::is_meant_as_lua(subject) && !bot_files::is_python(subject),
-            "name its game too: cabinet check GAME {}",
+            is_lua_game(subject)
+                || !self.files.is_empty()
+                || !content::is_meant_as_lua(subject) && !bot_files::is_python(subject),
+            "name its game too: cabinet check GAME {}. A game of its own starts with info {{ ... }}",
             subject.display()
         );
         let plugin = CATALOGUE.find(&self.game)?;

@@ -4,9 +4,10 @@ use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use cabinet_engine::SystemFault;
 use cabinet_engine::content::{self};
+use cabinet_engine::plugin::Source;
 use cabinet_engine::wording::{quoted, unknown};
 use clap::Args;
 
@@ -14,7 +15,7 @@ use super::output::say;
 use crate::installation::CATALOGUE;
 use cabinet_system::Catalogue;
 use cabinet_system::OwnFiles;
-use cabinet_system::pack::{KINDS, Pack};
+use cabinet_system::pack::{KINDS, Pack, games_in, is_lua_game};
 use cabinet_system::stderr::warn;
 
 const UNINSTALLED: &str = "uninstalled";
@@ -24,13 +25,14 @@ const NO_HOME: &str = "there is no user's folder; set CABINET_HOME";
 #[command(after_help = "\
 Examples:
   cabinet install party.zip
+  cabinet install pong.lua
   cabinet install libcabinet_coins.so
   cabinet install --link target/release/libcabinet_coins.so")]
 pub struct Install {
-    /// A pack's folder or zip; or a game's library, which is native code, so install only one that you trust
-    #[arg(value_name = "PACK|LIBRARY")]
+    /// A pack's folder or zip; a game in Lua; or a game's library, which is native code, so install only one that you trust
+    #[arg(value_name = "PACK|GAME")]
     path: PathBuf,
-    /// Link to a library in place of copying it, so that each new build is found
+    /// Link to a game in place of copying it, so that each new version is found
     #[arg(long)]
     link: bool,
 }
@@ -46,27 +48,32 @@ pub struct Uninstall {
 
 impl Install {
     pub fn execute(self) -> Result<()> {
-        if Pack::is_one(&self.path) { self.install_pack() } else { self.install_game() }
+        let is_linked_game = self.link && is_lua_game(&self.path);
+        if Pack::is_one(&self.path) && !is_linked_game { self.install_pack() } else { self.install_game() }
     }
 
     fn install_pack(self) -> Result<()> {
-        ensure!(!self.link, "--link is for a game's library; a pack is always copied");
+        ensure!(!self.link, "--link is for a game; a pack is always copied");
         let pack = Pack::read(&self.path)?;
         let packs = CATALOGUE.installation().pack_folder.as_ref().context(NO_HOME)?;
         let (folder, name) = (packs.join(&pack.name), quoted(Path::new(&pack.name)));
-        ensure!(
-            !folder.exists(),
-            "the pack {name} is installed already; `cabinet uninstall {name}` takes it out"
-        );
         fs::create_dir_all(packs).with_context(|| format!("cannot make {}", packs.display()))?;
-        let draft = tempfile::tempdir_in(packs)?;
-        pack.unpack(draft.path())?;
-        refuse_clashes(draft.path())?;
-        fs::rename(draft.path(), &folder).with_context(|| format!("cannot write {}", folder.display()))?;
+        let scratch = tempfile::tempdir_in(packs)?;
+        let draft = scratch.path().join(&pack.name);
+        pack.unpack(&draft)?;
+        // The draft's place means nothing to the reader.
+        let games = refuse_clashes(&draft, &folder).map_err(|error| {
+            anyhow!(format!("{error:#}").replace(&*scratch.path().join("").to_string_lossy(), ""))
+        })?;
+        if folder.exists() {
+            take_out(&folder)?;
+        }
+        fs::rename(&draft, &folder).with_context(|| format!("cannot write {}", folder.display()))?;
         let own = OwnFiles::open(packs)?;
         own.adopt(own.list(&pack.name))?;
         say(format_args!("Installed the pack {name} in {}.", folder.display()))?;
         pack.strays().for_each(warn);
+        games.iter().try_for_each(|game| say(format_args!("  game: {game}")))?;
         pack.match_files()
             .try_for_each(|file| say(format_args!("  match: {}", folder.join(file).display())))?;
         pack.games().iter().try_for_each(|game| say_contents(&folder, game))
@@ -74,12 +81,17 @@ impl Install {
 
     fn install_game(self) -> Result<()> {
         ensure!(
-            !content::is_lua(&self.path),
+            !content::is_lua(&self.path) || is_lua_game(&self.path),
             "a script is installed as part of a pack, in scripts/GAME/mods or bots"
         );
         let game = CATALOGUE.load(&self.path)?;
         let folder = CATALOGUE.installation().plugin_folder.clone().context(NO_HOME)?;
-        let name = Path::new(self.path.file_name().unwrap_or_default());
+        let is_in_lua = game.game.files().is_some();
+        let name = Path::new(if is_in_lua {
+            game.info.name.as_ref()
+        } else {
+            self.path.file_name().unwrap_or_default()
+        });
         let (source, copy) = (self.path.canonicalize()?, folder.join(name).with_extension(DLL_EXTENSION));
         let is_itself = !copy.is_symlink() && copy.canonicalize().is_ok_and(|copy| copy == source);
         ensure!(!is_itself, "{} is installed already", copy.display());
@@ -97,10 +109,16 @@ impl Install {
             forms.each_ref().map(|form| Path::new(form.file_name().unwrap_or_default()));
         [library, link_file].into_iter().try_for_each(|name| own.make_way(name))?;
         // A symbolic link needs a privilege that most of Windows's users lack.
-        let (target, older) =
-            if self.link && cfg!(windows) { (link_file, library) } else { (library, link_file) };
-        let make = |draft: &Path| {
-            if self.link { link(&source, draft) } else { fs::write(draft, fs::read(&source)?) }
+        let (target, older) = if self.link && (cfg!(windows) || is_in_lua) {
+            (link_file, library)
+        } else {
+            (library, link_file)
+        };
+        let make = |draft: &Path| match (self.link, target == link_file) {
+            (_, true) => fs::write(draft, source.display().to_string()),
+            #[cfg(unix)]
+            (true, _) => std::os::unix::fs::symlink(&source, draft),
+            _ => fs::write(draft, fs::read(&source)?),
         };
         own.put(target, |draft| make(draft).with_context(|| SystemFault::writing(own.path(target))))?;
         own.remove(older)?;
@@ -108,23 +126,28 @@ impl Install {
     }
 }
 
-fn link(library: &Path, place: &Path) -> std::io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(library, place);
-    #[cfg(windows)]
-    fs::write(place, library.display().to_string())
-}
-
 /// Which of two packs won would depend on their names, and so could change under a match file.
-fn refuse_clashes(folder: &Path) -> Result<()> {
-    for (game, kind) in CATALOGUE.all().0.iter().flat_map(|game| KINDS.map(|kind| (game, kind))) {
-        for (name, _) in game.content.in_folder(kind, folder) {
-            if let Some(other) = game.content.pack_of(kind, &name) {
+/// Gives the names of its games, which all load.
+fn refuse_clashes(draft: &Path, folder: &Path) -> Result<Vec<String>> {
+    let (known, mut games) = (CATALOGUE.all().0, Vec::new());
+    let is_replaced =
+        |source: &Source| matches!(source, Source::File { path, .. } if path.starts_with(folder));
+    for path in games_in(draft) {
+        let name = CATALOGUE.load(&path)?.info.name.clone();
+        if let Some(other) = known.iter().find(|game| game.info.name == name && !is_replaced(&game.source)) {
+            bail!("there is a game called {name} already ({}); give this one another name", other.source);
+        }
+        ensure!(!games.contains(&name), "it has two games called {name}");
+        games.push(name);
+    }
+    for (game, kind) in known.iter().flat_map(|game| KINDS.map(|kind| (game, kind))) {
+        for (name, _) in game.content.in_folder(kind, draft) {
+            if let Some(other) = game.content.pack_of(kind, &name).filter(|other| !folder.ends_with(other)) {
                 bail!("the pack {other} has a {} {} called {name} already", game.info.name, kind.noun());
             }
         }
     }
-    Ok(())
+    Ok(games)
 }
 
 fn say_contents(folder: &Path, game: &str) -> Result<()> {
@@ -151,23 +174,34 @@ impl Uninstall {
         let named =
             |path: PathBuf| (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
         let games = CATALOGUE.installed().map(|(file, game)| (game.info.name.clone(), file));
-        let installed: Vec<_> =
-            CATALOGUE.installation().packs().into_iter().map(named).chain(games).collect();
-        let is_meant = |name: &str| name == self.name || Some(name) == self.name.strip_suffix(".zip");
+        let packs = CATALOGUE.installation().packs();
+        let only_game = |pack: &PathBuf| match &games_in(pack)[..] {
+            [only] => Some((CATALOGUE.load(only).ok()?.info.name.clone(), pack.clone())),
+            _ => None,
+        };
+        let in_packs = packs.iter().filter_map(only_game).filter(|(name, pack)| !pack.ends_with(name));
+        let installed: Vec<_> = packs.iter().cloned().map(named).chain(games).chain(in_packs).collect();
+        let is_meant =
+            |name: &str| ["", ".zip", ".lua"].iter().any(|it| self.name.strip_suffix(it) == Some(name));
         let (name, path) = installed.iter().find(|(name, _)| is_meant(name)).ok_or_else(|| {
             unknown("installed pack or game", &self.name, installed.iter().map(|(name, _)| name))
         })?;
-        let (folder, file) = path.parent().zip(path.file_name()).context(NO_HOME)?;
-        OwnFiles::open(folder)?.remove(file)?;
-        if path.symlink_metadata().is_ok() {
-            let kept = keep_apart(path, &folder.with_file_name(UNINSTALLED).join(file))?;
-            warn(format_args!(
-                "what Cabinet didn't write, or what has changed since, is kept in {}",
-                kept.display()
-            ));
-        }
+        take_out(path)?;
         say(format_args!("Uninstalled {name}."))
     }
+}
+
+fn take_out(path: &Path) -> Result<()> {
+    let (folder, file) = path.parent().zip(path.file_name()).context(NO_HOME)?;
+    OwnFiles::open(folder)?.remove(file)?;
+    if path.symlink_metadata().is_ok() {
+        let kept = keep_apart(path, &folder.with_file_name(UNINSTALLED).join(file))?;
+        warn(format_args!(
+            "what Cabinet didn't write, or what has changed since, is kept in {}",
+            kept.display()
+        ));
+    }
+    Ok(())
 }
 
 /// Moves it to where no game or pack is looked for.

@@ -22,7 +22,7 @@ Examples:
   cabinet list
   cabinet list bomberman")]
 pub struct List {
-    /// A game's name or a plugin library
+    /// A game's name, Lua file, folder or library
     game: Option<String>,
     /// Give the list as JSON
     #[arg(long)]

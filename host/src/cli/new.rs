@@ -26,6 +26,7 @@ Examples:
   cabinet new bot predator my.py
   cabinet new mod cervi my.lua --from gaps
   cabinet new arena bomberman ring.txt
+  cabinet new game pong.lua
   cabinet new game coins")]
 pub enum New {
     /// A bot, in the language of its ending: .lua, .py, .js or .c
@@ -34,13 +35,13 @@ pub enum New {
     Mod(NewFile),
     /// An arena
     Arena(NewFile),
-    /// A game: a Rust crate, with its scripts and an arena
+    /// A game: one file of Lua, or a Rust crate with its scripts
     Game(game::NewGame),
 }
 
 #[derive(Args)]
 pub struct NewFile {
-    /// A game's name or a plugin library
+    /// A game's name, Lua file, folder or library
     game: String,
     /// Where to write it; an existing file is never replaced
     file: PathBuf,

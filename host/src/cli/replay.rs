@@ -63,7 +63,7 @@ pub struct Replay {
     /// Stop a round that was taken over after N more ticks
     #[arg(long, value_name = "N", requires = "take_over")]
     ticks: Option<u64>,
-    /// The game's library, if it isn't installed
+    /// The game's library, if it isn't installed; or another version of a game in Lua
     #[arg(long, value_name = "FILE")]
     game: Option<PathBuf>,
 }
@@ -192,9 +192,11 @@ impl Replay {
     }
 }
 
-/// `library` stands in for the game that the replay names.
-pub(super) fn open(file: &Path, library: Option<&Path>) -> Result<Recording> {
-    let recording = open_replay(file, |name| CATALOGUE.find(library.unwrap_or(name.as_ref())))?;
+/// `game` stands in for the game that the replay names.
+pub(super) fn open(file: &Path, game: Option<&Path>) -> Result<Recording> {
+    let recording = open_replay(file, |header| {
+        game.map_or_else(|| CATALOGUE.recorded(header), |game| CATALOGUE.find(game))
+    })?;
     if !recording.is_whole {
         warn(format_args!("{} stops before its match did", file.display()));
     }

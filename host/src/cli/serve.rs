@@ -25,7 +25,7 @@ const IDLE_SECONDS: u32 = 300;
 
 #[derive(Args)]
 #[command(mut_arg("game", |game| {
-    let help = "A game's name, a plugin library or a YAML match file; with none, a room with a lobby opens";
+    let help = "A game's name, Lua file, folder or library; or a YAML match file; with none, a room with a lobby opens";
     game.index(1).required(false).default_value("").hide_default_value(true).help(help)
 }))]
 #[command(after_help = "\

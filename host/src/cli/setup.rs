@@ -25,7 +25,7 @@ pub const BUDGETS: RangeInclusive<u64> = 1_000..=1_000_000_000_000;
 
 #[derive(Args, Clone)]
 pub struct Setup {
-    /// A game's name, a plugin library or a YAML match file
+    /// A game's name, Lua file, folder or library; or a YAML match file
     #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub game: PathBuf,
     /// One seat: `human`, or a bot's name, file or folder, then any of ,name= ,team= ,keys= ,count=

@@ -28,7 +28,7 @@ pub struct Ask {
     /// Give the findings as JSON
     #[arg(long)]
     json: bool,
-    /// The game's library, if it isn't installed
+    /// The game's library, if it isn't installed; or another version of a game in Lua
     #[arg(long, value_name = "FILE")]
     game: Option<PathBuf>,
 }

@@ -1,21 +1,27 @@
 //! Which games there are.
 
+use std::collections::BTreeSet;
 use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::bot::{BotSource, ProgramRequest};
-use cabinet_engine::content::Limit;
+use cabinet_engine::content::{Limit, SearchPath};
+use cabinet_engine::journal::Header;
 use cabinet_engine::matches::Loader;
-use cabinet_engine::plugin::{NativeGame, Plugin, Source, is_library_path};
+use cabinet_engine::plugin::{GameFiles, NativeGame, Plugin, Source, is_game_path};
+use cabinet_engine::script::LuaGame;
 use cabinet_engine::wording::unknown;
 use cabinet_sdk::abi::Table;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::files::read_text;
 use crate::installation::Installation;
+use crate::native::Native;
+use crate::pack::{games_in, is_lua_game};
 use crate::program::Program;
+use crate::stderr::warn;
 use crate::{bot_files, library};
 
 /// An installation's games. Its folders are read afresh for each question.
@@ -23,7 +29,7 @@ use crate::{bot_files, library};
 pub struct Catalogue(Installation);
 
 impl Catalogue {
-    /// The extension of a file that stands for a library, and holds its path.
+    /// The extension of a file that stands for a game, and holds its path.
     pub const LINK: &str = "link";
 
     /// Nothing is loaded yet.
@@ -36,35 +42,65 @@ impl Catalogue {
         &self.0
     }
 
-    /// The game in this shared library. Loading one runs its code.
-    pub fn load(&self, library: &Path) -> Result<Arc<Plugin>> {
-        load(library, &self.0)
+    /// The game at this path. Loading a shared library runs its code.
+    pub fn load(&self, path: &Path) -> Result<Arc<Plugin>> {
+        load(path, &self.0)
     }
 
-    /// The game of this name, or in the library at this path.
+    /// The game of this name, or at this path.
     pub fn find(&self, wanted: impl AsRef<Path>) -> Result<Arc<Plugin>> {
         let (path, wanted) = (wanted.as_ref(), &*wanted.as_ref().to_string_lossy());
-        if is_library_path(wanted) {
+        if is_game_path(wanted) || path.file_name().is_none() && !wanted.is_empty() {
             return self.load(path);
         }
+        let is_folder = is_lua_game(path);
+        match self.named(wanted)? {
+            Ok(game) if is_folder => {
+                warn(format_args!(
+                    "this is the game {wanted} ({}); for the folder, write ./{wanted}",
+                    game.source
+                ));
+                Ok(game)
+            }
+            Ok(game) => Ok(game),
+            Err(_) if is_folder => self.load(path),
+            Err(_) if path.with_extension("lua").is_file() => {
+                bail!("unknown game '{wanted}'; for the file, write {wanted}.lua")
+            }
+            Err(names) => Err(unknown("game", wanted, names)),
+        }
+    }
+
+    /// The game that a replay carries, or else names.
+    pub fn recorded(&self, Header { game: name, files, .. }: &Header) -> Result<Arc<Plugin>> {
+        let Some(files) = files else {
+            return self.named(name)?.map_err(|names| unknown("game", name, names));
+        };
+        match self.named(name) {
+            // It has its bots with it.
+            Ok(Ok(same)) if same.game.files() == Some(files) => Ok(same),
+            _ => LuaGame::unpack(name, files, Source::Replay, &self.0.search_path()),
+        }
+    }
+
+    /// The game, or else the names that there are.
+    fn named(&self, wanted: &str) -> Result<Result<Arc<Plugin>, BTreeSet<String>>> {
         let mut candidates = self.candidates();
         candidates.sort_by_key(|candidate| candidate.rank_for(wanted));
-        let mut names = Vec::new();
+        let mut names = BTreeSet::new();
         for candidate in candidates {
             match candidate.load(&self.0) {
-                Ok(plugin) if plugin.info.name.eq_ignore_ascii_case(wanted) => return Ok(plugin),
-                Ok(plugin) => names.push(plugin.info.name.clone()),
+                Ok(plugin) if plugin.info.name.eq_ignore_ascii_case(wanted) => return Ok(Ok(plugin)),
+                Ok(plugin) => _ = names.insert(plugin.info.name.clone()),
                 // Playing an older copy in place of a broken one would only confuse.
                 Err(error) if candidate.is_named_after(wanted) => return Err(error),
                 Err(_) => {}
             }
         }
-        names.sort();
-        names.dedup();
-        Err(unknown("game", wanted, names))
+        Ok(Err(names))
     }
 
-    /// Every game by name, then an error for each library that doesn't load.
+    /// Every game by name, then an error for each that doesn't load.
     pub fn all(&self) -> (Vec<Arc<Plugin>>, Vec<anyhow::Error>) {
         let (mut games, mut errors) = (Vec::<Arc<Plugin>>::new(), Vec::new());
         for candidate in self.candidates() {
@@ -86,16 +122,21 @@ impl Catalogue {
 
     /// Whether a game of this name is inside the program.
     pub fn is_bundled(&self, name: &str) -> bool {
-        let mut bundled =
-            self.0.bundled_games.iter().flat_map(|table| Candidate::Bundled(table).load(&self.0));
-        bundled.any(|game| game.info.name == name)
+        self.bundled().flat_map(|game| game.load(&self.0)).any(|game| game.info.name == name)
+    }
+
+    fn bundled(&self) -> impl Iterator<Item = Candidate> {
+        let in_lua = self.0.search_path().bundled_games().into_iter();
+        let native = self.0.bundled_games.iter().copied().map(Candidate::Bundled);
+        native.chain(in_lua.map(|(name, files)| Candidate::BundledLua(name, files)))
     }
 
     fn candidates(&self) -> Vec<Candidate> {
         let installed = libraries_in(self.0.plugin_folder.as_deref(), "");
         let beside = libraries_in(self.0.program_folder.as_deref(), &format!("{DLL_PREFIX}cabinet_"));
         let on_disk = installed.map(Candidate::Installed).chain(beside.map(Candidate::BesideProgram));
-        on_disk.chain(self.0.bundled_games.iter().copied().map(Candidate::Bundled)).collect()
+        let in_packs = self.0.packs().into_iter().flat_map(|pack| games_in(&pack)).map(Candidate::InPack);
+        on_disk.chain(self.bundled()).chain(in_packs).collect()
     }
 }
 
@@ -105,8 +146,12 @@ impl Loader for Catalogue {
     }
 
     fn rebuilt(&self, game: &Plugin) -> Result<Option<Arc<Plugin>>> {
-        let Source::Library { path, digest, .. } = &game.source else { return Ok(None) };
-        if std::fs::read(path).is_ok_and(|bytes| xxh3_128(&bytes) == *digest) {
+        let Source::File { path, digest, .. } = &game.source else { return Ok(None) };
+        let now = match SearchPath::is_lua_game(&Native, path) {
+            true => self.0.search_path().game_script(path).ok().map(|script| script.digest()),
+            false => std::fs::read(path).ok().map(|bytes| xxh3_128(&bytes)),
+        };
+        if now == Some(*digest) {
             return Ok(None);
         }
         let rebuilt = self.load(path)?;
@@ -131,12 +176,18 @@ enum Candidate {
     Installed(PathBuf),
     BesideProgram(PathBuf),
     Bundled(&'static Table),
+    BundledLua(String, GameFiles),
+    InPack(PathBuf),
 }
 
 impl Candidate {
     fn load(&self, installation: &Installation) -> Result<Arc<Plugin>> {
         match self {
             Self::Installed(path) | Self::BesideProgram(path) => load_file(path, installation),
+            Self::InPack(path) => load(path, installation),
+            Self::BundledLua(name, files) => {
+                LuaGame::unpack(name, files, Source::BuiltIn, &installation.search_path())
+            }
             Self::Bundled(table) => {
                 Plugin::new(NativeGame(table), Source::BuiltIn, &installation.search_path())
             }
@@ -144,7 +195,9 @@ impl Candidate {
     }
 
     fn is_named_after(&self, game: &str) -> bool {
-        let (Self::Installed(path) | Self::BesideProgram(path)) = self else { return false };
+        let (Self::Installed(path) | Self::BesideProgram(path) | Self::InPack(path)) = self else {
+            return false;
+        };
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let library = stem.strip_prefix(DLL_PREFIX).unwrap_or(&stem);
         library.strip_prefix("cabinet_").unwrap_or(library).eq_ignore_ascii_case(game)
@@ -156,19 +209,29 @@ impl Candidate {
             Self::Installed(_) => 0,
             Self::BesideProgram(_) if self.is_named_after(game) => 1,
             Self::BesideProgram(_) => 2,
-            Self::Bundled(_) => 3,
+            Self::Bundled(_) | Self::BundledLua(..) => 3,
+            Self::InPack(_) if self.is_named_after(game) => 4,
+            Self::InPack(_) => 5,
         }
     }
 }
 
 fn load(path: &Path, installation: &Installation) -> Result<Arc<Plugin>> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let label = path.strip_prefix(here).unwrap_or(path).display().to_string();
+    let (source, search_path) =
+        (|digest| Source::File { path: path.to_owned(), label, digest }, installation.search_path());
+    if SearchPath::is_lua_game(&Native, path) {
+        let script = search_path.game_script(path)?;
+        let source = source(script.digest());
+        return LuaGame::on_disk(script, source, &search_path);
+    }
+    ensure!(!path.is_dir(), "the folder {} is no game, since it has no main.lua", path.display());
     let load = || {
-        let (bytes, here) = (std::fs::read(path)?, std::env::current_dir().unwrap_or_default());
-        let (label, digest) =
-            (path.strip_prefix(here).unwrap_or(path).display().to_string(), xxh3_128(&bytes));
+        let bytes = std::fs::read(path)?;
+        let digest = xxh3_128(&bytes);
         let table = library::load(&bytes, digest, path, &installation.scratch_folders)?;
-        let source = Source::Library { path: path.to_owned(), label, digest };
-        Plugin::new(NativeGame(table), source, &installation.search_path())
+        Plugin::new(NativeGame(table), source(digest), &search_path)
     };
     load().with_context(|| format!("cannot load the plugin {}", path.display()))
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use cabinet_engine::content::{Document, Limit};
+use cabinet_engine::journal::Header;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::replay::Recording;
 use cabinet_engine::{Output, SystemFault};
@@ -19,7 +20,7 @@ pub fn read_text(path: &Path, limit: Limit) -> Result<Document> {
 }
 
 /// `find` is given the name of its game.
-pub fn open_replay(path: &Path, find: impl FnOnce(&str) -> Result<Arc<Plugin>>) -> Result<Recording> {
+pub fn open_replay(path: &Path, find: impl FnOnce(&Header) -> Result<Arc<Plugin>>) -> Result<Recording> {
     let name = path.display().to_string();
     Recording::read(&name, File::open(path).with_context(|| format!("cannot read {name}"))?, find)
 }

@@ -95,7 +95,7 @@ fn a_replay_shows_the_marks_with_no_mod() {
         den(&dir, "function on.tick(tick) mark{kind = 'gem', x = tick, y = 2, text = tick} hud(tick) end");
     dir.run(&format!("{play} --set max_moves=4 --record a.replay --screenshot live.png"));
     std::fs::remove_file(dir.path("m.lua")).unwrap();
-    let recording = open_replay(&dir.path("a.replay"), |name| Ok(game(name))).unwrap();
+    let recording = open_replay(&dir.path("a.replay"), |header| Ok(game(&header.game))).unwrap();
     let mut playback = Playback::new(&recording, 0).unwrap();
     playback.play_to(4).unwrap();
     save_png(&playback.state().picture(4096, Look::SPECTATOR).unwrap(), &dir.path("again.png")).unwrap();

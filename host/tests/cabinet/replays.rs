@@ -46,7 +46,8 @@ fn a_replay_needs_no_bot_mod_or_arena_and_keeps_faults_and_banners() {
     fs::remove_dir_all(dir.path("gone")).unwrap();
     assert_eq!(dir.json("replay a.replay"), report);
     let mut timeline =
-        Timeline::load(&open_replay(&dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap(), 1).unwrap();
+        Timeline::load(&open_replay(&dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap(), 1)
+            .unwrap();
     timeline.seek(u64::MAX).unwrap();
     assert_eq!(timeline.state().banner().unwrap().text, "Čau");
 }
@@ -161,7 +162,8 @@ fn a_lost_round_can_be_taken_over() {
 fn seeking_either_way_reaches_the_same_state() {
     let (dir, _) = recorded("bomberman --ticks 3000");
     let mut timeline =
-        Timeline::load(&open_replay(&dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap(), 0).unwrap();
+        Timeline::load(&open_replay(&dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap(), 0)
+            .unwrap();
     let mut hash_at = |tick| timeline.seek(tick).and_then(|()| timeline.state().round()?.hash()).unwrap();
     let (forwards, mut backwards) =
         ([0, 999, 1000, 2500].map(&mut hash_at), [2500, 1000, 999, 0].map(&mut hash_at));
@@ -173,9 +175,12 @@ fn seeking_either_way_reaches_the_same_state() {
 fn the_viewer_steps_seeks_and_marks_deaths() {
     let (dir, report) = recorded("cervi -p rookie -p random --rounds 2");
     let length = report["rounds"][0]["ticks"].as_u64().unwrap();
-    let mut viewer =
-        ReplayScreen::new(open_replay(&dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap(), 0, 10)
-            .unwrap();
+    let mut viewer = ReplayScreen::new(
+        open_replay(&dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap(),
+        0,
+        10,
+    )
+    .unwrap();
     assert_eq!(viewer.timeline().deaths.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [length]);
     let mut after = |input| {
         viewer.input(input).and_then(|()| viewer.draw(&mut Image::new(880, 620))).unwrap();
@@ -204,7 +209,7 @@ fn the_window_keeps_its_last_twenty_matches_and_all_that_is_not_its_own() {
     }
     let gone: Vec<_> = (0..23).filter(|&age| !files[age].exists()).collect();
     assert_eq!((gone, dir.read("replays/match-1.replay")), (vec![1, 2], "mine".to_owned()));
-    let latest = open_replay(&files[22], |name| CATALOGUE.find(name)).unwrap();
+    let latest = open_replay(&files[22], |header| CATALOGUE.recorded(header)).unwrap();
     assert_eq!(cabinet_engine::replay::verify(&latest).ok(), report);
 }
 

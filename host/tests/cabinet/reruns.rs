@@ -81,7 +81,7 @@ fn a_changed_bot_differs_at_the_first_think_that_it_answers_otherwise() {
 #[test]
 fn the_viewer_shows_the_bots_overlay_at_any_tick_and_goes_to_the_difference() {
     let dir = recorded();
-    let recording = open_replay(&dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
+    let recording = open_replay(&dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap();
     let source = find_bot(
         &recording.plugin,
         &SeatRequest::named(dir.path("new.lua")),

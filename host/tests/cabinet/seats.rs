@@ -47,7 +47,7 @@ impl Evening {
     }
 
     fn recording(&self) -> Recording {
-        open_replay(&self.dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap()
+        open_replay(&self.dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap()
     }
 
     /// Each player's name, score and rounds won, which the replay must agree with.

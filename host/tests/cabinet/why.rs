@@ -108,7 +108,7 @@ fn run_lists_the_rounds_that_each_seat_lost() {
 fn one_key_in_the_viewer_goes_to_the_last_chance() {
     let dir = TestDir::new();
     dir.write("idle.lua", IDLE).run("run cervi -p idle.lua -p veteran --seed 1 --record a.replay");
-    let recording = open_replay(&dir.path("a.replay"), |name| CATALOGUE.find(name)).unwrap();
+    let recording = open_replay(&dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap();
     let mut viewer = ReplayScreen::new(recording, 0, 0).unwrap();
     viewer.input(Input::Pressed(Key::KeyW)).unwrap();
     assert_eq!(dir.json("why a.replay")[0]["last_chance"], viewer.timeline().state().ticks());

@@ -24,7 +24,7 @@ pub struct Clip<'a> {
 
 impl<'a> Clip<'a> {
     pub fn open(outcome: &'a Outcome, results: &Results, replay: &Path) -> Result<Self> {
-        let find = |_: &str| results.plugin.clone().context("it is not installed");
+        let find = |_: &_| results.plugin.clone().context("it is not installed");
         let recording = open_replay(replay, find)?;
         let first = recording.round(0)?;
         let teams = first.start.setup.players.chunk_by(Player::is_team_mate);

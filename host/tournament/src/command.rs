@@ -34,7 +34,7 @@ pub fn run(manifest: &Manifest, outcome: &Outcome) -> String {
 
 /// Tries out a bot that was refused.
 pub fn check(manifest: &Manifest, own_path: &str) -> String {
-    typed(&["check", &manifest.game, own_path].map(String::from))
+    typed(&["check", manifest.setup.first().unwrap_or(&manifest.game), own_path].map(String::from))
 }
 
 fn typed(words: &[String]) -> String {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use cabinet_sdk::{Buttons, Rng, Seat};
 
 use super::view::{Moment, bot_view};
-use crate::plugin::{Events, Packed, Plugin, Round};
+use crate::plugin::{Events, Packed, Plugin, Round, work_of};
 use crate::state::Additions;
 
 /// What crossing to the host or the game and back costs, before any work there.
@@ -24,8 +24,16 @@ pub type Charge<'a> = &'a dyn Fn(u64) -> Result<()>;
 /// The game's answer to a seat's query.
 pub fn paid_answer(round: &dyn Round, seat: Seat, query: &Packed, charge: Charge<'_>) -> Result<Packed> {
     charge(CALL_COST + query.0.len() as u64 / 4)?;
-    let (answer, cost) = round.query(seat, query)?;
+    let (answered, work) = work_of(|| round.query(seat, query));
+    let (answer, cost) = answered.or_else(|refusal| charge(work).and(Err(refusal)))?;
     charge(cost.0.saturating_add(answer.0.len() as u64 / 4)).map(|()| answer)
+}
+
+/// Charges for all that a game in Lua does in a call, even one that fails.
+#[inline]
+pub fn paid<T>(charge: Charge<'_>, call: impl FnOnce() -> Result<T>) -> Result<T> {
+    let (result, work) = work_of(call);
+    if work > 0 { charge(work).and(result) } else { result }
 }
 
 struct Sim {
@@ -59,7 +67,7 @@ impl LookAhead {
     }
 
     pub fn imagine(&mut self, real: &dyn Round, charge: Charge<'_>) -> Result<usize> {
-        let (round, now) = (real.imagine(self.seat, self.rng.bits())?, self.moment);
+        let (round, now) = (paid(charge, || real.imagine(self.seat, self.rng.bits()))?, self.moment);
         let is_fresh = |(then, _): &(Moment, u64)| {
             then.round == now.round && (then.tick..then.tick + TICKS_BETWEEN_WEIGHINGS).contains(&now.tick)
         };
@@ -89,9 +97,10 @@ impl LookAhead {
         }
         let lasting = !self.plugin.info.one_shot;
         let (sim, mut events, mut played) = (self.sim(number)?, Events::default(), 0);
-        while played < ticks.unwrap_or(1) && sim.round.outcome()?.is_none() {
+        while played < ticks.unwrap_or(1) && paid(charge, || sim.round.outcome())?.is_none() {
             charge(TICK_COST + TICK_COST_PER_SEAT * held.len() as u64)?;
-            sim.round.tick(&held, &mut events)?;
+            events.clear();
+            paid(charge, || sim.round.tick(&held, &mut events))?;
             held.iter_mut().for_each(|buttons| *buttons = *buttons & lasting);
             (played, sim.tick) = (played + 1, sim.tick + 1);
         }
@@ -101,14 +110,14 @@ impl LookAhead {
     pub fn view(&mut self, number: usize, charge: Charge<'_>) -> Result<Packed> {
         let (seat, now) = (self.seat, self.moment);
         let sim = self.sim(number)?;
-        let view = Additions::default().whole_view(&*sim.round, Some(seat))?;
+        let view = paid(charge, || Additions::default().whole_view(&*sim.round, Some(seat)))?;
         let view = bot_view(view, seat, Moment { tick: sim.tick, ..now }, [])?;
         charge(view.0.len() as u64 / 4).map(|()| view)
     }
 
-    pub fn alive(&mut self, number: usize, seat: Option<usize>) -> Result<bool> {
+    pub fn alive(&mut self, number: usize, seat: Option<usize>, charge: Charge<'_>) -> Result<bool> {
         let seat = seat.map_or(Ok(self.seat), |seat| self.check_seat(seat))?;
-        self.round(number)?.is_alive(seat)
+        paid(charge, || self.round(number)?.is_alive(seat))
     }
 
     pub fn check_seat(&self, seat: usize) -> Result<Seat> {
@@ -116,8 +125,8 @@ impl LookAhead {
         Ok(Seat::from_index(seat - 1))
     }
 
-    pub fn places(&mut self, number: usize) -> Result<Packed> {
-        Packed::of(&self.round(number)?.outcome()?)
+    pub fn places(&mut self, number: usize, charge: Charge<'_>) -> Result<Packed> {
+        Packed::of(&paid(charge, || self.round(number)?.outcome())?)
     }
 
     pub fn round(&mut self, number: usize) -> Result<&dyn Round> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::{Buttons, Seat};
 use serde_json::{Value, json};
 
-use super::look_ahead::{CALL_COST, LookAhead, paid_answer};
+use super::look_ahead::{CALL_COST, LookAhead, paid, paid_answer};
 use super::view::Moment;
 use crate::observation::{MOST_REPEATS, Observer, Scene, action_mask};
 use crate::plugin::{Packed, Plugin, Round};
@@ -75,8 +75,8 @@ impl Queries {
                 Packed::of(&sims.step(sim, moves, ticks.map(|it| it.try_into()).transpose()?, charge)?)
             }
             ("view", Some(sim)) => sims.view(sim, charge),
-            ("alive", Some(sim)) => Packed::of(&sims.alive(sim, whole(arguments, "seat")?)?),
-            ("places", Some(sim)) => sims.places(sim),
+            ("alive", Some(sim)) => Packed::of(&sims.alive(sim, whole(arguments, "seat")?, charge)?),
+            ("places", Some(sim)) => sims.places(sim, charge),
             ("@observe", _) => {
                 let is_picture = arguments["picture"] == true;
                 let observer =
@@ -87,14 +87,15 @@ impl Queries {
                     Some(sim) => (sims.round(sim)?, &unmodded),
                     None => (round, &self.additions),
                 };
-                Packed::of(&observer.to_json(&Scene { round, stage: round.stage()?, additions }, self.seat)?)
+                let scene = Scene { round, stage: round.stage()?, additions };
+                Packed::of(&paid(charge, || observer.to_json(&scene, self.seat))?)
             }
             ("@action_mask", _) => {
                 let (info, thinks) = (&self.plugin.info, whole(arguments, "repeat")?.unwrap_or(1) as u64);
                 ensure!((1..=MOST_REPEATS.into()).contains(&thinks), "repeat is from 1 to {MOST_REPEATS}");
                 charge(SAFETY_COST * thinks * info.actions.len() as u64)?;
                 let round = sim.map_or(Ok(round), |sim| sims.round(sim))?;
-                Packed::of(&action_mask(info, round, self.seat, thinks as u32)?)
+                Packed::of(&paid(charge, || action_mask(info, round, self.seat, thinks as u32))?)
             }
             _ => {
                 let valid = self.plugin.info.queries.iter().map(|query| &query.name);

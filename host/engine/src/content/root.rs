@@ -13,6 +13,8 @@ use crate::system::System;
 pub enum Root {
     Folder(&'static dyn System, PathBuf),
     Pack(&'static dyn System, PathBuf),
+    /// A Lua game's own folder, which has `bots/`, `mods/` and `arenas/` at its top.
+    Game(&'static dyn System, PathBuf),
     Embedded(Arc<BTreeMap<PathBuf, Document>>),
 }
 
@@ -23,20 +25,28 @@ impl Root {
     }
 
     /// The files inside the program, and those that a plugin brought.
-    pub fn embedded(bundled: &[(PathBuf, &[u8])], plugin_files: &BTreeMap<String, String>) -> Self {
+    pub fn embedded<'a>(
+        bundled: impl IntoIterator<Item = &'a (PathBuf, &'a [u8])>,
+        plugin_files: &BTreeMap<String, String>,
+    ) -> Self {
         let mut files = BTreeMap::new();
         let mut add = |path: PathBuf, bytes: &[u8]| {
             files.insert(path.clone(), Document::decode(format!("built-in {}", path.display()), bytes));
         };
-        bundled.iter().for_each(|(path, bytes)| add(path.clone(), bytes));
+        bundled.into_iter().for_each(|(path, bytes)| add(path.clone(), bytes));
         plugin_files.iter().for_each(|(path, text)| add(path.into(), text.as_bytes()));
         Self::Embedded(Arc::new(files))
+    }
+
+    /// Whether what it holds may be a stranger's.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self, Self::Pack(..) | Self::Game(..))
     }
 
     /// The paths of a folder's entries, in order, without editors' hidden files and backups.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let names: BTreeSet<_> = match self {
-            Self::Folder(system, root) | Self::Pack(system, root) => {
+            Self::Folder(system, root) | Self::Pack(system, root) | Self::Game(system, root) => {
                 system.entries(&root.join(folder)).into_iter().collect()
             }
             Self::Embedded(files) => {
@@ -72,7 +82,9 @@ impl Root {
 
     pub fn is_file(&self, path: &Path) -> bool {
         match self {
-            Self::Folder(system, root) | Self::Pack(system, root) => system.is_file(&root.join(path)),
+            Self::Folder(system, root) | Self::Pack(system, root) | Self::Game(system, root) => {
+                system.is_file(&root.join(path))
+            }
             Self::Embedded(files) => files.contains_key(path),
         }
     }
@@ -80,22 +92,22 @@ impl Root {
     /// Where a path of this root's is, unless it is inside the program.
     pub fn on_disk(&self, path: &Path) -> Option<PathBuf> {
         match self {
-            Self::Folder(_, root) | Self::Pack(_, root) => Some(root.join(path)),
+            Self::Folder(_, root) | Self::Pack(_, root) | Self::Game(_, root) => Some(root.join(path)),
             Self::Embedded(_) => None,
         }
     }
 
     pub fn is_program(&self, path: &Path) -> bool {
-        matches!(self, Self::Folder(system, root) | Self::Pack(system, root) if system.is_program(&root.join(path)))
+        matches!(self, Self::Folder(system, root) | Self::Pack(system, root) | Self::Game(system, root) if system.is_program(&root.join(path)))
     }
 
     fn is_link(&self, path: &Path) -> bool {
-        matches!(self, Self::Folder(system, root) | Self::Pack(system, root) if system.is_link(&root.join(path)))
+        matches!(self, Self::Folder(system, root) | Self::Pack(system, root) | Self::Game(system, root) if system.is_link(&root.join(path)))
     }
 
     pub fn read(&self, path: &Path) -> Result<Document> {
         match self {
-            Self::Folder(system, root) | Self::Pack(system, root) => {
+            Self::Folder(system, root) | Self::Pack(system, root) | Self::Game(system, root) => {
                 Document::read(*system, &root.join(path), Limit::TEXT)
             }
             Self::Embedded(files) => {
@@ -109,7 +121,7 @@ impl fmt::Display for Root {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Folder(_, root) if root.as_os_str().is_empty() => f.write_str("this folder"),
-            Self::Folder(_, root) => root.display().fmt(f),
+            Self::Folder(_, root) | Self::Game(_, root) => root.display().fmt(f),
             Self::Pack(_, root) => write!(f, "pack {}", root.file_name().unwrap_or_default().display()),
             Self::Embedded(_) => f.write_str("built-in"),
         }

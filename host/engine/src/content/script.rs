@@ -12,7 +12,7 @@ use crate::system::System;
 
 /// What makes a folder one script.
 pub const MAIN: &str = "main.lua";
-const LIBRARY: &str = "scripts/lib";
+pub(super) const LIBRARY: &str = "scripts/lib";
 
 /// A Lua script with all that it may `require`, read once so that running it touches no file.
 #[derive(Clone, Debug)]
@@ -101,6 +101,20 @@ impl Script {
     /// Whether it is one file, as against a folder.
     pub fn is_single_file(&self) -> bool {
         self.source.0.is_file(&self.source.1)
+    }
+
+    /// Its path, unless it is one file.
+    pub fn folder(&self) -> Option<&Path> {
+        (!self.is_single_file()).then_some(&self.source.1)
+    }
+
+    /// Changes with any of its files.
+    pub fn digest(&self) -> u128 {
+        let mut digest = xxhash_rust::xxh3::Xxh3::new();
+        self.files().for_each(|file| {
+            [file.label.as_bytes(), &[0], file.bytes()].iter().for_each(|it| digest.update(it))
+        });
+        digest.digest128()
     }
 
     /// The main file and the modules, each once.

@@ -8,10 +8,10 @@ use crate::plugin::Plugin;
 
 /// Finds the code that the engine can't read for itself: games, and bots that are not in Lua.
 pub trait Loader: Sync {
-    /// The game of this name, or in the library at this path.
+    /// The game of this name, or at this path.
     fn game(&self, wanted: &Path) -> Result<Arc<Plugin>>;
 
-    /// The game as its library now is, if that has changed since it was loaded.
+    /// The game as its files now are, if they have changed since it was loaded.
     fn rebuilt(&self, _game: &Plugin) -> Result<Option<Arc<Plugin>>> {
         Ok(None)
     }

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
 use super::seating::SeatRequest;
-use crate::content::{Document, Limit};
-use crate::plugin::is_library_path;
+use crate::content::{Document, Limit, SearchPath};
+use crate::plugin::is_game_path;
 use crate::system::System;
 use crate::yaml;
 
@@ -29,6 +29,8 @@ pub struct MatchFile {
     pub(super) rounds: Option<std::num::NonZeroU32>,
     #[serde(skip)]
     document: Document,
+    #[serde(skip)]
+    is_in_lua: bool,
 }
 
 impl MatchFile {
@@ -44,12 +46,18 @@ impl MatchFile {
             Some(place) => anyhow!("{}:{}: {error}", document.label, place.line()),
             None => anyhow!("{}: {error}", document.label),
         })?;
-        Ok(Self { document, ..file })
+        let file = Self { document, ..file };
+        Ok(Self { is_in_lua: SearchPath::is_lua_game(system, &file.game()), ..file })
     }
 
     /// The native code that playing it would load, if it gives its game as a path.
     pub fn library(&self) -> Option<PathBuf> {
-        is_library_path(&self.game).then(|| self.folder().join(&self.game))
+        (is_game_path(&self.game) && !self.is_in_lua).then(|| self.game())
+    }
+
+    /// A name, or a path from the current folder.
+    pub(super) fn game(&self) -> PathBuf {
+        if is_game_path(&self.game) { self.folder().join(&self.game) } else { self.game.clone().into() }
     }
 
     /// What its paths are relative to.

@@ -61,7 +61,7 @@ impl Request {
 
     /// The match that a file describes. This loads any [`library`](MatchFile::library) that it names.
     pub fn plan_file(&self, file: &MatchFile, audience: Audience, loader: &dyn Loader) -> Result<Plan> {
-        let plugin = loader.game(&file.library().unwrap_or_else(|| file.game.clone().into()));
+        let plugin = loader.game(&file.game());
         Sources { request: self, file, base: file.folder(), plugin: file.blame("game", "", plugin)?, loader }
             .plan(audience)
     }

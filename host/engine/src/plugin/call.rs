@@ -46,7 +46,14 @@ pub fn frame(image: &mut Image) -> Result<Frame> {
     Ok(Frame { pixels: image.pixels_mut().as_mut_ptr().cast(), width, height })
 }
 
-pub fn check_frame_size(width: u32, height: u32) -> Result<()> {
+pub fn check_stage(stage: &Stage) -> Result<()> {
+    let (width, height) = stage.natural_size();
+    check_frame_size(width, height)?;
+    ensure!(!stage.tick.is_zero(), "the game's tick takes no time");
+    Ok(())
+}
+
+fn check_frame_size(width: u32, height: u32) -> Result<()> {
     let (most, sides) = (Stage::MAX_SIDE, 1..=Stage::MAX_SIDE);
     let fits = sides.contains(&width) && sides.contains(&height);
     ensure!(fits, "a frame of {width} x {height} is outside the limit of 1 x 1 to {most} x {most}");

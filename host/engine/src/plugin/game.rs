@@ -1,5 +1,6 @@
 //! The one way to a game, whatever it is written in. The SDK's `Game` says what each method is to do.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use anyhow::Result;
@@ -11,10 +12,17 @@ use cabinet_sdk::{
 use super::packed::{Events, Packed};
 use crate::picture::size_within;
 
+/// A game's folder, by paths such as `bots/rookie.lua`.
+pub type GameFiles = BTreeMap<String, serde_bytes::ByteBuf>;
+
 /// A game's code. A refusal comes back as a [`cabinet_sdk::Error`].
 pub trait Game: Debug + Send + Sync {
     /// What it says about itself.
     fn describe(&self) -> Result<Description>;
+    /// Those that a replay carries, if it can be loaded from them anywhere.
+    fn files(&self) -> Option<&GameFiles> {
+        None
+    }
     /// Checks some rules, and gives all of them with the defaults filled in.
     fn complete_rules(&self, rules: &RuleValues) -> Result<RuleValues>;
     /// Makes a round, and gives the game's warnings with it.
@@ -62,7 +70,7 @@ pub trait Round: Debug + Send {
 
     /// An exact copy.
     fn copy(&self) -> Result<Box<dyn Round>>;
-    /// A copy with all that the seat can't see drawn afresh from the seed.
+    /// A copy with all that the seat can't see drawn afresh from the seed. A game that can't make one refuses.
     fn imagine(&self, seat: Seat, seed: u64) -> Result<Box<dyn Round>>;
     /// The whole state, for the same version of the game to restore.
     fn save(&self) -> Result<Packed>;
@@ -96,4 +104,9 @@ impl dyn Round + '_ {
         let mut image = Image::new(width, height);
         self.draw(look, &mut image).map(|()| image)
     }
+}
+
+/// Tells the game's refusal, the inner error, from its breaking down.
+pub fn refusable<T>(result: Result<T>) -> Result<Result<T, Error>> {
+    result.map(Ok).or_else(|error| error.downcast().map(Err))
 }

@@ -21,20 +21,26 @@ const MOST_ACTIONS: usize = 256;
 pub enum Source {
     /// From the program itself.
     BuiltIn,
-    /// From a file.
-    Library {
+    /// From the replay that it is played for.
+    Replay,
+    /// From a library, or from a file or a folder of Lua.
+    File {
         /// Where it is.
         path: PathBuf,
         /// What messages call it.
         label: String,
-        /// Of its bytes, to notice a new build by.
+        /// Of its bytes, to notice a new version by.
         digest: u128,
     },
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if let Self::Library { label, .. } = self { label } else { "built-in" })
+        f.write_str(match self {
+            Self::BuiltIn => "built-in",
+            Self::Replay => "the replay's game",
+            Self::File { label, .. } => label,
+        })
     }
 }
 
@@ -54,6 +60,14 @@ pub struct Plugin {
 impl Plugin {
     /// Refuses a game that describes itself wrongly.
     pub fn new(game: impl Game + 'static, source: Source, search_path: &SearchPath) -> Result<Arc<Self>> {
+        Self::with_content(game, source, |info| Content::of(info, search_path))
+    }
+
+    pub(crate) fn with_content(
+        game: impl Game + 'static,
+        source: Source,
+        content: impl FnOnce(&Description) -> Content,
+    ) -> Result<Arc<Self>> {
         let mut info = game.describe()?;
         ensure!(
             is_game_name(&info.name),
@@ -79,7 +93,7 @@ impl Plugin {
             info.actions =
                 [Buttons::NONE].into_iter().chain((0..info.buttons.len()).map(Buttons::nth)).collect();
         }
-        Ok(Arc::new(Self { game: Box::new(game), content: Content::of(&info, search_path), info, source }))
+        Ok(Arc::new(Self { game: Box::new(game), content: content(&info), info, source }))
     }
 
     /// What it runs on.
@@ -114,8 +128,8 @@ impl Plugin {
     }
 }
 
-/// Whether this is taken for a library's path, and not for a game's name.
-pub fn is_library_path(wanted: &str) -> bool {
+/// Whether this is taken for the path of a game, and not for its name.
+pub fn is_game_path(wanted: &str) -> bool {
     wanted.contains(std::path::is_separator) || Path::new(wanted).extension().is_some()
 }
 

@@ -81,10 +81,7 @@ impl Game for NativeGame {
 impl Round for NativeRound {
     fn stage(&self) -> Result<Stage> {
         let stage: Stage = call!(self.stage())?.decode()?;
-        let (width, height) = stage.natural_size();
-        call::check_frame_size(width, height)?;
-        ensure!(!stage.tick.is_zero(), "the game's tick takes no time");
-        Ok(stage)
+        call::check_stage(&stage).map(|()| stage)
     }
 
     fn join(&mut self, seat: Seat, player: &Player) -> Result<()> {

@@ -46,6 +46,15 @@ impl Packed {
         Ok(count)
     }
 
+    /// `None` unless it is a map, or the empty list that an empty table of Lua's becomes.
+    pub(crate) fn into_map(self) -> Option<Self> {
+        match rmp::Marker::from_u8(*self.0.first()?) {
+            rmp::Marker::FixArray(0) => Some(Self(vec![rmp::Marker::FixMap(0).into()])),
+            rmp::Marker::FixMap(_) | rmp::Marker::Map16 | rmp::Marker::Map32 => Some(self),
+            _ => None,
+        }
+    }
+
     /// One list of all of these, which aren't decoded.
     pub fn list(values: &[Self]) -> Self {
         let header = [rmp::Marker::Array32.to_u8()].into_iter().chain((values.len() as u32).to_be_bytes());
@@ -78,6 +87,10 @@ impl Events {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.len()
     }
 
     /// Drops them all.
@@ -117,7 +130,9 @@ impl Event<'_> {
     /// The event as traces show it: its name, then its fields.
     pub fn to_json(self) -> Result<serde_json::Value> {
         let mut entries = serde_json::Map::from_iter([("name".to_owned(), self.name.into())]);
-        entries.extend(rmp_serde::from_slice::<serde_json::Map<_, _>>(self.fields)?);
+        entries.extend(serde_json::from_value::<serde_json::Map<_, _>>(
+            Packed(self.fields.to_vec()).to_json()?,
+        )?);
         Ok(entries.into())
     }
 }

@@ -48,7 +48,7 @@ impl Playback {
 
     /// Starts a round from where the one before it ended.
     pub fn after(mut state: MatchState, round: &Arc<RecordedRound>) -> Result<Self> {
-        state.apply(&MatchInput::Round(round.start.clone()))?;
+        round.begin(&mut state)?;
         let mut playback =
             Self { state, cursor: Cursor { round: round.clone(), next: 0 }, events: Events::default() };
         playback.catch_up().map(|()| playback)
@@ -60,7 +60,7 @@ impl Playback {
         round: &Arc<RecordedRound>,
         mut watch: impl FnMut(&MatchState) -> Result<()>,
     ) -> Result<MatchState> {
-        state.apply(&MatchInput::Round(round.start.clone()))?;
+        round.begin(&mut state)?;
         let mut cursor = Cursor { round: round.clone(), next: 0 };
         loop {
             cursor.take_seen(state.ticks()).try_for_each(|input| state.apply(input))?;

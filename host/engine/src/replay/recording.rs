@@ -9,10 +9,12 @@ use cabinet_sdk::{Places, Seat};
 
 use super::members::{Members, Place};
 use crate::bot::RadioMessage;
+use crate::content::SearchPath;
 use crate::journal::{Header, Record, SIGNATURE, VERSION};
-use crate::plugin::{self, Events, Plugin};
+use crate::plugin::{self, Events, Plugin, Source};
 use crate::report::{Fault, RoundReport};
-use crate::state::{MatchInput, ModAction, RoundStart, Seats, ranked};
+use crate::script::LuaGame;
+use crate::state::{MatchInput, MatchState, ModAction, RoundStart, Seats, ranked};
 
 /// A replay file that has been found sound, and the game to play it on.
 pub struct Recording {
@@ -51,11 +53,15 @@ pub struct RoundOutline {
     /// The bots' failures in it.
     pub faults: Vec<Fault>,
     place: Place,
+    /// Of the version of the game that it was played on, unless that is the first.
+    game: Option<Place>,
 }
 
 /// One round's inputs, and what came of them.
 #[derive(Clone, Debug)]
 pub struct RecordedRound {
+    /// The game to play it on, which is the recording's unless a saved file changed it during the match.
+    pub plugin: Arc<Plugin>,
     /// What it was made from.
     pub start: RoundStart,
     /// Each with the number of ticks that came before it.
@@ -75,11 +81,11 @@ pub struct RecordedRound {
 }
 
 impl Recording {
-    /// Checks a replay of any format, which messages call `name`. `find` is given the name of its game.
+    /// Checks a replay of any format, which messages call `name`. `find` is asked for its game.
     pub fn read(
         name: &str,
         file: impl Read + Seek + Send + 'static,
-        find: impl FnOnce(&str) -> Result<Arc<Plugin>>,
+        find: impl FnOnce(&Header) -> Result<Arc<Plugin>>,
     ) -> Result<Self> {
         let file = Arc::new(Mutex::new(BufReader::new(Box::new(file) as Box<dyn Seekable>)));
         let (mut reader, mut start) = (file.lock().expect("nobody else has it"), Vec::new());
@@ -97,7 +103,7 @@ impl Recording {
         // The name is the file's say, and must never be taken for the path of a library.
         ensure!(plugin::is_game_name(&header.game), damaged());
         let needs = || format!("{name} needs the game '{}'", header.game);
-        let plugin = find(&header.game).with_context(needs)?;
+        let plugin = find(&header).with_context(needs)?;
         ensure!(plugin.info.name == header.game, "{}, not '{}'", needs(), plugin.info.name);
 
         let (rounds, is_whole, last_seats) = Default::default();
@@ -116,6 +122,7 @@ impl Recording {
     }
 
     fn outline(&mut self, mut members: Members<impl BufRead + Seek>) -> Result<()> {
+        let mut game = None;
         while let Some((place, record)) = members.next()? {
             match (record, self.rounds.last_mut().filter(|round| round.result.is_none())) {
                 (Record::Input(MatchInput::Round(RoundStart { number, setup, empty, .. })), _) => {
@@ -133,6 +140,7 @@ impl Recording {
                         result: None,
                         faults: Vec::new(),
                         place,
+                        game,
                     });
                 }
                 (Record::Input(MatchInput::Join(seat, _)), Some(round)) => _ = round.seats.insert(seat),
@@ -140,6 +148,10 @@ impl Recording {
                 (Record::RoundEnd(result, faults), Some(round)) => {
                     members.end_round(place)?;
                     (round.result, round.faults) = (Some(result), faults);
+                }
+                // A game that stands in for the recorded one does so throughout.
+                (Record::Game(_), _) if self.plugin.info.revision == self.header.revision => {
+                    game = Some(place)
                 }
                 (Record::RadioEnds, _) => self.has_radio = false,
                 (Record::Seats(seats), _) => self.last_seats = Some(seats),
@@ -162,13 +174,32 @@ impl Recording {
 
     fn read_round(&self, outline: &RoundOutline) -> Result<RecordedRound> {
         let mut file = self.file.lock().expect("reading a round doesn't panic");
+        let plugin =
+            match outline.game.map(|place| Members::at(&mut *file, place)?.next()).transpose()?.flatten() {
+                Some((_, Record::Game(files))) => LuaGame::unpack(
+                    &self.header.game,
+                    &files,
+                    Source::Replay,
+                    &SearchPath::bare(self.plugin.system()),
+                )?,
+                _ => self.plugin.clone(),
+            };
         let mut members = Members::at(&mut *file, outline.place)?;
         let Some((_, Record::Input(MatchInput::Round(start)))) = members.next()? else {
             bail!("round {} is gone", outline.number)
         };
         let (inputs, ticks, events, radio, inputs_before_think, result, faults) = Default::default();
-        let mut round =
-            RecordedRound { start, inputs, ticks, events, radio, inputs_before_think, result, faults };
+        let mut round = RecordedRound {
+            plugin,
+            start,
+            inputs,
+            ticks,
+            events,
+            radio,
+            inputs_before_think,
+            result,
+            faults,
+        };
         while let Some((_, record)) = members.next()? {
             match record {
                 Record::Input(MatchInput::Round(_)) | Record::RoundEnd(..) | Record::MatchEnd => break,
@@ -179,7 +210,7 @@ impl Recording {
                 Record::Events(events) => round.events.push((round.ticks, events)),
                 Record::Radio(messages) => _ = round.radio.insert(round.ticks, messages),
                 Record::Thought => _ = round.inputs_before_think.insert(round.ticks, round.inputs.len()),
-                Record::RadioEnds | Record::Seats(_) => {}
+                Record::Game(_) | Record::RadioEnds | Record::Seats(_) => {}
             }
         }
         (round.result, round.faults) = (outline.result.clone(), outline.faults.clone());
@@ -201,6 +232,14 @@ impl Recording {
 }
 
 impl RecordedRound {
+    /// Starts it, from where the round before it ended.
+    pub(super) fn begin(&self, state: &mut MatchState) -> Result<()> {
+        if !Arc::ptr_eq(state.plugin(), &self.plugin) {
+            state.change_game(self.plugin.clone());
+        }
+        state.apply(&MatchInput::Round(self.start.clone()))
+    }
+
     /// Whether a mod changed this seat's buttons at any time up to a tick.
     pub fn has_filtered(&self, seat: Seat, until: u64) -> bool {
         let mut so_far = self.inputs.iter().take_while(|(tick, _)| *tick <= until);

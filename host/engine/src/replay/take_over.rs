@@ -30,7 +30,7 @@ pub fn take_over(
         rules: cursor.round.start.setup.rules.clone(),
         rounds: Some(1),
         ticks,
-        ..Plan::bare(recording.plugin.clone(), recording.header.seed)
+        ..Plan::bare(state.plugin().clone(), recording.header.seed)
     };
     Match::resume(plan, state, Box::new(OtherSeats { cursor, taken_over }))
 }

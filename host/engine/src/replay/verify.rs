@@ -19,8 +19,9 @@ pub fn verify(recording: &Recording) -> Result<Report> {
     for index in 0..recording.rounds.len() {
         let recorded = &recording.round(index)?;
         state = play_round(recording, recorded, state).with_context(|| {
-            let cause = match (recorded.start.setup.revision, recording.plugin.info.revision) {
+            let cause = match (recorded.start.setup.revision, recorded.plugin.info.revision) {
                 (then, now) if then == now => String::new(),
+                _ if recording.header.files.is_some() => ", on another version of the game".to_owned(),
                 (then, now) => format!(", under revision {then} of rules that are now at {now}"),
             };
             format!("round {} doesn't play as it was recorded{cause}", recorded.start.number)
@@ -51,7 +52,9 @@ fn play_round(
     let (state, _) = playback.into_parts();
     ensure!(state.ticks() == recorded.ticks, "it ends early, in tick {}", state.ticks());
     let (expected, mut found) = (flatten(&recorded.events)?, flatten(&happened)?);
-    found.retain(|(_, event)| recording.header.events.iter().any(|name| event["name"] == **name));
+    if Arc::ptr_eq(&recorded.plugin, &recording.plugin) {
+        found.retain(|(_, event)| recording.header.events.iter().any(|name| event["name"] == **name));
+    }
     for index in 0..expected.len().max(found.len()) {
         match (expected.get(index), found.get(index)) {
             (Some((then, old)), Some((now, new))) if then == now && has_all_of(new, old) => {}

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::escape::{Branch, Moves, Search};
 use super::timeline::Timeline;
+use crate::plugin::refusable;
 use crate::wording::held_in_words;
 
 /// How long after its real death the seat has to be alive.
@@ -58,6 +59,9 @@ impl Why {
         match self.could_have_known {
             Some(true) => "It could have known: nothing that was hidden from it played a part.",
             Some(false) => "It could not have known: something that it couldn't see played a part.",
+            None if self.last_chance.is_some() => {
+                "Whether it could have known is open: the game can't imagine what it hides."
+            }
             None => "No way out was found, with the others doing as they did.",
         }
     }
@@ -99,7 +103,7 @@ pub fn why(timeline: &Timeline, (died_at, seat): (u64, Seat)) -> Result<Why> {
         (why.last_chance, why.escape) = (Some(tick), moves.iter().map(named).collect());
         inquiry.branch(tick)?.follow(&moves, goal, |at| at.position().map(|it| why.way_out.extend(it)))?;
         why.way_taken = inquiry.way_taken(tick)?;
-        why.could_have_known = Some(inquiry.could_have_known(tick)?);
+        why.could_have_known = refusable(inquiry.could_have_known(tick))?.ok();
     }
     Ok(why)
 }

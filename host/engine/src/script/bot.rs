@@ -15,7 +15,7 @@ use super::meter::Meter;
 use super::overlay::{self, Overlay};
 use super::queries::{buttons_of, lend_round, paid_answer, with_round};
 use super::sandbox::{Prelude, Sandbox, SandboxConfig};
-use super::wire::{self, Packing};
+use super::wire::{self, Manner, Packing};
 use crate::bot::{
     Bot, BotSetup, BotSource, Inspection, MOST_RADIO_BYTES, MOST_RADIO_MESSAGES, Moment, OwnResult, Question,
     RadioMessage,
@@ -26,7 +26,7 @@ use crate::state::standing::RoundResult;
 
 static PRELUDE: Prelude = Prelude::new(include_str!("lua/bot.lua"));
 
-const RADIO: Packing = Packing { most_bytes: MOST_RADIO_BYTES, for_game: false };
+const RADIO: Packing = Packing { most_bytes: MOST_RADIO_BYTES, manner: Manner::Exact };
 
 type Outbox = Rc<RefCell<Vec<RadioMessage>>>;
 

@@ -26,6 +26,20 @@ pub fn literal(_: &Lua, (value, is_key): (Value, bool)) -> mlua::Result<String> 
     Ok(if is_key { format!("[{text}]") } else { text })
 }
 
+/// Data that a script has given the host, as Lua again.
+pub fn written(data: &serde_json::Value) -> String {
+    let parts: Vec<_> = match data {
+        serde_json::Value::String(text) => return quoted(text.as_bytes()),
+        serde_json::Value::Array(items) => items.iter().map(written).collect(),
+        serde_json::Value::Object(entries) => entries
+            .iter()
+            .map(|(key, value)| format!("[{}] = {}", quoted(key.as_bytes()), written(value)))
+            .collect(),
+        plain => return plain.to_string(),
+    };
+    format!("{{ {} }}", parts.join(", "))
+}
+
 fn is_name(text: &[u8]) -> bool {
     text.len() <= 100
         && text.first().is_some_and(|first| !first.is_ascii_digit())

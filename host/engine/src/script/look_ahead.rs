@@ -45,7 +45,12 @@ impl LuaLookAhead {
             ("step", bind(lua, this, Self::step)?),
             ("view", bind(lua, this, Self::view)?),
             ("ask", bind(lua, this, Self::ask)?),
-            ("alive", bind(lua, this, |this, _, _, (sim, seat)| this.sims.alive(this.index(sim), seat))?),
+            (
+                "alive",
+                bind(lua, this, |this, _, charge, (sim, seat)| {
+                    this.sims.alive(this.index(sim), seat, charge)
+                })?,
+            ),
             ("places", bind(lua, this, Self::places)?),
         ])
     }
@@ -88,8 +93,8 @@ impl LuaLookAhead {
         lifted(ask(lua, &self.meter, (round, self.seat), &name, &arguments))
     }
 
-    fn places(&mut self, lua: &Lua, _: Charge<'_>, sim: usize) -> Result<Value> {
-        lifted(wire::unpack(lua, &self.sims.places(self.index(sim))?.0))
+    fn places(&mut self, lua: &Lua, charge: Charge<'_>, sim: usize) -> Result<Value> {
+        lifted(wire::unpack(lua, &self.sims.places(self.index(sim), charge)?.0))
     }
 
     fn index(&self, sim: usize) -> usize {

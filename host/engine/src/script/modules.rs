@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use mlua::{Function, Lua, LuaString};
 
@@ -14,9 +15,12 @@ const LONGEST_REQUEST: usize = 4096;
 const SINGLE_FILE_ADVICE: &str = "\n  a single file reaches only the neighbours that it names in quotes, \
     and no other entrant; a folder with a main.lua reaches all that it holds";
 
+/// The labels of the files that have been required.
+pub type Compiled = Rc<RefCell<BTreeSet<String>>>;
+
 /// The function that `require.lua` builds on.
-pub fn finder(lua: &Lua, script: &Script) -> mlua::Result<Function> {
-    let (modules, compiled) = (script.modules.clone(), RefCell::new(BTreeSet::new()));
+pub fn finder(lua: &Lua, script: &Script, compiled: Compiled) -> mlua::Result<Function> {
+    let modules = script.modules.clone();
     let advice = if script.is_single_file() { SINGLE_FILE_ADVICE } else { "" };
     lua.create_function(move |lua, (name, path): (LuaString, LuaString)| {
         if name.as_bytes().len() + path.as_bytes().len() > LONGEST_REQUEST {

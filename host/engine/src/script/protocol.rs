@@ -79,7 +79,7 @@ impl Protocol {
             for command in &self.plugin.info.commands {
                 let (name, given) = (command.name.clone(), commands.clone());
                 let give = move |lua: &Lua, arguments: Value| {
-                    let command = wire::pack_message(lua, &name, &arguments)?;
+                    let command = wire::pack_message(lua, &name, &arguments, wire::Packing::FOR_GAME)?;
                     given.borrow_mut().push(command);
                     Ok(())
                 };

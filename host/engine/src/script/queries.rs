@@ -32,7 +32,16 @@ pub fn ask(
     name: &str,
     arguments: &Value,
 ) -> mlua::Result<Value> {
-    wire::unpack(lua, &paid_answer(meter, round, seat, &wire::pack_message(lua, name, arguments)?)?.0)
+    wire::unpack(
+        lua,
+        &paid_answer(
+            meter,
+            round,
+            seat,
+            &wire::pack_message(lua, name, arguments, wire::Packing::FOR_GAME)?,
+        )?
+        .0,
+    )
 }
 
 pub fn paid_answer(meter: &Meter, round: &dyn Round, seat: Seat, query: &Packed) -> mlua::Result<Packed> {

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::call::{Caller, Outcome};
 use super::compile::compile;
-use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe, explain, has_place};
+use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe, explain, has_place, lifted};
 use super::literal::literal;
 use super::meter::{DEFAULT_BUDGET, Meter};
 use super::traceback::{self, Traceback};
@@ -76,6 +76,7 @@ static PRINT: Prelude = Prelude::new(include_str!("lua/print.lua"));
 pub struct Sandbox {
     main: Document,
     modules: Arc<BTreeMap<String, Document>>,
+    compiled: modules::Compiled,
     console: Rc<RefCell<Console>>,
     /// What `seal.lua` returned.
     tools: Table,
@@ -108,7 +109,7 @@ impl Sandbox {
         lua.set_memory_limit(isize::MAX as usize)?;
         // Nearly all garbage is the view of the think before.
         lua.gc_set_mode(GcMode::Generational(GcGenParams::default().minor_multiplier(35)));
-        let printed = console.clone();
+        let (printed, compiled) = (console.clone(), modules::Compiled::default());
 
         let native = lua.create_table_from([
             ("explain", lua.create_function(|lua, error| Ok(explain(lua, &error, &Traceback::of(lua))))?),
@@ -132,7 +133,7 @@ impl Sandbox {
         })?;
         maths::install(&lua)?;
         let tools: Table = SEAL.run(&lua, (native, config.seed as i64))?;
-        REQUIRE.run::<()>(&lua, (&tools, modules::finder(&lua, script)?))?;
+        REQUIRE.run::<()>(&lua, (&tools, modules::finder(&lua, script, compiled.clone())?))?;
         PRINT.run::<()>(&lua, (&tools, lua.create_function(literal)?, write))?;
 
         let explain = lua.create_function(|lua, error| {
@@ -142,6 +143,7 @@ impl Sandbox {
         Ok(Self {
             main: script.main.clone(),
             modules: script.modules.clone(),
+            compiled,
             console,
             tools,
             explain: lua.create_registry_value(explain)?,
@@ -169,6 +171,16 @@ impl Sandbox {
     /// Says which round and tick its prints belong to.
     pub(super) fn set_moment(&self, moment: Option<(u32, u64)>) {
         self.console.borrow_mut().set_moment(moment);
+    }
+
+    /// Says whether its prints are shown at all.
+    pub(super) fn set_heard(&self, is_heard: bool) {
+        self.console.borrow_mut().is_muted = !is_heard;
+    }
+
+    /// Whether `require` has run this file.
+    pub(super) fn has_required(&self, file: &Document) -> bool {
+        self.compiled.borrow().contains(&file.label)
     }
 
     pub(super) fn meter(&self) -> &Rc<Meter> {
@@ -283,6 +295,11 @@ impl Sandbox {
     /// The Lua value for some MessagePack.
     pub fn unpack(&self, bytes: &[u8]) -> Result<Value> {
         self.host(|lua| wire::unpack(lua, bytes))
+    }
+
+    /// A value that a call has returned, encoded on what is left of its budget.
+    pub(super) fn pack(&self, value: &Value, packing: wire::Packing) -> Result<Packed> {
+        lifted(self.meter.run(|| wire::pack(&self.lua, value, packing)))
     }
 
     /// The data in a Lua value.

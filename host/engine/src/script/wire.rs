@@ -28,7 +28,7 @@ unsafe extern "C-unwind" {
 struct Writer {
     at: *mut u8,
     end: *mut u8,
-    is_for_game: c_int,
+    manner: Manner,
 }
 
 /// Likewise.
@@ -58,12 +58,24 @@ pub fn padded(bytes: &[u8]) -> *const u8 {
 #[derive(Clone, Copy)]
 pub struct Packing {
     pub most_bytes: usize,
+    pub manner: Manner,
+}
+
+/// As in `encode.h`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum Manner {
+    Exact,
     /// For a game to read: numbers must be finite, and `3.0` serves where `3` is wanted.
-    pub for_game: bool,
+    ForGame,
+    /// Leaves out functions, entries whose key is an object, and any way back to a table further out.
+    DataAlone,
 }
 
 impl Packing {
-    pub const FOR_GAME: Self = Self { most_bytes: 1 << 20, for_game: true };
+    pub const FOR_GAME: Self = Self { most_bytes: 1 << 20, manner: Manner::ForGame };
+    pub const FROM_GAME: Self = Self { manner: Manner::DataAlone, ..Self::FOR_GAME };
+    pub const EXACT: Self = Self { manner: Manner::Exact, ..Self::FOR_GAME };
 }
 
 pub fn unpack(lua: &Lua, bytes: &[u8]) -> mlua::Result<Value> {
@@ -77,9 +89,9 @@ pub fn pack(lua: &Lua, value: &Value, packing: Packing) -> mlua::Result<Packed> 
 }
 
 /// `{name: arguments}`, as a game reads a query or a command.
-pub fn pack_message(lua: &Lua, name: &str, arguments: &Value) -> mlua::Result<Packed> {
+pub fn pack_message(lua: &Lua, name: &str, arguments: &Value, packing: Packing) -> mlua::Result<Packed> {
     // SAFETY: the state is live.
-    packed(lua, arguments, |state, out| unsafe { write_message(state, name, out) })
+    packed(lua, arguments, |state, out| unsafe { write_message(state, name, out, packing) })
 }
 
 fn packed(
@@ -109,7 +121,7 @@ unsafe fn write(state: *mut lua_State, out: &mut Vec<u8>, packing: Packing) -> m
         let start = out.spare_capacity_mut().as_mut_ptr().cast::<u8>();
         // SAFETY: the encoder writes only within what has been reserved, and moves `at` past what it has.
         let (fit, length) = unsafe {
-            let mut writer = Writer { at: start, end: start.add(room), is_for_game: packing.for_game.into() };
+            let mut writer = Writer { at: start, end: start.add(room), manner: packing.manner };
             (cabinet_encode(state, &mut writer), writer.at.offset_from_unsigned(start))
         };
         let complaint = match fit {
@@ -137,12 +149,17 @@ unsafe fn write(state: *mut lua_State, out: &mut Vec<u8>, packing: Packing) -> m
 
 /// The arguments, if there are any, are at the bottom of the stack.
 #[inline]
-unsafe fn write_message(state: *mut lua_State, name: &str, out: &mut Vec<u8>) -> mlua::Result<()> {
+unsafe fn write_message(
+    state: *mut lua_State,
+    name: &str,
+    out: &mut Vec<u8>,
+    packing: Packing,
+) -> mlua::Result<()> {
     out.push(Marker::FixMap(1).into());
     _ = rmp::encode::write_str(out, name);
     let start = out.len();
     // SAFETY: the caller's state is live.
-    unsafe { write(state, out, Packing::FOR_GAME) }?;
+    unsafe { write(state, out, packing) }?;
     match Marker::from_u8(out[start]) {
         // An empty table is both a list and a map.
         Marker::Null | Marker::FixArray(0) => out[start] = Marker::FixMap(0).into(),
@@ -187,7 +204,7 @@ unsafe extern "C-unwind" fn call<F: Fn(&Packed) -> mlua::Result<Packed>>(state: 
         exchange.message.0.clear();
         let Exchange { name, answer, message, .. } = exchange;
         let answered = catch_unwind(AssertUnwindSafe(|| {
-            write_message(state, name, &mut message.0)?;
+            write_message(state, name, &mut message.0, Packing::FOR_GAME)?;
             answer(message)
         }));
         // A panic must not unwind through Lua's own frames.

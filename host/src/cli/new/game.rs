@@ -1,12 +1,12 @@
-//! `cabinet new game`: the template crate under a new name.
+//! `cabinet new game`: a game in Lua or the template crate, under a new name.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cabinet_bundle::embedded_files;
-use cabinet_engine::plugin;
 use cabinet_engine::wording::quoted;
+use cabinet_engine::{content, plugin, script};
 use cabinet_system::files::create_new;
 use clap::Args;
 use include_dir::{Dir, File, include_dir};
@@ -29,7 +29,8 @@ const RESERVED_NAMES: [&str; 3] = ["sdk", "lib", "types"];
 
 #[derive(Args)]
 pub struct NewGame {
-    /// A new or empty folder, which also names the game
+    /// A file that ends in .lua; or for a Rust crate, a new or empty folder. It also names the game
+    #[arg(value_name = "FILE.lua|FOLDER")]
     folder: PathBuf,
     /// Depend on this SDK folder or git repository [default: a copy inside the new folder]
     #[arg(long, value_name = "PATH|URL")]
@@ -38,6 +39,24 @@ pub struct NewGame {
 
 impl NewGame {
     pub fn execute(self) -> Result<()> {
+        if content::is_lua(&self.folder) { self.write_script() } else { self.write_crate() }
+    }
+
+    fn write_script(self) -> Result<()> {
+        ensure!(self.sdk.is_none(), "--sdk is for a Rust crate, and a game in Lua needs none");
+        let (file, name) = (
+            quoted(&self.folder),
+            script::name_for(&self.folder.file_stem().unwrap_or_default().to_string_lossy()),
+        );
+        let text = include_str!("../../../templates/pong.lua");
+        create_new(
+            &self.folder,
+            text.replace("title = \"Pong\"", &format!("title = \"{}\"", title_for(&name))),
+        )?;
+        say(format_args!("Wrote {}. Try it:\n  cabinet play {file}", self.folder.display()))
+    }
+
+    fn write_crate(self) -> Result<()> {
         let is_empty =
             self.folder.read_dir().map_or(!self.folder.exists(), |mut entries| entries.next().is_none());
         ensure!(is_empty, "{} already exists, and is left as it is", self.folder.display());

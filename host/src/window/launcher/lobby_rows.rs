@@ -13,7 +13,8 @@ use serde_json::Value;
 use crate::installation::CATALOGUE;
 use crate::window::menu::Row;
 use crate::window::{Controls, Key, invitation, keys};
-use cabinet_room::{Lobby, Member, MemberId, Room, SeatOwner, readable};
+use cabinet_engine::wording::readable;
+use cabinet_room::{Lobby, Member, MemberId, Room, SeatOwner};
 
 /// Nobody can join by these, so a set that has them is chosen on a seat's row.
 pub const MENU_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];

@@ -8,13 +8,13 @@ use mlua::{Lua, Table, Value};
 use super::context::{ModContext, act, to_seat, with_state};
 use crate::marks::Mark;
 use crate::plugin::Packed;
-use crate::script::wire::{self, Packing};
+use crate::script::wire::{self, Manner, Packing};
 use crate::sound::{cue_names, read_sound};
 use crate::state::ModAction;
 use crate::wording::{one_line, unknown};
 
-const MARK_DATA: Packing = Packing { most_bytes: 1 << 10, for_game: false };
-const PUBLISHED: Packing = Packing { most_bytes: 16 << 10, for_game: false };
+const MARK_DATA: Packing = Packing { most_bytes: 1 << 10, manner: Manner::Exact };
+const PUBLISHED: Packing = Packing { most_bytes: 16 << 10, manner: Manner::Exact };
 const LONGEST_LINE: usize = 80;
 const LONGEST_NAME: usize = 40;
 const MOST_SOUNDS: usize = 64;

@@ -104,7 +104,8 @@ impl ModContext {
     }
 
     pub(super) fn query(&self, lua: &Lua, name: &str, arguments: Value, keeps_seat: bool) -> Result<Value> {
-        let mut query: Data = self.paid_for(wire::pack_message(lua, name, &arguments))?.decode()?;
+        let mut query: Data =
+            self.paid_for(wire::pack_message(lua, name, &arguments, wire::Packing::FOR_GAME))?.decode()?;
         let seat = query[name]["seat"].as_f64();
         let seat =
             to_seat(seat.with_context(|| format!("a mod asks as a seat: game.{name}{{seat = 1, ...}}"))?)?;
@@ -138,8 +139,12 @@ impl ModContext {
 
     /// A mod may well take `1` to `#players` for the seats, as they are until somebody leaves.
     pub(super) fn command(&self, lua: &Lua, name: &str, arguments: &Value) -> Result<()> {
-        let Err(refusal) = act(ModAction::Command(self.paid_for(wire::pack_message(lua, name, arguments))?))
-        else {
+        let Err(refusal) = act(ModAction::Command(self.paid_for(wire::pack_message(
+            lua,
+            name,
+            arguments,
+            wire::Packing::FOR_GAME,
+        ))?)) else {
             return self.follow_sides();
         };
         let seat = arguments.as_table().and_then(|fields| to_seat(fields.raw_get("seat").ok()?).ok());

@@ -1,0 +1,139 @@
+//! A game's script, loaded, and all that it has said about itself.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use cabinet_sdk::description::Message;
+use mlua::{Table, Value};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::fields;
+use super::info::Info;
+use super::machine::{Hook, Machine, Machines};
+use crate::content::{Document, MAIN, Script, bare_code};
+use crate::plugin::{GameFiles, Packed};
+use crate::wording::{readable, unknown};
+
+/// Those of a folder's scripts that a replay needs beside the code.
+const CARRIED_SCRIPTS: [&str; 2] = ["sounds", "controls"];
+
+pub struct Code {
+    /// With the defaults filled in, but for its files and arenas.
+    pub info: Info,
+    /// Those that it defines itself, as they were written.
+    pub sounds: BTreeMap<String, serde_json::Value>,
+    /// A folder that would load as the same game.
+    pub files: GameFiles,
+    /// Whether `draw` could know through whose eyes it looks.
+    pub may_have_fog: bool,
+    pub reads_arena: bool,
+    pub machines: Machines,
+    hooks: Vec<bool>,
+}
+
+impl Code {
+    pub fn load(script: Script) -> Result<Self> {
+        let (machine, label) = (Machine::load(&script, true)?, &script.main.label);
+        let mut info = machine.context.info.get().cloned().with_context(|| {
+            format!("{label} is no game, since it doesn't call info {{ ... }}; `cabinet new game NAME.lua` writes one")
+        })?;
+        let hooks = machine.hooks();
+        let has = |hook: Hook| hooks[hook as usize];
+        for hook in [Hook::New, Hook::Tick] {
+            ensure!(has(hook), "{label}: a game needs a global function called {}", hook.name());
+        }
+        let game = &mut info.description;
+        ensure!(
+            has(Hook::Observe) == game.observation.is_some(),
+            "{label}: a function called observe and an observation in info need each other"
+        );
+        add_defined(&machine, "queries", &mut game.queries).context(label.clone())?;
+        add_defined(&machine, "commands", &mut game.commands).context(label.clone())?;
+        game.has_secrets.get_or_insert([Hook::View, Hook::Sees, Hook::Imagine].into_iter().any(has));
+        if game.name.is_empty() {
+            game.name = name_for(&script.name);
+        }
+        if game.title.is_empty() {
+            game.title = readable(&script.name);
+        }
+        if game.instructions.is_empty() {
+            script.summary().clone_into(&mut game.instructions);
+        }
+
+        let required = required(&machine, &script);
+        let code = Vec::from_iter(required.iter().map(|(_, file)| bare_code(&file.text)));
+        let mentions = |word| code.iter().any(|code| code.contains(word));
+        // Any change to the code may be one to the rules. Line ends aren't, and differ between checkouts.
+        let texts = Vec::from_iter(required.iter().map(|(_, file)| Vec::from_iter(file.text.lines())));
+        game.revision = (xxh3_64(&Packed::of(&texts)?.0) as u32).max(1);
+        let scripts =
+            CARRIED_SCRIPTS.into_iter().filter_map(|name| Some((path_of(name), script.modules.get(name)?)));
+        let files =
+            required.iter().cloned().chain(scripts).map(|(path, file)| (path, file.bytes().to_vec().into()));
+        let sounds = machine.context.sounds.take();
+        Ok(Self {
+            files: files.collect(),
+            may_have_fog: mentions("eyes") || has(Hook::Sees),
+            reads_arena: mentions("arena"),
+            info,
+            sounds,
+            hooks,
+            machines: Machines::new(script, machine),
+        })
+    }
+
+    pub fn has(&self, hook: Hook) -> bool {
+        self.hooks[hook as usize]
+    }
+
+    /// For what is wrong with a hook's result.
+    pub fn blame(&self, machine: &Machine, hook: Hook, error: &anyhow::Error) -> anyhow::Error {
+        match hook {
+            Hook::WholeState => anyhow!(
+                "{}: the state can't serve as a view, so write a view function: {error:#}",
+                machine.sandbox.label()
+            ),
+            _ => anyhow!("{}: {}: {error:#}", machine.sandbox.place_of_global(hook.name()), hook.name()),
+        }
+    }
+}
+
+/// Whether a script's text has the look of a game, and not of a bot or a mod.
+pub fn defines_game(text: &str) -> bool {
+    let code = bare_code(text);
+    let starts = code.lines().filter_map(|line| line.trim_start().strip_prefix("info"));
+    starts.map(str::trim_start).any(|rest| rest.is_empty() || rest.starts_with(['{', '(']))
+}
+
+/// `My Game` and `my-game` both give `my_game`.
+pub fn name_for(file: &str) -> String {
+    let lower = file.to_ascii_lowercase();
+    let words = Vec::from_iter(
+        lower.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|it| !it.is_empty()),
+    );
+    if words.is_empty() { "game".to_owned() } else { words.join("_") }
+}
+
+/// Adds the functions that `info` says nothing of, and refuses what it speaks of in vain.
+fn add_defined(machine: &Machine, kind: &str, declared: &mut Vec<Message>) -> Result<()> {
+    let keys =
+        |_: &_| machine.found.raw_get::<Table>(kind)?.pairs::<String, Value>().map(|it| Ok(it?.0)).collect();
+    let mut defined: Vec<String> = machine.sandbox.host(keys)?;
+    defined.sort();
+    if let Some(missing) = declared.iter().find(|message| !defined.contains(&message.name)) {
+        return Err(unknown("function", &missing.name, defined).context(format!("info: {kind}")));
+    }
+    defined.retain(|name| declared.iter().all(|message| message.name != *name));
+    declared.extend(fields::messages(&defined.into())?);
+    Ok(())
+}
+
+/// The main file and the modules that it has run, by their paths in a folder.
+fn required<'a>(machine: &Machine, script: &'a Script) -> Vec<(String, &'a Document)> {
+    let modules = script.modules.iter().filter(|(_, file)| machine.sandbox.has_required(file));
+    modules.map(|(name, file)| (path_of(name), file)).chain([(MAIN.to_owned(), &script.main)]).collect()
+}
+
+fn path_of(module: &str) -> String {
+    module.replace('.', "/") + ".lua"
+}
