@@ -22,7 +22,7 @@ case "$system" in
   *) files=(cabinet libcabinet_{bomberman,cervi,predator}.so) ;;
 esac
 cp "${files[@]/#/$built/}" "$staging/$name"
-cp -r scripts arenas docs README.md LICENSE "$staging/$name"
+cp -r games scripts arenas docs README.md LICENSE "$staging/$name"
 # The manual links to a few source files.
 { grep -oh '](\.\./\(sdk\|host\|plugins\)/[^)]*' docs/*.md | cut -c 6- && echo sdk/assets/Inter-LICENSE.txt; } | sort -u |
   tar -cf - -T - | tar -xf - -C "$staging/$name"

@@ -9,6 +9,7 @@ SETUPS = {
     "Bomberman, 4 veterans": ["bomberman", "-p", "veteran,count=4"],
     "Cervi, 8 veterans": ["cervi", "-p", "veteran,count=8"],
     "Predator, 38 rookies": chase(side=16, cats=8, mice=30),
+    "Snake, 8 veterans": ["snake", "-p", "veteran,count=8"],
 }
 
 

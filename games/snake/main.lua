@@ -5,7 +5,8 @@ local art = require "art"
 local board = require "board"
 local senses = require "senses"
 
-local SEAT, CELL = { min = 1, max = 8 }, { min = 0, max = arena.LONGEST_SIDE - 1 }
+local SEAT, CELLS = { min = 1, max = 8 }, { min = -500, max = 500 }
+local CELL = { min = 0, max = arena.LONGEST_SIDE - 1 }
 
 info {
   title = "Snake",
@@ -35,7 +36,7 @@ info {
   },
   commands = {
     drop_food = { meaning = "Puts an apple on a free cell, or on any.", fields = { x = CELL, y = CELL } },
-    grow = { meaning = "Makes a snake longer, or shorter.", fields = { seat = SEAT, cells = { min = -500, max = 500 } } },
+    grow = { meaning = "Makes a snake longer, or shorter.", fields = { seat = SEAT, cells = CELLS } },
   },
   observation = senses.LAYOUT,
 }

@@ -1,4 +1,4 @@
-//! Times composing the window's frames over whole rounds: `cargo bench --workspace --bench frames`.
+//! Times playing and composing the window's frames over whole rounds: `cargo bench --workspace --bench frames`.
 
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,7 @@ fn main() -> Result<()> {
     for (game, players) in [
         ("bomberman", &["veteran,count=8"][..]),
         ("cervi", &["veteran,count=8"]),
+        ("snake", &["veteran,count=8"]),
         ("predator", &["predator=veteran,count=4", "prey=veteran,count=4"]),
     ] {
         let players = players.iter().map(|player| player.parse()).collect::<Result<_>>()?;
@@ -31,8 +32,8 @@ fn main() -> Result<()> {
         )?;
         let (mut frame, mut times) = (Image::new(1280, 720), Vec::new());
         for _ in 0..FRAMES {
-            screen.update(Duration::from_secs(1) / 60)?;
             let started = Instant::now();
+            screen.update(Duration::from_secs(1) / 60)?;
             screen.draw(&mut frame)?;
             times.push(started.elapsed());
         }

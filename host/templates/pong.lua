@@ -44,7 +44,8 @@ define_sound("goal", { notes = "E5 C5 G4", seconds = 0.08 })
 ---@param seat integer
 ---@return pong.Ball
 local function serve(seat)
-  return { x = WIDTH / 2, y = HEIGHT / 2, dx = seat == 1 and -2 or 2, dy = math.random() * 2 - 1, wait = 45, trail = {} }
+  local dx = seat == 1 and -2.6 or 2.6
+  return { x = WIDTH / 2, y = HEIGHT / 2, dx = dx, dy = math.random() * 2 - 1, wait = 45, trail = {} }
 end
 
 --- Makes a round.
@@ -70,7 +71,7 @@ local function move_ball(state)
   local bat, line = state.bats[seat], BAT_X[seat]
   local offset = (ball.y - bat.y) / (rules.bat / 2 + RADIUS) -- from -1 to 1 along the bat
   if (old_x < line) ~= (ball.x < line) and math.abs(offset) <= 1 then
-    ball.x, ball.dx = old_x, -1.08 * ball.dx
+    ball.x, ball.dx = old_x, -1.1 * ball.dx
     ball.dy = offset * math.abs(ball.dx)
     bat.flash = 12
     emit("hit", { seat = seat })

@@ -1,5 +1,5 @@
 ---@meta
--- What a game in Lua is given. It defines `new`, `tick`, `outcome` and `draw` itself, and any of the optional functions.
+-- What a game in Lua is given. It defines `new`, `tick`, `outcome` and `draw` itself, and any others.
 
 ---@alias cabinet.Color integer `0xRRGGBB`, or what `canvas.faded` or `canvas.mix` has given
 ---@alias cabinet.Held table<string, boolean> by button

@@ -1,5 +1,4 @@
 ---@meta
--- Snake's view and queries, as docs/snake.md describes them.
 
 ---@alias snake.Direction "up"|"down"|"left"|"right"
 
@@ -8,6 +7,8 @@
 ---@field y integer
 
 ---@class snake.SeenSnake: snake.Cell
+---@field x integer the head's column
+---@field y integer
 ---@field seat integer
 ---@field team integer?
 ---@field alive boolean
@@ -25,11 +26,46 @@
 ---@field ticks_left integer
 
 ---@class snake.Move: snake.Cell
+---@field x integer
+---@field y integer
 ---@field direction snake.Direction
 ---@field is_free boolean
 
+---@class snake.Rules
+---@field speed integer cells a second
+---@field length integer the cells of a snake at the start
+---@field growth integer the cells that an apple adds
+---@field food integer the apples on the board
+---@field seconds integer the time limit
+
+---@class snake.event.eat
+---@field seat integer
+---@field x integer
+---@field y integer
+
+---@class snake.event.crash
+---@field seat integer
+---@field by? integer the snake that it hit
+---@field x integer
+---@field y integer
+
+---@class snake.query.moves
+
+---@class snake.query.space
+---@field x integer
+---@field y integer
+---@field limit? integer 100 if absent
+
+---@class snake.command.drop_food
+---@field x? integer
+---@field y? integer
+
+---@class snake.command.grow
+---@field seat integer
+---@field cells integer
+
 ---@class snake.Game: cabinet.Game
----@field moves fun(query: {}): snake.Move[]
----@field space fun(query: { x: integer, y: integer, limit: integer? }): integer
----@field drop_food fun(command: { x: integer?, y: integer? })
----@field grow fun(command: { seat: integer, cells: integer })
+---@field moves fun(args: snake.query.moves): snake.Move[]
+---@field space fun(args: snake.query.space|snake.Cell): integer
+---@field drop_food fun(args: snake.command.drop_food)
+---@field grow fun(args: snake.command.grow)

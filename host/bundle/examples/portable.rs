@@ -8,6 +8,7 @@ use cabinet_engine::System;
 use cabinet_engine::content::SearchPath;
 use cabinet_engine::matches::{Audience, Loader, Match, Request, SeatRequest};
 use cabinet_engine::plugin::{NativeGame, Plugin, Source};
+use cabinet_engine::script::LuaGame;
 use cabinet_engine::state::MatchState;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -40,7 +41,9 @@ fn main() -> Result<()> {
     };
     let games =
         cabinet_bundle::GAMES.map(|table| Plugin::new(NativeGame(table), Source::BuiltIn, &search_path));
-    let bundled = Bundled(games.into_iter().collect::<Result<_>>()?);
+    let in_lua = search_path.bundled_games().into_iter();
+    let in_lua = in_lua.map(|(name, files)| LuaGame::unpack(&name, &files, Source::BuiltIn, &search_path));
+    let bundled = Bundled(games.into_iter().chain(in_lua).collect::<Result<_>>()?);
     for game in &bundled.0 {
         let request = Request { seed: Some(1), rounds: Some(2), ticks: Some(3000), ..Request::default() };
         let mut match_ = Match::new(request.plan(game.clone(), Audience::Headless, &bundled)?)?;

@@ -68,7 +68,7 @@ impl Trace {
 /// The spectator's.
 fn view(state: &MatchState) -> Result<Value> {
     let round = state.round()?;
-    let mut view: Value = round.view(None)?.decode()?;
+    let mut view = round.view(None)?.to_json()?;
     if let (Some(own), Value::Object(added)) =
         (view.as_object_mut(), state.additions().view(round, None)?.to_json()?)
     {

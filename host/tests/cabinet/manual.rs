@@ -45,6 +45,7 @@ fn run_blocks(pages: impl IntoIterator<Item = String>, with_python: bool) {
                         .0;
                     assert_mentions(&verdict, &["ok", kind]);
                 }
+                ["lua", "game"] => _ = dir.write("shown.lua", text).run("check shown.lua"),
                 ["lua", "controls", game] => {
                     _ = dir.write("keys.lua", text).run(&format!("run {game} --ticks 1 --controls keys.lua"))
                 }

@@ -53,7 +53,7 @@ fn a_pack_is_installed_listed_played_and_taken_out_however_it_was_wrapped() {
         assert_eq!(list["arena_sources"]["tiny"], "pack party");
         let play = "run cervi --arena tiny --mod gift -p sloth -p rookie";
         assert!(scores(&dir.json(play))[0] >= 100.0);
-        dir.refuses(&format!("install {given}"), &["installed already"]);
+        dir.run(&format!("install {given}"));
         dir.run("uninstall party");
         dir.refuses(play, &["unknown arena 'tiny'"]);
     }

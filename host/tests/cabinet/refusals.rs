@@ -7,7 +7,7 @@ fn wrong_names_and_values_are_answered_with_the_right_ones() {
         .write("broken.lua", "\nfunction think(")
         .write("big.lua", " ".repeat((1 << 20) + 1));
     for (arguments, expected) in [
-        ("run snake", &["unknown game 'snake'", "cervi"][..]),
+        ("run snail", &["unknown game 'snail'", "cervi"][..]),
         ("run cervi -p vetran -p rookie", &["unknown bot 'vetran'", "rookie, veteran"]),
         ("run cervi --arena nowhere", &["unknown arena 'nowhere'", "classic"]),
         ("run cervi --mod nothing", &["unknown mod 'nothing'"]),

@@ -70,7 +70,13 @@ impl Packed {
 
     /// Reads it as JSON, in which a key that is a number becomes a string.
     pub fn to_json(&self) -> Result<serde_json::Value> {
-        Ok(serde_json::to_value(self.decode::<serde_yaml::Value>()?)?)
+        let mut packed = rmp_serde::Deserializer::from_read_ref(&self.0);
+        Ok(serde_transcode::transcode(&mut packed, serde_json::value::Serializer)?)
+    }
+
+    /// The same, but refuses a string that isn't UTF-8, which would become a list of its bytes.
+    pub fn to_text_json(&self) -> Result<serde_json::Value> {
+        self.decode::<serde_yaml::Value>().and_then(|_| self.to_json())
     }
 }
 

@@ -145,6 +145,6 @@ impl GameContext {
     fn data(&self, lua: &Lua, value: &Value) -> Result<serde_json::Value> {
         let packed = lifted(wire::pack(lua, value, Packing::EXACT))?;
         lifted(self.meter.charge(packed.0.len() as u64))?;
-        packed.to_json().ok().context("its text isn't UTF-8, which the file has to be saved as")
+        packed.to_text_json().ok().context("its text isn't UTF-8, which the file has to be saved as")
     }
 }

@@ -83,7 +83,7 @@ impl ModContext {
     /// A value for bots, which must also be fit for a trace.
     fn shared(&self, lua: &Lua, value: &Value, packing: Packing) -> Result<Option<Packed>> {
         let packed = self.paid_for(wire::pack(lua, value, packing))?;
-        packed.to_json().ok().context("a value for bots has text in UTF-8, and no table as a key")?;
+        packed.to_text_json().ok().context("a value for bots has text in UTF-8, and no table as a key")?;
         Ok(Some(packed).filter(|_| !value.is_nil()))
     }
 
