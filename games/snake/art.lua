@@ -24,7 +24,7 @@ local function draw_garden(state)
       canvas.circle(x - 0.24 + whim % 3 * 0.06, y - 0.22 + whim % 2 * 0.08, 0.19, LEAF)
       canvas.circle(x + 0.24 - whim % 2 * 0.08, y + whim % 4 * 0.03, 0.14, LEAF)
       if whim < 3 then canvas.circle(x + 0.12, y - 0.2, 0.07, BLOSSOM) end
-      if below:sub(column, column) ~= "#" then
+      if below:sub(x + 1, x + 1) ~= "#" then
         canvas.rect(x - 0.5, y + 0.28, 1, 0.22, HEDGE_SIDE)
         canvas.rect(x - 0.5, y + 0.5, 1, 0.14, SHADOW)
       end
