@@ -7,6 +7,7 @@ read_globals = {
   "game", "radio", "draw",
   "players", "options", "score", "finish", "end_round", "banner", "after", "every",
   "mark", "publish", "hud", "badge", "sound", "define_sound", "replace_scoring",
+  "define_sprite", "define_button", "skin", "layer", "team_color",
 }
 globals = { "think", "on", "rules", "arena" }
 
@@ -15,9 +16,9 @@ files["scripts/*/protocol.lua"] = { globals = { "arguments", "parse", "move", "r
 files["scripts/types"] = { allow_defined_top = true, unused = false, ignore = { "12[12]", "13[1]" } }
 
 local game = {
-  read_globals = { "info", "emit", "refuse", "copy", "seat_color", "define_sprite", "canvas" },
+  read_globals = { "info", "emit", "refuse", "copy", "seat_color", "canvas" },
   globals = {
-    "new", "stage", "tick", "outcome", "status", "is_alive", "view", "draw", "draw_badge", "join", "leave",
+    "new", "stage", "tick", "outcome", "status", "is_alive", "view", "draw", "draw_badge", "figures", "join", "leave",
     "query", "command", "imagine", "has_fog", "sees", "observe", "safety",
   },
 }

@@ -113,28 +113,28 @@ end
 
 ---@param state snake.State
 ---@param snake snake.Snake
----@param progress number
-local function draw_snake(state, snake, progress)
+---@param look cabinet.Look
+local function draw_snake(state, snake, look)
+  local progress = look.progress
   local time = state.ticks - 1 + progress
   local gone = snake.died_at and math.max(0, time - snake.died_at) / FADING_TICKS or 0
   if gone >= 1 or snake.died_at == 0 then return end
   -- A snake that has crashed stops short of what it hit.
   if snake.died_at then progress = snake.died_at == state.ticks and math.min(progress, 0.3) or 0.3 end
-  local color = canvas.mix(seat_color(snake.leader), GRASS, snake.alive and 0 or 0.25 + 0.75 * gone)
+  local color = canvas.mix(snake.color, GRASS, snake.alive and 0 or 0.25 + 0.75 * gone)
   local all, thinness = stretches(snake, progress), 1 - 0.6 * gone
   local layers = { { 0.8, canvas.mix(color, INK, 0.55) }, { 0.66, color }, { 0.16, canvas.mix(color, 0xffffff, 0.35) } }
   for _, layer in ipairs(layers) do
     for _, it in ipairs(all) do canvas.line(it[1], it[2], it[3], it[4], layer[1] * thinness, layer[2]) end
   end
   local x, y = all[1][1], all[1][2]
-  draw_head(snake, x, y, color, time)
+  if not (snake.alive and look.skinned[snake.seat]) then draw_head(snake, x, y, color, time) end
   if snake.died_at then canvas.ring(x, y, 0.6 + 1.6 * gone, 0.1, canvas.faded(0xffffff, 0.6 * (1 - gone))) end
 end
 
 ---@param state snake.State
 ---@param look cabinet.Look
-function art.draw(state, look)
-  draw_garden(state)
+local function draw_pieces(state, look)
   local time = state.ticks + look.progress
   for _, apple in ipairs(state.food) do
     local size = math.min(apple.since == 0 and 1 or (time - apple.since) / 2, 1) + 0.05 * math.sin(time + apple.x)
@@ -143,11 +143,34 @@ function art.draw(state, look)
   end
   for _, is_alive in ipairs { false, true } do
     for _, snake in ipairs(state.snakes) do
-      if snake.alive == is_alive then draw_snake(state, snake, look.progress) end
+      if snake.alive == is_alive then draw_snake(state, snake, look) end
     end
   end
+end
+
+---@param state snake.State
+---@param look cabinet.Look
+function art.draw(state, look)
+  if look.layers.floor then draw_garden(state) end
+  if look.layers.pieces then draw_pieces(state, look) end
   local seconds = rules.seconds - state.ticks // rules.speed
-  if seconds <= 15 then canvas.text(seconds, (state.width - 1) / 2, 0, 0.9, 0xffffff, "center") end
+  if look.layers.labels and seconds <= 15 then
+    canvas.text(seconds, (state.width - 1) / 2, 0, 0.9, 0xffffff, "center")
+  end
+end
+
+--- The heads, for mods' skins and marks to go with.
+---@param state snake.State
+---@param look cabinet.Look
+---@return cabinet.Figure[]
+function art.figures(state, look)
+  local figures = {}
+  for index, snake in ipairs(board.living(state)) do
+    local dx, dy, lag = board.DX[snake.direction], board.DY[snake.direction], state.ticks > 0 and 1 - look.progress or 0
+    local position = { snake.body[1].x - dx * lag, snake.body[1].y - dy * lag }
+    figures[index] = { seat = snake.seat, position = position, angle = math.deg(math.atan(dy, dx)) }
+  end
+  return figures
 end
 
 function art.draw_badge() draw_apple(0.5, 0.52, 1.2) end

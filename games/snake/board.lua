@@ -3,7 +3,8 @@
 ---@class snake.Snake
 ---@field seat integer
 ---@field team integer?
----@field leader integer the first seat of its team, whose colour it has
+---@field leader integer the first seat of its team
+---@field color cabinet.Color
 ---@field alive boolean
 ---@field body snake.Cell[] the head first
 ---@field direction snake.Direction

@@ -16,6 +16,7 @@ info {
   table = { "rookie", "rookie", "veteran", "rookie" },
   default_arena = "garden",
   has_secrets = false,
+  has_layers = true,
   rules = {
     speed = { default = 7, min = 1, max = 30, meaning = "The cells that a snake moves in a second." },
     length = { default = 4, min = 1, max = 50, meaning = "The cells of a snake at the start." },
@@ -84,7 +85,7 @@ function new(setup)
     if player.team then leaders[player.team] = leaders[player.team] or seat end
     local leader = leaders[player.team] or seat
     state.snakes[seat] = {
-      seat = seat, team = player.team, leader = leader, alive = true,
+      seat = seat, team = player.team, leader = leader, color = player.color, alive = true,
       body = { start }, direction = board.roomiest(state, start), growth = rules.length - 1,
     }
     state.has_rivals = state.has_rivals or leader ~= 1
@@ -208,7 +209,7 @@ function is_alive(state, seat) return state.snakes[seat].alive end
 ---@return cabinet.Status
 function status(state, seat)
   local snake = state.snakes[seat]
-  return { out = true, color = seat_color(snake.leader), position = snake.body[1], badges = { length = #snake.body } }
+  return { out = true, position = snake.body[1], badges = { length = #snake.body } }
 end
 
 ---@param state snake.State
@@ -259,4 +260,4 @@ end
 
 query.moves, query.space = senses.moves, senses.space
 observe, safety = senses.observe, senses.safety
-draw, draw_badge = art.draw, art.draw_badge
+draw, draw_badge, figures = art.draw, art.draw_badge, art.figures

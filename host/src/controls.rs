@@ -55,7 +55,22 @@ impl Controls {
                 controls.bind(&binding.key, binding.button).with_context(place)?;
             }
         }
+        controls.bind_added(plugin);
         Ok(controls)
+    }
+
+    /// Gives each of the mods' buttons that has no key the free one nearest to its set.
+    fn bind_added(&mut self, plugin: &Plugin) {
+        let added = plugin.info.buttons.len() - plugin.added_buttons.len()..plugin.info.buttons.len();
+        for (button, set) in
+            added.flat_map(|button| (0..self.sets.len()).map(move |set| (button, set))).collect::<Vec<_>>()
+        {
+            if self.keys_for(set, button).next().is_none() {
+                let own = Vec::from_iter(self.sets[set].iter().map(|(key, _)| *key));
+                let nearest = keys::nearest(&own, |key| self.set_with(key).is_none());
+                self.sets[set].extend(nearest.map(|key| (key, Buttons::nth(button))));
+            }
+        }
     }
 
     /// The set that has this key, from 0.
@@ -98,14 +113,21 @@ impl Controls {
         self.sets[set].sort_by_key(|(_, button)| button.0);
     }
 
-    pub fn to_lua(&self, game: &Description) -> String {
+    pub fn to_lua(&self, plugin: &Plugin) -> String {
+        let game = &plugin.info;
         // JSON's strings are Lua's too, for the letters that names have.
         let entry = |(button, keys): (&String, &Value)| {
             let keys: Vec<_> = keys.as_array().into_iter().flatten().map(Value::to_string).collect();
             format!("[{}] = {{ {} }}", Value::from(button.as_str()), keys.join(", "))
         };
         let table = |set: Map<String, Value>| {
-            format!("{{ {} }}", set.iter().map(entry).collect::<Vec<_>>().join(", "))
+            let is_added =
+                |(button, _): &(&String, &Value)| plugin.added_buttons.iter().any(|it| it.name == **button);
+            let (added, own): (Vec<_>, Vec<_>) = set.iter().partition(is_added);
+            let joined = |entries: Vec<_>| Vec::from_iter(entries.into_iter().map(entry)).join(", ");
+            let mods =
+                if added.is_empty() { String::new() } else { format!(", mods = {{ {} }}", joined(added)) };
+            format!("{{ {}{mods} }}", joined(own))
         };
         let sets = self.names(game).into_iter().map(|set| format!("  {},\n", table(set)));
         let pad = Some(self.pad.names(game))

@@ -186,6 +186,14 @@
 ---@field seat integer Who gets the bonus.
 ---@field kind bomberman.Kind Which bonus.
 
+---@class bomberman.command.take
+---@field seat integer Who loses it.
+---@field kind bomberman.Kind Which bonus.
+
+---@class bomberman.command.set_speed
+---@field seat integer Whose.
+---@field speed number Tiles a second.
+
 ---@class bomberman.command.kill
 ---@field seat integer Which player.
 
@@ -208,6 +216,8 @@
 ---@field set_tile fun(args: bomberman.command.set_tile)
 ---@field add_bomb fun(args: bomberman.command.add_bomb)
 ---@field give fun(args: bomberman.command.give)
+---@field take fun(args: bomberman.command.take)
+---@field set_speed fun(args: bomberman.command.set_speed)
 ---@field kill fun(args: bomberman.command.kill)
 ---@field respawn fun(args: bomberman.command.respawn)
 ---@field teleport fun(args: bomberman.command.teleport)

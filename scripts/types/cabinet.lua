@@ -22,6 +22,7 @@
 ---@field radio cabinet.RadioMessage[] what team-mates sent at their last think
 ---@field marks cabinet.SeenMark[] the mods' marks that this seat can see
 ---@field published table<string, any> what mods have published
+---@field layers? table<string, string[]> the rows of the mods' layers of cells, with `?` under the fog
 
 --- An imagined round, which lasts until `think` returns. It has the game's queries as methods too.
 ---@class cabinet.Sim
@@ -80,6 +81,7 @@ function draw.text(x, y, text, color) end
 ---@field name string
 ---@field side? string
 ---@field team? integer
+---@field color integer 0xRRGGBB
 
 ---@class cabinet.Result
 ---@field round integer from 1
@@ -104,19 +106,30 @@ function draw.text(x, y, text, color) end
 ---| "swap"
 ---| "turn"
 
+---@class cabinet.Skin
+---@field color? integer|false 0xRRGGBB
+---@field size? number|false
+---@field width? number|false
+---@field height? number|false
+---@field frame? number|false from 1, and going round
+---@field fps? number|false the frames that it goes on by in a second
+---@field angle? number|false degrees clockwise
+---@field flip? boolean
+---@field face? "turn"|"flip"|false how a sprite that looks to the right follows the piece
+---@field offset? number[]|false how far from its place it is drawn
+
 --- In `:set`, `false` takes a field away.
----@class cabinet.MarkFields
+---@class cabinet.MarkFields: cabinet.Skin
 ---@field kind? string the mod's own word for it
 ---@field x? number its centre, in the game's coordinates
 ---@field y? number
 ---@field shape? "circle"|"ring"|"rect"|false
 ---@field icon? cabinet.Icon|false
 ---@field text? string|number|false
----@field color? integer|false 0xRRGGBB
+---@field sprite? string|false
+---@field follow? integer|false the seat whose piece it goes with
+---@field layer? "floor"|"top"|false
 ---@field owner? integer|false the seat whose colour it takes
----@field size? number|false
----@field width? number|false
----@field height? number|false
 ---@field seats? integer[]|false the only ones that see it
 ---@field through_fog? boolean
 ---@field data? any for bots to read
@@ -128,6 +141,22 @@ function draw.text(x, y, text, color) end
 ---@field y number
 ---@field set fun(self: cabinet.Mark, changes: cabinet.MarkFields|table)
 ---@field remove fun(self: cabinet.Mark)
+
+--- Its points are in the game's coordinates.
+---@class cabinet.Layer
+---@field width integer in cells
+---@field height integer
+---@field get fun(self: cabinet.Layer, x: number, y: number): string?
+---@field set fun(self: cabinet.Layer, x: number, y: number, letter: string?)
+---@field fill fun(self: cabinet.Layer, rows_or_letter: string[]|string?)
+---@field count fun(self: cabinet.Layer, letter: string?): integer
+
+---@class cabinet.LayerOptions
+---@field size? number a cell's side
+---@field layer? "floor"|"top"
+---@field opacity? number of its colours
+---@field through_fog? boolean
+---@field scenery? boolean keeps it from bots
 
 ---@class cabinet.Timer
 ---@field cancel fun(self: cabinet.Timer)
@@ -176,6 +205,35 @@ function replace_scoring() end
 ---@param fields cabinet.MarkFields
 ---@return cabinet.Mark
 function mark(fields) end
+
+--- At the top of a mod or a game. `.` and a space are clear.
+---@param name string
+---@param source string[]|string[][]|string rows, several frames of them, or the name of a PNG
+---@param details? table a colour or "owner" for each letter; or for a PNG, `frames` and `owner`
+function define_sprite(name, source, details) end
+
+--- Draws a sprite in place of a seat's piece until the round ends; nil brings the piece back.
+---@param seat integer
+---@param sprite string?
+---@param fields? cabinet.Skin
+function skin(seat, sprite, fields) end
+
+--- Covers the board with cells until the round ends.
+---@param name string
+---@param palette table<string|integer, integer|string|false> for each letter a colour, a sprite, an icon, or nothing
+---@param options? cabinet.LayerOptions
+---@return cabinet.Layer
+function layer(name, palette, options) end
+
+--- At the top of the file: adds a button, which `on.buttons` hears of.
+---@param name string
+---@param options? { one_shot: boolean? }
+function define_button(name, options) end
+
+---@param team integer
+---@param side? string in a game that has sides
+---@return integer? color
+function team_color(team, side) end
 
 --- Gives every bot a value in `view.published[key]` until the round ends; nil takes it away.
 ---@param key string

@@ -48,6 +48,7 @@
 ---@field queries? cabinet.Messages
 ---@field commands? cabinet.Messages
 ---@field has_secrets? boolean false allows look-ahead in a game that has a `view` and no `imagine`
+---@field has_layers? boolean whether `draw` heeds `look.layers` and `look.skinned`
 ---@field bots? table<string, string> the text of each
 ---@field arenas? table<string, string> the text of each
 ---@field default_arena? string
@@ -61,6 +62,13 @@
 ---@class cabinet.Look
 ---@field eyes integer[] the seats whose sight to show; empty for a spectator
 ---@field progress number from 0 to 1 through the next tick
+---@field layers { floor: boolean, pieces: boolean, labels: boolean } those to draw, in a game that `has_layers`
+---@field skinned boolean[] by seat, whether a mod draws its living piece
+
+---@class cabinet.Figure
+---@field seat integer
+---@field position number[]|{ x: number, y: number }
+---@field angle? number the way that it faces, in degrees clockwise from the right
 
 ---@class cabinet.Status
 ---@field alive? boolean
@@ -94,7 +102,7 @@
 ---@field height? number
 ---@field frame? number from 1, and going round
 ---@field flip? boolean swaps left and right
----@field turns? integer quarter turns clockwise
+---@field angle? number degrees clockwise
 ---@field color? cabinet.Color for the letters whose colour is "owner"
 
 --- Says what the game is, once, at the top of the file.
@@ -120,12 +128,6 @@ function copy(value) end
 ---@param seat integer
 ---@return cabinet.Color
 function seat_color(seat) end
-
---- At the top of the file. `.` and a space are clear.
----@param name string
----@param rows string[]|string[][] one picture, or several frames
----@param palette table<string|integer, cabinet.Color|"owner"> by letter
-function define_sprite(name, rows, palette) end
 
 --- What bots may ask: `function query.NAME(state, seat, arguments)`.
 ---@type table<string, fun(state: any, seat: integer, arguments: any): any>

@@ -164,6 +164,13 @@ typedef struct {
     /* Sets `fog` to 1 if a seat's picture may now show less than a spectator's. Without it, a game
      * has fog unless its Description says that it has no secrets. */
     cabinet_code (*has_fog)(cabinet_round round, uint8_t *fog, cabinet_sink out);
+    /* As `draw`, for one layer over those before it: 0 the floor, 1 the pieces, 2 the labels. It leaves out
+     * the living pieces of `skinned`. Mods draw between the layers, or without it, over the whole picture. */
+    cabinet_code (*draw_layer)(cabinet_round round, cabinet_seats eyes, uint32_t progress, uint8_t layer,
+                               cabinet_seats skinned, cabinet_frame frame, cabinet_sink out);
+    /* Writes where `draw` shows the living pieces, as [{seat, position: {x, y}, angle}], with the angle in degrees
+     * clockwise from the right. If it writes nothing, each is at its status's position. */
+    cabinet_code (*figures)(cabinet_round round, cabinet_seats eyes, uint32_t progress, cabinet_sink out);
 } cabinet_table;
 
 #ifdef __cplusplus

@@ -186,6 +186,21 @@ pub struct Table {
     /// Sets `fog` to 1 if a seat's picture may now show less than a spectator's, else to 0. Without
     /// it, a game has fog if it has secrets.
     pub has_fog: Option<unsafe extern "C" fn(round: Handle, fog: *mut u8, out: Sink) -> Code>,
+    /// As `draw`, for one [`Layer`](crate::Layer) over those before it, and without the living pieces of `skinned`.
+    pub draw_layer: Option<
+        unsafe extern "C" fn(
+            round: Handle,
+            eyes: Slice<u16>,
+            progress: u32,
+            layer: u8,
+            skinned: Slice<u16>,
+            frame: Frame,
+            out: Sink,
+        ) -> Code,
+    >,
+    /// Writes a list of [`Figure`](crate::Figure)s, or nothing to leave them to the host.
+    pub figures:
+        Option<unsafe extern "C" fn(round: Handle, eyes: Slice<u16>, progress: u32, out: Sink) -> Code>,
 }
 
 #[cfg(test)]
@@ -206,8 +221,8 @@ mod tests {
         assert_eq!(offsets!(version size), [0, 4]);
         assert_eq!(functions.to_vec(), (8..FIRST_TABLE_SIZE).step_by(word).collect::<Vec<_>>());
         assert_eq!(
-            offsets!(sees observe safety has_fog),
-            [0, 1, 2, 3].map(|later| FIRST_TABLE_SIZE + later * word)
+            offsets!(sees observe safety has_fog draw_layer figures),
+            [0, 1, 2, 3, 4, 5].map(|later| FIRST_TABLE_SIZE + later * word)
         );
         assert_eq!((size_of::<SeenMark>(), size_of::<Buffers>()), (20, 6 * word));
         assert_eq!((offset_of!(Slice<u8>, len), offset_of!(Sink, write)), (word, word));

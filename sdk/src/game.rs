@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Buttons, Canvas, Color, Error, Font, Image, Info, Observation, Places, Player, Point, Rect, Result, Seat,
-    SeenMark,
+    Buttons, Canvas, Color, Error, Figure, Font, Image, Info, Look, Observation, Places, Player, Point, Rect,
+    Result, Seat, SeenMark,
 };
 
 /// One round of a game.
@@ -60,6 +60,13 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
 
     /// Paints the whole stage.
     fn draw(&self, look: Look<'_>, canvas: &mut Canvas<'_>);
+
+    /// Where [`draw`](Self::draw) shows the living pieces, for mods' skins and the marks that follow them.
+    ///
+    /// With `None` they are at their [`Status::position`], wherever the eyes [see](Self::sees) that.
+    fn figures(&self, _look: Look<'_>) -> Option<Vec<Figure>> {
+        None
+    }
 
     /// Seats a player in a round under way.
     fn join(&mut self, _seat: Seat, _player: Player) -> Result<()> {
@@ -176,6 +183,9 @@ pub struct Stage {
     pub unit: f32,
     /// The game time that one tick takes.
     pub tick: Duration,
+    /// The part of the area that is played on, if that isn't all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<Rect>,
 }
 
 impl Stage {
@@ -184,33 +194,18 @@ impl Stage {
 
     /// A stage showing `area` at `unit` pixels for each unit.
     pub fn new(area: Rect, unit: f32, tick: Duration) -> Self {
-        Self { area, unit, tick }
+        Self { area, unit, tick, board: None }
+    }
+
+    /// The same stage, of which only this part is played on. Mods' layers of cells cover that.
+    pub fn with_board(self, board: Rect) -> Self {
+        Self { board: Some(board), ..self }
     }
 
     /// The width and height of a frame at the natural size.
     pub fn natural_size(&self) -> (u32, u32) {
         let pixels = |units: f32| (units * self.unit).round() as u32;
         (pixels(self.area.width), pixels(self.area.height))
-    }
-}
-
-/// How a picture is to be taken.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Look<'a> {
-    /// Show what any of these seats sees. With none, show what a spectator sees.
-    pub eyes: &'a [Seat],
-    /// How far the clock is into the next tick, from 0 to 1, for gliding.
-    pub progress: f32,
-}
-
-impl<'a> Look<'a> {
-    /// Everything on show, with every move complete.
-    pub const SPECTATOR: Self = Self { eyes: &[], progress: 1.0 };
-
-    /// A look through these seats' eyes.
-    pub fn new(eyes: &'a [Seat], progress: f32) -> Self {
-        Self { eyes, progress }
     }
 }
 

@@ -36,6 +36,9 @@ pub struct Info {
     /// Whether a round has an [`Rng`](crate::Rng) or anything else that a seat can't see. If not, it
     /// needs no [`Game::imagine`](crate::Game::imagine).
     pub has_secrets: bool,
+    /// Whether [`Game::draw`](crate::Game::draw) heeds a look's `layer` and `skinned`, so that mods can draw
+    /// under the pieces and in their place. If not, they draw over the whole picture.
+    pub has_layers: bool,
     /// Ticks between a bot's decisions.
     pub think_every: u32,
     /// The name of the default arena; empty for a game without arenas.
@@ -63,6 +66,7 @@ impl Info {
         actions: &[],
         observation: None,
         has_secrets: true,
+        has_layers: false,
         think_every: 1,
         default_arena: "",
         arena_template: "",

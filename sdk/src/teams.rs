@@ -32,9 +32,24 @@ impl Teams {
         self.first_seat(one) == self.first_seat(other)
     }
 
-    /// The colour of a seat's whole team: that of its first seat.
+    /// The colour of the team with this number, whoever is in it: that of the seat one higher.
+    pub fn color_of_team(number: u8) -> Color {
+        Seat::from_index(number.into()).color()
+    }
+
+    /// The colour of a seat's team. A player with none has the seat's own, unless a team has that.
     pub fn color(&self, seat: Seat) -> Color {
-        self.first_seat(seat).color()
+        if let Some(team) = self.number(seat) {
+            return Self::color_of_team(team);
+        }
+        let is_teams =
+            |seat: &Seat| self.members.iter().any(|(_, team)| team.map(usize::from) == Some(seat.index()));
+        let is_alone = |seat: &Seat| seat.index() < self.members.len() && self.number(*seat).is_none();
+        if !is_teams(&seat) {
+            return seat.color();
+        }
+        let earlier = Seat::all().take(seat.index()).filter(|it| is_alone(it) && is_teams(it)).count();
+        Seat::all().filter(|it| !is_teams(it) && !is_alone(it)).nth(earlier).unwrap_or(seat).color()
     }
 
     /// Whether these living seats have no rival left. A team that never had one plays on to the last.
@@ -73,6 +88,13 @@ mod tests {
         let teams = teams(&[Some(0), None, Some(0), Some(1), None, Some(0)]);
         let places = teams.places([Some(1), Some(5), Some(9), Some(5), Some(2), None]);
         assert_eq!(places.0, [Some(1), Some(3), Some(1), Some(3), Some(5), None]);
+    }
+
+    #[test]
+    fn a_teams_number_fixes_its_colour_and_no_loner_shares_it() {
+        let teams = teams(&[None, Some(1), Some(0), None, Some(1)]);
+        let colors = Vec::from_iter(Seat::all().take(5).map(|seat| teams.color(seat)));
+        assert_eq!(colors, [2, 1, 0, 3, 1].map(|index| Seat::from_index(index).color()));
     }
 
     #[test]

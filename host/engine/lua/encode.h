@@ -24,6 +24,7 @@ typedef struct Nest {
 static Fit write_table(Writer *writer, Table *table, const Nest *outer);
 
 static int is_data(const TValue *value, const Nest *nest) {
+  if (ttistable(value) && nest->depth == MOST_ENCODED_DEPTH) return 0;
   for (; ttistable(value) && nest != NULL; nest = nest->outer) {
     if (nest->table == hvalue(value)) return 0;
   }

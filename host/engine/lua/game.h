@@ -69,7 +69,7 @@ int cabinet_freeze_game(lua_State *L) {
     if (id != NULL) keep_constant(L, id, &value);
     /* These leave a mark the first time. */
     if (object->tt == LUA_VLNGSTR) luaS_hashlongstr(gco2ts(object));
-    if (object->tt == LUA_VTABLE) luaH_getn(gco2t(object));
+    if (object->tt == LUA_VTABLE) setlimittosize(gco2t(object)), gco2t(object)->flags |= PINNED;
   }
   for (GCObject *object = newest; object != NULL; object = object->next) {
     if (object->tt != LUA_VTABLE || gco2t(object)->id == 0) continue;
@@ -87,10 +87,12 @@ int cabinet_call_game(lua_State *L) {
   int64_t fuel = gauge.fuel;
   if (call->state != NULL) own->objects = NULL;
   if (gettotalbytes(g) > own->collect_at) collect(L);
+  own->uncounted_bytes = gettotalbytes(g);
   if (call->state != NULL) own->objects = restore_state(L, call->state, call->state_length);
   setobj2s(L, L->top.p++, &own->objects->array[0]);
   decode(L, call->argument, call->argument + call->argument_length, 0);
   g->gcstopem = 1;
+  own->uncounted_bytes = gettotalbytes(g);
   own->last_id = LAST_CONSTANT + own->objects->alimit;
   own->last_locked = call->access == LOOKS ? own->last_id : call->access == CHANGES ? LAST_CONSTANT : 0;
   own->has_refused_change = &call->has_refused_change;
@@ -99,6 +101,7 @@ int cabinet_call_game(lua_State *L) {
   lua_call(L, 2, 1);
   if (call->access != CHANGES) return 1;
   fuel = gauge.fuel;
+  own->uncounted_bytes = gettotalbytes(g);
   call->out_length = save_state(L, s2v(L->top.p - 1), call->out, call->out_length);
   memcpy(call->random, own->random, sizeof(call->random));
   gauge.fuel = fuel;

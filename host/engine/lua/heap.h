@@ -55,7 +55,7 @@ static void *move_block(void *block, size_t old_size, size_t new_size) {
 }
 
 static inline int is_over_limit(global_State *g, size_t more) {
-  return (uint64_t)gettotalbytes(g) + more > MEMORY_LIMIT;
+  return (uint64_t)gettotalbytes(g) + more > MEMORY_LIMIT + (uint64_t)g->cabinet.uncounted_bytes;
 }
 
 /* Whether a game needs short strings, call records, more stack or a larger table of strings depends on its earlier calls. */
@@ -70,7 +70,11 @@ static HOT void *reallocate(global_State *g, void *block, size_t old_size, size_
     return NULL;
   }
   if (block == NULL) old_size = 0;
-  if (l_unlikely(new_size > old_size && is_over_limit(g, new_size - old_size) && !g->cabinet.is_decoding)) return NULL;
+  if (l_unlikely(new_size > old_size && is_over_limit(g, new_size - old_size) && !g->cabinet.is_decoding)) {
+    /* A game can't go on from here, since the very byte at which it fails depends on earlier calls. */
+    if (g->cabinet.is_game) gauge.fuel = -gauge.reserve - 1;
+    return NULL;
+  }
   if (l_likely(!g->cabinet.is_game) || !is_free_in_game(g, block, new_size)) charge(new_size);
   return block == NULL ? take_block(new_size) : move_block(block, old_size, new_size);
 }

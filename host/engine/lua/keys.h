@@ -33,8 +33,9 @@ static void push_numbered(lua_State *L, const char *kind, const TValue *object) 
   give_id(L, &copy);
   unsigned int id = key_id(&copy);
   if (ttislcf(&copy)) {
-    if (isempty(find_anchor(L, &copy))) anchor(L, &copy, next_id(L));
-    id = (unsigned int)ivalue(find_anchor(L, &copy));
+    /* Nothing may outlast a call into a game. */
+    if (isempty(find_anchor(L, &copy)) && G(L)->cabinet.constants == NULL) anchor(L, &copy, next_id(L));
+    if (!isempty(find_anchor(L, &copy))) id = (unsigned int)ivalue(find_anchor(L, &copy));
   }
   charge(2 * INSTRUCTION);
   snprintf(digits, sizeof(digits), "0x%08x", id);

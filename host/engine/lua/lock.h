@@ -45,3 +45,12 @@ static RARE l_noret refuse_local(lua_State *L, LClosure *closure, int index) {
 static inline void check_running(lua_State *L, unsigned int id, const char *what) {
   if (is_locked(L, id)) refuse_change(L, id, what, NULL, "put its progress in state");
 }
+
+/* `#` leaves a hint in a table, by which one with gaps may later give another length. This flag keeps it from that. */
+enum { PINNED = 1 << 6 };
+
+static lua_Unsigned pinned_length(const Table *table) {
+  Table copy = *table;
+  copy.flags &= ~PINNED;
+  return luaH_getn(&copy);
+}

@@ -24,6 +24,9 @@ static inline int is_between(int letter, char first, char last) { return letter 
 #define tolower(c) (isupper(c) ? (c) + ('a' - 'A') : (c))
 #define toupper(c) (islower(c) ? (c) - ('a' - 'A') : (c))
 
+/* Processors differ in the sign that they give it. */
+static inline double unsigned_nan(double number) { return isnan(number) ? fabs(number) : number; }
+
 /* Fuel, the memory limit and the pace of the collector all go by bytes. So every object takes as many
 ** with pointers of 32 bits as with those of 64. */
 

@@ -263,6 +263,8 @@ static void restore_table(Restorer *restorer, Table *table) {
     restore_value(restorer, &key);
     restore_value(restorer, &value);
     luaH_set(restorer->L, table, &key, &value);
+    /* Keys can be chosen to collide. */
+    spend(restorer->L, 0);
   }
   invalidateTMcache(table);
 }

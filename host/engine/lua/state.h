@@ -29,6 +29,8 @@ typedef struct CabinetState {
   struct Table *constants, *objects;
   int is_game;
   size_t collect_at;
+  /* What was there before the call, and so is left out of its limit. */
+  size_t uncounted_bytes;
   void *random;
 } CabinetState;
 

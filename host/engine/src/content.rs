@@ -2,8 +2,10 @@
 
 mod document;
 mod lua_text;
+mod modes;
 mod neighbours;
 mod off_limits;
+mod pictures;
 mod root;
 mod script;
 
@@ -17,13 +19,18 @@ use serde_bytes::ByteBuf;
 
 pub use document::{Document, Limit};
 pub use lua_text::bare_code;
+pub use modes::{ModeFile, is_yaml};
 pub use neighbours::module_names;
 pub use off_limits::OffLimits;
+pub use pictures::is_png;
 use root::Root;
 pub use script::{MAIN, Script, is_lua, is_meant_as_lua};
 
 use crate::system::System;
 use crate::wording::unknown;
+
+/// A game's folder, by paths such as `bots/rookie.lua`.
+pub type GameFiles = BTreeMap<String, ByteBuf>;
 
 /// A kind of file that is asked for by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +77,7 @@ impl SearchPath {
     }
 
     /// The games in Lua among the bundled files, each with its name.
-    pub fn bundled_games(&self) -> BTreeMap<String, BTreeMap<String, ByteBuf>> {
+    pub fn bundled_games(&self) -> BTreeMap<String, GameFiles> {
         let mut games = BTreeMap::<_, BTreeMap<_, _>>::new();
         for (path, bytes) in &self.bundled_files {
             let parts = Vec::from_iter(path.iter().filter_map(|part| part.to_str()));
@@ -82,7 +89,7 @@ impl SearchPath {
     }
 
     /// Whether the file or the folder here is to be read as a game in Lua, if it is a game at all.
-    pub fn is_lua_game(system: &dyn System, path: &Path) -> bool {
+    pub fn is_in_lua(system: &dyn System, path: &Path) -> bool {
         is_meant_as_lua(path) || system.is_file(&path.join(MAIN))
     }
 
@@ -94,11 +101,7 @@ impl SearchPath {
     }
 
     /// The same for a folder that is on no disk.
-    pub(crate) fn unpacked_game_script(
-        &self,
-        name: &str,
-        files: &BTreeMap<String, ByteBuf>,
-    ) -> Result<Script> {
+    pub(crate) fn unpacked_game_script(&self, name: &str, files: &GameFiles) -> Result<Script> {
         let file = |(path, bytes): (&String, &ByteBuf)| {
             let path = format!("{name}/{path}");
             (PathBuf::from(&path), Document::decode(path, bytes))
@@ -121,6 +124,8 @@ impl SearchPath {
 pub struct Content {
     game: String,
     roots: Arc<[Root]>,
+    /// The files of a game's own folder that are part of its code.
+    modules: Arc<[String]>,
     pub(crate) system: &'static dyn System,
 }
 
@@ -137,6 +142,10 @@ impl Content {
         Self::around(game, folder.into_iter().chain([Root::embedded(library, &game.files)]), search_path)
     }
 
+    pub(crate) fn without_scripts(self, modules: &[String]) -> Self {
+        Self { modules: modules.into(), ..self }
+    }
+
     fn around(
         game: &Description,
         own: impl IntoIterator<Item = Root>,
@@ -144,7 +153,12 @@ impl Content {
     ) -> Self {
         let folders = folders.iter().map(|folder| Root::Folder(*system, folder.clone()));
         let packs = packs.iter().map(|folder| Root::Pack(*system, folder.clone()));
-        Self { game: game.name.clone(), roots: folders.chain(own).chain(packs).collect(), system: *system }
+        Self {
+            game: game.name.clone(),
+            modules: Arc::new([]),
+            roots: folders.chain(own).chain(packs).collect(),
+            system: *system,
+        }
     }
 
     /// Where the bot of this name or relative path is, unless it is built in, and whether it may be a stranger's.
@@ -275,13 +289,19 @@ impl Content {
     fn find(&self, kind: Kind, wanted: &str) -> Option<(Root, PathBuf)> {
         // A pack adds things by name, and has no say in how a game is scored, steered or served.
         let may_hold = |root: &&Root| kind != Kind::GameScript || !matches!(root, Root::Pack(..));
-        self.roots.iter().filter(may_hold).find_map(|root| {
-            let is_wanted =
-                |name: &str, path: &Path| name == wanted || (kind == Kind::Arena && path.ends_with(wanted));
-            let (_, path) =
-                entries(root, &self.folder(root, kind), kind).find(|(name, path)| is_wanted(name, path))?;
-            Some((root.clone(), path))
-        })
+        let is_code = kind == Kind::GameScript && self.modules.contains(&format!("{wanted}.lua"));
+        self.roots
+            .iter()
+            .filter(may_hold)
+            .filter(|root| !(is_code && matches!(root, Root::Game(..))))
+            .find_map(|root| {
+                let is_wanted = |name: &str, path: &Path| {
+                    name == wanted || (kind == Kind::Arena && path.ends_with(wanted))
+                };
+                let (_, path) = entries(root, &self.folder(root, kind), kind)
+                    .find(|(name, path)| is_wanted(name, path))?;
+                Some((root.clone(), path))
+            })
     }
 
     fn folder(&self, root: &Root, kind: Kind) -> PathBuf {

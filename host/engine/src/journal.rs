@@ -4,7 +4,7 @@
 //! process loses only the last. Together they hold MessagePack: a [`Header`], then [`Record`]s.
 //! These types, and those inside them, are the format: a change needs a new version.
 //!
-//! Version 2 lacks the [`Seats`] and games in Lua, and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
+//! Version 2 lacks the [`Seats`], games in Lua, sprites, layers and mods' buttons, and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
 
 use std::io::Write;
 use std::mem::take;
@@ -17,7 +17,8 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use crate::bot::RadioMessage;
-use crate::plugin::{Events, GameFiles, Plugin};
+use crate::content::GameFiles;
+use crate::plugin::{AddedButton, Events, Plugin};
 use crate::report::{Fault, RoundReport};
 use crate::state::{MatchInput, MatchState, ModAction, Seats};
 use crate::system::{Output, System};
@@ -85,6 +86,9 @@ pub struct Header {
     pub buttons: Vec<String>,
     /// The kinds of event that the game had. Later ones are no sign of a difference.
     pub events: Vec<String>,
+    /// Those of them that mods had defined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub added_buttons: Vec<AddedButton>,
     /// The game itself, if it is in Lua.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<GameFiles>,
@@ -243,6 +247,7 @@ impl Journal {
             seed,
             buttons: game.buttons.clone(),
             events: game.events.iter().map(|event| event.name.clone()).collect(),
+            added_buttons: plugin.added_buttons.clone(),
             files: plugin.game.files().cloned(),
         };
         let unwritten = rmp_serde::to_vec_named(&header)?;

@@ -31,7 +31,7 @@ pub mod replay;
 pub mod report;
 pub mod script;
 pub mod sound;
-mod sprite;
+pub mod sprite;
 pub mod state;
 mod system;
 mod trace;

@@ -1,5 +1,6 @@
 //! Things that mods put on the board.
 
+mod cells;
 mod drawing;
 mod icons;
 
@@ -7,6 +8,8 @@ use anyhow::{Result, ensure};
 use cabinet_sdk::{Point, Rect, Seat, Stage};
 use serde::{Deserialize, Serialize};
 
+pub use cells::{CellLayer, Fill};
+pub(crate) use drawing::Placing;
 pub use drawing::draw_badge;
 pub use icons::Icon;
 
@@ -47,6 +50,52 @@ pub struct Mark {
     pub through_fog: bool,
     /// The mod's own, for bots to read.
     pub data: Option<Packed>,
+    /// The name of one of the round's sprites, drawn on the shape.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sprite: Option<String>,
+    /// The sprite's, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<f64>,
+    /// The frames that the sprite goes on by in a second.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fps: Option<f64>,
+    /// Degrees clockwise that the sprite is turned by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub angle: Option<f32>,
+    /// Whether the sprite's left and right change places.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flip: bool,
+    /// The seat whose piece it goes with, wherever `x` and `y` are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follow: Option<Seat>,
+    /// How a sprite that looks to the right comes to face as that piece does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub face: Option<Facing>,
+    /// How far from its place it is drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset: Option<(f32, f32)>,
+    /// On top, unless this says otherwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layer: Option<Level>,
+}
+
+/// What a mod draws lies under the pieces, or over everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Level {
+    Floor,
+    Top,
+}
+
+/// How a sprite follows the way that a piece faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Facing {
+    /// It points that way, and is never upside down.
+    Turn,
+    /// It only looks left or right.
+    Flip,
 }
 
 /// An outline, with a tint inside unless it is a ring.
@@ -66,10 +115,15 @@ impl Mark {
         Point::new(self.x as f32, self.y as f32)
     }
 
+    pub(crate) fn seats_named(&self) -> impl Iterator<Item = &Seat> {
+        self.seats.iter().flatten().chain(&self.owner).chain(&self.follow)
+    }
+
     /// What it covers on this stage.
     pub fn bounds(&self, stage: &Stage) -> Rect {
         // Most of a tile, or in a game of pixels, enough of them to make out an icon.
-        let size = self.size.unwrap_or((24.0 / stage.unit).max(0.8));
+        let size =
+            self.size.unwrap_or((24.0 / stage.unit).max(if self.sprite.is_some() { 1.0 } else { 0.8 }));
         Rect::around(self.center(), self.width.unwrap_or(size), self.height.unwrap_or(size))
     }
 

@@ -1,11 +1,13 @@
 //! The one match loop. A front end feeds it buttons and shows what comes out.
 
 mod bots;
+mod driver;
 mod joining;
 mod loader;
 mod match_file;
 mod mods;
 mod plan;
+mod playable;
 mod replacing;
 mod request;
 mod seated_bot;
@@ -22,10 +24,13 @@ use cabinet_sdk::{Buttons, Seat};
 
 use bots::Bots;
 pub use bots::Thinking;
+pub use driver::{Driver, SeatPlan};
 pub use loader::Loader;
 pub use match_file::MatchFile;
 use mods::Mods;
-pub use plan::{Driver, Plan, SeatPlan};
+pub use plan::Plan;
+use plan::SCORING;
+pub use playable::Playable;
 pub use request::{Audience, Request};
 pub use seated_bot::SeatedBot;
 pub use seating::{SeatRequest, find_bot};
@@ -85,6 +90,18 @@ pub struct Match {
 impl Match {
     /// Loads every bot and mod, and refuses the match if one fails.
     pub fn new(plan: Plan) -> Result<Self> {
+        let state = Self::seated(&plan)?;
+        Self::with_state(plan, state)
+    }
+
+    /// The plan's game with the buttons that its mods add, for what has to know them before there is a match.
+    pub fn game_with_buttons(plan: &Plan) -> Result<Arc<Plugin>> {
+        let quiet = Plan { prints: false, ..plan.clone() };
+        let (mods, _) = Mods::load(&quiet, &mut JournalledState::new(Self::seated(plan)?))?;
+        plan.plugin.with_buttons(&mods.buttons())
+    }
+
+    fn seated(plan: &Plan) -> Result<MatchState> {
         let mut state = MatchState::new(plan.plugin.clone());
         for (seat, planned) in Seat::all().zip(&plan.seats) {
             state.apply(&MatchInput::Join(seat, planned.player.clone()))?;
@@ -92,7 +109,7 @@ impl Match {
         for (seat, _) in Seat::all().zip(&plan.seats).filter(|(_, it)| matches!(it.driver, Driver::Nobody)) {
             state.apply(&MatchInput::Leave(seat))?;
         }
-        Self::with_state(plan, state)
+        Ok(state)
     }
 
     /// A match that is played for the host's own ends, so that its scripts print nothing.
@@ -109,9 +126,14 @@ impl Match {
         Ok(resumed)
     }
 
-    fn with_state(plan: Plan, state: MatchState) -> Result<Self> {
+    fn with_state(mut plan: Plan, state: MatchState) -> Result<Self> {
         let mut live = JournalledState::new(state);
         let (mods, rules) = Mods::load(&plan, &mut live)?;
+        // A round that is under way has its buttons already.
+        if live.state.round().is_err() {
+            plan.plugin = plan.plugin.with_buttons(&mods.buttons())?;
+            live.state.change_game(plan.plugin.clone());
+        }
         Ok(Self {
             warnings: mods.take_warnings(),
             bots: Bots::load(&plan, &rules)?,
@@ -171,13 +193,14 @@ impl Match {
     /// What wins the match, in a sentence.
     pub fn goal(&self) -> String {
         match (self.plan.rounds, self.mods.goal()) {
+            // The scoring's own goal is about when the match ends, which a count of rounds overrules.
+            (rounds, Some((index, goal))) if rounds.is_none() || self.plan.mods[index].name != SCORING => {
+                goal.to_owned()
+            }
             (Some(rounds), _) => {
                 format!("Whoever has the most points after {} wins.", counted(rounds as usize, "round"))
             }
-            (None, Some(goal)) => goal.to_owned(),
-            (None, None) => {
-                self.mods.scoring().map_or("", |index| self.plan.mods[index].summary()).to_owned()
-            }
+            (None, _) => self.mods.scoring().map_or("", |index| self.plan.mods[index].summary()).to_owned(),
         }
     }
 
@@ -275,6 +298,7 @@ impl Match {
         (self.events, self.events_are_old) = (Events::default(), false);
         self.bots.start_round(&self.live.state, &self.rules, &mut self.history.faults)?;
         self.mods.round_start(&mut self.live, &mut self.events)?;
+        self.warn(self.mods.take_warnings());
         self.settle()
     }
 

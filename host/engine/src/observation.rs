@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::picture::size_within;
-use crate::plugin::Round;
+use crate::plugin::{Plugin, Round};
 use crate::state::Additions;
 
 /// The most thinks at which an agent may make one choice.
@@ -132,17 +132,17 @@ impl Observer {
 }
 
 /// For each action, whether none is safer to choose at so many thinks in a row. The dead may choose any.
-pub fn action_mask(game: &Description, round: &dyn Round, seat: Seat, thinks: u32) -> Result<Vec<bool>> {
-    let is_alive = round.is_alive(seat)?;
-    let rank = |&held| if is_alive { round.safety(seat, held, thinks) } else { Ok(0) };
-    let ranks: Vec<u8> = game.actions.iter().map(rank).collect::<Result<_>>()?;
+pub fn action_mask(game: &Plugin, round: &dyn Round, seat: Seat, thinks: u32) -> Result<Vec<bool>> {
+    let (is_alive, own) = (round.is_alive(seat)?, game.own_buttons());
+    let rank = |&held| if is_alive { round.safety(seat, held & own, thinks) } else { Ok(0) };
+    let ranks: Vec<u8> = game.info.actions.iter().map(rank).collect::<Result<_>>()?;
     Ok(ranks.iter().map(|rank| Some(rank) == ranks.iter().max()).collect())
 }
 
 fn draw(Scene { round, stage, additions }: &Scene<'_>, seat: Seat, into: &mut [u8]) -> Result<()> {
     let (width, height) = size_within(stage, PICTURE_SIDE as u32);
     let mut image = Image::new(width, height);
-    additions.draw(*round, stage, Look::new(&[seat], 1.0), &mut image)?;
+    additions.draw(*round, stage, Look::new(&[seat], 1.0), 0, &mut image)?;
     let rows = into.as_chunks_mut::<3>().0.chunks_mut(PICTURE_SIDE);
     for (row, drawn) in rows.zip(image.pixels().chunks(width as usize)) {
         row.iter_mut().zip(drawn).for_each(|(pixel, &[red, green, blue, _])| *pixel = [red, green, blue]);

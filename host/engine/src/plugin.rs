@@ -9,8 +9,8 @@ mod random_play;
 mod work;
 
 pub(crate) use call::check_stage;
-pub use game::{Game, GameFiles, Round, refusable};
-pub use loaded::{Plugin, Source, is_game_name, is_game_path};
+pub use game::{Game, Round, refusable};
+pub use loaded::{AddedButton, Plugin, Source, is_game_name, is_game_path};
 pub use native::NativeGame;
 pub use packed::{Event, Events, Packed};
 pub use random_play::RandomPlay;

@@ -184,5 +184,5 @@ fn take_up(
 }
 
 fn is_same(one: &Plan, other: &Plan) -> bool {
-    Arc::ptr_eq(&one.plugin, &other.plugin) && one.mods == other.mods && one.arena == other.arena
+    one.plugin.is_same_build(&other.plugin) && one.mods == other.mods && one.arena == other.arena
 }

@@ -4,6 +4,7 @@ mod bot;
 mod call;
 mod compile;
 mod controls;
+mod data;
 mod errors;
 mod game;
 mod gauge;

@@ -201,10 +201,15 @@ impl MatchState {
 
     /// Plays a tick with the held buttons, and lets go of those that last only one.
     pub fn tick(&mut self) -> Result<()> {
-        let ((round, _), Progress { tick, held, filtered, events, .. }) =
+        let ((round, _), Progress { tick, held, filtered, events, additions, .. }) =
             (self.round.as_mut().context(NO_ROUND)?, &mut self.progress);
         *tick += 1;
-        let filtered = filtered.take();
+        let mut filtered = filtered.take();
+        if !self.plugin.added_buttons.is_empty() {
+            let own = self.plugin.own_buttons();
+            filtered.get_or_insert_with(|| held.clone()).iter_mut().for_each(|held| *held = *held & own);
+        }
+        additions.begin_tick();
         round
             .tick(filtered.as_ref().unwrap_or(held), events)
             .with_context(|| format!("{} failed in tick {tick}", self.plugin.source))?;
@@ -378,11 +383,24 @@ impl MatchState {
                 self.progress.ruled_places.get_or_insert(Places::lost(self.progress.held.len()));
             }
             ModAction::Mark(id, mark) => {
-                let mut named = mark.iter().flat_map(|mark| mark.seats.iter().flatten().chain(&mark.owner));
+                let mut named = mark.iter().flat_map(|mark| mark.seats_named());
                 named.try_for_each(|&seat| self.seats.latest(seat).map(drop))?;
                 let stage = self.stage()?;
                 self.progress.additions.set_mark(*id, mark.as_deref(), &stage)?;
                 self.counts.marks = self.counts.marks.max(*id);
+            }
+            ModAction::Skin(seat, skin) => {
+                skin.iter()
+                    .flat_map(|it| it.seats_named())
+                    .chain([seat])
+                    .try_for_each(|&it| self.seats.latest(it).map(drop))?;
+                let stage = self.stage()?;
+                self.progress.additions.set_skin(*seat, skin.as_deref(), &stage)?;
+            }
+            ModAction::Sprite(name, sprite) => self.progress.additions.add_sprite(name, sprite)?,
+            ModAction::Layer(name, layer) => self.progress.additions.set_layer(name, layer)?,
+            ModAction::Cell(layer, index, letter) => {
+                self.progress.additions.set_cell(layer, *index, *letter)?
             }
             ModAction::Publish(key, value) => self.progress.additions.publish(key, value.clone())?,
             ModAction::Hud(line, text) => self.progress.additions.set_hud(*line, text),

@@ -141,8 +141,12 @@ impl Environment {
 
     /// For each agent and action, whether no other is safer.
     pub fn action_masks(&self) -> Result<Vec<bool>> {
-        let (game, round) = (&self.task.plan.plugin.info, self.state().round()?);
-        let masks = self.task.seats.iter().map(|&seat| action_mask(game, round, seat, self.task.repeat));
+        let round = self.state().round()?;
+        let masks = self
+            .task
+            .seats
+            .iter()
+            .map(|&seat| action_mask(&self.task.plan.plugin, round, seat, self.task.repeat));
         Ok(masks.collect::<Result<Vec<_>>>()?.concat())
     }
 

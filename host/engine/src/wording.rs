@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 
 use anyhow::anyhow;
+use cabinet_sdk::Font;
 
 /// The error for a wrong name, which lists the right ones.
 pub fn unknown<S: AsRef<str>>(what: &str, name: &str, valid: impl IntoIterator<Item = S>) -> anyhow::Error {
@@ -77,4 +78,13 @@ pub fn held_in_words(names: &[impl std::borrow::Borrow<str>]) -> String {
 pub fn readable(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A warning that names the letters of a text that the board's typeface lacks, if there are any.
+pub fn missing_letters(text: &str) -> Option<String> {
+    let mut letters = Vec::from_iter(text.chars().map(String::from).filter(|letter| !Font::covers(letter)));
+    letters.sort();
+    letters.dedup();
+    (!letters.is_empty())
+        .then(|| format!("the typeface lacks {}, so ? is drawn; use a sprite or an icon", letters.join(" ")))
 }

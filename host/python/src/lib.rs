@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Result, ensure};
 use cabinet_engine::plugin::Packed;
-use cabinet_engine::training::{Batch, Environment, Log, Order, Recorder, Rows, Task};
+use cabinet_engine::training::{Batch, Environment, Log, Order, Recorder, Rows, Settings, Task};
 use cabinet_sdk::{Look, Observation, Stage};
 use cabinet_system::files::new_replay;
 use cabinet_system::{Catalogue, Installation};
@@ -49,8 +49,10 @@ impl Matches {
             let settings = settings.parse::<serde_json::Value>()?;
             let recorder = |folder: PathBuf| Box::new(move |seed| new_replay(&folder, seed)) as Recorder;
             let record = settings["record"].as_str().map(PathBuf::from).map(recorder);
-            let settings = serde_path_to_error::deserialize(settings)?;
-            let task = Arc::new(Task::new(settings, record, &Catalogue::new(installation))?);
+            let (settings, catalogue): (Settings, _) =
+                (serde_path_to_error::deserialize(settings)?, Catalogue::new(installation));
+            let playable = catalogue.playable(&settings.game)?;
+            let task = Arc::new(Task::new(settings, playable, record, &catalogue)?);
             let environments = seeds.iter().map(|&seed| Environment::trial(task.clone(), seed));
             Ok(Self(Mutex::new(Batch { environments: environments.collect::<Result<_>>()?, task, threads })))
         };

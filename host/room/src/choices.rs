@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cabinet_engine::content::{Kind, Script};
-use cabinet_engine::matches::{Loader, Match, Request, SeatRequest};
+use cabinet_engine::matches::{Loader, Match, MatchFile, Playable, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::{Sandbox, SandboxConfig};
 use cabinet_engine::state::standing::Team;
@@ -30,6 +30,8 @@ pub struct GameSetup {
 
 pub struct Choices {
     pub game: Arc<Plugin>,
+    /// The mode, which the setup adds to. It is empty for a game as it is.
+    pub file: Arc<MatchFile>,
     pub setup: GameSetup,
     pub key_sets: usize,
     /// Whether bots play in the chairs that no person takes.
@@ -38,31 +40,62 @@ pub struct Choices {
     pub(crate) in_force: RuleValues,
     /// The scoring's options, such as the length of a match, and then the game's rules.
     rules: Vec<Field>,
-    /// What the game's `lobby.lua` sets.
+    /// What the mode sets, or else the game's `lobby.lua`.
     presets: RuleValues,
 }
 
 impl Choices {
     /// With no players yet, the default table is seated with a human in its first chair.
-    pub fn new(game: Arc<Plugin>, mut setup: GameSetup, key_sets: usize, loader: &dyn Loader) -> Self {
-        let mut rules: Vec<_> =
-            scoring_options(&game, loader).into_iter().chain(game.info.rules.clone()).collect();
+    pub fn new(playable: Playable, mut setup: GameSetup, key_sets: usize, loader: &dyn Loader) -> Self {
+        let Playable { game, file } = playable;
+        let mut rules: Vec<_> = scoring_options(&game, loader)
+            .into_iter()
+            .filter(|_| !file.is_modded())
+            .chain(game.info.rules.clone())
+            .collect();
         rules
             .iter_mut()
             .filter(|rule| rule.title.is_empty())
             .for_each(|rule| rule.title = readable(&rule.name));
         // What was remembered may be gone, and would have no row to turn it off on.
         let mods = game.content.names(Kind::Mod);
-        setup.mods.retain(|name| mods.contains(name));
+        setup.mods.retain(|name| mods.contains(name) && !file.mods().contains(name));
         setup.rules.retain(|name, _| rules.iter().any(|rule| rule.name == *name));
-        let presets = presets(&game).inspect_err(|error| game.system().warn(error)).unwrap_or_default();
-        let mut choices =
-            Self { game, setup, key_sets, with_bots: true, in_force: RuleValues::new(), rules, presets };
+        let mut presets = match file.mode {
+            Some(_) => RuleValues::new(),
+            None => presets(&game).inspect_err(|error| game.system().warn(error)).unwrap_or_default(),
+        };
+        presets.extend(file.rules().map(|(name, value)| (name.clone(), value.clone())));
+        let mut choices = Self {
+            game,
+            file,
+            setup,
+            key_sets,
+            with_bots: true,
+            in_force: RuleValues::new(),
+            rules,
+            presets,
+        };
         if choices.setup.players.is_empty() {
-            choices.setup.players = SeatRequest::default_table(&choices.game);
+            choices.setup.players = choices.usual_table();
             choices.join(1);
         }
         choices
+    }
+
+    pub fn playable(&self) -> Playable {
+        Playable { game: self.game.clone(), file: self.file.clone() }
+    }
+
+    /// Those that can be switched on or off, as against the mode's own.
+    pub fn mods(&self) -> Vec<String> {
+        let mut names = self.game.content.names(Kind::Mod);
+        names.retain(|name| !self.file.names(Kind::Mod, name));
+        names
+    }
+
+    fn usual_table(&self) -> Vec<SeatRequest> {
+        self.file.table_of_bots(&self.game)
     }
 
     pub fn request(&self) -> Request {
@@ -79,7 +112,7 @@ impl Choices {
 
     /// Has humans with these key sets sit at the keyboard, and no others.
     pub fn seat_keyboard(&mut self, key_sets: &[usize]) {
-        let usual = SeatRequest::default_table(&self.game);
+        let usual = self.usual_table();
         let is_leaving =
             |chair: &SeatRequest| chair.is_human() && !chair.keys.is_some_and(|it| key_sets.contains(&it));
         for (chair, usual) in
@@ -92,7 +125,7 @@ impl Choices {
 
     /// Takes what a host in a browser has chosen, as far as it is on offer.
     pub fn take(&mut self, Choice { arena, mods, bots, teams, options, .. }: Choice) {
-        let (arenas, all_mods) = (self.game.content.names(Kind::Arena), self.game.content.names(Kind::Mod));
+        let (arenas, all_mods) = (self.game.content.names(Kind::Arena), self.mods());
         self.setup.arena = arena.filter(|name| arenas.contains(name)).or(self.setup.arena.take());
         if let Some(mods) = mods {
             self.setup.mods = all_mods.into_iter().filter(|name| mods.contains(name)).collect();
@@ -113,7 +146,7 @@ impl Choices {
         self.rules.iter().filter(|rule| rule.name.starts_with(SCORING) && rule.default.is_u64())
     }
 
-    /// Seats a human with this key set, from 1, in place of the first bot or else in a new chair.
+    /// Seats a human with this key set, from 1, in a chair that the mode has for one, in place of the first bot, or else in a new chair.
     pub fn join(&mut self, keys: usize) {
         if self.is_taken(keys) || keys > self.key_sets {
             return;
@@ -121,7 +154,11 @@ impl Choices {
         if self.setup.players.iter().all(SeatRequest::is_human) {
             self.step_count(1);
         }
-        if let Some(chair) = self.setup.players.iter_mut().find(|chair| !chair.is_human()) {
+        let meant = self.file.table(&self.game);
+        let free = self.setup.players.iter_mut().enumerate().filter(|(_, chair)| !chair.is_human());
+        if let Some((_, chair)) =
+            free.min_by_key(|(index, _)| !meant.get(*index).is_some_and(SeatRequest::is_human))
+        {
             (chair.who, chair.keys) = (SeatRequest::HUMAN.into(), Some(keys));
         }
     }
@@ -131,7 +168,7 @@ impl Choices {
         if by < 0 && players.len() > self.game.fewest_players().into() {
             players.pop();
         } else if by > 0 && players.len() < info.max_seats.into() {
-            let table = SeatRequest::default_table(&self.game);
+            let table = self.file.table_of_bots(&self.game);
             let usual = table.into_iter().cycle().nth(players.len()).unwrap_or_default();
             players.push(SeatRequest { team: (players.len() as u8).checked_rem(teams), ..usual });
         }
@@ -171,7 +208,7 @@ impl Choices {
     }
 
     pub fn arena(&self) -> String {
-        self.setup.arena.clone().unwrap_or_else(|| self.game.info.default_arena.clone())
+        self.setup.arena.as_deref().or(self.file.arena()).unwrap_or(&self.game.info.default_arena).to_owned()
     }
 
     pub fn step_arena(&mut self, by: i32) {

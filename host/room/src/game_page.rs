@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use cabinet_engine::audio::Score;
-use cabinet_engine::matches::{Match, SeatRequest};
+use cabinet_engine::matches::{Match, Playable, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::sound::Sound;
 use cabinet_engine::state::standing::Team;
@@ -25,6 +25,8 @@ pub struct PageControls {
 
 pub struct GamePage {
     pub plugin: Arc<Plugin>,
+    /// Of the game or the mode.
+    pub(crate) name: String,
     /// The `game` message, which is `/game.json` too.
     pub json: Arc<str>,
     /// The game's, and its mods' in place of any namesakes.
@@ -39,12 +41,12 @@ impl GamePage {
     /// `lobby_teams` is how many a lobby has chosen, if there is a lobby.
     pub(crate) fn new(
         server: &str,
-        plugin: &Arc<Plugin>,
+        playable: &Playable,
         match_: Option<&Match>,
         controls: &PageControls,
         lobby_teams: Option<u8>,
     ) -> Self {
-        let info = &plugin.info;
+        let (plugin, info) = (&playable.game, &playable.game.info);
         let count = |side: &String| {
             (Some(side.clone()), match_.map_or(MOST_TEAMS, |match_| count_teams(match_, side)))
         };
@@ -58,7 +60,8 @@ impl GamePage {
         effects.extend(match_.into_iter().flat_map(Match::sounds));
         let json = json!({
             "type": "game", "server": server, "lobby": lobby_teams.is_some(),
-            "name": info.name, "title": info.title, "instructions": info.instructions,
+            "name": info.name, "mode": playable.is_mode().then(|| playable.name()),
+            "title": playable.title(), "instructions": playable.summary(),
             "goal": match_.map(Match::goal).unwrap_or_default(),
             "sides": info.sides, "teams": teams.iter().map(|(side, count)| (side.clone().unwrap_or_default(), *count)).collect::<Value>(),
             "buttons": info.buttons, "sounds": Vec::from_iter(effects.keys()),
@@ -66,6 +69,7 @@ impl GamePage {
         });
         Self {
             plugin: plugin.clone(),
+            name: playable.name(),
             json: json.to_string().into(),
             effects,
             has_lobby: lobby_teams.is_some(),

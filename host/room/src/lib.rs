@@ -7,6 +7,7 @@
 mod activity;
 mod browsers;
 mod choices;
+mod demo;
 mod game_page;
 mod lobby;
 mod member;
@@ -23,6 +24,7 @@ mod tally;
 
 pub use activity::Activity;
 pub use choices::{Choices, GameSetup, stepped};
+pub use demo::Demo;
 pub use game_page::{GamePage, PageControls};
 pub use lobby::Lobby;
 pub use member::{Link, Member};

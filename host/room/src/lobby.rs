@@ -1,10 +1,11 @@
 //! Between matches: what is to be played, and who would sit where.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use cabinet_engine::content::Kind;
-use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
+use cabinet_engine::matches::{Audience, Driver, Match, Plan, Playable, Request};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::reload::HotReload;
 use cabinet_engine::state::scoreboard::Ink;
@@ -12,15 +13,19 @@ use cabinet_sdk::{Color, Seat};
 use serde_json::{Value, json};
 
 use crate::choices::{Choices, GameSetup};
+use crate::demo::Demo;
 use crate::game_page::{GamePage, PageControls};
 use crate::messages::{Choice, MemberId};
 use crate::room::{Room, RoomSettings};
 use crate::seating::{SeatOwner, Seating};
 use crate::session::Session;
 
+/// Gives the keys of a game, with the buttons that its mods have added.
+pub type ControlsOf = Box<dyn Fn(&Plugin) -> PageControls>;
+
 pub struct Lobby {
     pub choices: Choices,
-    pub controls: PageControls,
+    controls: ControlsOf,
     /// The first round as it would be, or why there can't be one.
     pub preview: Result<Match>,
     /// By seat.
@@ -28,7 +33,9 @@ pub struct Lobby {
     /// What went wrong in the last match, or with the keys.
     pub trouble: Option<String>,
     /// What a host in a browser can choose from.
-    pub(crate) games: Vec<(Arc<Plugin>, PageControls)>,
+    pub(crate) games: Vec<Playable>,
+    /// Of the mode that they have chosen, for the browsers to watch.
+    pub(crate) demo: Option<Demo>,
     /// The choices as a page shows them.
     pub(crate) page: Value,
     /// The room's changes, and who was gone, when the preview was made.
@@ -36,7 +43,7 @@ pub struct Lobby {
 }
 
 impl Lobby {
-    pub fn new(choices: Choices, controls: PageControls, room: &mut Room) -> Result<Self> {
+    pub fn new(choices: Choices, controls: ControlsOf, room: &mut Room) -> Result<Self> {
         let mut lobby = Self {
             choices,
             controls,
@@ -44,6 +51,7 @@ impl Lobby {
             owners: Vec::new(),
             trouble: None,
             games: Vec::new(),
+            demo: None,
             page: Value::Null,
             seen: presence(room),
         };
@@ -51,13 +59,13 @@ impl Lobby {
     }
 
     /// For a room with no keyboard, whose host chooses among these games.
-    pub fn of_games(games: Vec<(Arc<Plugin>, PageControls)>, room: &mut Room) -> Result<Self> {
-        let (first, controls) = games.first().context("there is no game")?;
-        Self::new(without_keyboard(first, room), controls.clone(), room).map(|lobby| Self { games, ..lobby })
+    pub fn of_games(games: Vec<Playable>, controls: ControlsOf, room: &mut Room) -> Result<Self> {
+        let first = games.first().context("there is no game")?;
+        Self::new(without_keyboard(first, room), controls, room).map(|lobby| Self { games, ..lobby })
     }
 
     /// Gives the join form a game to show, while the host has yet to choose one.
-    pub fn announce(game: &Arc<Plugin>, room: &mut Room) -> Result<()> {
+    pub fn announce(game: &Playable, room: &mut Room) -> Result<()> {
         room.offer(GamePage::new(&room.id, game, None, &PageControls::default(), Some(0)))
     }
 
@@ -69,8 +77,7 @@ impl Lobby {
         let seated = self.plan(room).and_then(|(mut plan, seating, owners)| {
             self.owners = owners;
             // A program can take long to build and to start, and nobody moves in a preview.
-            let is_program = |driver: &Driver| matches!(driver, Driver::Bot(bot) if bot.is_program());
-            let programs = plan.seats.iter_mut().filter(|it| is_program(&it.driver));
+            let programs = plan.seats.iter_mut().filter(|it| it.driver.is_program());
             programs.for_each(|it| it.driver = Driver::Human { keys: None });
             // A fixed seed keeps the picture still while other things change.
             Ok((Match::quiet(Plan { seed: 1, ..plan })?, seating))
@@ -86,17 +93,20 @@ impl Lobby {
         self.offer(room)
     }
 
-    /// Takes up any change of the room.
-    pub(crate) fn follow(&mut self, room: &mut Room) -> Result<()> {
+    /// Lets time pass, and takes up any change of the room.
+    pub(crate) fn follow(&mut self, elapsed: Duration, room: &mut Room) -> Result<()> {
+        // The preview tells of whatever is wrong with it.
+        self.demo.take_if(|demo| room.is_watched() && demo.play(elapsed).is_err());
         if self.seen == presence(room) { Ok(()) } else { self.refresh(room) }
     }
 
     /// A name that isn't on offer is passed over, as the page can't have sent it.
     pub(crate) fn choose(&mut self, choice: Choice, room: &mut Room) -> Result<()> {
-        let chosen = self.games.iter().find(|(game, _)| Some(&game.info.name) == choice.game.as_ref());
-        if let Some((game, controls)) = chosen {
+        let chosen = self.games.iter().find(|game| Some(game.name()) == choice.game);
+        if let Some(game) = chosen {
             let with_bots = self.choices.with_bots;
-            (self.choices, self.controls) = (without_keyboard(game, room), controls.clone());
+            self.choices = without_keyboard(game, room);
+            self.demo = game.is_mode().then(|| Demo::new(game, room.loader).ok()).flatten();
             self.choices.with_bots = with_bots;
         }
         self.choices.take(choice);
@@ -118,6 +128,11 @@ impl Lobby {
         Ok(Session::new(match_, seating, reload))
     }
 
+    /// The game, with the buttons that the chosen mods add.
+    pub fn game(&self) -> &Arc<Plugin> {
+        self.preview.as_ref().map_or(&self.choices.game, |preview| &preview.plan().plugin)
+    }
+
     /// Why no match can start, or else what went wrong before.
     pub fn complaint(&self) -> Option<String> {
         self.preview.as_ref().err().map(|error| format!("{error:#}")).or(self.trouble.clone())
@@ -136,7 +151,7 @@ impl Lobby {
     fn plan(&self, room: &Room) -> Result<(Plan, Seating, Vec<SeatOwner>)> {
         let RoomSettings { seed, rounds, .. } = room.settings;
         let request = Request { seed, rounds, ..self.choices.request() };
-        let mut plan = request.plan(self.choices.game.clone(), Audience::Window, room.loader)?;
+        let mut plan = request.plan(self.choices.playable(), Audience::Window, room.loader)?;
         let (seating, owners) = Seating::for_lobby(&mut plan, room, self.choices.with_bots);
         Ok((plan, seating, owners))
     }
@@ -146,14 +161,16 @@ impl Lobby {
         // Who is there may rule a round out, but not change what the rules allow.
         let at_the_usual_table = || {
             let request = Request { players: Vec::new(), ..self.choices.request() };
-            Match::quiet(request.plan(self.choices.game.clone(), Audience::Window, room.loader).ok()?).ok()
+            Match::quiet(request.plan(self.choices.playable(), Audience::Window, room.loader).ok()?).ok()
         };
         let stand_in = self.preview.is_err().then(at_the_usual_table).flatten();
+        let match_ = self.preview.as_ref().ok().or(stand_in.as_ref());
+        let playable = match_.map_or(self.choices.playable(), |it| it.plan().playable());
         room.offer(GamePage::new(
             &room.id,
-            &self.choices.game,
-            self.preview.as_ref().ok().or(stand_in.as_ref()),
-            &self.controls,
+            &playable,
+            match_,
+            &(self.controls)(&playable.game),
             Some(self.choices.teams()),
         ))
     }
@@ -163,7 +180,7 @@ impl Lobby {
         let chairs = Seat::all().zip(&self.owners).filter_map(|(seat, owner)| {
             let SeatOwner::Chair(index) = owner else { return None };
             let chair = choices.setup.players.get(*index)?;
-            let name = if chair.is_human() { format!("Player {}", index + 1) } else { chair.who.display().to_string() };
+            let name = if chair.is_human() { format!("Player {}", index + 1) } else { chair.who.file_stem().unwrap_or_default().display().to_string() };
             Some(json!({"seat": seat, "name": name, "bot": !chair.is_human(), "side": chair.side, "team": chair.team, "color": Ink(self.color_of(seat))}))
         });
         let options = choices.scoring_options();
@@ -171,13 +188,13 @@ impl Lobby {
             "chairs": chairs.collect::<Value>(), "bots": choices.with_bots,
             "teams": choices.teams(), "team_counts": choices.team_counts(),
             "arena": choices.arena(), "arenas": content.names(Kind::Arena),
-            "mods": choices.setup.mods, "all_mods": content.names(Kind::Mod),
+            "mods": choices.setup.mods, "all_mods": choices.mods(),
             "options": options.map(|it| json!({"name": it.name, "title": it.title, "value": choices.rule(it)})).collect::<Value>(),
         })
     }
 }
 
-fn without_keyboard(game: &Arc<Plugin>, room: &Room) -> Choices {
+fn without_keyboard(game: &Playable, room: &Room) -> Choices {
     let mut choices = Choices::new(game.clone(), GameSetup::default(), 0, room.loader);
     choices.seat_keyboard(&[]);
     choices

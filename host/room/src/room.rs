@@ -114,7 +114,7 @@ impl Room {
 
     /// Puts a game on. Whoever has a side or a team that it lacks is given another.
     pub fn offer(&mut self, page: GamePage) -> Result<()> {
-        let is_other = self.game().is_none_or(|before| before.plugin.info.name != page.plugin.info.name);
+        let is_other = self.game().is_none_or(|before| before.name != page.name);
         for index in 0..self.members.len() {
             let (earlier, chair) = (&self.members[..index], self.chair_after(&self.members[..index]));
             if !page.has_place_for(&self.members[index].player) {

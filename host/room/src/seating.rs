@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
-use cabinet_engine::matches::{Driver, Loader, Match, Plan, SeatPlan, SeatRequest};
+use cabinet_engine::matches::{Driver, Loader, Match, Plan, SeatPlan};
 use cabinet_engine::state::SeatState;
 use cabinet_sdk::{Player, Seat};
 
@@ -54,7 +54,7 @@ impl Seating {
     pub(crate) fn open(plan: &Plan, with_stand_ins: bool, loader: &dyn Loader) -> Result<Self> {
         let mut stand_ins = Vec::new();
         for chair in
-            SeatRequest::default_table(&plan.plugin).iter().filter(|it| with_stand_ins && !it.is_human())
+            plan.file.table_of_bots(&plan.plugin).iter().filter(|it| with_stand_ins && !it.is_human())
         {
             chair.seat(&plan.plugin, Path::new(""), loader, &mut stand_ins)?;
         }

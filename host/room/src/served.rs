@@ -41,7 +41,7 @@ impl ServedRoom {
         let mut trial = match_.plan().clone();
         effects_of(&trial.plugin).err().inspect(|error| room.system.warn(error));
         (room.reserved_seats, room.most_players) = (trial.seats.len(), trial.plugin.info.max_seats.into());
-        room.offer(GamePage::new(&room.id, &trial.plugin, Some(&match_), controls, None))?;
+        room.offer(GamePage::new(&room.id, &trial.playable(), Some(&match_), controls, None))?;
         // The first round waits until somebody is there, so a quiet copy of it is tried out now.
         let seating = Seating::open(&trial, with_stand_ins, room.loader)?;
         trial.seats.extend(seating.stand_ins(&room).cloned());

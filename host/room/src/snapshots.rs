@@ -10,6 +10,7 @@ use cabinet_sdk::{Color, Image, Look, Seat};
 use serde_json::{Value, json};
 
 use crate::activity::Activity;
+use crate::demo::Demo;
 use crate::member::Member;
 use crate::messages::{Feed, Snapshot};
 use crate::room::Room;
@@ -18,6 +19,7 @@ use crate::tally::{MatchSummary, Person};
 
 /// A larger stage is drawn smaller.
 const LONGEST_SIDE: u32 = 1024;
+const LONGEST_PREVIEW_SIDE: u32 = 400;
 
 impl Activity<'_> {
     fn seat_of(&self, member: &Member) -> Option<(Seat, Color)> {
@@ -48,12 +50,16 @@ impl Room {
         };
         let whole = camera.filter(|_| !self.spectators.is_empty()).map(|it| it.picture(&[])).transpose()?;
         self.spectators.iter().for_each(|feed| send(feed, None, None, whole.clone()));
+        let demo =
+            if let Activity::Lobby(lobby) = activity { lobby.demo.as_ref().map(Demo::scene) } else { None };
+        let preview =
+            demo.and_then(|(state, look)| state.picture(LONGEST_PREVIEW_SIDE, look).ok()).map(Arc::new);
         let mut public = None;
         for (member, feed) in self.members.iter().filter_map(|member| Some((member, member.feed()?))) {
             let seat = session.and_then(|session| session.seating.seat_of(member.id));
             let needs_picture = member.wants_pictures || session.is_some_and(Session::has_fog);
             let picture = match (camera.filter(|_| needs_picture), seat, &public) {
-                (None, ..) => None,
+                (None, ..) => preview.clone().filter(|_| needs_picture),
                 (Some(camera), Some(seat), _) => Some(camera.picture(&[seat])?),
                 (Some(_), None, Some(taken)) => Option::clone(taken),
                 (Some(camera), None, None) => public.insert(camera.public_picture()?).clone(),
@@ -83,7 +89,7 @@ impl Room {
         json!({
             "type": "room", "stage": stage, "screen": self.settings.has_screen, "host": self.host(),
             "people": self.members.iter().filter(|member| !member.is_socket()).map(person).collect::<Value>(),
-            "games": games.iter().map(|(game, _)| json!({"name": game.info.name, "title": game.info.title})).collect::<Value>(),
+            "games": games.iter().map(|game| json!({"name": game.name(), "title": game.title()})).collect::<Value>(),
             "setup": setup, "trouble": trouble, "standings": self.tally.last_match.as_ref().map(describe_summary),
             "hand_overs": self.possible_hand_overs(),
         })

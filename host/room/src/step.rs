@@ -48,7 +48,7 @@ impl Room {
         let next = match &mut activity {
             Activity::Choosing => Next::Stay,
             Activity::Lobby(lobby) => {
-                lobby.follow(self)?;
+                lobby.follow(elapsed, self)?;
                 if self.host().is_some() && lobby.is_ready(self) { Next::Start } else { Next::Stay }
             }
             Activity::Match(session) => {

@@ -1,12 +1,10 @@
 //! Tries out bots, mods, arenas, match files and packs by playing them briefly.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_engine::content::{self, Kind};
-use cabinet_engine::matches::{Audience, Driver, Match, MatchFile, Plan, Request, SeatRequest};
-use cabinet_engine::plugin::Plugin;
+use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Playable, Request, SeatRequest};
 use cabinet_engine::script::DEFAULT_BUDGET;
 use cabinet_engine::wording::counted;
 use cabinet_sdk::{Look, Stage};
@@ -31,45 +29,40 @@ pub struct Conditions {
 
 impl Conditions {
     /// A verdict on each submission, which may be a mod or an arena too.
-    pub fn files(&self, plugin: &Arc<Plugin>, submissions: Vec<Submission>) -> impl Iterator<Item = Verdict> {
+    pub fn files(&self, playable: &Playable, submissions: Vec<Submission>) -> impl Iterator<Item = Verdict> {
         submissions.into_iter().map(move |Submission { file, bot, .. }| {
             Verdict::on(&file.to_string_lossy(), "refused", |verdict| {
-                let trial = Trial { plugin, wanted: bot.map_err(anyhow::Error::msg)?, conditions: self };
+                let trial = Trial { playable, wanted: bot.map_err(anyhow::Error::msg)?, conditions: self };
                 trial.judge(trial.kind()?, verdict)
             })
         })
     }
 
     /// A verdict on what the game finds by this name.
-    pub(super) fn named(&self, plugin: &Arc<Plugin>, kind: Kind, wanted: String) -> Verdict {
-        let request = SeatRequest { who: PathBuf::from(&wanted), ..SeatRequest::default() };
-        let trial = Trial { plugin, wanted: request, conditions: self };
-        Verdict::on(&wanted, "refused", |verdict| trial.judge(kind, verdict))
+    pub(super) fn named(&self, playable: &Playable, kind: Kind, wanted: &str) -> Verdict {
+        let request = SeatRequest { who: PathBuf::from(wanted), ..SeatRequest::default() };
+        let trial = Trial { playable, wanted: request, conditions: self };
+        Verdict::on(wanted, "refused", |verdict| trial.judge(kind, verdict))
     }
 
-    /// A verdict on the conditions alone, with no file.
-    pub fn table(&self, plugin: &Arc<Plugin>) -> Verdict {
-        Verdict::on(&plugin.info.name, "refused", |verdict| {
+    /// A verdict on the conditions alone, in which bots play for any humans.
+    pub fn table(&self, playable: &Playable, subject: &str) -> Verdict {
+        Verdict::on(subject, "refused", |verdict| {
             self.judge_match(
                 "a match",
-                self.request.plan(plugin.clone(), Audience::Headless, &*CATALOGUE)?,
+                self.request.plan(playable.clone(), Audience::Headless, &*CATALOGUE)?,
                 verdict,
             )
         })
     }
 
-    /// A verdict on a match file, in which the default table's bots play for any humans.
+    /// The same for a match file.
     pub fn match_file(&self, path: &Path, file: Result<MatchFile>, catalogue: &Catalogue) -> Verdict {
-        Verdict::on(&path.to_string_lossy(), "refused", |verdict| {
-            let mut plan = self.request.plan_file(&file?, Audience::Window, catalogue)?;
-            let usual = SeatRequest::default_table(&plan.plugin);
-            for (planned, chair) in plan.seats.iter_mut().zip(usual.iter().cycle()) {
-                if matches!(planned.driver, Driver::Human { .. }) {
-                    planned.driver = chair.driver(&plan.plugin, Path::new(""), &*CATALOGUE)?;
-                }
-            }
-            self.judge_match("a match", plan, verdict)
-        })
+        let subject = path.to_string_lossy();
+        match file.and_then(|file| Playable::of_file(file, |game| catalogue.find(game))) {
+            Ok(playable) => self.table(&playable, &subject),
+            Err(error) => Verdict::on(&subject, "refused", |_| Err(error)),
+        }
     }
 
     fn judge_match(&self, noun: &str, plan: Plan, verdict: &mut Verdict) -> Result<()> {
@@ -98,7 +91,7 @@ impl Conditions {
 }
 
 struct Trial<'a> {
-    plugin: &'a Arc<Plugin>,
+    playable: &'a Playable,
     wanted: SeatRequest,
     conditions: &'a Conditions,
 }
@@ -108,20 +101,21 @@ impl Trial<'_> {
         let mut request = self.conditions.request.clone();
         match kind {
             Kind::Bot => return self.judge_bot(verdict),
+            _ if self.playable.file.names(kind, &self.wanted.who.to_string_lossy()) => {}
             Kind::Arena => request.arena = Some(self.wanted.who.clone()),
             Kind::Mod | Kind::GameScript => request.mods.push(self.wanted.who.clone()),
         }
         let noun = if kind == Kind::Arena { "an arena" } else { "a mod" };
         self.conditions.judge_match(
             noun,
-            request.plan(self.plugin.clone(), Audience::Headless, &*CATALOGUE)?,
+            request.plan(self.playable.clone(), Audience::Headless, &*CATALOGUE)?,
             verdict,
         )
     }
 
     /// A script is a mod if it uses what only a mod has, and doesn't think.
     fn kind(&self) -> Result<Kind> {
-        let (content, path) = (&self.plugin.content, &self.wanted.who);
+        let (content, path) = (&self.playable.game.content, &self.wanted.who);
         if let Some(named) = [Kind::Bot, Kind::Mod]
             .into_iter()
             .find(|&kind| content.names(kind).iter().any(|name| path == name))
@@ -148,13 +142,20 @@ impl Trial<'_> {
     /// Gives the bot each whole side in turn, or in a game without sides, the first chair.
     fn judge_bot(&self, verdict: &mut Verdict) -> Result<()> {
         let table = match &self.conditions.request.players[..] {
-            [] => SeatRequest::default_table(self.plugin),
+            [] => self.playable.file.table_of_bots(&self.playable.game),
             given => given.iter().flat_map(SeatRequest::one_by_one).collect(),
         };
         let is_first_of_side =
             |&index: &usize| table[..index].iter().all(|earlier| earlier.side != table[index].side);
+        // A mode's own bot need suit only the sides that it has there.
+        let is_named = |chair: &SeatRequest| {
+            self.playable.is_mode() && chair.who.file_stem() == Some(self.wanted.who.as_os_str())
+        };
+        let is_suited = |&index: &usize| {
+            !table.iter().any(is_named) || table.iter().any(|it| is_named(it) && it.side == table[index].side)
+        };
         let (mut decisions, mut peak, mut longest) = (0, 0, None);
-        for index in (0..table.len()).filter(is_first_of_side) {
+        for index in (0..table.len()).filter(is_first_of_side).filter(is_suited) {
             let mut players = table.clone();
             let is_its = |chair: usize| {
                 chair == index
@@ -167,7 +168,7 @@ impl Trial<'_> {
             }
             let request = Request { players, ..self.conditions.request.clone() };
             let match_ = self.conditions.play(request.plan(
-                self.plugin.clone(),
+                self.playable.clone(),
                 Audience::Headless,
                 &*CATALOGUE,
             )?)?;

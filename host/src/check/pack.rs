@@ -1,14 +1,17 @@
 //! Tries out all that a pack holds, without installing it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
-use cabinet_engine::matches::MatchFile;
+use cabinet_engine::content::Kind;
+use cabinet_engine::matches::{MatchFile, Playable};
+use cabinet_engine::plugin::Plugin;
 
 use super::conformance::conformance;
 use super::{Conditions, Verdict};
 use cabinet_system::pack::{KINDS, Pack, games_in};
-use cabinet_system::{Catalogue, Installation, Native};
+use cabinet_system::{Catalogue, Native, Unpacked};
 
 impl Conditions {
     /// A verdict on the pack as a whole, and then one on each thing in it.
@@ -22,14 +25,11 @@ impl Conditions {
     }
 
     fn judge_pack(&self, pack: &Pack, catalogue: &Catalogue, verdict: &mut Verdict) -> Result<Vec<Verdict>> {
-        let scratch = tempfile::tempdir()?;
-        let folder = scratch.path().join(&pack.name);
-        pack.unpack(&folder)?;
-        let pack_folder = Some(scratch.path().to_owned());
-        let catalogue = Catalogue::new(Installation { pack_folder, ..catalogue.installation().clone() });
+        let trial = Unpacked::new(pack, catalogue)?;
+        let (Unpacked { folder, catalogue, .. }, (modes, errors)) = (&trial, trial.modes());
         (verdict.summary, verdict.warnings) = ("a pack".to_owned(), pack.strays().collect());
         let (mut parts, games) = (Vec::new(), catalogue.all().0);
-        for path in games_in(&folder) {
+        for path in games_in(folder) {
             let subject = path.to_string_lossy();
             match catalogue.load(&path).and_then(|game| Ok(Vec::from_iter(conformance(&game)?))) {
                 Ok(verdicts) => parts.extend(
@@ -48,11 +48,11 @@ impl Conditions {
                 continue;
             };
             for kind in KINDS {
-                for (name, path) in plugin.content.in_folder(kind, &folder) {
+                for (name, path) in plugin.content.in_folder(kind, folder) {
                     match plugin.content.pack_of(kind, &name) {
                         Some(_) => {
                             let subject = path.to_string_lossy().into_owned();
-                            parts.push(Verdict { subject, ..self.named(plugin, kind, name) });
+                            parts.push(Verdict { subject, ..self.in_pack(plugin, &modes, kind, &name) });
                         }
                         None => verdict
                             .warnings
@@ -61,19 +61,27 @@ impl Conditions {
                 }
             }
         }
-        let match_files = pack.match_files().map(|path| folder.join(path));
-        parts.extend(
-            match_files.map(|path| self.match_file(&path, MatchFile::read(&Native, &path), &catalogue)),
-        );
-        // The scratch folder means nothing to the reader.
-        let prefix = scratch.path().join("").to_string_lossy().into_owned();
+        parts.extend(errors.into_iter().map(|error| Verdict::on(&pack.name, "a mode", |_| Err(error))));
+        parts.extend(modes.iter().map(|mode| self.table(mode, mode.file.label())));
+        for path in pack.match_files().filter(|path| path.iter().count() > 1).map(|path| folder.join(path)) {
+            parts.push(self.match_file(&path, MatchFile::read(&Native, &path), catalogue));
+        }
         for Verdict { subject, problems, warnings, .. } in &mut parts {
-            problems
-                .iter_mut()
-                .chain(warnings)
-                .chain([subject])
-                .for_each(|text| *text = text.replace(&prefix, ""));
+            problems.iter_mut().chain(warnings).chain([subject]).for_each(|text| *text = trial.tidied(text));
         }
         Ok(parts)
+    }
+
+    /// A thing is tried in the modes that name it. With none, it has to work alone, or else in one of the game's.
+    fn in_pack(&self, game: &Arc<Plugin>, modes: &[Playable], kind: Kind, name: &str) -> Verdict {
+        let modes = modes.iter().filter(|mode| mode.game.info.name == game.info.name);
+        let (own, others): (Vec<_>, Vec<_>) = modes.partition(|mode| mode.file.names(kind, name));
+        let mut in_own = own.iter().map(|mode| self.named(mode, kind, name));
+        if let Some(first) = in_own.next() {
+            return if first.ok { in_own.find(|it| !it.ok).unwrap_or(first) } else { first };
+        }
+        let alone = self.named(&game.clone().into(), kind, name);
+        let mut in_others = others.iter().filter(|_| !alone.ok).map(|mode| self.named(mode, kind, name));
+        in_others.find(|it| it.ok).unwrap_or(alone)
     }
 }

@@ -74,7 +74,11 @@ impl Subject {
         let observer = if info.observation.is_some() { Observer::of(info)? } else { Observer::default() };
         let scene = Scene { round, stage: round.stage()?, additions: &Additions::default() };
         let (planes, rays, vector) = observer.values(&scene, seat)?;
-        Ok(Observed { planes, floats: [rays, vector].concat(), mask: action_mask(info, round, seat, 1)? })
+        Ok(Observed {
+            planes,
+            floats: [rays, vector].concat(),
+            mask: action_mask(&self.plugin, round, seat, 1)?,
+        })
     }
 
     /// The answers to a few queries of each kind, with their names. The seed picks the arguments.

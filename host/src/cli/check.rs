@@ -85,20 +85,22 @@ impl Check {
             "name its game too: cabinet check GAME {}. A game of its own starts with info {{ ... }}",
             subject.display()
         );
-        let plugin = CATALOGUE.find(&self.game)?;
+        let playable = CATALOGUE.playable(&self.game)?;
         let has_flags = !self.players.is_empty()
             || !self.mods.is_empty()
             || !self.settings.is_empty()
             || self.screenshot.is_some()
             || self.budget.is_some();
         match &self.files[..] {
-            [] if has_flags => self.report([conditions.table(&plugin)]),
-            [] => self.report(check::conformance(&plugin)?),
+            [] if has_flags || playable.is_mode() => {
+                self.report([conditions.table(&playable, &playable.name())])
+            }
+            [] => self.report(check::conformance(&playable.game)?),
             [path] if Pack::is_zipped(path) => self.report(conditions.pack(path, &CATALOGUE)),
             files => {
                 let submissions =
                     files.iter().map(|path| Submission::read_all(path)).collect::<Result<Vec<_>>>()?;
-                self.report(conditions.files(&plugin, submissions.concat()))
+                self.report(conditions.files(&playable, submissions.concat()))
             }
         }
     }

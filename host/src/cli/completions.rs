@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 
 use anyhow::{Context, Result};
 use cabinet_engine::content::Kind;
+use cabinet_engine::matches::Playable;
 use clap::{Arg, Command};
 use clap_complete::engine::{ArgValueCompleter, CompletionCandidate, PathCompleter, ValueCompleter};
 use clap_complete::env::Shells;
@@ -71,7 +72,8 @@ fn repeat_flags(words: &mut [OsString]) {
 }
 
 fn games() -> Vec<String> {
-    CATALOGUE.all().0.iter().map(|game| game.info.name.clone()).collect()
+    let name = |it: &Playable| it.file.mode.as_ref().map_or(it.name(), |(name, _)| name.clone());
+    CATALOGUE.playables().0.iter().map(name).collect()
 }
 
 /// Only a game's name counts: to load a library that the line names would run its code.

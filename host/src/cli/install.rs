@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cabinet_engine::SystemFault;
 use cabinet_engine::content::{self};
+use cabinet_engine::matches::Playable;
 use cabinet_engine::plugin::Source;
 use cabinet_engine::wording::{quoted, unknown};
 use clap::Args;
 
 use super::output::say;
 use crate::installation::CATALOGUE;
-use cabinet_system::Catalogue;
 use cabinet_system::OwnFiles;
 use cabinet_system::pack::{KINDS, Pack, games_in, is_lua_game};
 use cabinet_system::stderr::warn;
+use cabinet_system::{Catalogue, Unpacked};
 
 const UNINSTALLED: &str = "uninstalled";
 const NO_HOME: &str = "there is no user's folder; set CABINET_HOME";
@@ -56,26 +57,22 @@ impl Install {
         ensure!(!self.link, "--link is for a game; a pack is always copied");
         let pack = Pack::read(&self.path)?;
         let packs = CATALOGUE.installation().pack_folder.as_ref().context(NO_HOME)?;
-        let (folder, name) = (packs.join(&pack.name), quoted(Path::new(&pack.name)));
-        fs::create_dir_all(packs).with_context(|| format!("cannot make {}", packs.display()))?;
-        let scratch = tempfile::tempdir_in(packs)?;
-        let draft = scratch.path().join(&pack.name);
-        pack.unpack(&draft)?;
-        // The draft's place means nothing to the reader.
-        let games = refuse_clashes(&draft, &folder).map_err(|error| {
-            anyhow!(format!("{error:#}").replace(&*scratch.path().join("").to_string_lossy(), ""))
-        })?;
-        if folder.exists() {
-            take_out(&folder)?;
-        }
-        fs::rename(&draft, &folder).with_context(|| format!("cannot write {}", folder.display()))?;
-        let own = OwnFiles::open(packs)?;
-        own.adopt(own.list(&pack.name))?;
-        say(format_args!("Installed the pack {name} in {}.", folder.display()))?;
+        let (games, modes) = try_out(&pack)?;
+        let name = games.first().filter(|_| pack.is_game() && games.len() == 1).unwrap_or(&pack.name);
+        let folder = packs.join(name);
+        let is_inside = folder
+            .canonicalize()
+            .is_ok_and(|it| self.path.canonicalize().is_ok_and(|path| path.starts_with(it)));
+        ensure!(!is_inside, "{} is installed already", self.path.display());
+        refuse_clashes(&games, &modes, &pack, &folder)?;
+        let verb = if folder.exists() { "Updated" } else { "Installed" };
+        write_over(&OwnFiles::open(packs)?, Path::new(name), &pack)?;
+        say(format_args!("{verb} the pack {} in {}.", quoted(name), folder.display()))?;
         pack.strays().for_each(warn);
         games.iter().try_for_each(|game| say(format_args!("  game: {game}")))?;
-        pack.match_files()
-            .try_for_each(|file| say(format_args!("  match: {}", folder.join(file).display())))?;
+        modes.iter().try_for_each(|mode| say(format_args!("  mode: {mode}")))?;
+        let mut others = pack.match_files().filter(|file| file.iter().count() > 1);
+        others.try_for_each(|file| say(format_args!("  match: {}", folder.join(file).display())))?;
         pack.games().iter().try_for_each(|game| say_contents(&folder, game))
     }
 
@@ -126,28 +123,63 @@ impl Install {
     }
 }
 
+/// Gives the names of its games, which all have to load, and the full ones of its modes.
+fn try_out(pack: &Pack) -> Result<(Vec<String>, Vec<String>)> {
+    let trial = Unpacked::new(pack, &CATALOGUE)?;
+    let name_of = |path: PathBuf| Ok(trial.catalogue.load(&path)?.info.name.clone());
+    let games = games_in(&trial.folder).into_iter().map(name_of).collect::<Result<_>>();
+    let (modes, errors) = trial.modes();
+    errors.iter().for_each(|error| warn(trial.tidied(&format!("{error:#}"))));
+    Ok((
+        games.map_err(|error| anyhow!(trial.tidied(&format!("{error:#}"))))?,
+        modes.iter().map(Playable::name).collect(),
+    ))
+}
+
 /// Which of two packs won would depend on their names, and so could change under a match file.
-/// Gives the names of its games, which all load.
-fn refuse_clashes(draft: &Path, folder: &Path) -> Result<Vec<String>> {
-    let (known, mut games) = (CATALOGUE.all().0, Vec::new());
+fn refuse_clashes(games: &[String], modes: &[String], pack: &Pack, folder: &Path) -> Result<()> {
+    let (known, own) =
+        (CATALOGUE.all().0, format!("pack {}", folder.file_name().unwrap_or_default().display()));
     let is_replaced =
         |source: &Source| matches!(source, Source::File { path, .. } if path.starts_with(folder));
-    for path in games_in(draft) {
-        let name = CATALOGUE.load(&path)?.info.name.clone();
-        if let Some(other) = known.iter().find(|game| game.info.name == name && !is_replaced(&game.source)) {
+    for (index, name) in games.iter().enumerate() {
+        if let Some(other) = known.iter().find(|game| game.info.name == *name && !is_replaced(&game.source)) {
             bail!("there is a game called {name} already ({}); give this one another name", other.source);
         }
-        ensure!(!games.contains(&name), "it has two games called {name}");
-        games.push(name);
+        ensure!(!games[..index].contains(name), "it has two games called {name}");
     }
+    for other in CATALOGUE.modes().0.iter().filter(|other| modes.contains(&other.name())) {
+        let source = other.file.mode.as_ref().map_or("", |(_, source)| source);
+        let is_own = source == own || Path::new(source).starts_with(folder);
+        ensure!(
+            is_own,
+            "there is a mode called {} already ({source}); give this one another name",
+            other.name()
+        );
+    }
+    let trial = Unpacked::new(pack, &CATALOGUE)?;
     for (game, kind) in known.iter().flat_map(|game| KINDS.map(|kind| (game, kind))) {
-        for (name, _) in game.content.in_folder(kind, draft) {
+        for (name, _) in game.content.in_folder(kind, &trial.folder) {
             if let Some(other) = game.content.pack_of(kind, &name).filter(|other| !folder.ends_with(other)) {
                 bail!("the pack {other} has a {} {} called {name} already", game.info.name, kind.noun());
             }
         }
     }
-    Ok(games)
+    Ok(())
+}
+
+/// What the user has added stays, and what they have changed is kept beside the new file.
+fn write_over(own: &OwnFiles, folder: &Path, pack: &Pack) -> Result<()> {
+    own.remove(folder)?;
+    for (path, bytes) in pack.files() {
+        let name = folder.join(path);
+        if fs::read(own.path(&name)).is_ok_and(|there| there == *bytes) {
+            own.adopt([&name])?;
+        } else {
+            own.make_way(&name).and_then(|()| own.write(&name, bytes))?;
+        }
+    }
+    Ok(())
 }
 
 fn say_contents(folder: &Path, game: &str) -> Result<()> {
@@ -174,34 +206,24 @@ impl Uninstall {
         let named =
             |path: PathBuf| (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
         let games = CATALOGUE.installed().map(|(file, game)| (game.info.name.clone(), file));
-        let packs = CATALOGUE.installation().packs();
-        let only_game = |pack: &PathBuf| match &games_in(pack)[..] {
-            [only] => Some((CATALOGUE.load(only).ok()?.info.name.clone(), pack.clone())),
-            _ => None,
-        };
-        let in_packs = packs.iter().filter_map(only_game).filter(|(name, pack)| !pack.ends_with(name));
-        let installed: Vec<_> = packs.iter().cloned().map(named).chain(games).chain(in_packs).collect();
+        let installed: Vec<_> =
+            CATALOGUE.installation().packs().into_iter().map(named).chain(games).collect();
         let is_meant =
             |name: &str| ["", ".zip", ".lua"].iter().any(|it| self.name.strip_suffix(it) == Some(name));
         let (name, path) = installed.iter().find(|(name, _)| is_meant(name)).ok_or_else(|| {
             unknown("installed pack or game", &self.name, installed.iter().map(|(name, _)| name))
         })?;
-        take_out(path)?;
+        let (folder, file) = path.parent().zip(path.file_name()).context(NO_HOME)?;
+        OwnFiles::open(folder)?.remove(file)?;
+        if path.symlink_metadata().is_ok() {
+            let kept = keep_apart(path, &folder.with_file_name(UNINSTALLED).join(file))?;
+            warn(format_args!(
+                "what Cabinet didn't write, or what has changed since, is kept in {}",
+                kept.display()
+            ));
+        }
         say(format_args!("Uninstalled {name}."))
     }
-}
-
-fn take_out(path: &Path) -> Result<()> {
-    let (folder, file) = path.parent().zip(path.file_name()).context(NO_HOME)?;
-    OwnFiles::open(folder)?.remove(file)?;
-    if path.symlink_metadata().is_ok() {
-        let kept = keep_apart(path, &folder.with_file_name(UNINSTALLED).join(file))?;
-        warn(format_args!(
-            "what Cabinet didn't write, or what has changed since, is kept in {}",
-            kept.display()
-        ));
-    }
-    Ok(())
 }
 
 /// Moves it to where no game or pack is looked for.

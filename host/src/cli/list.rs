@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_engine::content::Kind;
-use cabinet_engine::matches::{Match, SeatRequest, find_bot};
+use cabinet_engine::matches::{Match, Playable, SeatRequest, find_bot};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::players;
 use cabinet_sdk::description::{Field, Message, RuleValues};
@@ -45,7 +45,7 @@ struct ScriptEntry {
 impl List {
     pub fn execute(self) -> Result<()> {
         match &self.game {
-            Some(game) => self.describe(&CATALOGUE.find(game)?),
+            Some(game) => self.describe(&CATALOGUE.playable(game.as_ref())?.game),
             None => self.list_games(),
         }
     }
@@ -64,6 +64,13 @@ impl List {
             )
         } else {
             say(table(["Game", "Title", "Source"], rows))?;
+            let (modes, errors) = CATALOGUE.modes();
+            errors.iter().for_each(warn);
+            let row = |mode: &Playable| {
+                let (name, source) = mode.file.mode.clone().unwrap_or_default();
+                [name, mode.game.info.name.clone(), mode.title(), source]
+            };
+            say(format_args!("\n{}", table(["Mode", "Game", "Title", "Source"], modes.iter().map(row))))?;
             let pack = |folder: PathBuf| {
                 [folder.file_name().unwrap_or_default().display().to_string(), folder.display().to_string()]
             };
@@ -81,6 +88,11 @@ impl List {
         let (bots, mods, arenas) =
             (scripts(game, Kind::Bot), scripts(game, Kind::Mod), game.content.names(Kind::Arena));
         let source = |arena: &String| game.content.source(Kind::Arena, arena).unwrap_or_default();
+        let modes =
+            CATALOGUE.modes().0.into_iter().filter(|mode| mode.game.info.name == info.name).map(|mode| {
+                let (name, source) = mode.file.mode.clone().unwrap_or_default();
+                [name, source, mode.title(), mode.summary()]
+            });
         let scoring = Match::declared_options(game, None, &*CATALOGUE).unwrap_or_default();
         let controls = Controls::load(game, None).inspect_err(|error| warn(error));
         let (keys, pad) = controls.map(|it| (it.names(info), it.pad.names(info))).unwrap_or_default();
@@ -89,6 +101,7 @@ impl List {
                 "name": info.name, "title": info.title, "source": game.source.to_string(),
                 "instructions": info.instructions, "min_seats": info.min_seats, "max_seats": info.max_seats,
                 "sides": info.sides, "teams": info.teams, "buttons": info.buttons, "bots": bots, "mods": mods, "arenas": arenas,
+                "modes": modes.map(|[name, source, title, summary]| json!({"name": name, "source": source, "title": title, "summary": summary})).collect::<Value>(),
                 "arena_sources": arenas.iter().map(|arena| (arena, source(arena))).collect::<Value>(),
                 "default_arena": info.default_arena, "rules": info.rules, "scoring": scoring, "keys": keys, "pad": pad,
                 "events": info.events, "queries": info.queries, "commands": info.commands,
@@ -120,6 +133,7 @@ impl List {
             ),
             table(["Bot", "From", "", ""], bots.into_iter().map(script_row)),
             table(["Mod", "From", "", "Options"], mods.into_iter().map(script_row)),
+            table(["Mode", "From", "", ""], modes),
             table(["Arena", "From"], arenas.iter().map(marked)),
             table(["Rule", "Default", "Range", "Meaning"], info.rules.iter().map(rule_row)),
             table(["Scoring"], [[settings("scoring", &scoring)]]),

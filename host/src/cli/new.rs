@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use cabinet_engine::content::{Kind, Script};
-use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::matches::Playable;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::quoted;
 use cabinet_engine::wording::unknown;
@@ -63,14 +63,15 @@ impl New {
 
 impl NewFile {
     fn write(mut self, kind: Kind) -> Result<()> {
-        let plugin = CATALOGUE.find(&self.game)?;
+        let playable = CATALOGUE.playable(self.game.as_ref())?;
+        let plugin = &playable.game;
         if kind != Kind::Arena && self.file.extension().is_none() {
             self.file.set_extension("lua");
         }
         match (kind, self.from.clone()) {
             (Kind::Bot, from) if bot_files::is_source(&self.file) => {
                 ensure!(from.is_none(), "--from copies a Lua bot, so give a file that ends in .lua");
-                self.write_program(&plugin)?
+                self.write_program(plugin)?
             }
             (Kind::Arena, Some(name)) => {
                 create_new(&self.file, &*plugin.content.arena(&name, Path::new(""))?.text)?
@@ -80,10 +81,10 @@ impl NewFile {
                 ensure!(!plugin.info.arena_template.is_empty(), "{} has no arenas", plugin.info.name);
                 create_new(&self.file, &plugin.info.arena_template)?;
             }
-            (_, None) => create_new(&self.file, template(&plugin, kind)?)?,
+            (_, None) => create_new(&self.file, template(plugin, kind)?)?,
         }
         let flags = match kind {
-            Kind::Bot => bot_flags(&plugin, &self.file),
+            Kind::Bot => bot_flags(&playable, &self.file),
             _ => format!("--{} {}", kind.noun(), quoted(&self.file)),
         };
         say(format_args!("Wrote {}. Try it:\n  cabinet play {} {flags}", self.file.display(), self.game))
@@ -139,8 +140,8 @@ fn filled(template: &str, plugin: &Plugin) -> String {
 }
 
 /// The default table, with the new bot in the first chair.
-fn bot_flags(plugin: &Plugin, file: &Path) -> String {
-    let flags = SeatRequest::default_table(plugin).into_iter().enumerate().map(|(index, chair)| {
+fn bot_flags(Playable { game, file: setup }: &Playable, file: &Path) -> String {
+    let flags = setup.table_of_bots(game).into_iter().enumerate().map(|(index, chair)| {
         let side = chair.side.map(|side| format!("{side}=")).unwrap_or_default();
         format!("-p {side}{}", if index == 0 { quoted(file) } else { quoted(&chair.who) })
     });

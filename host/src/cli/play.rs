@@ -1,5 +1,5 @@
 use anyhow::Result;
-use cabinet_engine::matches::Audience;
+use cabinet_engine::matches::{Audience, Match};
 use cabinet_room::RoomSettings;
 use cabinet_system::files::save_png;
 use clap::Args;
@@ -26,8 +26,8 @@ pub struct Play {
 impl Play {
     pub fn execute(self) -> Result<()> {
         let plan = self.setup.plan(Audience::Window)?;
-        let controls = self.setup.controls(&plan.plugin)?;
-        let title = format!("{} - Cabinet", plan.plugin.info.title);
+        let controls = self.setup.controls(&*Match::game_with_buttons(&plan)?)?;
+        let title = format!("{} - Cabinet", plan.title());
         let match_ = self.outputs.start(plan, &self.setup)?;
         let screen = MatchScreen::new(match_, &controls, app())?;
         let mut commentary = Commentary::default();

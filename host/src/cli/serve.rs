@@ -1,9 +1,8 @@
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cabinet_engine::matches::{Audience, Driver, Plan, Request};
+use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::Protocol;
 use cabinet_room::{LineClients, Lobby, LocalPlayers, Room, RoomSettings, ServedRoom, Session};
@@ -25,7 +24,7 @@ const IDLE_SECONDS: u32 = 300;
 
 #[derive(Args)]
 #[command(mut_arg("game", |game| {
-    let help = "A game's name, Lua file, folder or library; or a YAML match file; with none, a room with a lobby opens";
+    let help = "A game's name, Lua file, folder or library; a mode's name; or a YAML match file; with none, a room with a lobby opens";
     game.index(1).required(false).default_value("").hide_default_value(true).help(help)
 }))]
 #[command(after_help = "\
@@ -74,7 +73,7 @@ impl Serve {
             return self.host(plan, room, &server, None);
         }
         // A window needs the main thread.
-        let (shared, title) = (SharedFrame::default(), format!("{} - Cabinet", plan.plugin.info.title));
+        let (shared, title) = (SharedFrame::default(), format!("{} - Cabinet", plan.title()));
         std::thread::scope(|scope| {
             let (this, server, shared) = (&self, &server, &shared);
             let thread = scope.spawn(move || {
@@ -149,14 +148,16 @@ impl Serve {
             );
             return play::launch_with(settings, |launcher| launcher.invite(self.listen, &[port]));
         }
-        let ((games, errors), mut room) = (CATALOGUE.all(), Room::new(&Native, &*CATALOGUE, settings));
+        let ((games, errors), mut room) = (CATALOGUE.playables(), Room::new(&Native, &*CATALOGUE, settings));
         errors.iter().for_each(warn);
-        let with_controls = |game: Arc<Plugin>| {
-            // A page has keys of its own, so it can do without the game's.
-            let controls = Controls::load(&game, None).inspect_err(|error| warn(error)).unwrap_or_default();
-            (game.clone(), controls.for_page(&game.info))
+        // A page has keys of its own, so it can do without the game's.
+        let controls = |game: &Plugin| {
+            Controls::load(game, None)
+                .inspect_err(|error| warn(error))
+                .unwrap_or_default()
+                .for_page(&game.info)
         };
-        let lobby = Lobby::of_games(games.into_iter().map(with_controls).collect(), &mut room)?;
+        let lobby = Lobby::of_games(games, Box::new(controls), &mut room)?;
         let server = Server::open(&room, self.listen, port, None)?;
         let directions = server.directions(&room)?;
         note(format_args!(
@@ -170,10 +171,11 @@ impl Serve {
         let with_stand_ins = plan.seats.is_empty() && self.words.is_empty();
         // People come over the network, so `-p human` only keeps the stand-ins away.
         plan.seats.retain(|seat| matches!(seat.driver, Driver::Bot(_)));
-        let (title, directions) = (&plan.plugin.info.title, server.directions(&room)?);
+        let (title, directions) = (plan.title(), server.directions(&room)?);
         let welcome = format!("Serving {title} with seed {}. Ctrl-C stops it.\n{directions}", plan.seed);
         let spectator = shared.map(|shared| SpectatorScreen::new(shared, server.link()?)).transpose()?;
-        let controls = self.setup.controls(&plan.plugin)?.for_page(&plan.plugin.info);
+        let game = Match::game_with_buttons(&plan)?;
+        let controls = self.setup.controls(&game)?.for_page(&game.info);
         let match_ = self.outputs.start(plan, &self.setup)?;
         let served = ServedRoom::with_match(room, match_, &controls, with_stand_ins, line_clients)?;
         note(welcome);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Request, SeatRequest};
+use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Playable, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::one_line;
 use cabinet_engine::yaml;
@@ -25,7 +25,7 @@ pub const BUDGETS: RangeInclusive<u64> = 1_000..=1_000_000_000_000;
 
 #[derive(Args, Clone)]
 pub struct Setup {
-    /// A game's name, Lua file, folder or library; or a YAML match file
+    /// A game's name, Lua file, folder or library; a mode's name; or a YAML match file
     #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub game: PathBuf,
     /// One seat: `human`, or a bot's name, file or folder, then any of ,name= ,team= ,keys= ,count=
@@ -112,11 +112,11 @@ impl Setup {
 
     pub fn plan_from(&self, request: &Request, audience: Audience) -> Result<Plan> {
         if !MatchFile::is_one(&self.game) {
-            return request.plan(CATALOGUE.find(&self.game)?, audience, &*CATALOGUE);
+            return request.plan(CATALOGUE.playable(&self.game)?, audience, &*CATALOGUE);
         }
         let file = MatchFile::read(&Native, &self.game)?;
         self.trust.confirm(&self.game, &file)?;
-        request.plan_file(&file, audience, &*CATALOGUE)
+        request.plan(Playable::of_file(file, |game| CATALOGUE.find(game))?, audience, &*CATALOGUE)
     }
 
     /// Whether no flag is given that only a certain game could make sense of.

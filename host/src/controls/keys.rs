@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use cabinet_engine::wording::unknown;
+use cabinet_sdk::Point;
 pub use winit::keyboard::KeyCode as Key;
 
 /// The keys that a game may use.
@@ -49,6 +50,36 @@ pub fn parse(name: &str) -> Result<Key> {
 /// The name of a key that a game may use.
 pub fn name(key: Key) -> Option<&'static str> {
     NAMES.iter().find(|(_, known)| *known == key).map(|(name, _)| *name)
+}
+
+/// Rows of keys as they lie, each with the column of its first.
+const ROWS: [(f32, &str); 5] = [
+    (0.0, "` 1 2 3 4 5 6 7 8 9 0 - = _ _ _ _ _ _ _ Numpad/ Numpad* Numpad-"),
+    (1.5, "Q W E R T Y U I O P [ ] \\ _ _ _ _ _ Numpad7 Numpad8 Numpad9 Numpad+"),
+    (1.8, "A S D F G H J K L ; ' _ _ _ _ _ _ _ Numpad4 Numpad5 Numpad6"),
+    (2.3, "Z X C V B N M , . / _ _ _ _ Up _ _ Numpad1 Numpad2 Numpad3"),
+    (15.3, "Left Down Right _ Numpad0 _ Numpad."),
+];
+
+/// The free key that lies nearest to these. Whoever has the arrows has a hand to spare for the space bar.
+pub fn nearest(own: &[Key], is_free: impl Fn(Key) -> bool) -> Option<Key> {
+    if own.contains(&Key::ArrowLeft)
+        && let Some(spare) =
+            [Key::Space, Key::ShiftRight, Key::ControlRight].into_iter().find(|&key| is_free(key))
+    {
+        return Some(spare);
+    }
+    let rows = ROWS.iter().zip(0u8..).flat_map(|(&(left, names), y)| {
+        let place =
+            move |(name, x): (&str, u8)| Some((parse(name).ok()?, Point::new(left + f32::from(x), y.into())));
+        names.split(' ').zip(0..).filter_map(place)
+    });
+    let places = Vec::from_iter(rows);
+    let distance = |from: Point| -> f32 {
+        places.iter().filter(|(key, _)| own.contains(key)).map(|(_, at)| (*at - from).length()).sum()
+    };
+    let free = places.iter().filter(|(key, _)| is_free(*key));
+    free.min_by(|one, other| distance(one.1).total_cmp(&distance(other.1))).map(|(key, _)| *key)
 }
 
 /// A key's name as its cap shows it.

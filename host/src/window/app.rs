@@ -120,7 +120,7 @@ impl AppContext {
 
     pub(super) fn save_controls(&self, game: &Plugin, controls: &Controls) -> Result<()> {
         let home = self.home.as_ref().context("there is no folder to save the keys in; set CABINET_HOME")?;
-        save(&OwnFiles::open(home)?, &controls_name(game), controls.to_lua(&game.info))
+        save(&OwnFiles::open(home)?, &controls_name(game), controls.to_lua(game))
     }
 
     /// F3 and F4 change the volume, F9 mutes, and a new gamepad joins. Says whether a screen should see it too.

@@ -30,11 +30,12 @@ impl Cap {
     }
 }
 
+/// The tags keep clear of the goal, if one is shown.
 pub fn draw(
     canvas: &mut Canvas<'_>,
     board: &Board,
     state: &MatchState,
-    tags: &[Tag],
+    (tags, goal): (&[Tag], Option<Rect>),
     left: f32,
 ) -> Result<()> {
     let fading = left - (left.ceil() - 1.0);
@@ -50,7 +51,7 @@ pub fn draw(
     let is_crowded = taken.iter().any(|piece| digit.inset(-20.0).contains(piece.center()));
     let digit = if is_crowded { Rect { y: board.place().y, ..digit } } else { digit };
     outlined(canvas, &left.ceil().to_string(), digit.center(), 110.0, TEXT.faded(0.35 + 0.6 * fading));
-    taken.push(digit);
+    taken.extend(goal.into_iter().chain([digit]));
     for Tag { seat, caps } in tags {
         let (status, caps) = (state.round()?.status(*seat)?, &caps[..caps.len().min(MOST_CAPS)]);
         let piece = status.position.map_or(board.place().center(), |position| board.locate(position));

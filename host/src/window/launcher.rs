@@ -30,7 +30,7 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(app: AppContext) -> Self {
-        let (games, errors) = CATALOGUE.all();
+        let (games, errors) = CATALOGUE.playables();
         let cards = Cards::new(games, &errors, app.clone());
         Self { app, cards, lobby: None, opened: None, keyboard: None, with_bots: true }
     }
@@ -73,12 +73,20 @@ impl Launcher {
         if self.app.take_invite_request() {
             self.invite(Ipv4Addr::UNSPECIFIED.into(), &[WEB_PORT, 0])?;
         }
-        if let Some(game) = self.cards.take_chosen() {
+        if let Some((mut game, starts)) = self.cards.take_chosen() {
             // A build that is broken is told of once a match tries it.
-            let game = CATALOGUE.rebuilt(&game).ok().flatten().unwrap_or(game);
+            game.game = CATALOGUE.rebuilt(&game.game).ok().flatten().unwrap_or(game.game);
             // At a party nobody sits at the keyboard who hasn't asked to.
             let keyboard = self.keyboard.clone().or(self.app.has_company().then(Vec::new));
-            self.lobby = Some(LobbyScreen::new(game, keyboard.as_deref(), self.with_bots, self.app.clone())?);
+            let screen = self.lobby.insert(LobbyScreen::new(
+                game,
+                keyboard.as_deref(),
+                self.with_bots,
+                self.app.clone(),
+            )?);
+            if starts && screen.lobby.complaint().is_none() {
+                screen.start()?;
+            }
         }
         if let Some(opened) = self.lobby.as_mut().and_then(LobbyScreen::take_opened) {
             self.opened = Some(opened);

@@ -117,7 +117,7 @@ impl MatchScreen {
         (self.soundtrack, self.scoreboard) = (soundtrack(self.match_()), ScorePanel::default());
         let followed = (|| {
             if plugin.info.buttons != self.plugin.info.buttons {
-                let controls = Controls::load(&plugin, None)?;
+                let controls = self.app.controls(&plugin)?;
                 (self.keyboard, self.controls) = (Keyboard::new(&controls, &self.session)?, controls);
             }
             self.plugin = plugin;

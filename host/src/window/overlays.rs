@@ -36,6 +36,25 @@ pub fn card(canvas: &mut Canvas<'_>, board: Rect, (title, color): (String, Color
     canvas.write(below, card.center() + (0.0, 21.0), SMALL.centered(), MUTED);
 }
 
+/// What wins, at the foot of the board. Gives the place that it takes.
+pub fn goal(canvas: &mut Canvas<'_>, board: Rect, text: &str) -> Option<Rect> {
+    let lines = theme::wrapped(text, BODY, board.width.max(400.0) - 80.0);
+    let width = lines.iter().map(|line| BODY.measure(line)).reduce(f32::max).filter(|width| *width > 0.0)?;
+    let (pitch, middle) = (BODY.size() * 1.35, board.center().x);
+    let height = lines.len() as f32 * pitch + GAP;
+    let card = Rect::around((middle, board.bottom() - 8.0 - height / 2.0), width + 2.0 * GAP, height);
+    canvas.rounded_rect(card, 10.0, PANEL.faded(0.88));
+    for (line, row) in lines.iter().zip(0u8..) {
+        canvas.write(
+            line,
+            (middle, card.y + GAP / 2.0 + (f32::from(row) + 0.5) * pitch),
+            BODY.centered(),
+            ACCENT,
+        );
+    }
+    Some(card)
+}
+
 /// A few words at the top of the board, which leave it in view.
 pub fn status(canvas: &mut Canvas<'_>, board: Rect, text: &str) {
     let pill = Rect::around((board.center().x, board.y + 24.0), BODY.measure(text) + 28.0, 30.0);

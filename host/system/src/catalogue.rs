@@ -1,16 +1,17 @@
-//! Which games there are.
+//! Which games and modes there are.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use cabinet_engine::bot::{BotSource, ProgramRequest};
-use cabinet_engine::content::{Limit, SearchPath};
+use cabinet_engine::content::GameFiles;
+use cabinet_engine::content::{Limit, ModeFile, SearchPath};
 use cabinet_engine::journal::Header;
-use cabinet_engine::matches::Loader;
-use cabinet_engine::plugin::{GameFiles, NativeGame, Plugin, Source, is_game_path};
+use cabinet_engine::matches::{Loader, MatchFile, Playable};
+use cabinet_engine::plugin::{NativeGame, Plugin, Source, is_game_path};
 use cabinet_engine::script::LuaGame;
 use cabinet_engine::wording::unknown;
 use cabinet_sdk::abi::Table;
@@ -69,6 +70,71 @@ impl Catalogue {
             }
             Err(names) => Err(unknown("game", wanted, names)),
         }
+    }
+
+    /// The same, or the mode of this name, or the match file at this path unless it names a library.
+    pub fn playable(&self, wanted: &Path) -> Result<Playable> {
+        if MatchFile::is_one(wanted) {
+            let file = MatchFile::read(&Native, wanted)?;
+            ensure!(
+                file.library().is_none(),
+                "{} names native code, which only a command loads",
+                wanted.display()
+            );
+            return Playable::of_file(file, |game| self.find(game));
+        }
+        let name = wanted.to_string_lossy();
+        let (game, mode) = name.split_once(':').map_or((None, &*name), |(game, mode)| (Some(game), mode));
+        let (mut modes, mut errors) = self.modes_where(|file| file.name.eq_ignore_ascii_case(mode));
+        modes.retain(|it| game.is_none_or(|game| it.game.info.name.eq_ignore_ascii_case(game)));
+        let in_full = || Vec::from_iter(modes.iter().map(Playable::name)).join(" or ");
+        match (self.find(wanted), &modes[..]) {
+            (Ok(game), []) => Ok(game.into()),
+            (Ok(game), _) => {
+                warn(format_args!("{name} is a game, and a mode too; for the mode, write {}", in_full()));
+                Ok(game.into())
+            }
+            (Err(_), [only]) => Ok(only.clone()),
+            (Err(error), []) if is_game_path(&name) || !error.to_string().contains("valid: ") => Err(error),
+            (Err(error), []) => Err(errors.pop().unwrap_or_else(|| {
+                let names = BTreeSet::from_iter(self.mode_files().into_iter().map(|file| file.name));
+                anyhow!("{error}; or a mode: {}", Vec::from_iter(names).join(", "))
+            })),
+            (Err(_), _) => bail!("more than one game has a mode called {name}; write {}", in_full()),
+        }
+    }
+
+    /// Every mode by its game and its name, then an error for each that can't be read.
+    pub fn modes(&self) -> (Vec<Playable>, Vec<anyhow::Error>) {
+        self.modes_where(|_| true)
+    }
+
+    /// The games and then the modes, and all their errors.
+    pub fn playables(&self) -> (Vec<Playable>, Vec<anyhow::Error>) {
+        let ((games, mut errors), (modes, more)) = (self.all(), self.modes());
+        errors.extend(more);
+        (games.into_iter().map(Playable::from).chain(modes).collect(), errors)
+    }
+
+    pub(crate) fn modes_where(
+        &self,
+        is_wanted: impl Fn(&ModeFile) -> bool,
+    ) -> (Vec<Playable>, Vec<anyhow::Error>) {
+        let (mut modes, mut errors) = (BTreeMap::new(), Vec::new());
+        for file in self.mode_files().into_iter().filter(is_wanted) {
+            match MatchFile::read_mode(&Native, &file)
+                .and_then(|file| Playable::of_file(file, |game| self.find(game)))
+            {
+                Ok(mode) => _ = modes.entry(mode.name()).or_insert(mode),
+                Err(error) => errors.push(error),
+            }
+        }
+        (modes.into_values().collect(), errors)
+    }
+
+    fn mode_files(&self) -> Vec<ModeFile> {
+        let games = Vec::from_iter(self.0.packs().iter().flat_map(|pack| games_in(pack)));
+        self.0.search_path().modes(&games)
     }
 
     /// The game that a replay carries, or else names.
@@ -147,7 +213,7 @@ impl Loader for Catalogue {
 
     fn rebuilt(&self, game: &Plugin) -> Result<Option<Arc<Plugin>>> {
         let Source::File { path, digest, .. } = &game.source else { return Ok(None) };
-        let now = match SearchPath::is_lua_game(&Native, path) {
+        let now = match SearchPath::is_in_lua(&Native, path) {
             true => self.0.search_path().game_script(path).ok().map(|script| script.digest()),
             false => std::fs::read(path).ok().map(|bytes| xxh3_128(&bytes)),
         };
@@ -221,7 +287,7 @@ fn load(path: &Path, installation: &Installation) -> Result<Arc<Plugin>> {
     let label = path.strip_prefix(here).unwrap_or(path).display().to_string();
     let (source, search_path) =
         (|digest| Source::File { path: path.to_owned(), label, digest }, installation.search_path());
-    if SearchPath::is_lua_game(&Native, path) {
+    if SearchPath::is_in_lua(&Native, path) {
         let script = search_path.game_script(path)?;
         let source = source(script.digest());
         return LuaGame::on_disk(script, source, &search_path);

@@ -14,6 +14,7 @@ pub mod pack;
 mod program;
 mod recent_replays;
 pub mod stderr;
+mod unpacked;
 
 pub use catalogue::Catalogue;
 pub use installation::{Installation, home};
@@ -21,3 +22,4 @@ pub use native::Native;
 pub use own_files::OwnFiles;
 pub use program::{ProgramSettings, TimeLimits};
 pub use recent_replays::RecentReplays;
+pub use unpacked::Unpacked;

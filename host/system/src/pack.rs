@@ -41,10 +41,9 @@ impl Pack {
         let paths = if Archive::is_zip(path) { Archive::paths_in_zip(path) } else { Vec::new() };
         let is_content = |path: &PathBuf| {
             let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy().to_lowercase()).collect();
-            parts
-                .windows(3)
-                .take(2)
-                .any(|it| it[0] == "arenas" || (it[0] == "scripts" && ["mods", "bots"].contains(&&*it[2])))
+            parts.windows(3).take(2).any(|it| {
+                it[0] == "arenas" || (it[0] == "scripts" && ["mods", "bots", "modes"].contains(&&*it[2]))
+            })
         };
         paths.iter().any(is_content)
     }
@@ -67,12 +66,12 @@ impl Pack {
         let name = one_line(name.unwrap_or_default().to_string_lossy().trim_matches(['.', ' ']), 64);
         ensure!(!name.is_empty(), "{} needs a name", path.display());
         let files = tidied(files, &wrapper);
-        let has_content = files
-            .iter()
-            .any(|(path, bytes)| TOPS.iter().any(|top| path.starts_with(top)) || is_game(path, bytes));
+        let has_content = files.iter().any(|(path, bytes)| {
+            TOPS.iter().any(|top| path.starts_with(top)) || is_game(path, bytes) || is_mode(path, bytes)
+        });
         ensure!(
             has_content,
-            "{} is no pack: it has no game, and no files in scripts/ or arenas/",
+            "{} is no pack: it has no game, no mode, and no files in scripts/ or arenas/",
             path.display()
         );
         for (file, bytes) in &files {
@@ -86,6 +85,18 @@ impl Pack {
         self.files.iter().try_for_each(|(path, bytes)| create_new(&folder.join(path), bytes))
     }
 
+    /// Its files, by their paths.
+    pub fn files(&self) -> &BTreeMap<PathBuf, Vec<u8>> {
+        &self.files
+    }
+
+    /// Whether it is one game and no more.
+    pub fn is_game(&self) -> bool {
+        self.files.contains_key(Path::new(MAIN))
+            || self.files.keys().all(|path| content::is_lua(path) || content::is_png(path))
+                && self.games().is_empty()
+    }
+
     /// The names of the games that it has files for.
     pub fn games(&self) -> BTreeSet<String> {
         let inside =
@@ -94,11 +105,13 @@ impl Pack {
         folders.map(|game| game.to_string_lossy().into_owned()).filter(|game| game != "lib").collect()
     }
 
-    /// Its match files, which lie outside `scripts/`, `arenas/` and `bots/`.
+    /// Its match files, which lie outside `scripts/`, `arenas/`, `bots/` and `modes/`.
     pub fn match_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.keys().filter(|path| {
             MatchFile::is_one(path)
-                && !path.iter().any(|part| ["scripts", "arenas", "bots"].iter().any(|it| part == *it))
+                && !path
+                    .iter()
+                    .any(|part| ["scripts", "arenas", "bots", "modes"].iter().any(|it| part == *it))
         })
     }
 
@@ -108,14 +121,17 @@ impl Pack {
         let is_stray = move |path: &&PathBuf| {
             let parts: Vec<_> = path.iter().filter_map(|part| part.to_str()).collect();
             match parts[..] {
-                ["scripts", "lib", ..] | ["scripts", _, "mods" | "bots", ..] | ["arenas", _, _] => false,
+                ["scripts", "lib", ..] | ["scripts", _, "mods" | "bots" | "modes", ..] | ["arenas", _, _] => {
+                    false
+                }
                 ["arenas", _] if is_game_folder => false,
                 ["scripts", ..] => content::is_lua(path),
                 ["arenas", ..] => true,
                 _ => false,
             }
         };
-        let advice = "a pack's places are scripts/GAME/mods, scripts/GAME/bots and arenas/GAME";
+        let advice =
+            "a pack's places are scripts/GAME/mods, scripts/GAME/bots, scripts/GAME/modes and arenas/GAME";
         self.files.keys().filter(is_stray).map(move |path| format!("{} has no effect; {advice}", shown(path)))
     }
 }
@@ -138,6 +154,14 @@ pub fn games_in(pack: &Path) -> Vec<PathBuf> {
     games.into_iter().collect()
 }
 
+fn is_mode(path: &Path, bytes: &[u8]) -> bool {
+    let names_game = || {
+        yaml::parse(&Document::decode(String::new(), bytes).text)
+            .is_ok_and(|it: serde_yaml::Value| it["game"].is_string())
+    };
+    MatchFile::is_one(path) && bytes.len() <= Limit::YAML.bytes && names_game()
+}
+
 fn is_game(path: &Path, bytes: &[u8]) -> bool {
     content::is_lua(path) && defines_game(&Document::decode(String::new(), bytes).text)
 }
@@ -148,7 +172,7 @@ fn with_neighbours(path: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let inside = |file: &Document| {
         Some((file.path.as_ref()?.strip_prefix(&folder).ok()?.to_owned(), file.bytes().to_vec()))
     };
-    Ok(script.files().filter_map(inside).collect())
+    Ok(script.files().chain(script.pictures.values()).filter_map(inside).collect())
 }
 
 fn is_top(name: &OsStr) -> bool {
@@ -163,7 +187,9 @@ fn wrapper(files: &BTreeMap<PathBuf, Vec<u8>>) -> PathBuf {
     let holders = top.into_iter().chain(games).filter_map(Path::parent);
     let common = holders
         .reduce(|one, other| one.ancestors().find(|it| other.starts_with(it)).unwrap_or(Path::new("")));
-    let common = common.unwrap_or(Path::new(""));
+    let modes =
+        files.iter().filter(|(path, bytes)| is_mode(path, bytes)).filter_map(|(path, _)| path.parent());
+    let common = common.or(modes.min_by_key(|folder| folder.iter().count())).unwrap_or(Path::new(""));
     // What lies beside `games/` belongs to the pack too.
     let outer = common.ancestors().take(2).find(|it| it.ends_with(GAMES)).and_then(Path::parent);
     outer.unwrap_or(common).to_owned()
@@ -201,7 +227,7 @@ fn check(path: &Path, bytes: &[u8]) -> Result<()> {
     {
         bail!("a pack can't bring native code");
     }
-    let is_script = ["lua", "md", "txt"].contains(&ending.as_str());
+    let is_script = ["lua", "md", "txt", "png", "yaml", "yml"].contains(&ending.as_str());
     let is_a_bots = path.iter().nth(2).is_some_and(|folder| folder == "bots");
     ensure!(
         is_script || is_a_bots || !path.starts_with("scripts"),

@@ -6,8 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use cabinet::installation::CATALOGUE;
-use cabinet_engine::matches::{Audience, Match, MatchFile, Request};
-use cabinet_system::Native;
+use cabinet_engine::matches::{Audience, Match, Request};
 
 use crate::support::{TestDir, assert_mentions, repository};
 
@@ -64,8 +63,7 @@ fn run_blocks(pages: impl IntoIterator<Item = String>, with_python: bool) {
 
 /// As `cabinet play` would, with people who press nothing.
 fn play_as_written(file: &Path) {
-    let plan =
-        Request::default().plan_file(&MatchFile::read(&Native, file).unwrap(), Audience::Window, &*CATALOGUE);
+    let plan = Request::default().plan(CATALOGUE.playable(file).unwrap(), Audience::Window, &*CATALOGUE);
     let mut match_ = Match::new(plan.unwrap()).unwrap();
     match_.play_out(|_| {}).unwrap();
     let report = match_.finish().unwrap();

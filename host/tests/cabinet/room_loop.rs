@@ -61,8 +61,8 @@ impl Evening {
 
     fn with_lobby(game: &str, idle: Option<Duration>) -> Self {
         let mut room = Self::room(idle);
-        let games = vec![(CATALOGUE.find(game).unwrap(), PageControls::default())];
-        let lobby = Lobby::of_games(games, &mut room).unwrap();
+        let games = vec![CATALOGUE.find(game).unwrap().into()];
+        let lobby = Lobby::of_games(games, Box::new(|_| PageControls::default()), &mut room).unwrap();
         Self(ServedRoom::with_lobby(room, lobby))
     }
 

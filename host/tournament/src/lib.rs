@@ -92,7 +92,7 @@ impl Tournament {
     ) -> Result<Self> {
         let rounds = plan.rounds.or(Some(1));
         let base = Plan { seats: Vec::new(), rounds, prints: false, hides_names: true, ..plan };
-        let (slots, workers) = (table::slots(&base.plugin, format.seats.as_ref())?, Workers::new(jobs)?);
+        let (slots, workers) = (table::slots(&base, format.seats.as_ref())?, Workers::new(jobs)?);
         let field = Field::new(&base, slots, entrants, &format.against, &workers, loader)?;
         if format.until_sure {
             sequential::contenders(&field.competitors)?;

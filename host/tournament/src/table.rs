@@ -1,12 +1,13 @@
 //! The table that every match of a tournament is played at.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZero;
 use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use cabinet_engine::matches::SeatRequest;
+use cabinet_engine::matches::{Plan, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use serde::{Deserialize, Serialize};
 
@@ -42,11 +43,17 @@ pub fn seats_of(slots: &[Slot]) -> Vec<Range<usize>> {
     slots.iter().scan(0, next).collect()
 }
 
-/// The table that was asked for; or else a duel, or the sides of the game's default table.
-pub fn slots(plugin: &Plugin, wanted: Option<&TableSize>) -> Result<Vec<Slot>> {
+/// The table that was asked for; or else a mode's teams, a duel, or the sides of the mode's or the game's table.
+pub fn slots(Plan { plugin, file, .. }: &Plan, wanted: Option<&TableSize>) -> Result<Vec<Slot>> {
     let info = &plugin.info;
+    let table = if file.mode.is_some() { file.table(plugin) } else { SeatRequest::default_table(plugin) };
+    let teams = BTreeSet::from_iter(table.iter().filter_map(|chair| chair.team));
     let lone_seats = |count| vec![Slot { side: None, seats: 1 }; count];
     let slots = match (wanted, info.sides.is_empty()) {
+        (None, true) if teams.len() > 1 => {
+            let size = |team| table.iter().filter(|chair| chair.team == Some(team)).count();
+            teams.into_iter().map(|team| Slot { side: None, seats: size(team) }).collect()
+        }
         (None, true) => lone_seats(info.min_seats.max(2).min(info.max_seats).into()),
         (Some(TableSize::Count(count)), true) => lone_seats(*count),
         (Some(TableSize::Teams(sizes)), true) => {
@@ -55,8 +62,7 @@ pub fn slots(plugin: &Plugin, wanted: Option<&TableSize>) -> Result<Vec<Slot>> {
         }
         (Some(TableSize::BySide(_)), true) => bail!("{} has no sides; write --seats 4", info.name),
         (None, false) => {
-            let chairs =
-                SeatRequest::default_table(plugin).into_iter().filter_map(|chair| Some((chair.side?, 1)));
+            let chairs = table.into_iter().filter_map(|chair| Some((chair.side?, 1)));
             sides(plugin, &chairs.collect::<Vec<_>>())?
         }
         (Some(TableSize::BySide(counts)), false) => sides(plugin, counts)?,

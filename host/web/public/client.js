@@ -159,6 +159,7 @@ function hear(news) {
       ownId = news.id;
       pages.play.classList.toggle("controller", !isWatching && !(Picture.isSupported && (news.picture || wantsBoard)));
       lobby.identify(news.id);
+      find("preview", HTMLElement).hidden = pages.lobby.hidden || !news.picture;
       if (!isWatching) screen.showYou(news);
   }
 }

@@ -10,6 +10,8 @@ const HEADER = 5;
 const canvas = find("picture", HTMLCanvasElement);
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 
+const preview = find("preview", HTMLCanvasElement);
+
 /** One connection's picture, which starts black. */
 export class Picture {
   static isSupported = typeof DecompressionStream === "function";
@@ -29,6 +31,7 @@ export class Picture {
       if (width !== this.#image.width || height !== this.#image.height) this.#resize(width, height);
       apply(this.#image, changes, header.getUint8(4));
       context.putImageData(this.#image, 0, 0);
+      if (!preview.hidden) Object.assign(preview, { width, height }).getContext("2d")?.drawImage(canvas, 0, 0);
     });
     return this.#drawn;
   }

@@ -7,6 +7,7 @@
  * @property {string} server Another one for each start of a server.
  * @property {boolean} lobby Whether matches are set up in a lobby, or simply follow each other.
  * @property {string} name
+ * @property {string | null} mode As `GAME:MODE`.
  * @property {string} title
  * @property {string} instructions
  * @property {string} goal What wins a match.

@@ -23,9 +23,9 @@ export function showSetup({ setup, games: offered }, game, isHost, choose) {
   write(find("summary", HTMLElement), form.hidden ? summary.filter(Boolean).join(" · ") : "");
   if (!isHost || !setup) return;
 
-  fill(games, offered.map(({ name }) => name), game.name, offered.map(({ title }) => title));
+  fill(games, offered.map(({ name }) => name), game.mode ?? game.name, offered.map(({ title }) => title));
   games.onchange = () => choose({ game: games.value });
-  fill(arenas, setup.arenas, setup.arena);
+  fill(arenas, [...new Set([...setup.arenas, setup.arena].filter(Boolean))], setup.arena);
   arenas.onchange = () => choose({ arena: arenas.value });
   arenas.disabled = setup.arenas.length === 0;
   const counts = setup.team_counts.map(String);

@@ -134,6 +134,21 @@ impl Bomber {
         }
     }
 
+    pub fn lose(&mut self, bonus: Bonus, rules: &Rules) {
+        match bonus {
+            Bonus::Bomb => self.bombs -= u32::from(self.bombs > rules.bombs),
+            Bonus::Power => self.power -= u32::from(self.power > rules.power),
+            Bonus::Speed => {
+                let slower = Speed(self.full_speed.0 - Speed::ONE_TILE_A_SECOND.0);
+                self.full_speed = slower.max(Speed::new(rules.speed)).min(self.full_speed);
+            }
+            Bonus::Kick => self.kick = false,
+            Bonus::Throw => self.throw = false,
+            Bonus::Shield => self.shields = self.shields.saturating_sub(1),
+            _ => _ = self.curse.take_if(|curse| *curse == bonus),
+        }
+    }
+
     pub fn die(&mut self, now: Tick) {
         self.died_at.get_or_insert(now);
         self.gait = Gait::Standing;
@@ -158,7 +173,7 @@ impl Bomber {
 
     /// Its badges count what it has gained since the start.
     pub fn status(&self, rules: &Rules) -> Status {
-        let speed_gained = self.full_speed.0.abs_diff(Speed::new(rules.speed).0);
+        let speed_gained = (self.full_speed.0 - Speed::new(rules.speed).0).max(0).unsigned_abs();
         let counts = [
             (Bonus::Bomb, self.bombs - rules.bombs),
             (Bonus::Power, self.power - rules.power),

@@ -6,8 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bomb::Bomb;
+use crate::position::Speed;
 use crate::queries::tile_at;
-use crate::rules::{MAX_FUSE_MS, MAX_POWER, TICK_MS, ticks};
+use crate::rules::{MAX_FUSE_MS, MAX_POWER, MAX_SPEED, TICK_MS, ticks};
 use crate::surface::Surface;
 use crate::tile::Tile;
 use crate::{Bomberman, Bonus, Event, deal};
@@ -48,6 +49,21 @@ pub enum Command {
         /// Which bonus.
         kind: Bonus,
     },
+    /// Takes one of a bonus from a player, or ends that curse. What they started with stays.
+    Take {
+        /// Who loses it.
+        seat: Seat,
+        /// Which bonus.
+        kind: Bonus,
+    },
+    /// Sets a player's walking speed, which a curse still overrides.
+    SetSpeed {
+        /// Whose.
+        seat: Seat,
+        /// Tiles a second.
+        #[schemars(range(min = 0.5, max = MAX_SPEED))]
+        speed: f64,
+    },
     /// Kills a living player, whatever their shields.
     Kill {
         /// Who dies.
@@ -87,6 +103,16 @@ impl Bomberman {
                     let kind = deal::revealed(kind, &mut self.rng);
                     self.give(seat.index(), kind, events);
                 }
+                Ok(())
+            }
+            Command::Take { seat, kind } => {
+                self.bomber(seat)?;
+                self.bombers[seat.index()].lose(kind, &self.rules);
+                Ok(())
+            }
+            Command::SetSpeed { seat, speed } => {
+                self.bomber(seat)?;
+                self.bombers[seat.index()].full_speed = Speed::new(speed);
                 Ok(())
             }
             Command::Kill { seat } => {

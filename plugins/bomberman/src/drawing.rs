@@ -6,7 +6,7 @@ mod tiles;
 use std::f32::consts::TAU;
 
 use cabinet_sdk::grid::{Cell, Direction};
-use cabinet_sdk::{Canvas, Color, Font, Point, Rect};
+use cabinet_sdk::{Canvas, Color, Figure, Font, Layer, Look, Point, Rect};
 
 use crate::art::robot::{self, Mood, Robot};
 use crate::art::{INK, flame, icon, tile};
@@ -34,13 +34,23 @@ const FALL_TICKS: Tick = 60;
 const CURSE_BLINK_TICKS: Tick = 200;
 const HURRY_SECONDS: Tick = 15;
 
-pub fn draw(game: &Bomberman, canvas: &mut Canvas<'_>) {
-    if canvas.scale() < DETAIL_SCALE {
-        draw_plain(game, canvas);
-    } else {
-        draw_detailed(game, canvas);
+pub fn draw(game: &Bomberman, look: Look<'_>, canvas: &mut Canvas<'_>) {
+    let is_plain = canvas.scale() < DETAIL_SCALE;
+    if look.shows(Layer::Floor) {
+        if is_plain { draw_plain_floor(game, canvas) } else { draw_floor(game, canvas) }
     }
-    draw_clock(game, canvas);
+    if look.shows(Layer::Pieces) {
+        if is_plain { draw_plain_pieces(game, look, canvas) } else { draw_pieces(game, look, canvas) }
+    }
+    if look.shows(Layer::Labels) {
+        let skinned = game.living().filter(|bomber| !is_plain && look.skinned.contains(&bomber.seat));
+        skinned.for_each(|bomber| draw_shield_and_curse(bomber, game.tick, canvas));
+        draw_clock(game, canvas);
+    }
+}
+
+pub fn figures(game: &Bomberman) -> Vec<Figure> {
+    game.living().map(|it| Figure::new(it.seat, it.position, Cell::new(0, 0).step(it.facing))).collect()
 }
 
 pub fn draw_badge(name: &str, canvas: &mut Canvas<'_>) {
@@ -49,13 +59,19 @@ pub fn draw_badge(name: &str, canvas: &mut Canvas<'_>) {
     }
 }
 
-fn draw_detailed(game: &Bomberman, canvas: &mut Canvas<'_>) {
+fn draw_floor(game: &Bomberman, canvas: &mut Canvas<'_>) {
+    game.field.squares.cells().for_each(|cell| tiles::draw(&game.field, cell, canvas));
+    game.bombers
+        .iter()
+        .filter(|bomber| !bomber.has_left)
+        .for_each(|bomber| draw_scorch(game, bomber, canvas));
+}
+
+fn draw_pieces(game: &Bomberman, look: Look<'_>, canvas: &mut Canvas<'_>) {
     let squares = || game.field.squares.cells().map(|cell| (cell, &game.field.squares[cell]));
     let mut bombers: Vec<_> = game.bombers.iter().filter(|bomber| !bomber.has_left).collect();
     bombers.sort_by(|a, b| Point::from(a.position).y.total_cmp(&Point::from(b.position).y));
 
-    game.field.squares.cells().for_each(|cell| tiles::draw(&game.field, cell, canvas));
-    bombers.iter().for_each(|bomber| draw_scorch(game, bomber, canvas));
     squares().for_each(|(cell, square)| draw_bonus(cell, square, game.tick, canvas));
     let (low, high): (Vec<_>, Vec<_>) = game.field.bombs.iter().partition(|bomb| bomb.takes_room());
     low.into_iter().for_each(|bomb| bombs::draw(game, bomb, canvas));
@@ -63,6 +79,7 @@ fn draw_detailed(game: &Bomberman, canvas: &mut Canvas<'_>) {
     squares().for_each(|(cell, square)| draw_rubble(cell, square, game.tick, canvas));
     for bomber in bombers {
         match bomber.died_at {
+            None if look.skinned.contains(&bomber.seat) => {}
             None => draw_living(bomber, game.tick, canvas),
             Some(died_at) if bomber.gait == Gait::Falling => {
                 draw_falling(bomber, game.tick - died_at, canvas)
@@ -74,7 +91,7 @@ fn draw_detailed(game: &Bomberman, canvas: &mut Canvas<'_>) {
 }
 
 /// Flat colours, for a huge arena in a small window.
-fn draw_plain(game: &Bomberman, canvas: &mut Canvas<'_>) {
+fn draw_plain_floor(game: &Bomberman, canvas: &mut Canvas<'_>) {
     canvas.clear(tile::LAWN);
     for cell in game.field.squares.cells() {
         let square = &game.field.squares[cell];
@@ -87,7 +104,10 @@ fn draw_plain(game: &Bomberman, canvas: &mut Canvas<'_>) {
             canvas.rect(Rect::around(cell, 1.0, 1.0), color);
         }
     }
-    for bomber in game.living() {
+}
+
+fn draw_plain_pieces(game: &Bomberman, look: Look<'_>, canvas: &mut Canvas<'_>) {
+    for bomber in game.living().filter(|bomber| !look.skinned.contains(&bomber.seat)) {
         canvas.circle(bomber.position, 1.0, INK);
         canvas.circle(bomber.position, 0.75, bomber.color);
     }
@@ -145,7 +165,11 @@ fn draw_living(bomber: &Bomber, now: Tick, canvas: &mut Canvas<'_>) {
         at,
         canvas,
     );
+    draw_shield_and_curse(bomber, now, canvas);
+}
 
+fn draw_shield_and_curse(bomber: &Bomber, now: Tick, canvas: &mut Canvas<'_>) {
+    let at = Point::from(bomber.position);
     let flaring = now < bomber.shielded_until;
     if flaring || bomber.shields > 0 {
         let place = steady(at + ROBOT_OFFSET, ROBOT_SIZE * 1.12, canvas);
@@ -254,7 +278,7 @@ mod tests {
         let (arena, players) = (format!("1 5\nGN GN {middle} GN GN\n0 0\n0 4"), vec![Player::default(); 2]);
         let game = Bomberman::new(Setup::new(1, Rules::default(), &arena, &players, &mut vec![])).unwrap();
         let mut image = Image::new(5 * tile_pixels, tile_pixels);
-        draw(&game, &mut image.canvas(game.stage().area));
+        draw(&game, Look::SPECTATOR, &mut image.canvas(game.stage().area));
         image
     }
 

@@ -36,8 +36,8 @@ use std::time::Duration;
 
 use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
-    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Observation, Places, Rect, Result, Rng, Seat,
-    SeenMark, Setup, Stage, Status, Teams, ensure,
+    Buttons, Canvas, Chair, Cost, Error, Figure, Game, Info, Look, Observation, Places, Rect, Result, Rng,
+    Seat, SeenMark, Setup, Stage, Status, Teams, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -91,6 +91,7 @@ impl Game for Bomberman {
         think_every: 5,
         default_arena: "classic",
         arena_template: include_str!("template.txt"),
+        has_layers: true,
         ..Info::DEFAULT
     };
 
@@ -160,8 +161,12 @@ impl Game for Bomberman {
         view::View::new(self, viewer)
     }
 
-    fn draw(&self, _look: Look<'_>, canvas: &mut Canvas<'_>) {
-        drawing::draw(self, canvas);
+    fn draw(&self, look: Look<'_>, canvas: &mut Canvas<'_>) {
+        drawing::draw(self, look, canvas);
+    }
+
+    fn figures(&self, _: Look<'_>) -> Option<Vec<Figure>> {
+        Some(drawing::figures(self))
     }
 
     fn leave(&mut self, seat: Seat) {

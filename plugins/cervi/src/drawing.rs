@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
-use cabinet_sdk::{Canvas, Color, Font, Point, Seat};
+use cabinet_sdk::{Canvas, Color, Figure, Font, Layer, Look, Point, Seat};
 
 use crate::Cervi;
 use crate::worm::{Fate, Worm};
@@ -11,22 +11,30 @@ const SHADOW: Color = Color::hex(0x070912);
 const BURST_TICKS: f32 = 55.0;
 const SPARKS: u8 = 12;
 
-pub fn draw(game: &Cervi, canvas: &mut Canvas<'_>) {
+pub fn draw(game: &Cervi, look: Look<'_>, canvas: &mut Canvas<'_>) {
     if canvas.pixels().is_empty() {
         return;
     }
-    game.picture.show(game, canvas);
+    if look.shows(Layer::Floor) {
+        game.picture.show(game, canvas);
+    }
     // Markers stay legible when a large field is shrunk to fit.
     let size = (1.0 / canvas.scale()).clamp(1.0, 4.0);
     for (seat, worm) in Seat::all().zip(&game.worms) {
         let marker = Marker::new(seat, game.teams.color(seat), worm, size);
         match worm.fate {
+            Fate::Alive if look.layer == Some(Layer::Labels) => marker.number(canvas, 1.0),
+            _ if !look.shows(Layer::Pieces) => {}
             Fate::Alive => {
                 if game.ticks == 0 {
                     marker.arrow(canvas);
                 }
-                marker.head(canvas, worm.pen_down);
-                marker.number(canvas, 1.0);
+                if !look.skinned.contains(&seat) {
+                    marker.head(canvas, worm.pen_down);
+                }
+                if look.shows(Layer::Labels) {
+                    marker.number(canvas, 1.0);
+                }
             }
             Fate::Crashed { tick } => {
                 marker.burst(canvas, game.ticks.saturating_sub(tick) as f32 / BURST_TICKS);
@@ -36,6 +44,12 @@ pub fn draw(game: &Cervi, canvas: &mut Canvas<'_>) {
             Fate::Left => {}
         }
     }
+}
+
+pub fn figures(game: &Cervi) -> Vec<Figure> {
+    let living = Seat::all().zip(&game.worms).filter(|(_, worm)| worm.is_alive());
+    let facing = |worm: &Worm| Point::polar(worm.head.heading.angle() as f32, 1.0);
+    living.map(|(seat, worm)| Figure::new(seat, worm.head.position.to_point(), facing(worm))).collect()
 }
 
 /// What is drawn at a worm's head.

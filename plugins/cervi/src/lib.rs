@@ -21,8 +21,8 @@ mod worm;
 use std::time::Duration;
 
 use cabinet_sdk::{
-    Buttons, Canvas, Chair, Cost, Error, Game, Info, Look, Observation, Places, Rect, Result, Rng, Seat,
-    SeenMark, Setup, Stage, Status, Teams, ensure,
+    Buttons, Canvas, Chair, Cost, Error, Figure, Game, Info, Look, Observation, Places, Rect, Result, Rng,
+    Seat, SeenMark, Setup, Stage, Status, Teams, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +73,7 @@ impl Game for Cervi {
         think_every: 2,
         default_arena: "classic",
         arena_template: include_str!("template.yaml"),
+        has_layers: true,
         ..Info::DEFAULT
     };
 
@@ -142,8 +143,12 @@ impl Game for Cervi {
         view::View::new(self, viewer)
     }
 
-    fn draw(&self, _look: Look<'_>, canvas: &mut Canvas<'_>) {
-        drawing::draw(self, canvas);
+    fn draw(&self, look: Look<'_>, canvas: &mut Canvas<'_>) {
+        drawing::draw(self, look, canvas);
+    }
+
+    fn figures(&self, _: Look<'_>) -> Option<Vec<Figure>> {
+        Some(drawing::figures(self))
     }
 
     fn leave(&mut self, seat: Seat) {

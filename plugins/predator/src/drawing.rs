@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use cabinet_sdk::grid::Direction;
-use cabinet_sdk::{Align, Canvas, Color, Font, Look, Point, Rect, Seat};
+use cabinet_sdk::grid::{Cell, Direction};
+use cabinet_sdk::{Align, Canvas, Color, Figure, Font, Layer, Look, Point, Rect, Seat};
 
 use crate::board::Board;
 use crate::piece::{Fate, Piece, Side};
@@ -29,35 +29,55 @@ pub fn layout(board: &Board) -> (Rect, f32) {
 
 pub fn draw(game: &Predator, look: Look<'_>, canvas: &mut Canvas<'_>) {
     let sight = Sight::new(game, look.eyes);
-    scenery::draw(&game.board, &sight, canvas);
-
-    let progress = look.progress.clamp(0.0, 1.0);
-    let caught =
-        || game.seated().filter(|piece| piece.fate == Fate::JustCaught && sight.surrounds(piece.cell));
-    let doomed = caught().filter(|piece| progress < 0.6 && sight.watched(piece));
-    let living = sight.pieces().into_iter().filter(|piece| piece.is_alive());
-    let figures: Vec<_> = doomed.chain(living).flat_map(|piece| figures(piece, &sight, progress)).collect();
-    figures.iter().for_each(|figure| figure.draw_body(canvas));
-    caught().for_each(|piece| draw_catch(piece.cell.into(), progress, canvas));
-    if canvas.scale() >= LABEL_SCALE {
-        figures.iter().for_each(|figure| figure.draw_label(canvas));
+    if look.shows(Layer::Floor) {
+        scenery::draw(&game.board, &sight, canvas);
     }
-    draw_footer(game, canvas);
+    let progress = look.progress.clamp(0.0, 1.0);
+    let animals = animals(game, &sight, progress);
+    if look.shows(Layer::Pieces) {
+        animals
+            .iter()
+            .filter(|it| !look.skinned.contains(&it.piece.seat))
+            .for_each(|it| it.draw_body(canvas));
+    }
+    if look.shows(Layer::Labels) {
+        caught(game, &sight).for_each(|piece| draw_catch(piece.cell.into(), progress, canvas));
+        if canvas.scale() >= LABEL_SCALE {
+            animals.iter().for_each(|animal| animal.draw_label(canvas));
+        }
+        draw_footer(game, canvas);
+    }
+}
+
+pub fn figures(game: &Predator, look: Look<'_>) -> Vec<Figure> {
+    let animals = animals(game, &Sight::new(game, look.eyes), look.progress.clamp(0.0, 1.0));
+    animals.iter().map(|it| Figure::new(it.piece.seat, it.at, Cell::new(0, 0).step(it.facing))).collect()
+}
+
+fn caught<'a>(game: &'a Predator, sight: &Sight<'_>) -> impl Iterator<Item = &'a Piece> {
+    game.seated().filter(|piece| piece.fate == Fate::JustCaught && sight.surrounds(piece.cell))
+}
+
+/// A mouse that is caught in this tick still runs most of its step.
+fn animals<'a>(game: &'a Predator, sight: &Sight<'a>, progress: f32) -> Vec<Animal<'a>> {
+    let doomed = caught(game, sight).filter(|piece| progress < 0.6 && sight.watched(piece));
+    let living = sight.pieces().into_iter().filter(|piece| piece.is_alive());
+    doomed.chain(living).flat_map(|piece| appearances(piece, sight, progress)).collect()
 }
 
 /// A piece as it appears at one moment.
-struct Figure<'a> {
+struct Animal<'a> {
     piece: &'a Piece,
     at: Point,
     facing: Direction,
 }
 
-/// One figure, or two for a piece that is halfway over an edge.
-fn figures<'a>(piece: &'a Piece, sight: &Sight<'_>, progress: f32) -> Vec<Figure<'a>> {
+/// One, or two for a piece that is halfway over an edge.
+fn appearances<'a>(piece: &'a Piece, sight: &Sight<'_>, progress: f32) -> Vec<Animal<'a>> {
     // Gliding and facing both tell where a piece has been, so they need a step that was seen.
     if piece.from == piece.cell || !sight.watched(piece) {
         let facing = if sight.tracks(piece) { piece.facing } else { Piece::AT_REST };
-        return vec![Figure { piece, at: piece.cell.into(), facing }];
+        return vec![Animal { piece, at: piece.cell.into(), facing }];
     }
     let (facing, (x, y)) = (piece.facing, piece.facing.offset());
     let step = Point::new(x as f32, y as f32);
@@ -65,10 +85,10 @@ fn figures<'a>(piece: &'a Piece, sight: &Sight<'_>, progress: f32) -> Vec<Figure
     if piece.from.step(facing) != piece.cell && progress < 1.0 {
         places.push(Point::from(piece.from) + step * progress);
     }
-    places.into_iter().map(|at| Figure { piece, at, facing }).collect()
+    places.into_iter().map(|at| Animal { piece, at, facing }).collect()
 }
 
-impl Figure<'_> {
+impl Animal<'_> {
     fn draw_body(&self, canvas: &mut Canvas<'_>) {
         let (side, color, facing) = (self.piece.side, self.piece.color(), self.facing);
         if canvas.scale() >= ANIMAL_SCALE {

@@ -24,8 +24,8 @@ use std::time::Duration;
 
 use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
-    Buttons, Canvas, Chair, Color, Cost, Error, Game, Info, Look, Observation, Places, Player, Point, Result,
-    Rng, Seat, SeenMark, Setup, Stage, Status, ensure,
+    Buttons, Canvas, Chair, Color, Cost, Error, Figure, Game, Info, Look, Observation, Places, Player, Point,
+    Rect, Result, Rng, Seat, SeenMark, Setup, Stage, Status, ensure,
 };
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +72,7 @@ impl Game for Predator {
         observation: Some(observation::LAYOUT),
         default_arena: "classic",
         arena_template: include_str!("template.txt"),
+        has_layers: true,
         ..Info::DEFAULT
     };
 
@@ -100,7 +101,8 @@ impl Game for Predator {
 
     fn stage(&self) -> Stage {
         let (area, unit) = drawing::layout(&self.board);
-        Stage::new(area, unit, Duration::from_secs_f64(1.0 / self.rules.moves_per_second))
+        let board = Rect { height: self.board.height() as f32, ..area };
+        Stage::new(area, unit, Duration::from_secs_f64(1.0 / self.rules.moves_per_second)).with_board(board)
     }
 
     fn tick(&mut self, held: &[Buttons], events: &mut Vec<Event>) {
@@ -139,6 +141,10 @@ impl Game for Predator {
 
     fn draw(&self, look: Look<'_>, canvas: &mut Canvas<'_>) {
         drawing::draw(self, look, canvas);
+    }
+
+    fn figures(&self, look: Look<'_>) -> Option<Vec<Figure>> {
+        Some(drawing::figures(self, look))
     }
 
     fn join(&mut self, seat: Seat, player: Player) -> Result<()> {

@@ -7,7 +7,7 @@ use super::guard::{Output, guard, quieten_panics};
 use crate::abi::{self, Buffer, Buffers, Code, Frame, Handle, Sink, Slice, Table};
 use crate::description::{Description, RoundSetup};
 use crate::{
-    Buttons, Canvas, Cost, Error, Game, Look, Observation, Point, Rect, Result, Seat, SeenMark, Setup,
+    Buttons, Canvas, Cost, Error, Game, Layer, Look, Observation, Point, Rect, Result, Seat, SeenMark, Setup,
 };
 
 /// The table for a game.
@@ -39,6 +39,8 @@ pub const fn table<G: Game>() -> Table {
         observe: Some(observe::<G>),
         safety: Some(safety::<G>),
         has_fog: Some(has_fog::<G>),
+        draw_layer: if G::INFO.has_layers { Some(draw_layer::<G>) } else { None },
+        figures: Some(figures::<G>),
     }
 }
 
@@ -149,10 +151,19 @@ guarded! {
 
     fn draw<G>(round: Handle, eyes: Slice<u16>, progress: u32, frame: Frame) |_| {
         let game = game::<G>(round);
-        let eyes = items(eyes).iter().map(|&number| seat(number)).collect::<Result<Vec<_>>>()?;
-        let look = Look::new(&eyes, progress as f32 / abi::FULL_PROGRESS as f32);
-        game.draw(look, &mut canvas(frame, game.stage().area));
+        game.draw(look(&seats(items(eyes))?, progress), &mut canvas(frame, game.stage().area));
         Ok(())
+    }
+
+    fn draw_layer<G>(round: Handle, eyes: Slice<u16>, progress: u32, layer: u8, skinned: Slice<u16>, frame: Frame) |_| {
+        let (game, eyes, skinned) = (game::<G>(round), seats(items(eyes))?, seats(items(skinned))?);
+        let layer = *Layer::ALL.get(usize::from(layer)).ok_or_else(|| Error::new("there is no such layer"))?;
+        game.draw(look(&eyes, progress).at_layer(layer, &skinned), &mut canvas(frame, game.stage().area));
+        Ok(())
+    }
+
+    fn figures<G>(round: Handle, eyes: Slice<u16>, progress: u32) |out| {
+        game::<G>(round).figures(look(&seats(items(eyes))?, progress)).map_or(Ok(()), |figures| out.put(&figures))
     }
 
     fn draw_badge<G>(name: Slice<u8>, frame: Frame) |_| {
@@ -186,6 +197,14 @@ guarded! {
 
 fn seat(number: u16) -> Result<Seat> {
     Seat::new(number).ok_or_else(|| Error::new("seats count from 1"))
+}
+
+fn seats(numbers: &[u16]) -> Result<Vec<Seat>> {
+    numbers.iter().map(|&number| seat(number)).collect()
+}
+
+fn look(eyes: &[Seat], progress: u32) -> Look<'_> {
+    Look::new(eyes, progress as f32 / abi::FULL_PROGRESS as f32)
 }
 
 fn put_each(out: &mut Output, events: &[impl serde::Serialize]) -> Result<()> {

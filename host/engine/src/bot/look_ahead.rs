@@ -26,7 +26,7 @@ pub fn paid_answer(round: &dyn Round, seat: Seat, query: &Packed, charge: Charge
     charge(CALL_COST + query.0.len() as u64 / 4)?;
     let (answered, work) = work_of(|| round.query(seat, query));
     let (answer, cost) = answered.or_else(|refusal| charge(work).and(Err(refusal)))?;
-    charge(cost.0.saturating_add(answer.0.len() as u64 / 4)).map(|()| answer)
+    charge(cost.0.max(work).saturating_add(answer.0.len() as u64 / 4)).map(|()| answer)
 }
 
 /// Charges for all that a game in Lua does in a call, even one that fails.
@@ -93,7 +93,7 @@ impl LookAhead {
     ) -> Result<u32> {
         let mut held = vec![Buttons::NONE; self.moment.seats];
         for (seat, buttons) in moves {
-            held[self.check_seat(seat)?.index()] = buttons;
+            held[self.check_seat(seat)?.index()] = buttons & self.plugin.own_buttons();
         }
         let lasting = !self.plugin.info.one_shot;
         let (sim, mut events, mut played) = (self.sim(number)?, Events::default(), 0);

@@ -95,7 +95,7 @@ impl Queries {
                 ensure!((1..=MOST_REPEATS.into()).contains(&thinks), "repeat is from 1 to {MOST_REPEATS}");
                 charge(SAFETY_COST * thinks * info.actions.len() as u64)?;
                 let round = sim.map_or(Ok(round), |sim| sims.round(sim))?;
-                Packed::of(&paid(charge, || action_mask(info, round, self.seat, thinks as u32))?)
+                Packed::of(&paid(charge, || action_mask(&self.plugin, round, self.seat, thinks as u32))?)
             }
             _ => {
                 let valid = self.plugin.info.queries.iter().map(|query| &query.name);

@@ -3,7 +3,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::document::{Document, Limit};
 use crate::system::System;
@@ -106,6 +106,15 @@ impl Root {
     }
 
     pub fn read(&self, path: &Path) -> Result<Document> {
+        if let Self::Game(system, root) = self
+            && let Some((file, folder)) = system.real_path(&root.join(path)).zip(system.real_path(root))
+        {
+            ensure!(
+                file.starts_with(folder),
+                "{} is a link that leads out of its game",
+                root.join(path).display()
+            );
+        }
         match self {
             Self::Folder(system, root) | Self::Pack(system, root) | Self::Game(system, root) => {
                 Document::read(*system, &root.join(path), Limit::TEXT)

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::document::{Document, Limit};
 use super::neighbours;
 use super::off_limits::OffLimits;
+use super::pictures;
 use super::root::Root;
 use crate::system::System;
 
@@ -23,6 +24,8 @@ pub struct Script {
     pub main: Document,
     /// The shared library's modules, overlaid with a folder script's own, and the neighbours that a file requires.
     pub modules: Arc<BTreeMap<String, Document>>,
+    /// The PNGs that it may make sprites of, by their paths from its folder.
+    pub pictures: Arc<BTreeMap<String, Document>>,
     /// Those of the modules that lie beside a script of one file.
     neighbours: Vec<String>,
     /// What it was read from, and runs on.
@@ -70,11 +73,13 @@ impl Script {
             }
             (path.file_stem().map(ToOwned::to_owned), main)
         };
+        let pictures = Arc::new(pictures::of(&root, &path, modules.values().chain([&main]))?);
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self {
             name,
             main,
             modules: Arc::new(modules),
+            pictures,
             neighbours,
             system,
             source: Arc::new((root, path)),
@@ -111,7 +116,7 @@ impl Script {
     /// Changes with any of its files.
     pub fn digest(&self) -> u128 {
         let mut digest = xxhash_rust::xxh3::Xxh3::new();
-        self.files().for_each(|file| {
+        self.files().chain(self.pictures.values()).for_each(|file| {
             [file.label.as_bytes(), &[0], file.bytes()].iter().for_each(|it| digest.update(it))
         });
         digest.digest128()
@@ -126,7 +131,11 @@ impl Script {
     pub fn folder_files(&self) -> Result<Vec<(PathBuf, Document)>> {
         let (root, folder) = &*self.source;
         let read = |path: PathBuf| Ok((path.strip_prefix(folder)?.to_owned(), root.read(&path)?));
-        root.files_under(folder).into_iter().filter(|path| is_lua(path)).map(read).collect()
+        root.files_under(folder)
+            .into_iter()
+            .filter(|path| is_lua(path) || pictures::is_png(path))
+            .map(read)
+            .collect()
     }
 
     /// The comment on the first line, if there is one.
@@ -138,7 +147,7 @@ impl Script {
 
 impl PartialEq for Script {
     fn eq(&self, other: &Self) -> bool {
-        self.main == other.main && self.modules == other.modules
+        self.main == other.main && self.modules == other.modules && self.pictures == other.pictures
     }
 }
 

@@ -1,41 +1,86 @@
 //! How a mark looks.
 
 use cabinet_sdk::{Canvas, Color, Font, Path, Point, Rect, Stage};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use super::icons::{INK, Icon};
-use super::{Mark, Shape};
+use super::icons::{INK, Icon, named};
+use super::{Facing, Mark, Shape};
+use crate::sprite::{Pose, Sprite};
 
 const USUAL_COLOR: Color = Color::hex(0xffd24a);
 
+/// Where and how a mark is shown at one moment.
+pub struct Placing<'a> {
+    pub center: Point,
+    /// The way that its piece faces, in degrees.
+    pub facing: f32,
+    /// With none, an icon has its own.
+    pub color: Option<Color>,
+    pub sprite: Option<&'a Sprite>,
+    /// Since the round began.
+    pub seconds: f64,
+}
+
 impl Mark {
-    /// Draws it in the game's coordinates. With no `color`, an icon has its own.
-    pub(crate) fn draw(&self, color: Option<Color>, stage: &Stage, canvas: &mut Canvas<'_>) {
-        let (bounds, (shape, icon)) = (self.bounds(stage), self.looks());
-        let tint = color.or(icon.map(Icon::color)).unwrap_or(USUAL_COLOR);
+    /// Draws it in the game's coordinates.
+    pub(crate) fn draw(&self, placing: &Placing<'_>, stage: &Stage, canvas: &mut Canvas<'_>) {
+        let (center, Rect { width, height, .. }) =
+            (placing.center + self.offset.unwrap_or_default(), self.bounds(stage));
+        let (bounds, (shape, icon)) = (Rect::around(center, width, height), self.looks());
+        let tint = placing.color.or(icon.map(Icon::color)).unwrap_or(USUAL_COLOR);
         if let Some(shape) = shape {
-            let line =
-                (bounds.width.min(bounds.height) * 0.08).min(3.5 / stage.unit).max(1.0 / canvas.scale());
+            let line = (width.min(height) * 0.08).min(3.5 / stage.unit).max(1.0 / canvas.scale());
             draw_shape(shape, bounds.inset(line / 2.0), line, tint, canvas);
         }
+        if let Some(sprite) = placing.sprite {
+            // It keeps its proportions, unless it is given both sides.
+            let (across, down) = sprite.size();
+            let scale = self.width.map(|it| it / across).or(self.height.map(|it| it / down));
+            let scale = scale.unwrap_or(width / across.max(down));
+            let place = Rect::around(
+                center,
+                self.width.unwrap_or(across * scale),
+                self.height.unwrap_or(down * scale),
+            );
+            sprite.draw(place, Pose { color: tint, ..self.pose(placing) }, canvas);
+        }
         if let Some(icon) = icon {
-            let side = bounds.width.min(bounds.height) * if shape.is_some() { 0.7 } else { 1.0 };
-            canvas.sprite((icon, tint), Rect::around(self.center(), side, side), |it| icon.paint(tint, it));
+            let side = width.min(height) * if shape.is_some() { 0.7 } else { 1.0 };
+            icon.draw(Rect::around(center, side, side), tint, canvas);
         }
         if let Some(text) = &self.text {
             let font = Font::sized(self.text_size(stage)).centered();
-            let drop = if icon.is_some() { bounds.height / 2.0 + font.size() * 0.45 } else { 0.0 };
-            draw_text(text, self.center() + (0.0, drop), font, color.unwrap_or(Color::WHITE), canvas);
+            let drop =
+                if icon.is_some() || self.sprite.is_some() { height / 2.0 + font.size() * 0.45 } else { 0.0 };
+            draw_text(text, center + (0.0, drop), font, placing.color.unwrap_or(Color::WHITE), canvas);
+        }
+    }
+
+    fn pose(&self, &Placing { facing, seconds, .. }: &Placing<'_>) -> Pose {
+        let looks_left = self.face.is_some() && (90.5..269.5).contains(&facing.rem_euclid(360.0));
+        let turn = match self.face {
+            Some(Facing::Turn) if looks_left => facing - 180.0,
+            Some(Facing::Turn) => facing,
+            _ => 0.0,
+        };
+        Pose {
+            frame: self.frame.unwrap_or(1.0) + self.fps.unwrap_or(0.0) * seconds,
+            is_flipped: self.flip != looks_left,
+            angle: self.angle.unwrap_or(0.0) + turn,
+            ..Pose::PLAIN
         }
     }
 
     /// Text that goes with a shape or an icon is a label, and smaller.
     pub(super) fn text_size(&self, stage: &Stage) -> f32 {
-        self.bounds(stage).height * if self.looks() == (None, None) { 1.0 } else { 0.45 }
+        self.bounds(stage).height
+            * if self.looks() == (None, None) && self.sprite.is_none() { 1.0 } else { 0.45 }
     }
 
-    /// With no shape or icon given, it is the one that its kind names. With no text either, it is a circle.
+    /// With no shape, icon or sprite given, it is the one that its kind names. With no text either, it is a circle.
     fn looks(&self) -> (Option<Shape>, Option<Icon>) {
+        if self.sprite.is_some() {
+            return (self.shape, self.icon);
+        }
         match (self.shape.or_else(|| named(&self.kind)), self.icon.or_else(|| named(&self.kind))) {
             (None, None) if self.text.is_none() => (Some(Shape::Circle), None),
             looks => looks,
@@ -53,10 +98,6 @@ pub fn draw_badge(name: &str, canvas: &mut Canvas<'_>) {
             canvas.text(&initial, Rect::UNIT.center(), Font::sized(0.7).centered(), INK);
         }
     }
-}
-
-fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
-    T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)).ok()
 }
 
 /// It is see-through, since it lies over whoever stands there.

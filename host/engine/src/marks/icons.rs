@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use cabinet_sdk::{Canvas, Color, Path, Point, Rect};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
 
 pub(super) const INK: Color = Color::hex(0x171522);
@@ -236,4 +237,19 @@ fn turn(brush: &mut Brush<'_, '_>) {
     brush.canvas.stroke(&head, 2.0 * OUTLINE, INK);
     brush.lines(&[bend], 0.15);
     brush.lit(&head);
+}
+
+impl Icon {
+    /// The one of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        named(name)
+    }
+
+    pub(super) fn draw(self, place: Rect, tint: Color, canvas: &mut Canvas<'_>) {
+        canvas.sprite((self, tint), place, |it| self.paint(tint, it));
+    }
+}
+
+pub(super) fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
+    T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)).ok()
 }

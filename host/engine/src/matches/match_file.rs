@@ -3,22 +3,26 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use cabinet_sdk::description::RuleValues;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
 use super::seating::SeatRequest;
-use crate::content::{Document, Limit, SearchPath};
-use crate::plugin::is_game_path;
+use crate::content::{self, Document, Kind, Limit, ModeFile, SearchPath};
+use crate::plugin::{Plugin, is_game_path};
 use crate::system::System;
+use crate::wording::{one_line, readable};
 use crate::yaml;
 
 /// A match file, read but not yet looked up.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MatchFile {
+    #[serde(default)]
     pub(super) game: String,
+    title: Option<String>,
+    summary: Option<String>,
     // A key with nothing after it is as good as none.
     pub(super) players: Option<Vec<WrittenPlayer>>,
     pub(super) arena: Option<String>,
@@ -31,23 +35,133 @@ pub struct MatchFile {
     document: Document,
     #[serde(skip)]
     is_in_lua: bool,
+    /// Its name and where it comes from, if it was found as a mode.
+    #[serde(skip)]
+    pub mode: Option<(String, String)>,
 }
 
 impl MatchFile {
     /// Whether a path has the ending of one.
     pub fn is_one(path: &Path) -> bool {
-        path.extension().is_some_and(|own| ["yaml", "yml"].iter().any(|yaml| own.eq_ignore_ascii_case(yaml)))
+        content::is_yaml(path)
     }
 
     /// Reads it, and runs nothing.
     pub fn read(system: &dyn System, path: &Path) -> Result<Self> {
-        let document = Document::read(system, path, Limit::YAML)?.checked()?;
-        let file: Self = yaml::parse(&document.text).map_err(|error| match error.location() {
+        Self::parse(system, Document::read(system, path, Limit::YAML)?, None)
+    }
+
+    /// The same for a mode. It is played for a preview without anybody asking, so it can reach less.
+    pub fn read_mode(system: &dyn System, mode: &ModeFile) -> Result<Self> {
+        let file = Self::parse(system, mode.read()?, mode.game.as_deref())?;
+        ensure!(file.library().is_none(), "{}: a mode can't name native code", file.document.label);
+        if let Some(folder) = mode.confines().and_then(|folder| system.real_path(&folder)) {
+            let bots = file.players.iter().flatten().map(|player| &*player.0.who);
+            let others =
+                file.mods.iter().flatten().chain(&file.arena).chain(&file.scoring).chain([&file.game]);
+            let real = |path: &Path| system.real_path(&file.folder().join(path));
+            let stray =
+                bots.chain(others.map(Path::new)).filter_map(real).find(|path| !path.starts_with(&folder));
+            ensure!(stray.is_none(), "{}: it names a file outside its pack", file.document.label);
+        }
+        Ok(Self { mode: Some((mode.name.clone(), mode.source())), ..file })
+    }
+
+    fn parse(system: &dyn System, document: Document, usual_game: Option<&str>) -> Result<Self> {
+        let document = document.checked()?;
+        ensure!(
+            document.text.len() <= Limit::YAML.bytes,
+            "{} is over the limit of {}",
+            document.label,
+            Limit::YAML.wording
+        );
+        let mut file: Self = yaml::parse(&document.text).map_err(|error| match error.location() {
             Some(place) => anyhow!("{}:{}: {error}", document.label, place.line()),
             None => anyhow!("{}: {error}", document.label),
         })?;
-        let file = Self { document, ..file };
-        Ok(Self { is_in_lua: SearchPath::is_lua_game(system, &file.game()), ..file })
+        if file.game.is_empty() {
+            file.game =
+                usual_game.with_context(|| format!("{}: missing field `game`", document.label))?.to_owned();
+        }
+        file.document = document;
+        Ok(Self { is_in_lua: SearchPath::is_in_lua(system, &file.game()), ..file })
+    }
+
+    /// What messages call it.
+    pub fn label(&self) -> &str {
+        &self.document.label
+    }
+
+    /// What players see it as.
+    pub fn title(&self, game: &Plugin) -> String {
+        let usual = || self.mode.as_ref().map_or(game.info.title.clone(), |(name, _)| readable(name));
+        self.title.as_ref().map_or_else(usual, |title| one_line(title, 60))
+    }
+
+    /// How to play.
+    pub fn summary(&self, game: &Plugin) -> String {
+        self.summary.as_ref().map_or(game.info.instructions.clone(), |summary| one_line(summary.trim(), 400))
+    }
+
+    /// Whether it has a mod, or a scoring of its own.
+    pub fn is_modded(&self) -> bool {
+        self.mods.iter().flatten().chain(&self.scoring).next().is_some()
+    }
+
+    /// The mods that it always has, as they were written.
+    pub fn mods(&self) -> &[String] {
+        self.mods.as_deref().unwrap_or_default()
+    }
+
+    /// The arena, as it was written.
+    pub fn arena(&self) -> Option<&str> {
+        self.arena.as_deref()
+    }
+
+    /// The rules and options that it sets.
+    pub fn rules(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
+        self.rules.iter().flatten()
+    }
+
+    /// Whether it asks for the thing of this name.
+    pub fn names(&self, kind: Kind, name: &str) -> bool {
+        let is_it = |written: &Path| written.file_stem().is_some_and(|stem| stem == name);
+        match kind {
+            Kind::Bot => self.players.iter().flatten().any(|player| is_it(&player.0.who)),
+            Kind::Arena => self.arena.iter().any(|it| is_it(it.as_ref())),
+            Kind::Mod | Kind::GameScript => {
+                self.mods().iter().chain(&self.scoring).any(|it| is_it(it.as_ref()))
+            }
+        }
+    }
+
+    /// A chair for each of its players, with paths from the current folder. With none, the game's default table.
+    pub fn table(&self, game: &Plugin) -> Vec<SeatRequest> {
+        let (bots, most) = (game.content.names(Kind::Bot), usize::from(game.info.max_seats) + 1);
+        let written = self.players.iter().flatten().flat_map(|player| player.0.one_by_one()).take(most);
+        let chair = |(index, mut chair): (usize, SeatRequest)| {
+            if !chair.is_human() && !bots.iter().any(|name| chair.who == Path::new(name)) {
+                let path = self.folder().join(&chair.who);
+                chair.who = if game.system().real_path(&path).is_some() { path } else { chair.who };
+            }
+            chair.side = chair.player(game, "", index).map_or(chair.side.clone(), |player| player.side);
+            chair
+        };
+        let table = Vec::from_iter(written.enumerate().map(chair));
+        if table.is_empty() { SeatRequest::default_table(game) } else { table }
+    }
+
+    /// The same with a bot for each human: one of the file's on that side, or else the game's own.
+    pub fn table_of_bots(&self, game: &Plugin) -> Vec<SeatRequest> {
+        let (table, usual) = (self.table(game), SeatRequest::default_table(game));
+        let stand_in = |chair: &SeatRequest| {
+            let bots = || table.iter().chain(&usual).filter(|it| !it.is_human());
+            match bots().find(|it| it.side == chair.side).or(bots().next()).filter(|_| chair.is_human()) {
+                Some(bot) => SeatRequest { who: bot.who.clone(), keys: None, name: None, ..chair.clone() },
+                None => chair.clone(),
+            }
+        };
+        table.iter().map(stand_in).collect()
     }
 
     /// The native code that playing it would load, if it gives its game as a path.

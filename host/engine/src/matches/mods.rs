@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_sdk::Seat;
@@ -12,7 +11,7 @@ use super::plan::{Plan, SCORING};
 use super::seeds::Stream;
 use crate::content::Document;
 use crate::journal::JournalledState;
-use crate::plugin::Events;
+use crate::plugin::{AddedButton, Events};
 use crate::script::{DEFAULT_BUDGET, Mod, ModSetup, SandboxConfig, lend_to_mods};
 use crate::sound::Sound;
 use crate::state::standing::RoundResult;
@@ -45,7 +44,7 @@ impl Mods {
     /// The mods of a revised plan. Those that haven't changed keep their memory.
     pub fn revised(&self, old: &Plan, plan: &Plan, live: &mut JournalledState) -> Result<(Self, RuleValues)> {
         let is_same =
-            |index: usize| Arc::ptr_eq(&old.plugin, &plan.plugin) && old.mods[index] == plan.mods[index];
+            |index: usize| old.plugin.is_same_build(&plan.plugin) && old.mods[index] == plan.mods[index];
         Self::load_unless_kept(plan, live, |index| self.all.get(index).filter(|_| is_same(index)).cloned())
     }
 
@@ -62,9 +61,21 @@ impl Mods {
         self.active().iter().flat_map(|script| script.sounds()).collect()
     }
 
-    /// The last mod that says what wins has the say.
-    pub fn goal(&self) -> Option<&str> {
-        self.active().iter().rev().find_map(|script| script.goal.as_deref())
+    /// Mods that define the same one share it.
+    pub fn buttons(&self) -> Vec<AddedButton> {
+        let mut all = Vec::<AddedButton>::new();
+        for button in self.active().iter().flat_map(|script| script.buttons()) {
+            if all.iter().all(|earlier| earlier.name != button.name) {
+                all.push(button);
+            }
+        }
+        all
+    }
+
+    /// The last mod that says what wins has the say. It comes with its index.
+    pub fn goal(&self) -> Option<(usize, &str)> {
+        let mut active = self.all.iter().enumerate().skip(self.skips_scoring.into()).rev();
+        active.find_map(|(index, script)| Some((index, script.goal.as_deref()?)))
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
@@ -195,7 +206,7 @@ impl Mods {
     }
 
     fn update_players(&self, live: &JournalledState) -> Result<()> {
-        self.active().iter().try_for_each(|script| script.set_players(live.state.seats()))
+        self.active().iter().try_for_each(|script| script.set_players(&live.state))
     }
 
     fn load_unless_kept(
@@ -204,12 +215,10 @@ impl Mods {
         kept: impl Fn(usize) -> Option<Rc<Mod>>,
     ) -> Result<(Self, RuleValues)> {
         let (mut mods, mut rules) = (Vec::new(), plan.plugin.game.complete_rules(&plan.rules)?);
-        let seats = live.state.seats().clone();
         let options_of = |name: &str| plan.options.get(name).cloned().unwrap_or_default();
         for (index, script) in plan.mods.iter().enumerate() {
             let setup = ModSetup {
                 plugin: &plan.plugin,
-                seats: &seats,
                 rules: &mut rules,
                 index,
                 options: options_of(&script.name),

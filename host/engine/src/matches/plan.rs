@@ -3,10 +3,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use cabinet_sdk::Seat;
 use cabinet_sdk::description::RuleValues;
-use cabinet_sdk::{Player, Seat};
 use serde_json::Value;
 
+use super::driver::{Driver, SeatPlan};
+use super::match_file::MatchFile;
+use super::playable::Playable;
 use crate::bot::BotSource;
 use crate::content::{Document, Script};
 use crate::plugin::Plugin;
@@ -21,6 +24,8 @@ pub(super) const SCORING: &str = "scoring";
 pub struct Plan {
     /// The game.
     pub plugin: Arc<Plugin>,
+    /// What it was planned from, for its title and its table. It is empty for a game as it is.
+    pub file: Arc<MatchFile>,
     /// By seat.
     pub seats: Vec<SeatPlan>,
     /// The arena, unless a mod makes one.
@@ -45,40 +50,31 @@ pub struct Plan {
     pub hides_names: bool,
 }
 
-/// A player, and what steers them.
-#[derive(Clone, Debug)]
-pub struct SeatPlan {
-    /// What the game knows of them.
-    pub player: Player,
-    /// What it doesn't.
-    pub driver: Driver,
-}
-
-/// Where a seat's buttons come from.
-#[derive(Clone, Debug)]
-pub enum Driver {
-    /// The front end supplies them.
-    Human {
-        /// Asks for one of the key sets, from 1.
-        keys: Option<usize>,
-    },
-    /// A bot decides.
-    Bot(Arc<dyn BotSource>),
-    /// The seat is empty, or a replay steers it.
-    Nobody,
-}
-
 impl Plan {
     /// No players, mods, arena or limits.
     pub fn bare(plugin: Arc<Plugin>, seed: u64) -> Self {
         let (seats, arena, mods, rules, options) = Default::default();
         let (rounds, ticks, budget, prints, hides_names) = (None, None, DEFAULT_BUDGET, true, false);
-        Self { plugin, seats, arena, mods, rules, options, seed, rounds, ticks, budget, prints, hides_names }
+        Self {
+            plugin,
+            file: Arc::default(),
+            seats,
+            arena,
+            mods,
+            rules,
+            options,
+            seed,
+            rounds,
+            ticks,
+            budget,
+            prints,
+            hides_names,
+        }
     }
 
     /// The same plan for another build of the game, with that build's own scripts and arena.
     pub fn on(&self, plugin: Arc<Plugin>) -> Result<Self> {
-        if Arc::ptr_eq(&plugin, &self.plugin) {
+        if plugin.is_same_build(&self.plugin) {
             return Ok(self.clone());
         }
         let mut plan = Self { arena: plugin.content.counterpart(&self.arena), plugin, ..self.clone() };
@@ -92,6 +88,16 @@ impl Plan {
             *script = plan.plugin.content.reread(script)?;
         }
         Ok(plan)
+    }
+
+    /// What it is a match of.
+    pub fn playable(&self) -> Playable {
+        Playable { game: self.plugin.clone(), file: self.file.clone() }
+    }
+
+    /// What players see it as.
+    pub fn title(&self) -> String {
+        self.file.title(&self.plugin)
     }
 
     /// Each bot, with its seat.
@@ -114,7 +120,7 @@ impl Plan {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let bots =
             self.bots().flat_map(|(_, bot)| bot.modules().into_iter().map(|(_, it)| it).chain([bot.main()]));
-        let mods = self.mods.iter().flat_map(|script| script.modules.values().chain([&script.main]));
+        let mods = self.mods.iter().flat_map(|script| script.files().chain(script.pictures.values()));
         bots.chain(mods).chain([&self.arena]).filter_map(|document| document.path.as_deref())
     }
 

@@ -23,15 +23,15 @@ impl Match {
     /// Starts the round with new versions of the game, the mods or the arena. If they fail, the old
     /// ones stay, and no round is under way. A new build of the game has all scripts loaded afresh.
     pub fn start_round_with(&mut self, plan: Plan) -> Result<()> {
-        let has_other_buttons = plan.plugin.info.buttons != self.plan.plugin.info.buttons;
+        let before = self.plan.plugin.clone();
         self.clear_round();
         self.live.state.change_game(plan.plugin.clone());
         let started = self.try_plan(plan);
         if started.is_err() {
             self.clear_round();
             self.live.state.change_game(self.plan.plugin.clone());
-        } else if has_other_buttons && self.live.stop_recording() {
-            self.warnings.push("the replay ends here, because the new build has other buttons".to_owned());
+        } else if self.plan.plugin.info.buttons != before.info.buttons && self.live.stop_recording() {
+            self.warnings.push("the replay ends here, because the new version has other buttons".to_owned());
         }
         started
     }
@@ -42,6 +42,8 @@ impl Match {
         // What a mod scores as it loads, it has scored once already.
         self.live.state.roll_back();
         let (mut mods, rules) = revised?;
+        plan.plugin = plan.plugin.with_buttons(&mods.buttons())?;
+        self.live.state.change_game(plan.plugin.clone());
         let is_rebuilt = !Arc::ptr_eq(&plan.plugin, &self.plan.plugin);
         let mut bots = is_rebuilt.then(|| Bots::load(&plan, &rules)).transpose()?;
         let mut exchange = |this: &mut Self| {

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::loader::Loader;
 use super::match_file::MatchFile;
 use super::plan::{Plan, SCORING};
+use super::playable::Playable;
 use super::seating::{self, SeatRequest};
 use super::seeds::random_seed;
 use crate::content::{Document, Kind, Script};
@@ -23,7 +24,7 @@ const MOST_MODS: usize = 100;
 pub enum Audience {
     /// People at this keyboard.
     Window,
-    /// Nobody: every seat is a bot's, and one round is played unless more are asked for.
+    /// Nobody: every seat is a bot's, a match file's human ones too, and one round is played unless more are asked for.
     Headless,
     /// People who will come over the network, so the table may start out short or empty.
     Remote,
@@ -53,17 +54,17 @@ pub struct Request {
 }
 
 impl Request {
-    /// A match of this game.
-    pub fn plan(&self, plugin: Arc<Plugin>, audience: Audience, loader: &dyn Loader) -> Result<Plan> {
-        Sources { request: self, file: &MatchFile::default(), base: Path::new(""), plugin, loader }
-            .plan(audience)
-    }
-
-    /// The match that a file describes. This loads any [`library`](MatchFile::library) that it names.
-    pub fn plan_file(&self, file: &MatchFile, audience: Audience, loader: &dyn Loader) -> Result<Plan> {
-        let plugin = loader.game(&file.game());
-        Sources { request: self, file, base: file.folder(), plugin: file.blame("game", "", plugin)?, loader }
-            .plan(audience)
+    /// A match of a game, or of what a file describes.
+    pub fn plan(
+        &self,
+        playable: impl Into<Playable>,
+        audience: Audience,
+        loader: &dyn Loader,
+    ) -> Result<Plan> {
+        let Playable { game: plugin, file } = playable.into();
+        let plan =
+            Sources { request: self, file: &file, base: file.folder(), plugin, loader }.plan(audience)?;
+        Ok(Plan { file, ..plan })
     }
 }
 
@@ -147,7 +148,15 @@ impl Sources<'_> {
     fn seat(&self, plan: &mut Plan, audience: Audience) -> Result<()> {
         let written: Vec<_> = self.file.players.iter().flatten().map(|line| line.0.clone()).collect();
         let from_file = self.request.players.is_empty() && !written.is_empty();
-        let mut requests = if from_file { written } else { self.request.players.clone() };
+        let has_stand_ins =
+            from_file && audience == Audience::Headless && written.iter().any(SeatRequest::is_human);
+        let mut requests = match from_file {
+            true if has_stand_ins => self.file.table_of_bots(&self.plugin),
+            // People take a mode's chairs as they come.
+            true if audience == Audience::Remote && self.file.mode.is_some() => Vec::new(),
+            true => written,
+            false => self.request.players.clone(),
+        };
         let is_default = requests.is_empty() && audience != Audience::Remote;
         if is_default {
             requests = SeatRequest::default_table(&self.plugin);
@@ -155,7 +164,7 @@ impl Sources<'_> {
                 first.who = SeatRequest::HUMAN.into();
             }
         }
-        let base = if from_file { self.base } else { Path::new("") };
+        let base = if from_file && !has_stand_ins { self.base } else { Path::new("") };
         let blame = |word: &str, result: Result<()>| match (from_file, is_default) {
             (true, _) => self.file.blame("players", word, result),
             (_, true) => result.context("at the game's default table"),

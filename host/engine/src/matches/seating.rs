@@ -10,8 +10,8 @@ use bstr::{ByteSlice, ByteVec};
 use cabinet_sdk::Player;
 use serde::{Deserialize, Serialize};
 
+use super::driver::{Driver, SeatPlan};
 use super::loader::Loader;
-use super::plan::{Driver, SeatPlan};
 use crate::bot::{BotSource, ProgramRequest};
 use crate::content::{Kind, OffLimits};
 use crate::plugin::Plugin;
@@ -155,11 +155,11 @@ pub fn find_bot(
 ) -> Result<Arc<dyn BotSource>> {
     let (content, SeatRequest { who, apart_from, own_folder, is_named, .. }) = (&plugin.content, request);
     let left_off = own_folder.as_deref().filter(|_| request.is_copy).unwrap_or(Path::new(""));
-    let program = |(path, is_in_pack): (PathBuf, bool)| {
+    let program = |(path, is_foreign): (PathBuf, bool)| {
         loader.program(ProgramRequest {
             path: &path,
             apart_from,
-            is_named: *is_named && !is_in_pack,
+            is_named: *is_named && !is_foreign,
             labelled_within: left_off,
         })
     };

@@ -1,19 +1,18 @@
 //! The one way to a game, whatever it is written in. The SDK's `Game` says what each method is to do.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use anyhow::Result;
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
 use cabinet_sdk::{
-    Buttons, Cost, Error, Image, Look, Observation, Places, Player, Point, Seat, SeenMark, Stage, Status,
+    Buttons, Cost, Error, Figure, Image, Look, Observation, Places, Player, Point, Seat, SeenMark, Stage,
+    Status,
 };
 
 use super::packed::{Events, Packed};
+use crate::content::GameFiles;
 use crate::picture::size_within;
-
-/// A game's folder, by paths such as `bots/rookie.lua`.
-pub type GameFiles = BTreeMap<String, serde_bytes::ByteBuf>;
 
 /// A game's code. A refusal comes back as a [`cabinet_sdk::Error`].
 pub trait Game: Debug + Send + Sync {
@@ -56,8 +55,12 @@ pub trait Round: Debug + Send {
     fn write_view(&self, viewer: Option<Seat>, out: &mut Vec<u8>) -> Result<()>;
     /// The answer to a seat's question, and the work that it took.
     fn query(&self, seat: Seat, query: &Packed) -> Result<(Packed, Cost)>;
-    /// Fills the image with the stage.
+    /// Fills the image with the stage, or adds the look's layer to it.
     fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()>;
+    /// Whether a look may have a layer.
+    fn has_layers(&self) -> bool;
+    /// Where the living pieces appear, unless the game leaves that to the host.
+    fn figures(&self, look: Look<'_>) -> Result<Option<Vec<Figure>>>;
 
     /// Whether a seat's picture may now show less than a spectator's. `None` if the game doesn't say.
     fn has_fog(&self) -> Result<Option<bool>>;
@@ -86,6 +89,27 @@ impl dyn Round + '_ {
     pub fn view(&self, viewer: Option<Seat>) -> Result<Packed> {
         let mut out = Vec::new();
         self.write_view(viewer, &mut out).map(|()| Packed(out))
+    }
+
+    /// Where these seats' pieces appear, and perhaps others'.
+    pub fn figures_of(&self, seats: impl Iterator<Item = Seat>, look: Look<'_>) -> Result<Vec<Figure>> {
+        if let Some(figures) = self.figures(look)? {
+            return Ok(figures);
+        }
+        let mut figures = Vec::new();
+        for seat in BTreeSet::from_iter(seats) {
+            if let Status { alive: true, position: Some(position), .. } = self.status(seat)?
+                && (look.eyes.contains(&seat) || self.any_sees(look.eyes, position)?)
+            {
+                figures.push(Figure::new(seat, position, (1.0, 0.0)));
+            }
+        }
+        Ok(figures)
+    }
+
+    /// Whether a point is free of the fog of any of these seats. With none, a spectator sees it.
+    pub fn any_sees(&self, eyes: &[Seat], point: Point) -> Result<bool> {
+        eyes.iter().try_fold(eyes.is_empty(), |is_seen, &seat| Ok(is_seen || self.sees(seat, point)?))
     }
 
     /// A digest of the whole state, comparable within one release.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::{Description, RoundSetup};
 use cabinet_sdk::{Buttons, Error};
+use serde::{Deserialize, Serialize};
 
 use super::game::{Game, Round};
 use crate::content::{Content, Document, SearchPath};
@@ -48,13 +49,26 @@ impl fmt::Display for Source {
 #[derive(Debug)]
 pub struct Plugin {
     /// Its code.
-    pub game: Box<dyn Game>,
+    pub game: Arc<dyn Game>,
     /// What it says about itself.
     pub info: Description,
     /// Where it came from.
     pub source: Source,
     /// Its scripts and arenas.
     pub content: Content,
+    /// Those at the end of the description's buttons, which the game itself never gets.
+    pub added_buttons: Vec<AddedButton>,
+    /// The plugin as it was before them.
+    plain: Option<Arc<Self>>,
+}
+
+/// A button that a mod has defined.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AddedButton {
+    /// None of the game's.
+    pub name: String,
+    /// Whether it lasts one tick for each press.
+    pub one_shot: bool,
 }
 
 impl Plugin {
@@ -93,7 +107,55 @@ impl Plugin {
             info.actions =
                 [Buttons::NONE].into_iter().chain((0..info.buttons.len()).map(Buttons::nth)).collect();
         }
-        Ok(Arc::new(Self { game: Box::new(game), content: content(&info), info, source }))
+        Ok(Arc::new(Self {
+            game: Arc::new(game),
+            content: content(&info),
+            info,
+            source,
+            added_buttons: Vec::new(),
+            plain: None,
+        }))
+    }
+
+    /// The same game with these buttons after its own, so that keys, pages, bots and agents have them like any other.
+    pub fn with_buttons(self: &Arc<Self>, added: &[AddedButton]) -> Result<Arc<Self>> {
+        let plain = self.plain.as_ref().unwrap_or(self);
+        if let Some(known) = [self, plain].into_iter().find(|it| it.added_buttons == added) {
+            return Ok(known.clone());
+        }
+        let mut info = plain.info.clone();
+        ensure!(info.buttons.len() + added.len() <= 32, "a game and its mods have at most 32 buttons");
+        for AddedButton { name, one_shot } in added {
+            let button = Buttons::nth(info.buttons.len());
+            info.buttons.push(name.clone());
+            info.one_shot |= if *one_shot { button } else { Buttons::NONE };
+            // With each of the game's own actions, which keep their numbers.
+            info.actions.extend(plain.info.actions.iter().map(|&action| action | button));
+        }
+        ensure!(
+            info.actions.len() <= MOST_ACTIONS,
+            "a game and its mods have at most {MOST_ACTIONS} actions"
+        );
+        let (game, source, content) = (plain.game.clone(), plain.source.clone(), plain.content.clone());
+        Ok(Arc::new(Self {
+            game,
+            info,
+            source,
+            content,
+            added_buttons: added.into(),
+            plain: Some(plain.clone()),
+        }))
+    }
+
+    /// Those that the game is told of.
+    #[inline]
+    pub fn own_buttons(&self) -> Buttons {
+        (0..self.info.buttons.len() - self.added_buttons.len()).map(Buttons::nth).collect()
+    }
+
+    /// Whether the two have the same code, whatever buttons mods have added.
+    pub fn is_same_build(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.game, &other.game)
     }
 
     /// What it runs on.

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use cabinet_sdk::abi::{self, Buffers, Code, Handle, Sink, Slice, Table};
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
 use cabinet_sdk::{
-    Buttons, Cost, Image, Look, Observation, Places, Player, Point, Seat, SeenMark, Stage, Status,
+    Buttons, Cost, Figure, Image, Look, Observation, Places, Player, Point, Seat, SeenMark, Stage, Status,
 };
 
 use super::call;
@@ -180,10 +180,27 @@ impl Round for NativeRound {
     }
 
     fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()> {
-        let eyes: Vec<u16> = look.eyes.iter().map(|seat| seat.number()).collect();
-        let progress = (look.progress.clamp(0.0, 1.0) * abi::FULL_PROGRESS as f32) as u32;
-        let frame = call::frame(image)?;
-        call!(self.draw(eyes.as_slice().into(), progress, frame)).map(drop)
+        let ((eyes, progress), frame) = (crossing(look), call::frame(image)?);
+        let Some((draw_layer, layer)) = self.table.draw_layer.zip(look.layer) else {
+            return call!(self.draw(eyes.as_slice().into(), progress, frame)).map(drop);
+        };
+        let skinned = numbers(look.skinned);
+        // SAFETY: the handle is live and came from this table, and every argument outlives the call.
+        self.guarded(&mut Vec::new(), |sink| unsafe {
+            draw_layer(self.handle, eyes[..].into(), progress, layer as u8, skinned[..].into(), frame, sink)
+        })
+    }
+
+    fn has_layers(&self) -> bool {
+        self.table.draw_layer.is_some()
+    }
+
+    fn figures(&self, look: Look<'_>) -> Result<Option<Vec<Figure>>> {
+        let Some(figures) = self.table.figures else { return Ok(None) };
+        let ((eyes, progress), mut out) = (crossing(look), Vec::new());
+        // SAFETY: the handle is live and came from this table, and every argument outlives the call.
+        self.guarded(&mut out, |sink| unsafe { figures(self.handle, eyes[..].into(), progress, sink) })?;
+        (!out.is_empty()).then(|| Packed(out).decode()).transpose()
     }
 
     fn has_panicked(&self) -> bool {
@@ -216,6 +233,15 @@ impl Drop for NativeRound {
         // SAFETY: the handle is live, and is never used again. Nothing can be done about a failure.
         let _ = call::output(|out| unsafe { (self.table.destroy)(self.handle, out) });
     }
+}
+
+/// The eyes and the progress, as the ABI has them.
+fn crossing(look: Look<'_>) -> (Vec<u16>, u32) {
+    (numbers(look.eyes), (look.progress.clamp(0.0, 1.0) * abi::FULL_PROGRESS as f32) as u32)
+}
+
+fn numbers(seats: &[Seat]) -> Vec<u16> {
+    seats.iter().map(|seat| seat.number()).collect()
 }
 
 fn lend(packed: &Packed) -> Slice<u8> {

@@ -103,7 +103,8 @@ impl Recording {
         // The name is the file's say, and must never be taken for the path of a library.
         ensure!(plugin::is_game_name(&header.game), damaged());
         let needs = || format!("{name} needs the game '{}'", header.game);
-        let plugin = find(&header).with_context(needs)?;
+        let plugin =
+            find(&header).with_context(needs)?.with_buttons(&header.added_buttons).with_context(damaged)?;
         ensure!(plugin.info.name == header.game, "{}, not '{}'", needs(), plugin.info.name);
 
         let (rounds, is_whole, last_seats) = Default::default();

@@ -58,6 +58,10 @@ impl InputSource for OtherSeats {
                     ModAction::Command(_)
                     | ModAction::Buttons(..)
                     | ModAction::Mark(..)
+                    | ModAction::Skin(..)
+                    | ModAction::Sprite(..)
+                    | ModAction::Layer(..)
+                    | ModAction::Cell(..)
                     | ModAction::Publish(..)
                     | ModAction::Hud(..)
                     | ModAction::Badge(..),

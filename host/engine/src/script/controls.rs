@@ -11,6 +11,8 @@ use super::{Sandbox, SandboxConfig};
 use crate::content::Script;
 use crate::wording::unknown;
 
+const MODS: &str = "mods";
+
 /// The name of a key or of a pad's button, as it was written, and the game's button that it works.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding {
@@ -61,9 +63,15 @@ fn by_button(set: &Value) -> Option<BTreeMap<String, Value>> {
     }
 }
 
-fn read_set(game: &Description, set: BTreeMap<String, Value>) -> Result<Vec<Binding>> {
+fn read_set(game: &Description, mut set: BTreeMap<String, Value>) -> Result<Vec<Binding>> {
     let mut bindings = Vec::new();
-    for (name, keys) in set {
+    // A mod's buttons are there only while it is on.
+    let has_nested = set.get(MODS).is_some_and(Value::is_object);
+    let of_mods =
+        has_nested.then(|| set.remove(MODS)).flatten().as_ref().and_then(by_button).unwrap_or_default();
+    for (name, keys) in
+        set.into_iter().chain(of_mods.into_iter().filter(|(name, _)| game.button(name).is_some()))
+    {
         let button = game.button(&name).ok_or_else(|| unknown("button", &name, &game.buttons))?;
         for key in keys.as_array().map_or(std::slice::from_ref(&keys), Vec::as_slice) {
             let key = match key {

@@ -14,7 +14,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
 use cabinet_sdk::{Error, Image, Rect, draw_initial};
 
@@ -22,8 +22,9 @@ use self::code::Code;
 pub use self::code::{defines_game, name_for};
 use self::machine::Hook;
 use self::round::{LuaRound, refusal};
+use crate::content::GameFiles;
 use crate::content::{Content, Document, Kind, Script, SearchPath};
-use crate::plugin::{Game, GameFiles, Packed, Plugin, Round, Source};
+use crate::plugin::{Game, Packed, Plugin, Round, Source};
 use crate::wording::unknown;
 
 /// That of a game which reads `setup.arena`, and brings none.
@@ -61,12 +62,14 @@ impl LuaGame {
         let label = script.main.label.clone();
         let has_sounds = script.modules.contains_key("sounds") && !script.is_single_file();
         let code = Arc::new(Code::load(script)?);
+        let has_sounds = has_sounds && !code.modules.iter().any(|path| path == "sounds.lua");
         ensure!(!has_sounds || code.sounds.is_empty(), "{label}: with a sounds.lua, put every sound there");
         let mut game = code.info.description.clone();
         let defaults =
             defaults::scripts(&game, &code.sounds).into_iter().map(|(path, text)| (path.to_owned(), text));
         let own = files
             .iter()
+            .filter(|(path, _)| !code.modules.contains(path))
             .map(|(path, bytes)| (path.clone(), Document::decode(String::new(), bytes).text.to_string()));
         game.files = defaults
             .chain(code.info.files.clone())
@@ -74,9 +77,11 @@ impl LuaGame {
             .map(|(path, text)| (placed(&game.name, &path), text))
             .collect();
 
-        let content_of = |game: &Description| Content::of_lua_game(game, folder.as_deref(), search_path);
+        let content_of = |game: &Description| {
+            Content::of_lua_game(game, folder.as_deref(), search_path).without_scripts(&code.modules)
+        };
         let own_arenas = content_of(&game).own_names(Kind::Arena);
-        // Only its own, since a path would let a stranger's game read any file. A replay brings none.
+        // A replay brings none.
         if !own_arenas.contains(&game.default_arena) {
             let is_sound = game.default_arena.is_empty() || source == Source::Replay;
             ensure!(is_sound, "{label}: {}", unknown("default_arena", &game.default_arena, &own_arenas));
@@ -87,11 +92,28 @@ impl LuaGame {
             game.default_arena = EMPTY_ARENA.to_owned();
         }
         let content = content_of(&game);
+        check_names(&mut game, &content, &source).context(label.clone())?;
         if !game.default_arena.is_empty() {
             game.arena_template = content.arena(&game.default_arena, Path::new(""))?.text.to_string();
         }
         Plugin::with_content(Self { code, description: game }, source, |_| content).context(label)
     }
+}
+
+/// What isn't found by its name is taken for a path, which would let a stranger's game read or run any file.
+fn check_names(game: &mut Description, content: &Content, source: &Source) -> Result<()> {
+    for kind in [Kind::Bot, Kind::Mod, Kind::Arena] {
+        if let Some(name) = content.own_names(kind).iter().find(|name| name.contains(['.', '\\'])) {
+            bail!("the {} '{name}' needs a name without a dot", kind.noun());
+        }
+    }
+    let bots = content.own_names(Kind::Bot);
+    match game.table.iter().find(|chair| !bots.contains(&chair.bot)) {
+        Some(_) if *source == Source::Replay => game.table.clear(),
+        Some(chair) => return Err(unknown("bot in the table", &chair.bot, bots)),
+        None => {}
+    }
+    Ok(())
 }
 
 /// Where a file of the game's folder would be among all games' files.

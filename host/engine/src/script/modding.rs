@@ -5,6 +5,7 @@ mod api;
 mod context;
 mod keys;
 mod options;
+mod pictures;
 mod players;
 
 use std::cell::{Cell, RefCell};
@@ -21,12 +22,13 @@ pub use self::context::lend_to_mods;
 use self::context::{FIRST_HANDLERS, ModContext, with_state};
 use self::keys::Keys;
 use self::options::Options;
+use super::errors::lifted;
 use super::queries::buttons_of;
 use super::{Sandbox, SandboxConfig};
 use crate::content::{Document, Limit, Script};
-use crate::plugin::{Event, Plugin};
+use crate::plugin::{AddedButton, Event, Plugin};
 use crate::sound::Sound;
-use crate::state::Seats;
+use crate::state::MatchState;
 use crate::state::standing::RoundResult;
 use crate::wording::one_line;
 
@@ -35,7 +37,6 @@ const LONGEST_GOAL: usize = 200;
 /// What a mod's file runs against.
 pub struct ModSetup<'a> {
     pub plugin: &'a Arc<Plugin>,
-    pub seats: &'a Seats,
     /// The rules as the mods before it have left them.
     pub rules: &'a mut RuleValues,
     /// Its place among the match's mods.
@@ -75,11 +76,14 @@ impl Mod {
             timers: RefCell::default(),
             players: RefCell::default(),
             sounds: RefCell::default(),
+            sprites: RefCell::default(),
+            pictures: script.pictures.clone(),
+            buttons: RefCell::default(),
         });
         let exports = sandbox.host(|lua| api::install(lua, sandbox.tools(), &context))?;
         let keys = sandbox.host(|lua| Keys::new(lua, context.event_names()))?;
         let mut loaded = Self { context, exports, keys, own_rules: RuleValues::new(), goal: None, sandbox };
-        loaded.set_players(setup.seats)?;
+        with_state(|state| loaded.set_players(state))?;
         let before = setup.rules.clone();
         let returned = loaded.edit_rules(setup.rules, || loaded.sandbox.run_main())?;
         let goal = returned.as_table().and_then(|table| table.raw_get::<mlua::LuaString>("goal").ok());
@@ -120,15 +124,19 @@ impl Mod {
         self.context.sounds.borrow().clone()
     }
 
+    pub fn buttons(&self) -> Vec<AddedButton> {
+        self.context.buttons.borrow().clone()
+    }
+
     pub fn take_warnings(&self) -> Vec<String> {
         self.check_sides();
         Vec::from_iter(self.context.warnings.take())
     }
 
-    pub fn set_players(&self, seats: &Seats) -> Result<()> {
+    pub fn set_players(&self, state: &MatchState) -> Result<()> {
         self.check_sides();
         self.sandbox
-            .host(|lua| self.context.players.borrow_mut().fill(lua, &self.exports.raw_get("players")?, seats))
+            .host(|lua| self.context.players.borrow_mut().fill(lua, &self.exports.raw_get("players")?, state))
     }
 
     /// Drops its timers and seeds its chance, so that what it draws doesn't depend on how earlier rounds went.
@@ -172,6 +180,7 @@ impl Mod {
     }
 
     pub fn round_start(&self, round: u32) -> Result<()> {
+        with_state(|state| lifted(self.context.players.borrow().follow_colors(state)))?;
         self.handle("round_start", || Ok(round))
     }
 
@@ -204,7 +213,7 @@ impl Mod {
         let Some(filter) = self.handler("buttons")?.filter(|_| self.filters_buttons()) else {
             return Ok(held);
         };
-        let plugin = &self.context.plugin;
+        let plugin = &with_state(|state| Ok(state.plugin().clone()))?;
         match self.run(&filter, (seat.number(), self.sandbox.value(&plugin.info.button_names(held))?))? {
             Value::Nil => Ok(held),
             answer => buttons_of(plugin, &answer).with_context(|| {

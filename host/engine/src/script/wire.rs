@@ -68,7 +68,7 @@ pub enum Manner {
     Exact,
     /// For a game to read: numbers must be finite, and `3.0` serves where `3` is wanted.
     ForGame,
-    /// Leaves out functions, entries whose key is an object, and any way back to a table further out.
+    /// Leaves out functions, entries whose key is an object, any way back to a table further out, and what lies too deep.
     DataAlone,
 }
 

@@ -1,32 +1,42 @@
 //! What mods add to a round for people and bots to see. It all ends with the round.
 
+mod showing;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use cabinet_sdk::{Color, Image, Look, Rect, Seat, SeenMark, Stage};
-use rmp::encode::{write_array_len, write_map_len, write_str};
+use anyhow::{Context, Result, ensure};
+use cabinet_sdk::{Point, Seat, Stage};
+use rmp::encode::{write_map_len, write_str};
 use serde::{Deserialize, Serialize};
 
 use super::points::Points;
-use crate::marks::Mark;
-use crate::plugin::{Packed, Round};
+use crate::marks::{CellLayer, Mark};
+use crate::plugin::Packed;
+use crate::sprite::{self, Sprite};
 
-/// Enough for most views.
-const VIEW_CAPACITY: usize = 1024;
 const MOST_MARKS: usize = 1000;
 /// How many times the marks may cover the stage, which bounds the time that drawing them takes.
 const MOST_COVERINGS: u64 = 4;
+const MOST_SPRITES: usize = 256;
+const MOST_LAYERS: usize = 8;
 const MOST_KEYS: usize = 64;
 const MOST_BADGES: usize = 8;
 
-/// The marks, the published values, the lines of text and the badges.
+/// The marks, skins and layers, the published values, the lines of text and the badges.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Additions {
     /// By id, which is the order of drawing. Each comes with its entry in a view.
     marks: BTreeMap<u32, Arc<(Mark, Packed)>>,
     marked_pixels: u64,
+    /// Where the marks that have moved in this tick were before it.
+    moved_from: BTreeMap<u32, Point>,
+    skins: BTreeMap<Seat, Arc<Mark>>,
+    sprites: BTreeMap<String, Arc<Sprite>>,
+    layers: BTreeMap<String, Arc<CellLayer>>,
+    /// Their names, from the bottom up.
+    layer_order: Vec<String>,
     published: BTreeMap<String, Packed>,
     /// By the index of the mod.
     hud: BTreeMap<u8, String>,
@@ -52,75 +62,61 @@ impl Additions {
         Some(&self.marks.get(&id)?.0)
     }
 
-    /// The marks that any of these seats sees, each with its entry in a view; with no seats, all.
-    fn marks_seen(&self, round: &dyn Round, eyes: &[Seat]) -> Result<Vec<&(Mark, Packed)>> {
-        let mut seen = Vec::new();
-        for entry @ (mark, _) in self.marks.values().map(Arc::as_ref) {
-            let mut is_seen = eyes.is_empty();
-            for seat in
-                eyes.iter().filter(|seat| mark.seats.as_ref().is_none_or(|seats| seats.contains(seat)))
-            {
-                is_seen = is_seen || mark.through_fog || round.sees(*seat, mark.center())?;
-            }
-            seen.extend(is_seen.then_some(entry));
-        }
-        Ok(seen)
+    pub(crate) fn skin(&self, seat: Seat) -> Option<&Mark> {
+        self.skins.get(&seat).map(Arc::as_ref)
     }
 
-    /// The marks that a seat sees, as its game is told of them.
+    pub(crate) fn layer(&self, name: &str) -> Option<&CellLayer> {
+        self.layers.get(name).map(Arc::as_ref)
+    }
+
+    pub(crate) fn sprite(&self, name: &str) -> Option<&Sprite> {
+        self.sprites.get(name).map(Arc::as_ref)
+    }
+
     #[inline]
-    pub(crate) fn observed(&self, round: &dyn Round, stage: &Stage, seat: Seat) -> Result<Vec<SeenMark>> {
-        if self.marks.is_empty() {
-            return Ok(Vec::new());
+    pub(super) fn begin_tick(&mut self) {
+        if !self.moved_from.is_empty() {
+            self.moved_from.clear();
         }
-        let observed = |(mark, _): &(Mark, Packed)| {
-            let (Rect { width, height, .. }, center) = (mark.bounds(stage), mark.center());
-            SeenMark { x: center.x, y: center.y, width, height, owner: mark.owner.map_or(0, Seat::number) }
-        };
-        Ok(self.marks_seen(round, &[seat])?.into_iter().map(observed).collect())
     }
 
-    /// Fills the image with the stage and the marks on it.
-    pub(crate) fn draw(
-        &self,
-        round: &dyn Round,
-        stage: &Stage,
-        look: Look<'_>,
-        image: &mut Image,
-    ) -> Result<()> {
-        round.draw(look, image)?;
-        let mut canvas = image.canvas(stage.area);
-        for (mark, _) in self.marks_seen(round, look.eyes)? {
-            let owners = mark.owner.map(|owner| round.status(owner)).transpose()?.map(|status| status.color);
-            mark.draw(mark.color.map(Color::hex).or(owners), stage, &mut canvas);
+    pub(super) fn set_skin(&mut self, seat: Seat, skin: Option<&Mark>, stage: &Stage) -> Result<()> {
+        let others = self.marked_pixels - self.skin(seat).map_or(0, |before| before.pixels(stage));
+        self.marked_pixels = skin.map_or(Ok(others), |skin| pixels_with(others, skin, stage))?;
+        match skin {
+            Some(skin) => self.skins.insert(seat, Arc::new(skin.clone())),
+            None => self.skins.remove(&seat),
+        };
+        Ok(())
+    }
+
+    pub(super) fn add_sprite(&mut self, name: &str, sprite: &Sprite) -> Result<()> {
+        sprite.check()?;
+        let pixels = self.sprites.values().map(|it| it.pixels()).sum::<usize>() + sprite.pixels();
+        let has_room = pixels <= sprite::MOST_PIXELS
+            && set(&mut self.sprites, name, Some(Arc::new(sprite.clone())), MOST_SPRITES);
+        ensure!(
+            has_room,
+            "a round's limit is {MOST_SPRITES} sprites, with {} pixels in all",
+            sprite::MOST_PIXELS
+        );
+        Ok(())
+    }
+
+    pub(super) fn set_layer(&mut self, name: &str, layer: &CellLayer) -> Result<()> {
+        layer.check()?;
+        let has_room = set(&mut self.layers, name, Some(Arc::new(layer.clone())), MOST_LAYERS);
+        ensure!(has_room, "a round's limit is {MOST_LAYERS} layers");
+        if !self.layer_order.iter().any(|it| it == name) {
+            self.layer_order.push(name.to_owned());
         }
         Ok(())
     }
 
-    /// The map `{marks, published}` for a seat, or for a spectator.
-    pub(crate) fn view(&self, round: &dyn Round, viewer: Option<Seat>) -> Result<Packed> {
-        let mut out = Vec::with_capacity(VIEW_CAPACITY);
-        // The longest form of the header, which can be filled in later.
-        out.extend_from_slice(b"\xdf\0\0\0\x02\xa5marks");
-        if self.marks.is_empty() && self.published.is_empty() {
-            out.extend_from_slice(b"\x90\xa9published\x80");
-            return Ok(Packed(out));
-        }
-        let marks = self.marks_seen(round, viewer.as_slice())?;
-        write_array_len(&mut out, marks.len() as u32)?;
-        marks.into_iter().for_each(|(_, entry)| out.extend(&entry.0));
-        out.extend_from_slice(b"\xa9published");
-        write_map_len(&mut out, self.published.len() as u32)?;
-        for (key, value) in &self.published {
-            write_str(&mut out, key)?;
-            out.extend(&value.0);
-        }
-        Ok(Packed(out))
-    }
-
-    /// The same, with the game's own view after it.
-    pub(crate) fn whole_view(&self, round: &dyn Round, viewer: Option<Seat>) -> Result<Packed> {
-        self.view(round, viewer)?.with_entries_of(|out| round.write_view(viewer, out))
+    pub(super) fn set_cell(&mut self, layer: &str, index: u32, letter: u8) -> Result<()> {
+        Arc::make_mut(self.layers.get_mut(layer).context("there is no such layer")?)
+            .set(index as usize, letter)
     }
 
     pub(super) fn set_mark(&mut self, id: u32, mark: Option<&Mark>, stage: &Stage) -> Result<()> {
@@ -130,15 +126,13 @@ impl Additions {
             self.marked_pixels = others;
             return Ok(());
         };
-        mark.check(stage)?;
+        let pixels = pixels_with(others, mark, stage)?;
         let has_room = self.marks.len() < MOST_MARKS || self.marks.contains_key(&id);
         ensure!(has_room, "a round's limit is {MOST_MARKS} marks at once");
-        let (pixels, (width, height)) = (others + mark.pixels(stage), stage.natural_size());
-        ensure!(
-            pixels <= MOST_COVERINGS * u64::from(width.max(height)).pow(2),
-            "the marks together may cover the board at most {MOST_COVERINGS} times"
-        );
-        self.marks.insert(id, Arc::new((mark.clone(), view_entry(id, mark)?)));
+        let entry = Arc::new((mark.clone(), view_entry(id, mark, (mark.x, mark.y))?));
+        if let Some(before) = self.marks.insert(id, entry).filter(|it| it.0.center() != mark.center()) {
+            self.moved_from.entry(id).or_insert(before.0.center());
+        }
         self.marked_pixels = pixels;
         Ok(())
     }
@@ -171,6 +165,17 @@ impl Additions {
     }
 }
 
+/// What the marks cover once this one is among them.
+fn pixels_with(others: u64, mark: &Mark, stage: &Stage) -> Result<u64> {
+    mark.check(stage)?;
+    let (pixels, (width, height)) = (others + mark.pixels(stage), stage.natural_size());
+    ensure!(
+        pixels <= MOST_COVERINGS * u64::from(width.max(height)).pow(2),
+        "the marks together may cover the board at most {MOST_COVERINGS} times"
+    );
+    Ok(pixels)
+}
+
 /// Sets or removes an entry, and says whether there was room.
 fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>, most: usize) -> bool {
     match value {
@@ -181,7 +186,7 @@ fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>, most: usiz
     true
 }
 
-fn view_entry(id: u32, mark: &Mark) -> Result<Packed> {
+fn view_entry(id: u32, mark: &Mark, (x, y): (f64, f64)) -> Result<Packed> {
     #[derive(Serialize)]
     struct MarkView<'a> {
         id: u32,
@@ -193,13 +198,8 @@ fn view_entry(id: u32, mark: &Mark) -> Result<Packed> {
         owner: Option<Seat>,
     }
 
-    let entry = Packed::of(&MarkView {
-        id,
-        kind: &mark.kind,
-        x: Points(mark.x),
-        y: Points(mark.y),
-        owner: mark.owner,
-    })?;
+    let entry =
+        Packed::of(&MarkView { id, kind: &mark.kind, x: Points(x), y: Points(y), owner: mark.owner })?;
     let Some(data) = &mark.data else { return Ok(entry) };
     let mut more = Vec::new();
     write_map_len(&mut more, 1)?;

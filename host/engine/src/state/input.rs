@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::points::Points;
 use super::seats::Seats;
-use crate::marks::Mark;
+use crate::marks::{CellLayer, Mark};
 use crate::plugin::Packed;
+use crate::sprite::Sprite;
 
 /// Anything that comes into a match from outside the game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +86,14 @@ pub enum ModAction {
     Lose,
     /// Puts, changes or removes the mark with this id.
     Mark(u32, Option<Box<Mark>>),
+    /// Has this drawn in place of a seat's piece, or the piece again.
+    Skin(Seat, Option<Box<Mark>>),
+    /// Makes a sprite known for the rest of the round.
+    Sprite(String, Box<Sprite>),
+    /// Puts a layer of cells on the board, in place of any of that name.
+    Layer(String, Box<CellLayer>),
+    /// Sets the letter at an index of a layer.
+    Cell(String, u32, u8),
     /// Sets or removes a value that bots can read.
     Publish(String, Option<Packed>),
     /// Sets the standing line of the mod at this index; an empty one is removed.

@@ -1,6 +1,6 @@
 //! What stands beside the board, in the window, in a browser and in a report alike.
 
-use cabinet_sdk::{Badge, Color, Player, Seat, Status};
+use cabinet_sdk::{Badge, Color, Player, Seat, Status, Teams};
 use serde::{Serialize, Serializer};
 
 use super::standing::{self, Winner};
@@ -72,7 +72,11 @@ impl Serialize for Ink {
 impl MatchState {
     /// With no round, a seat has its usual colour. A game that has failed says so in its next tick.
     pub fn shown_status(&self, seat: Seat) -> Status {
-        self.status(seat).unwrap_or_else(|_| Status::new(true, seat.color()))
+        let usual = || match self.plugin().info.teams {
+            true => Teams::new(&self.seats().lineup()).color(seat),
+            false => seat.color(),
+        };
+        self.round().ok().and_then(|_| self.status(seat).ok()).unwrap_or_else(|| Status::new(true, usual()))
     }
 
     /// As things stand.

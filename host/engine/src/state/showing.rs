@@ -27,7 +27,7 @@ impl MatchState {
 
     /// Fills the image with the stage and the marks on it.
     pub fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()> {
-        self.additions().draw(self.round()?, &self.stage()?, look, image)
+        self.additions().draw(self.round()?, &self.stage()?, look, self.ticks(), image)
     }
 
     /// The same at the natural size, shrunk if it must be to have no side longer than this.

@@ -7,7 +7,7 @@ use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Player, Seat};
 use serde::Deserialize;
 
-use crate::matches::{Audience, Loader, Plan, Request, SeatRequest};
+use crate::matches::{Audience, Loader, Match, Plan, Playable, Request, SeatRequest};
 use crate::observation::{MOST_REPEATS, Observer};
 use crate::plugin::Round;
 use crate::system::Output;
@@ -52,32 +52,48 @@ pub struct Task {
 }
 
 impl Task {
-    /// Refuses settings that no match could be made from.
-    pub fn new(settings: Settings, record: Option<Recorder>, loader: &dyn Loader) -> Result<Self> {
-        let Settings { game, players, arena, mods, scoring, rules, observation, repeat, rounds, keep_dead } =
-            settings;
+    /// `playable` is what the settings' game stands for. Refuses those that no match could be made from.
+    pub fn new(
+        settings: Settings,
+        playable: Playable,
+        record: Option<Recorder>,
+        loader: &dyn Loader,
+    ) -> Result<Self> {
+        let Settings {
+            game: _,
+            players,
+            arena,
+            mods,
+            scoring,
+            rules,
+            observation,
+            repeat,
+            rounds,
+            keep_dead,
+        } = settings;
         ensure!((1..=MOST_REPEATS).contains(&repeat), "repeat is from 1 to {MOST_REPEATS}, not {repeat}");
         ensure!(rounds > 0, "rounds is at least 1");
-        let plugin = loader.game(&game)?;
         let mut players: Vec<SeatRequest> = players
             .iter()
             .map(|text| text.parse().with_context(|| format!("the player '{text}'")))
             .collect::<Result<_>>()?;
         if players.is_empty() {
-            players = SeatRequest::default_table(&plugin);
+            players = playable.file.table(&playable.game);
+            let has_humans = players.iter().any(SeatRequest::is_human);
             players
                 .iter_mut()
                 .enumerate()
-                .filter(|(index, it)| *index == 0 || it.is_human())
+                .filter(|(index, it)| (*index == 0 && !has_humans) || it.is_human())
                 .for_each(|(_, it)| it.who = AGENT.into());
         }
         players.iter_mut().try_for_each(seat_agent)?;
-        let is_modded = !mods.is_empty() || scoring.is_some();
+        let is_modded = !mods.is_empty() || scoring.is_some() || playable.file.is_modded();
         let request = Request { players, arena, mods, scoring, rounds: Some(rounds), ..Request::default() };
-        let mut plan = request.plan(plugin, Audience::Window, loader)?;
+        let mut plan = request.plan(playable, Audience::Window, loader)?;
         for (name, value) in &rules {
             plan.set(name, value).with_context(|| format!("rules[\"{name}\"]"))?;
         }
+        plan.plugin = Match::game_with_buttons(&plan)?;
         let seats: Vec<_> = plan.humans().map(|(seat, _)| seat).collect();
         ensure!(!seats.is_empty(), "none of the players is `{AGENT}`, so there is no seat to steer");
         let observer = match observation.as_str() {

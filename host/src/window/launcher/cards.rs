@@ -1,14 +1,12 @@
-//! The first screen: a card for each game, with its bots playing.
+//! The first screen: a card for each game and each mode, with its bots playing.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use cabinet_engine::matches::{Audience, Match, Request};
-use cabinet_engine::pacing::{Pace, Pacer};
-use cabinet_engine::plugin::Plugin;
+use cabinet_engine::matches::Playable;
 use cabinet_engine::wording::players;
-use cabinet_sdk::{Canvas, Image, Look, Point, Rect};
+use cabinet_room::Demo;
+use cabinet_sdk::{Canvas, Image, Point, Rect};
 
 use crate::installation::CATALOGUE;
 use crate::window::board::Board;
@@ -21,9 +19,8 @@ use crate::window::{AppContext, Flow, Input, Key, Screen, overlays};
 const ON_A_PAGE: usize = 3;
 
 struct Card {
-    game: Arc<Plugin>,
-    demo: Result<Match>,
-    pacer: Pacer,
+    game: Playable,
+    demo: Option<Result<Demo>>,
     board: Board,
     /// Where it was last drawn, in pixels.
     place: Rect,
@@ -36,13 +33,14 @@ pub struct Cards {
     troubles: Vec<String>,
     /// Where *Invite friends* was last drawn, in pixels, and whether Enter would press it.
     invite_button: (Rect, bool),
-    is_chosen: bool,
+    /// Whether the selected card was chosen, and if so, by the key that may start it.
+    chosen: Option<bool>,
     is_closed: bool,
 }
 
 impl Cards {
-    pub fn new(games: Vec<Arc<Plugin>>, errors: &[anyhow::Error], app: AppContext) -> Self {
-        let selected = games.iter().position(|game| game.info.name == app.settings().last_game).unwrap_or(0);
+    pub fn new(games: Vec<Playable>, errors: &[anyhow::Error], app: AppContext) -> Self {
+        let selected = games.iter().position(|game| game.name() == app.settings().last_game).unwrap_or(0);
         let troubles = errors.iter().map(|error| format!("{error:#}")).chain(app.trouble.clone()).collect();
         Self {
             cards: games.into_iter().map(Card::new).collect(),
@@ -50,12 +48,12 @@ impl Cards {
             app,
             troubles,
             invite_button: Default::default(),
-            is_chosen: false,
+            chosen: None,
             is_closed: false,
         }
     }
 
-    pub fn selected(&self) -> &Arc<Plugin> {
+    pub fn selected(&self) -> &Playable {
         &self.cards[self.selected].game
     }
 
@@ -67,8 +65,9 @@ impl Cards {
         self.invite_button.1 && self.app.invitation().is_none()
     }
 
-    pub fn take_chosen(&mut self) -> Option<Arc<Plugin>> {
-        std::mem::take(&mut self.is_chosen).then(|| self.selected().clone())
+    /// With whether its match is to start at once, as a mode's does.
+    pub fn take_chosen(&mut self) -> Option<(Playable, bool)> {
+        self.chosen.take().map(|may_start| (self.selected().clone(), may_start && self.selected().is_mode()))
     }
 
     /// The cards in view, with their indices.
@@ -89,7 +88,10 @@ impl Screen for Cards {
                 self.app.request_invite()
             }
             Input::Clicked(at) if self.invite_button.0.contains(at) => self.app.request_invite(),
-            Input::Pressed(Key::Enter | Key::NumpadEnter | Key::Space) => self.is_chosen = true,
+            Input::Pressed(Key::Enter | Key::NumpadEnter) => {
+                self.chosen = Some(!matches!(input, Input::Pad(_)))
+            }
+            Input::Pressed(Key::Space) => self.chosen = Some(false),
             Input::Pressed(Key::ArrowLeft) | Input::Scrolled(..=-1) => {
                 self.selected = (self.selected + count - 1) % count
             }
@@ -98,8 +100,7 @@ impl Screen for Cards {
             }
             Input::Clicked(at) => {
                 let clicked = self.page().find(|(_, card)| card.place.contains(at)).map(|(index, _)| index);
-                (self.selected, self.is_chosen) =
-                    clicked.map_or((self.selected, false), |index| (index, true));
+                (self.selected, self.chosen) = (clicked.unwrap_or(self.selected), clicked.map(|_| false));
             }
             _ => {}
         }
@@ -108,8 +109,8 @@ impl Screen for Cards {
 
     fn update(&mut self, elapsed: Duration) -> Result<Flow> {
         for (_, card) in self.page() {
-            if let Err(failure) = card.play(elapsed) {
-                card.demo = Err(failure);
+            if let Ok(Err(failure)) = card.demo().as_mut().map(|demo| demo.play(elapsed)) {
+                card.demo = Some(Err(failure));
             }
         }
         Ok(if self.is_closed { Flow::Close } else { Flow::Animate })
@@ -120,6 +121,7 @@ impl Screen for Cards {
         let hints = [
             ("← →", "choose"),
             ("Enter", "play"),
+            ("Space", "set up"),
             ("F3 F4 F9", &*sound),
             ("F11", "full screen"),
             ("Esc", "quit"),
@@ -156,21 +158,13 @@ impl Screen for Cards {
 }
 
 impl Card {
-    fn new(game: Arc<Plugin>) -> Self {
-        let demo = Request::default().plan(game.clone(), Audience::Headless, &*CATALOGUE).and_then(|plan| {
-            let mut demo = Match::quiet(plan)?;
-            demo.start_round().map(|()| demo)
-        });
-        Self { game, demo, pacer: Pacer::default(), board: Board::default(), place: Rect::default() }
+    fn new(game: Playable) -> Self {
+        Self { game, demo: None, board: Board::default(), place: Rect::default() }
     }
 
-    fn play(&mut self, elapsed: Duration) -> Result<()> {
-        let Ok(demo) = &mut self.demo else { return Ok(()) };
-        if self.pacer.pace() == Pace::Idle {
-            demo.rematch().and_then(|()| demo.start_round())?;
-            self.pacer.open_round(Duration::ZERO);
-        }
-        self.pacer.advance(elapsed, demo, &mut [], |_| {}).map(drop)
+    /// It starts when its card is first in view.
+    fn demo(&mut self) -> &mut Result<Demo> {
+        self.demo.get_or_insert_with(|| Demo::new(&self.game, &*CATALOGUE))
     }
 
     fn draw(&mut self, canvas: &mut Canvas<'_>, place: Rect, is_selected: bool) {
@@ -182,14 +176,13 @@ impl Card {
         let inside = place.inset(GAP);
         let screen = Rect { height: inside.height - 170.0, ..inside };
         canvas.rounded_rect(screen, 6.0, BACKGROUND);
-        let drawn = self.demo.as_ref().map_or(Ok(()), |demo| {
-            let progress = self.pacer.progress(demo.state());
-            self.board.draw(canvas, screen, demo.state(), Look::new(&[], progress), |_| {})
-        });
-        if let Err(failure) = drawn {
-            self.demo = Err(failure);
+        self.demo();
+        if let Some(Ok((state, look))) = self.demo.as_ref().map(|demo| demo.as_ref().map(Demo::scene))
+            && let Err(failure) = self.board.draw(canvas, screen, state, look, |_| {})
+        {
+            self.demo = Some(Err(failure));
         }
-        if let Err(failure) = &self.demo {
+        if let Some(Err(failure)) = &self.demo {
             let lines = theme::wrapped(&format!("{failure:#}"), SMALL, screen.width - 2.0 * GAP);
             theme::paragraph(
                 canvas,
@@ -199,17 +192,21 @@ impl Card {
                 TROUBLE,
             );
         }
-        let info = &self.game.info;
-        let title = theme::fitted(&info.title, HEADING, inside.width);
+        let game = &self.game.game;
+        let title = theme::fitted(&self.game.title(), HEADING, inside.width);
         canvas.write(
             &title,
             (inside.x, screen.bottom() + 26.0),
             HEADING,
             if is_selected { ACCENT } else { TEXT },
         );
-        let seats = players(self.game.fewest_players(), info.max_seats);
+        let seats = match self.game.is_mode() {
+            true => format!("A mode of {}", game.info.title),
+            false => players(game.fewest_players(), game.info.max_seats),
+        };
+        let seats = theme::fitted(&seats, BODY, inside.width);
         canvas.write(&seats, (inside.x, screen.bottom() + 54.0), BODY, TEXT);
-        let lines = theme::wrapped(&info.instructions, SMALL, inside.width);
+        let lines = theme::wrapped(&self.game.summary(), SMALL, inside.width);
         theme::paragraph(
             canvas,
             &lines[..lines.len().min(5)],

@@ -88,7 +88,7 @@ impl Rows<'_> {
         }
         rows.extend((!self.is_inviting).then(|| Row::new(Item::Invite, "Invite friends")));
         rows.push(Row::new(Item::Keys, "Change or test the keys"));
-        for name in choices.game.content.names(Kind::Mod) {
+        for name in choices.mods() {
             let is_on = choices.setup.mods.contains(&name).into();
             rows.push(
                 Row::new(Item::Mod(name.clone()), format!("Mod: {}", readable(&name)))
@@ -158,7 +158,7 @@ impl Rows<'_> {
         let (label, value) = match set {
             Some(set) => ("Keyboard", keys::legend(set.iter().map(|(key, _)| *key))),
             None if chair.is_human() => ("Keyboard", "any free keys".to_owned()),
-            None => ("Bot", chair.who.display().to_string()),
+            None => ("Bot", chair.who.file_stem().unwrap_or_default().display().to_string()),
         };
         let is_lit = set.is_some_and(|set| set.iter().any(|(key, _)| self.down.contains(key)));
         Row { is_lit, ..Row::new(Item::Who(index), label).with_value(value) }

@@ -1,10 +1,10 @@
 //! The screen before a match: who plays, where, and by which rules.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use cabinet_engine::matches::Playable;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::reload::HotReload;
 use cabinet_engine::state::standing::Team;
@@ -45,20 +45,17 @@ pub struct LobbyScreen {
 
 impl LobbyScreen {
     /// With no `keyboard` given, those sit there who did in this game's last match.
-    pub fn new(
-        game: Arc<Plugin>,
-        keyboard: Option<&[usize]>,
-        with_bots: bool,
-        app: AppContext,
-    ) -> Result<Self> {
-        let setup = app.settings().setups.get(&game.info.name).cloned().unwrap_or_default();
-        let controls = app.controls(&game);
+    pub fn new(game: Playable, keyboard: Option<&[usize]>, with_bots: bool, app: AppContext) -> Result<Self> {
+        let setup = app.settings().setups.get(&game.name()).cloned().unwrap_or_default();
+        let controls = app.controls(&game.game);
         let trouble = controls.as_ref().err().map(|error| format!("{error:#}"));
         let controls = controls.unwrap_or_default();
-        let mut choices = Choices::new(game.clone(), setup, controls.sets.len(), &*CATALOGUE);
+        let mut choices = Choices::new(game, setup, controls.sets.len(), &*CATALOGUE);
         keyboard.into_iter().for_each(|key_sets| choices.seat_keyboard(key_sets));
         choices.with_bots = with_bots;
-        let mut lobby = Lobby::new(choices, controls.for_page(&game.info), &mut app.room())?;
+        let home = app.clone();
+        let for_page = move |game: &Plugin| home.controls(game).unwrap_or_default().for_page(&game.info);
+        let mut lobby = Lobby::new(choices, Box::new(for_page), &mut app.room())?;
         lobby.trouble = trouble;
         Ok(Self {
             lobby,
@@ -79,7 +76,6 @@ impl LobbyScreen {
         let controls = self.app.controls(&lobby.choices.game).map(|controls| self.controls = controls);
         lobby.trouble = outcome.and(controls).err().map(|error| format!("{error:#}"));
         lobby.choices.key_sets = self.controls.sets.len();
-        lobby.controls = self.controls.for_page(&lobby.choices.game.info);
         self.down.clear();
         self.refresh()
     }
@@ -102,29 +98,30 @@ impl LobbyScreen {
         })
     }
 
-    fn start(&mut self) -> Result<()> {
-        let Choices { game, setup, .. } = &self.lobby.choices;
+    pub fn start(&mut self) -> Result<()> {
+        let (name, setup) = (self.lobby.choices.playable().name(), &self.lobby.choices.setup);
         let session = self.lobby.start(&self.app.room(), Some(HotReload::new(&*CATALOGUE)))?;
-        let screen = MatchScreen::of(session, &self.app.controls(game)?, self.app.clone())?;
+        let controls = self.app.controls(&session.match_.plan().plugin)?;
+        let screen = MatchScreen::of(session, &controls, self.app.clone())?;
         self.opened = Some(Opened::Match(Box::new(screen)));
         self.app.remember(|settings| {
-            settings.last_game.clone_from(&game.info.name);
-            settings.setups.insert(game.info.name.clone(), setup.clone());
+            settings.last_game.clone_from(&name);
+            settings.setups.insert(name.clone(), setup.clone());
         });
         Ok(())
     }
 
     fn act(&mut self, item: Item, by: i32) -> Result<()> {
+        let game = self.lobby.game().clone();
         let (choices, teams) =
             (&mut self.lobby.choices, self.app.room().game().map(|it| it.teams()).unwrap_or_default());
-        let game = choices.game.clone();
         match item {
             Item::Start => return self.start(),
             Item::Invite => self.app.request_invite(),
             Item::Keys => {
                 self.opened = Some(Opened::Keys(Box::new(KeysScreen::new(
-                    game,
-                    self.controls.clone(),
+                    game.clone(),
+                    self.app.controls(&game).unwrap_or_default(),
                     self.app.clone(),
                 ))))
             }
@@ -146,7 +143,10 @@ impl LobbyScreen {
                 let rule = choices.rules().nth(index).cloned();
                 rule.iter().for_each(|rule| choices.step_rule(rule, by));
             }
-            Item::Reset => *choices = Choices::new(game, GameSetup::default(), choices.key_sets, &*CATALOGUE),
+            Item::Reset => {
+                *choices =
+                    Choices::new(choices.playable(), GameSetup::default(), choices.key_sets, &*CATALOGUE)
+            }
         }
         self.lobby.trouble = None;
         self.refresh()
@@ -214,7 +214,7 @@ impl Screen for LobbyScreen {
 
     fn draw(&mut self, frame: &mut Image) -> Result<()> {
         let (canvas, rows) = (&mut theme::canvas(frame), self.rows(|rows| rows.all()));
-        let body = theme::page(canvas, &self.lobby.choices.game.info.title, &HINTS);
+        let body = theme::page(canvas, &self.lobby.choices.playable().title(), &HINTS);
         let body = self.app.draw_room(canvas, body);
         self.back = theme::back_button(canvas);
         let list = Rect { width: 400f32.min(body.width * 0.6), ..body };

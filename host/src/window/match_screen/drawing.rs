@@ -13,7 +13,7 @@ use crate::window::{countdown, inspector, overlays};
 
 impl MatchScreen {
     pub(super) fn compose(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.session.match_.plan().plugin.info.title);
+        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.session.match_.plan().title());
         let sidebar =
             self.app.invitation().map_or(sidebar, |invitation| invitation.code.draw(canvas, sidebar, 84.0));
         if self.match_().state().round().is_ok() {
@@ -116,7 +116,8 @@ impl MatchScreen {
         match self.session.pacer.pace() {
             _ if self.menu.is_some() => return Ok(()),
             Pace::Countdown(left) if has_board => {
-                countdown::draw(canvas, &self.board, state, &self.tags(), left.as_secs_f32())?
+                let goal = overlays::goal(canvas, board, &self.match_().goal());
+                countdown::draw(canvas, &self.board, state, (&self.tags(), goal), left.as_secs_f32())?
             }
             Pace::Result(_) if state.places().is_none() => {}
             Pace::Result(_) => {

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::{Error, Seat};
@@ -10,13 +11,14 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Value};
 
 use super::canvas::Painter;
 use super::info::Info;
+use crate::content::{Document, Script};
 use crate::plugin::{Events, Packed};
 use crate::script::errors::lifted;
 use crate::script::meter::Meter;
 use crate::script::sandbox::{Prelude, Sandbox};
 use crate::script::wire::{self, Packing};
 use crate::sound::{cue_names, read_sound};
-use crate::sprite::{Sprite, number_of};
+use crate::sprite::number_of;
 use crate::wording::{shortened, unknown};
 
 static PRELUDE: Prelude = Prelude::new(include_str!("../lua/game.lua"));
@@ -35,12 +37,13 @@ pub struct GameContext {
     /// What `refuse` was last given.
     pub refusal: Cell<Option<Error>>,
     pub painter: Rc<Painter>,
+    pictures: Arc<BTreeMap<String, Document>>,
     meter: Rc<Meter>,
 }
 
 impl GameContext {
     /// Gives the function that `game.lua` returns too.
-    pub fn install(sandbox: &Sandbox) -> Result<(Rc<Self>, Function)> {
+    pub fn install(sandbox: &Sandbox, script: &Script) -> Result<(Rc<Self>, Function)> {
         let context = Rc::new(Self {
             info: OnceCell::new(),
             sounds: RefCell::default(),
@@ -48,6 +51,7 @@ impl GameContext {
             events: RefCell::new(None),
             refusal: Cell::new(None),
             painter: Rc::default(),
+            pictures: script.pictures.clone(),
             meter: sandbox.meter().clone(),
         });
         let finish = sandbox.host(|lua| {
@@ -126,7 +130,9 @@ impl GameContext {
 
     fn define_sprite(&self, lua: &Lua, (name, rows, palette): (String, Value, Value)) -> Result<()> {
         ensure!(!self.is_loaded.get(), "define_sprite belongs at the top of the file");
-        self.painter.define_sprite(name, Sprite::read(&self.data(lua, &rows)?, &self.data(lua, &palette)?)?)
+        let (source, details, mut sprites) =
+            (self.data(lua, &rows)?, self.data(lua, &palette)?, self.painter.sprites.borrow_mut());
+        lifted(self.meter.charge(sprites.define(name, &source, &details, &self.pictures)?.pixels() as u64))
     }
 
     fn define_sound(&self, lua: &Lua, (cue, parts): (String, Value)) -> Result<()> {

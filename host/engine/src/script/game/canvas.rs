@@ -1,23 +1,21 @@
 //! A game's `canvas`, and its sprites.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use cabinet_sdk::{Align, Canvas, Color, Font, Image, Path, Rect};
 use mlua::{FromLua, FromLuaMulti, Function, Lua, LuaString, Table, Value};
 
 use crate::script::errors::lifted;
 use crate::script::meter::Meter;
-use crate::sprite::{Pose, Sprite, color_of, number_of};
-use crate::wording::unknown;
+use crate::sprite::{Pose, Sprites, color_of, number_of};
+use crate::wording::{missing_letters, unknown};
 
 const CALL_COST: u64 = 20;
 /// For painting the whole stage once. Work goes by the share of it, so a game's limit is the same in any window.
 const STAGE_COST: f32 = 30_000.0;
-const MOST_SPRITE_PIXELS: usize = 4 << 20;
-const SPRITE_OPTIONS: [&str; 6] = ["width", "height", "frame", "flip", "turns", "color"];
+const SPRITE_OPTIONS: [&str; 6] = ["width", "height", "frame", "flip", "angle", "color"];
 
 /// What is being drawn on.
 pub struct Surface {
@@ -31,13 +29,15 @@ pub struct Surface {
 pub struct Painter {
     /// Only while the game draws.
     pub surface: RefCell<Option<Surface>>,
-    sprites: RefCell<BTreeMap<String, Sprite>>,
+    pub sprites: RefCell<Sprites>,
+    /// Of the letters that the typeface lacks.
+    pub warnings: RefCell<Vec<String>>,
 }
 
 /// One call's use of the canvas.
 struct Brush<'a> {
     surface: &'a mut Surface,
-    sprites: &'a BTreeMap<String, Sprite>,
+    painter: &'a Painter,
     meter: &'a Meter,
 }
 
@@ -52,17 +52,6 @@ impl FromLua for Paint {
 }
 
 impl Painter {
-    pub fn define_sprite(&self, name: String, sprite: Sprite) -> Result<()> {
-        let mut sprites = self.sprites.borrow_mut();
-        let pixels: usize = sprites.values().chain([&sprite]).map(Sprite::pixels).sum();
-        ensure!(
-            pixels <= MOST_SPRITE_PIXELS,
-            "a game's sprites have at most {MOST_SPRITE_PIXELS} letters in all"
-        );
-        ensure!(sprites.insert(name, sprite).is_none(), "there is a sprite of that name already");
-        Ok(())
-    }
-
     /// The table of functions.
     pub fn canvas(self: &Rc<Self>, lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
         let bind = Binder { lua, painter: self, meter };
@@ -111,8 +100,8 @@ impl Binder<'_> {
     ) -> mlua::Result<Function> {
         let (painter, meter) = (self.painter.clone(), self.meter.clone());
         self.lua.create_function(move |_, arguments| {
-            let (mut surface, sprites) = (painter.surface.borrow_mut(), &*painter.sprites.borrow());
-            let brush = surface.as_mut().map(|surface| Brush { surface, sprites, meter: &meter });
+            let mut surface = painter.surface.borrow_mut();
+            let brush = surface.as_mut().map(|surface| Brush { surface, painter: &painter, meter: &meter });
             let painted =
                 brush.context("the canvas is for draw and draw_badge").and_then(|it| body(it, arguments));
             painted.map_err(|error| meter.refusal(error))
@@ -192,12 +181,12 @@ impl Brush<'_> {
     }
 
     fn fill(brush: Brush<'_>, (points, Paint(color)): (Table, Paint)) -> Result<()> {
-        let (path, bounds) = path(&points, brush.meter)?;
+        let (path, bounds) = path(&points, &brush)?;
         brush.within(bounds, 0).map(|mut canvas| canvas.fill(&path, color))
     }
 
     fn stroke(brush: Brush<'_>, (points, width, Paint(color)): (Table, f32, Paint)) -> Result<()> {
-        let (path, bounds) = path(&points, brush.meter)?;
+        let (path, bounds) = path(&points, &brush)?;
         brush.within(bounds.inset(-width / 2.0), 0).map(|mut canvas| canvas.stroke(&path, width, color))
     }
 
@@ -212,14 +201,15 @@ impl Brush<'_> {
             other => return Err(unknown("alignment", other, ["left", "center", "right"])),
         });
         let (text, letters) = (text.to_string_lossy(), text.as_bytes().len());
+        brush.painter.warnings.borrow_mut().extend(missing_letters(&text));
         let bounds = Rect::around((x, y), 2.0 * size * letters as f32, size);
         brush.within(bounds, 20 * letters).map(|mut canvas| canvas.text(&text, (x, y), font, color))
     }
 
     fn sprite(brush: Brush<'_>, (name, x, y, options): (String, f32, f32, Option<Table>)) -> Result<()> {
-        let sprite =
-            brush.sprites.get(&name).ok_or_else(|| unknown("sprite", &name, brush.sprites.keys()))?;
-        let mut pose = Pose { frame: 1, is_flipped: false, turns: 0, color: Color::WHITE };
+        let sprites = brush.painter.sprites.borrow();
+        let sprite = sprites.get(&name)?;
+        let mut pose = Pose::PLAIN;
         let (mut width, mut height) = (None, None);
         for entry in options.iter().flat_map(Table::pairs::<String, Value>) {
             let (key, value) = lifted(entry)?;
@@ -229,8 +219,8 @@ impl Brush<'_> {
                 match key.as_str() {
                     "width" => width = Some(number()? as f32),
                     "height" => height = Some(number()? as f32),
-                    "frame" => pose.frame = number()?.floor() as i64,
-                    "turns" => pose.turns = number()?.floor() as i64,
+                    "frame" => pose.frame = number()?,
+                    "angle" => pose.angle = number()? as f32,
                     "flip" => pose.is_flipped = value != Value::Boolean(false),
                     "color" => pose.color = color_of(number()? as i64).context("it must be 0xRRGGBB")?,
                     _ => bail!("a sprite has no such option; valid: {}", SPRITE_OPTIONS.join(", ")),
@@ -239,21 +229,38 @@ impl Brush<'_> {
             };
             set().context(key.clone())?;
         }
-        let image = sprite.image(pose);
-        let (across, down) = (image.size().0 as f32, image.size().1 as f32);
+        let (across, down) = sprite.size();
         let scale = width.map(|it| it / across).or(height.map(|it| it / down)).unwrap_or(1.0);
         let place = Rect::new(x, y, width.unwrap_or(scale * across), height.unwrap_or(scale * down));
-        brush.within(place, image.pixels().len() / 4).map(|mut canvas| canvas.image(&image, place))
+        let (area, reach) = (brush.surface.area, place.width.abs() + place.height.abs());
+        let shown = Rect::new(
+            area.x + brush.surface.camera.0,
+            area.y + brush.surface.camera.1,
+            area.width,
+            area.height,
+        );
+        if !shown.inset(-reach / 2.0).contains(place.center()) {
+            return lifted(brush.meter.charge(CALL_COST));
+        }
+        // All of it is painted, however little shows.
+        let share = (if pose.angle == 0.0 { place.width * place.height } else { reach * reach }
+            / (area.width * area.height))
+            .abs();
+        brush
+            .within(place, (STAGE_COST * share).min(1e9) as usize)
+            .map(|mut canvas| sprite.draw(place, pose, &mut canvas))
     }
 }
 
 /// With its bounds.
-fn path(points: &Table, meter: &Meter) -> Result<(Path, Rect)> {
-    const POINT_COST: u64 = 200;
+fn path(points: &Table, brush: &Brush<'_>) -> Result<(Path, Rect)> {
+    const POINT_COST: f32 = 200.0;
+    /// For an edge as high as the stage, which is met again in each row.
+    const EDGE_COST: f32 = 5000.0;
     const FORM: &str = "a path is a list of points { x, y }, and of curves { control_x, control_y, x, y }";
     let (mut path, mut low, mut high) = (None::<Path>, (f32::MAX, f32::MAX), (f32::MIN, f32::MIN));
+    let mut last_y = None;
     for point in points.sequence_values::<Table>() {
-        lifted(meter.charge(POINT_COST))?;
         let point = point.ok().context(FORM)?;
         let numbers: mlua::Result<Vec<f32>> = match point.raw_len() {
             0 => ["x", "y"].into_iter().map(|key| point.raw_get(key)).collect(),
@@ -267,6 +274,8 @@ fn path(points: &Table, meter: &Meter) -> Result<(Path, Rect)> {
             _ => bail!(FORM),
         });
         for &[x, y] in numbers.as_chunks().0 {
+            let height = ((y - last_y.replace(y).unwrap_or(y)).abs() / brush.surface.area.height).min(1.0);
+            lifted(brush.meter.charge((POINT_COST + EDGE_COST * height) as u64))?;
             (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
         }
     }

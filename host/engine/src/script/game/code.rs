@@ -1,6 +1,7 @@
 //! A game's script, loaded, and all that it has said about itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cabinet_sdk::description::Message;
@@ -10,8 +11,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::fields;
 use super::info::Info;
 use super::machine::{Hook, Machine, Machines};
+use crate::content::GameFiles;
 use crate::content::{Document, MAIN, Script, bare_code};
-use crate::plugin::{GameFiles, Packed};
+use crate::plugin::Packed;
+use crate::system::System;
 use crate::wording::{readable, unknown};
 
 /// Those of a folder's scripts that a replay needs beside the code.
@@ -27,7 +30,12 @@ pub struct Code {
     /// Whether `draw` could know through whose eyes it looks.
     pub may_have_fog: bool,
     pub reads_arena: bool,
+    /// The paths of the files that it has required, which are no scripts of the host's whatever they are called.
+    pub modules: Vec<String>,
     pub machines: Machines,
+    /// What it has been warned of, on any machine.
+    warned: Mutex<BTreeSet<String>>,
+    system: &'static dyn System,
     hooks: Vec<bool>,
 }
 
@@ -49,6 +57,11 @@ impl Code {
         );
         add_defined(&machine, "queries", &mut game.queries).context(label.clone())?;
         add_defined(&machine, "commands", &mut game.commands).context(label.clone())?;
+        let keeps_secrets = game.has_secrets != Some(true) || has(Hook::View);
+        ensure!(
+            keeps_secrets,
+            "{label}: a game with secrets needs a view function, or bots see the whole state"
+        );
         game.has_secrets.get_or_insert([Hook::View, Hook::Sees, Hook::Imagine].into_iter().any(has));
         if game.name.is_empty() {
             game.name = name_for(&script.name);
@@ -68,22 +81,37 @@ impl Code {
         game.revision = (xxh3_64(&Packed::of(&texts)?.0) as u32).max(1);
         let scripts =
             CARRIED_SCRIPTS.into_iter().filter_map(|name| Some((path_of(name), script.modules.get(name)?)));
-        let files =
-            required.iter().cloned().chain(scripts).map(|(path, file)| (path, file.bytes().to_vec().into()));
+        let files = required
+            .iter()
+            .cloned()
+            .chain(scripts)
+            .chain(script.pictures.iter().map(|(path, file)| (path.clone(), file)))
+            .map(|(path, file)| (path, file.bytes().to_vec().into()));
         let sounds = machine.context.sounds.take();
         Ok(Self {
             files: files.collect(),
             may_have_fog: mentions("eyes") || has(Hook::Sees),
+            modules: required.iter().map(|(path, _)| path.clone()).collect(),
             reads_arena: mentions("arena"),
             info,
             sounds,
             hooks,
+            warned: Mutex::default(),
+            system: script.system,
             machines: Machines::new(script, machine),
         })
     }
 
     pub fn has(&self, hook: Hook) -> bool {
         self.hooks[hook as usize]
+    }
+
+    /// Tells of each of the first few once.
+    pub fn warn(&self, machine: &Machine, warning: String) {
+        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        if warned.len() < 20 && warned.insert(warning.clone()) {
+            self.system.warn(&anyhow!("{}: {warning}", machine.sandbox.label()));
+        }
     }
 
     /// For what is wrong with a hook's result.

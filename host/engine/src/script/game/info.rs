@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::{Arrays, Description, TablePlace};
 use cabinet_sdk::{Buttons, Rect, Stage};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::fields;
+use crate::script::data::worded;
 use crate::wording::unknown;
 
 const MOST_SEATS: u16 = 1000;
@@ -24,6 +24,7 @@ pub struct Info {
     /// What the game has left out is still empty.
     pub description: Description,
     pub stage: StageFields,
+    pub has_layers: bool,
     /// The arenas and bots that are written in the file, by their paths in a folder.
     pub files: Vec<(String, String)>,
 }
@@ -60,6 +61,7 @@ struct Written {
     queries: Value,
     commands: Value,
     has_secrets: Option<bool>,
+    has_layers: bool,
     arenas: BTreeMap<String, String>,
     bots: BTreeMap<String, String>,
     default_arena: String,
@@ -128,7 +130,7 @@ impl Info {
         };
         let arenas = it.arenas.into_iter().map(|(name, text)| (format!("arenas/{name}.txt"), text));
         let bots = it.bots.into_iter().map(|(name, text)| (format!("bots/{name}.lua"), text));
-        Ok(Self { description, stage, files: arenas.chain(bots).collect() })
+        Ok(Self { description, stage, has_layers: it.has_layers, files: arenas.chain(bots).collect() })
     }
 }
 
@@ -147,29 +149,6 @@ impl StageFields {
     }
 }
 
-/// Reads a script's value, with errors that name the key and use Lua's words.
-pub fn worded<T: DeserializeOwned>(value: Value) -> Result<T> {
-    // A table with nothing in it reads as a list.
-    let value = if value == json!([]) { json!({}) } else { value };
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let words = [
-            ("unknown field", "unknown key"),
-            ("a tuple of size 2", "a list of two numbers"),
-            ("a sequence", "a list"),
-            ("sequence", "list"),
-            ("a map", "a table of names"),
-            ("map,", "table,"),
-            ("f32", "a number"),
-            ("f64", "a number"),
-            ("u8", "a whole number from 0 to 255"),
-            ("u16", "a whole number"),
-            ("u32", "a whole number"),
-            ("i64", "a whole number"),
-        ];
-        anyhow::Error::msg(words.iter().fold(error.to_string(), |text, (rust, lua)| text.replace(rust, lua)))
-    })
-}
-
 fn seats(written: Value) -> Result<(u16, u16)> {
     let both = match written {
         Value::Null => json!([2, 8]),
@@ -186,9 +165,7 @@ fn seats(written: Value) -> Result<(u16, u16)> {
 fn place(chair: Value, sides: &[String]) -> Result<TablePlace> {
     let place: Option<TablePlace> =
         serde_json::from_value(if chair.is_string() { json!({ "bot": chair }) } else { chair }).ok();
-    // A path would let a stranger's game start any program on this computer.
-    let is_name = |bot: &str| !bot.is_empty() && !bot.contains(['/', '\\', '.', ':']);
-    let place = place.filter(|place| is_name(&place.bot));
+    let place = place.filter(|place| !place.bot.is_empty());
     let place = place.context(r#"a chair is a bot's name, or { bot = "rookie", side = "hunter" }"#)?;
     match &place.side {
         Some(side) if !sides.contains(side) => Err(unknown("side", side, sides)),

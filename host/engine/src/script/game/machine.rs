@@ -23,7 +23,7 @@ const BUDGET: u64 = 10_000_000;
 /// As in the message in `snapshot.h`.
 const LARGEST_STATE: usize = 1 << 20;
 /// For restoring a state or saving it.
-const BYTES_PER_INSTRUCTION: usize = 16;
+const BYTES_PER_INSTRUCTION: usize = 8;
 /// More threads than this take turns.
 const MOST_MACHINES: usize = 64;
 
@@ -70,6 +70,7 @@ pub enum Hook {
     HiddenKey,
     Draw,
     DrawBadge,
+    Figures,
     Join,
     Leave,
     Command,
@@ -83,7 +84,7 @@ pub enum Hook {
 }
 
 /// In the same order, as `game.lua` has them.
-const HOOKS: [&str; 21] = [
+const HOOKS: [&str; 22] = [
     "new",
     "stage",
     "tick",
@@ -95,6 +96,7 @@ const HOOKS: [&str; 21] = [
     "hidden_key",
     "draw",
     "draw_badge",
+    "figures",
     "join",
     "leave",
     "command",
@@ -156,7 +158,7 @@ impl Machine {
         // SAFETY: each keeps to Lua's calling convention.
         let native =
             |function: ffi::lua_CFunction| sandbox.host(|lua| unsafe { lua.create_c_function(function) });
-        let (context, finish) = GameContext::install(&sandbox)?;
+        let (context, finish) = GameContext::install(&sandbox, script)?;
         sandbox.set_heard(is_heard);
         sandbox.call(&native(cabinet_begin_game)?, ())?;
         sandbox.run_main()?;

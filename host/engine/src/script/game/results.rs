@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::Arrays;
-use cabinet_sdk::{Observation, Places, Point, Seat, Status};
+use cabinet_sdk::{Color, Observation, Places, Point, Seat, Status};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::info::worded;
+use crate::script::data::worded;
 use crate::sprite::color_of;
 use crate::wording::{one_line, unknown};
 
@@ -68,9 +68,9 @@ pub fn status(returned: Value, mut usual: Status, sides: &[String]) -> Result<St
         .fold(usual, |status, (name, count)| status.with_badge(&one_line(&name, 40), count as u32)))
 }
 
-pub fn usual_status(seat: Seat, places: Option<&Places>) -> Status {
+pub fn usual_status(seat: Seat, color: Color, places: Option<&Places>) -> Status {
     let has_lost = places.is_some_and(|places| places.0.get(seat.index()) != Some(&Some(1)));
-    Status::new(!has_lost, seat.color())
+    Status::new(!has_lost, color)
 }
 
 /// The tables that `observe` is given to fill.

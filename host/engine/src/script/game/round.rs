@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use cabinet_sdk::description::{Message, RoundSetup};
 use cabinet_sdk::{
-    Buttons, Color, Cost, Error, Font, Image, Look, Observation, Places, Player, Point, Rect, Rng, Seat,
-    SeenMark, Stage, Status,
+    Buttons, Color, Cost, Error, Figure, Font, Image, Layer, Look, Observation, Places, Player, Point, Rect,
+    Rng, Seat, SeenMark, Stage, Status, Teams,
 };
 use mlua::Value;
 use serde::{Deserialize, Serialize};
@@ -16,11 +16,13 @@ use serde_json::json;
 
 use super::canvas::Surface;
 use super::code::Code;
-use super::info::{StageFields, worded};
+use super::info::StageFields;
 use super::machine::{Hook, Machine, Snapshot};
 use super::{fields, results};
 use crate::plugin::{Events, Packed, Round};
+use crate::script::data::worded;
 use crate::script::wire::Packing;
+use crate::sprite::number_of;
 use crate::wording::unknown;
 
 const NO_IMAGINE: &str = "this game hides things and has no imagine function, so nobody can look ahead in it";
@@ -44,6 +46,7 @@ struct Progress {
     ticks: u64,
     /// By seat.
     is_taken: Vec<bool>,
+    teams: Teams,
     /// From a call that has nobody to tell, until the next that has.
     untold: Events,
 }
@@ -53,13 +56,14 @@ struct Seated<'a> {
     seat: Seat,
     #[serde(flatten)]
     player: &'a Player,
+    color: i64,
 }
 
 impl LuaRound {
     pub fn new(code: Arc<Code>, setup: &RoundSetup) -> Result<Self> {
         let mut round = Self::blank(code, setup)?;
         let players =
-            Vec::from_iter(Seat::all().zip(&setup.players).map(|(seat, player)| Seated { seat, player }));
+            Vec::from_iter(Seat::all().zip(&setup.players).map(|(seat, player)| round.seated(seat, player)));
         let arena = setup.arena.replace("\r\n", "\n");
         round.change(Hook::New, &json!({ "players": players, "arena": arena }))?;
         if round.code.has(Hook::Stage) {
@@ -77,6 +81,7 @@ impl LuaRound {
             stage: code.info.stage.or(StageFields::default())?,
             ticks: 0,
             is_taken: vec![true; setup.players.len()],
+            teams: Teams::new(if code.info.description.teams { &setup.players } else { &[] }),
             untold: Events::default(),
         };
         Ok(Self::of(code, Snapshot::blank(random_state(setup.seed), Packed::of(&rules)?), progress))
@@ -98,7 +103,7 @@ impl LuaRound {
         }
     }
 
-    /// Calls `draw` or `draw_badge` on a cleared image.
+    /// Calls `draw` or `draw_badge` on an image.
     pub fn paint(&self, hook: Hook, argument: &impl Serialize, area: Rect, image: &mut Image) -> Result<()> {
         let argument = Packed::of(argument)?;
         self.with_machine(hook, |machine| {
@@ -106,6 +111,7 @@ impl LuaRound {
             machine.context.painter.surface.replace(Some(Surface { image: lent, area, camera: (0.0, 0.0) }));
             let drawn = machine.look(hook, &self.snapshot, self.public_random(), &argument.0);
             *image = machine.context.painter.surface.take().context("the game has kept the canvas")?.image;
+            machine.context.painter.warnings.take().into_iter().for_each(|it| self.code.warn(machine, it));
             drawn.map(drop)
         })
     }
@@ -115,6 +121,9 @@ impl LuaRound {
         let mut warnings = Vec::new();
         if !self.code.has(Hook::Outcome) {
             warnings.push(Error::new("the game has no outcome function, so only a mod can end a round"));
+        }
+        if !self.code.has(Hook::View) && self.code.has(Hook::Sees) {
+            warnings.push(Error::new("the game has fog and no view function, so bots see the whole state"));
         }
         if !self.code.has(Hook::View) {
             let key: Option<String> = self.read(Hook::HiddenKey, &(), worded)?;
@@ -193,6 +202,10 @@ impl LuaRound {
         random_state(self.progress.ticks)
     }
 
+    fn seated<'a>(&self, seat: Seat, player: &'a Player) -> Seated<'a> {
+        Seated { seat, player, color: number_of(self.progress.teams.color(seat)) }
+    }
+
     fn tell(&mut self, events: &mut Events) {
         events.extend(&self.progress.untold);
         self.progress.untold.clear();
@@ -223,7 +236,7 @@ impl Round for LuaRound {
 
     fn join(&mut self, seat: Seat, player: &Player) -> Result<()> {
         ensure!(self.code.has(Hook::Join), Error::new("this game seats players only between rounds"));
-        self.change(Hook::Join, &json!(Seated { seat, player })).map(|()| self.take_seat(seat, true))
+        self.change(Hook::Join, &json!(self.seated(seat, player))).map(|()| self.take_seat(seat, true))
     }
 
     fn leave(&mut self, seat: Seat) -> Result<()> {
@@ -232,7 +245,7 @@ impl Round for LuaRound {
     }
 
     fn command(&mut self, command: &Packed, events: &mut Events) -> Result<()> {
-        check_message("command", &self.code.info.description.commands, command).map_err(refusal)?;
+        check_message("command", &self.code.info.description.commands, command, false).map_err(refusal)?;
         self.change_packed(Hook::Command, command).map(|()| self.tell(events))
     }
 
@@ -257,7 +270,7 @@ impl Round for LuaRound {
     }
 
     fn status(&self, seat: Seat) -> Result<Status> {
-        let mut usual = results::usual_status(seat, self.places()?);
+        let mut usual = results::usual_status(seat, self.progress.teams.color(seat), self.places()?);
         if self.code.has(Hook::IsAlive) {
             usual.alive = self.is_alive(seat)?;
         }
@@ -279,7 +292,7 @@ impl Round for LuaRound {
     }
 
     fn query(&self, seat: Seat, query: &Packed) -> Result<(Packed, Cost)> {
-        check_message("query", &self.code.info.description.queries, query).map_err(refusal)?;
+        check_message("query", &self.code.info.description.queries, query, true).map_err(refusal)?;
         self.look(Hook::Query, &Packed::list(&[Packed::of(&seat)?, query.clone()]), |machine, answer| {
             let answer = machine.sandbox.pack(&answer, Packing::FROM_GAME)?;
             Ok((answer, Cost(machine.sandbox.meter().spent())))
@@ -288,18 +301,24 @@ impl Round for LuaRound {
 
     fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()> {
         let area = self.progress.stage.area;
-        image.canvas(area).clear(Color::BLACK);
+        if look.shows(Layer::Floor) {
+            image.canvas(area).clear(Color::BLACK);
+        }
         if !self.code.has(Hook::Draw) {
             let font = Font::sized(area.width / 24.0).centered();
             image.canvas(area).text("This game has no draw function.", area.center(), font, Color::WHITE);
             return Ok(());
         }
-        self.paint(
-            Hook::Draw,
-            &json!({ "eyes": look.eyes, "progress": look.progress.clamp(0.0, 1.0) }),
-            area,
-            image,
-        )
+        self.paint(Hook::Draw, &shown(look), area, image)
+    }
+
+    fn has_layers(&self) -> bool {
+        self.code.info.has_layers
+    }
+
+    fn figures(&self, look: Look<'_>) -> Result<Option<Vec<Figure>>> {
+        let read = |figures| if figures == json!([]) { Ok(Vec::new()) } else { worded(figures) };
+        self.code.has(Hook::Figures).then(|| self.read(Hook::Figures, &shown(look), read)).transpose()
     }
 
     fn has_fog(&self) -> Result<Option<bool>> {
@@ -333,7 +352,7 @@ impl Round for LuaRound {
     }
 
     fn imagine(&self, seat: Seat, seed: u64) -> Result<Box<dyn Round>> {
-        let mut imagined = Self { is_imagined: true, ..self.clone() };
+        let mut imagined = Self { is_imagined: true, outcome: OnceCell::new(), ..self.clone() };
         imagined.snapshot.random = random_state(seed);
         if self.code.has(Hook::Imagine) {
             imagined.change(Hook::Imagine, &(seat, seed >> 1))?;
@@ -364,6 +383,19 @@ impl fmt::Debug for LuaRound {
     }
 }
 
+/// A look, as a game is told it.
+fn shown(look: Look<'_>) -> serde_json::Value {
+    let [floor, pieces, labels] = Layer::ALL.map(|layer| look.shows(layer));
+    let skinned = Vec::from_iter(
+        (0..look.skinned.iter().map(|it| it.index() + 1).max().unwrap_or(0))
+            .map(|it| look.skinned.contains(&Seat::from_index(it))),
+    );
+    json!({
+        "eyes": look.eyes, "progress": look.progress.clamp(0.0, 1.0), "skinned": skinned,
+        "layers": { "floor": floor, "pieces": pieces, "labels": labels },
+    })
+}
+
 pub fn refusal(error: anyhow::Error) -> anyhow::Error {
     Error::new(format!("{error:#}")).into()
 }
@@ -373,8 +405,8 @@ fn random_state(seed: u64) -> [u64; 4] {
     std::array::from_fn(|_| rng.bits())
 }
 
-/// Holds a query or a command to the fields that are declared for it. Only a query may have others too.
-fn check_message(what: &str, known: &[Message], message: &Packed) -> Result<()> {
+/// Holds a query or a command to the fields that are declared for it.
+fn check_message(what: &str, known: &[Message], message: &Packed, may_have_others: bool) -> Result<()> {
     let given = message.to_json()?;
     let only = given.as_object().filter(|only| only.len() == 1).and_then(|only| only.iter().next());
     let (name, arguments) = only.with_context(|| format!("a {what} is a name with its arguments"))?;
@@ -383,7 +415,7 @@ fn check_message(what: &str, known: &[Message], message: &Packed) -> Result<()> 
         &known.iter().find(|it| it.name == *name).ok_or_else(|| unknown(what, name, names))?.fields;
     let arguments =
         arguments.as_object().with_context(|| format!("{name} takes one table of named values"))?;
-    if what == "command" && !declared.is_empty() {
+    if !may_have_others && !declared.is_empty() {
         fields::refuse_strays("field", declared, arguments)?;
     }
     declared.iter().try_for_each(|field| {

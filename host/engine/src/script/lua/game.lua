@@ -109,7 +109,7 @@ function ADAPTERS.observe(observe)
   end
 end
 
-for _, name in ipairs { "draw", "has_fog", "is_alive", "outcome", "stage", "status", "view" } do
+for _, name in ipairs { "draw", "figures", "has_fog", "is_alive", "outcome", "stage", "status", "view" } do
   ADAPTERS[name] = function(own) return own end
 end
 

@@ -6,12 +6,19 @@
 ---@field schedule fun(seconds: number, callback: function)
 ---@field set_mark fun(id: integer?, fields: table, data: any): integer
 ---@field remove_mark fun(id: integer)
+---@field position fun(seat: integer): { x: number, y: number }
+---@field add_layer fun(name: string, palette: table, options: table?): integer, integer
+---@field get_cell fun(name: string, x: number, y: number): string?
+---@field set_cell fun(name: string, x: number, y: number, letter: string?)
+---@field fill_layer fun(name: string, rows: string[])
+---@field count_cells fun(name: string, letter: string?): integer
 ---@field game table<string, function>
 ---@field game_names string
 
 ---@type cabinet.host.Tools, cabinet.host.ModNative
 local tools, native = ...
 local error, next, rawset, setmetatable, tostring = error, next, rawset, setmetatable, tostring
+local rep, type = string.rep, type
 
 ---@type table<string, any>
 local globals = _G
@@ -70,6 +77,8 @@ function globals.mark(fields)
     tools.expect(changes, "table", id and "set" or "mark")
     local all, looks = {}, {}
     for key, value in next, current do all[key] = value end
+    -- One that stops following stays where it is.
+    if current.follow then all.x, all.y = native.position(current.follow).x, native.position(current.follow).y end
     for key, value in next, changes do all[key] = value or nil end
     if changes.data ~= nil then all.data = changes.data end
     for key, value in next, all do looks[key] = value end
@@ -82,9 +91,33 @@ function globals.mark(fields)
 
   methods:set(fields)
   return setmetatable({}, {
-    __index = function(_, key) return methods[key] or key == "id" and id or current[key] end,
+    __index = function(_, key)
+      if current.follow and (key == "x" or key == "y") then return native.position(current.follow)[key] end
+      return methods[key] or key == "id" and id or current[key]
+    end,
     __newindex = function(_, key) error("a mark changes through :set{" .. tostring(key) .. " = ...}") end,
   })
+end
+
+---@param name string
+---@param palette table
+---@param options table?
+function globals.layer(name, palette, options)
+  tools.expect(name, "string", "layer")
+  tools.expect(palette, "table", "layer")
+  local width, height = native.add_layer(name, palette, options)
+  local handle = { width = width, height = height }
+  function handle.get(_, x, y) return (native.get_cell(name, x, y)) end
+  function handle.set(_, x, y, letter) native.set_cell(name, x, y, letter or nil) end
+  function handle.count(_, letter) return (native.count_cells(name, letter)) end
+
+  function handle.fill(_, rows)
+    if type(rows) == "table" then return (native.fill_layer(name, rows)) end
+    local row, all = rep(rows or ".", width), {}
+    for y = 1, height do all[y] = row end
+    native.fill_layer(name, all)
+  end
+  return handle
 end
 
 local exports = { players = {} }

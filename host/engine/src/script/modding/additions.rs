@@ -1,52 +1,32 @@
-//! The native functions by which a mod shows things, plays sounds and tells bots.
+//! The native functions by which a mod writes to the scoreboard, plays sounds and tells bots.
 
-use std::fmt::Display;
+use anyhow::{Context, Result, ensure};
+use mlua::{Lua, Value};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use mlua::{Lua, Table, Value};
-
-use super::context::{ModContext, act, to_seat, with_state};
-use crate::marks::Mark;
-use crate::plugin::Packed;
+use super::context::{ModContext, act, in_round, to_seat, with_state};
+use crate::plugin::{AddedButton, Packed};
+use crate::script::data::worded;
 use crate::script::wire::{self, Manner, Packing};
 use crate::sound::{cue_names, read_sound};
+use crate::sprite::number_of;
 use crate::state::ModAction;
 use crate::wording::{one_line, unknown};
+use cabinet_sdk::Teams;
+use serde::de::DeserializeOwned;
 
-const MARK_DATA: Packing = Packing { most_bytes: 1 << 10, manner: Manner::Exact };
 const PUBLISHED: Packing = Packing { most_bytes: 16 << 10, manner: Manner::Exact };
 const LONGEST_LINE: usize = 80;
 const LONGEST_NAME: usize = 40;
 const MOST_SOUNDS: usize = 64;
+const MOST_BUTTONS: usize = 8;
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ButtonOptions {
+    one_shot: bool,
+}
 
 impl ModContext {
-    /// Makes a mark, or with an id, changes one. Gives its id.
-    pub(super) fn set_mark(&self, lua: &Lua, (id, fields, data): (Option<u32>, Table, Value)) -> Result<u32> {
-        let mut fields = self.data(lua, &Value::Table(fields))?;
-        if let Some(text) = fields.get_mut("text") {
-            *text =
-                one_line(&text.as_str().map_or_else(|| text.to_string(), str::to_owned), usize::MAX).into();
-        }
-        let mark: Mark = serde_path_to_error::deserialize(fields).map_err(|error| worded(&error))?;
-        let mark = Mark { data: self.shared(lua, &data, MARK_DATA)?, ..mark };
-        let (next, before) = with_state(|state| {
-            Ok((state.next_mark_id(), id.and_then(|id| state.additions().mark(id).cloned())))
-        })?;
-        match (id, before) {
-            (Some(_), None) => {
-                self.warn(":set does nothing to a mark that was removed, or whose round is over")
-            }
-            (_, Some(before)) if before == mark => {}
-            _ => self.add("mark", ModAction::Mark(id.unwrap_or(next), Some(mark.into())))?,
-        }
-        Ok(id.unwrap_or(next))
-    }
-
-    pub(super) fn remove_mark(&self, _: &Lua, id: u32) -> Result<()> {
-        let is_there = with_state(|state| Ok(state.additions().mark(id).is_some()))?;
-        if is_there { act(ModAction::Mark(id, None)) } else { Ok(()) }
-    }
-
     pub(super) fn publish(&self, lua: &Lua, (key, value): (String, Value)) -> Result<()> {
         self.add("publish", ModAction::Publish(name(key)?, self.shared(lua, &value, PUBLISHED)?))
     }
@@ -59,6 +39,32 @@ impl ModContext {
         let count = count.unwrap_or(1.0);
         ensure!(f64::from(count as u32) == count, "a badge's count is a whole number from 0, not {count}");
         self.add("badge", ModAction::Badge(to_seat(seat)?, name(badge)?, count as u32))
+    }
+
+    pub(super) fn define_button(&self, lua: &Lua, (button, options): (String, Value)) -> Result<()> {
+        ensure!(self.is_loading.get(), "define_button belongs at the top of the file");
+        let is_games = self.plugin.info.button(&button).is_some_and(|it| self.plugin.own_buttons().holds(it));
+        ensure!(!is_games, "the game has a button called '{button}' already");
+        let ButtonOptions { one_shot } = self.options_in(lua, &options)?;
+        let mut buttons = self.buttons.borrow_mut();
+        ensure!(buttons.len() < MOST_BUTTONS, "a mod's limit is {MOST_BUTTONS} buttons");
+        buttons.push(AddedButton { name: name(button)?, one_shot });
+        Ok(())
+    }
+
+    /// A team within a side has whatever colour the game gives its players.
+    pub(super) fn team_color(&self, _: &Lua, (team, side): (u8, Option<String>)) -> Result<Option<i64>> {
+        if self.plugin.info.sides.is_empty() {
+            return Ok(Some(number_of(Teams::color_of_team(team))));
+        }
+        let side = self.plugin.side(&side.context("in a game of sides, write team_color(team, side)")?)?;
+        in_round(|state| {
+            let member = state
+                .seats()
+                .iter()
+                .find(|it| (it.player.side.as_deref(), it.player.team) == (Some(side), Some(team)));
+            Ok(member.map(|it| number_of(state.shown_status(it.seat).color)))
+        })
     }
 
     pub(super) fn define_sound(&self, lua: &Lua, (effect, parts): (String, Value)) -> Result<()> {
@@ -80,15 +86,20 @@ impl ModContext {
         Ok(())
     }
 
+    /// From a table that may be left out.
+    pub(super) fn options_in<T: Default + DeserializeOwned>(&self, lua: &Lua, table: &Value) -> Result<T> {
+        if table.is_nil() { Ok(T::default()) } else { worded(self.data(lua, table)?) }
+    }
+
     /// A value for bots, which must also be fit for a trace.
-    fn shared(&self, lua: &Lua, value: &Value, packing: Packing) -> Result<Option<Packed>> {
+    pub(super) fn shared(&self, lua: &Lua, value: &Value, packing: Packing) -> Result<Option<Packed>> {
         let packed = self.paid_for(wire::pack(lua, value, packing))?;
         packed.to_text_json().ok().context("a value for bots has text in UTF-8, and no table as a key")?;
         Ok(Some(packed).filter(|_| !value.is_nil()))
     }
 
     /// Between rounds there is nothing to add to, and the next round would wipe it.
-    fn add(&self, function: &str, action: ModAction) -> Result<()> {
+    pub(super) fn add(&self, function: &str, action: ModAction) -> Result<()> {
         if with_state(|state| Ok(state.round().is_ok()))? {
             return act(action);
         }
@@ -98,22 +109,7 @@ impl ModContext {
     }
 }
 
-/// Says in Lua's terms what a field of a mark should have been.
-fn worded(error: &impl Display) -> anyhow::Error {
-    const TERMS: [(&str, &str); 5] = [
-        ("u32", "a number such as 0xff8800"),
-        ("f32", "a number"),
-        ("f64", "a number"),
-        ("a nonzero u16", "a seat"),
-        ("a sequence", "a list"),
-    ];
-    anyhow!(
-        "in a mark: {}",
-        TERMS.iter().fold(error.to_string(), |text, (rust, lua)| text.replace(rust, lua))
-    )
-}
-
-fn name(text: String) -> Result<String> {
+pub(super) fn name(text: String) -> Result<String> {
     let is_fit = !text.is_empty() && one_line(&text, LONGEST_NAME) == text;
     ensure!(is_fit, "a name is one line of 1 to {LONGEST_NAME} characters");
     Ok(text)

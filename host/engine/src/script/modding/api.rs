@@ -34,6 +34,10 @@ pub fn install(lua: &Lua, tools: &Table, context: &Rc<ModContext>) -> mlua::Resu
     globals.set("badge", bind.function(ModContext::badge)?)?;
     globals.set("sound", bind.function(ModContext::sound)?)?;
     globals.set("define_sound", bind.function(ModContext::define_sound)?)?;
+    globals.set("define_sprite", bind.function(ModContext::define_sprite)?)?;
+    globals.set("define_button", bind.function(ModContext::define_button)?)?;
+    globals.set("skin", bind.function(ModContext::skin)?)?;
+    globals.set("team_color", bind.function(ModContext::team_color)?)?;
 
     let native = lua.create_table()?;
     native.set("check_rule", bind.function(ModContext::check_rule)?)?;
@@ -41,6 +45,12 @@ pub fn install(lua: &Lua, tools: &Table, context: &Rc<ModContext>) -> mlua::Resu
     native.set("schedule", bind.function(ModContext::schedule)?)?;
     native.set("set_mark", bind.function(ModContext::set_mark)?)?;
     native.set("remove_mark", bind.function(ModContext::remove_mark)?)?;
+    native.set("position", bind.function(ModContext::position)?)?;
+    native.set("add_layer", bind.function(ModContext::add_layer)?)?;
+    native.set("get_cell", bind.function(ModContext::get_cell)?)?;
+    native.set("set_cell", bind.function(ModContext::set_cell)?)?;
+    native.set("fill_layer", bind.function(ModContext::fill_layer)?)?;
+    native.set("count_cells", bind.function(ModContext::count_cells)?)?;
     let game = bind.game()?;
     native.set("game_names", game.keys().copied().collect::<Vec<_>>().join(", "))?;
     native.set("game", game)?;

@@ -14,12 +14,14 @@ use serde_json::Value as Data;
 
 use super::options::Options;
 use super::players::Players;
+use crate::content::Document;
 use crate::journal::JournalledState;
-use crate::plugin::{Packed, Plugin};
+use crate::plugin::{AddedButton, Packed, Plugin};
 use crate::script::errors::lifted;
 use crate::script::meter::Meter;
 use crate::script::wire::{self, Packing};
 use crate::sound::Sound;
+use crate::sprite::Sprites;
 use crate::state::{MatchInput, MatchState, ModAction, Seats};
 use crate::wording::{shortened, unknown};
 
@@ -54,6 +56,10 @@ pub struct ModContext {
     pub timers: RefCell<Timers<Function>>,
     pub players: RefCell<Players>,
     pub sounds: RefCell<BTreeMap<String, Sound>>,
+    pub sprites: RefCell<Sprites>,
+    /// The script's PNGs.
+    pub pictures: Arc<BTreeMap<String, Document>>,
+    pub buttons: RefCell<Vec<AddedButton>>,
 }
 
 impl ModContext {
@@ -81,7 +87,7 @@ impl ModContext {
         if self.plugin.info.sides.is_empty() {
             return Ok(());
         }
-        with_state(|state| lifted(self.players.borrow_mut().follow_sides(state.seats())))
+        with_state(|state| lifted(self.players.borrow_mut().follow_sides(state)))
     }
 
     pub(super) fn replace_scoring(&self, _: &Lua, (): ()) -> Result<()> {

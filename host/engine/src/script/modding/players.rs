@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::keys::Keys;
 use crate::plugin::Packed;
 use crate::script::wire;
-use crate::state::{SeatState, Seats};
+use crate::sprite::number_of;
+use crate::state::{MatchState, SeatState};
 
 #[derive(Default)]
 pub struct Players {
@@ -33,7 +34,8 @@ struct PlayerTable {
 
 impl Players {
     /// Fills the same table, so that a mod's own reference to it stays true.
-    pub fn fill(&mut self, lua: &Lua, list: &Table, seats: &Seats) -> mlua::Result<()> {
+    pub fn fill(&mut self, lua: &Lua, list: &Table, state: &MatchState) -> mlua::Result<()> {
+        let seats = state.seats();
         list.clear()?;
         self.entries.clear();
         let fields = seats.iter().map(|SeatState { seat, player, .. }| Fields {
@@ -54,18 +56,26 @@ impl Players {
                 team: player.team,
             });
         }
-        Ok(())
+        self.follow_colors(state)
+    }
+
+    /// They are the game's to give, so before a round they are only the usual ones.
+    pub fn follow_colors(&self, state: &MatchState) -> mlua::Result<()> {
+        self.entries
+            .iter()
+            .try_for_each(|it| it.table.raw_set("color", number_of(state.shown_status(it.seat).color)))
     }
 
     /// Writes the changes of side, and leaves the mod's own fields alone.
-    pub fn follow_sides(&mut self, seats: &Seats) -> mlua::Result<()> {
+    pub fn follow_sides(&mut self, state: &MatchState) -> mlua::Result<()> {
         for PlayerTable { seat, table, side, team } in &mut self.entries {
-            if let Ok(SeatState { player, .. }) = seats.get(*seat)
+            if let Ok(SeatState { player, .. }) = state.seats().get(*seat)
                 && (&player.side, player.team) != (side, *team)
             {
                 (*side, *team) = (player.side.clone(), player.team);
                 table.raw_set("side", side.as_deref())?;
                 table.raw_set("team", *team)?;
+                table.raw_set("color", number_of(state.shown_status(*seat).color))?;
             }
         }
         Ok(())

@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use cabinet_engine::matches::Playable;
+use tempfile::TempDir;
+
+use crate::catalogue::Catalogue;
+use crate::installation::Installation;
+use crate::pack::Pack;
+
+/// A pack in a scratch folder, to be tried as if it were the only one installed.
+pub struct Unpacked {
+    pub folder: PathBuf,
+    pub catalogue: Catalogue,
+    scratch: TempDir,
+}
+
+impl Unpacked {
+    pub fn new(pack: &Pack, catalogue: &Catalogue) -> Result<Self> {
+        let scratch = tempfile::tempdir()?;
+        let (folder, pack_folder) = (scratch.path().join(&pack.name), Some(scratch.path().to_owned()));
+        pack.unpack(&folder)?;
+        let catalogue = Catalogue::new(Installation { pack_folder, ..catalogue.installation().clone() });
+        Ok(Self { folder, catalogue, scratch })
+    }
+
+    /// Its own, whether or not another of the same name would hide one, and why any can't be read.
+    pub fn modes(&self) -> (Vec<Playable>, Vec<anyhow::Error>) {
+        self.catalogue.modes_where(|file| file.is_foreign())
+    }
+
+    /// A message without the scratch folder, which means nothing to the reader.
+    pub fn tidied(&self, text: &str) -> String {
+        text.replace(&*self.scratch.path().join("").to_string_lossy(), "")
+    }
+}
