@@ -72,7 +72,7 @@ static HOT void *reallocate(global_State *g, void *block, size_t old_size, size_
   if (block == NULL) old_size = 0;
   if (l_unlikely(new_size > old_size && is_over_limit(g, new_size - old_size) && !g->cabinet.is_decoding)) {
     /* A game can't go on from here, since the very byte at which it fails depends on earlier calls. */
-    if (g->cabinet.is_game) gauge.fuel = -gauge.reserve - 1;
+    if (g->cabinet.is_game) gauge.fuel = -gauge.reserve - 1, gauge.is_out_of_memory = 1;
     return NULL;
   }
   if (l_likely(!g->cabinet.is_game) || !is_free_in_game(g, block, new_size)) charge(new_size);

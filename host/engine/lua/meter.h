@@ -19,7 +19,7 @@ typedef struct Gauge {
   /* The rest of the budget, which the meter hands out bit by bit. */
   int64_t reserve;
   const void *meter;
-  uint8_t has_had_emergency, has_halted;
+  uint8_t has_had_emergency, has_halted, is_out_of_memory;
 } Gauge;
 
 #if defined(_MSC_VER)
@@ -33,7 +33,7 @@ typedef struct Gauge {
 #endif
 
 /* It belongs to the thread, since much of the work is done where no state is at hand. */
-static THREAD_LOCAL Gauge gauge = {INT64_MAX / 2, 0, NULL, 0, 0};
+static THREAD_LOCAL Gauge gauge = {INT64_MAX / 2, 0, NULL, 0, 0, 0};
 
 Gauge *cabinet_gauge(void) { return &gauge; }
 

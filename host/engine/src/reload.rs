@@ -11,14 +11,23 @@ use cabinet_sdk::Seat;
 
 use crate::bot::BotSource;
 use crate::matches::{Loader, Match, Phase, Plan, SeatedBot};
-use crate::plugin::Plugin;
+use crate::plugin::{Plugin, Source};
 
 const PERIOD: Duration = Duration::from_millis(200);
+const MOST_VERSIONS: usize = 16;
 const LIBRARY: &str = "the library";
 const FILES: &str = "the build, the mods and the arena";
 
-/// Brings one part of a plan up to date.
-type Update<'a> = &'a dyn Fn(Plan) -> Result<Plan>;
+/// Each brings one part of a plan up to date, given the newest build.
+type Update = fn(Plan, &Arc<Plugin>) -> Result<Plan>;
+const UPDATES: [Update; 3] = [
+    |plan, build| plan.on(build.clone()),
+    |plan, _| {
+        let mods = plan.mods.iter().map(|it| plan.plugin.content.reread(it)).collect::<Result<_>>()?;
+        Ok(Plan { mods, ..plan })
+    },
+    |plan, _| Ok(Plan { arena: plan.arena.reread(plan.plugin.system())?.checked()?, ..plan }),
+];
 
 type Starting = (Arc<dyn BotSource>, Vec<SeatedBot>);
 
@@ -32,10 +41,16 @@ pub struct HotReload {
     starting: BTreeMap<String, Starting>,
     /// By the label of a bot's file, or by what else is at fault.
     errors: BTreeMap<String, String>,
-    /// The plan before the latest change.
-    previous: Option<Plan>,
-    /// One that started, and then failed in play.
-    failed: Option<Plan>,
+    /// The plans before the latest changes, the newest last.
+    earlier: Vec<Plan>,
+    /// The files as they were saved when a round last started.
+    tried: Option<Plan>,
+    /// Whether those started, and then failed in play.
+    has_failed: bool,
+    /// Whether the plan in use has failed too, and so is none to go back to.
+    is_broken: bool,
+    /// Whether no version works, so that there is no round until the next is saved.
+    is_waiting: bool,
     /// The newest build of the game that loads.
     latest_build: Option<Arc<Plugin>>,
 }
@@ -49,8 +64,11 @@ impl HotReload {
             rejected: BTreeMap::new(),
             starting: BTreeMap::new(),
             errors: BTreeMap::new(),
-            previous: None,
-            failed: None,
+            earlier: Vec::new(),
+            tried: None,
+            has_failed: false,
+            is_broken: false,
+            is_waiting: false,
             latest_build: None,
         }
     }
@@ -58,6 +76,11 @@ impl HotReload {
     /// Why a saved file isn't in use.
     pub fn errors(&self) -> impl Iterator<Item = &str> {
         self.errors.values().map(String::as_str)
+    }
+
+    /// Whether the match has failed, and waits for a fix to be saved.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
     }
 
     /// Reloads the bots that have changed, and says whether anything did.
@@ -98,50 +121,73 @@ impl HotReload {
             };
             self.note(&label, outcome);
         }
+        if [LIBRARY, FILES].iter().any(|label| self.errors.contains_key(*label))
+            && self.saved(match_.plan()).is_ok_and(|saved| !self.was_tried(&saved))
+        {
+            self.errors.remove(FILES);
+            self.is_waiting = false;
+        }
         reloaded || self.errors != errors_before
     }
 
     /// Starts a round with the game, the mods and the arena as they now are, or else as they were.
     pub fn start_round(&mut self, match_: &mut Match) -> Result<()> {
         let before = match_.plan().clone();
-        let build = self.newest_build(&before.plugin);
-        let updates: [Update; 3] = [
-            &|plan| plan.on(build.clone()),
-            &|plan| {
-                Ok(Plan {
-                    mods: plan.mods.iter().map(|it| plan.plugin.content.reread(it)).collect::<Result<_>>()?,
-                    ..plan
-                })
-            },
-            &|plan| Ok(Plan { arena: plan.arena.reread(plan.plugin.system())?.checked()?, ..plan }),
-        ];
-        match updates.iter().try_fold(before.clone(), |plan, update| update(plan)) {
-            Ok(saved) if is_same(&saved, &before) => self.note(FILES, Ok(())),
-            Ok(saved) if self.failed.as_ref().is_some_and(|failed| is_same(&saved, failed)) => {}
+        match self.saved(&before) {
+            Ok(saved) if self.has_failed && self.was_tried(&saved) => {}
+            Ok(saved) if is_same(&saved, &before) => {
+                (self.tried, self.has_failed) = (Some(saved), false);
+                self.note(FILES, Ok(()));
+            }
             saved => {
+                (self.tried, self.has_failed) = (saved.as_ref().ok().cloned(), false);
                 // Changes may need each other. If they fail together, a broken one holds no other back.
-                let started = saved.and_then(|plan| match_.start_round_with(plan));
-                for update in updates.iter().filter(|_| started.is_err()) {
-                    let alone =
-                        update(match_.plan().clone()).ok().filter(|plan| !is_same(plan, match_.plan()));
+                let (started, build) =
+                    (saved.and_then(|plan| match_.start_round_with(plan)), self.newest_build(&before.plugin));
+                for update in UPDATES.iter().filter(|_| started.is_err()) {
+                    let alone = update(match_.plan().clone(), &build)
+                        .ok()
+                        .filter(|plan| !is_same(plan, match_.plan()));
                     _ = alone.map(|plan| match_.start_round_with(plan));
                 }
                 self.note(FILES, started);
             }
         }
-        if !is_same(match_.plan(), &before) {
-            self.previous = Some(before);
+        if !is_same(match_.plan(), &before) && !std::mem::take(&mut self.is_broken) {
+            self.earlier.push(before);
+            self.earlier.drain(..self.earlier.len().saturating_sub(MOST_VERSIONS));
         }
         if match_.phase() == Phase::Between { match_.start_round() } else { Ok(()) }
     }
 
-    /// Answers a failure in play by starting the round again as things were before the latest
-    /// change. With no change to blame, the failure stands.
+    /// Answers a failure in play by starting the round again as things were before the latest change. With no
+    /// change to blame, it waits for one, unless there is no file to mend or nobody to do it.
     pub fn recover(&mut self, match_: &mut Match, failure: anyhow::Error) -> Result<()> {
-        let Some(Plan { plugin, mods, arena, .. }) = self.previous.take() else { return Err(failure) };
-        self.failed = Some(match_.plan().clone());
-        self.note(FILES, Err(failure));
-        match_.start_round_with(Plan { mods, arena, ..match_.plan().on(plugin)? })
+        self.has_failed = true;
+        if let Some(Plan { plugin, mods, arena, .. }) = self.earlier.pop() {
+            self.note(FILES, Err(failure));
+            return match_.start_round_with(Plan { mods, arena, ..match_.plan().on(plugin)? });
+        }
+        let plan = match_.plan();
+        let is_own_game =
+            plan.plugin.game.files().is_some() && matches!(plan.plugin.source, Source::File { .. });
+        let has_script = is_own_game || plan.mods.iter().any(|it| it.main.path.is_some());
+        if !has_script || plan.rounds.is_some() || plan.ticks.is_some() {
+            return Err(failure);
+        }
+        self.errors.insert(FILES.to_owned(), format!("{failure:#}"));
+        (self.is_waiting, self.is_broken) = (true, true);
+        match_.clear_round();
+        Ok(())
+    }
+
+    fn saved(&mut self, plan: &Plan) -> Result<Plan> {
+        let build = self.newest_build(&plan.plugin);
+        UPDATES.iter().try_fold(plan.clone(), |plan, update| update(plan, &build))
+    }
+
+    fn was_tried(&self, saved: &Plan) -> bool {
+        self.tried.as_ref().is_some_and(|tried| is_same(saved, tried))
     }
 
     fn newest_build(&mut self, in_use: &Arc<Plugin>) -> Arc<Plugin> {

@@ -108,6 +108,7 @@ impl Session {
             _ if self.is_deserted(room) => {
                 Some("Everybody has gone, so this match is about to end".to_owned())
             }
+            _ if self.waits_for_fix() => Some("Waiting for a fix".to_owned()),
             (Pace::Idle, _) => Some("Waiting for players".to_owned()),
             (Pace::Result(_), _) => Some(standing::round_title(state)?.0),
             (_, Some(member)) => Some(format!("Paused: the gamepad of {} is unplugged", member.player.name)),
@@ -199,7 +200,7 @@ impl Session {
         } else if self.is_deserted(room) {
             // In a break, phones fall asleep.
             return Ok(self.pacer.scheduler.is_paused() || !self.seating.seated(room).all(Member::is_gone));
-        } else if !self.is_idle() {
+        } else if !self.is_idle() || self.waits_for_fix() {
             return Ok(true);
         }
         match (self.is_over(), self.seating.kind) {
@@ -226,7 +227,18 @@ impl Session {
     /// Starts the round again with the last good files, if a change to them is to blame for the failure.
     pub fn recover(&mut self, failure: anyhow::Error) -> Result<()> {
         let Some(reload) = &mut self.reload else { return Err(failure) };
-        reload.recover(&mut self.match_, failure).map(|()| self.start_clock())
+        reload.recover(&mut self.match_, failure)?;
+        if self.waits_for_fix() {
+            self.pacer.stop()
+        } else {
+            self.start_clock()
+        }
+        Ok(())
+    }
+
+    /// Whether a script has failed, and there is no round until it is saved again.
+    pub fn waits_for_fix(&self) -> bool {
+        self.reload.as_ref().is_some_and(HotReload::is_waiting)
     }
 
     /// Starts a round, or the present one again, unless it has to wait for players.

@@ -96,9 +96,17 @@ pub fn imagines_faithfully(subject: &Subject, warnings: &mut Vec<String>) -> Res
     }
     if !redraws_anything && subject.plugin.info.has_secrets != Some(false) {
         warnings.push(
-            "imagine gives an exact copy, which is right only if the round has no Rng and no secret; \
-             if so, set has_secrets: false in INFO"
-                .to_owned(),
+            match subject.plugin.game.files() {
+                Some(_) => {
+                    "imagine changes nothing, so look-ahead gives away all that view hides; \
+                            if that is nothing, set has_secrets = false in info"
+                }
+                None => {
+                    "imagine gives an exact copy, which is right only if the round has no Rng and no secret; \
+                         if so, set has_secrets: false in INFO"
+                }
+            }
+            .to_owned(),
         );
     }
     Ok(())
@@ -120,7 +128,7 @@ fn compare_with_imagined(subject: &Subject, round: &dyn Round, seat: Seat, seed:
     ensure!(is_alike, "the picture of seat {seat} differs: {LEAK}");
     let shows_all = round.has_fog()? != Some(false) || picture(round, &[seat])? == picture(round, &[])?;
     ensure!(shows_all, "has_fog is false, but the picture of seat {seat} is not a spectator's");
-    Ok(imagined.hash()? != round.hash()?)
+    Ok(imagined.own_state()? != round.own_state()?)
 }
 
 /// Fails if a round goes another way when `meddle` is let at it now and again.

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::samples;
 use super::subject::{Subject, draw, is_look_due, some_seats, views};
 
+const LONGEST_ROUND: u64 = 30_000;
 const LEAVING_TICK: u64 = 10;
 const RETURNING_TICK: u64 = 20;
 
@@ -24,6 +25,13 @@ pub fn survives_play(subject: &Subject, warnings: &mut Vec<String>) -> Result<()
             warnings
                 .push(format!("{} takes only {most} of the game's {seats} seats: {refusal}", arena.label));
         }
+    }
+    let mut long = RandomPlay::new(&subject.plugin, &subject.usual)?;
+    while long.ticks < LONGEST_ROUND && long.mash()? {}
+    if long.round.outcome()?.is_none() {
+        warnings.push(format!(
+            "a round of random play hasn't ended after {LONGEST_ROUND} ticks; with no limit, bots that are stuck hold up a match for ever"
+        ));
     }
     let Some(player) = subject.usual.players.last() else { return Ok(()) };
     let last = Seat::from_index(subject.usual.players.len() - 1);

@@ -144,7 +144,10 @@ fn refuse_clashes(games: &[String], modes: &[String], pack: &Pack, folder: &Path
         |source: &Source| matches!(source, Source::File { path, .. } if path.starts_with(folder));
     for (index, name) in games.iter().enumerate() {
         if let Some(other) = known.iter().find(|game| game.info.name == *name && !is_replaced(&game.source)) {
-            bail!("there is a game called {name} already ({}); give this one another name", other.source);
+            bail!(
+                "there is a game called {name} already ({}); give this one another name in its info",
+                other.source
+            );
         }
         ensure!(!games[..index].contains(name), "it has two games called {name}");
     }
@@ -211,6 +214,12 @@ impl Uninstall {
         let is_meant =
             |name: &str| ["", ".zip", ".lua"].iter().any(|it| self.name.strip_suffix(it) == Some(name));
         let (name, path) = installed.iter().find(|(name, _)| is_meant(name)).ok_or_else(|| {
+            let has_it = |pack: &Path| {
+                games_in(pack).iter().flat_map(|it| CATALOGUE.load(it)).any(|it| it.info.name == self.name)
+            };
+            if let Some((pack, _)) = installed.iter().find(|(_, path)| has_it(path)) {
+                return anyhow!("{} is part of the pack {pack}; uninstall that", self.name);
+            }
             unknown("installed pack or game", &self.name, installed.iter().map(|(name, _)| name))
         })?;
         let (folder, file) = path.parent().zip(path.file_name()).context(NO_HOME)?;

@@ -72,7 +72,7 @@ fn in_words(found: &Why, timeline: &Timeline) -> Result<String> {
     let Why { round, seat, died_at, .. } = *found;
     let moment = timeline.moment(died_at)?;
     let (name, tick) = (&moment.state().seats().latest(seat)?.player.name, moment.state().stage()?.tick);
-    let mut text = format!("Round {round}: {name} in seat {seat} died at tick {died_at}.\n");
+    let mut text = format!("Round {round}: {name} in seat {seat} {}.\n", found.fate());
     let faults = timeline.recorded().faults.iter();
     for fault in faults.filter(|fault| fault.seat == seat && fault.tick <= died_at) {
         text += &format!("  It had held nothing since its fault: {fault}\n");

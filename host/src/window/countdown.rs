@@ -61,14 +61,16 @@ pub fn draw(
         let tag = tag_place(piece, size, board.place(), &taken);
         taken.push(tag);
 
-        canvas.ring(piece, radius + 5.0 * fading, 2.0, status.color);
-        let towards = tag.center() - piece;
-        canvas.line(
-            piece + towards * (radius / towards.length().max(radius)),
-            tag.center(),
-            2.0,
-            status.color,
-        );
+        if status.position.is_some() {
+            canvas.ring(piece, radius + 5.0 * fading, 2.0, status.color);
+            let towards = tag.center() - piece;
+            canvas.line(
+                piece + towards * (radius / towards.length().max(radius)),
+                tag.center(),
+                2.0,
+                status.color,
+            );
+        }
         canvas.rounded_rect(tag, 9.0, status.color);
         canvas.rounded_rect(tag.inset(2.0), 7.0, PANEL);
         canvas.write(&name, (tag.center().x, tag.y + 14.0), SMALL.centered(), status.color);

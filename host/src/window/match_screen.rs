@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use cabinet_engine::matches::{Match, Phase};
 use cabinet_engine::pacing::Pace;
 use cabinet_engine::plugin::Plugin;
@@ -59,7 +59,7 @@ impl MatchScreen {
         let mut screen = Self {
             keyboard: Keyboard::new(controls, &session)?,
             plugin: session.match_.plan().plugin.clone(),
-            soundtrack: soundtrack(&session.match_),
+            soundtrack: Soundtrack::default(),
             session,
             app,
             controls: controls.clone(),
@@ -71,6 +71,7 @@ impl MatchScreen {
             board: Board::default(),
             scoreboard: ScorePanel::default(),
         };
+        screen.load_sounds();
         if screen.match_().phase() == Phase::Playing {
             screen.session.start_clock();
         } else {
@@ -86,6 +87,9 @@ impl MatchScreen {
     /// The result of the last match that was played to its end, or else of the one cut short.
     pub fn finish(&mut self) -> Result<Report> {
         self.app.speaker.hush();
+        if self.session.waits_for_fix() {
+            bail!("{}", String::from_iter(self.errors()));
+        }
         self.session.match_.result()
     }
 
@@ -114,7 +118,8 @@ impl MatchScreen {
         if Arc::ptr_eq(&plugin, &self.plugin) {
             return;
         }
-        (self.soundtrack, self.scoreboard) = (soundtrack(self.match_()), ScorePanel::default());
+        self.scoreboard = ScorePanel::default();
+        self.load_sounds();
         let followed = (|| {
             if plugin.info.buttons != self.plugin.info.buttons {
                 let controls = self.app.controls(&plugin)?;
@@ -125,6 +130,15 @@ impl MatchScreen {
         })();
         if let Some(reload) = &mut self.session.reload {
             reload.note("the keys", followed);
+        }
+    }
+
+    /// Broken sounds are no reason not to play.
+    fn load_sounds(&mut self) {
+        let loaded = Soundtrack::load(&self.match_().plan().plugin).inspect_err(|error| warn(error));
+        let loaded = loaded.map(|soundtrack| self.soundtrack = soundtrack);
+        if let Some(reload) = &mut self.session.reload {
+            reload.note("the sounds", loaded);
         }
     }
 
@@ -221,11 +235,6 @@ impl MatchScreen {
     fn recover(&mut self, failure: anyhow::Error) -> Result<()> {
         self.session.recover(failure).map(|()| self.follow_build())
     }
-}
-
-/// Broken sounds are no reason not to play.
-fn soundtrack(match_: &Match) -> Soundtrack {
-    Soundtrack::load(&match_.plan().plugin).inspect_err(|error| warn(error)).unwrap_or_default()
 }
 
 impl Screen for MatchScreen {

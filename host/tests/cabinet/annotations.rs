@@ -166,7 +166,7 @@ fn the_hosts_own_names_are_annotated() {
         list('', _G) list('draw.', draw or {}) list('radio.', radio or {}) list('score.', score or {})";
     let dir = TestDir::new();
     dir.write("my.lua", format!("{LIST} function think(view) list('view ', view) end"))
-        .write("mod.lua", LIST);
+        .write("mod.lua", format!("{LIST} function on.round_start() layer('paint', {{}}) end"));
     let mut real: BTreeSet<_> =
         dir.prints("run cervi -p my.lua -p rookie --mod mod.lua --ticks 1").into_iter().collect();
     mlua::Lua::new().globals().for_each(|name: String, _: mlua::Value| Ok(_ = real.remove(&name))).unwrap();

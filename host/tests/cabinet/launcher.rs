@@ -70,7 +70,7 @@ fn the_mouse_alone_starts_a_match() {
     let mut evening = Evening::at(&TestDir::new());
     evening
         .give(Input::FocusLost)
-        .give(Input::Clicked(Point::new(220.0, 150.0)))
+        .give(Input::Clicked(Point::new(170.0, 90.0)))
         .give(Input::Clicked(Point::new(100.0, 42.0)));
     assert_eq!(evening.match_().plan().plugin.info.name, "cervi");
 }

@@ -160,7 +160,10 @@ fn a_folder_brings_its_own_files_and_can_be_installed_alone_or_in_a_pack() {
         dir.run(&format!("install {source}"));
         dir.run(&format!("install {source}"));
         plays(&dir, "my_dash");
-        dir.run("uninstall my_dash");
+        if source == "party.zip" {
+            dir.refuses("uninstall my_dash", &["part of the pack party"]);
+        }
+        dir.run(if source == "party.zip" { "uninstall party" } else { "uninstall my_dash" });
         dir.refuses("run my_dash", &["unknown game"]);
     }
     assert_mentions(&dir.run("check party.zip").0, &["my-dash: saving"]);
@@ -209,4 +212,51 @@ fn the_new_game_passes_its_checks_and_its_bot_beats_chance() {
     dir.refuses("new game tennis.lua", &["already exists"]);
     assert!(!dir.run("check tennis.lua").0.contains("warning"));
     assert_eq!(scores(&dir.json("run tennis.lua -p keeper -p random --rounds 3 --seed 1")), [3.0, 0.0]);
+}
+
+#[test]
+fn a_game_that_fails_with_no_good_version_waits_for_a_fix() {
+    let (dir, race) = (with_race(), shown("Race"));
+    let game =
+        CATALOGUE.find(dir.write("race.lua", race.replace("x + 1", "x + nil")).path("race.lua")).unwrap();
+    let request = Request {
+        players: vec![dir.path("runner.lua").to_str().unwrap().parse().unwrap(); 2],
+        ..Request::default()
+    };
+    let mut match_ = Match::new(request.plan(game, Audience::Window, &*CATALOGUE).unwrap()).unwrap();
+    let mut reload = HotReload::new(&*CATALOGUE);
+    reload.start_round(&mut match_).unwrap();
+    let failure = match_.step().unwrap_err();
+    reload.recover(&mut match_, failure).unwrap();
+    reload.poll(Duration::from_secs(1), &mut match_);
+    assert!(reload.is_waiting() && String::from_iter(reload.errors()).contains("race.lua:13"));
+    dir.write("race.lua", race);
+    reload.poll(Duration::from_secs(1), &mut match_);
+    assert!(!reload.is_waiting() && reload.errors().next().is_none());
+    reload.start_round(&mut match_).and_then(|()| match_.step()).unwrap();
+}
+
+#[test]
+fn putting_a_loss_off_is_no_way_out() {
+    let dir = TestDir::new();
+    dir.write("sticks.lua", shown("sticks").replace("sticks = 15", "sticks = 4"));
+    dir.write("greedy.lua", "function think() return 'three' end")
+        .run("run sticks.lua -p greedy.lua -p greedy.lua --record a.replay");
+    assert_mentions(&dir.run("why a.replay").0, &["seat 1 lost at tick 2", "No way out"]);
+}
+
+#[test]
+fn marks_scroll_with_the_camera() {
+    let dir = with_race();
+    let picture = |camera: u32| {
+        let draw = format!("function draw() canvas.camera({camera}, 0) canvas.camera() end");
+        dir.write("g.lua", shown("Race") + &draw);
+        dir.write(
+            "m.lua",
+            format!("function on.round_start() mark {{ kind = 'gem', x = {camera} + 9, y = 9 }} end"),
+        );
+        dir.run("run g.lua --mod m.lua --ticks 1 --screenshot a.png");
+        std::fs::read(dir.path("a.png")).unwrap()
+    };
+    assert!(picture(0) == picture(512));
 }

@@ -94,6 +94,11 @@ fn slips_are_named_and_limits_hold() {
         ("function new() end", "new must return"),
         ("function new() refuse('too few') end", "too few"),
         ("function outcome() return true end", "g.lua:3: outcome: it must return a place"),
+        ("function outcome() return { 25 } end", "is it a score?"),
+        ("function tick(_, held) return held.go end", "g.lua:3: held is by seat"),
+        ("function tick(state) return copy(state) end", "has to change the one that it is given"),
+        ("function draw() canvas.square() end", "unknown function of the canvas 'square'; valid: camera"),
+        ("function tick() pcall(string.rep, 'x', 1e8) end", "memory limit"),
         ("function outcome() return {} end", "no place to seat 1"),
         ("function status() return { colour = 1 } end", "g.lua:3: status: colour: unknown key"),
         ("function view() return 3 end", "g.lua:3: view: a view is a table"),
@@ -107,11 +112,28 @@ fn slips_are_named_and_limits_hold() {
         ("size = 100", "size: "),
         ("buttons = { 'a' }, one_shot = { 'b' }", "unknown button 'b'"),
         ("rules = { n = { default = 0, min = 1 } }", "n must be at least 1"),
-        ("table = { '../program.py' }", "a chair is a bot's name"),
+        ("table = { '../program.py' }", "unknown bot in the table"),
+        ("bots = { ['a.py'] = '' }", "without a dot"),
+        ("has_secrets = true", "needs a view function"),
         ("default_arena = '../secret.txt'", "unknown default_arena"),
     ] {
         let text = format!("info {{ {info} }} function new() return {{}} end function tick() end");
         TestDir::new().write("g.lua", text).refuses("run g.lua --ticks 1", &["g.lua", expected]);
+    }
+}
+
+#[test]
+fn what_would_leak_or_never_run_is_a_warning() {
+    for (line, command, expected) in [
+        ("local function view() return {} end", "run g.lua --ticks 1", "view is never called"),
+        ("function Draw() end", "run g.lua --ticks 1", "write function draw"),
+        ("function draw(_, look) return look.eyes end", "run g.lua --ticks 1", "bots see the whole state"),
+        ("function view() return { round = 1 } end", "run g.lua --ticks 1", "view.round is the host's"),
+        ("function view() return {} end function imagine() end", "check g.lua", "imagine changes nothing"),
+        ("", "check g.lua", "hasn't ended"),
+    ] {
+        let (stdout, stderr) = TestDir::new().write("g.lua", game(line)).run(command);
+        assert_mentions(&(stdout + &stderr), &[expected]);
     }
 }
 

@@ -30,6 +30,8 @@ mod manual;
 mod marks;
 mod match_files;
 mod mod_hooks;
+mod mod_pictures;
+mod modes;
 mod mods;
 mod new_game;
 mod own_files;

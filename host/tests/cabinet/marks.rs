@@ -119,7 +119,7 @@ fn mistakes_and_excess_name_their_cause() {
     for (call, cause) in [
         ("mark{x = 1, y = 1}", "needs a kind"),
         ("mark{kind = 'a', x = 1}", "missing field `y`"),
-        ("mark{kind = 'a', x = 1, y = 1, colour = 3}", "unknown field `colour`"),
+        ("mark{kind = 'a', x = 1, y = 1, colour = 3}", "unknown key `colour`"),
         ("mark{kind = 'a', x = 1, y = 1, icon = 'cat'}", "`cheese`"),
         ("mark{kind = 'a', x = 0/0, y = 1}", "not a number"),
         ("mark{kind = 'a', x = 1, y = 1, size = 99}", "at most 7"),

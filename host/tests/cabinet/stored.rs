@@ -37,8 +37,8 @@ fn stored_replays_with_a_late_end_round_or_with_seats_that_change_keep_playing()
 }
 
 #[test]
-fn a_stored_replay_of_a_game_in_lua_keeps_its_numbers_and_its_order_of_keys() {
-    for file in ["menagerie.replay", "snake.replay"] {
+fn stored_replays_of_games_in_lua_and_of_a_mode_keep_playing() {
+    for file in ["menagerie.replay", "snake.replay", "reef.replay"] {
         let report = TestDir::new().write("a.replay", stored(file)).json("replay a.replay");
         assert!(report["rounds"][1]["places"].is_array(), "{file}");
     }

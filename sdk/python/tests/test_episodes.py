@@ -192,3 +192,20 @@ def test_a_failing_mod_raises_and_a_failing_bot_warns():
     env.reset()
     with pytest.warns(RuntimeWarning, match="sick.py:2: ZeroDivisionError"):
         env.step(0)
+
+
+def test_a_game_in_lua_and_a_mode_with_a_button_of_its_own_are_environments():
+    written(
+        "walk.lua",
+        """info { seats = 1, buttons = { "go" } }
+        function new() return { x = 0 } end
+        function tick(state, held) if held[1].go then state.x = state.x + 1 end end
+        function outcome(state) return state.x == 5 and { 1 } end""",
+    )
+    env = cabinet.parallel_env("walk.lua")
+    env.reset(seed=1)
+    assert len(episode(env, policy=lambda agent: 1)) == 5
+
+    plain, reef = cabinet.parallel_env("predator"), cabinet.parallel_env("reef")
+    choices = [env.action_space(env.possible_agents[0]).n for env in (plain, reef)]
+    assert choices[1] > choices[0]

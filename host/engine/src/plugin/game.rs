@@ -49,6 +49,10 @@ pub trait Round: Debug + Send {
     fn outcome(&self) -> Result<Option<Places>>;
     /// Whether a seat is still in the round.
     fn is_alive(&self, seat: Seat) -> Result<bool>;
+    /// Whether that only means that it hasn't lost yet.
+    fn lives_until_it_loses(&self, _: Seat) -> Result<bool> {
+        Ok(false)
+    }
     /// How a seat is doing.
     fn status(&self, seat: Seat) -> Result<Status>;
     /// Appends what a seat may know, or with none, a spectator.
@@ -57,6 +61,10 @@ pub trait Round: Debug + Send {
     fn query(&self, seat: Seat, query: &Packed) -> Result<(Packed, Cost)>;
     /// Fills the image with the stage, or adds the look's layer to it.
     fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()>;
+    /// How far the stage had scrolled in the latest picture.
+    fn camera(&self) -> Point {
+        Point::default()
+    }
     /// Whether a look may have a layer.
     fn has_layers(&self) -> bool;
     /// Where the living pieces appear, unless the game leaves that to the host.
@@ -77,6 +85,10 @@ pub trait Round: Debug + Send {
     fn imagine(&self, seat: Seat, seed: u64) -> Result<Box<dyn Round>>;
     /// The whole state, for the same version of the game to restore.
     fn save(&self) -> Result<Packed>;
+    /// The part of it that `imagine` leaves to the game's own code.
+    fn own_state(&self) -> Result<Packed> {
+        self.save()
+    }
 
     /// Whether the game has panicked, after which the round is of no use.
     fn has_panicked(&self) -> bool;

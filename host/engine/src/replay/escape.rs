@@ -19,20 +19,22 @@ pub struct Branch {
     pub state: MatchState,
     others: OtherSeats,
     seat: Seat,
+    /// Where a seat can't die but only lose, putting that off is no way out.
+    must_win_by: Option<u64>,
 }
 
 impl Branch {
-    pub fn new(moment: Playback, seat: Seat) -> Self {
+    pub fn new(moment: Playback, seat: Seat, must_win_by: Option<u64>) -> Self {
         let (state, cursor) = moment.into_parts();
-        Self { state, others: OtherSeats { cursor, taken_over: vec![seat] }, seat }
+        Self { state, others: OtherSeats { cursor, taken_over: vec![seat] }, seat, must_win_by }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { state: self.state.try_clone()?, others: self.others.clone(), seat: self.seat })
+        Ok(Self { state: self.state.try_clone()?, others: self.others.clone(), ..*self })
     }
 
     pub fn imagine(&self, seed: u64) -> Result<Self> {
-        Ok(Self { state: self.state.imagine(self.seat, seed)?, others: self.others.clone(), seat: self.seat })
+        Ok(Self { state: self.state.imagine(self.seat, seed)?, others: self.others.clone(), ..*self })
     }
 
     pub fn position(&self) -> Result<Option<Point>> {
@@ -51,7 +53,7 @@ impl Branch {
                 return Ok(false);
             }
         }
-        Ok(true)
+        Ok(self.state.places().is_some() || self.must_win_by.is_none_or(|tick| self.state.ticks() < tick))
     }
 
     /// Holds the moves as a bot would, giving each again at every think, and shows `watch` each think.

@@ -30,6 +30,9 @@ pub struct Why {
     pub seat: Seat,
     /// The ticks that had been played by then.
     pub died_at: u64,
+    /// Whether the game has no deaths, so that the escape is a way to win.
+    #[serde(skip)]
+    pub has_only_lost: bool,
     /// The `view.tick` at which the escape begins, if one was found.
     pub last_chance: Option<u64>,
     /// Buttons that have been played through, with the others doing as recorded.
@@ -48,6 +51,11 @@ pub struct Why {
 }
 
 impl Why {
+    /// "died at tick 40".
+    pub fn fate(&self) -> String {
+        format!("{} at tick {}", if self.has_only_lost { "lost" } else { "died" }, self.died_at)
+    }
+
     /// The escape in words: "left from 30, then nothing from 36".
     pub fn escape_in_words(&self) -> String {
         let words = |step: &Step| format!("{} from {}", held_in_words(&step.buttons), step.tick);
@@ -80,14 +88,23 @@ pub struct Step {
 pub fn why(timeline: &Timeline, (died_at, seat): (u64, Seat)) -> Result<Why> {
     let (state, info) = (timeline.state(), &timeline.state().plugin().info);
     let goal = died_at + (MARGIN.div_duration_f64(state.stage()?.tick).round() as u64).max(1);
-    let mut inquiry =
-        Inquiry { timeline, seat, died_at, goal, think_every: info.think_every.into(), work_left: MOST_WORK };
+    let has_only_lost = timeline.moment(died_at)?.state().round()?.lives_until_it_loses(seat)?;
+    let mut inquiry = Inquiry {
+        timeline,
+        seat,
+        died_at,
+        has_only_lost,
+        goal,
+        think_every: info.think_every.into(),
+        work_left: MOST_WORK,
+    };
     let (last_chance, escape, could_have_known, way_out, way_taken) = Default::default();
     let (round, buttons_were_changed) = (state.round_number(), timeline.recorded().has_filtered(seat, goal));
     let mut why = Why {
         round,
         seat,
         died_at,
+        has_only_lost,
         last_chance,
         escape,
         could_have_known,
@@ -112,6 +129,7 @@ struct Inquiry<'a> {
     timeline: &'a Timeline,
     seat: Seat,
     died_at: u64,
+    has_only_lost: bool,
     goal: u64,
     think_every: u64,
     work_left: usize,
@@ -162,7 +180,7 @@ impl Inquiry<'_> {
     }
 
     fn branch(&self, tick: u64) -> Result<Branch> {
-        Ok(Branch::new(self.timeline.moment(tick)?, self.seat))
+        Ok(Branch::new(self.timeline.moment(tick)?, self.seat, self.has_only_lost.then_some(self.goal)))
     }
 
     fn way_taken(&self, from: u64) -> Result<Vec<Point>> {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
-use cabinet_sdk::{Error, Image, Rect, draw_initial};
+use cabinet_sdk::{Error, Image, Rect};
 
 use self::code::Code;
 pub use self::code::{defines_game, name_for};
@@ -24,6 +24,7 @@ use self::machine::Hook;
 use self::round::{LuaRound, refusal};
 use crate::content::GameFiles;
 use crate::content::{Content, Document, Kind, Script, SearchPath};
+use crate::marks::draw_badge;
 use crate::plugin::{Game, Packed, Plugin, Round, Source};
 use crate::wording::unknown;
 
@@ -147,7 +148,7 @@ impl Game for LuaGame {
 
     fn draw_badge(&self, name: &str, image: &mut Image) -> Result<()> {
         if !self.code.has(Hook::DrawBadge) {
-            draw_initial(name, &mut image.canvas(Rect::UNIT));
+            draw_badge(name, &mut image.canvas(Rect::UNIT));
             return Ok(());
         }
         LuaRound::blank(self.code.clone(), &RoundSetup::default())?.paint(

@@ -18,6 +18,7 @@ pub struct Gauge {
     pub meter: *const c_void,
     pub has_had_emergency: bool,
     pub has_halted: bool,
+    pub is_out_of_memory: bool,
 }
 
 unsafe extern "C" {

@@ -8,6 +8,7 @@ use std::ffi::{c_int, c_void};
 
 use mlua::ffi::lua_State;
 
+use super::errors::MEMORY_COMPLAINT;
 use super::gauge::{FUEL_PER_INSTRUCTION, Gauge, add_work, cabinet_gauge, fuel_for};
 use super::stopwatch::Stopwatch;
 use super::traceback::Traceback;
@@ -30,6 +31,8 @@ pub struct Meter {
     has_halted: Cell<bool>,
     /// Whether the memory limit forced a collection in its latest run.
     has_had_emergency: Cell<bool>,
+    /// Whether that limit has taken the rest of a game's fuel.
+    is_out_of_memory: Cell<bool>,
     /// Where it was halted, or else where it last ran out of memory.
     stopped_at: RefCell<Traceback>,
 }
@@ -44,6 +47,7 @@ impl Meter {
             stopwatch,
             has_halted: Cell::new(false),
             has_had_emergency: Cell::new(false),
+            is_out_of_memory: Cell::new(false),
             stopped_at: RefCell::default(),
         }
     }
@@ -52,6 +56,7 @@ impl Meter {
     pub fn refill(&self) {
         self.fuel.set(fuel_for(self.budget));
         self.has_halted.set(false);
+        self.is_out_of_memory.set(false);
         self.stopped_at.take();
         self.stopwatch.restart();
     }
@@ -64,11 +69,18 @@ impl Meter {
                 let gauge = cabinet_gauge().replace(self.1);
                 self.0.fuel.set(gauge.fuel + gauge.reserve);
                 self.0.has_had_emergency.set(gauge.has_had_emergency);
+                self.0.is_out_of_memory.set(gauge.is_out_of_memory);
             }
         }
         let fuel = self.fuel.get();
-        let gauge =
-            Gauge { fuel, reserve: 0, meter: self.address(), has_had_emergency: false, has_halted: false };
+        let gauge = Gauge {
+            fuel,
+            reserve: 0,
+            meter: self.address(),
+            has_had_emergency: false,
+            has_halted: false,
+            is_out_of_memory: false,
+        };
         let _running = Running(self, cabinet_gauge().replace(with_one_stride(gauge)));
         work()
     }
@@ -107,6 +119,9 @@ impl Meter {
             return Some(
                 "took too long and was stopped by the clock, so this result may not repeat".to_owned(),
             );
+        }
+        if self.is_out_of_memory.get() {
+            return Some(MEMORY_COMPLAINT.to_owned());
         }
         (self.fuel() < 0).then(|| format!("spent its budget of {} instructions", self.budget))
     }

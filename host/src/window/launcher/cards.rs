@@ -11,12 +11,13 @@ use cabinet_sdk::{Canvas, Image, Point, Rect};
 use crate::installation::CATALOGUE;
 use crate::window::board::Board;
 use crate::window::text::Write;
-use crate::window::theme::{
-    self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE,
-};
+use crate::window::theme::{self, ACCENT, BACKGROUND, BODY, GAP, MUTED, PANEL, SMALL, TEXT, TROUBLE};
 use crate::window::{AppContext, Flow, Input, Key, Screen, overlays};
 
-const ON_A_PAGE: usize = 3;
+const COLUMNS: usize = 4;
+const ON_A_PAGE: usize = 2 * COLUMNS;
+/// Under a card's picture, and under all cards for the selected one's summary.
+const CAPTION: f32 = 44.0;
 
 struct Card {
     game: Playable,
@@ -72,7 +73,7 @@ impl Cards {
 
     /// The cards in view, with their indices.
     fn page(&mut self) -> impl Iterator<Item = (usize, &mut Card)> {
-        let first = self.selected.saturating_sub(1).min(self.cards.len().saturating_sub(ON_A_PAGE));
+        let first = self.selected - self.selected % ON_A_PAGE;
         self.cards.iter_mut().enumerate().skip(first).take(ON_A_PAGE)
     }
 }
@@ -83,7 +84,12 @@ impl Screen for Cards {
         match input.for_menu() {
             // One press too many of a pad's Back must not end the evening.
             Input::Pressed(Key::Escape) => self.is_closed = !matches!(input, Input::Pad(_)),
-            Input::Pressed(Key::ArrowUp | Key::ArrowDown) => self.invite_button.1 ^= true,
+            Input::Pressed(Key::ArrowUp | Key::ArrowDown) if self.is_on_invite() => {
+                self.invite_button.1 = false
+            }
+            Input::Pressed(Key::ArrowUp) if self.selected < COLUMNS => self.invite_button.1 = true,
+            Input::Pressed(Key::ArrowUp) => self.selected -= COLUMNS,
+            Input::Pressed(Key::ArrowDown) => self.selected = (self.selected + COLUMNS).min(count - 1),
             Input::Pressed(Key::Enter | Key::NumpadEnter | Key::Space) if self.is_on_invite() => {
                 self.app.request_invite()
             }
@@ -119,7 +125,7 @@ impl Screen for Cards {
     fn draw(&mut self, frame: &mut Image) -> Result<()> {
         let (canvas, sound) = (&mut theme::canvas(frame), format!("sound: {}", self.app.volume_label()));
         let hints = [
-            ("← →", "choose"),
+            ("← → ↑ ↓", "choose"),
             ("Enter", "play"),
             ("Space", "set up"),
             ("F3 F4 F9", &*sound),
@@ -128,7 +134,7 @@ impl Screen for Cards {
         ];
         let (selected, count) = (self.selected, self.cards.len());
         let title = if count > ON_A_PAGE {
-            format!("Cabinet: game {} of {count}", selected + 1)
+            format!("Cabinet: page {} of {}", selected / ON_A_PAGE + 1, count.div_ceil(ON_A_PAGE))
         } else {
             "Cabinet".to_owned()
         };
@@ -137,17 +143,20 @@ impl Screen for Cards {
         if self.app.invitation().is_none() {
             self.invite_button.0 = theme::corner_button(canvas, "Invite friends  (F2)", is_on_invite);
         }
-        let width = (body.width + GAP) / ON_A_PAGE as f32;
-        let height = body.height.min(width + 170.0);
-        for (column, (index, card)) in self.page().enumerate() {
-            let place = Rect::new(
-                body.x + column as f32 * width,
-                body.center().y - height / 2.0,
-                width - GAP,
-                height,
-            );
+        let (width, height) = ((body.width + GAP) / COLUMNS as f32, (body.height - CAPTION) / 2.0);
+        for (index, card) in self.page() {
+            let (column, row) = ((index % COLUMNS) as f32, (index % ON_A_PAGE / COLUMNS) as f32);
+            let place = Rect::new(body.x + column * width, body.y + row * height, width - GAP, height - GAP);
             card.draw(canvas, place, index == selected && !is_on_invite);
         }
+        let lines = theme::wrapped(&self.selected().summary(), BODY, body.width);
+        theme::paragraph(
+            canvas,
+            &lines[..lines.len().min(2)],
+            Point::new(body.x, body.bottom() - CAPTION),
+            BODY,
+            TEXT,
+        );
         overlays::troubles(
             canvas,
             Rect { y: body.y - 46.0, ..body },
@@ -173,8 +182,8 @@ impl Card {
             canvas.rounded_rect(place.inset(-3.0), 17.0, ACCENT);
         }
         canvas.rounded_rect(place, 14.0, PANEL);
-        let inside = place.inset(GAP);
-        let screen = Rect { height: inside.height - 170.0, ..inside };
+        let inside = place.inset(GAP / 2.0);
+        let screen = Rect { height: inside.height - CAPTION, ..inside };
         canvas.rounded_rect(screen, 6.0, BACKGROUND);
         self.demo();
         if let Some(Ok((state, look))) = self.demo.as_ref().map(|demo| demo.as_ref().map(Demo::scene))
@@ -186,33 +195,25 @@ impl Card {
             let lines = theme::wrapped(&format!("{failure:#}"), SMALL, screen.width - 2.0 * GAP);
             theme::paragraph(
                 canvas,
-                &lines[..lines.len().min(10)],
+                &lines[..lines.len().min(8)],
                 Point::new(screen.x + GAP, screen.y + GAP),
                 SMALL,
                 TROUBLE,
             );
         }
         let game = &self.game.game;
-        let title = theme::fitted(&self.game.title(), HEADING, inside.width);
-        canvas.write(
-            &title,
-            (inside.x, screen.bottom() + 26.0),
-            HEADING,
-            if is_selected { ACCENT } else { TEXT },
-        );
         let seats = match self.game.is_mode() {
             true => format!("A mode of {}", game.info.title),
             false => players(game.fewest_players(), game.info.max_seats),
         };
-        let seats = theme::fitted(&seats, BODY, inside.width);
-        canvas.write(&seats, (inside.x, screen.bottom() + 54.0), BODY, TEXT);
-        let lines = theme::wrapped(&self.game.summary(), SMALL, inside.width);
-        theme::paragraph(
-            canvas,
-            &lines[..lines.len().min(5)],
-            Point::new(inside.x, screen.bottom() + 72.0),
-            SMALL,
-            MUTED,
-        );
+        let title = (self.game.title(), BODY, if is_selected { ACCENT } else { TEXT }, 15.0);
+        for (text, font, color, down) in [title, (seats, SMALL, MUTED, 34.0)] {
+            canvas.write(
+                &theme::fitted(&text, font, inside.width - 8.0),
+                (inside.x + 4.0, screen.bottom() + down),
+                font,
+                color,
+            );
+        }
     }
 }

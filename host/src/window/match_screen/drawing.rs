@@ -20,6 +20,13 @@ impl MatchScreen {
             let is_shown = self.draw_board(canvas, room)?;
             self.draw_sidebar(canvas, sidebar)?;
             self.draw_announcements(canvas, if is_shown { self.board.place() } else { room }, is_shown)?;
+        } else if self.session.waits_for_fix() {
+            overlays::card(
+                canvas,
+                room,
+                ("Waiting for a fix".to_owned(), TEXT),
+                "Save the file, and the round starts again.",
+            );
         } else if let Some(lack) = self.session.seating.lack(self.match_()) {
             overlays::card(canvas, room, ("Waiting for players".to_owned(), TEXT), &lack);
         }

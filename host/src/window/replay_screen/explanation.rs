@@ -32,7 +32,7 @@ impl Explanation {
     }
 
     pub fn draw_card(&self, canvas: &mut Canvas<'_>, card: Rect, offers_retry: bool) {
-        let Why { round, seat, died_at, last_chance, .. } = self.why;
+        let Why { round, seat, last_chance, .. } = self.why;
         canvas.rounded_rect(card, 10.0, PANEL);
         let inside = card.inset(GAP);
         let mut write = |line: f32, text: &str, font, color| {
@@ -46,7 +46,7 @@ impl Explanation {
         let chance = last_chance.map(|tick| format!("; the last chance was at {tick}")).unwrap_or_default();
         write(
             0.0,
-            &format!("{} died at tick {died_at}{chance}", theme::fitted(&self.name, BODY, 200.0)),
+            &format!("{} {}{chance}", theme::fitted(&self.name, BODY, 200.0), self.why.fate()),
             BODY,
             TEXT,
         );

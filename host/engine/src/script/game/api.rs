@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_sdk::{Error, Seat};
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 
 use super::canvas::Painter;
 use super::info::Info;
@@ -90,13 +90,10 @@ impl GameContext {
         Ok((lifted(wire::unpack(lua, &Packed::of(&defaults)?.0))?, game.buttons.clone()))
     }
 
-    fn unknown(&self, _: &Lua, (what, name): (String, String)) -> Result<String> {
-        let game = &self.info()?.description;
-        Ok(match what.as_str() {
-            "rule" => unknown(&what, &name, game.rules.iter().map(|rule| &rule.name)),
-            _ => unknown(&what, &name, &game.buttons),
-        }
-        .to_string())
+    fn unknown(&self, _: &Lua, (what, name, known): (String, String, Table)) -> Result<String> {
+        let mut names = Vec::from_iter(known.pairs::<String, Value>().flatten().map(|(name, _)| name));
+        names.sort();
+        Ok(unknown(&what, &name, names).to_string())
     }
 
     fn emit(&self, lua: &Lua, (name, fields): (String, Value)) -> Result<()> {
@@ -107,6 +104,10 @@ impl GameContext {
         if !valid.clone().any(|known| *known == name) {
             bail!("{}; list it in info {{ events = {{ ... }} }}", unknown("event", &name, valid));
         }
+        ensure!(
+            fields.is_table() || fields.is_nil(),
+            r#"an event has named fields: emit("{name}", {{ key = value }})"#
+        );
         let has_name = fields
             .as_table()
             .is_some_and(|fields| fields.raw_get::<Value>("name").is_ok_and(|it| !it.is_nil()));

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
-use cabinet_sdk::{Align, Canvas, Color, Font, Image, Path, Rect};
+use cabinet_sdk::{Align, Canvas, Color, Font, Image, Path, Point, Rect};
 use mlua::{FromLua, FromLuaMulti, Function, Lua, LuaString, Table, Value};
 
 use crate::script::errors::lifted;
@@ -23,6 +23,8 @@ pub struct Surface {
     /// The stage's, before any camera.
     pub area: Rect,
     pub camera: (f32, f32),
+    /// The last that it was moved to, and not moved back to.
+    pub scrolled: Point,
 }
 
 #[derive(Default)]
@@ -115,7 +117,7 @@ type Boxed = (f32, f32, f32, f32, Paint);
 impl<'a> Brush<'a> {
     /// The canvas, once a shape within these bounds is paid for.
     fn within(self, bounds: Rect, more_work: usize) -> Result<Canvas<'a>> {
-        let Surface { image, area, camera } = self.surface;
+        let Surface { image, area, camera, .. } = self.surface;
         let area = Rect::new(area.x + camera.0, area.y + camera.1, area.width, area.height);
         let overlap = |from: f32, to: f32, start: f32, end: f32| (to.min(end) - from.max(start)).max(0.0);
         let across = overlap(bounds.x, bounds.right(), area.x, area.right()) / area.width;
@@ -136,6 +138,9 @@ impl Brush<'_> {
 
     fn camera(brush: Brush<'_>, corner: (Option<f32>, Option<f32>)) -> Result<()> {
         brush.surface.camera = (corner.0.unwrap_or(0.0), corner.1.unwrap_or(0.0));
+        if corner != (None, None) {
+            brush.surface.scrolled = brush.surface.camera.into();
+        }
         Ok(())
     }
 

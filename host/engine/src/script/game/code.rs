@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::fields;
 use super::info::Info;
-use super::machine::{Hook, Machine, Machines};
+use super::machine::{HOOKS, Hook, Machine, Machines};
 use crate::content::GameFiles;
 use crate::content::{Document, MAIN, Script, bare_code};
 use crate::plugin::Packed;
@@ -19,6 +19,9 @@ use crate::wording::{readable, unknown};
 
 /// Those of a folder's scripts that a replay needs beside the code.
 const CARRIED_SCRIPTS: [&str; 2] = ["sounds", "controls"];
+
+const SEES_ALL: &str = "each seat has a picture of its own, but with no view function bots see the whole state; \
+                        if nothing is hidden, set has_secrets = false in info";
 
 pub struct Code {
     /// With the defaults filled in, but for its files and arenas.
@@ -30,6 +33,8 @@ pub struct Code {
     /// Whether `draw` could know through whose eyes it looks.
     pub may_have_fog: bool,
     pub reads_arena: bool,
+    /// What its author probably didn't mean.
+    pub slips: Vec<String>,
     /// The paths of the files that it has required, which are no scripts of the host's whatever they are called.
     pub modules: Vec<String>,
     pub machines: Machines,
@@ -62,6 +67,7 @@ impl Code {
             keeps_secrets,
             "{label}: a game with secrets needs a view function, or bots see the whole state"
         );
+        let says_nothing_of_secrets = game.has_secrets.is_none();
         game.has_secrets.get_or_insert([Hook::View, Hook::Sees, Hook::Imagine].into_iter().any(has));
         if game.name.is_empty() {
             game.name = name_for(&script.name);
@@ -76,6 +82,14 @@ impl Code {
         let required = required(&machine, &script);
         let code = Vec::from_iter(required.iter().map(|(_, file)| bare_code(&file.text)));
         let mentions = |word| code.iter().any(|code| code.contains(word));
+        let may_have_fog = mentions("eyes") || has(Hook::Sees);
+        let mut slips = Vec::from_iter(unseen_hooks(&script.main.text, &hooks));
+        if !has(Hook::Outcome) {
+            slips.push("the game has no outcome function, so only a mod can end a round".to_owned());
+        }
+        if may_have_fog && says_nothing_of_secrets && !has(Hook::View) {
+            slips.push(SEES_ALL.to_owned());
+        }
         // Any change to the code may be one to the rules. Line ends aren't, and differ between checkouts.
         let texts = Vec::from_iter(required.iter().map(|(_, file)| Vec::from_iter(file.text.lines())));
         game.revision = (xxh3_64(&Packed::of(&texts)?.0) as u32).max(1);
@@ -90,7 +104,8 @@ impl Code {
         let sounds = machine.context.sounds.take();
         Ok(Self {
             files: files.collect(),
-            may_have_fog: mentions("eyes") || has(Hook::Sees),
+            may_have_fog,
+            slips,
             modules: required.iter().map(|(path, _)| path.clone()).collect(),
             reads_arena: mentions("arena"),
             info,
@@ -133,13 +148,26 @@ pub fn defines_game(text: &str) -> bool {
     starts.map(str::trim_start).any(|rest| rest.is_empty() || rest.starts_with(['{', '(']))
 }
 
+/// Functions that are all but the host's: one that is local, or has capitals.
+fn unseen_hooks(main: &str, hooks: &[bool]) -> Vec<String> {
+    let (code, missing) = (bare_code(main), HOOKS.iter().zip(hooks).filter(|(_, has)| !**has));
+    let slip = |line: &str| {
+        let name = line.trim_start_matches("local ").strip_prefix("function ")?.split('(').next()?.trim();
+        let (hook, _) = missing.clone().find(|(hook, _)| hook.eq_ignore_ascii_case(name))?;
+        // One that the game calls itself is a helper.
+        (code.matches(&format!("{name}(")).count() <= 1)
+            .then(|| format!("{name} is never called; write function {hook}, with no local"))
+    };
+    code.lines().filter_map(slip).collect()
+}
+
 /// `My Game` and `my-game` both give `my_game`.
 pub fn name_for(file: &str) -> String {
     let lower = file.to_ascii_lowercase();
     let words = Vec::from_iter(
         lower.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|it| !it.is_empty()),
     );
-    if words.is_empty() { "game".to_owned() } else { words.join("_") }
+    if words.is_empty() { format!("game_{:04x}", xxh3_64(file.as_bytes()) as u16) } else { words.join("_") }
 }
 
 /// Adds the functions that `info` says nothing of, and refuses what it speaks of in vain.

@@ -35,6 +35,7 @@ pub struct Info {
 pub struct StageFields {
     size: Option<(f32, f32)>,
     origin: Option<(f32, f32)>,
+    board: Option<(f32, f32, f32, f32)>,
     unit: Option<f32>,
     ticks_per_second: Option<f64>,
 }
@@ -53,6 +54,7 @@ struct Written {
     one_shot: Vec<String>,
     size: Option<(f32, f32)>,
     origin: Option<(f32, f32)>,
+    board: Option<(f32, f32, f32, f32)>,
     unit: Option<f32>,
     ticks_per_second: Option<f64>,
     think_every: Option<u32>,
@@ -102,6 +104,7 @@ impl Info {
         let stage = StageFields {
             size: it.size,
             origin: it.origin,
+            board: it.board,
             unit: it.unit,
             ticks_per_second: it.ticks_per_second,
         };
@@ -145,6 +148,8 @@ impl StageFields {
         ensure!((0.1..=1000.0).contains(&rate), "ticks_per_second must be from 0.1 to 1000, not {rate}");
         let (x, y) = self.origin.or(other.origin).unwrap_or_default();
         let stage = Stage::new(Rect::new(x, y, width, height), unit, Duration::from_secs_f64(1.0 / rate));
+        let board = self.board.or(other.board).map(|(x, y, width, height)| Rect::new(x, y, width, height));
+        let stage = board.map_or(stage, |board| stage.with_board(board));
         crate::plugin::check_stage(&stage).map(|()| stage)
     }
 }

@@ -84,7 +84,7 @@ pub enum Hook {
 }
 
 /// In the same order, as `game.lua` has them.
-const HOOKS: [&str; 22] = [
+pub const HOOKS: [&str; 22] = [
     "new",
     "stage",
     "tick",

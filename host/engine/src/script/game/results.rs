@@ -25,6 +25,11 @@ pub fn places(returned: &Value, is_taken: &[bool]) -> Result<Places> {
     for (index, place) in given {
         let whole = place.as_f64().filter(|place| *place >= 1.0 && f64::from(*place as u32) == *place);
         let whole = whole.with_context(|| format!("a place is a whole number from 1, not {place}"))?;
+        let seats = is_taken.len();
+        ensure!(
+            whole as usize <= seats.max(2),
+            "with {seats} seats there is no place {whole}; is it a score?"
+        );
         *places.get_mut(index).with_context(|| format!("there is no seat {}", index + 1))? =
             Some(whole as u32);
     }

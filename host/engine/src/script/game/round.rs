@@ -1,6 +1,6 @@
 //! A round of a game in Lua, with a default for each function that the game leaves out.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::sync::Arc;
 
@@ -35,6 +35,7 @@ pub struct LuaRound {
     /// Its prints would pass for the real round's.
     is_imagined: bool,
     outcome: OnceCell<Option<Places>>,
+    camera: Cell<Point>,
     /// Why it is of no further use.
     failure: RefCell<Option<String>>,
 }
@@ -99,6 +100,7 @@ impl LuaRound {
             progress,
             is_imagined: false,
             outcome: OnceCell::new(),
+            camera: Cell::default(),
             failure: RefCell::new(None),
         }
     }
@@ -108,9 +110,12 @@ impl LuaRound {
         let argument = Packed::of(argument)?;
         self.with_machine(hook, |machine| {
             let lent = std::mem::replace(image, Image::new(0, 0));
-            machine.context.painter.surface.replace(Some(Surface { image: lent, area, camera: (0.0, 0.0) }));
+            let (camera, scrolled) = Default::default();
+            machine.context.painter.surface.replace(Some(Surface { image: lent, area, camera, scrolled }));
             let drawn = machine.look(hook, &self.snapshot, self.public_random(), &argument.0);
-            *image = machine.context.painter.surface.take().context("the game has kept the canvas")?.image;
+            let surface = machine.context.painter.surface.take().context("the game has kept the canvas")?;
+            self.camera.set(surface.scrolled);
+            *image = surface.image;
             machine.context.painter.warnings.take().into_iter().for_each(|it| self.code.warn(machine, it));
             drawn.map(drop)
         })
@@ -118,22 +123,11 @@ impl LuaRound {
 
     /// The slips that would otherwise pass unseen.
     pub fn warnings(&self) -> Result<Vec<Error>> {
-        let mut warnings = Vec::new();
-        if !self.code.has(Hook::Outcome) {
-            warnings.push(Error::new("the game has no outcome function, so only a mod can end a round"));
-        }
-        if !self.code.has(Hook::View) && self.code.has(Hook::Sees) {
-            warnings.push(Error::new("the game has fog and no view function, so bots see the whole state"));
-        }
-        if !self.code.has(Hook::View) {
-            let key: Option<String> = self.read(Hook::HiddenKey, &(), worded)?;
-            warnings.extend(key.map(|key| {
-                Error::new(format!(
-                    "bots can't see state.{key}, because a view's {key} is the host's; rename it"
-                ))
-            }));
-        }
-        Ok(warnings)
+        let key: Option<String> = self.read(Hook::HiddenKey, &(), worded)?;
+        let hidden = key.map(|key| {
+            format!("bots can't see the game's {key}, because view.{key} is the host's; rename it")
+        });
+        Ok(self.code.slips.iter().chain(&hidden).map(Error::new).collect())
     }
 
     fn change(&mut self, hook: Hook, argument: &impl Serialize) -> Result<()> {
@@ -269,6 +263,12 @@ impl Round for LuaRound {
         }
     }
 
+    fn lives_until_it_loses(&self, seat: Seat) -> Result<bool> {
+        let says_nothing = |status: serde_json::Value| Ok(status.get("alive").is_none());
+        Ok(!self.code.has(Hook::IsAlive)
+            && (!self.code.has(Hook::Status) || self.read(Hook::Status, &seat, says_nothing)?))
+    }
+
     fn status(&self, seat: Seat) -> Result<Status> {
         let mut usual = results::usual_status(seat, self.progress.teams.color(seat), self.places()?);
         if self.code.has(Hook::IsAlive) {
@@ -310,6 +310,10 @@ impl Round for LuaRound {
             return Ok(());
         }
         self.paint(Hook::Draw, &shown(look), area, image)
+    }
+
+    fn camera(&self) -> Point {
+        self.camera.get()
     }
 
     fn has_layers(&self) -> bool {
@@ -366,6 +370,10 @@ impl Round for LuaRound {
     fn save(&self) -> Result<Packed> {
         let Snapshot { state, random, rules } = &self.snapshot;
         Packed::of(&(serde_bytes::Bytes::new(state), random, &**rules, &self.progress))
+    }
+
+    fn own_state(&self) -> Result<Packed> {
+        Packed::of(&serde_bytes::Bytes::new(&self.snapshot.state))
     }
 
     fn has_panicked(&self) -> bool {

@@ -2,7 +2,7 @@
 
 ---@class cabinet.host.GameNative
 ---@field info fun(written: table): table<string, any>, string[] the rules' defaults, and the buttons
----@field unknown fun(what: string, name: string): string the words for a wrong name
+---@field unknown fun(what: string, name: string, known: table): string the words for a wrong name
 
 ---@type cabinet.host.Tools, cabinet.host.GameNative
 local tools, native = ...
@@ -17,7 +17,9 @@ local is_loaded, defaults, buttons = false, {}, {}
 --- A metatable that answers a wrong name with the right ones.
 ---@param what string
 local function strict(what)
-  return { __index = function(_, name) if type(name) == "string" then error(native.unknown(what, name)) end end }
+  return {
+    __index = function(known, name) if type(name) == "string" then error(native.unknown(what, name, known)) end end,
+  }
 end
 
 local rules = setmetatable({}, {
@@ -26,6 +28,8 @@ local rules = setmetatable({}, {
 })
 local released = setmetatable({}, strict("button"))
 local HELD = { __index = released }
+
+setmetatable(globals.canvas, strict("function of the canvas"))
 
 globals.rules, globals.query, globals.command = rules, {}, {}
 
@@ -77,10 +81,26 @@ function ADAPTERS.new(new)
   end
 end
 
+local SEATS = {
+  __index = function(_, name)
+    if type(name) == "string" then error("held is by seat: write held[seat]." .. name) end
+  end,
+}
+
+local function has_keys_of(value, state)
+  for key in next, state do
+    if rawget(value, key) == nil then return false end
+  end
+  return next(state) ~= nil
+end
+
 function ADAPTERS.tick(tick)
   return function(state, held)
     for seat = 1, #held do held[seat] = held_of(held[seat]) end
-    tick(state, held)
+    local returned = tick(state, setmetatable(held, SEATS))
+    if type(returned) == "table" and returned ~= state and has_keys_of(returned, state) then
+      error("tick has returned another state, but has to change the one that it is given")
+    end
     return state
   end
 end
@@ -126,6 +146,8 @@ end
 
 --- A game's own count of ticks is as good as the host's.
 local function hidden_key(state)
+  if type(rawget(globals, "view")) == "function" then state = globals.view(state, 1) end
+  if type(state) ~= "table" then return end
   for key in next, HOSTS do
     if key ~= "tick" and rawget(state, key) ~= nil then return key end
   end

@@ -75,7 +75,8 @@ impl Additions {
             if is_layered {
                 round.draw(look.at_layer(layer, &skinned), image)?;
             }
-            let canvas = &mut image.canvas(stage.area);
+            let Point { x, y } = round.camera();
+            let canvas = &mut image.canvas(Rect { x: stage.area.x + x, y: stage.area.y + y, ..stage.area });
             match layer {
                 Layer::Floor => painter.draw_level(Level::Floor, &marks, canvas)?,
                 Layer::Pieces => painter.draw_skins(canvas)?,
