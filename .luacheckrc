@@ -22,4 +22,5 @@ local game = {
     "query", "command", "imagine", "has_fog", "sees", "observe", "safety",
   },
 }
-files["games/*/*.lua"], files["host/templates/pong.lua"], files["host/tests/games"] = game, game, game
+files["games/*/*.lua"], files["host/tests/games"] = game, game
+files["host/engine/src/script/starters/pong.lua"] = game

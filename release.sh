@@ -23,6 +23,11 @@ case "$system" in
 esac
 cp "${files[@]/#/$built/}" "$staging/$name"
 cp -r games scripts arenas docs README.md LICENSE "$staging/$name"
+if [ -d "$target/web" ]; then
+  cp -r "$target/web" "$staging/$name"
+else
+  echo "warning: run ./web.sh first, or this archive can't export pages or serve the playground" >&2
+fi
 # The manual links to a few source files.
 { grep -oh '](\.\./\(sdk\|host\|plugins\)/[^)]*' docs/*.md | cut -c 6- && echo sdk/assets/Inter-LICENSE.txt; } | sort -u |
   tar -cf - -T - | tar -xf - -C "$staging/$name"

@@ -1,4 +1,5 @@
-# Tests on the three systems. For a tag such as v1.0.0, it also makes a release with archives and wheels.
+# Tests on the three systems. For a tag such as v1.0.0, it also makes a release with archives and wheels,
+# and publishes the playground if the repository's variable PUBLISH_PLAYGROUND is true.
 name: Build
 
 on:
@@ -15,7 +16,27 @@ defaults:
     shell: bash
 
 jobs:
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: mymindstorm/setup-emsdk@v14
+        with:
+          version: 4.0.9
+      - run: rustup default 1.95 && rustup target add wasm32-unknown-emscripten && ./web.sh
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: target/web
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: target/web/site
+
   build:
+    needs: web
     strategy:
       fail-fast: false
       matrix:
@@ -38,17 +59,21 @@ jobs:
         run: |
           choco install --no-progress zip
           echo 'RUSTFLAGS=-C target-feature=+crt-static' >>"$GITHUB_ENV"
+      - uses: actions/download-artifact@v4
+        with:
+          name: web
+          path: target/web
       - name: Build the archive
         run: mkdir dist && mv "$(./release.sh)" dist
       - name: Build and test the wheel
         run: |
           python -m pip install maturin pytest pygame-ce
-          maturin build --release --manifest-path sdk/python/Cargo.toml --out dist
+          (cd sdk/python && maturin build --release --out ../../dist)
           python -m pip install dist/*.whl
           pytest sdk/python/tests/test_libraries.py -k "not any_plugin"
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.system }}
+          name: dist-${{ matrix.system }}
           path: dist
 
   release:
@@ -60,7 +85,19 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: dist-*
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*
         env:
           GH_TOKEN: ${{ github.token }}
+
+  playground:
+    if: startsWith(github.ref, 'refs/tags/') && vars.PUBLISH_PLAYGROUND == 'true'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use cabinet::controls::Controls;
 use cabinet::installation::CATALOGUE;
 use cabinet::sound::Speaker;
 use cabinet::window::{AppContext, MatchScreen, Screen};
 use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_room::controls::Controls;
 use cabinet_sdk::Image;
 
 const FRAMES: usize = 3600;

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 #[cfg(windows)]
 mod double_click;
+mod export;
 mod grade;
 mod install;
 mod league;
@@ -12,6 +13,7 @@ mod list;
 mod new;
 mod output;
 mod play;
+mod playground;
 mod programs;
 mod replay;
 mod report;
@@ -34,6 +36,8 @@ Examples:
   cabinet play cervi -p human -p human -p veteran  two friends and a bot
   cabinet run cervi -p my.lua -p rookie --rounds 200
   cabinet why my.replay --seat 1                   how each death could have been avoided
+  cabinet export reef --out reef.html              one page to send to a friend
+  cabinet playground                               write bots in a browser
   cabinet serve --listen 0.0.0.0                   a room that friends join from their browsers
   cabinet tournament cervi class/ --out league     rate a folder of bots
   cabinet grade cervi class.zip --against rookie   mark a class
@@ -60,6 +64,10 @@ enum Command {
     Serve(serve::Serve),
     /// Watch, verify, export or take over a recording
     Replay(replay::Replay),
+    /// Write one web page that plays a game, a mode or a match file, or shows a replay
+    Export(export::Export),
+    /// Serve the playground, where bots, mods and games are written in a browser; or write it as a site
+    Playground(playground::Playground),
     /// Find the last moment at which each death in a recording could have been avoided
     Why(why::Ask),
     /// Rate a set of bots by playing them against each other
@@ -115,6 +123,8 @@ fn execute(command: Command) -> Result<()> {
         Command::Run(run) => run.execute(),
         Command::Serve(serve) => serve.execute(),
         Command::Replay(replay) => replay.execute(),
+        Command::Export(export) => export.execute(),
+        Command::Playground(playground) => playground.execute(),
         Command::Why(ask) => ask.execute(),
         Command::Tournament(tournament) => tournament.execute(),
         Command::Grade(grade) => grade.execute(),

@@ -4,11 +4,11 @@
 pub mod bench;
 pub mod check;
 pub mod cli;
-pub mod controls;
 pub mod gamepad;
 pub mod installation;
 pub mod serve;
 pub mod sound;
+mod web_engine;
 pub mod window;
 
 /// Scripts make and drop small tables at a rate that the system's allocator spends a quarter of a

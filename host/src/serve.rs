@@ -5,7 +5,9 @@ mod limit;
 mod line;
 mod web;
 
+use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use anyhow::{Context, Result};
@@ -75,6 +77,20 @@ impl Server {
         }
         Ok(text)
     }
+}
+
+/// Serves files as any web host would, until the program is stopped.
+pub fn site(
+    address: SocketAddr,
+    files: BTreeMap<PathBuf, Vec<u8>>,
+    tell: impl FnOnce(SocketAddr) -> Result<()>,
+) -> Result<()> {
+    Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = bind(address, "--port")?;
+        tell(listener.local_addr()?)?;
+        web::serve(listener, ConnectionLimit::default(), web::site(files)).await;
+        Ok(())
+    })
 }
 
 fn bind(address: SocketAddr, flag: &str) -> Result<TcpListener> {

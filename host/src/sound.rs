@@ -1,4 +1,4 @@
-//! Synthesised sound. A [`Soundtrack`] follows a match, and tells a [`Speaker`] what to play.
+//! Plays the engine's samples on this computer.
 
 #[cfg(any(feature = "cpal", not(target_os = "linux")))]
 #[path = "sound/cpal.rs"]
@@ -6,8 +6,6 @@ mod back_end;
 #[cfg(not(any(feature = "cpal", not(target_os = "linux"))))]
 #[path = "sound/pulse.rs"]
 mod back_end;
-mod soundtrack;
 mod speaker;
 
-pub use soundtrack::Soundtrack;
 pub use speaker::Speaker;

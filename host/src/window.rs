@@ -6,7 +6,6 @@ mod countdown;
 mod display;
 mod inspector;
 mod invitation;
-mod keyboard;
 mod keys_screen;
 mod launcher;
 mod match_screen;
@@ -30,4 +29,4 @@ pub use screen::{Flow, Input, Screen};
 pub use shell::show;
 pub use spectator_screen::{SharedFrame, SpectatorScreen};
 
-use crate::controls::{Controls, Key, keys};
+use cabinet_room::controls::{Controls, Key, keys};

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use cabinet_sdk::abi::Table;
 use include_dir::{Dir, DirEntry, File, include_dir};
 
+/// The same for a program and a web engine that play alike.
+pub const BUILD: &str = env!("CABINET_BUILD");
+
 /// The games that are linked in.
 pub static GAMES: [&Table; 3] =
     [&cabinet_bomberman::CABINET_TABLE, &cabinet_cervi::CABINET_TABLE, &cabinet_predator::CABINET_TABLE];

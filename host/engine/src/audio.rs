@@ -3,8 +3,10 @@
 mod cues;
 mod mixer;
 mod score;
+mod soundtrack;
 mod voice;
 
 pub use cues::Cues;
 pub use mixer::Mixer;
 pub use score::{Score, Sequencer, USUAL_TEMPO};
+pub use soundtrack::Soundtrack;

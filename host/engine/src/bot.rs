@@ -1,6 +1,7 @@
 //! What a match needs of a bot, whatever it is written in.
 
 mod look_ahead;
+mod overlay;
 mod queries;
 mod view;
 
@@ -11,15 +12,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
-use cabinet_sdk::{Buttons, Color, Point, Seat};
+use cabinet_sdk::{Buttons, Seat};
 use serde::Serialize;
 
 pub use look_ahead::CALL_COST;
 pub(crate) use look_ahead::{Charge, LookAhead, paid_answer};
+pub use overlay::{Shape, draw_overlay};
 pub use queries::{Queries, brief, buttons, listed};
 pub use view::{ADDED_KEYS, Moment, RadioMessage, bot_view};
 
-use crate::content::{Content, Document, OffLimits};
+use crate::content::{Content, Document, OffLimits, Script};
 use crate::plugin::{Packed, Plugin, Round};
 use crate::state::Additions;
 use crate::state::standing::RoundResult;
@@ -88,9 +90,14 @@ pub trait BotSource: Debug + Send + Sync {
         &[]
     }
 
+    /// Its code, if that is Lua.
+    fn script(&self) -> Option<&Script> {
+        None
+    }
+
     /// Whether its bots think in processes of their own.
     fn is_program(&self) -> bool {
-        false
+        self.script().is_none()
     }
 
     /// The bot as it now stands on disk, or in this build of the game.
@@ -179,13 +186,4 @@ pub struct Inspection {
     pub peak: u64,
     /// For a program, the longest that an answer was waited for.
     pub longest_think: Option<Duration>,
-}
-
-/// Part of a bot's overlay, in the game's coordinates. With no colour it takes the seat's.
-#[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Shape {
-    Line { from: Point, to: Point, color: Option<Color> },
-    Circle { center: Point, radius: f32, color: Option<Color> },
-    Text { at: Point, text: String, color: Option<Color> },
 }

@@ -17,14 +17,14 @@ use anyhow::{Result, bail};
 use cabinet_sdk::description::Description;
 use serde_bytes::ByteBuf;
 
-pub use document::{Document, Limit};
+pub use document::{Document, Limit, PackedDocument};
 pub use lua_text::bare_code;
-pub use modes::{ModeFile, is_yaml};
+pub use modes::{ModeFile, is_yaml, names_game};
 pub use neighbours::module_names;
 pub use off_limits::OffLimits;
 pub use pictures::is_png;
 use root::Root;
-pub use script::{MAIN, Script, is_lua, is_meant_as_lua};
+pub use script::{MAIN, PackedScript, Script, is_lua, is_meant_as_lua};
 
 use crate::system::System;
 use crate::wording::unknown;

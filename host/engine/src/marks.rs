@@ -122,8 +122,10 @@ impl Mark {
     /// What it covers on this stage.
     pub fn bounds(&self, stage: &Stage) -> Rect {
         // Most of a tile, or in a game of pixels, enough of them to make out an icon.
-        let size =
-            self.size.unwrap_or((24.0 / stage.unit).max(if self.sprite.is_some() { 1.0 } else { 0.8 }));
+        let size = self
+            .size
+            .or(self.width.or(self.height).filter(|_| self.sprite.is_some()))
+            .unwrap_or((24.0 / stage.unit).max(if self.sprite.is_some() { 1.0 } else { 0.8 }));
         Rect::around(self.center(), self.width.unwrap_or(size), self.height.unwrap_or(size))
     }
 

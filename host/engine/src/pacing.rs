@@ -19,6 +19,9 @@ pub const COUNTDOWN: Duration = Duration::from_secs(3);
 /// How long the end of a round stays on show.
 pub const RESULT_TIME: Duration = Duration::from_secs(3);
 
+/// How long a mod's announcement does.
+pub const BANNER_TIME: Duration = Duration::from_millis(2500);
+
 /// What real time is doing to a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pace {

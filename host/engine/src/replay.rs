@@ -11,6 +11,8 @@ mod take_over;
 mod timeline;
 mod tracing;
 mod verify;
+mod viewer;
+mod ways;
 mod why;
 
 pub use animation::write_gif;
@@ -22,4 +24,5 @@ pub use take_over::take_over;
 pub use timeline::Timeline;
 pub use tracing::write_trace;
 pub use verify::verify;
+pub use viewer::{Stretch, Viewer};
 pub use why::{Step, Why, why};

@@ -19,13 +19,16 @@ mod overlay;
 mod protocol;
 mod queries;
 mod sandbox;
+mod starters;
 mod stopwatch;
 mod traceback;
 mod wire;
 
+pub use compile::check_syntax;
 pub use controls::{Binding, Bindings, read_controls};
 pub use game::{LuaGame, defines_game, name_for};
 pub use meter::DEFAULT_BUDGET;
 pub(crate) use modding::{Mod, ModSetup, lend_to_mods};
 pub use protocol::{Arguments, Call, Protocol};
 pub use sandbox::{Sandbox, SandboxConfig};
+pub use starters::Starter;

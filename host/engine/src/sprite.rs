@@ -72,20 +72,22 @@ impl Sprites {
         source: &Value,
         details: &Value,
         pictures: &BTreeMap<String, Document>,
-    ) -> Result<&Sprite> {
+        pay: impl Fn(u64) -> Result<()>,
+    ) -> Result<()> {
         ensure!(!self.0.contains_key(&name), "there is a sprite called '{name}' already");
         let sprite = match source.as_str() {
             Some(file) => {
                 let found = pictures.get(&file.trim_start_matches("./").replace('\\', "/"));
                 let found =
                     found.ok_or_else(|| unknown("PNG in the script's folder", file, pictures.keys()))?;
-                Sprite::from_png(found.bytes(), details).with_context(|| file.to_owned())?
+                Sprite::from_png(found.bytes(), details, pay).with_context(|| file.to_owned())?
             }
             None => Sprite::from_letters(source, details)?,
         };
         let pixels: usize = self.0.values().chain([&sprite]).map(Sprite::pixels).sum();
         ensure!(pixels <= MOST_PIXELS, "a script's sprites have at most {MOST_PIXELS} pixels in all");
-        Ok(self.0.entry(name).or_insert(sprite))
+        self.0.insert(name, sprite);
+        Ok(())
     }
 
     pub fn get(&self, name: &str) -> Result<&Sprite> {
@@ -127,9 +129,10 @@ impl Sprite {
         ))
     }
 
-    fn from_png(file: &[u8], options: &Value) -> Result<Self> {
+    fn from_png(file: &[u8], options: &Value, pay: impl Fn(u64) -> Result<()>) -> Result<Self> {
         let is_given = options.as_object().is_some() || options.as_array().is_some_and(|it| !it.is_empty());
         let options = if is_given { PngOptions::deserialize(options)? } else { PngOptions::default() };
+        pay(file.len() as u64 / 16)?;
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder
             .set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
@@ -139,6 +142,7 @@ impl Sprite {
         ensure!(frames > 0 && whole % frames == 0, "its width of {whole} can't be cut into {frames} frames");
         let width = whole / frames;
         check_size(width, height, frames)?;
+        pay((whole * height) as u64)?;
         let mut bytes = vec![0; reader.output_buffer_size().context("it is too large")?];
         let channels = reader.next_frame(&mut bytes).context("it is damaged")?.color_type.samples();
         let at = |x: usize, y: usize| match bytes[(y * whole + x) * channels..][..channels] {

@@ -1,5 +1,6 @@
 //! Reading YAML that somebody else may have written.
 
+use anyhow::Context;
 use std::cell::Cell;
 use std::fmt;
 
@@ -73,4 +74,10 @@ impl<'de> de::Visitor<'de> for &Size {
     fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
         de::VariantAccess::newtype_variant_seed(tagged.variant_seed(self)?.1, self)
     }
+}
+
+/// Reads what follows `--set`.
+pub fn setting(text: &str) -> anyhow::Result<(String, serde_json::Value)> {
+    let (name, value) = text.split_once('=').context("write it as RULE=VALUE")?;
+    Ok((name.trim().to_owned(), parse(value)?))
 }

@@ -32,6 +32,8 @@ pub struct GamePage {
     /// The game's, and its mods' in place of any namesakes.
     pub effects: BTreeMap<String, Sound>,
     pub(crate) has_lobby: bool,
+    /// A mode's, in the order in which people take them.
+    pub(crate) chairs: Vec<SeatRequest>,
     /// How many teams each side may have. A game without sides may have some too.
     teams: BTreeMap<Option<String>, u8>,
 }
@@ -67,7 +69,10 @@ impl GamePage {
             "buttons": info.buttons, "sounds": Vec::from_iter(effects.keys()),
             "keys": controls.keys, "pad": controls.pad,
         });
+        let mut chairs = if playable.is_mode() { playable.file.table(plugin) } else { Vec::new() };
+        chairs.sort_by_key(|chair| !chair.is_human());
         Self {
+            chairs,
             plugin: plugin.clone(),
             name: playable.name(),
             json: json.to_string().into(),
@@ -97,6 +102,11 @@ impl GamePage {
         chair: usize,
         others: &[Member],
     ) -> Result<Player> {
+        if let Some(usual) =
+            self.chairs.get(chair).filter(|_| request.side.is_none() && request.team.is_none())
+        {
+            (request.side, request.team) = (usual.side.clone(), usual.team.filter(|_| usual.side.is_some()));
+        }
         if self.plugin.info.sides.is_empty() {
             let teams: Vec<_> = self.teams().into_iter().map(|team| team.number).collect();
             ensure!(request.team.is_none_or(|team| teams.contains(&team)), "This match has no such team.");

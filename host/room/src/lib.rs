@@ -7,8 +7,10 @@
 mod activity;
 mod browsers;
 mod choices;
+pub mod controls;
 mod demo;
 mod game_page;
+mod keyboard;
 mod lobby;
 mod member;
 pub mod messages;
@@ -26,6 +28,7 @@ pub use activity::Activity;
 pub use choices::{Choices, GameSetup, stepped};
 pub use demo::Demo;
 pub use game_page::{GamePage, PageControls};
+pub use keyboard::Keyboard;
 pub use lobby::Lobby;
 pub use member::{Link, Member};
 pub use messages::MemberId;

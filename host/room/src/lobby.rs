@@ -105,7 +105,7 @@ impl Lobby {
         let chosen = self.games.iter().find(|game| Some(game.name()) == choice.game);
         if let Some(game) = chosen {
             let with_bots = self.choices.with_bots;
-            self.choices = without_keyboard(game, room);
+            (self.choices, self.preview) = (without_keyboard(game, room), Err(anyhow!("no preview yet")));
             self.demo = game.is_mode().then(|| Demo::new(game, room.loader).ok()).flatten();
             self.choices.with_bots = with_bots;
         }

@@ -30,7 +30,7 @@ pub enum PadEvent {
 }
 
 /// By position, since the letters on the four face buttons differ between makers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 pub enum PadButton {
     /// The directions are those of the D-pad and of the left stick.
     Up,

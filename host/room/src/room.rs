@@ -112,12 +112,12 @@ impl Room {
         self.game.subscribe()
     }
 
-    /// Puts a game on. Whoever has a side or a team that it lacks is given another.
+    /// Puts a game on. Whoever has a side or a team that it lacks is given another, and a mode deals out its own.
     pub fn offer(&mut self, page: GamePage) -> Result<()> {
         let is_other = self.game().is_none_or(|before| before.name != page.name);
         for index in 0..self.members.len() {
             let (earlier, chair) = (&self.members[..index], self.chair_after(&self.members[..index]));
-            if !page.has_place_for(&self.members[index].player) {
+            if !page.has_place_for(&self.members[index].player) || is_other && !page.chairs.is_empty() {
                 let player =
                     page.player(SeatRequest::default(), &self.members[index].player.name, chair, earlier)?;
                 self.members[index].player = player;

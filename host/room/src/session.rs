@@ -15,6 +15,8 @@ use cabinet_engine::state::standing;
 use cabinet_sdk::{Buttons, Seat};
 
 pub use self::line_clients::LineClients;
+use crate::controls::Controls;
+use crate::keyboard::Keyboard;
 use crate::member::Member;
 use crate::messages::MemberId;
 use crate::room::Room;
@@ -87,6 +89,11 @@ impl Session {
     /// Whether a member has been shown less than a spectator in this match.
     pub fn has_fog(&self) -> bool {
         self.has_fog
+    }
+
+    /// For those who play at this computer's.
+    pub fn keyboard(&self, controls: &Controls) -> Result<Keyboard> {
+        Keyboard::new(controls, &self.match_.plan().plugin.info, self.seating.keyboard_seats(&self.match_))
     }
 
     /// With those who are away marked.

@@ -8,9 +8,9 @@ use cabinet_engine::plugin::Plugin;
 
 use super::subject::Subject;
 use super::{Verdict, determinism, observations, robustness};
-use crate::controls::Controls;
 use crate::installation::CATALOGUE;
-use crate::sound::Soundtrack;
+use cabinet_engine::audio::Soundtrack;
+use cabinet_room::controls::Controls;
 
 type Check = fn(&Subject, &mut Vec<String>) -> Result<()>;
 

@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::output::{say, say_json};
-use super::setup::{Trust, player, setting};
+use super::setup::{Trust, player};
 use crate::check::{self, Conditions, Verdict};
 use crate::installation::CATALOGUE;
 use cabinet_engine::plugin::is_game_path;
@@ -37,7 +37,7 @@ pub struct Check {
     #[arg(long = "mod", value_name = "NAME|FILE")]
     mods: Vec<PathBuf>,
     /// Set a rule, or a mod's option as MOD.OPTION; the value is YAML; repeatable
-    #[arg(long = "set", value_name = "RULE=VALUE", value_parser = setting)]
+    #[arg(long = "set", value_name = "RULE=VALUE", value_parser = cabinet_engine::yaml::setting)]
     settings: Vec<(String, Value)>,
     /// Save the start of the trial as a PNG, which shows its arena
     #[arg(long, value_name = "FILE")]

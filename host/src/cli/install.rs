@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cabinet_engine::SystemFault;
 use cabinet_engine::content::{self};
-use cabinet_engine::matches::Playable;
+use cabinet_engine::matches::{Audience, Playable, Request};
 use cabinet_engine::plugin::Source;
 use cabinet_engine::wording::{quoted, unknown};
 use clap::Args;
@@ -57,14 +57,15 @@ impl Install {
         ensure!(!self.link, "--link is for a game; a pack is always copied");
         let pack = Pack::read(&self.path)?;
         let packs = CATALOGUE.installation().pack_folder.as_ref().context(NO_HOME)?;
-        let (games, modes) = try_out(&pack)?;
+        let trial = Unpacked::new(&pack, &CATALOGUE)?;
+        let (games, modes) = try_out(&trial)?;
         let name = games.first().filter(|_| pack.is_game() && games.len() == 1).unwrap_or(&pack.name);
         let folder = packs.join(name);
         let is_inside = folder
             .canonicalize()
             .is_ok_and(|it| self.path.canonicalize().is_ok_and(|path| path.starts_with(it)));
         ensure!(!is_inside, "{} is installed already", self.path.display());
-        refuse_clashes(&games, &modes, &pack, &folder)?;
+        refuse_clashes(&games, &modes, &trial, &folder)?;
         let verb = if folder.exists() { "Updated" } else { "Installed" };
         write_over(&OwnFiles::open(packs)?, Path::new(name), &pack)?;
         say(format_args!("{verb} the pack {} in {}.", quoted(name), folder.display()))?;
@@ -124,11 +125,12 @@ impl Install {
 }
 
 /// Gives the names of its games, which all have to load, and the full ones of its modes.
-fn try_out(pack: &Pack) -> Result<(Vec<String>, Vec<String>)> {
-    let trial = Unpacked::new(pack, &CATALOGUE)?;
+fn try_out(trial: &Unpacked) -> Result<(Vec<String>, Vec<String>)> {
     let name_of = |path: PathBuf| Ok(trial.catalogue.load(&path)?.info.name.clone());
     let games = games_in(&trial.folder).into_iter().map(name_of).collect::<Result<_>>();
-    let (modes, errors) = trial.modes();
+    let (modes, mut errors) = trial.modes();
+    let plan = |mode: &Playable| Request::default().plan(mode.clone(), Audience::Remote, &trial.catalogue);
+    errors.extend(modes.iter().filter_map(|mode| plan(mode).err()));
     errors.iter().for_each(|error| warn(trial.tidied(&format!("{error:#}"))));
     Ok((
         games.map_err(|error| anyhow!(trial.tidied(&format!("{error:#}"))))?,
@@ -137,7 +139,7 @@ fn try_out(pack: &Pack) -> Result<(Vec<String>, Vec<String>)> {
 }
 
 /// Which of two packs won would depend on their names, and so could change under a match file.
-fn refuse_clashes(games: &[String], modes: &[String], pack: &Pack, folder: &Path) -> Result<()> {
+fn refuse_clashes(games: &[String], modes: &[String], trial: &Unpacked, folder: &Path) -> Result<()> {
     let (known, own) =
         (CATALOGUE.all().0, format!("pack {}", folder.file_name().unwrap_or_default().display()));
     let is_replaced =
@@ -153,18 +155,25 @@ fn refuse_clashes(games: &[String], modes: &[String], pack: &Pack, folder: &Path
     }
     for other in CATALOGUE.modes().0.iter().filter(|other| modes.contains(&other.name())) {
         let source = other.file.mode.as_ref().map_or("", |(_, source)| source);
+        if !other.file.is_foreign {
+            warn(format_args!("the pack's mode {} is hidden by one of that name: {source}", other.name()));
+            continue;
+        }
         let is_own = source == own || Path::new(source).starts_with(folder);
         ensure!(
             is_own,
-            "there is a mode called {} already ({source}); give this one another name",
+            "there is a mode called {} already ({source}); uninstall that if this is its update, or else rename the mode",
             other.name()
         );
     }
-    let trial = Unpacked::new(pack, &CATALOGUE)?;
     for (game, kind) in known.iter().flat_map(|game| KINDS.map(|kind| (game, kind))) {
         for (name, _) in game.content.in_folder(kind, &trial.folder) {
             if let Some(other) = game.content.pack_of(kind, &name).filter(|other| !folder.ends_with(other)) {
-                bail!("the pack {other} has a {} {} called {name} already", game.info.name, kind.noun());
+                bail!(
+                    "the pack {other} has a {} {} called {name} already; uninstall that if this is its update",
+                    game.info.name,
+                    kind.noun()
+                );
             }
         }
     }
@@ -173,16 +182,23 @@ fn refuse_clashes(games: &[String], modes: &[String], pack: &Pack, folder: &Path
 
 /// What the user has added stays, and what they have changed is kept beside the new file.
 fn write_over(own: &OwnFiles, folder: &Path, pack: &Pack) -> Result<()> {
-    own.remove(folder)?;
+    let mut stale = own.list(folder);
+    stale.retain(|name| pack.files().keys().all(|path| folder.join(path) != *name));
     for (path, bytes) in pack.files() {
         let name = folder.join(path);
+        for file in name.ancestors().skip(1).filter(|it| own.path(it).is_file()) {
+            own.make_way(file).and_then(|()| own.remove(file))?;
+        }
+        if own.path(&name).is_dir() {
+            own.remove(&name)?;
+        }
         if fs::read(own.path(&name)).is_ok_and(|there| there == *bytes) {
             own.adopt([&name])?;
         } else {
             own.make_way(&name).and_then(|()| own.write(&name, bytes))?;
         }
     }
-    Ok(())
+    stale.iter().filter(|name| own.path(name).is_file()).try_for_each(|name| own.remove(name))
 }
 
 fn say_contents(folder: &Path, game: &str) -> Result<()> {

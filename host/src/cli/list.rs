@@ -12,8 +12,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::output::{say, say_json, table};
-use crate::controls::Controls;
 use crate::installation::CATALOGUE;
+use cabinet_room::controls::Controls;
 use cabinet_system::stderr::warn;
 
 #[derive(Args)]

@@ -3,9 +3,10 @@ mod game;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use cabinet_engine::content::{Kind, Script};
+use cabinet_engine::content::Kind;
 use cabinet_engine::matches::Playable;
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::script::Starter;
 use cabinet_engine::wording::quoted;
 use cabinet_engine::wording::unknown;
 use cabinet_system::bot_files;
@@ -73,15 +74,12 @@ impl NewFile {
                 ensure!(from.is_none(), "--from copies a Lua bot, so give a file that ends in .lua");
                 self.write_program(plugin)?
             }
-            (Kind::Arena, Some(name)) => {
-                create_new(&self.file, &*plugin.content.arena(&name, Path::new(""))?.text)?
-            }
-            (_, Some(name)) => self.copy(&plugin.content.script(kind, &name, Path::new(""))?)?,
-            (Kind::Arena, None) => {
-                ensure!(!plugin.info.arena_template.is_empty(), "{} has no arenas", plugin.info.name);
-                create_new(&self.file, &plugin.info.arena_template)?;
-            }
-            (_, None) => create_new(&self.file, template(plugin, kind)?)?,
+            (_, from) => match Starter::of(plugin, kind, from.as_deref())? {
+                Starter::File(bytes) => create_new(&self.file, bytes)?,
+                Starter::Folder(files) => {
+                    self.write_folder(files.iter().map(|(path, bytes)| (&**path, &**bytes)))?
+                }
+            },
         }
         let flags = match kind {
             Kind::Bot => bot_flags(&playable, &self.file),
@@ -90,19 +88,10 @@ impl NewFile {
         say(format_args!("Wrote {}. Try it:\n  cabinet play {} {flags}", self.file.display(), self.game))
     }
 
-    /// A script of several files is copied as a folder.
-    fn copy(&mut self, script: &Script) -> Result<()> {
-        let files = script.folder_files()?;
-        if files.is_empty() {
-            return create_new(&self.file, script.main.bytes());
-        }
-        self.write_folder(files.iter().map(|(path, file)| (path.as_path(), file.bytes())))
-    }
-
     fn write_program(&mut self, plugin: &Plugin) -> Result<()> {
         if bot_files::is_python(&self.file) {
             let own = plugin.content.game_file("new_bot.py")?.map(|own| own.text.to_string());
-            let general = || filled(include_str!("../../templates/bot.py"), plugin);
+            let general = || Starter::filled(include_str!("../../templates/bot.py"), plugin);
             return create_new(&self.file, own.unwrap_or_else(general));
         }
         let ending = self.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -119,24 +108,6 @@ impl NewFile {
         ensure!(!self.file.exists(), "{} already exists, and is left as it is", self.file.display());
         files.try_for_each(|(path, bytes)| create_new(&self.file.join(path), bytes))
     }
-}
-
-/// The game's own `new_bot.lua` or `new_mod.lua`, or else one that suits any game.
-fn template(plugin: &Plugin, kind: Kind) -> Result<String> {
-    let general = if kind == Kind::Bot {
-        include_str!("../../templates/bot.lua")
-    } else {
-        include_str!("../../templates/mod.lua")
-    };
-    Ok(match plugin.content.game_script(&format!("new_{}", kind.noun()))? {
-        Some(own) => own.main.text.to_string(),
-        None => filled(general, plugin),
-    })
-}
-
-fn filled(template: &str, plugin: &Plugin) -> String {
-    let buttons: Vec<String> = plugin.info.buttons.iter().map(|button| format!("{button:?}")).collect();
-    template.replace("\"BUTTONS\"", &buttons.join(", ")).replace("GAME", &plugin.info.name)
 }
 
 /// The default table, with the new bot in the first chair.

@@ -17,9 +17,9 @@ use serde_json::json;
 
 use super::output::{Commentary, say, say_json, say_report, table};
 use super::setup::BUDGETS;
-use crate::controls::Controls;
 use crate::installation::CATALOGUE;
 use crate::window::{self, MatchScreen, ReplayScreen};
+use cabinet_room::controls::Controls;
 use cabinet_system::files::{open_replay, output};
 use cabinet_system::stderr::{note, warn};
 
@@ -230,7 +230,7 @@ pub(super) fn locate(recording: &Recording, (number, tick): (u32, u64)) -> Resul
     Ok((index, tick))
 }
 
-fn moment(text: &str) -> Result<(u32, u64)> {
+pub(super) fn moment(text: &str) -> Result<(u32, u64)> {
     let (round, tick) = text.split_once(':').context("write it as ROUND:TICK, such as 2:150")?;
     Ok((round.trim().parse()?, tick.trim().parse()?))
 }

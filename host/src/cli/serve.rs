@@ -13,10 +13,10 @@ use clap::{Args, value_parser};
 use super::output::{Commentary, say_report};
 use super::play;
 use super::setup::{Outputs, Setup};
-use crate::controls::Controls;
 use crate::installation::CATALOGUE;
 use crate::serve::{Server, WEB_PORT};
 use crate::window::{self, SharedFrame, SpectatorScreen};
+use cabinet_room::controls::Controls;
 
 const LINE_PORT: u16 = 4444;
 /// With a lobby there is a host to send people out, and so no limit unless one is given.

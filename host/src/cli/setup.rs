@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write, stderr, stdin};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Playable, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::one_line;
@@ -14,8 +14,8 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, value_parser};
 use serde_json::Value;
 
-use crate::controls::Controls;
 use crate::installation::CATALOGUE;
+use cabinet_room::controls::Controls;
 use cabinet_system::Native;
 use cabinet_system::files::output;
 use cabinet_system::files::save_png;
@@ -42,9 +42,9 @@ pub struct Setup {
     scoring: Option<PathBuf>,
     /// Use this in place of the game's own controls.lua
     #[arg(long, value_name = "FILE")]
-    controls: Option<PathBuf>,
+    pub controls: Option<PathBuf>,
     /// Set a rule, or a mod's option as MOD.OPTION; the value is YAML; repeatable
-    #[arg(long = "set", value_name = "RULE=VALUE", value_parser = setting)]
+    #[arg(long = "set", value_name = "RULE=VALUE", value_parser = yaml::setting)]
     settings: Vec<(String, Value)>,
     /// The source of all chance [default: random]
     #[arg(long, value_name = "N")]
@@ -213,9 +213,4 @@ impl Trust {
 pub fn player() -> impl TypedValueParser<Value = SeatRequest> {
     OsStringValueParser::new()
         .try_map(|text| SeatRequest::parse(&text).map(|it| SeatRequest { is_named: true, ..it }))
-}
-
-pub fn setting(text: &str) -> Result<(String, Value)> {
-    let (name, value) = text.split_once('=').context("write it as RULE=VALUE")?;
-    Ok((name.trim().to_owned(), yaml::parse(value)?))
 }

@@ -3,7 +3,9 @@
 mod connection;
 mod wav;
 
+use std::collections::BTreeMap;
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
@@ -43,6 +45,14 @@ pub fn router(game: watch::Receiver<Option<Arc<GamePage>>>, room: Sender<Message
     routes.route("/ws", get(upgrade)).fallback(get(file)).with_state(Site { game, room })
 }
 
+/// With nothing but these files.
+pub fn site(files: BTreeMap<PathBuf, Vec<u8>>) -> Router {
+    let files = Arc::new(files);
+    Router::new().fallback(get(async move |uri: Uri| {
+        served(file_name(&uri), files.get(&PathBuf::from(file_name(&uri))).cloned())
+    }))
+}
+
 /// `axum::serve` would neither count connections nor drop a silent one.
 pub async fn serve(listener: TcpListener, limit: ConnectionLimit, router: Router) {
     loop {
@@ -77,16 +87,27 @@ async fn sound(State(site): State<Site>, Path(name): Path<String>) -> Result<Res
 }
 
 async fn file(uri: Uri) -> Response {
-    let name =
-        Some(uri.path().trim_start_matches('/')).filter(|name| !name.is_empty()).unwrap_or("index.html");
-    let (kind, body) = match (name.rsplit('.').next(), FILES.get_file(name)) {
-        _ if name == "font.otf" => ("font/otf", Font::FILE),
-        (Some("html"), Some(file)) => ("text/html; charset=utf-8", file.contents()),
-        (Some("css"), Some(file)) => ("text/css; charset=utf-8", file.contents()),
-        (Some("js"), Some(file)) => ("text/javascript; charset=utf-8", file.contents()),
-        _ => return StatusCode::NOT_FOUND.into_response(),
+    let name = file_name(&uri);
+    let body =
+        if name == "font.otf" { Some(Font::FILE) } else { FILES.get_file(name).map(|file| file.contents()) };
+    ([(CONTENT_SECURITY_POLICY, POLICY)], served(name, body)).into_response()
+}
+
+fn file_name(uri: &Uri) -> &str {
+    Some(uri.path().trim_start_matches('/')).filter(|name| !name.is_empty()).unwrap_or("index.html")
+}
+
+fn served(name: &str, body: Option<impl IntoResponse>) -> Response {
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("otf") => "font/otf",
+        Some("txt") => "text/plain; charset=utf-8",
+        _ => "application/octet-stream",
     };
-    ([(CONTENT_TYPE, kind), (CONTENT_SECURITY_POLICY, POLICY), (CACHE_CONTROL, "no-cache")], body)
+    body.map(|body| ([(CONTENT_TYPE, kind), (CACHE_CONTROL, "no-cache")], body))
+        .ok_or(StatusCode::NOT_FOUND)
         .into_response()
 }
 

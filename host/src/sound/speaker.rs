@@ -67,7 +67,8 @@ impl Speaker {
         drop(self.0.stirred.wait_while(self.mixer(), |mixer| mixer.is_silent()));
     }
 
-    pub(super) fn mix(&self, change: impl FnOnce(&mut Mixer)) {
+    /// Changes what is played.
+    pub fn mix(&self, change: impl FnOnce(&mut Mixer)) {
         let mut mixer = self.mixer();
         let was_silent = mixer.is_silent();
         change(&mut mixer);

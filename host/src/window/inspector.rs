@@ -1,6 +1,6 @@
-//! The bot writer's window on one bot: its overlay, its budget and its latest prints.
+//! The bot writer's window on one bot: its budget and its latest prints.
 
-use cabinet_engine::bot::{Inspection, Shape};
+use cabinet_engine::bot::Inspection;
 use cabinet_sdk::{Align, Canvas, Color, Font, Point, Rect};
 
 use super::text::Write;
@@ -8,24 +8,6 @@ use super::theme::{self, ACCENT, BACKGROUND, MUTED, RAISED, SMALL, TEXT};
 
 pub const HEIGHT: f32 = 190.0;
 const LINES: usize = 8;
-
-/// `canvas` is in the game's coordinates; pens and text keep their size on screen.
-pub fn draw_overlay(canvas: &mut Canvas<'_>, shapes: &[Shape], usual: Color) {
-    let pen = canvas.area().height / 320.0;
-    for shape in shapes {
-        match shape {
-            Shape::Line { from, to, color } => canvas.line(*from, *to, pen, color.unwrap_or(usual)),
-            Shape::Circle { center, radius, color } => {
-                canvas.ring(*center, *radius, pen, color.unwrap_or(usual))
-            }
-            Shape::Text { at, text, color } => {
-                let font = Font::sized(8.0 * pen).centered();
-                canvas.write(text, *at + (pen / 2.0, pen / 2.0), font, BACKGROUND);
-                canvas.write(text, *at, font, color.unwrap_or(usual));
-            }
-        }
-    }
-}
 
 pub fn draw_panel(
     canvas: &mut Canvas<'_>,

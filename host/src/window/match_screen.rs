@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use cabinet_engine::matches::{Match, Phase};
-use cabinet_engine::pacing::Pace;
+use cabinet_engine::pacing::{BANNER_TIME, Pace};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::reload::HotReload;
 use cabinet_engine::report::Report;
@@ -19,12 +19,12 @@ use cabinet_sdk::{Image, Seat};
 
 use self::detours::Detour;
 use super::board::Board;
-use super::keyboard::Keyboard;
 use super::menu::Menu;
 use super::scoreboard::ScorePanel;
-use super::{AppContext, Controls, Flow, Input, Key, Screen, overlays};
+use super::{AppContext, Controls, Flow, Input, Key, Screen};
 use crate::installation::CATALOGUE;
-use crate::sound::Soundtrack;
+use cabinet_engine::audio::Soundtrack;
+use cabinet_room::Keyboard;
 use cabinet_room::pad::PadButton;
 use cabinet_room::pad::{PadEvent, PadInput};
 use cabinet_room::{Activity, Link, LocalPlayers, Next, Seating, Session};
@@ -57,7 +57,7 @@ impl MatchScreen {
 
     pub(super) fn of(session: Session, controls: &Controls, app: AppContext) -> Result<Self> {
         let mut screen = Self {
-            keyboard: Keyboard::new(controls, &session)?,
+            keyboard: session.keyboard(controls)?,
             plugin: session.match_.plan().plugin.clone(),
             soundtrack: Soundtrack::default(),
             session,
@@ -123,7 +123,7 @@ impl MatchScreen {
         let followed = (|| {
             if plugin.info.buttons != self.plugin.info.buttons {
                 let controls = self.app.controls(&plugin)?;
-                (self.keyboard, self.controls) = (Keyboard::new(&controls, &self.session)?, controls);
+                (self.keyboard, self.controls) = (self.session.keyboard(&controls)?, controls);
             }
             self.plugin = plugin;
             Ok(())
@@ -217,7 +217,7 @@ impl MatchScreen {
         self.inspected.take_if(|seat| self.session.match_.bots().iter().all(|bot| bot.seat != *seat));
         self.session.match_.thinking().is_watched = true;
         let round = self.match_().state().round_number();
-        let mut follow = |match_: &Match| self.soundtrack.follow(match_, &self.app.speaker);
+        let mut follow = |match_: &Match| self.app.speaker.mix(|mixer| self.soundtrack.follow(match_, mixer));
         let local =
             LocalPlayers { keyboard: self.keyboard.inputs(), after_tick: Some(&mut follow), paint: None };
         let stepped = self.app.room().step(Activity::Match(&mut self.session), elapsed, local);
@@ -279,7 +279,7 @@ impl Screen for MatchScreen {
             self.app.speaker.hush();
         }
         let changed = (!self.is_closed && self.play(elapsed)?) | self.app.has_company();
-        let has_banner = self.session.pacer.banner_age().as_secs_f32() < overlays::BANNER_SECONDS;
+        let has_banner = self.session.pacer.banner_age() < BANNER_TIME;
         let is_still = self.session.pacer.scheduler.is_paused() || (self.session.is_over() && !has_banner);
         Ok(match is_still {
             _ if self.is_closed => Flow::Close,

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use cabinet_engine::pacing::BANNER_TIME;
 use cabinet_engine::state::{Banner, MatchState, standing};
 use cabinet_sdk::{Canvas, Color, Font, Point, Rect};
 
 use super::text::{Measure, Write};
 use super::theme::{self, ACCENT, BACKGROUND, BODY, GAP, HEADING, MUTED, PANEL, SMALL, TEXT, TROUBLE};
 
-pub const BANNER_SECONDS: f32 = 2.5;
+const BANNER_SECONDS: f32 = BANNER_TIME.as_secs_f32();
 
 /// The latest of the mods' announcements, if it is young enough.
 pub fn banner(canvas: &mut Canvas<'_>, board: Rect, state: &MatchState, age: Duration) {

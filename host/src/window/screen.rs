@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use cabinet_sdk::{Image, Point};
 
-use crate::controls::Key;
+use cabinet_room::controls::Key;
 use cabinet_room::pad::PadButton;
 use cabinet_room::pad::{PadEvent, PadInput};
 

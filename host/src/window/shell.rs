@@ -117,10 +117,11 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
                 event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
                 is_synthetic: false,
                 ..
-            } => match (key, state) {
+                // winit names its keys as the web does.
+            } => match (format!("{key:?}").parse().unwrap_or(Key::Unidentified), state) {
                 (Key::F11, ElementState::Pressed) => self.toggle_fullscreen(),
-                (_, ElementState::Pressed) => self.pass(Input::Pressed(key))?,
-                (_, ElementState::Released) => self.pass(Input::Released(key))?,
+                (key, ElementState::Pressed) => self.pass(Input::Pressed(key))?,
+                (key, ElementState::Released) => self.pass(Input::Released(key))?,
             },
             WindowEvent::CursorMoved { position, .. } => {
                 self.mouse.0 = Point::new(position.x as f32, position.y as f32);

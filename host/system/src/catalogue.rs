@@ -85,8 +85,12 @@ impl Catalogue {
         }
         let name = wanted.to_string_lossy();
         let (game, mode) = name.split_once(':').map_or((None, &*name), |(game, mode)| (Some(game), mode));
-        let (mut modes, mut errors) = self.modes_where(|file| file.name.eq_ignore_ascii_case(mode));
+        let (mut modes, mut errors) = self.modes_where(|file| file.name == mode.to_lowercase());
         modes.retain(|it| game.is_none_or(|game| it.game.info.name.eq_ignore_ascii_case(game)));
+        // A pack only adds.
+        if modes.iter().any(|it| !it.file.is_foreign) {
+            modes.retain(|it| !it.file.is_foreign);
+        }
         let in_full = || Vec::from_iter(modes.iter().map(Playable::name)).join(" or ");
         match (self.find(wanted), &modes[..]) {
             (Ok(game), []) => Ok(game.into()),
@@ -95,7 +99,7 @@ impl Catalogue {
                 Ok(game.into())
             }
             (Err(_), [only]) => Ok(only.clone()),
-            (Err(error), []) if is_game_path(&name) || !error.to_string().contains("valid: ") => Err(error),
+            (Err(error), []) if is_game_path(&name) || !matches!(self.named(&name), Ok(Err(_))) => Err(error),
             (Err(error), []) => Err(errors.pop().unwrap_or_else(|| {
                 let names = BTreeSet::from_iter(self.mode_files().into_iter().map(|file| file.name));
                 anyhow!("{error}; or a mode: {}", Vec::from_iter(names).join(", "))
@@ -121,9 +125,14 @@ impl Catalogue {
         is_wanted: impl Fn(&ModeFile) -> bool,
     ) -> (Vec<Playable>, Vec<anyhow::Error>) {
         let (mut modes, mut errors) = (BTreeMap::new(), Vec::new());
+        let mut games = BTreeMap::<PathBuf, Arc<Plugin>>::new();
+        let mut find_once = |wanted: &Path| {
+            let game = games.get(wanted).cloned().map_or_else(|| self.find(wanted), Ok)?;
+            Ok(games.entry(wanted.to_owned()).or_insert(game).clone())
+        };
         for file in self.mode_files().into_iter().filter(is_wanted) {
             match MatchFile::read_mode(&Native, &file)
-                .and_then(|file| Playable::of_file(file, |game| self.find(game)))
+                .and_then(|file| Playable::of_file(file, &mut find_once))
             {
                 Ok(mode) => _ = modes.entry(mode.name()).or_insert(mode),
                 Err(error) => errors.push(error),

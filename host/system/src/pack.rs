@@ -155,11 +155,7 @@ pub fn games_in(pack: &Path) -> Vec<PathBuf> {
 }
 
 fn is_mode(path: &Path, bytes: &[u8]) -> bool {
-    let names_game = || {
-        yaml::parse(&Document::decode(String::new(), bytes).text)
-            .is_ok_and(|it: serde_yaml::Value| it["game"].is_string())
-    };
-    MatchFile::is_one(path) && bytes.len() <= Limit::YAML.bytes && names_game()
+    MatchFile::is_one(path) && content::names_game(&Document::decode(String::new(), bytes).text)
 }
 
 fn is_game(path: &Path, bytes: &[u8]) -> bool {
@@ -227,10 +223,9 @@ fn check(path: &Path, bytes: &[u8]) -> Result<()> {
     {
         bail!("a pack can't bring native code");
     }
-    let is_script = ["lua", "md", "txt", "png", "yaml", "yml"].contains(&ending.as_str());
     let is_a_bots = path.iter().nth(2).is_some_and(|folder| folder == "bots");
     ensure!(
-        is_script || is_a_bots || !path.starts_with("scripts"),
+        !crate::bot_files::is_source(path) || is_a_bots || !path.starts_with("scripts"),
         "apart from its bots, a pack's scripts are Lua, which runs in the sandbox"
     );
     if MatchFile::is_one(path) {

@@ -161,10 +161,6 @@ impl BotSource for Program {
         &self.data
     }
 
-    fn is_program(&self) -> bool {
-        true
-    }
-
     fn reread(&self, _: &Content) -> Result<Arc<dyn BotSource>> {
         Ok(Arc::new(Self::read(&self.path, &self.apart_from, self.is_confined, &self.settings)?))
     }

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use cabinet::controls::Key::{self, Enter};
 use cabinet::window::{Input, Screen};
 use cabinet_engine::matches::Request;
+use cabinet_room::controls::Key::{self, Enter};
 use cabinet_room::pad::PadButton::{self, *};
 use cabinet_room::pad::{PadEvent, PadId, PadInput};
 use serde_json::json;

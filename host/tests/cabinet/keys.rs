@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use cabinet::controls::{Controls, Key};
 use cabinet::installation::CATALOGUE;
 use cabinet::sound::Speaker;
 use cabinet::window::{AppContext, Flow, Input, MatchScreen, Screen};
 use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_room::controls::{Controls, Key};
 use cabinet_sdk::Image;
 use serde_json::{Value, json};
 

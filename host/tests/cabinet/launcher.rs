@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use cabinet::controls::Key::{self, *};
 use cabinet::sound::Speaker;
 use cabinet::window::{AppContext, Flow, Input, Launcher, Screen};
 use cabinet_engine::matches::{Match, Phase};
+use cabinet_room::controls::Key::{self, *};
 use cabinet_sdk::{Image, Point};
 
 use crate::support::{TestDir, assert_mentions};

@@ -1,7 +1,7 @@
 //! What people who know Lua, or are learning it, expect to work.
 
-use cabinet::controls::Key;
 use cabinet_engine::matches::Request;
+use cabinet_room::controls::Key;
 
 use crate::keys::Window;
 use crate::support::{IDLE, TestDir, assert_mentions};

@@ -14,6 +14,7 @@ mod command_line;
 mod confinement;
 mod conformance;
 mod engine;
+mod exports;
 mod gamepads;
 mod gradebooks;
 mod grades;

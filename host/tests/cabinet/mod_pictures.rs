@@ -123,6 +123,20 @@ fn a_mods_button_reaches_mods_alone_and_is_replayed() {
 }
 
 #[test]
+fn a_floor_leaves_cervis_trails_in_sight() {
+    let dir = TestDir::new();
+    dir.write("m.lua", "function on.round_start() layer('l', { a = 0xff00ff }):fill('a') end");
+    let request = Request { mods: vec![dir.path("m.lua")], seed: Some(1), ..Request::default() };
+    let mut played =
+        Match::new(request.plan(game("cervi"), Audience::Headless, &*CATALOGUE).unwrap()).unwrap();
+    let mut floor_after = |steps| {
+        (0..steps).try_for_each(|_| played.step()).unwrap();
+        pink(&played, Look::SPECTATOR).1
+    };
+    assert!(floor_after(2) > floor_after(200) + 1000);
+}
+
+#[test]
 fn mistakes_name_their_cause() {
     for (script, expected) in [
         ("function on.round_start() skin(1, 'hat') end", "unknown sprite 'hat'"),

@@ -1,6 +1,6 @@
 //! Match files that go by their names.
 
-use cabinet::controls::Key::*;
+use cabinet_room::controls::Key::*;
 use serde_json::json;
 
 use crate::launcher::Evening;
@@ -52,11 +52,12 @@ fn an_update_keeps_what_the_user_has_changed_or_added() {
     let dir = with_pack();
     dir.write("pack/old.txt", "").run("install pack");
     dir.write("home/packs/pack/duel.yaml", "mine").write("home/packs/pack/notes.txt", "mine");
+    dir.write("home/packs/pack/later", "mine").write("pack/later/on.txt", "");
     std::fs::remove_file(dir.path("pack/old.txt")).unwrap();
     assert_mentions(&dir.run("install pack").0, &["Updated"]);
-    let kept =
-        ["duel.yaml", "duel.yaml.old1", "notes.txt"].map(|it| dir.read(&format!("home/packs/pack/{it}")));
-    assert_eq!(kept, [MODE, "mine", "mine"]);
+    let kept = ["duel.yaml", "duel.yaml.old1", "notes.txt", "later.old1"]
+        .map(|it| dir.read(&format!("home/packs/pack/{it}")));
+    assert_eq!(kept, [MODE, "mine", "mine", "mine"]);
     assert!(!dir.path("home/packs/pack/old.txt").exists());
 }
 
@@ -67,6 +68,19 @@ fn a_packs_mode_reaches_nothing_outside_it() {
         .write("pack/duel.yaml", "game: predator\narena: ../../secret.txt")
         .run("install pack");
     dir.refuses("run duel", &["outside its pack"]);
+    dir.write("own/bot.lua", "function think() end")
+        .write("pack/duel.yaml", MODE.replace("seeker", "own/bot.lua"));
+    dir.run("install pack");
+    dir.refuses("run duel", &["own/bot.lua is missing"]);
+}
+
+#[test]
+fn a_pack_hides_no_mode_and_may_have_other_yaml() {
+    let dir = with_pack();
+    dir.write("pack/Reef.yaml", "game: cervi").write("pack/about.yaml", "author: me").run("install pack");
+    let (listed, warnings) = dir.run("list");
+    assert!(warnings.is_empty() && !listed.contains("about"), "{warnings}");
+    assert_eq!(dir.json("run reef --ticks 1")["game"], "predator");
 }
 
 #[test]

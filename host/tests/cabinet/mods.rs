@@ -1,5 +1,5 @@
-use cabinet::controls::Key;
 use cabinet_engine::matches::Request;
+use cabinet_room::controls::Key;
 use serde_json::json;
 
 use crate::cervi::FIRST_WINS;

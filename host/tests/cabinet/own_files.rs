@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cabinet::controls::Key;
+use cabinet_room::controls::Key;
 
 use crate::launcher::Evening;
 use crate::stored::stored;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use cabinet::controls::Key;
 use cabinet_engine::matches::Request;
+use cabinet_room::controls::Key;
 use serde_json::Value;
 
 use crate::keys::Window;

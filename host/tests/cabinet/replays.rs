@@ -1,11 +1,11 @@
 use std::fs;
 use std::time::Duration;
 
-use cabinet::controls::Key;
 use cabinet::installation::CATALOGUE;
 use cabinet::window::{Flow, Input, ReplayScreen, Screen};
 use cabinet_engine::matches::Request;
 use cabinet_engine::replay::Timeline;
+use cabinet_room::controls::Key;
 use cabinet_sdk::{Image, Point};
 use cabinet_system::files::open_replay;
 use serde_json::json;
@@ -175,22 +175,22 @@ fn seeking_either_way_reaches_the_same_state() {
 fn the_viewer_steps_seeks_and_marks_deaths() {
     let (dir, report) = recorded("cervi -p rookie -p random --rounds 2");
     let length = report["rounds"][0]["ticks"].as_u64().unwrap();
-    let mut viewer = ReplayScreen::new(
+    let mut screen = ReplayScreen::new(
         open_replay(&dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap(),
         0,
         10,
     )
     .unwrap();
-    assert_eq!(viewer.timeline().deaths.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [length]);
+    assert_eq!(screen.viewer.timeline().deaths.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [length]);
     let mut after = |input| {
-        viewer.input(input).and_then(|()| viewer.draw(&mut Image::new(880, 620))).unwrap();
-        (viewer.timeline().index, viewer.timeline().state().ticks())
+        screen.input(input).and_then(|()| screen.draw(&mut Image::new(880, 620))).unwrap();
+        (screen.viewer.timeline().index, screen.viewer.timeline().state().ticks())
     };
     let keys = [Key::Period, Key::Comma, Key::End, Key::ArrowRight, Key::ArrowLeft, Key::Tab, Key::Home];
     let moments = [(0, 11), (0, 10), (0, length), (1, 0), (0, length), (0, length), (0, 0)];
     assert_eq!(keys.map(|key| after(Input::Pressed(key))), moments);
     assert!(after(Input::Dragged(Point::new(261.0, 598.0))).1.abs_diff(length / 2) < 5);
-    assert_eq!(viewer.update(Duration::from_secs(1)).unwrap(), Flow::Rest);
+    assert_eq!(screen.update(Duration::from_secs(1)).unwrap(), Flow::Rest);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! `replay --bot` and `replay --trace`.
 
-use cabinet::controls::Key;
 use cabinet::installation::CATALOGUE;
 use cabinet::window::{Input, ReplayScreen, Screen};
 use cabinet_engine::matches::{SeatRequest, find_bot};
 use cabinet_engine::replay::Rerun;
+use cabinet_room::controls::Key;
 use cabinet_sdk::{Image, Seat};
 use cabinet_system::files::open_replay;
 use serde_json::json;

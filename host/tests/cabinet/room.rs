@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, TcpListener};
 
-use cabinet::controls::Key::{ArrowLeft, Digit1, Enter, Escape};
+use cabinet_room::controls::Key::{ArrowLeft, Digit1, Enter, Escape};
 use serde_json::{Value, json};
 
 use crate::launcher::Evening;

@@ -61,7 +61,7 @@ impl Evening {
 
     fn with_lobby(game: &str, idle: Option<Duration>) -> Self {
         let mut room = Self::room(idle);
-        let games = vec![CATALOGUE.find(game).unwrap().into()];
+        let games = vec![CATALOGUE.find(game).unwrap().into(), CATALOGUE.playable("reef".as_ref()).unwrap()];
         let lobby = Lobby::of_games(games, Box::new(|_| PageControls::default()), &mut room).unwrap();
         Self(ServedRoom::with_lobby(room, lobby))
     }
@@ -272,4 +272,15 @@ fn the_idle_give_up_their_place_in_a_match_but_not_in_the_lobby() {
     evening.start(&[&ana]);
     evening.wait(5);
     assert!(ana.feed.borrow().farewell.as_ref().unwrap().message.contains("idle"));
+}
+
+#[test]
+fn people_take_the_chairs_of_a_mode_that_the_host_chooses() {
+    let mut evening = Evening::with_lobby("bomberman", None);
+    let [ana, bo] = ["Ana", "Bo"].map(|name| evening.join(name));
+    evening.say(&ana, json!({"type": "choose", "game": "predator:reef"}));
+    let cy = evening.join("Cy");
+    assert_eq!(ana.people("side"), json!(["prey", "prey", "predator"]));
+    evening.start(&[&ana, &bo, &cy]);
+    assert_eq!(ana.table()["players"].as_array().unwrap().len(), 6);
 }

@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use cabinet::installation::CATALOGUE;
-use cabinet::sound::{Soundtrack, Speaker};
+use cabinet::sound::Speaker;
+use cabinet_engine::audio::Soundtrack;
 use cabinet_engine::content::Kind;
 use cabinet_engine::matches::{Audience, Match, Phase, Request};
 use serde_json::json;
@@ -43,7 +44,7 @@ impl Listener {
 
     fn tick(&mut self) {
         self.match_.tick().unwrap();
-        self.soundtrack.follow(&self.match_, &self.speaker);
+        self.speaker.mix(|mixer| self.soundtrack.follow(&self.match_, mixer));
     }
 
     fn listen(&self, seconds: f32) -> Vec<f32> {

@@ -1,6 +1,6 @@
 //! Files as earlier builds wrote them, which every later one must open. Never regenerate them.
 
-use cabinet::controls::Key;
+use cabinet_room::controls::Key;
 use serde_json::json;
 
 use crate::launcher::Evening;

@@ -1,9 +1,9 @@
 //! `cabinet why`, and the same in the window.
 
-use cabinet::controls::Key;
 use cabinet::installation::CATALOGUE;
 use cabinet::window::{Input, ReplayScreen, Screen};
 use cabinet_engine::matches::Request;
+use cabinet_room::controls::Key;
 use cabinet_system::files::open_replay;
 use serde_json::{Value, json};
 
@@ -109,10 +109,10 @@ fn one_key_in_the_viewer_goes_to_the_last_chance() {
     let dir = TestDir::new();
     dir.write("idle.lua", IDLE).run("run cervi -p idle.lua -p veteran --seed 1 --record a.replay");
     let recording = open_replay(&dir.path("a.replay"), |header| CATALOGUE.recorded(header)).unwrap();
-    let mut viewer = ReplayScreen::new(recording, 0, 0).unwrap();
-    viewer.input(Input::Pressed(Key::KeyW)).unwrap();
-    assert_eq!(dir.json("why a.replay")[0]["last_chance"], viewer.timeline().state().ticks());
-    assert_ne!(viewer.why().unwrap().way_out.last(), viewer.why().unwrap().way_taken.last());
+    let mut screen = ReplayScreen::new(recording, 0, 0).unwrap();
+    screen.input(Input::Pressed(Key::KeyW)).unwrap();
+    assert_eq!(dir.json("why a.replay")[0]["last_chance"], screen.viewer.timeline().state().ticks());
+    assert_ne!(screen.viewer.why().unwrap().way_out.last(), screen.viewer.why().unwrap().way_taken.last());
 }
 
 #[test]

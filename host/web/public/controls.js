@@ -1,12 +1,12 @@
 // Turns keys, fingers and gamepads into the set of buttons that are held.
 
-import { find, make } from "./dom.js";
-import { DIRECTIONS, bindings } from "./keys.js";
+import { find } from "./dom.js";
+import { bindings } from "./keys.js";
+import { followFingers, lightButtons, showButtons } from "./thumbs.js";
 
 /** @import { Game } from "./protocol.js" */
 
 const play = find("play", HTMLElement);
-const thumbs = [find("left-thumb", HTMLElement), find("right-thumb", HTMLElement)];
 
 export class Controls {
   /** @type {Map<string | number, string>} The button under each key code, finger and button of a pad. */
@@ -22,12 +22,7 @@ export class Controls {
     addEventListener("keyup", (event) => this.set(event.code, undefined));
     addEventListener("blur", () => this.release());
     document.addEventListener("visibilitychange", () => this.release());
-    for (const thumb of thumbs) {
-      thumb.onpointerdown = thumb.onpointermove = (event) => this.#touch(event);
-      thumb.oncontextmenu = (event) => event.preventDefault();
-    }
-    addEventListener("pointerup", (event) => this.set(event.pointerId, undefined));
-    addEventListener("pointercancel", (event) => this.set(event.pointerId, undefined));
+    followFingers((finger, button) => this.set(finger, button));
   }
 
   get held() {
@@ -42,7 +37,7 @@ export class Controls {
     this.#bindings = bindings(game);
     if (!hasOtherButtons) return;
     this.release();
-    touchButtons(game.buttons).forEach((buttons, side) => thumbs[side].replaceChildren(...buttons));
+    showButtons(game.buttons);
   }
 
   release() {
@@ -61,15 +56,6 @@ export class Controls {
   }
 
   /**
-   * A finger that slides off a button keeps it until it reaches another, as the eyes are on the board.
-   * @param {PointerEvent} event
-   */
-  #touch({ pointerId, clientX, clientY, buttons }) {
-    const button = document.elementFromPoint(clientX, clientY)?.getAttribute("data-button");
-    if (buttons && button) this.set(pointerId, button);
-  }
-
-  /**
    * @param {string | number} source
    * @param {string | undefined} button
    */
@@ -78,32 +64,7 @@ export class Controls {
     if (button) this.#pressed.set(source, button);
     else this.#pressed.delete(source);
     if (String(this.held) === before) return;
-    for (const element of play.querySelectorAll("[data-button]")) {
-      element.classList.toggle("held", this.held.includes(element.getAttribute("data-button") ?? ""));
-    }
+    lightButtons(this.held);
     this.#changed();
   }
-}
-
-/**
- * What goes under the left thumb and under the right.
- * @param {string[]} buttons
- */
-function touchButtons(buttons) {
-  const directions = [...DIRECTIONS.keys()].filter((name) => buttons.includes(name)).map(touchButton);
-  const actions = buttons.filter((name) => !DIRECTIONS.has(name)).map(touchButton);
-  if (directions.length > 2) return [[make("div", "dpad", ...directions)], actions];
-  const all = [...directions, ...actions];
-  const half = Math.ceil(all.length / 2);
-  return [all.slice(0, half), all.slice(half)];
-}
-
-/** @param {string} name */
-function touchButton(name) {
-  const arrow = DIRECTIONS.get(name)?.arrow;
-  const button = make("div", arrow ? "arrow" : "action", arrow ?? name);
-  button.dataset.button = name;
-  button.role = "button";
-  button.ariaLabel = name;
-  return button;
 }

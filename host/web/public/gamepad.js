@@ -1,15 +1,11 @@
 // Gamepads: in play they hold the game's buttons, and elsewhere they move through the page's own.
 
 import { find } from "./dom.js";
+import { readPad } from "./pad.js";
 
 /** @import { Controls } from "./controls.js" */
 /** @import { Game } from "./protocol.js" */
 
-/** By their index in the standard mapping. */
-const BUTTONS = "South East West North LeftShoulder RightShoulder LeftTrigger RightTrigger Select Start - - Up Down Left Right".split(" ");
-const AXES = [["Left", "Right"], ["Up", "Down"]];
-/** A stick presses beyond the first and lets go below the second, so that a trembling thumb does neither. */
-const [PRESS, RELEASE] = [0.5, 0.35];
 /** Browsers tell of a pad's buttons only when asked. */
 const POLL_MS = 8;
 
@@ -64,14 +60,9 @@ export class Gamepads {
   }
 
   /** @param {Gamepad} pad */
-  #read({ index, buttons, axes }) {
-    /** @param {string} name @param {number} lean */
-    const leans = (name, lean) => (lean > (this.#down.has(name) ? RELEASE : PRESS) ? [name] : []);
-    const down = [
-      ...BUTTONS.filter((_, number) => buttons[number]?.pressed),
-      ...AXES.flatMap(([low, high], axis) => [...leans(low, -axes[axis]), ...leans(high, axes[axis])]),
-    ];
-    if (down.length) this.#inUse.add(index);
+  #read(pad) {
+    const down = readPad(pad, this.#down);
+    if (down.length) this.#inUse.add(pad.index);
     return down;
   }
 

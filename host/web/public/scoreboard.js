@@ -8,7 +8,7 @@ const teamList = find("teams", HTMLElement);
 const playerList = find("players", HTMLElement);
 
 /**
- * @param {Table} table
+ * @param {Pick<Table, "players" | "teams">} table
  * @param {number | null} ownSeat It comes first, to be in sight however long the list is.
  */
 export function showScores({ players, teams }, ownSeat) {

@@ -12,7 +12,7 @@ import { launch } from "./webdriver/browser.js";
 export const CABINET = process.env.CABINET ?? fileURLToPath(new URL("../../../target/debug/cabinet", import.meta.url));
 export const BROWSER = process.env.CABINET_BROWSER ?? "chromium";
 /** Only a failing test waits this long. It leaves time to sit out a round on a busy machine. */
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = Number(process.env.CABINET_PATIENCE_MS ?? 180_000);
 
 export const LAPTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };

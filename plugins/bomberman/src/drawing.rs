@@ -44,7 +44,13 @@ pub fn draw(game: &Bomberman, look: Look<'_>, canvas: &mut Canvas<'_>) {
     }
     if look.shows(Layer::Labels) {
         let skinned = game.living().filter(|bomber| !is_plain && look.skinned.contains(&bomber.seat));
-        skinned.for_each(|bomber| draw_shield_and_curse(bomber, game.tick, canvas));
+        for bomber in skinned {
+            draw_shield_and_curse(bomber, game.tick, canvas);
+            // A robot has its number on its chest.
+            let tag = Point::from(bomber.position) + (0.0, 0.42);
+            canvas.circle(tag, 0.16, INK);
+            canvas.text(&bomber.seat.to_string(), tag, Font::sized(0.26).centered(), bomber.color);
+        }
         draw_clock(game, canvas);
     }
 }

@@ -15,8 +15,8 @@ pub fn draw(game: &Cervi, look: Look<'_>, canvas: &mut Canvas<'_>) {
     if canvas.pixels().is_empty() {
         return;
     }
-    if look.shows(Layer::Floor) {
-        game.picture.show(game, canvas);
+    if look.layer != Some(Layer::Labels) {
+        game.picture.show(game, look.layer, canvas);
     }
     // Markers stay legible when a large field is shrunk to fit.
     let size = (1.0 / canvas.scale()).clamp(1.0, 4.0);

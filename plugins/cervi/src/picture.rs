@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use cabinet_sdk::{Canvas, Color, Image, Point, Rect, Seat};
+use cabinet_sdk::{Canvas, Color, Image, Layer, Point, Rect, Seat};
 
 use crate::Cervi;
 use crate::arena::{Arena, Wall};
@@ -15,12 +15,12 @@ const RIM: Color = Color::hex(0x6678ad);
 const WALL: Color = Color::hex(0x293353);
 const TRAIL_RADIUS: f32 = 2.0;
 const HALO_RADIUS: f32 = 6.0;
-/// A server draws at one size for browsers and at another for its own window.
-const SIZES_KEPT: usize = 2;
+/// A server draws at one size for browsers and at another for its own window, and a mod may part each in two.
+const SHEETS_KEPT: usize = 4;
 
 /// A cache, and no part of the round: a copy starts blank.
 #[derive(Debug, Default)]
-pub struct Picture(RefCell<Vec<Layer>>);
+pub struct Picture(RefCell<Vec<Sheet>>);
 
 impl Clone for Picture {
     fn clone(&self) -> Self {
@@ -29,35 +29,44 @@ impl Clone for Picture {
 }
 
 impl Picture {
-    /// Brings the picture up to date and covers the canvas with it.
-    pub fn show(&self, game: &Cervi, canvas: &mut Canvas<'_>) {
-        let mut layers = self.0.borrow_mut();
-        let fitting = layers
-            .iter()
-            .position(|layer| layer.image.size() == canvas.size() && layer.area == canvas.area());
-        let mut layer = fitting.map_or_else(|| Layer::new(game, canvas), |index| layers.remove(index));
-        layer.add_new_dots(game);
-        layer.add_new_walls(&game.arena.walls);
-        let pixels = layer.image.pixels();
-        canvas.pixels()[..pixels.len()].copy_from_slice(pixels);
-        layers.insert(0, layer);
-        layers.truncate(SIZES_KEPT);
+    /// Brings the picture up to date and shows it: all of it, the floor alone, or what stands on that.
+    pub fn show(&self, game: &Cervi, layer: Option<Layer>, canvas: &mut Canvas<'_>) {
+        let mut sheets = self.0.borrow_mut();
+        let fitting = sheets.iter().position(|sheet| {
+            sheet.image.size() == canvas.size() && sheet.area == canvas.area() && sheet.layer == layer
+        });
+        let mut sheet = fitting.map_or_else(|| Sheet::new(game, layer, canvas), |index| sheets.remove(index));
+        if layer != Some(Layer::Floor) {
+            sheet.add_new_dots(game);
+            sheet.add_new_walls(&game.arena.walls);
+        }
+        let pixels = sheet.image.pixels();
+        match layer {
+            Some(Layer::Pieces) => canvas.image(&sheet.image, sheet.area),
+            _ => canvas.pixels()[..pixels.len()].copy_from_slice(pixels),
+        }
+        sheets.insert(0, sheet);
+        sheets.truncate(SHEETS_KEPT);
     }
 }
 
 #[derive(Debug)]
-struct Layer {
+struct Sheet {
     image: Image,
     area: Rect,
+    layer: Option<Layer>,
     dots_painted: Vec<usize>,
     walls_painted: usize,
 }
 
-impl Layer {
-    fn new(game: &Cervi, canvas: &Canvas<'_>) -> Self {
-        let (mut image, area) = (floor(canvas.size()), canvas.area());
-        paint_grid_and_rim(&game.arena, &mut image.canvas(area));
-        Self { image, area, dots_painted: vec![0; game.trails.len()], walls_painted: 0 }
+impl Sheet {
+    fn new(game: &Cervi, layer: Option<Layer>, canvas: &Canvas<'_>) -> Self {
+        let (mut image, area) = (Image::new(canvas.size().0, canvas.size().1), canvas.area());
+        if layer != Some(Layer::Pieces) {
+            image = floor(canvas.size());
+            paint_grid_and_rim(&game.arena, &mut image.canvas(area));
+        }
+        Self { image, area, layer, dots_painted: vec![0; game.trails.len()], walls_painted: 0 }
     }
 
     /// Paints every wall again, all the outlines first, so that overlapping walls read as one.
@@ -138,7 +147,7 @@ fn brighten(canvas: &mut Canvas<'_>, from: Point, to: Point, color: Color) {
                 (radius - distance + 0.25).min(1.0) * (1.0 - 0.25 * (distance / radius).min(1.0).powi(2));
             let light = body.max(0.42 * (1.0 - distance / halo));
             let pixel = &mut pixels[y * width as usize + x];
-            for (channel, full) in pixel.iter_mut().zip([color.r, color.g, color.b]) {
+            for (channel, full) in pixel.iter_mut().zip([color.r, color.g, color.b, u8::MAX]) {
                 *channel = (*channel).max((f32::from(full) * light) as u8);
             }
         }

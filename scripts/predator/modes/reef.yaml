@@ -7,4 +7,4 @@ mods: [reef]
 players:
   - prey=human
   - prey=swimmer
-  - predator=swimmer,count=3
+  - predator=swimmer,count=4

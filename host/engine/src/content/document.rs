@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use crate::system::System;
 
@@ -100,5 +102,25 @@ impl Document {
     /// The document as it now stands on disk.
     pub fn reread(&self, system: &dyn System) -> Result<Self> {
         self.path.as_ref().map_or_else(|| Ok(self.clone()), |path| Self::read(system, path, Limit::TEXT))
+    }
+}
+
+/// A document's label and bytes, to be read on another computer.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PackedDocument(String, ByteBuf);
+
+impl PackedDocument {
+    /// A whole path would tell of the sender's folders.
+    pub fn of(document: &Document) -> Self {
+        let name = document.path.as_ref().filter(|path| path.has_root()).and_then(|path| path.file_name());
+        Self(
+            name.map_or(document.label.clone(), |name| name.display().to_string()),
+            document.bytes().to_vec().into(),
+        )
+    }
+
+    /// It has no path.
+    pub fn unpack(&self) -> Document {
+        Document::decode(self.0.clone(), &self.1)
     }
 }

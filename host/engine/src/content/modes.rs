@@ -11,7 +11,7 @@ use super::root::Root;
 /// A match file that goes by its name, not yet read.
 #[derive(Debug)]
 pub struct ModeFile {
-    /// That of the file, without its ending.
+    /// That of the file, in small letters and without its ending.
     pub name: String,
     /// What its place says that its game is, as a match file would write it.
     pub game: Option<String>,
@@ -61,8 +61,10 @@ impl SearchPath {
             for (folder, game) in places {
                 for path in root.list(&folder).into_iter().filter(|path| is_yaml(path) && root.is_file(path))
                 {
-                    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                    found.push(ModeFile { name, game: game.clone(), root: root.clone(), path });
+                    let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+                    if game.is_some() || root.read(&path).is_ok_and(|it| names_game(&it.text)) {
+                        found.push(ModeFile { name, game: game.clone(), root: root.clone(), path });
+                    }
                 }
             }
         }
@@ -73,4 +75,14 @@ impl SearchPath {
 /// Whether a path ends in `.yaml` or `.yml`, in any case.
 pub fn is_yaml(path: &Path) -> bool {
     path.extension().is_some_and(|own| ["yaml", "yml"].iter().any(|yaml| own.eq_ignore_ascii_case(yaml)))
+}
+
+/// Whether a YAML text has the look of a match file, and not of one that merely comes along in a pack.
+pub fn names_game(text: &str) -> bool {
+    let starts_key = |before: &str| before.trim_end_matches([' ', '"', '\'']).ends_with(['\n', '{', ',']);
+    let text = format!("\n{text}");
+    text.match_indices("game").any(|(at, key)| {
+        starts_key(&text[..at])
+            && text[at + key.len()..].trim_start_matches([' ', '"', '\'']).starts_with(':')
+    })
 }

@@ -54,7 +54,9 @@ impl Root {
                 inside.map(ToOwned::to_owned).collect()
             }
         };
-        let shown = |name: &str| !name.starts_with('.') && !name.ends_with('~');
+        let is_set_aside =
+            |name: &str| name.trim_end_matches(|it: char| it.is_ascii_digit()).ends_with(".old");
+        let shown = |name: &str| !name.starts_with('.') && !name.ends_with('~') && !is_set_aside(name);
         names
             .into_iter()
             .filter(|name| shown(&name.to_string_lossy()))

@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use super::document::{Document, Limit};
+use super::document::{Document, Limit, PackedDocument};
 use super::neighbours;
 use super::off_limits::OffLimits;
 use super::pictures;
@@ -142,6 +143,42 @@ impl Script {
     pub fn summary(&self) -> &str {
         let comment = self.main.text.lines().next().and_then(|line| line.strip_prefix("-- "));
         comment.unwrap_or_default().trim()
+    }
+}
+
+/// A script as data, to be run on another computer.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PackedScript {
+    name: String,
+    main: PackedDocument,
+    modules: BTreeMap<String, PackedDocument>,
+    pictures: BTreeMap<String, PackedDocument>,
+}
+
+impl PackedScript {
+    /// Of all that it has read.
+    pub fn of(script: &Script) -> Self {
+        let packed = |files: &BTreeMap<String, Document>| {
+            files.iter().map(|(name, it)| (name.clone(), PackedDocument::of(it))).collect()
+        };
+        let (name, main) = (script.name.clone(), PackedDocument::of(&script.main));
+        Self { name, main, modules: packed(&script.modules), pictures: packed(&script.pictures) }
+    }
+
+    /// It is on no disk, and can't be read again.
+    pub fn unpack(&self, system: &'static dyn System) -> Script {
+        let unpacked = |files: &BTreeMap<String, PackedDocument>| {
+            Arc::new(files.iter().map(|(name, it)| (name.clone(), it.unpack())).collect())
+        };
+        Script {
+            name: self.name.clone(),
+            main: self.main.unpack(),
+            modules: unpacked(&self.modules),
+            pictures: unpacked(&self.pictures),
+            neighbours: Vec::new(),
+            system,
+            source: Arc::new((Root::Embedded(Arc::default()), PathBuf::new())),
+        }
     }
 }
 

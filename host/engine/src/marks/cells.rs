@@ -84,7 +84,9 @@ impl CellLayer {
 
     /// Refuses one from a damaged replay too.
     pub(crate) fn check(&self) -> Result<()> {
-        let is_whole = self.width > 0
+        let is_whole = self.size > 0.0
+            && self.size * (self.width as f32) < 1e6
+            && self.width > 0
             && self.letters.len() <= MOST_CELLS
             && self.letters.len().is_multiple_of(self.width);
         ensure!(is_whole, "a layer's cells don't fit its width");

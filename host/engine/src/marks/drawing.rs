@@ -32,15 +32,12 @@ impl Mark {
             draw_shape(shape, bounds.inset(line / 2.0), line, tint, canvas);
         }
         if let Some(sprite) = placing.sprite {
-            // It keeps its proportions, unless it is given both sides.
+            // It keeps its proportions within the mark's bounds, unless it is given both sides.
             let (across, down) = sprite.size();
-            let scale = self.width.map(|it| it / across).or(self.height.map(|it| it / down));
-            let scale = scale.unwrap_or(width / across.max(down));
-            let place = Rect::around(
-                center,
-                self.width.unwrap_or(across * scale),
-                self.height.unwrap_or(down * scale),
-            );
+            let scale = (width / across).min(height / down);
+            let is_stretched = self.width.is_some() && self.height.is_some();
+            let place =
+                if is_stretched { bounds } else { Rect::around(center, across * scale, down * scale) };
             sprite.draw(place, Pose { color: tint, ..self.pose(placing) }, canvas);
         }
         if let Some(icon) = icon {

@@ -29,7 +29,8 @@ pub struct MatchFile {
     pub(super) mods: Option<Vec<String>>,
     pub(super) scoring: Option<String>,
     pub(super) rules: Option<RuleValues>,
-    pub(super) seed: Option<u64>,
+    /// With none, each match draws its own.
+    pub seed: Option<u64>,
     pub(super) rounds: Option<std::num::NonZeroU32>,
     #[serde(skip)]
     document: Document,
@@ -38,6 +39,9 @@ pub struct MatchFile {
     /// Its name and where it comes from, if it was found as a mode.
     #[serde(skip)]
     pub mode: Option<(String, String)>,
+    /// Whether that is a pack.
+    #[serde(skip)]
+    pub is_foreign: bool,
 }
 
 impl MatchFile {
@@ -59,12 +63,20 @@ impl MatchFile {
             let bots = file.players.iter().flatten().map(|player| &*player.0.who);
             let others =
                 file.mods.iter().flatten().chain(&file.arena).chain(&file.scoring).chain([&file.game]);
-            let real = |path: &Path| system.real_path(&file.folder().join(path));
-            let stray =
-                bots.chain(others.map(Path::new)).filter_map(real).find(|path| !path.starts_with(&folder));
-            ensure!(stray.is_none(), "{}: it names a file outside its pack", file.document.label);
+            for written in bots.chain(others.map(Path::new)) {
+                let is_name = written.iter().count() <= 1 && written.extension().is_none();
+                let is_own = system
+                    .real_path(&file.folder().join(written))
+                    .map_or(is_name, |it| it.starts_with(&folder));
+                ensure!(
+                    is_own,
+                    "{}: {} is missing, or outside its pack",
+                    file.document.label,
+                    written.display()
+                );
+            }
         }
-        Ok(Self { mode: Some((mode.name.clone(), mode.source())), ..file })
+        Ok(Self { mode: Some((mode.name.clone(), mode.source())), is_foreign: mode.is_foreign(), ..file })
     }
 
     fn parse(system: &dyn System, document: Document, usual_game: Option<&str>) -> Result<Self> {
@@ -141,8 +153,7 @@ impl MatchFile {
         let written = self.players.iter().flatten().flat_map(|player| player.0.one_by_one()).take(most);
         let chair = |(index, mut chair): (usize, SeatRequest)| {
             if !chair.is_human() && !bots.iter().any(|name| chair.who == Path::new(name)) {
-                let path = self.folder().join(&chair.who);
-                chair.who = if game.system().real_path(&path).is_some() { path } else { chair.who };
+                chair.who = self.folder().join(&chair.who);
             }
             chair.side = chair.player(game, "", index).map_or(chair.side.clone(), |player| player.side);
             chair

@@ -74,6 +74,10 @@ pub trait Round: Debug + Send {
     fn has_fog(&self) -> Result<Option<bool>>;
     /// Whether a point is free of the seat's fog.
     fn sees(&self, seat: Seat, point: Point) -> Result<bool>;
+    /// Whether it has fog, and doesn't say where, so that any piece may be under it.
+    fn hides_places(&self) -> bool {
+        false
+    }
     /// Fills in arrays of zeros, of the lengths that the game has described.
     fn observe(&self, seat: Seat, marks: &[SeenMark], into: Observation<'_>) -> Result<()>;
     /// How safe it is for a living seat to choose these buttons at so many thinks. Only the order matters.
@@ -111,7 +115,9 @@ impl dyn Round + '_ {
         let mut figures = Vec::new();
         for seat in BTreeSet::from_iter(seats) {
             if let Status { alive: true, position: Some(position), .. } = self.status(seat)?
-                && (look.eyes.contains(&seat) || self.any_sees(look.eyes, position)?)
+                && (look.eyes.is_empty()
+                    || look.eyes.contains(&seat)
+                    || !self.hides_places() && self.any_sees(look.eyes, position)?)
             {
                 figures.push(Figure::new(seat, position, (1.0, 0.0)));
             }

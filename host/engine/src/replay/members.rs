@@ -18,7 +18,7 @@ const TOO_MUCH: &str = "it unpacks to more than any match could have written";
 /// Where a record starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {
-    member: u64,
+    pub member: u64,
     within: u64,
 }
 

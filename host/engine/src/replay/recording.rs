@@ -1,7 +1,8 @@
 //! A replay file: an outline of it, from which any one round can be read.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +11,7 @@ use cabinet_sdk::{Places, Seat};
 use super::members::{Members, Place};
 use crate::bot::RadioMessage;
 use crate::content::SearchPath;
-use crate::journal::{Header, Record, SIGNATURE, VERSION};
+use crate::journal::{Header, Record, SIGNATURE, VERSION, closing_member};
 use crate::plugin::{self, Events, Plugin, Source};
 use crate::report::{Fault, RoundReport};
 use crate::script::LuaGame;
@@ -120,6 +121,34 @@ impl Recording {
     pub fn round(&self, index: usize) -> Result<Arc<RecordedRound>> {
         let round = self.read_round(&self.rounds[index]);
         round.map(Arc::new).with_context(|| format!("{} has changed since it was opened", self.name))
+    }
+
+    /// A smaller file, which has the rounds at these indices and perhaps a few more.
+    pub fn excerpt(&self, rounds: RangeInclusive<usize>) -> Result<Vec<u8>> {
+        let mut file = self.file.lock().expect("reading a round doesn't panic");
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
+        let (mut starts, header) = (BTreeSet::new(), SIGNATURE.len() as u64 + 1);
+        file.seek(SeekFrom::Start(header))?;
+        let mut members = Members::new(&mut *file);
+        starts.extend(members.next::<Header>()?.map(|(place, _)| place.member));
+        while let Some((place, record)) = members.next()? {
+            starts.insert(place.member);
+            if matches!(record, Record::RoundEnd(..)) {
+                members.end_round(place)?;
+            }
+        }
+        let (first, after) = (&self.rounds[*rounds.start()], self.rounds.get(rounds.end() + 1));
+        let played = first.place.member..after.map_or(u64::MAX, |it| it.place.member);
+        let is_needed = |start| {
+            start == header || played.contains(&start) || first.game.is_some_and(|it| it.member == start)
+        };
+        let ends = starts.iter().skip(1).copied().chain([bytes.len() as u64]);
+        let needed = starts.iter().zip(ends).filter(|(start, _)| is_needed(**start));
+        let mut excerpt = bytes[..header as usize].to_vec();
+        needed.for_each(|(&start, end)| excerpt.extend(&bytes[start as usize..end as usize]));
+        excerpt.extend(after.map(|_| closing_member()).transpose()?.unwrap_or_default());
+        Ok(excerpt)
     }
 
     fn outline(&mut self, mut members: Members<impl BufRead + Seek>) -> Result<()> {

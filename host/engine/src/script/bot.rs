@@ -39,6 +39,10 @@ impl BotSource for Script {
         Self::summary(self)
     }
 
+    fn script(&self) -> Option<&Script> {
+        Some(self)
+    }
+
     fn main(&self) -> &Document {
         &self.main
     }

@@ -36,3 +36,8 @@ fn lookalike(file: &Document, message: &str) -> Option<String> {
     };
     line.chars().find_map(named)
 }
+
+/// Compiles a file, and runs nothing.
+pub fn check_syntax(file: &Document) -> anyhow::Result<()> {
+    super::errors::lifted(compile(&Lua::new(), file).map(drop))
+}

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cabinet_bundle::embedded_files;
+use cabinet_engine::script::Starter;
 use cabinet_engine::wording::quoted;
-use cabinet_engine::{content, plugin, script};
+use cabinet_engine::{content, plugin};
 use cabinet_system::files::create_new;
 use clap::Args;
 use include_dir::{Dir, File, include_dir};
@@ -44,16 +45,8 @@ impl NewGame {
 
     fn write_script(self) -> Result<()> {
         ensure!(self.sdk.is_none(), "--sdk is for a Rust crate, and a game in Lua needs none");
-        let (file, name) = (
-            quoted(&self.folder),
-            script::name_for(&self.folder.file_stem().unwrap_or_default().to_string_lossy()),
-        );
-        let text = include_str!("../../../templates/pong.lua");
-        create_new(
-            &self.folder,
-            text.replace("title = \"Pong\"", &format!("title = \"{}\"", title_for(&name))),
-        )?;
-        say(format_args!("Wrote {}. Try it:\n  cabinet play {file}", self.folder.display()))
+        create_new(&self.folder, Starter::game(&self.folder))?;
+        say(format_args!("Wrote {}. Try it:\n  cabinet play {}", self.folder.display(), quoted(&self.folder)))
     }
 
     fn write_crate(self) -> Result<()> {

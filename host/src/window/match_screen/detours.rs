@@ -7,7 +7,6 @@ use cabinet_sdk::Seat;
 use cabinet_system::files::open_replay;
 
 use super::MatchScreen;
-use crate::window::keyboard::Keyboard;
 use crate::window::keys_screen::KeysScreen;
 use crate::window::{ReplayScreen, Screen};
 
@@ -69,7 +68,7 @@ impl MatchScreen {
             }
             None => {}
         }
-        self.keyboard = Keyboard::new(&self.controls, &self.session)?;
+        self.keyboard = self.session.keyboard(&self.controls)?;
         Ok(())
     }
 }

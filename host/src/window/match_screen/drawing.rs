@@ -1,6 +1,7 @@
 //! How a match is laid out in the window.
 
 use anyhow::Result;
+use cabinet_engine::bot::draw_overlay;
 use cabinet_engine::matches::SeatedBot;
 use cabinet_engine::pacing::Pace;
 use cabinet_engine::state::standing;
@@ -67,7 +68,7 @@ impl MatchScreen {
             Some(seated) => (seated.bot.inspect().overlay, state.round()?.status(seated.seat)?.color),
             None => (Vec::new(), TEXT),
         };
-        let overlay = |game: &mut Canvas<'_>| inspector::draw_overlay(game, &shapes, color);
+        let overlay = |game: &mut Canvas<'_>| draw_overlay(game, &shapes, color);
         self.board.draw(canvas, room, state, Look::new(&eyes, progress), overlay).map(|()| true)
     }
 

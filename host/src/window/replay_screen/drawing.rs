@@ -1,8 +1,7 @@
 //! How the viewer is laid out.
 
 use anyhow::Result;
-use cabinet_engine::replay::Think;
-use cabinet_engine::report::Fault;
+use cabinet_engine::bot::draw_overlay;
 use cabinet_engine::state::standing;
 use cabinet_engine::wording::held_in_words;
 use cabinet_sdk::{Align, Canvas, Look, Point, Rect};
@@ -31,28 +30,36 @@ const HINTS: [(&str, &str); 11] = [
 
 impl ReplayScreen {
     pub(super) fn compose(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.recording.plugin.info.title);
+        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.viewer.recording().plugin.info.title);
         let strip = Rect { y: room.bottom() - TIMELINE_HEIGHT, height: TIMELINE_HEIGHT, ..room };
         self.draw_timeline(canvas, strip)?;
-        let (state, tick_time) = (self.timeline.state(), self.tick_time()?);
-        let eyes = self.eyes.filter(|seat| state.seats().get(*seat).is_ok());
-        let is_moving = state.ticks() < self.timeline.length;
-        let look =
-            Look::new(eyes.as_slice(), if is_moving { self.scheduler.progress(tick_time) } else { 1.0 });
-        let card_height = if self.explanation.is_some() { explanation::HEIGHT + GAP } else { 0.0 };
+        let (state, eyes) = (self.viewer.timeline().state(), self.viewer.open_eyes());
+        let look = Look::new(eyes.as_slice(), self.viewer.progress()?);
+        let card_height = if self.viewer.why().is_some() { explanation::HEIGHT + GAP } else { 0.0 };
         let above = Rect { height: room.height - TIMELINE_HEIGHT - GAP - card_height, ..room };
-        let shapes = self.think().map(|think| think.inspection.overlay.clone()).unwrap_or_default();
+        let shapes = self.viewer.think().map(|think| think.inspection.overlay.clone()).unwrap_or_default();
         let color = eyes.map(|seat| state.status(seat)).transpose()?.map_or(TEXT, |status| status.color);
         self.board.draw(canvas, above, state, look, |game| {
-            inspector::draw_overlay(game, &shapes, color);
-            self.explanation.iter().for_each(|explanation| explanation.draw_ways(game));
+            draw_overlay(game, &shapes, color);
+            self.viewer.why().into_iter().for_each(|why| why.draw_ways(game));
         })?;
         let card = Rect { y: above.bottom() + GAP, height: explanation::HEIGHT, ..room };
-        self.explanation.iter().for_each(|it| it.draw_card(canvas, card, self.offers_retries));
+        if let Some(why) = self.viewer.why() {
+            explanation::draw_card(
+                canvas,
+                card,
+                (why, &state.seats().latest(why.seat)?.player.name),
+                self.offers_retries,
+            );
+        }
 
-        let round = format!("Replay, round {} of {}", self.timeline.index + 1, self.recording.rounds.len());
+        let round = format!(
+            "Replay, round {} of {}",
+            self.viewer.timeline().index + 1,
+            self.viewer.recording().rounds.len()
+        );
         canvas.write(&round, (sidebar.x, sidebar.y + 42.0), SMALL, ACCENT);
-        let has_difference = self.rerun.as_ref().is_some_and(|rerun| rerun.first_difference.is_some());
+        let has_difference = self.viewer.rerun.as_ref().is_some_and(|rerun| rerun.first_difference.is_some());
         let hints = &HINTS[..HINTS.len() - usize::from(!has_difference)];
         let above_hints = Rect { height: sidebar.height - theme::hints(canvas, sidebar, hints), ..sidebar };
         let (top, bottom) =
@@ -65,18 +72,15 @@ impl ReplayScreen {
         )?;
 
         let board = self.board.place();
-        if let Some(banner) = state.banner() {
-            let age = tick_time.mul_f64(state.ticks().saturating_sub(banner.tick) as f64) + self.ended_for;
-            overlays::banner(canvas, board, state, age);
-        }
+        overlays::banner(canvas, board, state, self.viewer.banner_age()?);
         if state.places().is_some() {
             overlays::card(canvas, board, standing::round_title(state)?, "← goes back");
         }
-        let speed = Some(self.scheduler.speed())
+        let speed = Some(self.viewer.scheduler.speed())
             .filter(|&speed| speed != 1.0)
             .map(|speed| format!("Speed × {speed}"));
         let remarks = [
-            self.scheduler.is_paused().then(|| "Paused".to_owned()),
+            self.viewer.scheduler.is_paused().then(|| "Paused".to_owned()),
             speed,
             eyes.map(|seat| format!("Seat {seat}'s eyes")),
             self.remark.map(str::to_owned),
@@ -85,30 +89,24 @@ impl ReplayScreen {
         if !remarks.is_empty() {
             overlays::status(canvas, board, &remarks.join("  ·  "));
         }
-        let is_current = |fault: &&Fault| fault.round == state.round_number() && fault.tick <= state.ticks();
-        let recorded = &self.recording.rounds[self.timeline.index].faults;
-        let faults: Vec<_> = (self.rerun.as_ref().map_or(recorded, |rerun| &rerun.faults).iter())
-            .filter(is_current)
-            .take(3)
-            .map(ToString::to_string)
-            .collect();
+        let faults = Vec::from_iter(self.viewer.faults().take(3).map(ToString::to_string));
         overlays::troubles(canvas, room, faults.iter().map(String::as_str));
         Ok(())
     }
 
     fn draw_timeline(&mut self, canvas: &mut Canvas<'_>, strip: Rect) -> Result<()> {
-        let (state, length) = (self.timeline.state(), self.timeline.length.max(1));
+        let (state, length) = (self.viewer.timeline().state(), self.viewer.timeline().length.max(1));
         let bar = Rect::new(strip.x + GAP, strip.bottom() - 14.0, strip.width - 2.0 * GAP - 110.0, 8.0);
         let x_of = |tick: u64| bar.x + bar.width * tick as f32 / length as f32;
         canvas.rounded_rect(bar, 4.0, RAISED);
         canvas.rounded_rect(Rect { width: x_of(state.ticks()) - bar.x, ..bar }, 4.0, ACCENT);
-        for &(tick, seat) in &self.timeline.deaths {
+        for &(tick, seat) in &self.viewer.timeline().deaths {
             let color =
                 if state.seats().get(seat).is_ok() { state.round()?.status(seat)?.color } else { MUTED };
             canvas.line((x_of(tick), bar.y - 10.0), (x_of(tick), bar.bottom()), 1.5, color);
             theme::seat_chip(canvas, Point::new(x_of(tick), bar.y - 17.0), 9.0, seat.number(), color);
         }
-        let difference = self.rerun.as_ref().and_then(|rerun| rerun.first_difference.as_ref());
+        let difference = self.viewer.rerun.as_ref().and_then(|rerun| rerun.first_difference.as_ref());
         if let Some(think) = difference.filter(|think| think.round == state.round_number()) {
             canvas.line((x_of(think.tick), bar.y - 10.0), (x_of(think.tick), bar.bottom()), 3.0, TROUBLE);
             canvas.write("differs", (x_of(think.tick), bar.y - 18.0), SMALL.centered(), TROUBLE);
@@ -121,17 +119,11 @@ impl ReplayScreen {
         Ok(())
     }
 
-    /// The latest think of the bot that was run again, while the board is seen through its seat.
-    fn think(&self) -> Option<&Think> {
-        let (rerun, state) = (self.rerun.as_ref()?, self.timeline.state());
-        rerun.think_at(state.round_number(), state.ticks()).filter(|_| self.eyes == Some(rerun.seat))
-    }
-
     /// Gives the height that it took, up from the bottom of `area`.
     fn draw_bot_panel(&self, canvas: &mut Canvas<'_>, area: Rect) -> f32 {
-        let (Some(rerun), Some(think)) = (&self.rerun, self.think()) else { return 0.0 };
+        let (Some(rerun), Some(think)) = (&self.viewer.rerun, self.viewer.think()) else { return 0.0 };
         let [now, then] = [think.buttons, think.recorded]
-            .map(|it| held_in_words(&self.recording.plugin.info.button_names(it)));
+            .map(|it| held_in_words(&self.viewer.recording().plugin.info.button_names(it)));
         let (title, ink) = match think.buttons == think.recorded {
             true => (format!("{}: {now}", rerun.name), ACCENT),
             false => (format!("{}: {now}, not {then}", rerun.name), TROUBLE),

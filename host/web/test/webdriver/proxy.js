@@ -65,7 +65,7 @@ export class Proxies {
     const [reply] = await once(request({ host: HOST, port, path, headers, agent: false }).end(), "response");
     delete reply.headers["content-length"];
     answer.writeHead(reply.statusCode, reply.headers);
-    if (path !== "/") return reply.pipe(answer);
+    if (!path.endsWith("/")) return reply.pipe(answer);
     answer.end((await text(reply)).replace("</title>", '</title><script src="/test/first.js"></script>'));
   }
 }

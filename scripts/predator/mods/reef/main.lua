@@ -10,14 +10,15 @@ local game = game --[[@as predator.Game]]
 
 local settings = options {
   rounds = 3, -- the length of a match; 0 for no end
-  lives = 2, -- for each fish, but shared
+  lives = 3, -- for each fish, but shared
   pearl = 30, -- the moves that a pearl lasts
   rest = 30, -- the moves between two dashes
 }
 
 local DASH, AWAY, WARNING = 3, 12, 10 -- in moves: of a dash, after a catch, and of blinking as a pearl wears off
 local HEAD_START = 6 -- the moves after which each further jellyfish wakes
-local FISH, JELLYFISH = { 0xff9a2e, 0xffe14d, 0x7dff8a, 0xff6b57 }, { 0xc77dff, 0x5ef0e0, 0xff8ad8, 0xb8c6ff }
+-- Cool and warm, as the scoreboard has the sides.
+local FISH, JELLYFISH = { 0x8fdcff, 0x6dffc4, 0xd2bcff, 0xe6f4ff }, { 0xffa333, 0xffe14d, 0xff7a45, 0xffd0a0 }
 local FRIGHTENED = 0x3558d8
 
 rules.radius, rules.open_ended, rules.max_moves = 0, true, 900

@@ -133,7 +133,7 @@ impl GameContext {
         ensure!(!self.is_loaded.get(), "define_sprite belongs at the top of the file");
         let (source, details, mut sprites) =
             (self.data(lua, &rows)?, self.data(lua, &palette)?, self.painter.sprites.borrow_mut());
-        lifted(self.meter.charge(sprites.define(name, &source, &details, &self.pictures)?.pixels() as u64))
+        sprites.define(name, &source, &details, &self.pictures, |work| lifted(self.meter.charge(work)))
     }
 
     fn define_sound(&self, lua: &Lua, (cue, parts): (String, Value)) -> Result<()> {

@@ -336,6 +336,10 @@ impl Round for LuaRound {
         if self.code.has(Hook::Sees) { self.is_true(Hook::Sees, &(seat, x, y)) } else { Ok(true) }
     }
 
+    fn hides_places(&self) -> bool {
+        self.code.info.description.has_secrets == Some(true) && !self.code.has(Hook::Sees)
+    }
+
     fn observe(&self, seat: Seat, marks: &[SeenMark], into: Observation<'_>) -> Result<()> {
         let Some(layout) = &self.code.info.description.observation else { return Ok(()) };
         let seen = |it: &SeenMark| json!({ "x": it.x, "y": it.y, "width": it.width, "height": it.height, "owner": it.owner() });

@@ -40,8 +40,9 @@ impl ModContext {
         ensure!(self.is_loading.get(), "define_sprite belongs at the top of the file");
         let data = |value| self.paid_for(wire::pack(lua, value, Packing::FOR_GAME))?.to_text_json();
         let mut sprites = self.sprites.borrow_mut();
-        let made = sprites.define(name(sprite)?, &data(&source)?, &data(&details)?, &self.pictures)?;
-        lifted(self.meter.charge(made.pixels() as u64))
+        sprites.define(name(sprite)?, &data(&source)?, &data(&details)?, &self.pictures, |work| {
+            lifted(self.meter.charge(work))
+        })
     }
 
     /// Makes a mark, or with an id, changes one. Gives its id.
@@ -146,7 +147,8 @@ impl ModContext {
 
     pub(super) fn fill_layer(&self, _: &Lua, (layer, rows): (String, Vec<String>)) -> Result<()> {
         let filled = with_layer(&layer, |it| it.with_rows(&rows))?;
-        self.put_layer(layer, filled)
+        lifted(self.meter.charge(filled.letters().len() as u64 / 16))?;
+        if with_layer(&layer, |it| Ok(*it == filled))? { Ok(()) } else { self.put_layer(layer, filled) }
     }
 
     /// With no letter, the cells that have any.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use cabinet_engine::wording::unknown;
 use cabinet_sdk::Point;
-pub use winit::keyboard::KeyCode as Key;
+pub use keyboard_types::Code as Key;
 
 /// The keys that a game may use.
 #[rustfmt::skip]

@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
+use crate::content::Script;
+use crate::matches::{Match, Phase};
+use crate::plugin::Plugin;
+use crate::state::MatchState;
 use anyhow::Result;
-use cabinet_engine::content::Script;
-use cabinet_engine::matches::{Match, Phase};
-use cabinet_engine::plugin::Plugin;
-use cabinet_engine::state::MatchState;
 use cabinet_sdk::description::Description;
 
-use super::Speaker;
-use cabinet_engine::audio::{Cues, Mixer, Score, Sequencer, USUAL_TEMPO};
-use cabinet_system::stderr::note;
+use super::{Cues, Mixer, Score, Sequencer, USUAL_TEMPO};
 
 /// The game time between two questions about the tempo.
 const TEMPO_INTERVAL: Duration = Duration::from_millis(250);
@@ -32,23 +30,24 @@ impl Soundtrack {
         script.map_or_else(|| Ok(Self::default()), |script| Self::read(&plugin.info, &script))
     }
 
+    /// Runs that script.
     pub fn read(game: &Description, script: &Script) -> Result<Self> {
         Ok(Self { score: Score::read(game, script)?, ..Self::default() })
     }
 
     /// Plays what the latest tick calls for.
-    pub fn follow(&mut self, match_: &Match, speaker: &Speaker) {
+    pub fn follow(&mut self, match_: &Match, mixer: &mut Mixer) {
         for cue in self.cues.take(match_) {
             if let Some(effect) = match_.sounds().get(cue).or(self.score.effects.get(cue)) {
-                speaker.mix(|mixer| mixer.play(effect));
+                mixer.play(effect);
             }
         }
         if match_.phase() == Phase::Playing {
             let tempo = self.tempo(match_.state());
-            speaker.mix(|mixer| mixer.play_tune(&self.score.tune, tempo));
+            mixer.play_tune(&self.score.tune, tempo);
         } else {
             self.tempo = None;
-            speaker.mix(Mixer::end_tune);
+            mixer.end_tune();
         }
     }
 
@@ -56,7 +55,7 @@ impl Soundtrack {
         if let Some(sequencer) = &self.score.sequencer
             && let Err(error) = ask_when_due(sequencer, state, &mut self.tempo)
         {
-            note(format_args!("note: the tune's tempo is now fixed: {error:#}"));
+            state.plugin().system().print(&format!("note: the tune's tempo is now fixed: {error:#}"));
             self.score.sequencer = None;
         }
         self.tempo.map_or(USUAL_TEMPO, |(tempo, _)| tempo)

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 use cabinet_engine::pacing::InputLatch;
+use cabinet_sdk::description::Description;
 use cabinet_sdk::{Buttons, Seat};
 
 use crate::controls::{Controls, Key, KeySet};
-use cabinet_room::Session;
 
 pub struct Keyboard {
     /// Each human's own keys.
@@ -18,9 +18,9 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    pub fn new(controls: &Controls, session: &Session) -> Result<Self> {
-        let humans = controls
-            .share_out(&session.match_.plan().plugin.info, session.seating.keyboard_seats(&session.match_))?;
+    /// `humans` are their seats, each with any key set that it has asked for.
+    pub fn new(controls: &Controls, game: &Description, humans: Vec<(Seat, Option<usize>)>) -> Result<Self> {
+        let humans = controls.share_out(game, humans)?;
         let usable: Vec<(Seat, &KeySet)> = match &humans[..] {
             [(alone, _)] => controls.sets.iter().map(|set| (*alone, set)).collect(),
             several => several.iter().map(|(seat, set)| (*seat, set)).collect(),
@@ -51,6 +51,11 @@ impl Keyboard {
 
     pub fn forget_taps(&mut self) {
         self.inputs.values_mut().for_each(InputLatch::forget_taps);
+    }
+
+    /// Those that do anything.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.bindings.iter().map(|(key, ..)| *key)
     }
 
     pub fn is_down(&self, key: Key) -> bool {

@@ -4,13 +4,13 @@ pub mod keys;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use cabinet_engine::content::Kind;
+use crate::PageControls;
+use crate::pad::PadMap;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cabinet_engine::content::{Kind, Script};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::script::read_controls;
 use cabinet_engine::wording::counted;
-use cabinet_room::PageControls;
-use cabinet_room::pad::PadMap;
 use cabinet_sdk::description::Description;
 use cabinet_sdk::{Buttons, Seat};
 use serde_json::{Map, Value};
@@ -36,10 +36,15 @@ impl Controls {
             Some(path) => Some(plugin.content.script(Kind::GameScript, path, Path::new(""))?),
             None => plugin.content.game_script("controls")?,
         };
+        Self::read(plugin, script.as_ref())
+    }
+
+    /// With no script there are no keys.
+    pub fn read(plugin: &Plugin, script: Option<&Script>) -> Result<Self> {
         let Some(script) = script else {
             return Ok(Self { sets: Vec::new(), pad: PadMap::new(&plugin.info, &[])? });
         };
-        let written = read_controls(&plugin.info, &script)?;
+        let written = read_controls(&plugin.info, script)?;
         let pad =
             PadMap::new(&plugin.info, &written.pad).with_context(|| format!("{}: pad", script.main.label))?;
         let mut controls = Self { sets: Vec::new(), pad };
@@ -54,6 +59,11 @@ impl Controls {
                 };
                 controls.bind(&binding.key, binding.button).with_context(place)?;
             }
+        }
+        if cfg!(target_os = "macos") && controls.set_with(Key::CapsLock).is_some() {
+            plugin
+                .system()
+                .warn(&anyhow!("macOS doesn't tell a window when Caps Lock is held, so choose another key"));
         }
         controls.bind_added(plugin);
         Ok(controls)
@@ -94,8 +104,7 @@ impl Controls {
 
     /// The first set and the pad's buttons, for browsers.
     pub fn for_page(&self, game: &Description) -> PageControls {
-        // winit names its keys as the web does.
-        let codes = |button| self.keys_for(0, button).map(|key| format!("{key:?}")).collect::<Value>();
+        let codes = |button| self.keys_for(0, button).map(|key| key.to_string()).collect::<Value>();
         PageControls {
             keys: game.buttons.iter().cloned().zip((0..).map(codes)).collect(),
             pad: self.pad.names(game),
@@ -176,11 +185,6 @@ impl Controls {
 
     fn bind(&mut self, name: &str, button: Buttons) -> Result<()> {
         let key = keys::parse(name)?;
-        if key == Key::CapsLock && cfg!(target_os = "macos") {
-            cabinet_system::stderr::warn(
-                "macOS doesn't tell a window when Caps Lock is held, so choose another key",
-            );
-        }
         if let Some(first) = self.set_with(key) {
             bail!("the key '{name}' is bound twice, in key sets {} and {}", first + 1, self.sets.len());
         }

@@ -1,0 +1,68 @@
+// Files on their way into a project, and out of it.
+
+import { unzipSync, zipSync } from "fflate";
+import { bytesOf, download, toBase64 } from "./bytes.js";
+import { checkName, MOST_BYTES, MOST_FILES } from "./project.js";
+
+/** @import { Files } from "./calls.js" */
+/** @import { Engine } from "./engine.js" */
+/** @import { Project } from "./project.js" */
+
+const TOO_MUCH = `A project holds ${MOST_FILES} files and 2 MiB.`;
+
+/** @param {string} path */
+const isLitter = (path) => /(^|\/)(\.|__MACOSX)|\/$/.test(path);
+
+/**
+ * The files of what was dropped, with those in its folders, by their paths.
+ * @param {DataTransfer} dropped
+ */
+export async function filesIn({ items, files }) {
+  /** @type {[string, File][]} */
+  const found = [];
+  const unvisited = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!unvisited.length) return [...files].map((file) => /** @type {[string, File]} */ ([file.name, file]));
+  for (const entry of unvisited) {
+    const path = entry.fullPath.slice(1);
+    if (isLitter(path)) continue;
+    if (found.length + unvisited.length > 4 * MOST_FILES) throw new Error(TOO_MUCH);
+    if (entry.isFile) {
+      found.push([path, await new Promise((done, fail) => /** @type {FileSystemFileEntry} */ (entry).file(done, fail))]);
+      continue;
+    }
+    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+    while (unvisited.length < unvisited.push(...(await new Promise((done, fail) => reader.readEntries(done, fail)))));
+  }
+  return found;
+}
+
+/**
+ * All or none of them, as a project keeps them. A zip stands for what is in it.
+ * @param {[string, File][]} given
+ * @param {Files} present
+ * @param {Engine} engine It reads text as the command line does.
+ */
+export async function readFiles(given, present, engine) {
+  let [room, places] = [MOST_BYTES - JSON.stringify(present).length, MOST_FILES - Object.keys(present).length];
+  /** @param {string} name @param {number} size */
+  const admit = (name, size) => {
+    checkName(name);
+    if ((room -= size) < 0 || --places < 0) throw new Error(`There is no room for ${name}. ${TOO_MUCH}`);
+    return true;
+  };
+  /** @type {[string, Uint8Array][]} */
+  const all = [];
+  for (const [name, file] of given) {
+    const isZip = /\.zip$/i.test(name) && file.size <= MOST_BYTES;
+    const bytes = new Uint8Array(isZip || admit(name, file.size) ? await file.arrayBuffer() : new ArrayBuffer(0));
+    if (isZip) all.push(...Object.entries(unzipSync(bytes, { filter: (it) => !isLitter(it.name) && admit(it.name, it.originalSize) })));
+    else all.push([name, bytes]);
+  }
+  const decoded = all.map(async ([name, bytes]) => [name.replace(/\.lua\.txt$/i, ".lua"), await engine.call("decode", { file: { base64: toBase64(bytes) } })]);
+  return /** @type {Files} */ (Object.fromEntries(await Promise.all(decoded)));
+}
+
+/** @param {Project} project */
+export function downloadAll({ title, files }) {
+  download(`${title}.zip`, zipSync(Object.fromEntries(Object.entries(files).map(([name, contents]) => [name, bytesOf(contents)]))));
+}
