@@ -18,10 +18,12 @@ const CLIENTS: usize = 8;
 const PIECES: usize = 30;
 const REQUESTS_IN_A_BATCH: usize = 50_000;
 const BATCHES: usize = 4;
+const ROOMS: usize = 50;
 
 fn main() {
     line_protocol();
     browsers();
+    ["bomberman --arena colosseum", "cervi", "predator", "snake"].into_iter().for_each(rooms);
 }
 
 /// Only cats play, so that the round never ends and every reply is a map.
@@ -46,7 +48,7 @@ fn line_protocol() {
         times.sort();
         let (total, p99) = (batch * REQUESTS_IN_A_BATCH, times[times.len() * 99 / 100]);
         println!(
-            "  after {total:6} requests: {rate:.0} a second, p99 {p99:.2?}, resident {}",
+            "  after {total:6} requests: {rate:.0} a second, p99 {p99:.2?}, peak {}",
             resident(&server)
         );
     }
@@ -82,6 +84,48 @@ fn browsers() {
     );
 }
 
+/// Full rooms of pages that predict, and change their buttons five times a second. It needs the web engine.
+fn rooms(game: &str) {
+    const SPAN: Duration = Duration::from_secs(15);
+    let server = Served::with_no_line_port(TestDir::new(), &format!("{game} --rooms {ROOMS}"));
+    let paths = Vec::from_iter((0..ROOMS).map(|_| server.open_room("").unwrap()));
+    let seen = in_parallel(0..ROOMS * CLIENTS, |index| {
+        let side = (game == "predator").then_some(["predator", "prey"][index % 2]);
+        let mut browser = Browser::in_room(server.web, &paths[index / CLIENTS], json!({"type": "join", "side": side}));
+        assert_eq!(browser.next("room")["engine"], true, "build the web engine first");
+        browser.say(json!({"type": "updates", "wanted": true}));
+        let (started, mut bytes, mut turn) = (Instant::now(), 0, 0);
+        let (mut offset, mut before, mut delays) = (f64::MAX, 0.0, Vec::new());
+        while started.elapsed() < SPAN {
+            let (message, now) = (browser.0.read().unwrap().into_data(), started.elapsed().as_secs_f64());
+            bytes += message.len();
+            if std::mem::replace(&mut turn, (5.0 * now) as usize) != turn {
+                let button = ["left", "right", "up", "down"][(index + turn * turn / 3) % 4];
+                browser.say(json!({"type": "hold", "buttons": [button]}));
+            }
+            if !message.starts_with(b"{") {
+                browser.say(json!({"type": "seen"}));
+            }
+            if message.starts_with(&[0, 0]) {
+                let [time, rate] = [4, 12].map(|at| f64::from_le_bytes(message[at..at + 8].try_into().unwrap()));
+                if rate == 0.0 || time < std::mem::replace(&mut before, time) {
+                    offset = f64::MAX;
+                } else {
+                    // By the round's earliest update, when was this one due?
+                    offset = offset.min(now - time / rate);
+                    delays.push(now - time / rate - offset);
+                }
+            }
+        }
+        (delays, bytes as f64 / SPAN.as_secs_f64() / 1000.0)
+    });
+    let mut delays = Vec::from_iter(seen.iter().flat_map(|(delays, _)| delays).map(|it| 1000.0 * it));
+    delays.sort_by(f64::total_cmp);
+    let (median, p99) = (delays[delays.len() / 2], delays[delays.len() * 99 / 100]);
+    let most = seen.iter().map(|(_, rate)| *rate).fold(0.0, f64::max);
+    println!("{ROOMS} rooms of {CLIENTS}, {game}: ticks arrive {median:.0} ms late, p99 {p99:.0}; at most {most:.1} kB/s; peak {}", resident(&server));
+}
+
 fn in_parallel<I: Send, O: Send>(
     inputs: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> O + Sync,
@@ -94,5 +138,5 @@ fn in_parallel<I: Send, O: Send>(
 
 fn resident(server: &Served) -> String {
     let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim().to_owned()
+    status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim().to_owned()
 }

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use xxhash_rust::xxh3::Xxh3;
 
-const FOLDERS: [&str; 10] = [
+const FOLDERS: [&str; 11] = [
     "arenas",
     "games",
     "scripts",
@@ -16,6 +16,7 @@ const FOLDERS: [&str; 10] = [
     "plugins/cervi/src",
     "plugins/predator/src",
     "host/browser/src",
+    "host/room/src",
 ];
 
 fn main() -> io::Result<()> {

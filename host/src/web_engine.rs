@@ -1,16 +1,53 @@
 //! The engine as WebAssembly, with its pages. `web.sh` builds them, and this program only hands them out.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cabinet_engine::plugin::{Plugin, Source};
 use serde_json::Value;
 
 use crate::installation::{CATALOGUE, home};
 
 const ADVICE: &str = "A release archive has it. In Cabinet's source, install Emscripten and Node.js, and run:\n  \
                       rustup target add wasm32-unknown-emscripten\n  ./web.sh";
+
+/// What a server's page loads to predict, by name, each with its tag for caches. It is empty without the engine.
+pub static FOR_CLIENTS: LazyLock<BTreeMap<&str, (String, Vec<u8>)>> = LazyLock::new(|| {
+    let Ok(WebEngine(folder)) = WebEngine::find() else { return BTreeMap::new() };
+    let tagged = |(name, path)| {
+        let bytes = read(&folder.join(path)).ok()?;
+        Some((
+            name,
+            (format!("\"{:x}\"", BuildHasherDefault::<DefaultHasher>::default().hash_one(&bytes)), bytes),
+        ))
+    };
+    let files = [("engine.bin", "site/engine.bin"), ("predictor.js", "predictor.js")];
+    files.into_iter().map(tagged).collect::<Option<_>>().unwrap_or_default()
+});
+
+/// Whether the engine has this game, or can be sent it.
+pub fn can_run(game: &Plugin) -> bool {
+    let is_bundled = match &game.source {
+        Source::File { path, .. } => {
+            path.parent() == CATALOGUE.installation().program_folder.as_deref()
+                && BUNDLED.contains(&game.info.name)
+        }
+        _ => true,
+    };
+    is_bundled || game.game.files().is_some()
+}
+
+/// For [`RoomSettings`](cabinet_room::RoomSettings).
+pub fn runs_in_pages() -> Option<fn(&Plugin) -> bool> {
+    (!FOR_CLIENTS.is_empty()).then_some(can_run)
+}
+
+static BUNDLED: LazyLock<Vec<String>> = LazyLock::new(|| CATALOGUE.bundled_names());
 
 pub struct WebEngine(PathBuf);
 

@@ -27,6 +27,7 @@ async function bundle(entry, define = {}) {
     loader: { ".otf": "dataurl" },
     plugins: [font],
     target: "es2022",
+    format: entry === "predictor.js" ? "esm" : "iife",
     bundle: true,
     minify: true,
     metafile: true,
@@ -60,6 +61,7 @@ const [player, icon] = [read("site/player.html"), read("public/index.html").matc
 
 write("page.html", fill("page.html", { icon, player, style: await bundle("page.css"), script: await bundle("exported.js", define) }));
 write("site/index.html", fill("index.html", { icon, player, tutorial: rendered("tutorial.md", "manual/") }));
+write("predictor.js", await bundle("predictor.js", define));
 write("site/playground.js", await bundle("playground.js", define));
 write("site/playground.css", await bundle("playground.css"));
 // Not every host would compress it, and some would unpack a .gz on the way.

@@ -14,5 +14,5 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property, message: "Names stay text." }))],
     },
   },
-  { files: ["test/**", "build.js", "bench.js"], languageOptions: { globals: globals.node } },
+  { files: ["test/**", "build.js", "bench*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use crate::files::{Contents, PAGE};
 use crate::games::{GAMES, Setup};
 use crate::live::{Live, Scripts};
+use crate::remote::{self, Remote};
 use crate::review::Review;
 use crate::screen::{Action, Frame, Screens};
 
@@ -66,11 +67,20 @@ pub enum Call {
     },
     /// The file of the match that is on the screen.
     Recorded,
+    /// A new connection to a server.
+    Connect,
+    /// One of its messages, and the seconds at which it came.
+    Update {
+        message: Contents,
+        now: f64,
+    },
+    Predict(remote::Frame),
 }
 
 #[derive(Default)]
 pub struct Engine {
     screens: Screens,
+    remote: Remote,
 }
 
 impl Engine {
@@ -115,6 +125,9 @@ impl Engine {
                 ));
             }
             Call::Frame(frame) => return self.screens.frame(&frame),
+            Call::Connect => self.remote = Remote::default(),
+            Call::Update { message, now } => self.remote.hear(&message.bytes()?, now)?,
+            Call::Predict(frame) => return self.remote.frame(&frame),
             Call::Act { action } => self.screens.act(action)?,
             Call::Recorded => {
                 return Ok(json!(Contents::of(

@@ -5,6 +5,7 @@ mod calls;
 mod files;
 mod games;
 mod live;
+mod remote;
 mod review;
 mod screen;
 

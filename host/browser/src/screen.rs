@@ -7,7 +7,7 @@ use cabinet_engine::audio::Mixer;
 use cabinet_engine::pacing::{BANNER_TIME, Scheduler};
 use cabinet_engine::state::MatchState;
 use cabinet_room::pad::PadButton;
-use cabinet_sdk::{Image, Look, Seat, Stage};
+use cabinet_sdk::{Image, Look, Rect, Seat, Stage};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -77,12 +77,12 @@ pub trait Screen {
 #[derive(Default)]
 pub struct Board {
     pub picture: Image,
-    room: (f32, f32),
+    pub room: (f32, f32),
 }
 
 impl Board {
-    /// Fills the room as far as the stage's shape allows, and gives what any screen says of a match.
-    pub fn draw(&mut self, state: &MatchState, look: Look<'_>, banner_age: Duration) -> Result<Value> {
+    /// Has the picture fill the room as far as the stage's shape allows, and gives that.
+    pub fn fit(&mut self, state: &MatchState) -> Result<Rect> {
         let area = state.stage()?.area;
         let zoom = (self.room.0 / area.width).min(self.room.1 / area.height);
         let [width, height] =
@@ -90,6 +90,12 @@ impl Board {
         if self.picture.size() != (width, height) {
             self.picture = Image::new(width, height);
         }
+        Ok(area)
+    }
+
+    /// Gives what any screen says of a match.
+    pub fn draw(&mut self, state: &MatchState, look: Look<'_>, banner_age: Duration) -> Result<Value> {
+        let area = self.fit(state)?;
         state.draw(look, &mut self.picture)?;
         let mut scoreboard = state.scoreboard();
         scoreboard.banner.take_if(|_| banner_age >= BANNER_TIME);
@@ -172,6 +178,6 @@ impl Screens {
 }
 
 /// Where the Worker finds these bytes.
-fn place_of<T>(items: &[T]) -> Value {
+pub fn place_of<T>(items: &[T]) -> Value {
     json!([items.as_ptr().addr(), size_of_val(items)])
 }

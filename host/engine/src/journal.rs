@@ -192,8 +192,9 @@ impl JournalledState {
         if messages.is_empty() { Ok(()) } else { journal.note(&Record::Radio(messages.to_vec())) }
     }
 
-    pub fn end_round(&mut self, round: RoundReport, faults: Vec<Fault>) -> Result<()> {
+    pub fn end_round(&mut self, round: RoundReport, mut faults: Vec<Fault>) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
+        faults.iter_mut().for_each(|fault| fault.message = without_folders(&fault.message));
         journal.has_unnoted_think = false;
         let end = Record::RoundEnd(round, faults);
         journal.unwritten_result = Some(rmp_serde::to_vec_named(&end)?.len());
@@ -317,5 +318,25 @@ impl Journal {
             0 => Ok(()),
             ticks => self.note(&Record::Ticks(ticks)),
         }
+    }
+}
+
+/// A replay travels, and a whole path would tell of its maker's folders.
+fn without_folders(message: &str) -> String {
+    let parts = message.split_inclusive(['"', ':', '\n']).map(|part| {
+        match part.starts_with(['/', '\\']) || part.starts_with("..") {
+            true => part.rsplit(['/', '\\']).next().unwrap_or(part),
+            false => part,
+        }
+    });
+    parts.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_fault_keeps_its_file_and_line_but_no_folder() {
+        let told = "/home/a b/my.lua:2: 1/0\n  File \"../class/my.py\", line 3\nbots/my.lua:4";
+        assert_eq!(super::without_folders(told), "my.lua:2: 1/0\n  File \"my.py\", line 3\nbots/my.lua:4");
     }
 }

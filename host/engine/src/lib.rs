@@ -26,6 +26,7 @@ pub mod observation;
 pub mod pacing;
 pub mod picture;
 pub mod plugin;
+pub mod prediction;
 pub mod reload;
 pub mod replay;
 pub mod report;

@@ -37,7 +37,7 @@ pub use request::{Audience, Request};
 pub use seated_bot::SeatedBot;
 pub use seating::{SeatRequest, find_bot};
 use seeds::Stream;
-pub use seeds::{is_secret, next_seed};
+pub use seeds::{is_secret, next_seed, random_seed};
 
 use crate::content::Document;
 use crate::journal::JournalledState;

@@ -142,7 +142,7 @@ pub fn action_mask(game: &Plugin, round: &dyn Round, seat: Seat, thinks: u32) ->
 fn draw(Scene { round, stage, additions }: &Scene<'_>, seat: Seat, into: &mut [u8]) -> Result<()> {
     let (width, height) = size_within(stage, PICTURE_SIDE as u32);
     let mut image = Image::new(width, height);
-    additions.draw(*round, stage, Look::new(&[seat], 1.0), 0, &mut image)?;
+    additions.draw(*round, stage, Look::new(&[seat], 1.0), (0, &Default::default()), &mut image)?;
     let rows = into.as_chunks_mut::<3>().0.chunks_mut(PICTURE_SIDE);
     for (row, drawn) in rows.zip(image.pixels().chunks(width as usize)) {
         row.iter_mut().zip(drawn).for_each(|(pixel, &[red, green, blue, _])| *pixel = [red, green, blue]);

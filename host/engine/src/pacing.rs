@@ -98,6 +98,9 @@ impl Pacer {
                 let one_shot = match_.plan().plugin.info.one_shot;
                 for _ in 0..self.scheduler.advance(elapsed, match_.state().stage()?.tick) {
                     if match_.phase() == Phase::Playing {
+                        inputs
+                            .iter_mut()
+                            .for_each(|(_, input)| input.catch_up(match_.state().ticks(), one_shot));
                         for shared in inputs.chunk_by_mut(|one, next| one.0 == next.0) {
                             let held = shared.iter_mut().map(|(_, input)| input.take(one_shot)).collect();
                             match_.hold(shared[0].0, held)?;
@@ -136,6 +139,17 @@ impl Pacer {
     pub fn progress(&self, state: &MatchState) -> f32 {
         let stage = state.stage().ok().filter(|_| self.pace == Pace::Play);
         stage.map_or(1.0, |stage| self.scheduler.progress(stage.tick))
+    }
+
+    /// The round's time in ticks, which is below 0 during the countdown; and how many pass in a second.
+    pub fn clock(&self, state: &MatchState) -> Result<(f64, f64)> {
+        let (tick, ticks) = (state.stage()?.tick, state.ticks() as f64);
+        let rate = if self.scheduler.is_paused() { 0.0 } else { self.scheduler.speed() / tick.as_secs_f64() };
+        Ok(match self.pace {
+            Pace::Countdown(left) => (-left.div_duration_f64(tick), rate),
+            Pace::Play if rate > 0.0 => (ticks + f64::from(self.scheduler.progress(tick)), rate),
+            _ => (ticks, 0.0),
+        })
     }
 
     /// How long the latest banner has been on show.

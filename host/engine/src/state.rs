@@ -4,6 +4,7 @@
 
 mod additions;
 mod input;
+mod known;
 mod points;
 mod saving;
 pub mod scoreboard;
@@ -19,7 +20,7 @@ use cabinet_sdk::description::RoundSetup;
 use cabinet_sdk::{Buttons, Places, Player, Seat, Stage};
 use serde::{Deserialize, Serialize};
 
-pub use additions::Additions;
+pub use additions::{Additions, Shifts};
 pub use input::{MatchInput, ModAction, RoundStart, alias};
 pub use points::Points;
 pub(crate) use seats::ranked;

@@ -1,5 +1,6 @@
 //! Browsers arriving, returning and steering.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -47,8 +48,9 @@ impl Room {
             && self.possible_hand_overs().contains(&hand_over)
         {
             let newcomer = self.members.remove(to);
-            self.members[from].wants_pictures = newcomer.wants_pictures;
             self.reconnect(from, newcomer.link);
+            (self.members[from].wants_pictures, self.members[from].wants_updates) =
+                (newcomer.wants_pictures, newcomer.wants_updates);
         }
     }
 
@@ -63,18 +65,29 @@ impl Room {
     }
 
     /// Does what a member's browser asks. What the host asks of the lobby or the match is handed on.
-    pub(crate) fn take_request(&mut self, token: &str, request: Request) -> Option<Request> {
+    /// `ticks` are those that the round has played, up to the furthest that a button may be planned for.
+    pub(crate) fn take_request(
+        &mut self,
+        token: &str,
+        request: Request,
+        ticks: Option<Range<u64>>,
+    ) -> Option<Request> {
         let (game, host, now) = (self.game()?, self.host(), self.now());
         let member = self.members.iter_mut().find(|member| member.has_token(token))?;
         let id = member.id;
         match request {
-            Request::Hold { buttons } => {
-                member.input.hold(buttons.iter().filter_map(|name| game.plugin.info.button(name)).collect());
+            Request::Hold { buttons, tick } => {
+                let held = buttons.iter().filter_map(|name| game.plugin.info.button(name)).collect();
+                match tick.zip(ticks) {
+                    Some((tick, ticks)) => member.input.plan(held, ticks.start, tick.min(ticks.end)),
+                    None => member.input.hold(held),
+                }
                 member.last_steered = now;
                 // They have found another way to play.
                 member.unplugged.take_if(|_| !buttons.is_empty());
             }
-            Request::Seen => {}
+            Request::Seen | Request::Ping { .. } => {}
+            Request::Updates { wanted } => member.wants_updates = wanted,
             Request::Leave => self.dismiss(|member| member.id == id, "You have left."),
             Request::Ready { ready } => member.is_ready = ready,
             Request::Side { side, team } => self.change_team(id, Team { side, number: team }),
@@ -83,6 +96,9 @@ impl Room {
             _ if host != Some(id) => {}
             Request::Dismiss { id } => self.send_out(id),
             Request::HandOver(hand_over) => self.hand_over(hand_over),
+            Request::RenewLink => self.renew_key(),
+            // With no lobby to go back to, it would end the room.
+            Request::End if !game.has_lobby => {}
             Request::Choose(_) | Request::End => return Some(request),
         }
         None
@@ -123,7 +139,7 @@ impl Room {
         let (now, member) = (self.now(), &mut self.members[index]);
         member.bid_farewell(Farewell::new("elsewhere", "You are now playing in another window."));
         (member.link, member.input, member.last_steered) = (link, InputLatch::default(), now);
-        (member.unplugged, member.absence) = (None, None);
+        (member.unplugged, member.absence, member.wants_updates) = (None, None, false);
         self.note_change();
     }
 

@@ -23,6 +23,7 @@ mod session;
 mod snapshots;
 mod step;
 mod tally;
+mod updates;
 
 pub use activity::Activity;
 pub use choices::{Choices, GameSetup, stepped};
@@ -32,7 +33,7 @@ pub use keyboard::Keyboard;
 pub use lobby::Lobby;
 pub use member::{Link, Member};
 pub use messages::MemberId;
-pub use room::{Room, RoomSettings};
+pub use room::{Door, Room, RoomSettings};
 pub use seating::{SeatOwner, Seating, SeatingKind};
 pub use served::ServedRoom;
 pub use session::{LineClients, LocalPlayers, Session};

@@ -22,6 +22,7 @@ pub struct Member {
     pub is_ready: bool,
     /// False for a phone that is only a controller.
     pub(crate) wants_pictures: bool,
+    pub(crate) wants_updates: bool,
     pub(crate) joined: Duration,
     pub(crate) last_steered: Duration,
     /// When their gamepad was unplugged, until it is back.
@@ -54,6 +55,7 @@ impl Member {
             input: InputLatch::default(),
             is_ready: false,
             wants_pictures: true,
+            wants_updates: false,
             joined: now,
             last_steered: now,
             unplugged: None,

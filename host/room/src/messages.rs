@@ -6,7 +6,8 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use anyhow::Result;
-use cabinet_sdk::Image;
+use cabinet_engine::prediction::Update;
+use cabinet_sdk::{Image, Seat};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{oneshot, watch};
 
@@ -52,16 +53,39 @@ pub enum Hello {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Request {
-    Hold { buttons: Vec<String> },
+    /// From the tick after so many, or else from the next.
+    Hold {
+        buttons: Vec<String>,
+        tick: Option<u64>,
+    },
     Seen,
+    Ping {
+        at: f64,
+    },
+    /// Whether the page has the engine.
+    Updates {
+        wanted: bool,
+    },
+    RenewLink,
     Leave,
-    Ready { ready: bool },
-    Side { side: Option<String>, team: u8 },
-    Pictures { wanted: bool },
-    Pad { plugged: bool },
+    Ready {
+        ready: bool,
+    },
+    Side {
+        side: Option<String>,
+        team: u8,
+    },
+    Pictures {
+        wanted: bool,
+    },
+    Pad {
+        plugged: bool,
+    },
     Choose(Choice),
     End,
-    Dismiss { id: MemberId },
+    Dismiss {
+        id: MemberId,
+    },
     HandOver(HandOver),
 }
 
@@ -102,6 +126,8 @@ pub struct Snapshot {
     /// The `game`, `room`, `table` and `you` messages. Each is sent when it changes.
     pub texts: [Arc<str>; 4],
     pub picture: Option<Arc<Image>>,
+    /// In its place, with the seat that it is for.
+    pub update: Option<(Arc<Update>, Option<Seat>)>,
     /// The latest effects, each with its number.
     pub sounds: Arc<[(u64, String)]>,
     pub farewell: Option<Farewell>,

@@ -9,6 +9,7 @@ use anyhow::Result;
 use cabinet_engine::System;
 use cabinet_engine::matches::{Loader, SeatRequest};
 use cabinet_engine::pacing::InputLatch;
+use cabinet_engine::plugin::Plugin;
 use cabinet_engine::state::standing::Team;
 use cabinet_sdk::Player;
 use tokio::sync::watch;
@@ -17,6 +18,7 @@ use crate::game_page::GamePage;
 use crate::member::{Link, Member};
 use crate::messages::{Farewell, Feed, MemberId, Message};
 use crate::tally::Tally;
+use crate::updates::Updates;
 
 /// With a lobby, more may wait than can play.
 const MOST_PEOPLE: usize = 64;
@@ -32,6 +34,27 @@ pub struct RoomSettings {
     /// For every match that a lobby starts.
     pub seed: Option<u64>,
     pub rounds: Option<u32>,
+    /// Whether it is entered only by a link with its key.
+    pub is_secret: bool,
+    /// How long it stays open with no browser in it.
+    pub closes_after: Option<Duration>,
+    /// Whether a page's engine can run a game, if pages have one.
+    pub runs_in_pages: Option<fn(&Plugin) -> bool>,
+}
+
+/// The way into a room, from any thread.
+#[derive(Clone)]
+pub struct Door {
+    pub key: watch::Receiver<String>,
+    pub game: watch::Receiver<Option<Arc<GamePage>>>,
+    pub inbox: Sender<Message>,
+}
+
+impl Door {
+    /// Whether its room is still there.
+    pub fn is_open(&self) -> bool {
+        self.key.has_changed().is_ok()
+    }
 }
 
 pub struct Room {
@@ -58,6 +81,10 @@ pub struct Room {
     /// How many browsers have ever joined.
     pub(crate) joins: usize,
     pub(crate) is_closed: bool,
+    pub(crate) updates: Updates,
+    /// When a browser was last there.
+    visited: Duration,
+    key: watch::Sender<String>,
     sender: Sender<Message>,
     game: watch::Sender<Option<Arc<GamePage>>>,
     host: Option<MemberId>,
@@ -85,6 +112,9 @@ impl Room {
             next_frame: Duration::ZERO,
             joins: 0,
             is_closed: false,
+            updates: Updates::default(),
+            visited: Duration::ZERO,
+            key: watch::Sender::new(secret(system)),
             sender,
             game: watch::Sender::new(None),
             host: None,
@@ -93,9 +123,23 @@ impl Room {
         }
     }
 
-    /// The way in, for connections on any thread.
-    pub fn sender(&self) -> Sender<Message> {
-        self.sender.clone()
+    pub fn door(&self) -> Door {
+        Door { key: self.key.subscribe(), game: self.game.subscribe(), inbox: self.sender.clone() }
+    }
+
+    /// The one in its link, if that is secret.
+    pub fn key(&self) -> Option<String> {
+        self.settings.is_secret.then(|| self.key.borrow().clone())
+    }
+
+    /// The old link lets nobody in any more. Whoever is connected stays, and learns the new one.
+    pub(crate) fn renew_key(&mut self) {
+        self.key.send_replace(secret(self.system));
+    }
+
+    pub(crate) fn close_if_empty(&mut self) {
+        self.visited = if self.is_watched() { self.now } else { self.visited };
+        self.is_closed |= self.settings.closes_after.is_some_and(|limit| self.now - self.visited > limit);
     }
 
     /// Whether it has been told to stop.
@@ -105,11 +149,6 @@ impl Room {
 
     pub fn game(&self) -> Option<Arc<GamePage>> {
         self.game.borrow().clone()
-    }
-
-    /// For the server's routes.
-    pub fn follow_game(&self) -> watch::Receiver<Option<Arc<GamePage>>> {
-        self.game.subscribe()
     }
 
     /// Puts a game on. Whoever has a side or a team that it lacks is given another, and a mode deals out its own.
@@ -152,10 +191,11 @@ impl Room {
         }
     }
 
-    /// With a lobby and no screen, it is the browser that has been here longest. One that comes back after
+    /// With a lobby or a secret link, and no screen, it is the browser that has been here longest. One that comes back after
     /// another has taken over is a guest.
     pub(crate) fn host(&self) -> Option<MemberId> {
-        let is_needed = !self.settings.has_screen && self.game().is_some_and(|game| game.has_lobby);
+        let is_needed = !self.settings.has_screen
+            && self.game().is_some_and(|game| game.has_lobby || self.settings.is_secret);
         let able = self.members.iter().filter(|it| is_needed && it.is_browser() && !it.is_gone());
         able.map(|member| member.id).min_by_key(|id| Some(*id) != self.host)
     }

@@ -3,6 +3,7 @@
 mod line_clients;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -24,6 +25,8 @@ use crate::seating::{Seating, SeatingKind};
 
 /// How long the others are kept waiting for a gamepad.
 const WAIT_FOR_PAD: Duration = Duration::from_secs(30);
+/// How far ahead a page may say what it will hold.
+const LONGEST_PLAN: Duration = Duration::from_millis(500);
 /// How long a slow bot is named over the board, in each round.
 const SLOWNESS_NOTICE: Duration = Duration::from_secs(3);
 
@@ -127,6 +130,14 @@ impl Session {
                 slow.map(|bot| self.match_.slowness_of(bot.seat))
             }
         })
+    }
+
+    /// From those that have been played, if a round is on.
+    pub(crate) fn ticks_to_plan_for(&self) -> Option<Range<u64>> {
+        let state = self.match_.state();
+        Some(
+            state.ticks()..state.ticks() + 2 + LONGEST_PLAN.div_duration_f64(state.stage().ok()?.tick) as u64,
+        )
     }
 
     /// Whether time passes for the match. It stands still while nobody is there to see it.

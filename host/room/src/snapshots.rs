@@ -1,9 +1,11 @@
 //! What each browser is shown. `host/web/public/protocol.js` describes the messages.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use cabinet_engine::pacing::Pace;
+use cabinet_engine::prediction::Update;
 use cabinet_engine::state::MatchState;
 use cabinet_engine::state::scoreboard::Ink;
 use cabinet_sdk::{Color, Image, Look, Seat};
@@ -12,7 +14,7 @@ use serde_json::{Value, json};
 use crate::activity::Activity;
 use crate::demo::Demo;
 use crate::member::Member;
-use crate::messages::{Feed, Snapshot};
+use crate::messages::{Feed, MemberId, Snapshot};
 use crate::room::Room;
 use crate::session::Session;
 use crate::tally::{MatchSummary, Person};
@@ -35,18 +37,20 @@ impl Activity<'_> {
 }
 
 impl Room {
-    pub(crate) fn send_snapshots(&self, activity: &Activity<'_>) -> Result<()> {
+    pub(crate) fn send_snapshots(&mut self, activity: &Activity<'_>) -> Result<()> {
         let Some(game) = self.game() else { return Ok(()) };
         let session = activity.session();
+        let updates = self.updates_for(session)?;
         let [room, table]: [Arc<str>; 2] =
             [self.describe(activity), self.describe_table(session)?].map(|news| news.to_string().into());
         let sounds: Arc<[_]> = self.sounds.iter().cloned().collect();
         let camera = Camera::on(session);
         let send = |feed: &Feed, member: Option<&Member>, seat: Option<Seat>, picture: Option<Arc<Image>>| {
+            let update = member.and_then(|it| updates.get(&it.id)).map(|it| (it.clone(), seat));
             let at = camera.zip(seat).and_then(|(camera, seat)| camera.place_of(seat));
-            let you = json!({"type": "you", "id": member.map(|it| it.id), "seat": seat, "at": at, "picture": picture.is_some()});
+            let you = json!({"type": "you", "id": member.map(|it| it.id), "seat": seat, "at": at, "picture": picture.is_some() || update.is_some()});
             let texts = [game.json.clone(), room.clone(), table.clone(), you.to_string().into()];
-            feed.send_replace(Snapshot { texts, picture, sounds: sounds.clone(), farewell: None });
+            feed.send_replace(Snapshot { texts, picture, update, sounds: sounds.clone(), farewell: None });
         };
         let whole = camera.filter(|_| !self.spectators.is_empty()).map(|it| it.picture(&[])).transpose()?;
         self.spectators.iter().for_each(|feed| send(feed, None, None, whole.clone()));
@@ -57,7 +61,7 @@ impl Room {
         let mut public = None;
         for (member, feed) in self.members.iter().filter_map(|member| Some((member, member.feed()?))) {
             let seat = session.and_then(|session| session.seating.seat_of(member.id));
-            let needs_picture = member.wants_pictures || session.is_some_and(Session::has_fog);
+            let needs_picture = needs_board(member, session) && !updates.contains_key(&member.id);
             let picture = match (camera.filter(|_| needs_picture), seat, &public) {
                 (None, ..) => preview.clone().filter(|_| needs_picture),
                 (Some(camera), Some(seat), _) => Some(camera.picture(&[seat])?),
@@ -67,6 +71,30 @@ impl Room {
             send(feed, Some(member), seat, picture);
         }
         Ok(())
+    }
+
+    /// For each who wants one, and can have it.
+    fn updates_for(&mut self, session: Option<&Session>) -> Result<BTreeMap<MemberId, Arc<Update>>> {
+        let runs = |it: &&Session| {
+            it.match_.state().round().is_ok()
+                && self.settings.runs_in_pages.is_some_and(|runs| runs(&it.match_.plan().plugin))
+        };
+        let (Some(session), mut updates) = (session.filter(runs), BTreeMap::new()) else {
+            return Ok(BTreeMap::new());
+        };
+        let state = session.match_.state();
+        let (time, rate) = session.pacer.clock(state)?;
+        self.updates.follow(state, (time, if session.is_running(self) { rate } else { 0.0 }), self.now());
+        for member in self
+            .members
+            .iter()
+            .filter(|it| it.wants_updates && it.feed().is_some() && needs_board(it, Some(session)))
+        {
+            updates.extend(
+                self.updates.of(state, session.seating.seat_of(member.id))?.map(|it| (member.id, it)),
+            );
+        }
+        Ok(updates)
     }
 
     fn describe(&self, activity: &Activity<'_>) -> Value {
@@ -91,7 +119,7 @@ impl Room {
             "people": self.members.iter().filter(|member| !member.is_socket()).map(person).collect::<Value>(),
             "games": games.iter().map(|game| json!({"name": game.name(), "title": game.title()})).collect::<Value>(),
             "setup": setup, "trouble": trouble, "standings": self.tally.last_match.as_ref().map(describe_summary),
-            "hand_overs": self.possible_hand_overs(),
+            "hand_overs": self.possible_hand_overs(), "key": self.key(), "engine": self.settings.runs_in_pages.is_some(),
         })
     }
 
@@ -108,6 +136,10 @@ impl Room {
             (json!("table"), json!(notice), json!(countdown));
         Ok(table)
     }
+}
+
+fn needs_board(member: &Member, session: Option<&Session>) -> bool {
+    member.wants_pictures || session.is_some_and(Session::has_fog)
 }
 
 fn describe_summary(MatchSummary { number, title: (title, color), rows }: &MatchSummary) -> Value {

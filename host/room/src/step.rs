@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::activity::Activity;
 use crate::messages::{Message, Request};
 use crate::room::Room;
-use crate::session::LocalPlayers;
+use crate::session::{LocalPlayers, Session};
 
 /// Messages that have piled up go before any more drawing, within reason.
 const LONGEST_BATCH: Duration = Duration::from_millis(7);
@@ -38,6 +38,7 @@ impl Room {
         // The time passed before the messages came.
         let was_running = activity.session().is_some_and(|session| session.is_running(self));
         self.pass_time(elapsed);
+        self.close_if_empty();
         let deadline = self.system.now() + LONGEST_BATCH;
         while let Some(message) = self.first_message.take().or_else(|| self.inbox.try_recv().ok()) {
             self.hear(message, &mut activity)?;
@@ -78,7 +79,8 @@ impl Room {
             (Message::Line(request), Activity::Match(session)) => session.take_line(request, self)?,
             (Message::Line(_), _) => {}
             (Message::Request { token, request }, activity) => {
-                match (self.take_request(&token, request), activity) {
+                let ticks = activity.session().and_then(Session::ticks_to_plan_for);
+                match (self.take_request(&token, request, ticks), activity) {
                     (Some(Request::Choose(choice)), Activity::Lobby(lobby)) => lobby.choose(choice, self)?,
                     (Some(Request::End), Activity::Match(session)) => {
                         session.cut_short = Some("The host has ended the match.".to_owned());

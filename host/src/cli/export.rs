@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use cabinet_engine::content::Kind;
 use cabinet_engine::journal::SIGNATURE;
 use cabinet_engine::matches::{Audience, Match, Parcel};
-use cabinet_engine::plugin::{Plugin, Source};
+use cabinet_engine::plugin::Plugin;
 use cabinet_engine::replay::verify;
 use cabinet_room::controls::Controls;
 use cabinet_system::stderr::warn;
@@ -19,8 +19,7 @@ use serde_json::{Value, json};
 use super::output::say;
 use super::replay::{locate, moment, open};
 use super::setup::Setup;
-use crate::installation::CATALOGUE;
-use crate::web_engine::WebEngine;
+use crate::web_engine::{self, WebEngine};
 
 /// What most mail lets through with room to spare.
 const LARGEST_PAGE: usize = 4_000_000;
@@ -119,13 +118,8 @@ fn is_replay(path: &Path) -> bool {
 }
 
 fn check_game(game: &Plugin) -> Result<()> {
-    let own_folder = CATALOGUE.installation().program_folder.as_deref();
-    let is_own = match &game.source {
-        Source::File { path, .. } => path.parent() == own_folder && CATALOGUE.is_bundled(&game.info.name),
-        _ => true,
-    };
     ensure!(
-        is_own || game.game.files().is_some(),
+        web_engine::can_run(game),
         "{} is native code for this computer, which a browser can't run. A page holds the bundled games and those in Lua; \
          for others, `cabinet replay --gif` writes a clip, and `cabinet serve` lets browsers play",
         game.source

@@ -1,26 +1,31 @@
+mod hosting;
+
 use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cabinet_engine::matches::{Audience, Driver, Match, Plan, Request};
-use cabinet_engine::plugin::Plugin;
+use cabinet_engine::matches::{Audience, Plan, Request};
 use cabinet_engine::script::Protocol;
-use cabinet_room::{LineClients, Lobby, LocalPlayers, Room, RoomSettings, ServedRoom, Session};
+use cabinet_engine::wording::counted;
+use cabinet_room::{LineClients, Room, RoomSettings, ServedRoom};
 use cabinet_system::Native;
 use cabinet_system::stderr::{note, warn};
 use clap::{Args, value_parser};
 
-use super::output::{Commentary, say_report};
+use self::hosting::{Offer, keep_open, page_controls, with_only_bots};
+use super::output::say_report;
 use super::play;
 use super::setup::{Outputs, Setup};
 use crate::installation::CATALOGUE;
-use crate::serve::{Server, WEB_PORT};
+use crate::serve::{PublicUrl, Reach, Rooms, Server, WEB_PORT};
+use crate::web_engine;
 use crate::window::{self, SharedFrame, SpectatorScreen};
-use cabinet_room::controls::Controls;
 
 const LINE_PORT: u16 = 4444;
 /// With a lobby there is a host to send people out, and so no limit unless one is given.
 const IDLE_SECONDS: u32 = 300;
+/// Time enough to send a link, or to come back.
+const EMPTY_ROOM: Duration = Duration::from_secs(120);
 
 #[derive(Args)]
 #[command(mut_arg("game", |game| {
@@ -31,6 +36,7 @@ const IDLE_SECONDS: u32 = 300;
 Examples:
   cabinet serve --listen 0.0.0.0
   cabinet serve bomberman --listen 0.0.0.0 --window
+  cabinet serve --public https://play.example.org/cabinet --rooms 50
   cabinet serve predator --fair --port 4444")]
 pub struct Serve {
     #[command(flatten)]
@@ -47,6 +53,15 @@ pub struct Serve {
     /// The address to listen on; 0.0.0.0 opens the server to the local network
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     listen: IpAddr,
+    /// The address that people use, behind a proxy. A room is then entered only by its secret link
+    #[arg(long, value_name = "URL")]
+    public: Option<PublicUrl>,
+    /// That proxy's address, whose X-Forwarded-For is believed [default: this computer]
+    #[arg(long, value_name = "ADDRESS", requires = "public")]
+    proxy: Option<IpAddr>,
+    /// Let visitors open up to N rooms of their own
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000), conflicts_with_all = ["window", "fair", "words", "json", "record", "trace", "screenshot"])]
+    rooms: Option<u16>,
     /// Make socket clients' moves wait for the next tick
     #[arg(long)]
     fair: bool,
@@ -62,13 +77,14 @@ pub struct Serve {
 
 impl Serve {
     pub fn execute(self) -> Result<()> {
-        if self.setup.game.as_os_str().is_empty() {
-            return self.open_room();
+        if self.rooms.is_some() || self.setup.game.as_os_str().is_empty() {
+            return self.open_rooms();
         }
         let mut plan = self.setup.plan(Audience::Remote)?;
         let line_port = self.read_words(&mut plan)?;
         let room = Room::new(&Native, &*CATALOGUE, self.room_settings(self.idle.or(Some(IDLE_SECONDS))));
-        let server = Server::open(&room, self.listen, self.web_port(line_port.is_some())?, line_port)?;
+        let server =
+            Server::open(Rooms::one(&room), &self.reach(), self.web_port(line_port.is_some())?, line_port)?;
         if !self.window {
             return self.host(plan, room, &server, None);
         }
@@ -115,7 +131,8 @@ impl Serve {
                 plan.set(name, value).context("in the protocol's arguments")?;
             }
         }
-        Ok(Some(self.port.or(arguments.port).unwrap_or(LINE_PORT)))
+        let asked = self.port.or(arguments.port);
+        Ok(if self.public.is_some() && !self.fair { asked } else { asked.or(Some(LINE_PORT)) })
     }
 
     /// With no socket clients there is one port, which either flag names.
@@ -131,71 +148,84 @@ impl Serve {
     fn room_settings(&self, idle_seconds: Option<u32>) -> RoomSettings {
         let Request { seed, rounds, .. } = self.setup.request();
         let idle = idle_seconds.map(|seconds| Duration::from_secs(seconds.into()));
-        RoomSettings { has_screen: self.window, idle, seed, rounds }
+        RoomSettings {
+            has_screen: self.window,
+            idle,
+            seed,
+            rounds,
+            is_secret: self.public.is_some() || self.rooms.is_some(),
+            closes_after: self.rooms.map(|_| EMPTY_ROOM),
+            runs_in_pages: web_engine::runs_in_pages(),
+        }
+    }
+
+    fn reach(&self) -> Reach {
+        Reach { listen: self.listen, public: self.public.clone(), proxy: self.proxy }
     }
 
     /// With no game named, people choose one in a lobby.
-    fn open_room(&self) -> Result<()> {
+    fn open_rooms(&self) -> Result<()> {
+        let is_named = !self.setup.game.as_os_str().is_empty();
         ensure!(
-            self.setup.is_for_any_game() && !self.outputs.has_files() && !self.fair,
+            is_named || self.setup.is_for_any_game() && !self.outputs.has_files() && !self.fair,
             "name a game for those flags; without one, its players, arena and mods are chosen in the lobby"
         );
-        let (settings, port) = (self.room_settings(self.idle), self.web_port(false)?);
+        let (settings, port) =
+            (self.room_settings(self.idle.or(is_named.then_some(IDLE_SECONDS))), self.web_port(false)?);
         if self.window {
             ensure!(
                 !self.outputs.json,
                 "the launcher prints no result; name a game for --json, or leave out --window"
             );
-            return play::launch_with(settings, |launcher| launcher.invite(self.listen, &[port]));
+            return play::launch_with(settings, |launcher| launcher.invite(self.reach(), &[port]));
         }
-        let ((games, errors), mut room) = (CATALOGUE.playables(), Room::new(&Native, &*CATALOGUE, settings));
-        errors.iter().for_each(warn);
-        // A page has keys of its own, so it can do without the game's.
-        let controls = |game: &Plugin| {
-            Controls::load(game, None)
-                .inspect_err(|error| warn(error))
-                .unwrap_or_default()
-                .for_page(&game.info)
+        let offer = match is_named {
+            true => Offer::Match(Box::new((self.setup.plan(Audience::Remote)?, self.setup.clone()))),
+            false => {
+                let (games, errors) = CATALOGUE.playables();
+                errors.iter().for_each(warn);
+                Offer::Lobby(games)
+            }
         };
-        let lobby = Lobby::of_games(games, Box::new(controls), &mut room)?;
-        let server = Server::open(&room, self.listen, port, None)?;
-        let directions = server.directions(&room)?;
+        // With several rooms, this one only shows that they can be opened.
+        let served = offer.start(settings)?;
+        let Some(most) = self.rooms else {
+            let server = Server::open(Rooms::one(&served.room), &self.reach(), port, None)?;
+            let directions = server.directions(Some(&served.room))?;
+            note(format_args!(
+                "The room is open, and the first to join chooses the game. Ctrl-C closes it.\n{directions}"
+            ));
+            return self.run(served, None);
+        };
+        drop(served);
+        let rooms = Rooms::up_to(most.into(), Box::new(move || offer.clone().start_apart(settings)));
+        let server = Server::open(rooms, &self.reach(), port, None)?;
         note(format_args!(
-            "The room is open, and the first to join chooses the game. Ctrl-C closes it.\n{directions}"
+            "Visitors may open {}. Ctrl-C closes them.\n{}",
+            counted(most.into(), "room"),
+            server.directions(None)?
         ));
-        self.run(ServedRoom::with_lobby(room, lobby), None)
+        server.wait_for_ctrl_c()
     }
 
-    fn host(&self, mut plan: Plan, room: Room, server: &Server, shared: Option<SharedFrame>) -> Result<()> {
-        let line_clients = protocol(&plan)?.map(|protocol| LineClients::new(protocol, self.fair));
-        let with_stand_ins = plan.seats.is_empty() && self.words.is_empty();
-        // People come over the network, so `-p human` only keeps the stand-ins away.
-        plan.seats.retain(|seat| matches!(seat.driver, Driver::Bot(_)));
-        let (title, directions) = (plan.title(), server.directions(&room)?);
+    fn host(&self, plan: Plan, room: Room, server: &Server, shared: Option<SharedFrame>) -> Result<()> {
+        let line_clients = protocol(&plan)?
+            .filter(|_| server.line.is_some())
+            .map(|protocol| LineClients::new(protocol, self.fair));
+        let (title, directions) = (plan.title(), server.directions(Some(&room))?);
         let welcome = format!("Serving {title} with seed {}. Ctrl-C stops it.\n{directions}", plan.seed);
-        let spectator = shared.map(|shared| SpectatorScreen::new(shared, server.link()?)).transpose()?;
-        let game = Match::game_with_buttons(&plan)?;
-        let controls = self.setup.controls(&game)?.for_page(&game.info);
-        let match_ = self.outputs.start(plan, &self.setup)?;
+        let spectator = shared.map(|shared| SpectatorScreen::new(shared, server.link(&room)?)).transpose()?;
+        let with_stand_ins = plan.seats.is_empty() && self.words.is_empty();
+        let controls = page_controls(&plan, &self.setup)?;
+        let match_ = self.outputs.start(with_only_bots(plan), &self.setup)?;
         let served = ServedRoom::with_match(room, match_, &controls, with_stand_ins, line_clients)?;
         note(welcome);
         self.run(served, spectator)
     }
 
-    /// Steps the room by the clock until it is closed, and gives its result.
-    fn run(&self, mut served: ServedRoom, mut spectator: Option<SpectatorScreen>) -> Result<()> {
-        let (mut commentary, mut stepped) = (Commentary::default(), Instant::now());
-        let mut paint =
-            |session: &Session, room: &Room| spectator.as_mut().map_or(Ok(()), |it| it.paint(session, room));
-        while !served.room.is_closed() {
-            let before = std::mem::replace(&mut stepped, Instant::now());
-            served.step(
-                stepped - before,
-                LocalPlayers { paint: Some(&mut paint), ..LocalPlayers::default() },
-            )?;
-            served.match_().into_iter().for_each(|match_| commentary.catch_up(match_));
-            served.wait(stepped.elapsed());
-        }
+    /// Runs the room until it is closed, and gives its result.
+    fn run(&self, mut served: ServedRoom, spectator: Option<SpectatorScreen>) -> Result<()> {
+        keep_open(&mut served, spectator)?;
         served.result()?.map_or(Ok(()), |report| say_report(&report, self.outputs.json))?;
         served.match_().map_or(Ok(()), |match_| self.outputs.save_picture(match_))
     }

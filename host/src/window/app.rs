@@ -1,7 +1,6 @@
 //! What every screen shares: the room, the speaker, the settings and the user's folder.
 
 use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
-use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -13,6 +12,7 @@ use super::invitation::{self, Invitation};
 use super::settings::Settings;
 use super::{Controls, Input, Key};
 use crate::installation::CATALOGUE;
+use crate::serve::Reach;
 use crate::sound::Speaker;
 use cabinet_room::{Room, RoomSettings};
 use cabinet_system::stderr::warn;
@@ -82,9 +82,10 @@ impl AppContext {
         self.is_invite_requested.take()
     }
 
-    pub(super) fn invite(&self, listen: IpAddr, ports: &[u16]) -> Result<()> {
+    pub(super) fn invite(&self, reach: &Reach, ports: &[u16]) -> Result<()> {
         if self.invitation().is_none() {
-            let opened = Invitation::open(&self.room(), listen, ports)?;
+            self.room().settings.runs_in_pages = crate::web_engine::runs_in_pages();
+            let opened = Invitation::open(&self.room(), reach, ports)?;
             self.invitation.get_or_init(|| opened);
         }
         Ok(())

@@ -1,14 +1,12 @@
 //! The window's own server, which lets friends in from their phones.
 
-use std::net::IpAddr;
-
 use anyhow::{Result, anyhow};
 use cabinet_sdk::{Align, Canvas, Rect};
 
 use super::qr_code::QrCode;
 use super::text::Write;
 use super::theme::{self, ACCENT, BODY, GAP, MUTED, PANEL, TEXT};
-use crate::serve::Server;
+use crate::serve::{Reach, Rooms, Server};
 use cabinet_room::messages::HandOver;
 use cabinet_room::{Person, Room};
 use cabinet_system::stderr::note;
@@ -23,12 +21,13 @@ pub struct Invitation {
 
 impl Invitation {
     /// Listens on the first of these ports that is free.
-    pub fn open(room: &Room, listen: IpAddr, ports: &[u16]) -> Result<Self> {
-        let attempt =
-            |earlier: Result<_>, port: &u16| earlier.or_else(|_| Server::open(room, listen, *port, None));
+    pub fn open(room: &Room, reach: &Reach, ports: &[u16]) -> Result<Self> {
+        let attempt = |earlier: Result<_>, port: &u16| {
+            earlier.or_else(|_| Server::open(Rooms::one(room), reach, *port, None))
+        };
         let server = ports.iter().fold(Err(anyhow!("no port was given")), attempt)?;
-        note(format_args!("The room is open.\n{}", server.directions(room)?));
-        Ok(Self { code: QrCode::new(server.link()?)?, _server: server })
+        note(format_args!("The room is open.\n{}", server.directions(Some(room))?));
+        Ok(Self { code: QrCode::new(server.link(room)?)?, _server: server })
     }
 }
 

@@ -15,6 +15,7 @@ use self::cards::Cards;
 use self::lobby_screen::{LobbyScreen, Opened};
 use super::{AppContext, Flow, Input, Key, MatchScreen, Screen};
 use crate::installation::CATALOGUE;
+use crate::serve::Reach;
 use crate::serve::WEB_PORT;
 use cabinet_room::{Activity, Lobby, LocalPlayers};
 
@@ -36,11 +37,11 @@ impl Launcher {
     }
 
     /// Opens the room to browsers, on the first of these ports that is free.
-    pub fn invite(&mut self, listen: IpAddr, ports: &[u16]) -> Result<()> {
+    pub fn invite(&mut self, reach: impl Into<Reach>, ports: &[u16]) -> Result<()> {
         if self.app.room().game().is_none() {
             Lobby::announce(self.cards.selected(), &mut self.app.room())?;
         }
-        self.app.invite(listen, ports)
+        self.app.invite(&reach.into(), ports)
     }
 
     /// The match that is being played, if one is.
@@ -71,7 +72,7 @@ impl Launcher {
     /// Does whatever the screen on top has asked for.
     fn follow_up(&mut self) -> Result<()> {
         if self.app.take_invite_request() {
-            self.invite(Ipv4Addr::UNSPECIFIED.into(), &[WEB_PORT, 0])?;
+            self.invite(IpAddr::from(Ipv4Addr::UNSPECIFIED), &[WEB_PORT, 0])?;
         }
         if let Some((mut game, starts)) = self.cards.take_chosen() {
             // A build that is broken is told of once a match tries it.

@@ -195,9 +195,9 @@ impl Catalogue {
         files.filter_map(|file| Some((file.clone(), load_file(&file, &self.0).ok()?)))
     }
 
-    /// Whether a game of this name is inside the program.
-    pub fn is_bundled(&self, name: &str) -> bool {
-        self.bundled().flat_map(|game| game.load(&self.0)).any(|game| game.info.name == name)
+    /// Those of the games inside the program.
+    pub fn bundled_names(&self) -> Vec<String> {
+        self.bundled().flat_map(|game| game.load(&self.0)).map(|game| game.info.name.clone()).collect()
     }
 
     fn bundled(&self) -> impl Iterator<Item = Candidate> {

@@ -98,7 +98,7 @@ impl Evening {
     fn greet(&mut self, hello: Value) -> anyhow::Result<Tab> {
         let ((sender, feed), (reply, mut answer)) = (watch::channel(Snapshot::default()), oneshot::channel());
         let arrival = Arrival { hello: serde_json::from_value(hello).unwrap(), feed: sender, reply };
-        self.0.room.sender().send(Message::Hello(arrival)).unwrap();
+        self.0.room.door().inbox.send(Message::Hello(arrival)).unwrap();
         self.step();
         Ok(Tab { token: answer.try_recv().unwrap()?.unwrap(), feed })
     }
@@ -113,7 +113,7 @@ impl Evening {
 
     fn say(&mut self, tab: &Tab, request: Value) {
         let (token, request) = (tab.token.clone(), serde_json::from_value(request).unwrap());
-        self.0.room.sender().send(Message::Request { token, request }).unwrap();
+        self.0.room.door().inbox.send(Message::Request { token, request }).unwrap();
         self.step();
     }
 
@@ -283,4 +283,31 @@ fn people_take_the_chairs_of_a_mode_that_the_host_chooses() {
     assert_eq!(ana.people("side"), json!(["prey", "prey", "predator"]));
     evening.start(&[&ana, &bo, &cy]);
     assert_eq!(ana.table()["players"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn a_button_waits_for_its_tick_but_not_for_long_and_never_changes_the_past() {
+    // How many quarters of a second pass before the piece has moved.
+    let waited = [-50, 30, 1 << 40].map(|ahead| {
+        let (mut evening, tabs) = Evening::for_two("bomberman");
+        evening.start(&tabs.each_ref());
+        evening.wait(5);
+        let (start, tick) = (tabs[0].you()["at"].clone(), evening.ticks().saturating_add_signed(ahead));
+        evening.say(&tabs[0], json!({"type": "hold", "buttons": ["right"], "tick": tick}));
+        (0..9).take_while(|_| tabs[0].you()["at"] == start && (evening.step(), true).1).count()
+    });
+    assert_eq!(waited, [0, 1, 2]);
+}
+
+#[test]
+fn a_visitors_room_closes_once_it_has_been_empty_for_a_while() {
+    let mut evening = Evening::with_lobby("cervi", None);
+    evening.0.room.settings.closes_after = Some(Duration::from_secs(10));
+    let ana = evening.join("Ana");
+    evening.wait(20);
+    drop(ana);
+    evening.wait(8);
+    assert!(!evening.0.room.is_closed());
+    evening.wait(3);
+    assert!(evening.0.room.is_closed());
 }

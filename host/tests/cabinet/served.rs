@@ -17,6 +17,7 @@ pub struct Served {
     pub process: Child,
     pub web: SocketAddr,
     pub line: Option<SocketAddr>,
+    pub link: String,
     pub watch_key: String,
     pub dir: TestDir,
     _stderr: BufReader<ChildStderr>,
@@ -24,18 +25,41 @@ pub struct Served {
 
 impl Served {
     pub fn start(dir: TestDir, arguments: &str) -> Self {
-        let mut command = dir.command(&format!("serve {arguments} --port 0 --web-port 0 --seed 1"));
+        Self::with_no_line_port(dir, &format!("{arguments} --port 0"))
+    }
+
+    pub fn with_no_line_port(dir: TestDir, arguments: &str) -> Self {
+        let mut command = dir.command(&format!("serve {arguments} --web-port 0 --seed 1"));
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(process.stderr.take().unwrap());
-        let lines = stderr.by_ref().lines().map(Result::unwrap);
-        let welcome: Vec<_> = lines.take_while(|line| !line.contains("--listen")).collect();
-        let after = |mark: &str| {
-            welcome.iter().find_map(|line| Some(line.split_once(mark)?.1.trim().trim_end_matches('/')))
-        };
-        let web = after("http://").unwrap_or_else(|| panic!("{welcome:?}")).parse().unwrap();
-        let (line, watch_key) =
-            (after("clients:").map(|address| address.parse().unwrap()), after("#watch=").unwrap().into());
-        Self { process, web, line, watch_key, dir, _stderr: stderr }
+        let mut welcome = String::new();
+        while !welcome.contains("--listen") {
+            assert_ne!(stderr.read_line(&mut welcome).unwrap(), 0, "{welcome}");
+        }
+        let after = |mark: &str| welcome.split_once(mark)?.1.split_whitespace().next();
+        let web = after("http://").and_then(|it| it.split('/').next()).unwrap().parse().unwrap();
+        let (line, watch_key) = (
+            after("clients:").map(|address| address.parse().unwrap()),
+            after("#watch=").unwrap_or_default().into(),
+        );
+        let link = after("browser:").unwrap().into();
+        Self { process, web, line, link, watch_key, dir, _stderr: stderr }
+    }
+
+    /// The whole response. Each of the headers ends its line.
+    pub fn request(&self, method_and_path: &str, headers: &str) -> String {
+        let (mut stream, mut response) = (connect(self.web), Vec::new());
+        write!(stream, "{method_and_path} HTTP/1.1\r\nhost: localhost\r\n{headers}connection: close\r\n\r\n")
+            .unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        String::from_utf8_lossy(&response).into_owned()
+    }
+
+    /// Gives its path, or else the response.
+    pub fn open_room(&self, headers: &str) -> Result<String, String> {
+        let response = self.request("POST /", headers);
+        let path = response.lines().find_map(|line| line.strip_prefix("location: ")).map(str::to_owned);
+        path.ok_or(response)
     }
 
     pub fn connect(&self) -> TcpStream {
@@ -86,7 +110,12 @@ pub struct Browser(pub WebSocket<TcpStream>);
 
 impl Browser {
     pub fn open(server: SocketAddr, hello: Value) -> Self {
-        let mut browser = Self(tungstenite::client(format!("ws://{server}/ws"), connect(server)).unwrap().0);
+        Self::in_room(server, "/", hello)
+    }
+
+    pub fn in_room(server: SocketAddr, path: &str, hello: Value) -> Self {
+        let mut browser =
+            Self(tungstenite::client(format!("ws://{server}{path}ws"), connect(server)).unwrap().0);
         browser.say(hello);
         browser
     }

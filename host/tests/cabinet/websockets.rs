@@ -1,6 +1,6 @@
 //! The server's side of browser play, over real sockets.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use serde_json::{Value, json};
 use tungstenite::Message;
@@ -17,19 +17,12 @@ fn names(table: &Value) -> Vec<&str> {
     table["players"].as_array().unwrap().iter().map(|player| player["name"].as_str().unwrap()).collect()
 }
 
-fn get(server: &Served, path: &str) -> String {
-    let (mut stream, mut response) = (connect(server.web), Vec::new());
-    write!(stream, "GET {path} HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\n\r\n").unwrap();
-    stream.read_to_end(&mut response).unwrap();
-    String::from_utf8_lossy(&response).into_owned()
-}
-
 #[test]
 fn the_page_and_the_games_description_are_served_and_nothing_else() {
     let server = serve("cervi");
-    assert_mentions(&get(&server, "/"), &["200 OK", "text/html", "default-src 'self'"]);
-    assert_mentions(&get(&server, "/game.json"), &["\"title\":\"Cervi\"", "\"left\":[\"KeyN\"]"]);
-    assert_mentions(&get(&server, "/../package.json"), &["404"]);
+    assert_mentions(&server.request("GET /", ""), &["200 OK", "text/html", "default-src 'self'"]);
+    assert_mentions(&server.request("GET /game.json", ""), &["\"title\":\"Cervi\"", "\"left\":[\"KeyN\"]"]);
+    assert_mentions(&server.request("GET /../package.json", ""), &["404"]);
 }
 
 #[test]

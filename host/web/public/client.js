@@ -1,10 +1,13 @@
 // Takes the page from the join form through lobbies and matches, and back.
 
-import { Connection, resumption } from "./connection.js";
+import { Board } from "./board.js";
+import { Connection, NO_ROOM, resumption } from "./connection.js";
 import { Controls } from "./controls.js";
+import { Delay } from "./delay.js";
 import { find, write } from "./dom.js";
 import { askForName, prepareForm } from "./entry.js";
 import { Gamepads } from "./gamepad.js";
+import { showLink } from "./invitation.js";
 import { showHints } from "./keys.js";
 import { Lobby } from "./lobby.js";
 import { recall, remember } from "./memory.js";
@@ -25,6 +28,8 @@ const boardSwitch = find("board-switch", HTMLButtonElement);
 const screen = new Screen();
 const sounds = new Sounds();
 const lobby = new Lobby(send);
+const delay = new Delay((request) => connection?.send(request));
+const board = new Board(send, delay);
 const controls = new Controls(sendButtons);
 const gamepads = new Gamepads(controls, (plugged) => send({ type: "pad", plugged }));
 
@@ -51,7 +56,7 @@ function send(request) {
 }
 
 function sendButtons() {
-  send({ type: "hold", buttons: controls.held });
+  board.hold(controls.held);
 }
 
 /** @param {string} text */
@@ -65,6 +70,7 @@ async function fetchGame() {
   for (;;) {
     try {
       const response = await fetch("game.json");
+      if (response.status === 404) return /** @type {Promise<never>} */ (new Promise(() => complain(NO_ROOM)));
       if (!response.ok) throw new Error(`the server said ${response.status}`);
       const fetched = /** @type {Game} */ (await response.json());
       complain("");
@@ -85,6 +91,7 @@ function present(news) {
   for (const [name, text] of Object.entries({ title: news.title, instructions: news.instructions, goal: news.goal })) {
     for (const element of document.querySelectorAll(`.${name}`)) write(element, text);
   }
+  document.body.classList.toggle("with-lobby", news.lobby);
   showHints(news);
   lobby.fit(news);
   gamepads.fit(news);
@@ -109,7 +116,7 @@ function enter(greeting) {
   screen.clear();
   connection?.close("elsewhere");
   complain("Connecting…");
-  connection = new Connection(greeting, hear, complain);
+  connection = new Connection(greeting, hear, (message) => board.draw(message), complain);
 }
 
 /** @param {Pick<Refusal, "reason" | "message">} refusal */
@@ -136,8 +143,12 @@ function hear(news) {
   switch (news.type) {
     case "welcome":
       complain("");
+      delay.hear();
+      board.connect();
       askForPictures();
       return sendButtons();
+    case "pong":
+      return delay.hear(news.at);
     case "refused":
       return void goOut(news);
     case "game":
@@ -149,6 +160,7 @@ function hear(news) {
       if (wantsBoard === undefined) askForPictures(!(news.screen && game?.lobby && matchMedia("(pointer: coarse)").matches));
       turnTo(news.stage === "match" ? "play" : "lobby");
       screen.showRoom(news);
+      showLink(news.key);
       return lobby.show(news);
     case "table":
       return screen.showTable(news);
@@ -160,7 +172,10 @@ function hear(news) {
       pages.play.classList.toggle("controller", !isWatching && !(Picture.isSupported && (news.picture || wantsBoard)));
       lobby.identify(news.id);
       find("preview", HTMLElement).hidden = pages.lobby.hidden || !news.picture;
-      if (!isWatching) screen.showYou(news);
+      if (!news.picture) board.rest();
+      if (isWatching) return;
+      if (room?.engine && (wantsBoard || news.picture)) void board.loadEngine(room.key ? "../engine/" : "engine/");
+      screen.showYou(news);
   }
 }
 

@@ -1,7 +1,6 @@
 // The WebSocket, and getting the same place back after a reload, a drop or a new start of the server.
 
 import { recall, remember } from "./memory.js";
-import { Picture } from "./picture.js";
 
 /** @import { Greeting, News, Refusal, Request } from "./protocol.js" */
 
@@ -9,6 +8,9 @@ const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 2000;
 /** The server speaks every second. */
 const SILENCE_MS = 3000;
+
+export const NO_ROOM = "This link leads to no room any more. The room has closed, or its host has renewed the link.";
+const NO_SOCKET = "The server answers, but refuses this page's WebSocket. It may be full. Behind a proxy, that has to pass WebSockets on, and the server needs --public with this address.";
 
 /**
  * How to return to the place that this tab had, or else one that a closed tab has left.
@@ -25,6 +27,7 @@ export class Connection {
   /** @type {Greeting} */
   #greeting;
   #hear;
+  #draw;
   #dropped;
   #timer = 0;
   #retryMs = FIRST_RETRY_MS;
@@ -33,9 +36,11 @@ export class Connection {
   /**
    * @param {Greeting} greeting
    * @param {(news: News) => void} hear
+   * @param {(message: ArrayBuffer) => Promise<unknown>} draw
    * @param {(cause: string) => void} dropped
    */
-  constructor(greeting, hear, dropped) {
+  constructor(greeting, hear, draw, dropped) {
+    this.#draw = draw;
     this.#greeting = greeting;
     this.#hear = hear;
     this.#dropped = dropped;
@@ -59,19 +64,19 @@ export class Connection {
   }
 
   #open() {
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
-    const picture = new Picture();
+    const socket = new WebSocket(new URL("ws", location.href).href.replace("http", "ws"));
+    let hasOpened = false;
     const seen = () => socket === this.#socket && this.send({ type: "seen" });
     this.#socket = socket;
     this.#expectNews();
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.send(this.#greeting);
-    socket.onclose = () => this.#reopenSoon();
+    socket.onopen = () => ((hasOpened = true), this.send(this.#greeting));
+    socket.onclose = () => (hasOpened ? this.#reopenSoon() : void this.#findCause(socket));
     socket.onmessage = ({ data }) => {
       this.#expectNews();
       if (typeof data === "string") this.#receive(JSON.parse(data));
       // Every later picture builds on this one, so only a new connection mends a failure.
-      else if (Picture.isSupported) picture.draw(data).then(seen, () => socket.close());
+      else this.#draw(data).then(seen, () => socket.close());
     };
   }
 
@@ -91,6 +96,18 @@ export class Connection {
       }
     }
     this.#hear(news);
+  }
+
+  /** @param {WebSocket} socket A browser doesn't say why it was refused, but the other routes may. */
+  async #findCause(socket) {
+    const status = await fetch("game.json").then((it) => it.status, () => 0);
+    if (socket !== this.#socket) return;
+    if (status === 404) {
+      this.#hangUp();
+      return this.#dropped(NO_ROOM);
+    }
+    if (status === 200 && this.#retryMs === SLOWEST_RETRY_MS) this.#cause = NO_SOCKET;
+    this.#reopenSoon();
   }
 
   /** A network can stall without closing anything. */

@@ -16,7 +16,7 @@ find("hosting-done", HTMLElement).onclick = () => dialog.close();
  * @param {number | null} ownId
  * @param {(request: Request) => void} send
  */
-export function showHosting({ host, people, stage, hand_overs: handOvers }, ownId, send) {
+export function showHosting({ host, people, stage, key, hand_overs: handOvers }, ownId, send) {
   const isHost = host !== null && host === ownId;
   const isNeeded = people.some(({ id, seat }) => seat !== null && handOvers.some(({ from }) => from === id));
   for (const opener of openers) {
@@ -35,7 +35,8 @@ export function showHosting({ host, people, stage, hand_overs: handOvers }, ownI
   });
   find("guests", HTMLElement).replaceChildren(...rows);
   find("no-guests", HTMLElement).hidden = rows.length > 0;
-  end.hidden = stage !== "match";
+  Object.assign(find("renew-link", HTMLElement), { hidden: !key, onclick: () => (send({ type: "renew_link" }), dialog.close()) });
+  end.hidden = stage !== "match" || !document.body.classList.contains("with-lobby");
   end.onclick = () => {
     send({ type: "end" });
     dialog.close();

@@ -28,21 +28,23 @@ export class Picture {
       const header = new DataView(message);
       const [width, height] = [header.getUint16(0, true), header.getUint16(2, true)];
       const changes = await inflate(message.slice(HEADER));
-      if (width !== this.#image.width || height !== this.#image.height) this.#resize(width, height);
+      if (width !== this.#image.width || height !== this.#image.height) this.#image = black(width, height);
       apply(this.#image, changes, header.getUint8(4));
-      context.putImageData(this.#image, 0, 0);
-      if (!preview.hidden) Object.assign(preview, { width, height }).getContext("2d")?.drawImage(canvas, 0, 0);
+      showPicture(this.#image, width / height);
     });
     return this.#drawn;
   }
+}
 
-  /**
-   * @param {number} width
-   * @param {number} height
-   */
-  #resize(width, height) {
-    this.#image = black(width, height);
-    Object.assign(canvas, { width, height });
-    document.documentElement.style.setProperty("--ratio", String(width / height));
-  }
+/**
+ * @param {ImageData} image
+ * @param {number} ratio Its width to its height.
+ */
+export function showPicture(image, ratio) {
+  const { width, height } = image;
+  if (width !== canvas.width || height !== canvas.height) Object.assign(canvas, { width, height });
+  const { style } = document.documentElement;
+  if (style.getPropertyValue("--ratio") !== String(ratio)) style.setProperty("--ratio", String(ratio));
+  context.putImageData(image, 0, 0);
+  if (!preview.hidden) Object.assign(preview, { width, height }).getContext("2d")?.drawImage(canvas, 0, 0);
 }

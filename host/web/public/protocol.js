@@ -59,7 +59,9 @@
  * @property {"room"} type
  * @property {"choosing" | "lobby" | "match"} stage
  * @property {boolean} screen Whether the server has a window that everybody can watch.
- * @property {number | null} host With a lobby and no screen, the person who chooses. Only they may `choose`, `end`, `dismiss` and `hand_over`.
+ * @property {number | null} host With a lobby or a key, and no screen. Only they may `choose`, `end`, `dismiss`, `hand_over` and `renew_link`.
+ * @property {string | null} key In the path of a secret room.
+ * @property {boolean} engine Whether the page may load one, and ask for `updates`.
  * @property {Person[]} people
  * @property {{name: string, title: string}[]} games
  * @property {{from: number, to: number}[]} hand_overs Each person who is away, with each newcomer who may be given their place.
@@ -99,7 +101,7 @@
  * @property {number | null} id Null for a spectator.
  * @property {number | null} seat Null while watching.
  * @property {[number, number] | null} at The seat's piece, in shares of the picture's width and height.
- * @property {boolean} picture Whether pictures are being sent.
+ * @property {boolean} picture Whether pictures or updates are being sent.
  */
 
 /**
@@ -110,7 +112,7 @@
  * @property {string} message
  */
 
-/** @typedef {{type: "welcome", token: string | null} | {type: "heartbeat"} | {type: "sound", names: string[]}} Signal */
+/** @typedef {{type: "welcome", token: string | null} | {type: "heartbeat"} | {type: "pong", at: number} | {type: "sound", names: string[]}} Signal */
 /** @typedef {Signal | Refusal | Game | Room | Table | You} News */
 
 /** @typedef {{type: "join", name: string, side?: string, team?: number}} Join */
@@ -119,8 +121,11 @@
 /** @typedef {{game?: string, arena?: string, mods?: string[], bots?: boolean, teams?: number, options?: Record<string, number>}} Choice */
 /**
  * @typedef {Greeting
- *   | {type: "hold", buttons: string[]}
+ *   | {type: "hold", buttons: string[], tick?: number}
  *   | {type: "seen"}
+ *   | {type: "ping", at: number}
+ *   | {type: "updates", wanted: boolean}
+ *   | {type: "renew_link"}
  *   | {type: "leave"}
  *   | {type: "ready", ready: boolean}
  *   | {type: "side", side: string | null, team: number}

@@ -8,7 +8,7 @@ import { showScores } from "./scoreboard.js";
 const BANNER_MS = 2500;
 const RING_MS = 2500;
 
-const round = find("round", HTMLElement);
+const round = find("round-number", HTMLElement);
 const notice = find("notice", HTMLElement);
 const waiting = find("waiting", HTMLElement);
 const countdown = find("countdown", HTMLElement);

@@ -27,6 +27,7 @@ export class Editor {
   #view = new EditorView({ parent: find("editor", HTMLElement) });
   /** @type {Map<string, EditorState>} Each file keeps its own history. */
   #states = new Map();
+  #project = "";
   #name = "";
   #edited;
   #run;
@@ -41,14 +42,15 @@ export class Editor {
   }
 
   /**
+   * @param {string} project Its id.
    * @param {string} name
    * @param {string} text
    */
-  show(name, text) {
-    this.#states.set(this.#name, this.#view.state);
-    const kept = this.#states.get(name);
+  show(project, name, text) {
+    this.#states.set(`${this.#project}/${this.#name}`, this.#view.state);
+    const kept = this.#states.get(`${project}/${name}`);
     const state = kept?.doc.toString() === text.replaceAll("\r\n", "\n") ? kept : EditorState.create({ doc: text, extensions: this.#extensions(name) });
-    this.#name = name;
+    [this.#project, this.#name] = [project, name];
     if (state !== this.#view.state) this.#view.setState(state);
   }
 

@@ -4,10 +4,15 @@ import { find, write } from "../public/dom.js";
 import { recall, remember } from "../public/memory.js";
 
 const news = find("news", HTMLElement);
+const NEWS_MS = 20_000;
+
+let fading = 0;
 
 /** @param {string} text */
 export function tell(text) {
   write(news, text);
+  clearTimeout(fading);
+  fading = setTimeout(() => write(news, ""), NEWS_MS);
 }
 
 /** @param {string} pane On a narrow screen, there is one at a time. */

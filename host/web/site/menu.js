@@ -4,11 +4,12 @@ import { fill, find, showField } from "../public/dom.js";
 import { bytesOf, download, toBase64 } from "./bytes.js";
 import { tell } from "./layout.js";
 import { linkTo } from "./links.js";
-import { checkName, isTop, kindOf } from "./project.js";
+import { checkName, isTop, kindOf, MOST_FILES } from "./project.js";
 import { playerOf, seatsOf } from "./setup.js";
-import { downloadAll, filesIn, readFiles } from "./transfer.js";
+import { downloadAll, filesIn, readFiles, takeSetup } from "./transfer.js";
 
 /** @import { Files } from "./calls.js" */
+/** @import { Project } from "./project.js" */
 /** @import { Playground } from "./playground.js" */
 
 const LARGEST_REPLAY = 32 << 20;
@@ -36,8 +37,8 @@ export function startMenu(page) {
     "download-file": () => project().open in project().files && download(project().open.split("/").at(-1) ?? "", bytesOf(project().files[project().open])),
     "download-all": () => downloadAll(project()),
     "rename-file": () => rename(page, prompt("The file's new name", project().open)?.trim()),
-    "delete-file": () => confirm(`Delete ${project().open} for good?`) && page.change((it) => delete it.files[it.open]),
-    "new-project": () => page.mayLeave() && page.take(page.fresh(`Project ${workspace.list().length + 1}`)),
+    "delete-file": () => confirm(`Delete ${project().open} for good?`) && page.change((it) => (repoint(it, null), delete it.files[it.open])),
+    "new-project": () => page.take(page.fresh(`Project ${workspace.list().length + 1}`)),
     "rename-project": () => page.change((it) => (it.title = prompt("The project's new name", it.title)?.trim().slice(0, 60) || it.title)),
     "delete-project": () => confirm(`Delete ${project().title} and all its files for good?`) && workspace.remove(page.fresh()),
     "new-file": () => (offerStarters(page), creating.showModal()),
@@ -45,7 +46,7 @@ export function startMenu(page) {
     "copy-link": async () => (link.select(), await navigator.clipboard?.writeText(link.value), navigator.clipboard && sharing.close()),
   };
   for (const [id, action] of Object.entries(actions)) find(id, HTMLElement).onclick = () => tried(action);
-  projects.onchange = () => (page.mayLeave() ? workspace.open(projects.value) : (projects.value = workspace.id));
+  projects.onchange = () => workspace.open(projects.value);
   kind.onchange = () => offerStarters(page);
   creating.onsubmit = ({ submitter }) => void (submitter?.getAttribute("value") === "create" && tried(() => create(page)));
   chooser.onchange = () => tried(() => bringIn(page, [...(chooser.files ?? [])].map((file) => [file.name, file]))).then(() => (chooser.value = ""));
@@ -85,6 +86,7 @@ async function create(page) {
   const made = await page.tools.call("starter", { game: setup.game, kind: kind.value, from: from.value || null, file });
   const taken = Object.keys(made).find((it) => it in files);
   if (taken) throw new Error(`There is a ${taken} already.`);
+  if (Object.keys({ ...files, ...made }).length > MOST_FILES) throw new Error(`A project's limit is ${MOST_FILES} files.`);
   await page.put(made, true);
 }
 
@@ -95,8 +97,10 @@ async function create(page) {
 async function bringIn(page, given) {
   const replay = given.find(([name]) => /\.replay$/i.test(name))?.[1];
   const files = await readFiles(given.filter(([, file]) => file !== replay), page.workspace.project.files, page.tools);
+  const setup = takeSetup(files);
   const things = Object.keys(files).filter((it) => isTop(files, it) && kindOf(it, files[it]));
-  if (Object.keys(files).length) await page.put(files, things.length === 1);
+  if (Object.keys(files).length) await page.put(files, things.length === 1 && !setup);
+  if (setup) page.setUp(setup);
   if (replay && replay.size > LARGEST_REPLAY) throw new Error("A page opens a replay of up to 32 MiB.");
   if (replay) await page.watch({ base64: toBase64(new Uint8Array(await replay.arrayBuffer())) });
 }
@@ -106,16 +110,25 @@ async function bringIn(page, given) {
  * @param {string | undefined} wanted
  */
 function rename(page, wanted) {
-  const { files, open, setup } = page.workspace.project;
+  const { files, open } = page.workspace.project;
   if (!wanted || wanted === open || !(open in files)) return;
   checkName(wanted);
   if (wanted in files) throw new Error(`There is a ${wanted} already.`);
-  /** @param {string} path */
-  const renamed = (path) => (path === open ? wanted : path);
   page.change((project) => {
-    project.files = Object.fromEntries(Object.entries(files).map(([path, contents]) => [renamed(path), contents]));
-    const players = setup.players.map(seatsOf).map((it) => playerOf({ ...it, who: renamed(it.who) }));
-    project.setup = { ...setup, players, game: renamed(setup.game), arena: setup.arena && renamed(setup.arena), mods: setup.mods.map(renamed) };
+    repoint(project, wanted);
+    project.files = Object.fromEntries(Object.entries(files).map(([path, contents]) => [path === open ? wanted : path, contents]));
     project.open = wanted;
   });
+}
+
+/**
+ * Has the match use another file in place of the open one, or do without it.
+ * @param {Project} project
+ * @param {string | null} other
+ */
+function repoint({ setup, open }, other) {
+  setup.players = setup.players.map(seatsOf).map((it) => playerOf(it.who === open ? { ...it, who: other ?? "random" } : it));
+  setup.mods = setup.mods.flatMap((it) => (it === open ? (other ?? []) : it));
+  if (setup.arena === open) setup.arena = other;
+  if (setup.game === open) setup.game = other ?? open;
 }

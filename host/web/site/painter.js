@@ -24,20 +24,40 @@ function gridOf(text) {
   return best;
 }
 
+/**
+ * The text with a line of cells painted, since a quick hand skips some.
+ * @param {string} text
+ * @param {number[]} from A row and a column.
+ * @param {number[]} to
+ * @param {string} brush
+ */
+function stroked(text, from, to, brush) {
+  const [{ first, rows }, lines] = [gridOf(text), text.split("\n")];
+  const steps = Math.max(...to.map((it, axis) => Math.abs(it - from[axis])), 1);
+  for (let step = 0; step <= steps; step++) {
+    const [row, column] = from.map((it, axis) => Math.round(it + ((to[axis] - it) * step) / steps));
+    if (!rows[row]) continue;
+    const isWords = /\S\s+\S/.test(lines[first + row].replace(/;.*/, ""));
+    let index = 0;
+    lines[first + row] = lines[first + row].replace(isWords ? /\S+/g : /\S/g, (cell) => (index++ === column ? brush : cell));
+  }
+  return lines.join("\n");
+}
+
 export class Painter {
   #brush = "";
   #text = "";
 
   /** @param {(text: string) => void} paint */
   constructor(paint) {
-    cells.onpointerdown = cells.onpointermove = ({ buttons, clientX, clientY }) => {
-      const [row, column] = document.elementFromPoint(clientX, clientY)?.getAttribute("data-cell")?.split(" ").map(Number) ?? [];
-      const { first, rows } = buttons && row !== undefined ? gridOf(this.#text) : gridOf("");
-      if (!rows[row] || rows[row][column] === this.#brush) return;
-      const lines = this.#text.split("\n");
-      let index = 0;
-      lines[first + row] = lines[first + row].replace(rows[row].join("").length > rows[row].length || /\S \S/.test(lines[first + row].replace(/;.*/, "")) ? /\S+/g : /\S/g, (cell) => (index++ === column ? this.#brush : cell));
-      paint(lines.join("\n"));
+    /** @type {number[] | undefined} */
+    let last;
+    cells.onpointerdown = cells.onpointermove = ({ type, buttons, clientX, clientY }) => {
+      const cell = buttons ? document.elementFromPoint(clientX, clientY)?.getAttribute("data-cell")?.split(" ").map(Number) : undefined;
+      const from = type === "pointerdown" ? cell : (last ?? cell);
+      last = cell;
+      const text = from && cell ? stroked(this.#text, from, cell, this.#brush) : this.#text;
+      if (text !== this.#text) paint(text);
     };
   }
 
@@ -51,7 +71,7 @@ export class Painter {
     if (painter.hidden) return;
     const known = [text, about?.arenaTemplate ?? "", ...Object.values(about?.arenas ?? {}).filter((it) => it.length < 4 * MOST_CELLS)].flatMap((it) => gridOf(it).rows.flat());
     const brushes = [...new Set(known)].filter((it) => it.length === rows[0][0].length).sort();
-    if (!brushes.includes(this.#brush)) this.#brush = brushes[0];
+    if (!brushes.includes(this.#brush)) this.#brush = brushes.find((it) => it.includes("#")) ?? brushes[0];
     palette.replaceChildren(...brushes.map((brush) => Object.assign(tile("button", brush), { ariaPressed: String(brush === this.#brush), onclick: () => ((this.#brush = brush), this.show(this.#text, about)) })));
     cells.style.cssText = `--columns: ${rows[0].length}; --rows: ${rows.length}`;
     // The elements stay, since a finger that is on one would be lost with it.

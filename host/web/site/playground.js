@@ -12,7 +12,7 @@ import { showProjects, startMenu, tried } from "./menu.js";
 import { Painter } from "./painter.js";
 import { Player } from "./player.js";
 import { isTop, kindOf, putBeside, VERSION } from "./project.js";
-import { seated, seatsOf, showSetup, usualPlayers } from "./setup.js";
+import { isSeated, playersOf, seated, showSetup } from "./setup.js";
 import { Types } from "./types.js";
 import { Workspace } from "./workspace.js";
 
@@ -34,13 +34,15 @@ export class Playground {
   tools;
   #screen;
   #player;
-  #editor = new Editor((text) => this.#edited(text), () => this.run());
+  #editor = new Editor((text) => this.#edited(text), () => this.#runAsked());
   #painter = new Painter((text) => this.#editor.replace(text));
   /** @type {Promise<Catalogue>} */
   #catalogue;
   /** @type {string[]} Those of the latest run, until the next edit. */
   #errors = [];
   #typing = 0;
+  /** @type {Map<string, Setup>} By project and game. */
+  #left = new Map();
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
@@ -54,14 +56,14 @@ export class Playground {
     this.workspace.onSave = (isSaved) => (find("unsaved", HTMLElement).hidden = isSaved);
     this.workspace.onSwitch = (news, isOther) => void (news && tell(news), this.#show(), isOther && this.run());
 
-    const ladder = new Ladder(new Engine(module), (setup) => this.run(setup));
+    const ladder = new Ladder(new Engine(module), (setup, files) => this.run(setup, false, files));
     find("climb", HTMLElement).onclick = () => ladder.climb(this.workspace.project, this.about);
-    find("run", HTMLElement).onclick = () => this.run();
+    find("run", HTMLElement).onclick = () => this.#runAsked();
     find("play", HTMLElement).onclick = () => this.#play();
     find("setup", HTMLElement).onsubmit = (event) => event.preventDefault();
     addEventListener("hashchange", () => this.#openLink());
     startLayout((tool) => tool === "inside" && this.#lookInside());
-    startGuide((name, text) => this.#useExample(name, text), (setup) => this.#setUp(setup));
+    startGuide((name, text) => this.#useExample(name, text), (setup) => this.#useMatch(setup));
     startMenu(this);
     this.workspace.resume();
     if (!this.#openLink()) void (this.#show(), this.run(undefined, true));
@@ -71,10 +73,6 @@ export class Playground {
   fresh(title = "My first bot") {
     const { name, text } = EXAMPLES[0];
     return { version: VERSION, title, files: { [name]: text }, open: name, setup: structuredClone(MATCHES[0].setup) };
-  }
-
-  mayLeave() {
-    return this.workspace.isSaved || confirm("This project couldn't be saved, and would be lost. Leave it all the same?");
   }
 
   /** @param {Project} project */
@@ -96,11 +94,10 @@ export class Playground {
   async put(added, isPutToUse) {
     const main = Object.keys(added).find((it) => isTop(added, it) && kindOf(it, added[it])) ?? Object.keys(added)[0];
     const { files, setup } = this.workspace.project;
-    const players = setup.players.length || !this.about ? setup.players : usualPlayers(this.about);
-    const isSeated = players.some((it) => seatsOf(it).who === main);
+    const players = playersOf(setup, this.about);
     /** @type {Record<string, Partial<Setup>>} */
     const uses = {
-      bot: { players: isSeated ? players : seated(players, main, Boolean(this.about?.sides.length), (who) => who in files) },
+      bot: { players: isSeated({ players }, main) ? players : seated(players, main, Boolean(this.about?.sides.length), (who) => who in files) },
       mod: { mods: [...new Set([...setup.mods, main])] },
       arena: { arena: main },
       game: setup.game === main ? {} : { game: main, players: [], arena: null, mods: [], rules: [] },
@@ -117,12 +114,13 @@ export class Playground {
   /**
    * @param {Setup} setup
    * @param {boolean} isUnasked Then people are given time to get ready.
+   * @param {Files} files
    */
-  async run(setup = this.workspace.project.setup, isUnasked = false) {
-    const hasPeople = setup.players.some((it) => seatsOf(it).who === "human");
+  async run(setup = this.workspace.project.setup, isUnasked = false, files = this.workspace.project.files) {
+    const hasPeople = isSeated(setup, "human");
     this.#clear();
     if (this.#screen.busyFor > PATIENCE_MS) this.#screen.stop();
-    this.#screen.call("files", { files: this.workspace.project.files }).catch(() => {});
+    this.#screen.call("files", { files }).catch(() => {});
     const isShown = await this.#player.show("start", { setup }, hasPeople && isUnasked ? (this.about?.summary ?? "") : undefined);
     if (isShown && hasPeople && !isUnasked) find("player", HTMLElement).focus();
   }
@@ -142,24 +140,32 @@ export class Playground {
 
   #play() {
     const { setup, files } = this.workspace.project;
-    const players = setup.players.length || !this.about ? setup.players : usualPlayers(this.about);
-    const hasPeople = players.some((it) => seatsOf(it).who === "human");
-    return this.run({ ...setup, players: hasPeople ? players : seated(players, "human", false, (who) => who in files), seed: null, rounds: null });
+    const players = playersOf(setup, this.about);
+    return this.run({ ...setup, players: isSeated({ players }, "human") ? players : seated(players, "human", false, (who) => who in files), seed: null, rounds: null });
   }
 
-  /** @param {Partial<Setup>} changes */
-  #setUp(changes) {
-    void this.change((project) => Object.assign(project.setup, changes));
+  /** @param {Partial<Setup>} changes Another game comes back as it was left. */
+  setUp(changes) {
+    const { id, project } = this.workspace;
+    this.#left.set(`${id}/${project.setup.game}`, structuredClone(project.setup));
+    const before = changes.game !== project.setup.game && !changes.players?.length && this.#left.get(`${id}/${changes.game}`);
+    void this.change(({ setup }) => Object.assign(setup, before || changes));
     void this.run(undefined, true);
+  }
+
+  /** @param {Setup} setup It doesn't replace one that came by a link, which may be an assignment's. */
+  #useMatch(setup) {
+    if (this.workspace.isShared) void this.run(setup, true);
+    else this.setUp(setup);
   }
 
   /** @param {string} name @param {string} text */
   #useExample(name, text) {
-    const { files } = this.workspace.project;
-    if (EXAMPLES.some((it) => it.text === files[name])) files[name] = text;
-    const setup = MATCHES.find((it) => it.setup.players.some((player) => seatsOf(player).who === name))?.setup;
-    const isSeated = this.workspace.project.setup.players.some((it) => seatsOf(it).who === name);
-    if (setup && !isSeated) this.workspace.project.setup = structuredClone(setup);
+    const setup = MATCHES.find((it) => isSeated(it.setup, name))?.setup;
+    this.workspace.change((project) => {
+      if (EXAMPLES.some((it) => it.text === project.files[name])) project.files[name] = text;
+      if (setup && !isSeated(project.setup, name) && !this.workspace.isShared) project.setup = structuredClone(setup);
+    });
     return this.put({ [name]: text }, true);
   }
 
@@ -172,11 +178,21 @@ export class Playground {
       tell(`That link can't be opened. ${/** @type {Error} */ (error).message}`);
     }
     if (location.hash) history.replaceState(history.state, "", location.pathname + location.search);
-    if (!project || !this.mayLeave()) return false;
+    this.workspace.flush();
+    if (!project) return false;
     showGuide(false);
-    tell(`"${project.title}" has come by a link. Your own work is in the list of projects.`);
-    this.take({ ...project, title: /\(shared\)$/.test(project.title) ? project.title : `${project.title.slice(0, 50)} (shared)` });
+    const isKnown = this.workspace.receive(project);
+    tell(isKnown ? `This is your copy of "${project.title}", as you left it. Delete it to start afresh.` : `"${project.title}" has come by a link. Your own work is in the list of projects.`);
+    void (this.#show(), this.run(undefined, true));
     return true;
+  }
+
+  /** Runs the match, and says so if the bot in the editor has no part in it. */
+  #runAsked() {
+    const { files, open, setup } = this.workspace.project;
+    const isLeftOut = kindOf(open, files[open]) === "bot" && isTop(files, open) && !isSeated(setup, open);
+    tell(isLeftOut ? `${open} has no seat in this match. Give it one under Match.` : "");
+    return this.run();
   }
 
   /** @param {string} text */
@@ -204,12 +220,14 @@ export class Playground {
     const { project } = this.workspace;
     if (!(project.open in project.files)) project.open = Object.keys(project.files)[0] ?? "";
     const tabs = Object.keys(project.files).map((name) =>
-      Object.assign(make("button", "", name), { ariaPressed: String(name === project.open), onclick: () => this.change((it) => (it.open = name)) }),
+      Object.assign(make("button", "", name), { ariaPressed: String(name === project.open), onclick: () => ((project.open = name), this.#show()) }),
     );
     find("files", HTMLElement).replaceChildren(...tabs);
+    tabs.find((it) => it.ariaPressed === "true")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     const text = project.files[project.open];
     [find("editor", HTMLElement).hidden, find("binary", HTMLElement).hidden] = [typeof text !== "string", typeof text !== "object"];
-    if (typeof text === "string") this.#editor.show(project.open, text);
+    if (typeof text === "string") this.#editor.show(this.workspace.id, project.open, text);
+    this.#showPainter();
     showProjects(this);
     await Promise.all([this.#describe(), this.#checkSyntax()]);
   }
@@ -221,7 +239,7 @@ export class Playground {
     this.about = about;
     const isGame = kindOf(project.open, project.files[project.open]) === "game";
     this.#editor.types = new Types(["cabinet", isGame ? "game" : about?.name].flatMap((it) => catalogue.types[it] ?? []), about?.name ?? "");
-    showSetup(this.workspace.project, catalogue, about, (changes) => this.#setUp(changes));
+    showSetup(this.workspace.project, catalogue, about, (changes) => this.setUp(changes));
     this.#showPainter();
   }
 

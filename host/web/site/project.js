@@ -8,7 +8,7 @@
  * @property {string} title
  * @property {Files} files
  * @property {Setup} setup
- * @property {string} open The file in the editor.
+ * @property {string} open The file that it opens at.
  */
 
 /** @typedef {"bot" | "mod" | "arena" | "game"} Kind */
@@ -25,11 +25,21 @@ export function checkName(name) {
 }
 
 /**
- * Refuses anything else, since it may come from anybody.
+ * For what comes from anybody. Saved work is only `shaped`, so that no limit ever hides it.
+ * @param {any} given
+ */
+export function checked(given) {
+  const project = shaped(given);
+  Object.keys(project.files).forEach(checkName);
+  if (Object.keys(project.files).length > MOST_FILES) throw new Error(`A project's limit is ${MOST_FILES} files.`);
+  return project;
+}
+
+/**
  * @param {any} given
  * @returns {Project}
  */
-export function checked(given) {
+export function shaped(given) {
   if (given?.version > VERSION) throw new Error("It is from a later Cabinet than this page.");
   const { title, files, open, setup } = given ?? {};
   const { game, players, arena, mods, rules, seed, rounds } = setup ?? {};
@@ -37,13 +47,11 @@ export function checked(given) {
   const isText = (it) => typeof it === "string";
   const isSound =
     [title, open, game, arena ?? ""].every(isText) &&
-    [players, mods, rules].every((list) => Array.isArray(list) && list.length <= 300 && list.every(isText)) &&
+    [players, mods, rules].every((list) => Array.isArray(list) && list.every(isText)) &&
     [seed ?? 0, rounds ?? 0].every((it) => Number.isSafeInteger(it) && it >= 0) &&
     files?.constructor === Object &&
     Object.values(files).every((it) => isText(it) || (isText(it?.base64) && /^[\w+/]*=*$/.test(it.base64)));
   if (!isSound) throw new Error("It is damaged, or no Cabinet project.");
-  Object.keys(files).forEach(checkName);
-  if (Object.keys(files).length > MOST_FILES) throw new Error(`A project's limit is ${MOST_FILES} files.`);
   return { version: VERSION, title: title.slice(0, 60), files, open, setup: { game, players, arena: arena ?? null, mods, rules, seed: seed ?? null, rounds: rounds ?? null } };
 }
 

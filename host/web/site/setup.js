@@ -25,11 +25,19 @@ export function seatsOf(player) {
 /** @param {Seats} seats */
 export const playerOf = ({ side, who, count, options }) => [side ? `${side}=${who}` : who, ...options, ...(count === 1 ? [] : [`count=${count}`])].join();
 
-/** @param {Game} about Its usual table, with neighbours that are alike in one entry. */
-export function usualPlayers({ table }) {
+/** @param {{players: string[]}} setup @param {string} who */
+export const isSeated = ({ players }, who) => players.some((it) => seatsOf(it).who === who);
+
+/**
+ * The setup's, or else the game's usual table, with neighbours that are alike in one entry.
+ * @param {Setup} setup
+ * @param {Game | undefined} about
+ */
+export function playersOf({ players }, about) {
+  if (players.length || !about) return players;
   /** @type {Seats[]} */
   const runs = [];
-  for (const { who, side } of table) {
+  for (const { who, side } of about.table) {
     const last = runs.at(-1);
     if (last?.who === who && last.side === (side ?? "")) last.count++;
     else runs.push({ side: side ?? "", who, count: 1, options: [] });
@@ -57,7 +65,7 @@ export function seated(players, who, takesAll, suits) {
 export function commandOf({ game, players, arena, mods, rules, seed, rounds }) {
   /** @param {string} name @param {(string | number | null)[]} values */
   const flag = (name, values) => values.flatMap((value) => (value === null ? [] : [name, String(value)]));
-  const verb = players.some((it) => seatsOf(it).who === "human") ? "play" : "run";
+  const verb = isSeated({ players }, "human") ? "play" : "run";
   const words = [game, ...flag("--arena", [arena]), ...flag("-p", players), ...flag("--mod", mods), ...flag("--set", rules), ...flag("--rounds", [rounds]), ...flag("--seed", [seed])];
   return ["cabinet", verb, ...words.map((word) => (/^[\w.,:=/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))].join(" ");
 }
@@ -89,7 +97,7 @@ export function showSetup({ setup, files }, catalogue, about, change) {
     field.onchange = () => field.reportValidity() && change({ [key]: field.value ? field.valueAsNumber : null });
   }
 
-  const players = setup.players.length || !about ? setup.players : usualPlayers(about);
+  const players = playersOf(setup, about);
   const bots = [...pathsOf(files, "bot"), ...(about?.bots ?? []), "human"];
   /** @param {number} index @param {string[]} others */
   const replace = (index, ...others) => change({ players: [...players.slice(0, index), ...others, ...players.slice(index + 1)] });

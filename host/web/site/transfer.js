@@ -2,13 +2,15 @@
 
 import { unzipSync, zipSync } from "fflate";
 import { bytesOf, download, toBase64 } from "./bytes.js";
-import { checkName, MOST_BYTES, MOST_FILES } from "./project.js";
+import { checkName, MOST_BYTES, MOST_FILES, shaped } from "./project.js";
 
-/** @import { Files } from "./calls.js" */
+/** @import { Files, Setup } from "./calls.js" */
 /** @import { Engine } from "./engine.js" */
 /** @import { Project } from "./project.js" */
 
 const TOO_MUCH = `A project holds ${MOST_FILES} files and 2 MiB.`;
+const MATCH_FILE = "playground.yaml";
+const MATCH_HEAD = `# This project's match: cabinet run ${MATCH_FILE}`;
 
 /** @param {string} path */
 const isLitter = (path) => /(^|\/)(\.|__MACOSX)|\/$/.test(path);
@@ -63,6 +65,32 @@ export async function readFiles(given, present, engine) {
 }
 
 /** @param {Project} project */
-export function downloadAll({ title, files }) {
-  download(`${title}.zip`, zipSync(Object.fromEntries(Object.entries(files).map(([name, contents]) => [name, bytesOf(contents)]))));
+export function downloadAll({ title, files, setup }) {
+  const all = Object.entries({ [MATCH_FILE]: matchFileOf(setup), ...files });
+  download(`${title}.zip`, zipSync(Object.fromEntries(all.map(([name, contents]) => [name, bytesOf(contents)]))));
+}
+
+/** @param {Setup} setup */
+function matchFileOf({ rules, ...rest }) {
+  const given = Object.entries(rest).filter(([, value]) => value !== null && String(value));
+  const lines = [...given.map(([key, value]) => `${key}: ${JSON.stringify(value)}`), "rules:", ...rules.map((rule) => `  ${rule.replace("=", ": ")}`)];
+  return [MATCH_HEAD, ...lines, ""].join("\n");
+}
+
+/**
+ * Takes out the match file that `downloadAll` wrote. One that somebody has changed stays, as any other would.
+ * @param {Files} files
+ */
+export function takeSetup(files) {
+  const text = String(files[MATCH_FILE]);
+  try {
+    /** @type {any} */
+    const given = Object.fromEntries([...text.matchAll(/^(\w+): (.*)/gm)].map(([, key, value]) => [key, JSON.parse(value)]));
+    const rules = [...text.matchAll(/^ {2}(.*?): (.*)/gm)].map(([, name, value]) => `${name}=${value}`);
+    if (matchFileOf({ ...given, rules }) !== text) return undefined;
+    const { setup } = shaped({ title: "", open: "", files: {}, setup: { players: [], mods: [], ...given, rules } });
+    return (delete files[MATCH_FILE], setup);
+  } catch {
+    return undefined;
+  }
 }

@@ -34,19 +34,21 @@ export class Types {
   /**
    * @param {string} chain Such as `view.pieces[1]`.
    * @param {string} before The code that comes before it.
+   * @param {number} reach How many assignments may still be followed back, each by a search of the code.
    * @returns {string}
    */
-  typeOf(chain, before) {
+  typeOf(chain, before, reach = 8) {
+    if (!reach) return "";
     const [first = "", ...steps] = chain.match(/\w+|\[.*?\]|\(.*?\)|\{.*?\}/g) ?? [];
     return steps.reduce((type, step) => {
       if (step.startsWith("[")) return itemOf(type);
       if (/^[({]/.test(step)) return type.match(/^fun\(.*\): *(\S+)$/)?.[1] ?? "";
       return this.members(type).find((it) => it.name === step)?.type ?? "";
-    }, this.#variable(first, before));
+    }, this.#variable(first, before, reach));
   }
 
-  /** @param {string} name @param {string} before */
-  #variable(name, before) {
+  /** @param {string} name @param {string} before @param {number} reach */
+  #variable(name, before, reach) {
     const own = { game: "Game", view: "View", rules: "Rules" }[name];
     if (own) return [`${this.#game}.${own}`, `cabinet.${own}`].find((it) => this.#classes.has(it)) ?? "";
     const forms = [`for \\w+, *${name} in i?pairs\\((${CHAIN.source})\\)`, `\\b${name} *= *(?:\\w+ and )?(${CHAIN.source})`, `function on\\.(\\w+)\\(${name}\\)`];
@@ -54,7 +56,7 @@ export class Types {
     if (!last) return name === "on" ? name : (this.members("_G").find((it) => it.name === name)?.type ?? "");
     const [, list, value, event] = last;
     if (event) return event === "round_end" ? "cabinet.Result" : `${this.#game}.event.${event}`;
-    const type = this.typeOf(list ?? value, before.slice(0, last.index));
+    const type = this.typeOf(list ?? value, before.slice(0, last.index), reach - 1);
     return list ? itemOf(type) : type;
   }
 

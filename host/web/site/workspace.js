@@ -1,10 +1,11 @@
 // The projects in this browser. Each change is saved at once, and none is ever written over another tab's.
 
-import { checked } from "./project.js";
+import { shaped } from "./project.js";
 
 /** @import { Project } from "./project.js" */
 
 const PREFIX = "cabinet-project-";
+const SHARED = "shared-";
 
 export class Workspace {
   /** @type {Project} */
@@ -14,45 +15,45 @@ export class Workspace {
   onSwitch = () => {};
   /** @type {(isSaved: boolean) => void} */
   onSave = () => {};
-  /** @type {string | null} What the storage held when this tab last looked. */
+  /** @type {string | null} The project's text when this tab last looked. */
   #seen = null;
-  #isSaved = true;
+  /** @type {Map<string, {text: string, over: string | null}>} What the storage had no room for, and what it held instead. */
+  #waiting = new Map(history.state?.waiting);
 
   /** @param {Project} fresh For somebody who has none. */
   constructor(fresh) {
     this.project = fresh;
-    addEventListener("beforeunload", (event) => this.#isSaved || event.preventDefault());
+    addEventListener("beforeunload", (event) => this.#waiting.size && event.preventDefault());
     addEventListener("storage", ({ key }) => {
-      if (key === PREFIX + this.id && this.#isSaved && stored(key) !== null && this.#load(this.id)) this.onSwitch("", false);
+      const { open } = this.project;
+      if (key !== PREFIX + this.id || !this.#load(this.id)) return;
+      this.project.open = open;
+      this.onSwitch("", false);
     });
   }
 
-  get isSaved() {
-    return this.#isSaved;
+  /** Whether the project came by a link. */
+  get isShared() {
+    return this.id.startsWith(SHARED);
   }
 
   /** Takes up what this tab had before a reload, or else the latest project. */
   resume() {
-    const { id, unsaved } = history.state ?? {};
-    if (unsaved) this.add(checked(unsaved));
-    else if (![id, ...this.list().map((it) => it.id)].some((it) => it && this.#load(it))) this.add(this.project);
+    if (![history.state?.id, ...this.list().map((it) => it.id)].some((it) => it && this.#load(it))) this.add(this.project);
   }
 
   /** The latest first. One that can't be read is left where it is. */
   list() {
-    const all = keys().flatMap((key) => {
-      const saved = read(key);
-      return saved ? [{ id: key.slice(PREFIX.length), ...saved }] : [];
-    });
-    return all.sort((one, other) => other.time - one.time);
+    const ids = new Set([...this.#waiting.keys(), ...keys().map((key) => key.slice(PREFIX.length))]);
+    return [...ids].flatMap((id) => this.#read(id) ?? []).sort((one, other) => other.time - one.time);
   }
 
   /** @param {(project: Project) => void} work */
   change(work) {
     work(this.project);
-    const now = stored(PREFIX + this.id);
+    const now = this.#text(this.id);
     if (now === this.#seen || now === null) return this.#save();
-    this.add({ ...this.project, title: `${this.project.title} (copy)` });
+    this.add({ ...this.project, title: `${this.project.title.slice(0, 50)} (copy)` });
     this.onSwitch("Another tab had changed this project too, so yours goes on as a copy.", false);
   }
 
@@ -62,54 +63,81 @@ export class Workspace {
   }
 
   /**
-   * Goes on to a project of its own, unless there is one just like it.
+   * Goes on to a project of its own, under a title that no other has.
    * @param {Project} project
    */
-  add(project) {
-    const same = this.list().find((it) => JSON.stringify(it.project) === JSON.stringify(checked(project)));
-    if (same && this.#load(same.id)) return;
-    [this.project, this.id, this.#seen] = [project, `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 8)}`, null];
+  add(project, id = newId()) {
+    const [titles, wanted] = [this.list().map((it) => it.project.title), project.title];
+    for (let number = 2; titles.includes(project.title); number++) project.title = `${wanted} ${number}`;
+    [this.project, this.id] = [project, id];
     this.#save();
+  }
+
+  /**
+   * Goes on to this browser's copy of a link's project, and says whether there was one already.
+   * @param {Project} project
+   */
+  receive(project) {
+    const digest = [...JSON.stringify(project)].reduce((sum, it) => BigInt.asUintN(64, (sum ^ BigInt(it.codePointAt(0) ?? 0)) * 0x100000001b3n), 1n);
+    const [id, title] = [SHARED + digest.toString(36), `${project.title.replace(/ \(shared\).*/, "").slice(0, 47)} (shared)`];
+    return this.#load(id) || (this.add({ ...project, title }, id), false);
   }
 
   /** @param {Project} fresh In case it was the last. */
   remove(fresh) {
-    if (stored(PREFIX + this.id) !== null) localStorage.removeItem(PREFIX + this.id);
-    history.replaceState(null, "");
+    if (stored(this.id) !== null) localStorage.removeItem(PREFIX + this.id);
+    this.#waiting.delete(this.id);
     this.project = fresh;
     this.resume();
     this.onSwitch("", true);
   }
 
+  /** Saves what it can. The rest waits in the tab's history, which outlasts a reload. */
+  flush() {
+    for (const [id, { text, over }] of this.#waiting) {
+      try {
+        localStorage.setItem(PREFIX + ([over, null].includes(stored(id)) ? id : newId()), text);
+        this.#waiting.delete(id);
+      } catch {
+        // There is still no room.
+      }
+    }
+    this.onSave(!this.#waiting.size);
+    if (this.#waiting.size || history.state?.waiting?.length || history.state?.id !== this.id) history.replaceState({ id: this.id, waiting: [...this.#waiting] }, "");
+  }
+
   /** @param {string} id */
   #load(id) {
-    const saved = read(PREFIX + id);
+    const saved = this.#read(id);
     if (!saved) return false;
-    [this.project, this.id, this.#seen] = [saved.project, id, saved.text];
-    this.#note(true);
+    [this.project, this.id, this.#seen] = [saved.project, id, this.#text(id)];
+    this.flush();
     return true;
   }
 
   #save() {
-    const text = JSON.stringify({ ...this.project, time: Date.now() });
-    try {
-      localStorage.setItem(PREFIX + this.id, text);
-      this.#seen = text;
-      this.#note(true);
-    } catch {
-      this.#note(false);
-    }
+    this.#seen = JSON.stringify({ ...this.project, time: Date.now() });
+    this.#waiting.set(this.id, { over: stored(this.id), ...this.#waiting.get(this.id), text: this.#seen });
+    this.flush();
   }
 
-  /** @param {boolean} isSaved What isn't waits in the tab's history, which outlasts a reload. */
-  #note(isSaved) {
-    this.#isSaved = isSaved;
-    this.onSave(isSaved);
-    if (!isSaved || history.state?.unsaved || history.state?.id !== this.id) {
-      history.replaceState({ id: this.id, unsaved: isSaved ? undefined : this.project }, "");
+  /** @param {string} id */
+  #text(id) {
+    return this.#waiting.get(id)?.text ?? stored(id);
+  }
+
+  /** @param {string} id */
+  #read(id) {
+    try {
+      const saved = JSON.parse(this.#text(id) ?? "");
+      return { id, time: Number(saved.time), project: shaped(saved) };
+    } catch {
+      return undefined;
     }
   }
 }
+
+const newId = () => Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
 
 /** With cookies blocked, a browser refuses even to be asked. */
 function keys() {
@@ -120,16 +148,5 @@ function keys() {
   }
 }
 
-/** @param {string} key */
-const stored = (key) => (keys().includes(key) ? localStorage.getItem(key) : null);
-
-/** @param {string} key */
-function read(key) {
-  const text = stored(key);
-  try {
-    const saved = JSON.parse(text ?? "");
-    return { text, time: Number(saved.time), project: checked(saved) };
-  } catch {
-    return undefined;
-  }
-}
+/** @param {string} id */
+const stored = (id) => (keys().includes(PREFIX + id) ? localStorage.getItem(PREFIX + id) : null);

@@ -46,8 +46,8 @@ export function serve(t, game, ...setup) {
     let said = "";
     server.stderr.on("data", (text) => {
       said += text;
-      const [, watchLink, address] = said.match(/((http:\/\/127\.0\.0\.1:\d+\/)#watch=\S+)\s/) ?? [];
-      if (address) resolve({ address, watchLink, stop });
+      const [address, watchLink] = [/browser: +(\S+)/, /\S+#watch=\S+/].map((pattern) => said.match(pattern)?.at(-1));
+      if (said.includes("--listen")) resolve({ address, watchLink, stop });
     });
     ended.then(() => reject(new Error(`The server stopped: ${said}`)), reject);
   });
@@ -93,13 +93,13 @@ export function fakeGamepad() {
 
 /** Runs in the page, and keeps what passes over its WebSocket in `window.wire`. */
 function eavesdrop() {
-  const wire = (window.wire = { path: [], held: [], connections: 0 });
+  const wire = (window.wire = { path: [], held: [], connections: 0, updates: 0 });
   window.WebSocket = class extends WebSocket {
     constructor(address) {
       super(address);
       wire.socket = this;
       this.addEventListener("message", ({ data }) => {
-        if (typeof data !== "string") return;
+        if (typeof data !== "string") return void (wire.updates += Number(new DataView(data).getUint16(0) === 0));
         const news = JSON.parse(data);
         wire[news.type] = news;
         if (news.type === "welcome") wire.connections++;

@@ -6,6 +6,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { after, before, test } from "node:test";
 import { deflateRawSync } from "node:zlib";
+import { unzipSync } from "fflate";
 import { LAPTOP, launchBrowser, until, visit } from "./harness.js";
 import { cabinet, folder, press, says, write } from "./site.js";
 
@@ -133,7 +134,47 @@ test("work outlasts a reload, a second tab, a link and a full storage", async (t
   });
   await type(page, ` -- with no room ${"x".repeat(50)}`);
   await page.locator("#unsaved").waitFor();
-  assert.match(await page.evaluate(() => history.state.unsaved.files["cat.lua"]), /with no room/);
+  await follow(page, "#project=cut");
+  assert.match(await page.evaluate(() => JSON.stringify(history.state)), /with no room/);
+
+  // Another project makes room, and the link leads back to the work.
+  await page.locator("#projects").selectOption("My first bot");
+  await page.evaluate(() => ((window.confirm = () => true), document.querySelector("#delete-project").click()));
+  await page.locator("#unsaved").waitFor({ state: "hidden" });
+  await follow(page, fragmentOf({ "cat.lua": "-- a friend's\nfunction think() end" }));
+  await says(page, "#news", /as you left it/);
+  await says(page, ".cm-content", /with no room/);
+});
+
+test("the ladder goes by seats, whatever they are called and wherever they end", async (t) => {
+  const page = await open(t);
+  const files = { "rookie.lua": "function think() end" };
+  const tables = [{ game: "cervi", players: ["rookie.lua", "rookie"] }, { game: "infection", players: ["prey=rookie.lua", "prey=rookie,count=3", "predator=rookie"] }];
+  for (const setup of tables) {
+    await follow(page, fragmentOf(files, setup));
+    await says(page, "#result", /./);
+    await press(page, "Ladder");
+    await page.locator("#seed-count").selectOption("20");
+    await press(page, "Climb");
+    await says(page, "#rungs li:nth-child(3)", /veteran/);
+    await press(page, "Stop");
+    assert.ok(parseInt(await says(page, "#rungs li:nth-child(2) strong", /%/)) < 30);
+  }
+});
+
+test("a project's zip brings back its match, which the command line plays too", async (t) => {
+  const page = await open(t);
+  await follow(page, fragmentOf({ "a.lua": "function think() end" }, { game: "cervi", players: ["a.lua", "rookie,count=2"], rules: ["speed_up=40"] }));
+  const command = await says(page, "#command", /run cervi/);
+  await says(page, "#result", /./);
+  const report = await page.locator("#result").evaluate((it) => it.dataset.report);
+  const [zip] = await Promise.all([page.waitForEvent("download"), page.evaluate(() => document.querySelector("#download-all").click())]);
+  await zip.saveAs(`${folder}/all.zip`);
+  Object.entries(unzipSync(await readFile(`${folder}/all.zip`))).forEach(([name, bytes]) => write(name, bytes));
+  assert.deepEqual(JSON.parse(cabinet("run playground.yaml --json")), JSON.parse(report));
+  await page.locator("#projects").selectOption("My first bot");
+  await page.locator("#chooser").setInputFiles(`${folder}/all.zip`);
+  assert.equal(await says(page, "#command", /run cervi/), command);
 });
 
 test("a dropped file is read as the command line reads it, and replaces nothing", async (t) => {
@@ -153,6 +194,7 @@ test("a link that is damaged, too large or no project is refused", async (t) => 
   for (const [fragment, reason] of [
     [fragmentOf({ "a.lua": "function think() end" }).slice(0, -9), /cut short/],
     [fragmentOf({ "a.lua": " ".repeat(3e7) }), /over the limit/],
+    [fragmentOf({ "a.lua": "語".repeat(1e6) }), /over the limit/],
     [fragmentOf({ "../a.lua": "" }), /can't be a file's name/],
     [fragmentOf({}, { players: 3 }), /no Cabinet project/],
   ]) {

@@ -65,7 +65,7 @@ impl Arena {
 }
 
 /// An obstacle, in whole pixels. It may reach past the edge.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Wall {
     Rectangle { x: i32, y: i32, width: i32, height: i32 },
     Circle { x: i32, y: i32, radius: i32 },

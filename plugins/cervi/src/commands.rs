@@ -5,7 +5,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::arena::{MAX_WALLS, Wall};
-use crate::picture::Picture;
 use crate::rules::{MAX_ROTATION_SPEED, MAX_SPEED, MIN_ROTATION_SPEED};
 use crate::trail::Trail;
 use crate::worm::{Fate, Vector, Worm};
@@ -116,7 +115,6 @@ impl Cervi {
             Command::ClearTrails {} => {
                 self.field = self.arena.empty_field();
                 self.trails.iter_mut().for_each(Trail::clear);
-                self.picture = Picture::default();
             }
             Command::Kill { seat } => self.kill(seat, events)?,
             Command::Respawn { seat, x, y } => {

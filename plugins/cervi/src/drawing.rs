@@ -16,7 +16,7 @@ pub fn draw(game: &Cervi, look: Look<'_>, canvas: &mut Canvas<'_>) {
         return;
     }
     if look.layer != Some(Layer::Labels) {
-        game.picture.show(game, look.layer, canvas);
+        crate::picture::show(game, look.layer, canvas);
     }
     // Markers stay legible when a large field is shrunk to fit.
     let size = (1.0 / canvas.scale()).clamp(1.0, 4.0);

@@ -29,7 +29,6 @@ use serde::{Deserialize, Serialize};
 use arena::Arena;
 pub use commands::Command;
 use field::Field;
-use picture::Picture;
 pub use queries::Query;
 pub use rules::{Placing, Rules, Start};
 pub use simulation::{Cause, Event};
@@ -55,8 +54,6 @@ pub struct Cervi {
     ticks: u32,
     /// For where worms respawn.
     rng: Rng,
-    #[serde(skip)]
-    picture: Picture,
 }
 
 impl Game for Cervi {
@@ -101,7 +98,6 @@ impl Game for Cervi {
             time_limit: (rules.round_seconds > 0).then(|| rules.round_seconds * 1000 / worm::STEPS_PER_TICK),
             ticks: 0,
             rng,
-            picture: Picture::default(),
         })
     }
 

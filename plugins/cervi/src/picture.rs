@@ -6,6 +6,7 @@ use cabinet_sdk::{Canvas, Color, Image, Layer, Point, Rect, Seat};
 
 use crate::Cervi;
 use crate::arena::{Arena, Wall};
+use crate::trail::{Dot, Trail};
 
 const FLOOR_CENTER: Color = Color::hex(0x131a2e);
 const FLOOR_CORNER: Color = Color::hex(0x070912);
@@ -17,25 +18,26 @@ const TRAIL_RADIUS: f32 = 2.0;
 const HALO_RADIUS: f32 = 6.0;
 /// A server draws at one size for browsers and at another for its own window, and a mod may part each in two.
 const SHEETS_KEPT: usize = 4;
+/// The most of a trail's newest dots that are painted anew for each picture.
+const LONGEST_TAIL: usize = 200;
 
-/// A cache, and no part of the round: a copy starts blank.
-#[derive(Debug, Default)]
-pub struct Picture(RefCell<Vec<Sheet>>);
-
-impl Clone for Picture {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
+thread_local! {
+    /// The latest first. They outlast a round, whose copies mostly differ only in where their trails end.
+    static SHEETS: RefCell<Vec<Sheet>> = RefCell::default();
 }
 
-impl Picture {
-    /// Brings the picture up to date and shows it: all of it, the floor alone, or what stands on that.
-    pub fn show(&self, game: &Cervi, layer: Option<Layer>, canvas: &mut Canvas<'_>) {
-        let mut sheets = self.0.borrow_mut();
-        let fitting = sheets.iter().position(|sheet| {
-            sheet.image.size() == canvas.size() && sheet.area == canvas.area() && sheet.layer == layer
-        });
-        let mut sheet = fitting.map_or_else(|| Sheet::new(game, layer, canvas), |index| sheets.remove(index));
+/// Shows all of it, the floor alone, or what stands on that.
+pub fn show(game: &Cervi, layer: Option<Layer>, canvas: &mut Canvas<'_>) {
+    SHEETS.with_borrow_mut(|sheets| {
+        let fitting = sheets
+            .iter()
+            .position(|it| it.image.size() == canvas.size() && it.area == canvas.area() && it.layer == layer);
+        let mut sheet = match fitting.map(|index| sheets.remove(index)) {
+            Some(sheet) if layer == Some(Layer::Floor) || sheet.is_start_of(game) => sheet,
+            before => {
+                Sheet { tail: before.map_or(0, |it| it.tail_for(game)), ..Sheet::new(game, layer, canvas) }
+            }
+        };
         if layer != Some(Layer::Floor) {
             sheet.add_new_dots(game);
             sheet.add_new_walls(&game.arena.walls);
@@ -45,18 +47,25 @@ impl Picture {
             Some(Layer::Pieces) => canvas.image(&sheet.image, sheet.area),
             _ => canvas.pixels()[..pixels.len()].copy_from_slice(pixels),
         }
+        for (trail, (color, painted)) in
+            game.trails.iter().zip(&sheet.trails).filter(|_| layer != Some(Layer::Floor))
+        {
+            paint_dots(trail.dots(), painted.len(), *color, canvas);
+        }
         sheets.insert(0, sheet);
         sheets.truncate(SHEETS_KEPT);
-    }
+    });
 }
 
-#[derive(Debug)]
 struct Sheet {
     image: Image,
     area: Rect,
     layer: Option<Layer>,
-    dots_painted: Vec<usize>,
-    walls_painted: usize,
+    /// What is on it.
+    trails: Vec<(Color, Vec<Dot>)>,
+    walls: Vec<Wall>,
+    /// How many of each trail's newest dots are left off, since as many have been taken back before.
+    tail: usize,
 }
 
 impl Sheet {
@@ -66,29 +75,53 @@ impl Sheet {
             image = floor(canvas.size());
             paint_grid_and_rim(&game.arena, &mut image.canvas(area));
         }
-        Self { image, area, layer, dots_painted: vec![0; game.trails.len()], walls_painted: 0 }
+        let trails = Seat::all().take(game.trails.len()).map(|seat| (game.teams.color(seat), Vec::new()));
+        Self { image, area, layer, trails: trails.collect(), walls: Vec::new(), tail: 0 }
+    }
+
+    fn is_start_of(&self, game: &Cervi) -> bool {
+        let mut pairs = Seat::all().zip(&game.trails).zip(&self.trails);
+        game.arena.walls.starts_with(&self.walls)
+            && game.trails.len() == self.trails.len()
+            && pairs.all(|((seat, trail), (color, painted))| {
+                game.teams.color(seat) == *color && trail.dots().starts_with(painted)
+            })
+    }
+
+    /// For the sheet that takes its place.
+    fn tail_for(&self, game: &Cervi) -> usize {
+        let taken_back = |(trail, (_, painted)): (&Trail, &(Color, Vec<Dot>))| {
+            painted.len() - painted.iter().zip(trail.dots()).take_while(|(then, now)| then == now).count()
+        };
+        let most = game.trails.iter().zip(&self.trails).map(taken_back).max().unwrap_or(0);
+        if most > LONGEST_TAIL { self.tail } else { (self.tail + 2 * most).min(LONGEST_TAIL) }
     }
 
     /// Paints every wall again, all the outlines first, so that overlapping walls read as one.
     fn add_new_walls(&mut self, walls: &[Wall]) {
-        if std::mem::replace(&mut self.walls_painted, walls.len()) < walls.len() {
+        if self.walls.len() < walls.len() {
             let mut canvas = self.image.canvas(self.area);
             for (inset, color) in [(0.0, RIM), (rim_width(&canvas), WALL)] {
                 walls.iter().for_each(|wall| paint_wall(*wall, inset, color, &mut canvas));
             }
+            walls.clone_into(&mut self.walls);
         }
     }
 
     fn add_new_dots(&mut self, game: &Cervi) {
         let mut canvas = self.image.canvas(self.area);
-        for ((seat, trail), painted) in Seat::all().zip(&game.trails).zip(&mut self.dots_painted) {
-            let dots = trail.dots();
-            for (index, dot) in dots.iter().enumerate().skip(*painted) {
-                let from = dots[..index].last().filter(|before| before.adjoins(*dot)).unwrap_or(dot);
-                brighten(&mut canvas, from.to_point(), dot.to_point(), game.teams.color(seat));
-            }
-            *painted = dots.len();
+        for (trail, (color, painted)) in game.trails.iter().zip(&mut self.trails) {
+            let settled = &trail.dots()[..trail.dots().len().saturating_sub(self.tail).max(painted.len())];
+            paint_dots(settled, painted.len(), *color, &mut canvas);
+            painted.extend(&settled[painted.len()..]);
         }
+    }
+}
+
+fn paint_dots(dots: &[Dot], first: usize, color: Color, canvas: &mut Canvas<'_>) {
+    for (index, dot) in dots.iter().enumerate().skip(first) {
+        let from = dots[..index].last().filter(|before| before.adjoins(*dot)).unwrap_or(dot);
+        brighten(canvas, from.to_point(), dot.to_point(), color);
     }
 }
 

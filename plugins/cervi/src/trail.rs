@@ -7,7 +7,7 @@ use crate::field::{Cell, NUDGE};
 use crate::worm::Vector;
 
 /// A position in sixteenths of a pixel from the field's corner.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dot(u16, u16);
 
 impl Dot {

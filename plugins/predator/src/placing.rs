@@ -81,7 +81,10 @@ impl Predator {
         let (mut pieces, mut hideouts) = (self.pieces.clone(), self.hideouts(&sight, unseen, &mut rng));
         for piece in pieces.iter_mut().flatten().filter(|piece| piece.seat != seat) {
             if sight.shows(piece) {
-                piece.put(piece.cell);
+                // Where it came from is hidden, unless it was watched on its way.
+                if !sight.watched(piece) {
+                    piece.put(piece.cell);
+                }
                 continue;
             }
             let alive = if in_doubt(&&*piece) { fates.pop() == Some(true) } else { piece.is_alive() };

@@ -9,7 +9,12 @@ impl Canvas<'_> {
     /// Fills a circle.
     pub fn circle(&mut self, center: impl Into<Point>, radius: f32, color: Color) {
         let (center, radius) = (self.to_pixels(center), radius * self.scale());
-        self.shade_around(center, radius, color, |distance| radius - distance + 0.5);
+        for y in clip(center.y - radius - 1.0, center.y + radius + 1.0, self.height) {
+            let down = (y as f32 + 0.5 - center.y).abs();
+            let reach = ((radius + 1.0).powi(2) - down * down).max(0.0).sqrt();
+            let columns = clip(center.x - reach, center.x + reach, self.width);
+            self.shade_solid(y, columns, color, |point| radius - (point - center).length() + 0.5);
+        }
     }
 
     /// Outlines a circle with a line of this width.
@@ -40,7 +45,7 @@ impl Canvas<'_> {
                 }
             };
             let (a, b) = (x_at(y as f32 - reach, from.x), x_at(y as f32 + 1.0 + reach, to.x));
-            self.shade(y, clip(a.min(b) - reach, a.max(b) + reach, self.width), color, |point| {
+            self.shade_solid(y, clip(a.min(b) - reach, a.max(b) + reach, self.width), color, |point| {
                 let share = ((point - from).dot(along) / length_squared).clamp(0.0, 1.0);
                 half - (point - from - along * share).length() + 0.5
             });
@@ -77,6 +82,22 @@ impl Canvas<'_> {
     }
 
     /// Paints part of a row, each pixel by the coverage at its centre; 1 or more is full.
+    /// The same for a convex shape, which is solid between any two pixels that are.
+    fn shade_solid(
+        &mut self,
+        y: usize,
+        columns: Range<usize>,
+        color: Color,
+        coverage: impl Fn(Point) -> f32,
+    ) {
+        let is_solid = |x: &usize| coverage(Point::new(*x as f32 + 0.5, y as f32 + 0.5)) >= 1.0;
+        let start = columns.clone().find(is_solid).unwrap_or(columns.end);
+        let end = (start..columns.end).rfind(is_solid).map_or(start, |last| last + 1);
+        self.shade(y, columns.start..start, color, &coverage);
+        self.fill_span(y, start..end, color);
+        self.shade(y, end..columns.end, color, &coverage);
+    }
+
     fn shade(&mut self, y: usize, columns: Range<usize>, color: Color, coverage: impl Fn(Point) -> f32) {
         let paint = color.premultiplied();
         for (x, pixel) in columns.clone().zip(&mut self.row(y)[columns]) {

@@ -112,7 +112,8 @@ pub struct PackedDocument(String, ByteBuf);
 impl PackedDocument {
     /// A whole path would tell of the sender's folders.
     pub fn of(document: &Document) -> Self {
-        let name = document.path.as_ref().filter(|path| path.has_root()).and_then(|path| path.file_name());
+        let is_elsewhere = |path: &&Path| path.has_root() || path.starts_with("..");
+        let name = document.path.as_deref().filter(is_elsewhere).and_then(Path::file_name);
         Self(
             name.map_or(document.label.clone(), |name| name.display().to_string()),
             document.bytes().to_vec().into(),

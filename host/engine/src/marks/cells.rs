@@ -134,7 +134,16 @@ impl CellLayer {
             .chunks_mut(width)
             .zip(rows)
             .for_each(|(to, row)| to[..row.len()].copy_from_slice(row.as_bytes()));
-        Ok(Self { letters, ..self.clone() })
+        Ok(self.with_letters(letters))
+    }
+
+    pub(crate) fn with_letters(&self, letters: Vec<u8>) -> Self {
+        Self { letters, ..self.clone() }
+    }
+
+    /// The names of those in its palette.
+    pub(crate) fn sprites(&self) -> impl Iterator<Item = &String> {
+        self.palette.values().filter_map(|fill| if let Fill::Sprite(name) = fill { Some(name) } else { None })
     }
 
     /// `letters` are its own, or those that somebody sees of them.

@@ -1,5 +1,6 @@
 //! What mods add to a round for people and bots to see. It all ends with the round.
 
+mod shifting;
 mod showing;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use cabinet_sdk::{Point, Seat, Stage};
 use rmp::encode::{write_map_len, write_str};
 use serde::{Deserialize, Serialize};
 
+pub use self::shifting::Shifts;
 use super::points::Points;
 use crate::marks::{CellLayer, Mark};
 use crate::plugin::Packed;

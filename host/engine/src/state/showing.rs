@@ -3,7 +3,7 @@
 use anyhow::Result;
 use cabinet_sdk::{Image, Look, Seat, Status};
 
-use super::MatchState;
+use super::{MatchState, Shifts};
 use crate::picture::size_within;
 use crate::plugin::Packed;
 
@@ -27,7 +27,12 @@ impl MatchState {
 
     /// Fills the image with the stage and the marks on it.
     pub fn draw(&self, look: Look<'_>, image: &mut Image) -> Result<()> {
-        self.additions().draw(self.round()?, &self.stage()?, look, self.ticks(), image)
+        self.draw_shifted(look, &Shifts::new(), image)
+    }
+
+    /// The same with some pieces a little way from their places, if the game has layers.
+    pub(crate) fn draw_shifted(&self, look: Look<'_>, shifts: &Shifts, image: &mut Image) -> Result<()> {
+        self.additions().draw(self.round()?, &self.stage()?, look, (self.ticks(), shifts), image)
     }
 
     /// The same at the natural size, shrunk if it must be to have no side longer than this.

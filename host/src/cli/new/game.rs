@@ -112,7 +112,7 @@ fn name_for(folder: &Path) -> Result<String> {
         plugin::is_game_name(&name),
         "the folder names the game, so it needs a name of the letters a to z, digits, - and _, not '{written}'"
     );
-    let is_taken = RESERVED_NAMES.contains(&name.as_str()) || CATALOGUE.is_bundled(&name);
+    let is_taken = RESERVED_NAMES.contains(&name.as_str()) || CATALOGUE.bundled_names().contains(&name);
     ensure!(!is_taken, "the name '{name}' is taken; choose another folder");
     Ok(name)
 }

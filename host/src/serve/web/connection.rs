@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use axum::extract::ws::{self, WebSocket};
 use cabinet_engine::picture::Encoder;
+use cabinet_engine::prediction::UpdateEncoder;
 use serde_json::json;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, interval, timeout};
@@ -16,6 +17,8 @@ use cabinet_room::messages::{Arrival, Farewell, Hello, Message, Request, Snapsho
 const MOST_MESSAGES_A_SECOND: u32 = 300;
 /// A browser that falls this far behind gets only the newest picture when it catches up.
 const MOST_UNSEEN: u32 = 4;
+/// Updates are small, and must not wait for a far-away page to answer.
+const MOST_UNSEEN_UPDATES: u32 = 20;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub async fn run(socket: WebSocket, room: Sender<Message>) {
@@ -25,6 +28,7 @@ pub async fn run(socket: WebSocket, room: Sender<Message>) {
         token: None,
         sent: Snapshot::default(),
         encoder: Encoder::default(),
+        updates: UpdateEncoder::default(),
         unseen: 0,
         heard: Instant::now(),
         messages_this_second: 0,
@@ -49,6 +53,7 @@ struct Connection {
     token: Option<String>,
     sent: Snapshot,
     encoder: Encoder,
+    updates: UpdateEncoder,
     unseen: u32,
     heard: Instant,
     messages_this_second: u32,
@@ -74,12 +79,10 @@ impl Connection {
                 }
                 received = self.socket.recv() => match received {
                     Some(Ok(message)) => {
-                        let was_behind = self.unseen == MOST_UNSEEN;
-                        self.hear(&message)?;
-                        if was_behind {
+                        if self.is_behind() {
                             snapshots.mark_changed();
                         }
-                        true
+                        self.hear(&message).await?
                     }
                     _ => false,
                 },
@@ -95,19 +98,27 @@ impl Connection {
         Ok(())
     }
 
-    fn hear(&mut self, message: &ws::Message) -> Result<()> {
+    fn is_behind(&self) -> bool {
+        self.unseen >= if self.sent.update.is_some() { MOST_UNSEEN_UPDATES } else { MOST_UNSEEN }
+    }
+
+    /// Says whether the browser is still there.
+    async fn hear(&mut self, message: &ws::Message) -> Result<bool> {
         (self.heard, self.messages_this_second) = (Instant::now(), self.messages_this_second + 1);
         ensure!(
             self.messages_this_second <= MOST_MESSAGES_A_SECOND,
             "over the limit of {MOST_MESSAGES_A_SECOND} messages a second"
         );
-        let ws::Message::Text(text) = message else { return Ok(()) };
+        let ws::Message::Text(text) = message else { return Ok(true) };
         match (serde_json::from_str(text).context("that message is malformed")?, self.token.clone()) {
             (Request::Seen, _) => self.unseen = self.unseen.saturating_sub(1),
+            (Request::Ping { at }, _) => {
+                return Ok(self.say(json!({"type": "pong", "at": at}).to_string()).await);
+            }
             (request, Some(token)) => self.tell(Message::Request { token, request }),
             (_, None) => {}
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Sends what is new, and says whether the browser is still there.
@@ -126,8 +137,12 @@ impl Connection {
                 return Ok(false);
             }
         }
-        let Some(picture) = snapshot.picture.filter(|_| self.unseen < MOST_UNSEEN) else { return Ok(true) };
-        let Some(changes) = self.encoder.encode(&picture)? else { return Ok(true) };
+        let changes = match (snapshot.update, snapshot.picture) {
+            _ if self.is_behind() => None,
+            (Some((update, seat)), _) => self.updates.encode(&update, seat),
+            (None, picture) => picture.map_or(Ok(None), |it| self.encoder.encode(&it))?,
+        };
+        let Some(changes) = changes else { return Ok(true) };
         self.unseen += 1;
         Ok(self.send(ws::Message::binary(changes)).await)
     }

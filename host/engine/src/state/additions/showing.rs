@@ -6,6 +6,7 @@ use anyhow::Result;
 use cabinet_sdk::{Canvas, Color, Figure, Image, Layer, Look, Point, Rect, Seat, SeenMark, Stage};
 use rmp::encode::{write_array_len, write_map_len, write_str};
 
+use super::shifting::{self, Shifts};
 use super::{Additions, view_entry};
 use crate::marks::{CellLayer, Level, Mark, Placing};
 use crate::plugin::{Packed, Round};
@@ -55,24 +56,59 @@ impl Additions {
         Ok(all)
     }
 
+    /// All that is in the picture of these eyes, and nothing else.
+    pub(crate) fn seen_by(&self, round: &dyn Round, eyes: &[Seat]) -> Result<Self> {
+        let (look, mut seen) =
+            (Look::new(eyes, 1.0), Self { layer_order: self.layer_order.clone(), ..Self::default() });
+        for Seen { id, mark, center, .. } in self.marks_seen(round, look)? {
+            let mut shown = Mark { seats: None, data: None, ..mark.clone() };
+            // The piece that it would follow may be an imagined one.
+            if mark.through_fog && mark.follow.is_some() && round.has_fog()? != Some(false) {
+                (shown.follow, shown.x, shown.y) = (None, center.x.into(), center.y.into());
+            }
+            seen.marks.insert(id, (shown, Packed::of(&())?).into());
+            if let Some(&from) = self.moved_from.get(&id)
+                && (mark.through_fog || round.any_sees(eyes, from)?)
+            {
+                seen.moved_from.insert(id, from);
+            }
+        }
+        for Figure { seat, .. } in round.figures_of(self.skins.keys().copied(), look)? {
+            seen.skins.extend(self.skins.get(&seat).map(|skin| (seat, skin.clone())));
+        }
+        for (name, layer) in &self.layers {
+            seen.layers
+                .insert(name.clone(), layer.with_letters(letters_seen(layer, round, eyes)?.into()).into());
+        }
+        let marks = seen.marks.values().map(|it| &it.0).chain(seen.skins.values().map(|it| &**it));
+        let used =
+            marks.filter_map(|it| it.sprite.as_ref()).chain(seen.layers.values().flat_map(|it| it.sprites()));
+        seen.sprites =
+            used.filter_map(|name| Some((name.clone(), self.sprites.get(name)?.clone()))).collect();
+        Ok(seen)
+    }
+
     /// Fills the image with the stage after so many ticks, and with all that mods have put on it.
+    /// In a game with layers, some pieces may be shifted from their places.
     pub(crate) fn draw(
         &self,
         round: &dyn Round,
         stage: &Stage,
         look: Look<'_>,
-        ticks: u64,
+        (ticks, shifts): (u64, &Shifts),
         image: &mut Image,
     ) -> Result<()> {
         let (marks, skinned) = (self.marks_seen(round, look)?, Vec::from_iter(self.skins.keys().copied()));
         let has_floor = marks.iter().any(|it| it.mark.layer == Some(Level::Floor)) || !self.layers.is_empty();
-        let is_layered = round.has_layers() && (has_floor || !skinned.is_empty());
+        let is_layered = round.has_layers() && (has_floor || !skinned.is_empty() || !shifts.is_empty());
         if !is_layered {
             round.draw(look, image)?;
         }
-        let painter = Painter { additions: self, round, stage, look, ticks };
+        let painter = Painter { additions: self, round, stage, look, ticks, shifts };
         for layer in Layer::ALL {
-            if is_layered {
+            if is_layered && layer == Layer::Pieces && !shifts.is_empty() {
+                shifting::draw_pieces(round, stage, look.at_layer(layer, &skinned), shifts, image)?;
+            } else if is_layered {
                 round.draw(look.at_layer(layer, &skinned), image)?;
             }
             let Point { x, y } = round.camera();
@@ -185,6 +221,7 @@ struct Painter<'a> {
     stage: &'a Stage,
     look: Look<'a>,
     ticks: u64,
+    shifts: &'a Shifts,
 }
 
 impl Painter<'_> {
@@ -229,7 +266,7 @@ impl Painter<'_> {
     fn draw_mark(&self, mark: &Mark, center: Point, facing: f32, canvas: &mut Canvas<'_>) -> Result<()> {
         let owners = mark.owner.map(|owner| self.round.status(owner)).transpose()?.map(|status| status.color);
         let placing = Placing {
-            center,
+            center: center + mark.follow.and_then(|seat| self.shifts.get(&seat)).copied().unwrap_or_default(),
             facing,
             color: mark.color.map(Color::hex).or(owners),
             sprite: mark.sprite.as_ref().and_then(|name| self.additions.sprite(name)),
