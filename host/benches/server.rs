@@ -1,4 +1,4 @@
-//! Loads a real server over loopback: `cargo bench --workspace --bench server`.
+//! Loads a real server over loopback: `cargo bench --workspace --bench server [rooms]`.
 #![allow(dead_code, reason = "the tests' helpers do more than this needs")]
 
 #[path = "../tests/cabinet/served.rs"]
@@ -6,6 +6,7 @@ mod served;
 #[path = "../tests/cabinet/support.rs"]
 mod support;
 
+use std::path::Path;
 use std::thread::scope;
 use std::time::{Duration, Instant};
 
@@ -21,8 +22,10 @@ const BATCHES: usize = 4;
 const ROOMS: usize = 50;
 
 fn main() {
-    line_protocol();
-    browsers();
+    if !std::env::args().any(|it| it == "rooms") {
+        line_protocol();
+        browsers();
+    }
     ["bomberman --arena colosseum", "cervi", "predator", "snake"].into_iter().for_each(rooms);
 }
 
@@ -47,10 +50,7 @@ fn line_protocol() {
         let rate = times.len() as f64 / started.elapsed().as_secs_f64();
         times.sort();
         let (total, p99) = (batch * REQUESTS_IN_A_BATCH, times[times.len() * 99 / 100]);
-        println!(
-            "  after {total:6} requests: {rate:.0} a second, p99 {p99:.2?}, peak {}",
-            resident(&server)
-        );
+        println!("  after {total:6} requests: {rate:.0} a second, p99 {p99:.2?}, peak {}", resident(&server));
     }
 }
 
@@ -87,13 +87,26 @@ fn browsers() {
 /// Full rooms of pages that predict, and change their buttons five times a second. It needs the web engine.
 fn rooms(game: &str) {
     const SPAN: Duration = Duration::from_secs(15);
-    let server = Served::with_no_line_port(TestDir::new(), &format!("{game} --rooms {ROOMS}"));
+    let (dir, web) = (TestDir::new(), Path::new(env!("CARGO_BIN_EXE_cabinet")).with_file_name("../web"));
+    for name in ["build.txt", "predictor.js", "site/engine.bin"] {
+        dir.write(
+            &format!("home/web/{name}"),
+            std::fs::read(web.join(name)).expect("build the web engine first"),
+        );
+    }
+    let server = Served::with_no_line_port(dir, &format!("{game} --rooms {ROOMS}"));
     let paths = Vec::from_iter((0..ROOMS).map(|_| server.open_room("").unwrap()));
     let seen = in_parallel(0..ROOMS * CLIENTS, |index| {
+        // A page gets pictures until it asks for updates, and not all come in the same instant.
+        std::thread::sleep(Duration::from_millis(10) * index as u32);
         let side = (game == "predator").then_some(["predator", "prey"][index % 2]);
-        let mut browser = Browser::in_room(server.web, &paths[index / CLIENTS], json!({"type": "join", "side": side}));
-        assert_eq!(browser.next("room")["engine"], true, "build the web engine first");
+        let mut browser = Browser::in_room(
+            server.web,
+            &paths[index / CLIENTS],
+            json!({"type": "join", "name": "", "side": side}),
+        );
         browser.say(json!({"type": "updates", "wanted": true}));
+        assert_eq!(browser.next("room")["engine"], true, "build the web engine again");
         let (started, mut bytes, mut turn) = (Instant::now(), 0, 0);
         let (mut offset, mut before, mut delays) = (f64::MAX, 0.0, Vec::new());
         while started.elapsed() < SPAN {
@@ -107,7 +120,8 @@ fn rooms(game: &str) {
                 browser.say(json!({"type": "seen"}));
             }
             if message.starts_with(&[0, 0]) {
-                let [time, rate] = [4, 12].map(|at| f64::from_le_bytes(message[at..at + 8].try_into().unwrap()));
+                let [time, rate] =
+                    [4, 12].map(|at| f64::from_le_bytes(message[at..at + 8].try_into().unwrap()));
                 if rate == 0.0 || time < std::mem::replace(&mut before, time) {
                     offset = f64::MAX;
                 } else {
@@ -123,7 +137,10 @@ fn rooms(game: &str) {
     delays.sort_by(f64::total_cmp);
     let (median, p99) = (delays[delays.len() / 2], delays[delays.len() * 99 / 100]);
     let most = seen.iter().map(|(_, rate)| *rate).fold(0.0, f64::max);
-    println!("{ROOMS} rooms of {CLIENTS}, {game}: ticks arrive {median:.0} ms late, p99 {p99:.0}; at most {most:.1} kB/s; peak {}", resident(&server));
+    println!(
+        "{ROOMS} rooms of {CLIENTS}, {game}: ticks arrive {median:.0} ms late, p99 {p99:.0}; at most {most:.1} kB/s; peak {}",
+        resident(&server)
+    );
 }
 
 fn in_parallel<I: Send, O: Send>(

@@ -82,7 +82,8 @@ impl Server {
     /// How to come in, for the console.
     pub fn directions(&self, room: Option<&Room>) -> Result<String> {
         let mut text = format!("  Play in a browser:  {}", self.links(room).join("  "));
-        text.extend(self.line.map(|address| format!("\n  Socket clients:     {address}")));
+        let caution = if self.rooms.are_secret { "  (these need no link)" } else { "" };
+        text.extend(self.line.map(|address| format!("\n  Socket clients:     {address}{caution}")));
         if let Some(room) = room {
             text += &format!("\n  Watch everything:   {}#watch={}", self.link(room)?, room.watch_key);
         }

@@ -95,16 +95,16 @@ impl Prediction {
             *shift = *shift * left;
             shift.length() * scale > 0.5
         });
-        // Without layers no piece can be moved alone, so the old picture fades instead.
-        let old = (!self.shifts.is_empty() && !self.predicted.round()?.has_layers()).then(|| image.clone());
-        self.predicted.draw_shifted(self.look(time), &self.shifts, image)?;
-        for (new, old) in image
-            .pixels_mut()
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(old.iter().flat_map(|it| it.pixels().as_flattened()))
-        {
-            *new = (f32::from(*new) + left * (f32::from(*old) - f32::from(*new))) as u8;
+        // Without layers no piece can be moved alone, and in Lua it may be a mere head. The old picture fades instead.
+        let can_glide =
+            self.predicted.round()?.has_layers() && self.confirmed.plugin().game.files().is_none();
+        let old = (!self.shifts.is_empty() && !can_glide).then(|| image.clone());
+        let shifts = if can_glide { &self.shifts } else { &Shifts::new() };
+        self.predicted.draw_shifted(self.look(time), shifts, image)?;
+        let (weight, old) = ((256.0 * left.min(1.0)) as u16, old.as_ref().map_or(&[][..], Image::pixels));
+        for (new, old) in image.pixels_mut().iter_mut().zip(old).filter(|(new, old)| **new != **old) {
+            let mixed = |at: usize| (u16::from(old[at]) * weight + u16::from(new[at]) * (256 - weight)) >> 8;
+            *new = std::array::from_fn(|at| mixed(at) as u8);
         }
         Ok(())
     }

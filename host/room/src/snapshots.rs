@@ -87,12 +87,16 @@ impl Room {
         self.updates.follow(state, (time, if session.is_running(self) { rate } else { 0.0 }), self.now());
         for member in self
             .members
-            .iter()
+            .iter_mut()
             .filter(|it| it.wants_updates && it.feed().is_some() && needs_board(it, Some(session)))
         {
-            updates.extend(
-                self.updates.of(state, session.seating.seat_of(member.id))?.map(|it| (member.id, it)),
-            );
+            match self.updates.of(state, session.seating.seat_of(member.id)) {
+                Ok(update) => updates.extend(update.map(|it| (member.id, it))),
+                Err(error) => {
+                    member.wants_updates = false;
+                    self.system.warn(&error.context("a page gets pictures, since it can't predict"));
+                }
+            }
         }
         Ok(updates)
     }

@@ -11,7 +11,7 @@ use cabinet_engine::state::MatchState;
 use cabinet_sdk::Seat;
 
 /// A page plays its own buttons, so only the others' wait this long.
-const SHORTEST_GAP: Duration = Duration::from_millis(50);
+const SHORTEST_GAP: Duration = Duration::from_millis(60);
 /// It keeps a page's clock right, and covers what changes between ticks.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
 
@@ -36,7 +36,7 @@ impl Updates {
 
     /// For somebody in this seat, unless the game can't leave out what they may not know.
     pub fn of(&mut self, state: &MatchState, seat: Option<Seat>) -> Result<Option<Arc<Update>>> {
-        let has_fog = state.has_fog()?;
+        let has_fog = state.has_fog()? || state.round()?.hides_places();
         let hides_only_in_pictures =
             state.round()?.has_fog()? == Some(true) && state.plugin().info.has_secrets == Some(false);
         if has_fog && seat.is_none() || hides_only_in_pictures {

@@ -1,6 +1,6 @@
 //! Where a server listens, and where people find it.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
@@ -39,7 +39,7 @@ impl Reach {
     pub fn visitor(&self, peer: IpAddr, headers: &HeaderMap) -> Option<IpAddr> {
         // Only the last is the proxy's own word.
         let forwarded = || {
-            headers
+            let last = headers
                 .get_all("x-forwarded-for")
                 .iter()
                 .next_back()?
@@ -47,9 +47,8 @@ impl Reach {
                 .ok()?
                 .rsplit(',')
                 .next()?
-                .trim()
-                .parse()
-                .ok()
+                .trim();
+            last.parse().or_else(|_| last.parse().map(|it: SocketAddr| it.ip())).ok()
         };
         let address: IpAddr = if self.is_proxy(peer) { forwarded()? } else { peer };
         Some(household(address)).filter(|_| !address.to_canonical().is_loopback())
@@ -69,10 +68,10 @@ impl Reach {
     }
 }
 
-/// Whoever has one address of IPv6 has all that start with the same 64 bits.
+/// Whoever has one address of IPv6 often has all that start with the same 56 bits.
 fn household(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
-        IpAddr::V6(long) => IpAddr::V6((long.to_bits() & u128::MAX << 64).into()),
+        IpAddr::V6(long) => IpAddr::V6((long.to_bits() & u128::MAX << 72).into()),
         short => short,
     }
 }
@@ -108,7 +107,7 @@ mod tests {
         let reach = Reach { public, proxy: Some(proxy), listen: proxy };
         let headers = HeaderMap::from_iter([(
             "x-forwarded-for".parse().unwrap(),
-            "192.0.2.9, 192.0.2.3".parse().unwrap(),
+            "192.0.2.9, 192.0.2.3:5000".parse().unwrap(),
         )]);
         assert_eq!(
             [proxy, stranger].map(|peer| reach.visitor(peer, &headers)),

@@ -47,11 +47,12 @@ impl Rooms {
     }
 
     pub fn find(&self, key: Option<&str>) -> Option<Door> {
-        let doors = self.open_doors();
-        doors
-            .iter()
-            .find(|(door, _)| !self.are_secret || key == Some(&door.key.borrow()))
-            .map(|(door, _)| door.clone())
+        let mut doors = self.open_doors();
+        let mut doors = doors.iter_mut().map(|(door, _)| door);
+        doors.find_map(|door| {
+            let is_right = key == Some(&door.key.borrow_and_update());
+            (is_right || !self.are_secret).then(|| door.clone())
+        })
     }
 
     /// The new room's key, or why this visitor can't have one. It blocks.

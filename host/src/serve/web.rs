@@ -54,7 +54,7 @@ impl FromRequestParts<Site> for InRoom {
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
         let named = RawPathParams::from_request_parts(parts, site).await.ok();
         let key = named.iter().flatten().find(|(name, _)| *name == "key").map(|(_, key)| key);
-        let gone = "This link leads to no room. The room has closed, or its host has renewed the link.";
+        let gone = "This link leads to no room. The room has closed, or its host has a new link for you.";
         site.rooms
             .find(key)
             .map(Self)
@@ -159,7 +159,10 @@ async fn open_room(
     headers: HeaderMap,
 ) -> Response {
     if site.reach.is_foreign(&headers) {
-        return (StatusCode::FORBIDDEN, site.front_page(FOREIGN)).into_response();
+        let expected =
+            site.reach.public.as_ref().map(|it| format!(" It was given {}{}.", it.origin, it.path));
+        let text = format!("{FOREIGN}{}", expected.unwrap_or_default());
+        return (StatusCode::FORBIDDEN, site.front_page(&text)).into_response();
     }
     let (rooms, visitor) = (site.rooms.clone(), site.reach.visitor(permit.address, &headers));
     match tokio::task::spawn_blocking(move || rooms.open(visitor).inspect_err(|error| warn(error))).await {
@@ -235,7 +238,7 @@ async fn upgrade(
     let socket =
         socket.read_buffer_size(4096).max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
     socket.on_upgrade(async move |socket| {
-        connection::run(socket, door.inbox).await;
+        connection::run(socket, door).await;
         drop((permit, visitor));
     })
 }

@@ -6,7 +6,7 @@ use cabinet::installation::CATALOGUE;
 use cabinet_engine::matches::{Audience, Match, Request};
 use cabinet_engine::prediction::{Prediction, Update, UpdateDecoder, UpdateEncoder};
 use cabinet_engine::state::{MatchInput, MatchState};
-use cabinet_sdk::{Buttons, Figure, Look, Seat};
+use cabinet_sdk::{Buttons, Figure, Image, Look, Seat};
 
 use crate::support::{IDLE, TestDir, game};
 
@@ -45,7 +45,14 @@ impl Wire {
 }
 
 fn own_figure(state: &MatchState) -> Vec<Figure> {
-    state.round().unwrap().figures_of([own()].into_iter(), Look::SPECTATOR).unwrap().into_iter().filter(|it| it.seat == own()).collect()
+    state
+        .round()
+        .unwrap()
+        .figures_of([own()].into_iter(), Look::SPECTATOR)
+        .unwrap()
+        .into_iter()
+        .filter(|it| it.seat == own())
+        .collect()
 }
 
 const SECRET_GAME: &str = "info { seats = 2, buttons = { 'right' } }
@@ -55,8 +62,9 @@ const SECRET_GAME: &str = "info { seats = 2, buttons = { 'right' } }
     function imagine(state) state.secret = math.random(1e9) end";
 
 const SECRET_MOD: &str = "function on.round_start()
-      for _ = 1, math.random(5) do mark { x = math.random(9), y = 0, seats = { 2 } } end
-      mark { x = math.random(8, 12), y = 0 }
+      for _ = 1, math.random(50) do mark { kind = 'star', x = math.random(9), y = 0, seats = { 2 } } end
+      mark { kind = 'star', x = math.random(8, 12), y = 0 }
+      mark { kind = 'star', x = 1, y = 0 }
       layer('scent', { s = 0xffffff }):set(math.random(8, 12), 0, 's')
     end";
 
@@ -140,4 +148,22 @@ fn own_buttons_count_at_once_and_a_death_waits_for_the_server() {
         shown.ticks() < 3000
             && (0..4).all(|it| shown.round().unwrap().is_alive(Seat::from_index(it)).unwrap())
     );
+}
+
+#[test]
+fn what_was_taken_back_leaves_no_trace_in_the_picture() {
+    let picture = |turns: &[usize]| {
+        let state = Wire::new("cervi", Request { seed: Some(1), ..Request::default() }).next_state();
+        let mut image = Image::new(600, 410);
+        for &turn in turns {
+            let mut prediction = Prediction::new(Some(own()), state.try_clone().unwrap()).unwrap();
+            prediction.hold(20, Buttons::nth(turn));
+            prediction.advance(90.0).and_then(|()| prediction.draw(90.0, 1.0, &mut image)).unwrap();
+        }
+        image.pixels().to_vec()
+    };
+    // A game may keep what it has painted, for each thread.
+    let [left, right, corrected] = [&[0][..], &[1], &[0, 1]]
+        .map(|turns| std::thread::scope(|it| it.spawn(|| picture(turns)).join().unwrap()));
+    assert!(left != right && corrected == right);
 }

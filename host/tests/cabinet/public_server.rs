@@ -49,8 +49,13 @@ fn only_the_secret_link_on_the_public_page_leads_in_and_the_host_can_renew_it() 
         guest.say(json!({"type": "leave"}));
         guest.next("refused");
         assert!(lets_in(&server, path, ORIGIN));
+        let mut lurker = Browser(
+            tungstenite::client(format!("ws://{}{path}ws", server.web), connect(server.web)).unwrap().0,
+        );
         host.say(json!({"type": "renew_link"}));
         let key = host.until("room", |room| room["key"] != key)["key"].take();
+        lurker.say(json!({"type": "join", "name": "Bo"}));
+        assert_eq!(lurker.next("refused")["message"], "The host has renewed the link.");
         assert!(
             !lets_in(&server, path, ORIGIN)
                 && lets_in(&server, &format!("/{}/", key.as_str().unwrap()), ORIGIN)

@@ -58,7 +58,11 @@ export class Board {
 
   /** @param {ArrayBuffer} message */
   async draw(message) {
-    if (new DataView(message).getUint16(0) === 0) return this.#predictor?.hear(message);
+    if (new DataView(message).getUint16(0) === 0) {
+      // The server has forgotten its last picture.
+      this.#picture = new Picture();
+      return this.#predictor?.hear(message);
+    }
     this.rest();
     if (Picture.isSupported) await this.#picture.draw(message);
   }

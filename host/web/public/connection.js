@@ -9,7 +9,7 @@ const SLOWEST_RETRY_MS = 2000;
 /** The server speaks every second. */
 const SILENCE_MS = 3000;
 
-export const NO_ROOM = "This link leads to no room any more. The room has closed, or its host has renewed the link.";
+export const NO_ROOM = "This link leads to no room any more. The room has closed, or its host has a new link for you.";
 const NO_SOCKET = "The server answers, but refuses this page's WebSocket. It may be full. Behind a proxy, that has to pass WebSockets on, and the server needs --public with this address.";
 
 /**

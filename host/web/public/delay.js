@@ -1,4 +1,4 @@
-// Measures the time to the server and back, and says when the link is bad.
+// Measures the time to the server and back, and says when the connection is bad.
 
 import { find, write } from "./dom.js";
 
@@ -25,7 +25,7 @@ export class Delay {
       if (this.#askedAt === undefined) send({ type: "ping", at: (this.#askedAt = performance.now()) });
       const [usual = 0, waited] = [this.#sorted().at(this.#times.length >> 1), performance.now() - this.#askedAt];
       const isBad = Math.max(usual, waited / 2) > BAD_MS;
-      write(shown, this.#times.length ? `${Math.round(usual)} ms${isBad ? " · bad link" : ""}` : "");
+      write(shown, this.#times.length ? `${Math.round(usual)} ms${isBad ? " · bad connection" : ""}` : "");
       shown.classList.toggle("bad", isBad);
     }, PERIOD_MS);
   }

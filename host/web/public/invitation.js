@@ -18,5 +18,7 @@ for (const button of buttons) {
 /** @param {string | null} key Another one, once the host has renewed it. */
 export function showLink(key) {
   for (const button of buttons) button.toggleAttribute("hidden", !key);
-  if (key && !location.pathname.endsWith(`/${key}/`)) history.replaceState(history.state, "", `../${key}/${location.hash}`);
+  if (!key || location.pathname.endsWith(`/${key}/`)) return;
+  history.replaceState(history.state, "", `../${key}/${location.hash}`);
+  for (const button of buttons) write(button, "Copy the new link");
 }

@@ -26,7 +26,7 @@ function barWithin([least, most = Infinity]) {
   return width > least && width <= most && width;
 }
 
-test("a key shows while the server hasn't heard of it, and a bad link is named", async (t) => {
+test("a key shows while the server hasn't heard of it, and a bad connection is named", async (t) => {
   const proxy = await delayingProxy(t, (await serve(t, `${folder}/slider.lua`, "-p", "human")).address, 150);
   const page = await visit(t, browser, proxy.address);
   await join(page, "Ana");
@@ -46,7 +46,7 @@ test("a key shows while the server hasn't heard of it, and a bad link is named",
 
   await page.evaluate(() => delete window.wire.socket.send);
   proxy.stall(2000);
-  await says(page, "#delay", /bad link/);
+  await says(page, "#delay", /bad connection/);
   await page.keyboard.down("ArrowRight");
   await until(page, barWithin, [9 * start]);
 });

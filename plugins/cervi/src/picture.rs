@@ -1,12 +1,13 @@
-//! The floor, the walls and the trails, painted once and then only added to.
+//! The floor, the walls and the trails, painted once and then only where they change.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use cabinet_sdk::{Canvas, Color, Image, Layer, Point, Rect, Seat};
 
 use crate::Cervi;
 use crate::arena::{Arena, Wall};
-use crate::trail::{Dot, Trail};
+use crate::trail::Dot;
 
 const FLOOR_CENTER: Color = Color::hex(0x131a2e);
 const FLOOR_CORNER: Color = Color::hex(0x070912);
@@ -18,8 +19,6 @@ const TRAIL_RADIUS: f32 = 2.0;
 const HALO_RADIUS: f32 = 6.0;
 /// A server draws at one size for browsers and at another for its own window, and a mod may part each in two.
 const SHEETS_KEPT: usize = 4;
-/// The most of a trail's newest dots that are painted anew for each picture.
-const LONGEST_TAIL: usize = 200;
 
 thread_local! {
     /// The latest first. They outlast a round, whose copies mostly differ only in where their trails end.
@@ -33,12 +32,11 @@ pub fn show(game: &Cervi, layer: Option<Layer>, canvas: &mut Canvas<'_>) {
             .iter()
             .position(|it| it.image.size() == canvas.size() && it.area == canvas.area() && it.layer == layer);
         let mut sheet = match fitting.map(|index| sheets.remove(index)) {
-            Some(sheet) if layer == Some(Layer::Floor) || sheet.is_start_of(game) => sheet,
-            before => {
-                Sheet { tail: before.map_or(0, |it| it.tail_for(game)), ..Sheet::new(game, layer, canvas) }
-            }
+            Some(sheet) if layer == Some(Layer::Floor) || sheet.suits(game) => sheet,
+            _ => Sheet::new(game, layer, canvas),
         };
         if layer != Some(Layer::Floor) {
+            sheet.take_back_dots(game);
             sheet.add_new_dots(game);
             sheet.add_new_walls(&game.arena.walls);
         }
@@ -46,11 +44,6 @@ pub fn show(game: &Cervi, layer: Option<Layer>, canvas: &mut Canvas<'_>) {
         match layer {
             Some(Layer::Pieces) => canvas.image(&sheet.image, sheet.area),
             _ => canvas.pixels()[..pixels.len()].copy_from_slice(pixels),
-        }
-        for (trail, (color, painted)) in
-            game.trails.iter().zip(&sheet.trails).filter(|_| layer != Some(Layer::Floor))
-        {
-            paint_dots(trail.dots(), painted.len(), *color, canvas);
         }
         sheets.insert(0, sheet);
         sheets.truncate(SHEETS_KEPT);
@@ -64,8 +57,8 @@ struct Sheet {
     /// What is on it.
     trails: Vec<(Color, Vec<Dot>)>,
     walls: Vec<Wall>,
-    /// How many of each trail's newest dots are left off, since as many have been taken back before.
-    tail: usize,
+    /// The same with no trails.
+    bare: Image,
 }
 
 impl Sheet {
@@ -76,33 +69,50 @@ impl Sheet {
             paint_grid_and_rim(&game.arena, &mut image.canvas(area));
         }
         let trails = Seat::all().take(game.trails.len()).map(|seat| (game.teams.color(seat), Vec::new()));
-        Self { image, area, layer, trails: trails.collect(), walls: Vec::new(), tail: 0 }
+        Self { bare: image.clone(), image, area, layer, trails: trails.collect(), walls: Vec::new() }
     }
 
-    fn is_start_of(&self, game: &Cervi) -> bool {
-        let mut pairs = Seat::all().zip(&game.trails).zip(&self.trails);
-        game.arena.walls.starts_with(&self.walls)
-            && game.trails.len() == self.trails.len()
-            && pairs.all(|((seat, trail), (color, painted))| {
-                game.teams.color(seat) == *color && trail.dots().starts_with(painted)
-            })
+    fn suits(&self, game: &Cervi) -> bool {
+        let colors = Seat::all().take(game.trails.len()).map(|seat| game.teams.color(seat));
+        game.arena.walls.starts_with(&self.walls) && colors.eq(self.trails.iter().map(|(color, _)| *color))
     }
 
-    /// For the sheet that takes its place.
-    fn tail_for(&self, game: &Cervi) -> usize {
-        let taken_back = |(trail, (_, painted)): (&Trail, &(Color, Vec<Dot>))| {
-            painted.len() - painted.iter().zip(trail.dots()).take_while(|(then, now)| then == now).count()
-        };
-        let most = game.trails.iter().zip(&self.trails).map(taken_back).max().unwrap_or(0);
-        if most > LONGEST_TAIL { self.tail } else { (self.tail + 2 * most).min(LONGEST_TAIL) }
+    /// Wipes out the dots that this round doesn't have, and paints their neighbours again.
+    fn take_back_dots(&mut self, game: &Cervi) {
+        let (mut canvas, mut wiped) = (self.image.canvas(self.area), Vec::new());
+        for (trail, (_, painted)) in game.trails.iter().zip(&mut self.trails) {
+            let kept = painted.iter().zip(trail.dots()).take_while(|(then, now)| then == now).count();
+            let stretches = stretches(painted, kept).map(|it| reach_of(it, &canvas));
+            wiped.extend(stretches.reduce(|one, other| {
+                [0, 1].map(|axis| one[axis].start.min(other[axis].start)..one[axis].end.max(other[axis].end))
+            }));
+            painted.truncate(kept);
+        }
+        let width = canvas.size().0 as usize;
+        for [columns, rows] in wiped.iter().filter(|[columns, _]| !columns.is_empty()) {
+            for row in rows.clone().map(|y| y * width + columns.start..y * width + columns.end) {
+                canvas.pixels()[row.clone()].copy_from_slice(&self.bare.pixels()[row]);
+            }
+        }
+        for (color, painted) in self.trails.iter().filter(|_| !wiped.is_empty()) {
+            for stretch in stretches(painted, 0) {
+                let reach = reach_of(stretch, &canvas);
+                let meets =
+                    |it: &Reach| it.iter().zip(&reach).all(|(a, b)| a.start < b.end && b.start < a.end);
+                if wiped.iter().any(meets) {
+                    brighten(&mut canvas, stretch, *color);
+                }
+            }
+        }
     }
 
     /// Paints every wall again, all the outlines first, so that overlapping walls read as one.
     fn add_new_walls(&mut self, walls: &[Wall]) {
         if self.walls.len() < walls.len() {
-            let mut canvas = self.image.canvas(self.area);
-            for (inset, color) in [(0.0, RIM), (rim_width(&canvas), WALL)] {
-                walls.iter().for_each(|wall| paint_wall(*wall, inset, color, &mut canvas));
+            for mut canvas in [self.image.canvas(self.area), self.bare.canvas(self.area)] {
+                for (inset, color) in [(0.0, RIM), (rim_width(&canvas), WALL)] {
+                    walls.iter().for_each(|wall| paint_wall(*wall, inset, color, &mut canvas));
+                }
             }
             walls.clone_into(&mut self.walls);
         }
@@ -111,18 +121,31 @@ impl Sheet {
     fn add_new_dots(&mut self, game: &Cervi) {
         let mut canvas = self.image.canvas(self.area);
         for (trail, (color, painted)) in game.trails.iter().zip(&mut self.trails) {
-            let settled = &trail.dots()[..trail.dots().len().saturating_sub(self.tail).max(painted.len())];
-            paint_dots(settled, painted.len(), *color, &mut canvas);
-            painted.extend(&settled[painted.len()..]);
+            stretches(trail.dots(), painted.len()).for_each(|it| brighten(&mut canvas, it, *color));
+            painted.extend(&trail.dots()[painted.len()..]);
         }
     }
 }
 
-fn paint_dots(dots: &[Dot], first: usize, color: Color, canvas: &mut Canvas<'_>) {
-    for (index, dot) in dots.iter().enumerate().skip(first) {
-        let from = dots[..index].last().filter(|before| before.adjoins(*dot)).unwrap_or(dot);
-        brighten(canvas, from.to_point(), dot.to_point(), color);
-    }
+/// Columns and rows of pixels.
+type Reach = [Range<usize>; 2];
+
+/// Each dot from the first on, after the one that leads to it.
+fn stretches(dots: &[Dot], first: usize) -> impl Iterator<Item = [Dot; 2]> {
+    (first..dots.len()).map(|index| {
+        let (before, dot) = (dots[index.saturating_sub(1)], dots[index]);
+        [if before.adjoins(dot) { before } else { dot }, dot]
+    })
+}
+
+fn halo_of(canvas: &Canvas<'_>) -> f32 {
+    (HALO_RADIUS * canvas.scale()).max(1.5)
+}
+
+fn reach_of(stretch: [Dot; 2], canvas: &Canvas<'_>) -> Reach {
+    let ([from, to], halo) = (stretch.map(|it| canvas.to_pixels(it.to_point())), halo_of(canvas));
+    [(from.x, to.x, canvas.size().0), (from.y, to.y, canvas.size().1)]
+        .map(|(a, b, len)| (a.min(b) - halo) as usize..((a.max(b) + halo + 1.0) as usize).min(len as usize))
 }
 
 fn floor((width, height): (u32, u32)) -> Image {
@@ -164,16 +187,15 @@ fn paint_wall(wall: Wall, inset: f32, color: Color, canvas: &mut Canvas<'_>) {
 }
 
 /// Paints a stretch of trail. The brighter value wins, so the order of painting doesn't matter.
-fn brighten(canvas: &mut Canvas<'_>, from: Point, to: Point, color: Color) {
-    let (from, to, scale) = (canvas.to_pixels(from), canvas.to_pixels(to), canvas.scale());
-    let (along, halo, (width, height)) = (to - from, (HALO_RADIUS * scale).max(1.5), canvas.size());
-    let (radius, length_squared) = ((TRAIL_RADIUS * scale).max(0.9), along.dot(along).max(f32::EPSILON));
-    let span = |a: f32, b: f32, len: u32| {
-        (a.min(b) - halo) as usize..((a.max(b) + halo + 1.0) as usize).min(len as usize)
-    };
+fn brighten(canvas: &mut Canvas<'_>, stretch: [Dot; 2], color: Color) {
+    let ([from, to], [columns, rows]) =
+        (stretch.map(|it| canvas.to_pixels(it.to_point())), reach_of(stretch, canvas));
+    let (along, halo, width) = (to - from, halo_of(canvas), canvas.size().0);
+    let (radius, length_squared) =
+        ((TRAIL_RADIUS * canvas.scale()).max(0.9), along.dot(along).max(f32::EPSILON));
     let pixels = canvas.pixels();
-    for y in span(from.y, to.y, height) {
-        for x in span(from.x, to.x, width) {
+    for y in rows {
+        for x in columns.clone() {
             let offset = Point::new(x as f32 + 0.5, y as f32 + 0.5) - from;
             let distance = (offset - along * (offset.dot(along) / length_squared).clamp(0.0, 1.0)).length();
             let body =

@@ -71,8 +71,10 @@ impl Predator {
         let sight = Sight::new(self, &[seat]);
 
         // An unseen prey that would show if it were alive is known to be caught. Any other may be.
-        let in_doubt =
-            |piece: &&Piece| piece.side == Side::Prey && !sight.shows(piece) && !sight.tracks(piece);
+        let is_seen = |piece: &Piece| {
+            sight.shows(piece) || piece.fate == Fate::JustCaught && sight.surrounds(piece.cell)
+        };
+        let in_doubt = |piece: &&Piece| piece.side == Side::Prey && !is_seen(piece) && !sight.tracks(piece);
         let mut fates: Vec<bool> = self.seated().filter(in_doubt).map(Piece::is_alive).collect();
         fates.sort_unstable();
         rng.shuffle(&mut fates);
@@ -80,7 +82,7 @@ impl Predator {
         let unseen = self.on_board().filter(|piece| !sight.shows(piece)).count();
         let (mut pieces, mut hideouts) = (self.pieces.clone(), self.hideouts(&sight, unseen, &mut rng));
         for piece in pieces.iter_mut().flatten().filter(|piece| piece.seat != seat) {
-            if sight.shows(piece) {
+            if is_seen(piece) {
                 // Where it came from is hidden, unless it was watched on its way.
                 if !sight.watched(piece) {
                     piece.put(piece.cell);

@@ -1,6 +1,5 @@
 //! One browser's WebSocket.
 
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +11,7 @@ use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, interval, timeout};
 
 use crate::serve::limit::SILENCE;
+use cabinet_room::Door;
 use cabinet_room::messages::{Arrival, Farewell, Hello, Message, Request, Snapshot};
 
 const MOST_MESSAGES_A_SECOND: u32 = 300;
@@ -21,7 +21,8 @@ const MOST_UNSEEN: u32 = 4;
 const MOST_UNSEEN_UPDATES: u32 = 20;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
-pub async fn run(socket: WebSocket, room: Sender<Message>) {
+/// The room's key is marked as seen, as of the request.
+pub async fn run(socket: WebSocket, room: Door) {
     let mut connection = Connection {
         socket,
         room,
@@ -49,7 +50,7 @@ fn stopped() -> Farewell {
 
 struct Connection {
     socket: WebSocket,
-    room: Sender<Message>,
+    room: Door,
     token: Option<String>,
     sent: Snapshot,
     encoder: Encoder,
@@ -64,6 +65,7 @@ impl Connection {
     async fn converse(&mut self) -> Result<()> {
         let Ok(Some(Ok(first))) = timeout(SILENCE, self.socket.recv()).await else { return Ok(()) };
         let hello: Hello = serde_json::from_str(first.to_text()?).context("that is not a greeting")?;
+        ensure!(!self.room.key.has_changed().unwrap_or(false), "The host has renewed the link.");
         let ((feed, mut snapshots), (reply, admitted)) =
             (watch::channel(Snapshot::default()), oneshot::channel());
         self.tell(Message::Hello(Arrival { hello, feed, reply }));
@@ -139,7 +141,10 @@ impl Connection {
         }
         let changes = match (snapshot.update, snapshot.picture) {
             _ if self.is_behind() => None,
-            (Some((update, seat)), _) => self.updates.encode(&update, seat),
+            (Some((update, seat)), _) => {
+                // Both ends let go of the last picture, which is large.
+                self.updates.encode(&update, seat).inspect(|_| self.encoder = Encoder::default())
+            }
             (None, picture) => picture.map_or(Ok(None), |it| self.encoder.encode(&it))?,
         };
         let Some(changes) = changes else { return Ok(true) };
@@ -149,7 +154,7 @@ impl Connection {
 
     fn tell(&self, message: Message) {
         // If the room has closed, so has this connection's feed.
-        let _ = self.room.send(message);
+        let _ = self.room.inbox.send(message);
     }
 
     async fn say(&mut self, text: String) -> bool {

@@ -60,17 +60,18 @@ impl Additions {
     pub(crate) fn seen_by(&self, round: &dyn Round, eyes: &[Seat]) -> Result<Self> {
         let (look, mut seen) =
             (Look::new(eyes, 1.0), Self { layer_order: self.layer_order.clone(), ..Self::default() });
-        for Seen { id, mark, center, .. } in self.marks_seen(round, look)? {
+        // Their own ids would count the hidden ones.
+        for (new_id, Seen { id, mark, center, .. }) in (1..).zip(self.marks_seen(round, look)?) {
             let mut shown = Mark { seats: None, data: None, ..mark.clone() };
             // The piece that it would follow may be an imagined one.
             if mark.through_fog && mark.follow.is_some() && round.has_fog()? != Some(false) {
                 (shown.follow, shown.x, shown.y) = (None, center.x.into(), center.y.into());
             }
-            seen.marks.insert(id, (shown, Packed::of(&())?).into());
+            seen.marks.insert(new_id, (shown, Packed::of(&())?).into());
             if let Some(&from) = self.moved_from.get(&id)
                 && (mark.through_fog || round.any_sees(eyes, from)?)
             {
-                seen.moved_from.insert(id, from);
+                seen.moved_from.insert(new_id, from);
             }
         }
         for Figure { seat, .. } in round.figures_of(self.skins.keys().copied(), look)? {
