@@ -14,7 +14,8 @@ async function sitDown(t, game, { name = "Ana", device } = {}) {
   const { address } = await serve(t, game, "--player", isHunt ? "prey=rookie" : "rookie");
   const page = await visit(t, browser, address, device);
   await join(page, name, isHunt ? "predator" : undefined);
-  await until(page, () => window.wire.you?.at && window.wire.table);
+  // The canvas has another size once the page predicts.
+  await until(page, () => window.wire.you?.at && window.wire.table && window.wire.updates > 2);
   return page;
 }
 
@@ -24,7 +25,7 @@ function pieceOnCanvas(from) {
   const own = table.players.find(({ seat }) => seat === you.seat);
   if (!you.at || !own) return null;
 
-  const canvas = document.querySelector("canvas");
+  const canvas = document.querySelector("#picture");
   const color = own.color.match(/\w\w/g).map((hex) => parseInt(hex, 16));
   const REACH = 8;
   const [x, y] = [Math.round(you.at[0] * canvas.width), Math.round(you.at[1] * canvas.height)];

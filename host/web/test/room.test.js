@@ -88,7 +88,7 @@ test("a phone can be a controller in its player's colour, unless there is fog", 
     await page.reload();
     await page.getByRole("button", { name: "Show the board" }).waitFor();
     await until(page, (wanted) => window.wire.you?.picture === wanted, hasPicture);
-    assert.equal(await page.locator("canvas").isVisible(), hasPicture);
+    assert.equal(await page.locator("#picture").isVisible(), hasPicture);
     if (hasPicture) continue;
     const colors = await page.evaluate(() => [".action", ".own .chip"].map((it) => getComputedStyle(document.querySelector(it)).backgroundColor));
     assert.equal(colors[0], colors[1]);
