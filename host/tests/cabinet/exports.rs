@@ -12,7 +12,7 @@ use cabinet::installation::CATALOGUE;
 #[test]
 fn what_a_browser_cannot_run_is_explained() {
     let dir = TestDir::new();
-    let library = dir.library("starter", "own");
+    let library = dir.library("fixture_games", "tally");
     dir.write("bot.py", "def think(view): pass").run("run cervi --seed 1 --record a.replay");
     for (what, expected) in [
         (&*library, "native code"),

@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { after, before, test } from "node:test";
 import { deflateRawSync } from "node:zlib";
 import { unzipSync } from "fflate";
-import { LAPTOP, launchBrowser, until, visit } from "./harness.js";
+import { BROWSER, LAPTOP, launchBrowser, until, visit } from "./harness.js";
 import { cabinet, folder, press, says, write } from "./site.js";
 
 const TYPES = { html: "text/html", js: "text/javascript", css: "text/css" };
@@ -163,6 +163,7 @@ test("the ladder goes by seats, whatever they are called and wherever they end",
 });
 
 test("a project's zip brings back its match, which the command line plays too", async (t) => {
+  if (BROWSER !== "chromium") return t.skip("only Chromium's driver handles files");
   const page = await open(t);
   await follow(page, fragmentOf({ "a.lua": "function think() end" }, { game: "cervi", players: ["a.lua", "rookie,count=2"], rules: ["speed_up=40"] }));
   const command = await says(page, "#command", /run cervi/);

@@ -52,7 +52,7 @@ export class Proxies {
   }
 
   async #answer(port, asked, answer) {
-    const { url: path, headers } = asked;
+    const { url: path, method, headers } = asked;
     const failure = this.failures.get(path);
     if (this.failures.delete(path)) return answer.writeHead(failure).end();
     if (path === "/test/error") {
@@ -62,7 +62,7 @@ export class Proxies {
     if (path === "/test/first.js") {
       return answer.writeHead(200, { "content-type": "text/javascript" }).end([...this.scripts].join("\n"));
     }
-    const [reply] = await once(request({ host: HOST, port, path, headers, agent: false }).end(), "response");
+    const [reply] = await once(asked.pipe(request({ host: HOST, port, path, method, headers, agent: false })), "response");
     delete reply.headers["content-length"];
     answer.writeHead(reply.statusCode, reply.headers);
     if (!path.endsWith("/")) return reply.pipe(answer);
