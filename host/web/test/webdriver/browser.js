@@ -27,7 +27,8 @@ const DRIVERS = {
       },
     },
   }),
-  webkit: () => ({ command: "WebKitWebDriver", flags: [], capabilities: {} }),
+  // On an emulated graphics card, WebKit now and then crashes while it draws a canvas.
+  webkit: () => ({ command: "WebKitWebDriver", flags: [], env: { WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1" }, capabilities: {} }),
 };
 
 export function launch(name) {
@@ -51,9 +52,9 @@ class Context {
     this.viewport = viewport;
   }
 
-  async start({ command, flags, capabilities }) {
+  async start({ command, flags, env, capabilities }) {
     const port = await freePort();
-    this.driver = spawn(command, [`--port=${port}`, ...flags], { stdio: "ignore" });
+    this.driver = spawn(command, [`--port=${port}`, ...flags], { stdio: "ignore", env: { ...process.env, ...env } });
     this.address = `http://127.0.0.1:${port}`;
     await retry(() => this.ask("GET", "/status"));
     const { sessionId } = await this.ask("POST", "/session", { capabilities: { alwaysMatch: capabilities } });
