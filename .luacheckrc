@@ -4,7 +4,7 @@ exclude_files = { "target" }
 
 -- What the host gives a script, and what a script gives the host.
 read_globals = {
-  "game", "radio", "draw",
+  "game", "radio", "draw", "plot", "birth", "options_of",
   "players", "options", "score", "finish", "end_round", "banner", "after", "every",
   "mark", "publish", "hud", "badge", "sound", "define_sound", "replace_scoring",
   "define_sprite", "define_button", "skin", "layer", "team_color",

@@ -20,7 +20,9 @@ mod report;
 mod run;
 mod serve;
 mod setup;
+mod sweep;
 mod tournament;
+mod tune;
 mod why;
 
 use std::process::ExitCode;
@@ -35,12 +37,14 @@ Examples:
   cabinet play cervi                               steer a worm against three bots
   cabinet play cervi -p human -p human -p veteran  two friends and a bot
   cabinet run cervi -p my.lua -p rookie --rounds 200
-  cabinet why my.replay --seat 1                   how each death could have been avoided
+  cabinet why my.replay --seat 1                   why it died, or lost alive
   cabinet export reef --out reef.html              one page to send to a friend
   cabinet playground                               write bots in a browser
   cabinet serve --listen 0.0.0.0                   a room that friends join from their browsers
   cabinet tournament cervi class/ --out league     rate a folder of bots
   cabinet grade cervi class.zip --against rookie   mark a class
+  cabinet tune cervi my.lua rookie --vary fear=0..8
+  cabinet sweep predator --vary radius=1,2,3       what a rule does to the game
   cabinet list cervi                               its bots, mods, arenas, rules and keys
   cabinet new game coins                           start a game of your own";
 
@@ -68,13 +72,17 @@ enum Command {
     Export(export::Export),
     /// Serve the playground, where bots, mods and games are written in a browser; or write it as a site
     Playground(playground::Playground),
-    /// Find the last moment at which each death in a recording could have been avoided
+    /// Explain each death and each lost round in a recording
     Why(why::Ask),
     /// Rate a set of bots by playing them against each other
     Tournament(tournament::Tournament),
     /// Mark a class's bots against fixed opponents, with a page for each student
     Grade(grade::Grade),
-    /// Give the standings or the grades in a folder, merging its shards
+    /// Find the best values for a bot's options, and measure what they gain
+    Tune(tune::Tune),
+    /// Play each combination of some rules or options on the same seeds, and chart the results
+    Sweep(sweep::Sweep),
+    /// Give the standings, the grades or the sweep in a folder, merging its shards
     Report(report::Report),
     /// List the games and packs, or one game's bots, mods, arenas, rules and keys
     List(list::List),
@@ -128,6 +136,8 @@ fn execute(command: Command) -> Result<()> {
         Command::Why(ask) => ask.execute(),
         Command::Tournament(tournament) => tournament.execute(),
         Command::Grade(grade) => grade.execute(),
+        Command::Tune(tune) => tune.execute(),
+        Command::Sweep(sweep) => sweep.execute(),
         Command::Report(report) => report.execute(),
         Command::List(list) => list.execute(),
         Command::New(new) => new.execute(),

@@ -44,6 +44,17 @@ game = {}
 ---@type table<string, any>
 rules = {}
 
+--- Declares settings and gives their values, which `--set MOD.NAME=VALUE` or `-p BOT,set.NAME=VALUE` changes.
+---@generic T: table
+---@param defaults T
+---@return T
+function options(defaults) end
+
+--- Adds a point to the plot of this name, at this tick.
+---@param name string
+---@param value number
+function plot(name, value) end
+
 -- Bots --------------------------------------------------------------------------------------------
 
 radio = {}
@@ -170,11 +181,17 @@ players = {}
 ---@type table<string, function>
 on = {}
 
---- Declares the mod's settings and gives their values, which `--set MOD.NAME=VALUE` changes.
----@generic T: table
----@param defaults T
----@return T
-function options(defaults) end
+--- Has a piece be born, on its parent's side and with a fresh copy of its bot.
+---@param parent integer a seat
+---@param changes? table<string, any> to the options that it inherits
+---@return integer? seat
+---@return string? reason why there is none
+function birth(parent, changes) end
+
+--- The options in force of the bot in a seat, or nil if there is none.
+---@param seat integer
+---@return table<string, any>?
+function options_of(seat) end
 
 score = {}
 

@@ -166,12 +166,11 @@ impl Live {
             (self.recorded().context("a round that was taken over isn't recorded")?, self.match_.plan());
         let recording =
             Recording::read("the replay", Cursor::new(file.clone()), |_| Ok(plan.plugin.clone()))?;
-        let review = Review::new(
-            Viewer::new(recording, Viewer::WHOLE)?,
-            file,
-            Some(plan.clone()),
-            self.scripts.clone(),
-        );
+        let mut viewer = Viewer::new(recording, Viewer::WHOLE)?;
+        // Somebody who writes a bot asks about that, and not about the bundled ones that it meets.
+        viewer.asked_about =
+            plan.bots().filter(|(_, bot)| bot.main().path.is_some()).map(|it| it.0).collect();
+        let review = Review::new(viewer, file, Some(plan.clone()), self.scripts.clone());
         review.report.set(report);
         Ok(review)
     }
@@ -258,6 +257,7 @@ impl Screen for Live {
         let eyes = Vec::from_iter(self.keyboard.humans.iter().map(|(seat, _)| *seat).filter(is_playing));
         let mut shown =
             board.draw(state, Look::new(&eyes, self.pacer.progress(state)), self.pacer.banner_age())?;
+        board.draw_chart(self.match_.chart(None));
         shown["notice"] = json!(match self.match_.phase() {
             _ if self.is_rushed => None,
             Phase::Over if !self.match_.is_resumed() => Some(standing::match_title(state)?.0),

@@ -106,7 +106,7 @@ impl Screen for Review {
             Action::Eyes(eyes) => self.look_through(eyes)?,
             Action::Why => {
                 self.remark =
-                    (!self.viewer.explain_next_death()?).then_some("No death to look into in this round")
+                    (!self.viewer.explain_next()?).then_some("No death or loss to look into in this round")
             }
             Action::TakeOver => return Ok(Next::Open(Box::new(self.take_over()?))),
             _ => {}
@@ -118,6 +118,7 @@ impl Screen for Review {
         let (viewer, eyes, state) = (&self.viewer, self.viewer.open_eyes(), self.viewer.timeline().state());
         let mut shown =
             board.draw(state, Look::new(eyes.as_slice(), viewer.progress()?), viewer.banner_age()?)?;
+        board.draw_chart(viewer.chart());
         let canvas = &mut board.picture.canvas(state.stage()?.area);
         if let Some((think, seat)) = viewer.think().zip(eyes) {
             draw_overlay(canvas, &think.inspection.overlay, state.shown_status(seat).color);
@@ -131,10 +132,7 @@ impl Screen for Review {
             json!({ "index": index, "number": outline.number, "places": outline.result.as_ref().map(|it| &it.places) })
         };
         let death = |(tick, seat)| json!({ "tick": tick, "seat": seat, "color": Ink(state.shown_status(seat).color) });
-        let why = viewer.why().map(|why| {
-            let name = state.seats().latest(why.seat).map_or("", |it| &it.player.name);
-            json!({ "fate": format!("{name} in seat {} {}", why.seat, why.fate()), "lastChance": why.last_chance, "escape": why.escape_in_words(), "verdict": why.verdict() })
-        });
+        let why = viewer.why().map(|why| json!({ "text": format!("{} {}", why.headline, why.findings.join(" ")), "lastChance": why.last_chance }));
         shown["report"] = json!(self.report.take());
         shown["review"] = json!({
             "index": viewer.timeline().index, "rounds": viewer.rounds().into_iter().map(round).collect::<Value>(),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use cabinet_engine::audio::Mixer;
 use cabinet_engine::pacing::{BANNER_TIME, Scheduler};
+use cabinet_engine::plots::Chart;
 use cabinet_engine::state::MatchState;
 use cabinet_room::pad::PadButton;
 use cabinet_sdk::{Image, Look, Rect, Seat, Stage};
@@ -18,6 +19,8 @@ pub struct Frame {
     pub inputs: Vec<Input>,
     /// The pixels that the picture may take.
     room: (f32, f32),
+    /// See [`Board::strip`].
+    strip: (f32, f32),
     /// How many, and how many in a second.
     samples: (usize, f32),
 }
@@ -78,6 +81,10 @@ pub trait Screen {
 pub struct Board {
     pub picture: Image,
     pub room: (f32, f32),
+    /// The plots, if there are any.
+    chart: Option<Image>,
+    /// The width that those may take, in the page's own pixels, and the screen's pixels to one of those.
+    strip: (f32, f32),
 }
 
 impl Board {
@@ -91,6 +98,17 @@ impl Board {
             self.picture = Image::new(width, height);
         }
         Ok(area)
+    }
+
+    pub fn draw_chart(&mut self, chart: Option<Chart<'_>>) {
+        let (area, density) = (Rect::new(0.0, 0.0, self.strip.0.max(200.0), Chart::HEIGHT), self.strip.1);
+        self.chart = chart.map(|chart| {
+            let [width, height] =
+                [area.width, area.height].map(|it| ((it * density) as u32).clamp(1, Stage::MAX_SIDE));
+            let mut image = Image::new(width, height);
+            chart.draw(&mut image.canvas(area), area);
+            image
+        });
     }
 
     /// Gives what any screen says of a match.
@@ -151,6 +169,7 @@ impl Screens {
         self.samples.resize(if self.mixer.is_silent() { 0 } else { frame.samples.0 }, 0.0);
         self.mixer.render(&mut self.samples, frame.samples.1);
         let mut answer = json!({ "samples": place_of(&self.samples) });
+        self.board.strip = frame.strip;
         let is_resized = std::mem::replace(&mut self.board.room, frame.room) != frame.room;
         let (is_drawn, can_go_back) = (std::mem::replace(&mut self.is_drawn, true), self.stack.len() > 1);
         if let Some(screen) = self.stack.last_mut().filter(|_| has_changed || is_resized || !is_drawn) {
@@ -158,6 +177,9 @@ impl Screens {
             let scheduler = screen.scheduler();
             (shown["isPaused"], shown["speed"]) = (scheduler.is_paused().into(), scheduler.speed().into());
             (shown["canGoBack"], shown["size"]) = (can_go_back.into(), json!(self.board.picture.size()));
+            if let Some(chart) = &self.board.chart {
+                (shown["chartSize"], answer["chart"]) = (json!(chart.size()), place_of(chart.pixels()));
+            }
             (answer["shown"], answer["pixels"]) = (shown, place_of(self.board.picture.pixels()));
         }
         Ok(answer)

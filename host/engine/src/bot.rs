@@ -3,6 +3,7 @@
 mod look_ahead;
 mod overlay;
 mod queries;
+mod tuned;
 mod view;
 
 use std::fmt::Debug;
@@ -19,9 +20,11 @@ pub use look_ahead::CALL_COST;
 pub(crate) use look_ahead::{Charge, LookAhead, paid_answer};
 pub use overlay::{Shape, draw_overlay};
 pub use queries::{Queries, brief, buttons, listed};
+pub use tuned::with_options;
 pub use view::{ADDED_KEYS, Moment, RadioMessage, bot_view};
 
 use crate::content::{Content, Document, OffLimits, Script};
+use crate::plots::Reading;
 use crate::plugin::{Packed, Plugin, Round};
 use crate::state::Additions;
 use crate::state::standing::RoundResult;
@@ -62,6 +65,16 @@ pub trait Bot {
         Ok(())
     }
 
+    /// The options that it has declared, with the values in force. A program knows them once it has started.
+    fn options(&self) -> RuleValues {
+        RuleValues::new()
+    }
+
+    /// What it has plotted since this was last asked.
+    fn take_readings(&mut self) -> Vec<Reading> {
+        Vec::new()
+    }
+
     /// Starts or stops keeping what the bot draws. Being watched must change no decision.
     fn set_watched(&mut self, _is_watched: bool) {}
 
@@ -90,6 +103,11 @@ pub trait BotSource: Debug + Send + Sync {
         &[]
     }
 
+    /// The user's values for its options.
+    fn options(&self) -> RuleValues {
+        RuleValues::new()
+    }
+
     /// Its code, if that is Lua.
     fn script(&self) -> Option<&Script> {
         None
@@ -109,7 +127,7 @@ pub trait BotSource: Debug + Send + Sync {
 
 impl PartialEq for dyn BotSource {
     fn eq(&self, other: &Self) -> bool {
-        self.main() == other.main() && self.modules() == other.modules()
+        self.main() == other.main() && self.modules() == other.modules() && self.options() == other.options()
     }
 }
 
@@ -134,6 +152,8 @@ pub struct BotSetup<'a> {
     pub seat: Seat,
     /// The rules as they stand.
     pub rules: &'a RuleValues,
+    /// The user's values for its options, or its parent's.
+    pub options: RuleValues,
     /// Its own source of chance.
     pub seed: u64,
     /// The instructions that it may spend on one think.

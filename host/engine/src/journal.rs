@@ -4,13 +4,15 @@
 //! process loses only the last. Together they hold MessagePack: a [`Header`], then [`Record`]s.
 //! These types, and those inside them, are the format: a change needs a new version.
 //!
-//! Version 2 lacks the [`Seats`], games in Lua, sprites, layers and mods' buttons, and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
+//! Version 2 lacks the [`Seats`], games in Lua, sprites, layers, plots, births and mods' buttons, and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::mem::take;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -18,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bot::RadioMessage;
 use crate::content::GameFiles;
+use crate::plots::{PlotSheet, Plots, Reading};
 use crate::plugin::{AddedButton, Events, Plugin};
 use crate::report::{Fault, RoundReport};
 use crate::state::{MatchInput, MatchState, ModAction, Seats};
@@ -109,6 +112,8 @@ pub enum Record {
     Events(Events),
     /// What the bots sent at a think, so that one can be run again on all that it heard.
     Radio(Vec<RadioMessage>),
+    /// A bot in this seat, or else a mod or the game, added a point to a plot.
+    Plot(Option<Seat>, Reading),
     /// In version 2, no more of that was recorded.
     RadioEnds,
     /// The bots had thought before the inputs that follow. It is only written before a mod's.
@@ -126,12 +131,26 @@ pub(crate) struct JournalledState {
     pub state: MatchState,
     /// While the match is traced: the commands and banners that the trace has yet to take.
     pub untraced: Option<Vec<ModAction>>,
+    /// The latest round's.
+    pub plots: Plots,
+    pub plot_sheet: Option<PlotSheet>,
+    pub nursery: Nursery,
     journal: Option<Journal>,
+}
+
+/// What mods, which can't reach the bots, need of them for a birth.
+#[derive(Default)]
+pub(crate) struct Nursery {
+    /// The options in force, of each seat that has a bot.
+    pub options: BTreeMap<Seat, RuleValues>,
+    /// Each newborn that has yet to get its bot, with its parent.
+    pub unseated: Vec<(Seat, Seat, RuleValues)>,
 }
 
 impl JournalledState {
     pub fn new(state: MatchState) -> Self {
-        Self { state, untraced: None, journal: None }
+        let (untraced, plots, plot_sheet, nursery, journal) = Default::default();
+        Self { state, untraced, plots, plot_sheet, nursery, journal }
     }
 
     /// Adds a file to write to. That must be before the first round.
@@ -176,6 +195,25 @@ impl JournalledState {
         self.state.tick()
     }
 
+    /// The inner error is the script's, for having too many plots.
+    pub fn plot(&mut self, seat: Option<Seat>, reading: Reading) -> Result<Result<()>> {
+        let moment = (self.state.round_number(), self.state.ticks());
+        if let Err(refusal) = self.plots.add(moment.1, seat, &reading) {
+            return Ok(Err(refusal));
+        }
+        self.plot_sheet.iter_mut().try_for_each(|sheet| sheet.add(moment, seat, &reading))?;
+        self.journal.as_mut().map_or(Ok(()), |journal| journal.note(&Record::Plot(seat, reading))).map(Ok)
+    }
+
+    /// Takes down what the game itself has plotted since its last tick began.
+    #[inline]
+    pub fn take_readings(&mut self) -> Result<()> {
+        for reading in self.state.take_readings() {
+            self.plot(None, reading)?.with_context(|| self.state.plugin().source.to_string())?;
+        }
+        Ok(())
+    }
+
     /// What has happened since this was last asked, unless nothing has.
     pub fn take_events(&mut self) -> Result<Option<Events>> {
         let events = Some(self.state.take_events()).filter(|events| !events.is_empty());
@@ -193,6 +231,7 @@ impl JournalledState {
     }
 
     pub fn end_round(&mut self, round: RoundReport, mut faults: Vec<Fault>) -> Result<()> {
+        self.plot_sheet.iter_mut().try_for_each(PlotSheet::flush)?;
         let Some(journal) = &mut self.journal else { return Ok(()) };
         faults.iter_mut().for_each(|fault| fault.message = without_folders(&fault.message));
         journal.has_unnoted_think = false;
@@ -202,6 +241,7 @@ impl JournalledState {
     }
 
     pub fn end_match(&mut self) -> Result<()> {
+        self.plot_sheet.iter_mut().try_for_each(PlotSheet::flush)?;
         let Some(mut journal) = self.journal.take() else { return Ok(()) };
         journal.note(&Record::Seats(self.state.seats().clone()))?;
         journal.flush()?;

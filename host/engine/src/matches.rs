@@ -1,5 +1,6 @@
 //! The one match loop. A front end feeds it buttons and shows what comes out.
 
+mod births;
 mod bots;
 mod driver;
 mod joining;
@@ -23,6 +24,7 @@ use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::description::{RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Seat};
 
+use births::Brood;
 use bots::Bots;
 pub use bots::Thinking;
 pub use driver::{Driver, SeatPlan};
@@ -41,6 +43,7 @@ pub use seeds::{is_secret, next_seed, random_seed};
 
 use crate::content::Document;
 use crate::journal::JournalledState;
+use crate::plots::{Chart, PlotSheet, Plots};
 use crate::plugin::{Events, Plugin};
 use crate::report::{Fault, History, Report, RoundReport};
 use crate::sound::Sound;
@@ -73,6 +76,7 @@ pub struct Match {
     live: JournalledState,
     mods: Mods,
     bots: Bots,
+    brood: Brood,
     thinking: Thinking,
     /// The state at the latest think, while the bots are watched.
     seen: Option<MatchState>,
@@ -139,6 +143,7 @@ impl Match {
         Ok(Self {
             warnings: mods.take_warnings(),
             bots: Bots::load(&plan, &rules)?,
+            brood: Brood::default(),
             plan,
             live,
             mods,
@@ -167,9 +172,30 @@ impl Match {
         Ok(loaded.mods.options().last().unwrap_or_default())
     }
 
+    /// Each mod's name and options, with the values in force.
+    pub fn options_of_mods(&self) -> impl Iterator<Item = (&str, RuleValues)> {
+        self.plan.mods.iter().map(|script| &*script.name).zip(self.mods.options())
+    }
+
     /// Writes a line of JSON after each tick.
     pub fn trace_to(&mut self, output: Output) {
         (self.trace, self.live.untraced) = (Some(Trace::new(output)), Some(Vec::new()));
+    }
+
+    /// Writes a line of CSV for each point that is plotted.
+    pub fn plot_to(&mut self, output: Output) {
+        self.live.plot_sheet = Some(PlotSheet::new(output));
+    }
+
+    /// The latest round's.
+    pub fn plots(&self) -> &Plots {
+        &self.live.plots
+    }
+
+    /// What a screen shows of them. While people play, a bot's are shown only through its eyes.
+    pub fn chart(&self, eyes: Option<Seat>) -> Option<Chart<'_>> {
+        let (is_open, now) = (self.plan.humans().next().is_none(), self.state().ticks());
+        self.plots().chart(|seat| eyes.map_or(is_open, |eyes| eyes == seat), now, now)
     }
 
     /// Writes a replay. Ask before the first round.
@@ -238,7 +264,7 @@ impl Match {
 
     /// Names the bot in this seat as one that can't keep up.
     pub fn slowness_of(&self, seat: Seat) -> String {
-        let name = &self.plan.seats[seat.index()].player.name;
+        let name = &self.plan.seats[self.state().seats().founder_of(seat).index()].player.name;
         format!("{name} in seat {seat} can't keep up, and thinks less often")
     }
 
@@ -297,7 +323,8 @@ impl Match {
         self.live.state.checkpoint();
         self.begin_round().inspect_err(|_| self.live.state.roll_back())?;
         self.phase = Phase::Playing;
-        (self.events, self.events_are_old) = (Events::default(), false);
+        (self.events, self.events_are_old, self.live.plots) = Default::default();
+        self.tell_options();
         self.bots.start_round(&self.live.state, &self.rules, &mut self.history.faults)?;
         self.mods.round_start(&mut self.live, &mut self.events)?;
         self.warn(self.mods.take_warnings());
@@ -313,6 +340,7 @@ impl Match {
             self.phase = Phase::Between;
         }
         self.live.state.put_round_away();
+        self.drop_newborns();
         self.seen = None;
     }
 
@@ -345,6 +373,7 @@ impl Match {
         }
         self.trace.iter_mut().for_each(|trace| trace.before_tick(&self.live.state));
         self.live.tick()?;
+        self.live.take_readings()?;
         self.total_ticks += 1;
         self.other_inputs.as_mut().map_or(Ok(()), |inputs| inputs.feed(&mut self.live.state))?;
         self.mods.tick(&mut self.live, &mut self.events)?;
@@ -356,7 +385,9 @@ impl Match {
     pub fn rematch(&mut self) -> Result<()> {
         let (completed, seed) =
             (Some(self.result()?), next_seed(self.plan.seed, Stream::Round(0).seed(self.plan.seed)));
-        let fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
+        self.clear_round();
+        let mut fresh = Self::new(Plan { seed, ..self.plan.clone() })?;
+        fresh.live.plot_sheet = self.live.plot_sheet.take();
         *self = Self { completed, trace: self.trace.take(), total_ticks: self.total_ticks, ..fresh };
         self.live.untraced = self.trace.is_some().then(Vec::new);
         Ok(())
@@ -433,6 +464,8 @@ impl Match {
 
     /// Ends the round, and perhaps the match, if the time has come.
     fn settle(&mut self) -> Result<()> {
+        self.seat_newborns()?;
+        self.live.take_readings()?;
         self.live.state.conclude()?;
         let result = RoundResult::of(self.state());
         result.iter().try_for_each(|result| self.mods.round_end(result, &mut self.live))?;
@@ -441,7 +474,7 @@ impl Match {
             trace.write(&self.live.state, &actions, &self.events)?;
         }
         if let Some(result) = result {
-            self.bots.end_round(&self.live.state, &result, self.thinking, &mut self.history.faults)?;
+            self.bots.end_round(&mut self.live, &result, self.thinking, &mut self.history.faults)?;
             self.close_round()?;
             let played = self.rounds().len() as u32;
             let is_last = self.plan.rounds.map_or(self.state().is_last_round(), |rounds| played >= rounds);

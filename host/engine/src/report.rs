@@ -126,7 +126,8 @@ impl History {
         };
         let faults = self.faults[self.fault_rounds.len()..].to_vec();
         self.fault_rounds.resize(self.faults.len(), self.rounds.len());
-        self.lineups.push(state.seats().by_seat().iter().map(|seated| seated.id).collect());
+        let (seats, id_in) = (state.seats(), |seat: Seat| state.seats().by_seat()[seat.index()].id);
+        self.lineups.push(seats.by_seat().iter().map(|it| id_in(seats.founder_of(it.seat))).collect());
         self.rounds.push(round.clone());
         Ok((round, faults))
     }
@@ -140,7 +141,7 @@ impl History {
         let winners = self.winners();
         let has_left_a_mark = |former: &&SeatState| former.score.0 != 0.0 || winners.contains(&former.id);
         let listed: Vec<_> =
-            seats.by_seat().iter().chain(seats.former().iter().filter(has_left_a_mark)).collect();
+            seats.up_to_last_player().iter().chain(seats.former().iter().filter(has_left_a_mark)).collect();
         let rows: HashMap<_, _> = listed.iter().map(|seated| seated.id).zip(Seat::all()).collect();
         let row = |round: usize, seat: Seat| rows.get(self.lineups[round].get(seat.index())?).copied();
 

@@ -26,6 +26,7 @@ pub use points::Points;
 pub(crate) use seats::ranked;
 pub use seats::{PlayerId, SeatState, Seats};
 
+use crate::plots::Reading;
 use crate::plugin::{Event, Events, Plugin, Round};
 
 const NO_ROUND: &str = "there is no round yet";
@@ -219,6 +220,11 @@ impl MatchState {
         self.follow_sides()
     }
 
+    #[inline]
+    pub(crate) fn take_readings(&mut self) -> Vec<Reading> {
+        self.round.as_mut().map(|(round, _)| round.take_readings()).unwrap_or_default()
+    }
+
     /// Whether there are any to [take](Self::take_events).
     pub(crate) fn has_events(&self) -> bool {
         !self.progress.events.is_empty()
@@ -257,6 +263,7 @@ impl MatchState {
 
     pub(crate) fn put_round_away(&mut self) {
         self.seats.restore_sides();
+        self.seats.drop_the_born();
         self.round = None;
         self.progress = Progress { number: self.progress.number, ..Progress::default() };
     }
@@ -361,6 +368,14 @@ impl MatchState {
             ModAction::Command(command) => {
                 self.round.as_mut().context(NO_ROUND)?.0.command(command, &mut self.progress.events)?;
                 self.follow_sides()?;
+            }
+            ModAction::Birth(seat, parent) => {
+                self.round()?;
+                // A name would only crowd the board.
+                let mut player = self.seats.get(*parent)?.player.clone();
+                player.name = seat.to_string();
+                self.join(*seat, &player)?;
+                self.seats.note_birth(*seat, *parent);
             }
             ModAction::Score(seat, points) => self.seats.add_points(*seat, *points)?,
             ModAction::Banner(text, seat) => {

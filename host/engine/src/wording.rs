@@ -88,3 +88,20 @@ pub fn missing_letters(text: &str) -> Option<String> {
     (!letters.is_empty())
         .then(|| format!("the typeface lacks {}, so ? is drawn; use a sprite or an icon", letters.join(" ")))
 }
+
+/// A number to about three figures, or whole: 0.0123, 45.7, 1234.
+pub fn rounded(number: f64) -> String {
+    let size = number.abs();
+    if size >= 1e9 || (size < 1e-4 && size > 0.0) {
+        return format!("{number:.2e}");
+    }
+    let decimals = [100.0, 10.0, 1.0, 0.1, 0.01, 0.001].iter().take_while(|&&it| size < it).count();
+    let text = format!("{:.decimals$}", number + 0.0);
+    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
+}
+
+/// "seat 1", or "seats 1, 2".
+pub fn listed(noun: &str, items: &[impl ToString]) -> String {
+    let words = Vec::from_iter(items.iter().map(ToString::to_string));
+    format!("{noun}{} {}", if items.len() == 1 { "" } else { "s" }, words.join(", "))
+}

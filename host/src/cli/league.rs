@@ -1,4 +1,4 @@
-//! The flags that `tournament` and `grade` share, and what they and `report` say of their matches.
+//! The flags that `tournament`, `grade`, `sweep` and `tune` share, and what they and `report` say of their matches.
 
 use std::ffi::OsString;
 use std::num::NonZero;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use cabinet_engine::content::OffLimits;
-use cabinet_engine::matches::{Audience, SeatRequest};
+use cabinet_engine::matches::{Audience, Plan, SeatRequest};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
@@ -15,7 +15,8 @@ use crate::installation::CATALOGUE;
 use cabinet_system::Native;
 use cabinet_system::stderr::note;
 use cabinet_tournament::{
-    Folder, Format, Gradebook, Opponent, Out, RankBy, Results, Shard, TableSize, Tournament,
+    Experiment, Folder, Format, Gradebook, Opponent, Out, RankBy, Results, Shard, TableSize, Tournament,
+    Tuning, Varied,
 };
 
 const USUAL_MATCHES: u32 = 10;
@@ -66,45 +67,81 @@ pub struct Outputs {
 impl League {
     pub fn play(
         &self,
-        mut entrants: Vec<SeatRequest>,
+        entrants: Vec<SeatRequest>,
         against: Vec<Opponent>,
         until_sure: bool,
         gradebook: Option<&Gradebook>,
     ) -> Result<Results> {
-        ensure!(
-            self.setup.players.is_empty(),
-            "name the entrants without -p, and set the table with --seats"
-        );
-        let out = self.outputs.out.as_deref();
-        // Both hold the seed.
-        let secrets = OffLimits::new(&Native, [Some(self.setup.game.as_path()), out].into_iter().flatten());
-        entrants.iter_mut().for_each(|entrant| entrant.apart_from.extend(&secrets));
-        let mut request = self.setup.request();
-        request.seed = request.seed.or(out.map(Folder::seed).transpose()?.flatten());
-        // This audience seats nobody by default, and each match gets its players later.
-        let plan = self.setup.plan_from(&request, Audience::Remote)?;
         let usual = if until_sure { MOST_MATCHES_UNTIL_SURE } else { USUAL_MATCHES };
-        let format = Format {
-            seats: self.seats.clone(),
-            matches: self.matches.or(against.is_empty().then_some(usual)),
-            rank_by: self.rank_by,
-            until_sure,
-            against,
-            setup: self.setup.as_typed()?,
-            time: CATALOGUE.installation().program_settings.time,
-        };
-        let tournament = Tournament::new(plan, &entrants, &format, self.jobs, &*CATALOGUE)?;
+        let matches = self.matches.or(against.is_empty().then_some(usual));
+        let tournament =
+            self.draw_up(entrants, &Format { matches, until_sure, against, ..self.format(None) })?;
         let word = if tournament.manifest.is_graded() { "refused" } else { "disqualified" };
         for out in &tournament.manifest.disqualified {
             note(format_args!("{word}: {}: {}", out.name, out.reason));
         }
         tournament.play(self.shard.unwrap_or(Shard::WHOLE), self.outputs.folder(gradebook))
     }
+
+    pub fn sweep(&self, varied: Vec<Varied>) -> Result<Results> {
+        ensure!(self.seats.is_none(), "a sweep plays one table; seat it with -p");
+        let format = self.format(Some(Experiment::Sweep(varied)));
+        let sweep = Tournament::sweep(self.plan(Audience::Headless)?, &format, self.jobs)?;
+        sweep.play(self.shard.unwrap_or(Shard::WHOLE), self.outputs.folder(None))
+    }
+
+    pub fn tune(&self, entrants: &[SeatRequest], varied: Vec<Varied>) -> Result<(Tuning, Results)> {
+        ensure!(
+            self.shard.is_none(),
+            "each stage of a tuning needs all of the one before, so it has no shards"
+        );
+        let tournament = self.draw_up(entrants.to_vec(), &self.format(Some(Experiment::Tune(varied))))?;
+        tournament.tune(&entrants[0], self.outputs.folder(None))
+    }
+
+    fn draw_up(&self, mut entrants: Vec<SeatRequest>, format: &Format) -> Result<Tournament> {
+        ensure!(
+            self.setup.players.is_empty(),
+            "name the entrants without -p, and set the table with --seats"
+        );
+        // Both hold the seed.
+        let secrets = [Some(self.setup.game.as_path()), self.outputs.out.as_deref()];
+        let secrets = OffLimits::new(&Native, secrets.into_iter().flatten());
+        entrants.iter_mut().for_each(|entrant| entrant.apart_from.extend(&secrets));
+        // This audience seats nobody by default, and each match gets its players later.
+        Tournament::new(self.plan(Audience::Remote)?, &entrants, format, self.jobs, &*CATALOGUE)
+    }
+
+    fn plan(&self, audience: Audience) -> Result<Plan> {
+        let mut request = self.setup.request();
+        request.seed = request.seed.or(self.outputs.out.as_deref().map(Folder::seed).transpose()?.flatten());
+        self.setup.plan_from(&request, audience)
+    }
+
+    fn format(&self, experiment: Option<Experiment>) -> Format {
+        Format {
+            seats: self.seats.clone(),
+            matches: self.matches.or(Some(USUAL_MATCHES)),
+            rank_by: self.rank_by,
+            until_sure: false,
+            against: Vec::new(),
+            setup: self.setup.as_typed(),
+            time: CATALOGUE.installation().program_settings.time,
+            experiment,
+        }
+    }
 }
 
 impl Outputs {
     pub fn folder<'a>(&'a self, gradebook: Option<&'a Gradebook>) -> Option<Out<'a>> {
         self.out.as_deref().map(|path| Out { path, may_update: self.update, gradebook })
+    }
+}
+
+/// Says where these files are.
+pub fn note_files(results: &Results, outputs: &Outputs, files: &[(&str, &str)]) {
+    for (out, (what, name)) in outputs.out.iter().cycle().zip(files) {
+        note(format_args!("{what}: {}", out.join(results.name_of(name)).display()));
     }
 }
 

@@ -1,3 +1,4 @@
+mod editor;
 mod game;
 
 use std::path::{Path, PathBuf};
@@ -69,17 +70,21 @@ impl NewFile {
         if kind != Kind::Arena && self.file.extension().is_none() {
             self.file.set_extension("lua");
         }
-        match (kind, self.from.clone()) {
-            (Kind::Bot, from) if bot_files::is_source(&self.file) => {
+        let is_program = kind == Kind::Bot && bot_files::is_source(&self.file);
+        match self.from.clone() {
+            from if is_program => {
                 ensure!(from.is_none(), "--from copies a Lua bot, so give a file that ends in .lua");
                 self.write_program(plugin)?
             }
-            (_, from) => match Starter::of(plugin, kind, from.as_deref())? {
+            from => match Starter::of(plugin, kind, from.as_deref())? {
                 Starter::File(bytes) => create_new(&self.file, bytes)?,
                 Starter::Folder(files) => {
                     self.write_folder(files.iter().map(|(path, bytes)| (&**path, &**bytes)))?
                 }
             },
+        }
+        if kind != Kind::Arena && (!is_program || bot_files::is_python(&self.file)) {
+            editor::set_up(&self.file);
         }
         let flags = match kind {
             Kind::Bot => bot_flags(&playable, &self.file),

@@ -8,7 +8,7 @@ use anyhow::Result;
 use cabinet_engine::matches::Match;
 use cabinet_engine::report::Report;
 use cabinet_engine::state::standing::Team;
-use cabinet_engine::wording::counted;
+use cabinet_engine::wording::{counted, listed};
 use cabinet_sdk::Seat;
 use comfy_table::{ContentArrangement, Table, presets};
 use serde::Serialize;
@@ -28,15 +28,20 @@ pub fn say_json(value: &impl Serialize) -> Result<()> {
 }
 
 /// Columns under a heading. A column with nothing in it is left out.
-pub fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<_> = rows.into_iter().collect();
-    let shown: Vec<usize> = (0..N).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
+pub fn table(
+    heading: impl IntoIterator<Item = impl Display>,
+    rows: impl IntoIterator<Item = impl AsRef<[String]>>,
+) -> String {
+    let (heading, rows) = (Vec::from_iter(heading), Vec::from_iter(rows));
+    let rows = Vec::from_iter(rows.iter().map(AsRef::as_ref));
+    let shown: Vec<usize> =
+        (0..heading.len()).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
     if let Some((width, _)) = terminal_size::terminal_size_of(std::io::stdout()) {
         table.set_width(width.0);
     }
-    table.set_header(shown.iter().map(|&column| heading[column]));
+    table.set_header(shown.iter().map(|&column| &heading[column]));
     table.add_rows(rows.iter().map(|row| shown.iter().map(|&column| &row[column])));
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.trim_fmt()
@@ -98,10 +103,6 @@ pub fn say_losses(report: &Report) -> Result<()> {
             None => groups.push((lost, vec![index + 1])),
         }
     }
-    let listed = |noun: &str, numbers: &[usize]| {
-        let numbers: Vec<_> = numbers.iter().map(usize::to_string).collect();
-        format!("{noun}{} {}", if numbers.len() == 1 { "" } else { "s" }, numbers.join(", "))
-    };
     let line = |(rounds, seats): &(Vec<_>, Vec<_>)| {
         format!("\n{} lost {}.", listed("Seat", seats), listed("round", rounds))
     };

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cabinet_engine::matches::{SeatRequest, find_bot};
-use cabinet_engine::replay::{Playback, Recording, Rerun, take_over, verify, write_gif, write_trace};
+use cabinet_engine::replay::{
+    Playback, Recording, Rerun, take_over, verify, write_gif, write_plots, write_trace,
+};
 use cabinet_engine::report::Report;
 use cabinet_engine::script::DEFAULT_BUDGET;
 use cabinet_engine::wording::{counted, held_in_words};
@@ -15,6 +17,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap_lex::OsStrExt;
 use serde_json::json;
 
+use super::league::entrant;
 use super::output::{Commentary, say, say_json, say_report, table};
 use super::setup::BUDGETS;
 use crate::installation::CATALOGUE;
@@ -50,16 +53,19 @@ pub struct Replay {
     from: Option<(u32, u64)>,
     /// Play out that round with `human` or a bot in this seat; repeatable
     #[arg(long, value_name = "SEAT=WHO", requires = "from", value_parser = OsStringValueParser::new().try_map(seat_and_who))]
-    take_over: Vec<(Seat, PathBuf)>,
+    take_over: Vec<(Seat, SeatRequest)>,
     /// Run a bot on all that this seat saw, and find where it would do something else
     #[arg(long, value_name = "SEAT=BOT", conflicts_with = "take_over", value_parser = OsStringValueParser::new().try_map(seat_and_who))]
-    bot: Option<(Seat, PathBuf)>,
+    bot: Option<(Seat, SeatRequest)>,
     /// The instructions that it may spend on one think [default: 1000000]
     #[arg(long, value_name = "N", requires = "bot", value_parser = clap::value_parser!(u64).range(BUDGETS))]
     budget: Option<u64>,
     /// Write a line of JSON for each tick, with no window
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write the points that scripts plotted as CSV, with no window
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    plots: Option<PathBuf>,
     /// Stop a round that was taken over after N more ticks
     #[arg(long, value_name = "N", requires = "take_over")]
     ticks: Option<u64>,
@@ -75,7 +81,7 @@ impl Replay {
         let (index, tick) = self.from.map_or(Ok((0, 0)), |moment| locate(&recording, moment))?;
         let title = format!("{} - Cabinet", recording.plugin.info.title);
         let verified = verify(&recording).with_context(|| self.file.display().to_string());
-        let is_watched = !self.verify && !self.json && self.gif.is_none() && self.trace.is_none();
+        let is_watched = !self.verify && !self.json && self.outputs().next().is_none();
         if let (Err(difference), true) = (&verified, is_watched || !self.take_over.is_empty()) {
             warn(difference);
         }
@@ -97,6 +103,7 @@ impl Replay {
             write_gif(&recording, BufWriter::new(file), GIF_SIDE, GIF_FRAMES)?;
         }
         self.trace.iter().try_for_each(|path| write_trace(&recording, output(path)?))?;
+        self.plots.iter().try_for_each(|path| write_plots(&recording, output(path)?))?;
         note(format_args!("{} plays as it was recorded", self.file.display()));
         match rerun {
             Some(rerun) if self.json => {
@@ -111,16 +118,24 @@ impl Replay {
         }
     }
 
+    fn outputs(&self) -> impl Iterator<Item = (&PathBuf, &str)> {
+        let all = [(&self.gif, "animation"), (&self.trace, "trace"), (&self.plots, "plots")];
+        all.into_iter().filter_map(|(path, what)| Some((path.as_ref()?, what)))
+    }
+
     fn check_outputs(&self) -> Result<()> {
-        ensure!(self.gif.is_none() || self.gif != self.trace, "the trace would overwrite the animation");
         ensure!(
             self.from.is_none() || self.trace.is_none() || !self.take_over.is_empty(),
             "--trace covers the whole replay: --from goes with it only for --take-over"
         );
-        let bots = self.bot.iter().chain(&self.take_over).map(|(_, who)| (who, "a bot"));
+        let bots = self.bot.iter().chain(&self.take_over).map(|(_, it)| (&it.who, "a bot"));
         for (input, name) in bots.chain([(&self.file, "the replay")]) {
-            for (output, what) in [(&self.gif, "animation"), (&self.trace, "trace")] {
-                let existing = output.as_ref().and_then(|path| path.canonicalize().ok());
+            for (output, what) in self.outputs() {
+                let (first, existing) = (
+                    self.outputs().find(|it| it.0 == output).map_or(what, |it| it.1),
+                    output.canonicalize().ok(),
+                );
+                ensure!(first == what, "the {what} would overwrite the {first}");
                 ensure!(
                     existing.is_none() || existing != input.canonicalize().ok(),
                     "the {what} would overwrite {name}"
@@ -130,8 +145,8 @@ impl Replay {
         Ok(())
     }
 
-    fn rerun(&self, recording: &Recording, seat: Seat, bot: &Path, is_watched: bool) -> Result<Rerun> {
-        let source = find_bot(&recording.plugin, &SeatRequest::named(bot), Path::new(""), &*CATALOGUE)?;
+    fn rerun(&self, recording: &Recording, seat: Seat, bot: &SeatRequest, is_watched: bool) -> Result<Rerun> {
+        let source = find_bot(&recording.plugin, bot, Path::new(""), &*CATALOGUE)?;
         let rerun =
             Rerun::new(recording, (seat, &*source), self.budget.unwrap_or(DEFAULT_BUDGET), is_watched)?;
         let players = &recording.round(0)?.start.setup.players;
@@ -153,8 +168,8 @@ impl Replay {
     fn play_out(&self, recording: &Recording, index: usize, tick: u64, title: &str) -> Result<()> {
         let mut moment = Playback::new(recording, index)?;
         moment.play_to(tick)?;
-        let driver = |(seat, who): &(Seat, PathBuf)| {
-            Ok((*seat, SeatRequest::named(who).driver(&recording.plugin, Path::new(""), &*CATALOGUE)?))
+        let driver = |(seat, who): &(Seat, SeatRequest)| {
+            Ok((*seat, who.driver(&recording.plugin, Path::new(""), &*CATALOGUE)?))
         };
         let drivers = self.take_over.iter().map(driver).collect::<Result<_>>()?;
         let mut match_ = take_over(recording, moment, drivers, self.ticks)?;
@@ -171,7 +186,9 @@ impl Replay {
 
     fn say_ending(&self, tick: u64, report: Report) -> Result<()> {
         let mut players: Vec<_> = report.players.into_iter().map(|entry| entry.player).collect();
-        self.take_over.iter().for_each(|(seat, who)| players[seat.index()].name = who.display().to_string());
+        self.take_over
+            .iter()
+            .for_each(|(seat, it)| players[seat.index()].name = it.who.display().to_string());
         if self.json {
             let (game, seed, rounds, faults) = (report.game, report.seed, report.rounds, report.faults);
             return say_json(
@@ -239,7 +256,10 @@ pub(super) fn seat(text: &str) -> Result<Seat> {
     Seat::new(text.trim().parse()?).context("seats count from 1")
 }
 
-fn seat_and_who(text: OsString) -> Result<(Seat, PathBuf)> {
+fn seat_and_who(text: OsString) -> Result<(Seat, SeatRequest)> {
     let (number, who) = text.split_once("=").context("write it as SEAT=WHO, such as 1=my.lua")?;
-    Ok((seat(&number.to_string_lossy())?, who.to_str().map_or(who, |who| who.trim().as_ref()).into()))
+    let who = entrant(who.to_owned())?;
+    let is_plain = (&who.side, &who.name, who.team, who.count) == (&None, &None, None, None);
+    ensure!(is_plain, "the seat keeps its name, side and team; only ,set.OPTION=VALUE may follow a bot");
+    Ok((seat(&number.to_string_lossy())?, who))
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Playable, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::one_line;
-use cabinet_engine::yaml;
+use cabinet_engine::{options, yaml};
 use cabinet_sdk::{Look, Stage};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, value_parser};
@@ -28,7 +28,7 @@ pub struct Setup {
     /// A game's name, Lua file, folder or library; a mode's name; or a YAML match file
     #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub game: PathBuf,
-    /// One seat: `human`, or a bot's name, file or folder, then any of ,name= ,team= ,keys= ,count=
+    /// One seat: `human`, or a bot's name, file or folder, then any of ,name= ,team= ,keys= ,count= ,set.OPTION=
     #[arg(short, long = "player", value_name = "[SIDE[.TEAM]=]WHO", value_parser = player())]
     pub players: Vec<SeatRequest>,
     /// The arena
@@ -82,7 +82,7 @@ impl Setup {
     }
 
     /// The game and the flags, but for the players, the keys and the seed, as they would be typed again.
-    pub fn as_typed(&self) -> Result<TypedSetup> {
+    pub fn as_typed(&self) -> TypedSetup {
         let (mut typed, mut flags) = (TypedSetup::default(), Vec::new());
         typed.add_path(&self.game);
         for (flag, paths) in [
@@ -96,14 +96,13 @@ impl Setup {
             }
         }
         for (name, value) in &self.settings {
-            let text = if value.is_string() { serde_yaml::to_string(value)? } else { value.to_string() };
-            flags.push(("--set", format!("{name}={}", text.trim_end())));
+            flags.push(("--set", format!("{name}={}", options::as_typed(value))));
         }
         let numbers =
             [("--rounds", self.rounds.map(u64::from)), ("--ticks", self.ticks), ("--budget", self.budget)];
         flags.extend(numbers.into_iter().filter_map(|(flag, number)| Some((flag, number?.to_string()))));
         typed.words.extend(flags.into_iter().flat_map(|(flag, value)| [flag.to_owned(), value]));
-        Ok(typed)
+        typed
     }
 
     pub fn plan(&self, audience: Audience) -> Result<Plan> {
@@ -145,6 +144,9 @@ pub struct Outputs {
     /// Write a line of JSON after each tick
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write the points that scripts plot, as CSV
+    #[arg(long, value_name = "FILE")]
+    plots: Option<PathBuf>,
     /// Save the last frame as a PNG
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
@@ -155,11 +157,20 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn has_files(&self) -> bool {
-        self.record.is_some() || self.trace.is_some() || self.screenshot.is_some()
+        self.files().next().is_some()
+    }
+
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.record, &self.trace, &self.plots, &self.screenshot].into_iter().flatten()
     }
 
     pub fn start(&self, plan: Plan, setup: &Setup) -> Result<Match> {
-        for output in [&self.record, &self.trace, &self.screenshot].into_iter().flatten() {
+        for output in self.files() {
+            ensure!(
+                self.files().filter(|it| *it == output).count() == 1,
+                "{} is named for two outputs",
+                output.display()
+            );
             let Ok(existing) = output.canonicalize() else { continue };
             let mut inputs = plan.files().chain([setup.game.as_path()]).chain(setup.controls.as_deref());
             let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
@@ -172,6 +183,7 @@ impl Outputs {
         let mut match_ = Match::new(plan)?;
         self.record.as_ref().map_or(Ok(()), |path| match_.record_to(output(path)?))?;
         self.trace.as_ref().map_or(Ok(()), |path| output(path).map(|file| match_.trace_to(file)))?;
+        self.plots.as_ref().map_or(Ok(()), |path| output(path).map(|file| match_.plot_to(file)))?;
         Ok(match_)
     }
 

@@ -6,9 +6,9 @@ use cabinet_engine::wording::counted;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
-use super::league::{League, Outputs, entrant, note_troubles};
+use super::league::{League, Outputs, entrant, note_files, note_troubles};
 use super::output::{say, say_json, table};
-use cabinet_system::stderr::{note, warn};
+use cabinet_system::stderr::warn;
 use cabinet_tournament::{REPORT, Results, Standing, Standings};
 
 #[derive(Args)]
@@ -20,7 +20,7 @@ Examples:
 pub struct Tournament {
     #[command(flatten)]
     league: League,
-    /// A bot's name, file or folder, or a class's folder or zip, then any of ,name= ,count=
+    /// A bot's name, file or folder, or a class's folder or zip, then any of ,name= ,count= ,set.OPTION=
     #[arg(required = true, value_name = "[SIDE=]ENTRANT", value_parser = OsStringValueParser::new().try_map(entrant))]
     entrants: Vec<SeatRequest>,
     /// Play two entrants until one is better or they are too close to tell; --matches is then the most
@@ -41,9 +41,7 @@ pub fn present(results: &Results, outputs: &Outputs) -> Result<()> {
         let planned = counted(results.manifest.matches, "match");
         warn(format_args!("these are only {} of the tournament's {planned}", standings.matches));
     }
-    if let Some(out) = &outputs.out {
-        note(format_args!("report: {}", out.join(results.name_of(REPORT)).display()));
-    }
+    note_files(results, outputs, &[("report", REPORT)]);
     if outputs.json { say_json(&standings) } else { say_standings(results, &standings) }
 }
 

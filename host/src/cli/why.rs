@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use cabinet_engine::replay::{Timeline, Why, verify, why};
+use cabinet_engine::replay::{Timeline, verify, why};
 use cabinet_engine::wording::quoted;
 use cabinet_sdk::Seat;
 use clap::Args;
@@ -19,7 +19,7 @@ pub struct Ask {
     /// A file made by --record, by the window or by a tournament
     #[arg(value_name = "REPLAY")]
     file: PathBuf,
-    /// Only this seat's deaths
+    /// Only this seat's deaths and losses
     #[arg(long, value_name = "N", value_parser = seat)]
     seat: Option<Seat>,
     /// Only this round's
@@ -46,44 +46,29 @@ impl Ask {
         let mut findings = Vec::new();
         for index in rounds {
             let timeline = Timeline::load(&recording, index)?;
-            for &death in timeline.deaths.iter().filter(|(_, seat)| self.seat.is_none_or(|it| it == *seat)) {
-                let found = why(&timeline, death)?;
+            for setback in timeline.setbacks(|seat| self.seat.is_none_or(|it| it == seat))? {
+                let found = why(&timeline, setback)?;
                 if !self.json {
-                    say(in_words(&found, &timeline)?)?;
+                    say(format_args!(
+                        "Round {}: {}\n  {}\n",
+                        found.round,
+                        found.headline,
+                        found.findings.join("\n  ")
+                    ))?;
                 }
                 findings.push(found);
             }
         }
-        match findings.iter().find_map(|it| Some((it.round, it.last_chance?))) {
+        match findings.iter().find(|it| it.moment() < it.setback.tick || it.loss.is_some()) {
             _ if self.json => say_json(&findings),
-            _ if findings.is_empty() => {
-                say("There is no death to look into. A round can also be lost alive, such as on time.")
-            }
-            Some((round, tick)) => say(format_args!(
-                "To see it, press W in: cabinet replay {} --from {round}:{tick}",
-                quoted(&self.file)
+            _ if findings.is_empty() => say("There is nothing to look into: no death, and no lost round."),
+            Some(found) => say(format_args!(
+                "To see it, press W in: cabinet replay {} --from {}:{}",
+                quoted(&self.file),
+                found.round,
+                found.moment()
             )),
             None => Ok(()),
         }
     }
-}
-
-fn in_words(found: &Why, timeline: &Timeline) -> Result<String> {
-    let Why { round, seat, died_at, .. } = *found;
-    let moment = timeline.moment(died_at)?;
-    let (name, tick) = (&moment.state().seats().latest(seat)?.player.name, moment.state().stage()?.tick);
-    let mut text = format!("Round {round}: {name} in seat {seat} {}.\n", found.fate());
-    let faults = timeline.recorded().faults.iter();
-    for fault in faults.filter(|fault| fault.seat == seat && fault.tick <= died_at) {
-        text += &format!("  It had held nothing since its fault: {fault}\n");
-    }
-    if let Some(last_chance) = found.last_chance {
-        let seconds = (died_at - last_chance) as f64 * tick.as_secs_f64();
-        text += &format!("  Its last chance was at tick {last_chance}, {seconds:.2} s before.\n");
-        text += &format!("  The way out: {}.\n", found.escape_in_words());
-        if found.buttons_were_changed {
-            text += "  A mod was changing its buttons: these are what had to reach the game.\n";
-        }
-    }
-    Ok(format!("{text}  {}\n", found.verdict()))
 }

@@ -1,8 +1,11 @@
 //! The game's own picture, fitted into the window.
 
 use anyhow::Result;
+use cabinet_engine::plots::Chart;
 use cabinet_engine::state::MatchState;
 use cabinet_sdk::{Canvas, Image, Look, Point, Rect, Stage};
+
+use super::theme::GAP;
 
 #[derive(Default)]
 pub struct Board {
@@ -13,6 +16,13 @@ pub struct Board {
 }
 
 impl Board {
+    /// Draws a chart, if there is one, at the bottom of `room`, and gives what is left for the board.
+    pub fn room_above(chart: Option<Chart<'_>>, canvas: &mut Canvas<'_>, room: Rect) -> Rect {
+        let Some(chart) = chart else { return room };
+        chart.draw(canvas, Rect { y: room.bottom() - Chart::HEIGHT, height: Chart::HEIGHT, ..room });
+        Rect { height: room.height - Chart::HEIGHT - GAP, ..room }
+    }
+
     /// Has the game draw at the largest size that fits `room`. `annotate` then draws over it, in
     /// the game's coordinates.
     pub fn draw(

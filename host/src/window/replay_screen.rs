@@ -49,7 +49,7 @@ impl ReplayScreen {
         Self { offers_retries: true, ..self }
     }
 
-    pub(super) fn explain_deaths_of(&mut self, seats: Vec<Seat>) -> Result<()> {
+    pub(super) fn explain_for(&mut self, seats: Vec<Seat>) -> Result<()> {
         self.viewer.asked_about = seats;
         self.press(Key::KeyW)
     }
@@ -71,7 +71,8 @@ impl ReplayScreen {
             Key::Escape => self.is_closed = true,
             Key::KeyT | Key::Enter if can_retry => (self.wants_retry, self.is_closed) = (true, true),
             Key::KeyW | Key::F1 => {
-                self.remark = (!viewer.explain_next_death()?).then_some("No death to look into in this round")
+                self.remark =
+                    (!viewer.explain_next()?).then_some("No death or loss to look into in this round")
             }
             Key::KeyD => viewer.go_to_difference()?,
             Key::Space | Key::Enter | Key::Pause | Key::F5 => {

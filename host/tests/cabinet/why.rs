@@ -8,7 +8,7 @@ use cabinet_system::files::open_replay;
 use serde_json::{Value, json};
 
 use crate::keys::Window;
-use crate::support::{IDLE, TestDir, assert_mentions, game};
+use crate::support::{IDLE, TestDir, assert_mentions, game, repository};
 
 /// Whether a bot that holds these steps from this tick on is alive a second after the death.
 fn lives(dir: &TestDir, found: &Value, from: u64, steps: &Value, second: u64) -> bool {
@@ -32,15 +32,19 @@ fn lives(dir: &TestDir, found: &Value, from: u64, steps: &Value, second: u64) ->
 
 #[test]
 fn every_escape_works_when_a_bot_takes_over_and_plays_it() {
-    for (setup, second) in
-        [("cervi -p rookie,count=3", 100), ("bomberman -p random -p rookie -p veteran", 100), ("predator", 6)]
-    {
+    for (setup, second) in [
+        ("cervi -p rookie,count=3", 100),
+        ("bomberman -p random -p rookie -p veteran", 100),
+        ("predator -p predator=rookie -p prey=random,count=3", 6),
+    ] {
         let dir = TestDir::new();
         dir.run(&format!("run {setup} --seed 3 --rounds 2 --record a.replay"));
         let findings = dir.json("why a.replay");
-        assert!(findings.as_array().unwrap().len() >= 2, "{setup}");
-        for found in findings.as_array().unwrap() {
-            let last_chance = found["last_chance"].as_u64().unwrap_or_else(|| panic!("{setup}: {found}"));
+        let escapes =
+            Vec::from_iter(findings.as_array().unwrap().iter().filter(|it| it["last_chance"].is_u64()));
+        assert!(escapes.len() >= 2, "{setup}: {findings}");
+        for found in escapes {
+            let last_chance = found["last_chance"].as_u64().unwrap();
             assert_eq!(found["escape"][0]["tick"], last_chance);
             assert!(lives(&dir, found, last_chance, &found["escape"], second), "{setup}: {found}");
         }
@@ -77,6 +81,48 @@ fn a_mouse_that_walks_into_a_dead_end_in_the_fog_could_not_have_known() {
         dir.json("why a.replay")[0]["could_have_known"].clone()
     };
     assert_eq!((known("mouse.lua"), known("idle.lua")), (json!(false), json!(true)));
+}
+
+#[test]
+fn four_cats_that_react_leave_no_way_out_of_a_small_board() {
+    let dir = TestDir::new();
+    dir.write("a.replay", std::fs::read(repository().join("host/tests/stored/cornered.replay")).unwrap());
+    // Solved exactly, no mouse here could have outlived its death by more than three moves.
+    let findings = dir.json("why a.replay --round 1");
+    let told = |index: usize| ["died_at", "last_chance"].map(|key| findings[index][key].clone());
+    assert_eq!([told(0), told(1)], [[json!(16), json!(null)], [json!(46), json!(null)]]);
+    // And the second was lost from tick 38 on, which a bounded search may only see later.
+    assert!((38..43).contains(&findings[1]["trapped_at"].as_u64().unwrap()));
+}
+
+#[test]
+fn an_escape_goes_back_to_where_the_mouse_turned_into_a_dead_end() {
+    let dir = TestDir::new();
+    dir.write("yard.txt", "##########\n#C.M.....#\n#.###.####\n#.....####\n##########")
+        .write("cat.lua", "function think(v) return v.tick < 9 and 'right' or nil end");
+    dir.write("mouse.lua", "function think(v) return 'right' end");
+    dir.run("run predator --arena yard.txt --set radius=0 -p predator=cat.lua -p prey=mouse.lua --record a.replay");
+    let found = &dir.json("why a.replay")[0];
+    assert_eq!(
+        (&found["died_at"], &found["escape"][0]),
+        (&json!(7), &json!({"tick": 2, "buttons": ["down"]}))
+    );
+}
+
+#[test]
+fn a_cat_that_loses_on_time_learns_what_it_never_saw_and_what_it_missed() {
+    let dir = TestDir::new();
+    dir.write("idle.lua", IDLE).write("row.txt", "..CM.....M\n..........");
+    dir.run("run predator --arena row.txt --set max_moves=5 -p predator=idle.lua -p prey=idle.lua,count=2 --record a.replay");
+    let loss = &dir.json("why a.replay")[0]["loss"];
+    assert_eq!(loss["unsearched"], json!({"percent": 50.0, "largest": [5.0, 0.0, 9.0, 1.0]}));
+    assert_eq!(loss["missed"].as_array().unwrap().len(), 5);
+    let told = [
+        "idle in seat 1 lost alive",
+        "Seat 3 was never seen",
+        "At tick 0 seat 1 would have caught seat 2 with right.",
+    ];
+    assert_mentions(&dir.run("why a.replay").0, &told);
 }
 
 #[test]

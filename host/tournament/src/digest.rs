@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use cabinet_engine::bot::BotSource;
 use cabinet_engine::content::{Document, Script};
+use cabinet_engine::options;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::submissions::is_write_up;
@@ -16,10 +17,11 @@ pub fn of_code(bot: &dyn BotSource) -> String {
     of_documents(modules.chain([("", bot.main())]))
 }
 
-/// A write-up that the code doesn't name is no data.
+/// With its options. A write-up that the code doesn't name is no data.
 pub fn of_code_and_data(bot: &dyn BotSource) -> Result<String> {
     let mut hasher = Xxh3::new();
     hasher.update(of_code(bot).as_bytes());
+    hasher.update(options::in_words(&bot.options(), ",").as_bytes());
     let code: Vec<_> = bot.modules().into_iter().map(|(_, module)| module).chain([bot.main()]).collect();
     let is_named = |path: &Path| {
         code.iter().any(|it| it.text.contains(&*path.file_stem().unwrap_or_default().to_string_lossy()))
@@ -48,4 +50,8 @@ pub fn of_documents<'a>(documents: impl IntoIterator<Item = (&'a str, &'a Docume
         }
     }
     format!("{:016x}", hasher.digest())
+}
+
+pub fn of_text(text: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
 }

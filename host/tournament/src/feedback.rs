@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cabinet_engine::SystemFault;
-use cabinet_engine::replay::{FilmFormat, Timeline, why};
+use cabinet_engine::replay::{FilmFormat, Timeline, Why, why};
 use cabinet_engine::wording::one_line;
 use cabinet_system::OwnFiles;
 use serde_json::{Value, json};
@@ -151,7 +151,7 @@ impl Feedback<'_> {
         json!({ "command": command::run(manifest, outcome), "handouts": command::handouts(manifest, outcome) })
     }
 
-    /// The bot's fault, or else the end of the first round that was lost, with what `why` finds of the bot's last death in it.
+    /// The bot's fault, or else the end of the first round that was lost, with what `why` finds of it.
     fn look_into(&self, attempt: &Attempt) -> Result<Value> {
         let clip = Clip::open(self.outcome(attempt), self.results, &self.replay(attempt))?;
         let own = clip.seats.get(attempt.slot).context("the replay is of another match")?;
@@ -163,19 +163,19 @@ impl Feedback<'_> {
         let fault = faults.find(|fault| own.contains(&fault.seat.index()));
         let round = fault.map(|fault| fault.round as usize - 1).or(lost);
         let timeline = Timeline::load(&clip.recording, round.unwrap_or(0))?;
-        let death = timeline.deaths.iter().rfind(|(_, seat)| own.contains(&seat.index())).copied();
-        let found = death.filter(|_| !attempt.has_fault).map(|it| why(&timeline, it)).transpose()?;
+        let setback = timeline.setbacks(|seat| own.contains(&seat.index()))?.pop();
+        let found =
+            setback.clone().filter(|_| !attempt.has_fault).map(|it| why(&timeline, it)).transpose()?;
         let ticks = |time: Duration| {
             Ok::<_, anyhow::Error>(time.div_duration_f64(timeline.state().stage()?.tick) as u64)
         };
-        let end = fault.map(|fault| fault.tick).or(death.map(|(tick, _)| tick)).unwrap_or(timeline.length);
-        let last_chance = found.as_ref().and_then(|found| found.last_chance);
-        let from = end.saturating_sub(ticks(RUN_UP)?).min(last_chance.unwrap_or(end));
+        let end = fault.map(|fault| fault.tick).or(setback.map(|it| it.tick)).unwrap_or(timeline.length);
+        let from = end.saturating_sub(ticks(RUN_UP)?).min(found.as_ref().map_or(end, Why::moment));
         let mut shown = clip.show(timeline.moment(from)?, end + ticks(RUN_UP / 8)?, FILM)?;
         shown["own_slot"] = json!(attempt.slot);
         shown["fault_at"] = json!(fault.map(|fault| fault.tick));
         shown["why"] = json!(found.map(|found| {
-            json!({ "found": found, "escape": found.escape_in_words(), "verdict": found.verdict() })
+            json!({ "headline": found.headline, "findings": found.findings, "moment": found.moment() })
         }));
         Ok(shown)
     }

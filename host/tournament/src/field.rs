@@ -9,8 +9,10 @@ use cabinet_engine::SystemFault;
 use cabinet_engine::bot::BotSource;
 use cabinet_engine::content::OffLimits;
 use cabinet_engine::matches::{Loader, Match, Plan, SeatRequest, find_bot};
+use cabinet_engine::options;
 use cabinet_engine::plugin::Plugin;
 use cabinet_engine::wording::counted;
+use cabinet_sdk::description::RuleValues;
 use cabinet_system::Native;
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +67,9 @@ pub struct Entrant {
     /// Whether it is the bot that presses nothing, which students have to beat.
     #[serde(default)]
     pub is_idle: bool,
+    /// The values that its options were given.
+    #[serde(default, skip_serializing_if = "RuleValues::is_empty")]
+    pub set: RuleValues,
 }
 
 /// What has a rating: an entrant on one side.
@@ -113,7 +118,7 @@ impl Field {
         base: &Plan,
         slots: Vec<Slot>,
         entrants: &[SeatRequest],
-        against: &[Opponent],
+        (against, may_be_alone): (&[Opponent], bool),
         workers: &Workers,
         loader: &dyn Loader,
     ) -> Result<Self> {
@@ -166,7 +171,9 @@ impl Field {
                 }
             }
         }
-        if !is_graded {
+        if may_be_alone && field.slots.len() == 1 {
+            return Ok(field);
+        } else if !is_graded {
             return field.fit_table(&base.plugin).map(|()| field);
         }
         field.find_twins();
@@ -221,6 +228,7 @@ impl Field {
             own_path: own_path.unwrap_or_default(),
             pass_mark,
             label,
+            set: source.options(),
             ..Entrant::default()
         };
         let open = self.slots.iter().filter(|it| it.is_open_to(&side)).cloned().collect();
@@ -303,7 +311,7 @@ fn enter(
                 submission.name = name;
             }
         }
-        entrant.name.iter().for_each(|name| submission.name.clone_from(name));
+        set_options(submission, entrant);
     }
     let count = entrant.count.unwrap_or(1) as usize;
     Ok(submissions.into_iter().flat_map(move |it| std::iter::repeat_n((it, side.clone()), count)))
@@ -312,12 +320,21 @@ fn enter(
 fn opponent(plugin: &Plugin, request: &SeatRequest, loader: &dyn Loader) -> Result<NamedBot> {
     let is_plain = (&request.side, request.team, request.count) == (&None, None, None) && !request.is_human();
     ensure!(is_plain, "an opponent is a bot, which takes all the seats that the student's doesn't");
-    let own_name = find_bot(plugin, request, Path::new(""), loader)?.name().to_owned();
-    let (name, file) = (request.name.clone().unwrap_or(own_name), request.who.clone());
-    Ok((
-        Submission { name, id: None, own_path: Some(as_handed_out(&file)), file, bot: Ok(request.clone()) },
-        None,
-    ))
+    let (name, file) =
+        (find_bot(plugin, request, Path::new(""), loader)?.name().to_owned(), request.who.clone());
+    let mut submission =
+        Submission { name, id: None, own_path: Some(as_handed_out(&file)), file, bot: Ok(request.clone()) };
+    set_options(&mut submission, request);
+    Ok((submission, None))
+}
+
+/// Gives it the name and the options that it was entered with. With no name, the options tell it apart.
+fn set_options(submission: &mut Submission, SeatRequest { name, set, .. }: &SeatRequest) {
+    submission.bot.iter_mut().for_each(|bot| bot.set.clone_from(set));
+    if !set.is_empty() {
+        submission.name += &format!(" {}", options::in_words(set, " "));
+    }
+    name.iter().for_each(|name| submission.name.clone_from(name));
 }
 
 /// Refuses the organiser's slips, which are no entrant's fault. Gives the name of a bot that is a folder.

@@ -20,6 +20,7 @@ use cabinet_system::stderr::{note, warn};
 pub const REPORT: &str = "report.html";
 pub const STANDINGS: &str = "standings.csv";
 pub const GRADES: &str = "grades.csv";
+pub const SWEEP: &str = "sweep.csv";
 pub const PAGES: &str = "students";
 const MANIFEST: &str = "tournament.json";
 const LOCK: &str = ".lock";
@@ -53,7 +54,7 @@ impl Folder {
         if path.join(MANIFEST).exists() {
             folder.go_on(out, results, schedule)?;
         } else if let Some(name) =
-            [Series::Counted.log(), STANDINGS, REPORT, GRADES].iter().find(|it| path.join(it).exists())
+            [Series::Counted.log(), STANDINGS, REPORT, GRADES, SWEEP].iter().find(|it| path.join(it).exists())
         {
             let shown = path.display();
             bail!("{shown} has no {MANIFEST}, and its {name} would be overwritten; choose another --out");
@@ -210,7 +211,7 @@ impl Folder {
         logs::claim(own)?;
         self.copy(&own.path(MANIFEST), earlier.join(MANIFEST))?;
         let of_series = Series::ALL.into_iter().flat_map(|series| [series.replays(), series.log()]);
-        let published = [STANDINGS, REPORT, GRADES].map(|name| own.free_name(name));
+        let published = [STANDINGS, REPORT, GRADES, SWEEP].map(|name| own.free_name(name));
         for name in of_series.chain(published.iter().map(String::as_str)).chain([PAGES]) {
             own.rename(name, earlier.join(name))?;
         }

@@ -11,7 +11,7 @@ use crate::folder::PAGES;
 use crate::lineup::headline;
 use crate::manifest::Results;
 use crate::marks::{Mark, Meeting};
-use crate::sheet;
+use cabinet_engine::sheet;
 use cabinet_system::archive::portable;
 
 /// Half a class may hand in the starter as it was.
@@ -135,7 +135,10 @@ impl Grades {
             };
             columns.iter().map(cell).collect::<Vec<Value>>()
         };
-        sheet::csv([columns.iter().map(heading).collect()].into_iter().chain(self.students.iter().map(row)))
+        sheet::csv(
+            sheet::BYTE_ORDER_MARK,
+            [columns.iter().map(heading).collect()].into_iter().chain(self.students.iter().map(row)),
+        )
     }
 }
 

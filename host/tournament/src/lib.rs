@@ -1,4 +1,4 @@
-//! Many matches between bots, and the ratings or the grades that follow from them.
+//! Many matches between bots, and the ratings, grades or measurements that follow from them.
 #![expect(missing_docs, reason = "it serves Cabinet's own command line; it is not an API")]
 
 mod attempts;
@@ -8,6 +8,7 @@ mod command;
 mod digest;
 mod feedback;
 mod field;
+mod figure;
 mod folder;
 mod gradebook;
 mod grades;
@@ -17,6 +18,7 @@ mod lineup;
 mod logs;
 mod manifest;
 mod marks;
+mod mean;
 mod names;
 mod outcome;
 mod pages;
@@ -24,48 +26,61 @@ mod play;
 mod publishing;
 mod ratings;
 mod report;
+mod runner;
 mod schedule;
 mod sequential;
 mod series;
-mod sheet;
 mod standings;
 mod submissions;
+mod sweep;
 mod table;
+mod tuning;
 mod update;
+mod varied;
 mod wanted;
 mod workers;
 
 use std::num::NonZero;
 use std::path::Path;
-use std::sync::Mutex;
 
 use anyhow::Result;
 use cabinet_engine::matches::{Loader, Plan, SeatRequest};
 
 use field::Field;
 pub use field::Opponent;
-pub use folder::{Folder, GRADES, PAGES, REPORT};
+pub use figure::Figure;
+pub use folder::{Folder, GRADES, PAGES, REPORT, SWEEP};
 pub use gradebook::Gradebook;
 pub use grades::{Grades, Student};
 pub use handouts::TypedSetup;
 use manifest::Manifest;
 pub use manifest::{Format, Results};
+pub use mean::Mean;
 pub use outcome::RankBy;
 pub use publishing::merge;
+use runner::Runner;
 use schedule::Schedule;
 pub use schedule::Shard;
 use series::Series;
 pub use standings::{Standing, Standings};
 pub use submissions::Submission;
+pub use sweep::Sweep;
+use sweep::Target;
 pub use table::TableSize;
+pub use tuning::{Measure, Tuning};
+pub use varied::{Experiment, Varied};
 use wanted::Wanted;
 use workers::Workers;
 
 pub struct Tournament {
-    /// Every match is this one, with other players and another seed.
+    /// Every match is this one, with another seed, and other players or values.
     base: Plan,
     field: Field,
     schedule: Schedule,
+    /// In a sweep, what each varied name stands for.
+    targets: Vec<Target>,
+    /// In a tuning, the entrant whose options are varied.
+    tuned: Option<usize>,
     rank_by: RankBy,
     workers: Workers,
     pub manifest: Manifest,
@@ -93,13 +108,29 @@ impl Tournament {
         let rounds = plan.rounds.or(Some(1));
         let base = Plan { seats: Vec::new(), rounds, prints: false, hides_names: true, ..plan };
         let (slots, workers) = (table::slots(&base, format.seats.as_ref())?, Workers::new(jobs)?);
-        let field = Field::new(&base, slots, entrants, &format.against, &workers, loader)?;
+        let field = Field::new(
+            &base,
+            slots,
+            entrants,
+            (&format.against, format.experiment.is_some()),
+            &workers,
+            loader,
+        )?;
         if format.until_sure {
             sequential::contenders(&field.competitors)?;
         }
         let schedule = Schedule::new(&field, format.matches, base.seed)?;
         let manifest = Manifest::new(&base, &field, format, schedule.most_matches());
-        Ok(Self { base, field, schedule, rank_by: format.rank_by, workers, manifest })
+        Ok(Self {
+            base,
+            field,
+            schedule,
+            targets: Vec::new(),
+            tuned: None,
+            rank_by: format.rank_by,
+            workers,
+            manifest,
+        })
     }
 
     /// Plays the shard's matches, except those that the folder already holds.
@@ -124,30 +155,23 @@ impl Tournament {
         folder: Option<&Folder>,
     ) -> Result<()> {
         let noun = if series == Series::Counted { "matches" } else { "practice matches" };
-        let progress = workers::progress_bar(0, noun);
+        let runner = Runner {
+            tournament: self,
+            series,
+            folder,
+            keeps_replays: true,
+            progress: workers::progress_bar(0, noun),
+        };
         for laps in wanted::stages(&self.manifest, series, self.schedule.laps(series)) {
             let Some(wanted) = Wanted::now(results, series, shard) else { break };
             let is_due = |it: &schedule::Fixture| {
                 wanted.includes(it, &self.manifest) && !results.of(series).contains_key(&it.number)
             };
             let due: Vec<_> = laps.flat_map(|lap| self.schedule.lap(series, lap)).filter(is_due).collect();
-            progress.inc_length(due.len() as u64);
-            let outcomes = Mutex::new(results.of_mut(series));
-            self.workers.map(&due, &progress, |fixture| {
-                let play = |replay: Option<&Path>| self.play_fixture(fixture, replay);
-                let outcome = match folder {
-                    Some(folder) => {
-                        folder.own.put(series.replay(fixture.number), |draft| play(Some(draft)))?
-                    }
-                    None => play(None)?,
-                };
-                let mut outcomes = outcomes.lock().expect("no job panics with the results in hand");
-                folder.iter().try_for_each(|folder| logs::append(&folder.own, series, &outcome))?;
-                outcomes.insert(outcome.number, outcome);
-                Ok(())
-            })?;
+            runner.progress.inc_length(due.len() as u64);
+            runner.play(&due, results)?;
         }
-        progress.finish_and_clear();
+        runner.progress.finish_and_clear();
         // An update may have kept matches that a fresh run would have stopped before.
         if let Some(verdict) = sequential::verdict(results) {
             results.outcomes.retain(|_, outcome| outcome.lap <= verdict.laps);

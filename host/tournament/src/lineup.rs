@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use cabinet_engine::bot::BotSource;
+use cabinet_engine::bot::{BotSource, with_options};
 use cabinet_engine::matches::{Driver, Match, Plan, SeatPlan};
 use cabinet_engine::wording::shortened;
 use cabinet_sdk::Player;
+use cabinet_sdk::description::RuleValues;
 
 use crate::table::Slot;
 
@@ -45,4 +46,28 @@ pub fn worded(error: &impl std::fmt::Display) -> String {
 pub fn headline(message: &str) -> &str {
     let first = message.lines().next().unwrap_or_default();
     first.split_once(" near '").map_or(first, |(before, _)| before)
+}
+
+/// The indices of the seats that win or lose together: a side's, or else a team's.
+pub fn parties(seats: &[SeatPlan]) -> Vec<Vec<usize>> {
+    let mut parties = Vec::<Vec<usize>>::new();
+    for (index, SeatPlan { player, .. }) in seats.iter().enumerate() {
+        let is_ally = |other: &Player| {
+            if player.side.is_some() { player.side == other.side } else { player.is_team_mate(other) }
+        };
+        match parties.iter_mut().find(|party| is_ally(&seats[party[0]].player)) {
+            Some(party) => party.push(index),
+            None => parties.push(vec![index]),
+        }
+    }
+    parties
+}
+
+/// For the bots in the seats at these indices.
+pub fn set_options(plan: &mut Plan, seats: &[usize], values: &RuleValues) {
+    for &index in seats {
+        if let Driver::Bot(bot) = &mut plan.seats[index].driver {
+            *bot = with_options(bot.clone(), values);
+        }
+    }
 }

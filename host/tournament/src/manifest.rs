@@ -1,6 +1,7 @@
 //! What makes two runs the same tournament.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -16,6 +17,7 @@ use crate::handouts::TypedSetup;
 use crate::outcome::{Outcome, RankBy};
 use crate::series::Series;
 use crate::table::{Slot, TableSize};
+use crate::varied::Experiment;
 
 /// Raise this when the folder's files change, and go on reading the old ones.
 pub const VERSION: u32 = 3;
@@ -37,6 +39,8 @@ pub struct Format {
     pub setup: TypedSetup,
     /// What programs have to think in.
     pub time: Option<TimeLimits>,
+    /// With none, it is a league or a class.
+    pub experiment: Option<Experiment>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,6 +77,8 @@ pub struct Manifest {
     /// Whether an error ended the last run. Mending its cause may change anything.
     #[serde(default)]
     pub was_stopped: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub experiment: Option<Experiment>,
 }
 
 /// A tournament, as far as it has been played.
@@ -148,6 +154,7 @@ impl Manifest {
             setup: [format.setup.words.clone(), time_flags(time)].concat(),
             handouts: format.setup.handouts.clone(),
             was_stopped: false,
+            experiment: format.experiment.clone(),
         }
     }
 
@@ -180,6 +187,8 @@ impl Manifest {
 
     /// Fails with the first thing that would give a match between the same bots another result.
     pub(crate) fn check_same_settings(&self, other: &Self) -> Result<()> {
+        let command = |of: &Self| of.experiment.as_ref().map(discriminant);
+        ensure!(command(self) == command(other), "the command has changed");
         let keys = self.inputs.keys().chain(other.inputs.keys()).map(String::as_str);
         let mut keys = ["against", "method"].into_iter().chain(keys.filter(|key| *key != "matches"));
         match keys.find(|key| self.input(key) != other.input(key)) {
@@ -191,6 +200,7 @@ impl Manifest {
     /// Fails with the first thing that gives it other matches to play.
     pub(crate) fn check_same_field(&self, other: &Self) -> Result<()> {
         ensure!(self.input("matches") == other.input("matches"), "--matches has changed");
+        ensure!(self.experiment == other.experiment, "--vary has changed");
         ensure!(self.competitors == other.competitors, "the entrants have changed");
         let mut scripts = self.competitors.iter().zip(self.scripts.iter().zip(&other.scripts));
         match scripts.find(|(_, (own, others))| own != others) {
@@ -212,6 +222,7 @@ fn worded(input: &str) -> String {
     match input {
         "method" => "Cabinet's way of playing tournaments".to_owned(),
         "against" => "the command".to_owned(),
+        "tuned" => "the first entrant".to_owned(),
         "game" | "arena" => format!("the {input}"),
         "mods" => "a mod or the scoring".to_owned(),
         flag => format!("--{}", flag.replace('_', "-")),

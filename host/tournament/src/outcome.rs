@@ -1,18 +1,18 @@
 //! How a match ended for each entrant: a line of `results.jsonl`.
 
 use std::cmp::Ordering;
-use std::ops::Range;
 use std::sync::Arc;
 
+use cabinet_engine::plots::Reading;
 use cabinet_engine::report::Report;
 use cabinet_engine::state::Points;
-use cabinet_sdk::Places;
+use cabinet_sdk::description::RuleValues;
+use cabinet_sdk::{Places, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::field::Competitor;
 use crate::lineup::worded;
 use crate::schedule::Fixture;
-use crate::table::{Slot, seats_of};
 
 /// What a match is judged by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,6 +38,15 @@ pub struct Outcome {
     pub seed: u64,
     pub ticks: u64,
     pub players: Vec<Finish>,
+    /// Of what is varied.
+    #[serde(default, skip_serializing_if = "RuleValues::is_empty")]
+    pub values: RuleValues,
+    /// In a sweep: each plot's last value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plots: Vec<(Option<Seat>, Reading)>,
+    /// In a sweep: whether `--ticks` stopped it before any round had ended.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_cut: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,14 +68,15 @@ impl Outcome {
             Finish { id, name, side, place: 1, score: Points::default(), fault: None }
         };
         let players = fixture.lineup.iter().map(finish).collect();
-        Self { number: fixture.number, lap: fixture.lap, seed: fixture.seed, ticks: 0, players }
+        let Fixture { number, lap, seed, values, .. } = fixture.clone();
+        Self { number, lap, seed, ticks: 0, players, values, plots: Vec::new(), is_cut: false }
     }
 
-    pub(crate) fn judge(&mut self, report: &Report, slots: &[Slot], rank_by: RankBy) {
-        let seats = seats_of(slots);
+    /// `seats` are the indices of each player's.
+    pub(crate) fn judge(&mut self, report: &Report, seats: &[Vec<usize>], rank_by: RankBy) {
         let mut merits = Vec::new();
-        for (player, own) in self.players.iter_mut().zip(&seats) {
-            player.score = Points(report.players[own.clone()].iter().map(|seat| seat.score.0).sum());
+        for (player, own) in self.players.iter_mut().zip(seats) {
+            player.score = Points(own.iter().map(|&seat| report.players[seat].score.0).sum());
             let fault = report.faults.iter().find(|fault| own.contains(&fault.seat.index()));
             player.fault = player.fault.take().or(fault.map(|fault| worded(&fault.message)));
             merits.push(match (&player.fault, rank_by) {
@@ -74,7 +84,7 @@ impl Outcome {
                 (None, RankBy::Score) => player.score.0,
                 (None, RankBy::Places | RankBy::Speed) => {
                     let rounds = report.rounds.iter().filter_map(|round| round.places.as_ref());
-                    rounds.map(|places| rivals_beaten(places, own, &seats)).sum::<usize>() as f64
+                    rounds.map(|places| rivals_beaten(places, own, seats)).sum::<usize>() as f64
                 }
             });
         }
@@ -147,9 +157,8 @@ impl FromIterator<Ordering> for WinRecord {
 }
 
 /// A side stands where its best seat does.
-fn rivals_beaten(places: &Places, own: &Range<usize>, all: &[Range<usize>]) -> usize {
-    let place = |seats: &Range<usize>| {
-        seats.clone().filter_map(|seat| *places.0.get(seat)?).min().unwrap_or(u32::MAX)
-    };
+fn rivals_beaten(places: &Places, own: &[usize], all: &[Vec<usize>]) -> usize {
+    let place =
+        |seats: &[usize]| seats.iter().filter_map(|&seat| *places.0.get(seat)?).min().unwrap_or(u32::MAX);
     all.iter().filter(|rival| place(rival) > place(own)).count()
 }

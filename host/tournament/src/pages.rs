@@ -15,6 +15,7 @@ static TEMPLATES: LazyLock<Environment<'_>> = LazyLock::new(|| {
         ("page.html", include_str!("../../web/pages/page.html")),
         ("report.html", include_str!("../../web/pages/report.html")),
         ("feedback.html", include_str!("../../web/pages/feedback.html")),
+        ("figures.html", include_str!("../../web/pages/figures.html")),
         ("clip.html", include_str!("../../web/pages/clip.html")),
     ] {
         templates.add_template(name, text).expect("the bundled templates are valid");

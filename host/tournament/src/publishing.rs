@@ -6,12 +6,14 @@ use anyhow::{Result, ensure};
 use cabinet_engine::matches::Loader;
 use cabinet_engine::plugin::is_game_name;
 
-use crate::folder::{self, Folder, GRADES, REPORT, STANDINGS};
+use crate::folder::{self, Folder, GRADES, REPORT, STANDINGS, SWEEP};
 use crate::gradebook::Gradebook;
 use crate::grades::Grades;
 use crate::manifest::Results;
 use crate::series::Series;
 use crate::standings::Standings;
+use crate::sweep::Sweep;
+use crate::varied::Experiment;
 use crate::workers::Workers;
 use crate::{Out, feedback, report};
 use cabinet_system::OwnFiles;
@@ -27,7 +29,9 @@ pub fn publish(
     let (own, path) = (&folder.own, folder.own.path(""));
     folder.write_logs(results)?;
     let mut files = Vec::new();
-    if !results.manifest.is_graded() {
+    if let Some(sweep) = Sweep::new(results) {
+        files.extend([(SWEEP, sweep.csv()?), (REPORT, sweep.page()?.into())]);
+    } else if !results.manifest.is_graded() {
         let standings = Standings::new(results);
         files.push((STANDINGS, standings.csv()?));
         files.push((REPORT, report::render(results, &standings, &path)?.into()));
@@ -52,6 +56,11 @@ pub fn publish(
     {
         warn(format_args!("{name} has the marks of an earlier run; --roster fills it in anew"));
     }
+    write(own, results, files)
+}
+
+/// Under another name, where a file of the user's has its own.
+pub fn write(own: &OwnFiles, results: &mut Results, files: Vec<(&str, Vec<u8>)>) -> Result<()> {
     for (name, bytes) in files {
         let free = own.name_beside(name);
         own.write(&free, bytes)?;
@@ -68,6 +77,8 @@ pub fn publish(
 /// The shards of one tournament as a whole, which is also written to `out` as one run would have.
 pub fn merge(shards: &[PathBuf], out: Option<Out<'_>>, loader: &dyn Loader) -> Result<Results> {
     let mut results = folder::read_all(shards)?;
+    let is_tuning = matches!(results.manifest.experiment, Some(Experiment::Tune(_)));
+    ensure!(!is_tuning, "that is a tuning's folder; run its `cabinet tune` again, which plays nothing twice");
     let Some(out) = out else { return Ok(results) };
     results.plugin = Some(&results.manifest.game)
         .filter(|name| is_game_name(name))

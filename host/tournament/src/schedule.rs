@@ -5,6 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use cabinet_engine::matches::next_seed;
 use cabinet_sdk::Rng;
+use cabinet_sdk::description::RuleValues;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::field::{Competitor, Field};
@@ -18,7 +19,7 @@ const MOST_FOR_A_MARK: usize = 100;
 const PRACTICE_SEEDS_A_LAP: u64 = 1000;
 
 /// A match that is to be played.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fixture {
     /// From 1.
     pub number: usize,
@@ -27,11 +28,15 @@ pub struct Fixture {
     pub seed: u64,
     /// The competitor at each slot.
     pub lineup: Vec<usize>,
+    /// Of what is varied.
+    pub values: RuleValues,
 }
 
 /// Whole laps, as many as let two entrants meet as often as was asked.
 pub struct Schedule {
     tables: Tables,
+    /// In a sweep, the values for each table.
+    combinations: Vec<RuleValues>,
     per_lap: usize,
     laps: usize,
     practice_laps: usize,
@@ -56,6 +61,7 @@ impl Schedule {
                 Tables::Graded(against_opponents(field))
             }
             (true, _) => Tables::Fixed(across_sides(field)?),
+            (false, 1) => Tables::Fixed((0..entrants).map(|alone| vec![alone]).collect()),
             (false, 2) => Tables::Fixed(rotated(pairs(entrants))),
             (false, _) => Tables::Sampled(field.entrants.iter().map(|it| it.name.clone()).collect(), seats),
         };
@@ -65,11 +71,25 @@ impl Schedule {
         let graded = |matches| graded_laps(matches, &field.slots, fewest_slots.unwrap_or(1));
         let (laps, practice_laps) = match tables {
             Tables::Graded(_) => (graded(matches), graded(None)),
-            _ if field.slots[0].side.is_some() => (asked, 0),
+            _ if field.slots[0].side.is_some() || seats == 1 => (asked, 0),
             _ => ((asked * entrants * (entrants - 1)).div_ceil(per_lap * seats * (seats - 1)), 0),
         };
         matches.map_or(Ok(()), |_| check_size(laps.saturating_mul(per_lap.max(1))))?;
-        Ok(Self { tables, per_lap, laps, practice_laps, seed })
+        Ok(Self { tables, combinations: Vec::new(), per_lap, laps, practice_laps, seed })
+    }
+
+    /// The whole field, once a lap with each of these.
+    pub fn sweep(field: &Field, combinations: Vec<RuleValues>, laps: usize, seed: u64) -> Result<Self> {
+        let (per_lap, lineup) = (combinations.len(), Vec::from_iter(0..field.competitors.len()));
+        check_size(laps.saturating_mul(per_lap))?;
+        Ok(Self {
+            tables: Tables::Fixed(vec![lineup; per_lap]),
+            combinations,
+            per_lap,
+            laps,
+            practice_laps: 0,
+            seed,
+        })
     }
 
     pub fn most_matches(&self) -> usize {
@@ -87,7 +107,15 @@ impl Schedule {
             Series::Practice => PRACTICE_SEEDS_A_LAP * lap as u64 + slot as u64 + 1,
         };
         let numbered = ((lap - 1) * self.per_lap + 1..).zip(self.tables.of_lap(chance(0)));
-        numbered.map(move |(number, (slot, lineup))| Fixture { number, lap, seed: seed(slot), lineup })
+        let values =
+            |number: usize| self.combinations.get((number - 1) % self.per_lap).cloned().unwrap_or_default();
+        numbered.map(move |(number, (slot, lineup))| Fixture {
+            number,
+            lap,
+            seed: seed(slot),
+            lineup,
+            values: values(number),
+        })
     }
 }
 
@@ -121,7 +149,7 @@ pub fn slots_of_each(competitors: &[Competitor], slots: &[Slot]) -> Vec<usize> {
     open
 }
 
-fn check_size(matches: usize) -> Result<()> {
+pub fn check_size(matches: usize) -> Result<()> {
     ensure!(matches <= MOST_MATCHES, "that makes {matches} matches, and the limit is {MOST_MATCHES}");
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::manifest::Results;
 use crate::outcome::WinRecord;
 use crate::ratings::{Fit, Rating, Record};
 use crate::sequential::{self, Verdict};
-use crate::sheet;
+use cabinet_engine::sheet;
 
 #[derive(Debug, Serialize)]
 pub struct Standings {
@@ -107,7 +107,10 @@ impl Standings {
         let fields = rows.first().and_then(Value::as_object).into_iter().flat_map(|first| first.keys());
         let columns: Vec<_> = fields.map(String::as_str).chain(["disqualified"]).collect();
         let cells = rows.iter().map(|row| columns.iter().map(|&column| row[column].clone()).collect());
-        sheet::csv([columns.iter().map(|column| json!(column)).collect()].into_iter().chain(cells))
+        sheet::csv(
+            sheet::BYTE_ORDER_MARK,
+            [columns.iter().map(|column| json!(column)).collect()].into_iter().chain(cells),
+        )
     }
 }
 

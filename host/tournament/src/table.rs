@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZero;
-use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -32,15 +31,6 @@ impl Slot {
     pub fn is_open_to(&self, side: &Option<String>) -> bool {
         side.is_none() || self.side == *side
     }
-}
-
-/// The indices of each slot's seats.
-pub fn seats_of(slots: &[Slot]) -> Vec<Range<usize>> {
-    let next = |taken: &mut usize, slot: &Slot| {
-        *taken += slot.seats;
-        Some(*taken - slot.seats..*taken)
-    };
-    slots.iter().scan(0, next).collect()
 }
 
 /// The table that was asked for; or else a mode's teams, a duel, or the sides of the mode's or the game's table.

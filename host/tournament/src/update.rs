@@ -18,11 +18,13 @@ pub fn still_valid(
     let (mut laps, mut kept) = (HashMap::<_, Vec<_>>::new(), Vec::new());
     outcomes.into_values().for_each(|outcome| laps.entry(outcome.lap).or_default().push(outcome));
     for lap in 1..=schedule.laps(series) {
-        let keyed = |it: Outcome| (key(before, series, it.seed, it.players.iter().map(|it| it.id)), it);
+        let keyed = |it: Outcome| {
+            ((key(before, series, it.seed, it.players.iter().map(|it| it.id)), it.values.clone()), it)
+        };
         let mut played: HashMap<_, _> = laps.remove(&lap).into_iter().flatten().map(keyed).collect();
         for fixture in schedule.lap(series, lap) {
             let key = key(manifest, series, fixture.seed, fixture.lineup.iter().copied());
-            let Some(mut outcome) = played.remove(&key) else { continue };
+            let Some(mut outcome) = played.remove(&(key, fixture.values)) else { continue };
             for (player, &id) in outcome.players.iter_mut().zip(&fixture.lineup) {
                 let (now, then) = (&manifest.competitors[id], &before.competitors[player.id]);
                 if let Some(fault) = player.fault.as_mut().filter(|_| now.name != then.name) {

@@ -70,7 +70,7 @@
  * @property {[number, number]} span
  * @property {{tick: number, seat: number, color: string}[]} deaths
  * @property {number | null} eyes
- * @property {{fate: string, lastChance: number | null, escape: string, verdict: string} | null} why
+ * @property {{text: string, lastChance: number | null} | null} why
  * @property {{view: unknown, think: Think | null} | null} inside
  */
 
@@ -81,6 +81,7 @@
  * @property {Omit<Table, "type" | "notice" | "countdown">} scoreboard
  * @property {number} tick
  * @property {[number, number]} size
+ * @property {[number, number]} [chartSize]
  * @property {number} ratio The stage's, which rounding doesn't change.
  * @property {string | null} notice
  * @property {string[]} faults
@@ -92,6 +93,6 @@
  * @property {Report} [report] Once, when a match of bots has been played.
  */
 
-/** @typedef {{shown?: Shown, pixels?: ArrayBuffer, samples?: ArrayBuffer}} Frame */
+/** @typedef {{shown?: Shown, pixels?: ArrayBuffer, chart?: ArrayBuffer, samples?: ArrayBuffer}} Frame */
 
 export {};

@@ -15,8 +15,9 @@ import { showTransport, workTransport } from "./transport.js";
 /** More would cost frames on a dense screen, and add little. */
 const MOST_PIXELS = 1600 * 900;
 
-const [player, stage, board, invitation] = ["player", "stage", "board", "invitation"].map((id) => find(id, HTMLElement));
+const [player, stage, board, invitation, transport] = ["player", "stage", "board", "invitation", "transport"].map((id) => find(id, HTMLElement));
 const picture = find("picture", HTMLCanvasElement);
+const plots = find("plots", HTMLCanvasElement);
 const pen = picture.getContext("2d", { alpha: false });
 
 export class Player {
@@ -98,14 +99,15 @@ export class Player {
     const now = performance.now();
     const [seconds, { clientWidth: width, clientHeight: height }] = [(now - this.#lastFrame) / 1000, stage];
     const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
-    const asked = { seconds, inputs: this.#devices.take(), room: [width * density, height * density], samples: this.#speaker.wanted(seconds) };
+    const asked = { seconds, inputs: this.#devices.take(), room: [width * density, height * density], strip: [transport.clientWidth, density], samples: this.#speaker.wanted(seconds) };
     if (this.#owed > 0) asked.samples[0] = 0;
     this.#lastFrame = now;
     this.#owed++;
     await this.#tried(async () => {
-      const { shown, pixels, samples } = /** @type {Frame} */ (await this.#engine.call("frame", asked));
+      const { shown, pixels, chart, samples } = /** @type {Frame} */ (await this.#engine.call("frame", asked));
       if (samples) this.#speaker.play(new Float32Array(samples));
       if (shown && pixels) this.#draw(shown, pixels, density);
+      if (shown) drawChart(shown.chartSize, chart);
     });
     this.#owed--;
   }
@@ -165,4 +167,15 @@ function tag({ name, color, at, keys }) {
   const element = make("div", at ? "tag ringed" : "tag", make("div", "", make("p", "", name), make("p", "caps", ...caps)));
   for (const [key, value] of Object.entries({ color, x, y, lift: y > 0.5 ? 1 : 0 })) element.style.setProperty(`--${key}`, String(value));
   return element;
+}
+
+/**
+ * @param {Shown["chartSize"]} size
+ * @param {ArrayBuffer | undefined} pixels
+ */
+function drawChart(size, pixels) {
+  plots.hidden = !size;
+  if (!size || !pixels) return;
+  [plots.width, plots.height] = size;
+  plots.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels), ...size), 0, 0);
 }

@@ -62,7 +62,7 @@ export function showTransport(shown, remake) {
     speed: review || (isPlayed && !live.tags.length),
     rounds: review && review.rounds.length > 1,
     eyes: review,
-    why: review ? review.deaths.length : live?.hasLost,
+    why: review ?? live?.hasLost,
     "take-over": review,
     "go-on": isPlayed && live.isOver && !live.isResumed,
     restart: isPlayed && shown.isPaused && !live.isOver && !live.isResumed,
@@ -72,13 +72,12 @@ export function showTransport(shown, remake) {
   };
   for (const [id, isOffered] of Object.entries(offered)) find(id, HTMLElement).toggleAttribute("hidden", !isOffered);
   const why = review?.why;
-  const wayOut = why?.lastChance === null ? "" : ` Its last chance was at tick ${why?.lastChance}. The way out: ${why?.escape}.`;
   const texts = {
     pause: shown.isPaused ? "Resume" : "Pause",
     review: live?.isRushed ? "Stop, and watch" : "Watch again",
-    why: live ? "Why did I lose?" : why ? "Next death" : "Why?",
+    why: live ? "Why did I lose?" : why ? "Why next?" : "Why?",
     "take-over": why?.lastChance === shown.tick ? "Try it yourself" : "Take over",
-    explanation: why ? `${why.fate}.${wayOut} ${why.verdict}` : "",
+    explanation: why?.text ?? "",
     moment: `${scoreboard.round}:${shown.tick}`,
   };
   for (const [id, text] of Object.entries(texts)) write(find(id, HTMLElement), text);

@@ -17,7 +17,7 @@ self.onmessage = async ({ data }) => {
     const call = engine.stringToNewUTF8(JSON.stringify(data));
     const answer = JSON.parse(engine.UTF8ToString(engine._cabinet_call(call)));
     engine._free(call);
-    const places = ["frame", "predict"].includes(data.call) ? ["pixels", "samples"].filter((key) => answer.value?.[key]) : [];
+    const places = ["frame", "predict"].includes(data.call) ? ["pixels", "chart", "samples"].filter((key) => answer.value?.[key]) : [];
     const transfer = places.map((key) => {
       const [address, length] = answer.value[key];
       return (answer.value[key] = engine.HEAPU8.slice(address, address + length).buffer);

@@ -1,7 +1,7 @@
 """Cabinet's games as environments for reinforcement learning, and all that a Python bot imports."""
 
 from cabinet._native import __version__
-from cabinet.bot import Game, QueryError, Record, Sim, actions, draw, game, radio, rules
+from cabinet.bot import Game, QueryError, Record, Sim, actions, draw, game, options, plot, radio, rules
 from cabinet.bot import _host as _host
 from cabinet.matches import Options
 from cabinet.parallel import ParallelEnv, parallel_env
@@ -22,7 +22,9 @@ __all__ = [
     "draw",
     "game",
     "gym_env",
+    "options",
     "parallel_env",
+    "plot",
     "radio",
     "rules",
     "vector_env",

@@ -14,7 +14,19 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-__all__ = ["Game", "QueryError", "Record", "Sim", "actions", "draw", "game", "radio", "rules"]
+__all__ = [
+    "Game",
+    "QueryError",
+    "Record",
+    "Sim",
+    "actions",
+    "draw",
+    "game",
+    "options",
+    "plot",
+    "radio",
+    "rules",
+]
 
 _MOST_MESSAGES, _MOST_SHAPES = 4, 2000
 
@@ -55,6 +67,8 @@ class _Host:
     def __init__(self) -> None:
         self.think: int | None = None
         self.extras: dict[str, list[Any]] = {}
+        self.chosen: dict[str, Any] = {}
+        self.declared: dict[str, Any] | None = {}
         self.decode = json.JSONDecoder(object_hook=Record).decode
         self.encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain).encode
 
@@ -196,6 +210,21 @@ class Draw:
         shapes = _host.extras.setdefault("draw", [])
         if len(shapes) < _MOST_SHAPES:
             shapes.append(shape)
+
+
+def options(**defaults: Any) -> Record:
+    """Declares what `-p my.py,set.fear=3` and `cabinet tune` may change, and gives the values in force."""
+    if _host.declared is None:
+        raise RuntimeError("options belongs at the top of the file")
+    _host.declared.update(defaults)
+    return Record({name: _host.chosen.get(name, default) for name, default in defaults.items()})
+
+
+def plot(name: str, value: float) -> None:
+    """Adds a point at this tick."""
+    point = {"name": name, "value": float(value)}
+    _host.encode(point)  # so that a number that isn't one is blamed on the line that plotted it
+    _host.extras.setdefault("plot", []).append(point)
 
 
 class Rules(Record):

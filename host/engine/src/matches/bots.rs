@@ -73,15 +73,19 @@ impl Bots {
 
     pub fn end_round(
         &mut self,
-        state: &MatchState,
+        live: &mut JournalledState,
         result: &RoundResult,
         how: Thinking,
         faults: &mut Vec<Fault>,
     ) -> Result<()> {
-        let deadline = how.deadline(state);
-        self.seated
-            .iter_mut()
-            .try_for_each(|bot| bot.end_round(state, result, deadline).map(|it| faults.extend(it)))
+        let deadline = how.deadline(&live.state);
+        // A newborn has no result of its own.
+        let players = Vec::from_iter(live.state.seats().iter().map(|seated| seated.seat));
+        for bot in self.seated.iter_mut().filter(|bot| players.contains(&bot.seat)) {
+            faults.extend(bot.end_round(&live.state, result, deadline)?);
+            faults.extend(bot.plot(live)?);
+        }
+        Ok(())
     }
 
     /// Asks every bot, and then has each seat hold its answer. One that skips the think or is late holds on.
@@ -143,5 +147,6 @@ fn hold_answer(
     faults: &mut Vec<Fault>,
 ) -> Result<()> {
     let answer = bot.answer(&live.state, radio)?;
+    faults.extend(bot.plot(live)?);
     live.hold(bot.seat, answer.map_err(|fault| faults.push(fault)).unwrap_or(Buttons::NONE))
 }

@@ -20,6 +20,7 @@ impl Match {
         if let Err(refusal) = self.admit(MatchInput::Join(seat, planned.player.clone()))? {
             return Ok(Err(refusal));
         }
+        self.forget_newborn(seat);
         match self.plan.seats.get_mut(seat.index()) {
             Some(place) => *place = planned,
             None => self.plan.seats.push(planned),
@@ -62,6 +63,7 @@ impl Match {
         if self.phase == Phase::Playing {
             self.history.faults.extend(bot.start_round(&self.live.state, &self.rules)?);
         }
+        self.live.nursery.options.entry(bot.seat).or_insert_with(|| bot.bot.options());
         self.bots.insert(bot);
         Ok(())
     }

@@ -168,7 +168,13 @@ impl MatchFile {
         let stand_in = |chair: &SeatRequest| {
             let bots = || table.iter().chain(&usual).filter(|it| !it.is_human());
             match bots().find(|it| it.side == chair.side).or(bots().next()).filter(|_| chair.is_human()) {
-                Some(bot) => SeatRequest { who: bot.who.clone(), keys: None, name: None, ..chair.clone() },
+                Some(bot) => SeatRequest {
+                    who: bot.who.clone(),
+                    set: bot.set.clone(),
+                    keys: None,
+                    name: None,
+                    ..chair.clone()
+                },
                 None => chair.clone(),
             }
         };

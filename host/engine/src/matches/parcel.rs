@@ -9,6 +9,7 @@ use cabinet_sdk::description::RuleValues;
 use serde::{Deserialize, Serialize};
 
 use super::{Driver, Plan, SeatPlan};
+use crate::bot::with_options;
 use crate::content::{GameFiles, PackedDocument, PackedScript, Script};
 use crate::plugin::Plugin;
 
@@ -39,8 +40,8 @@ pub struct Parcel {
 #[derive(Serialize, Deserialize)]
 enum PackedDriver {
     Human(Option<usize>),
-    /// By its place among the bots.
-    Bot(usize),
+    /// By its place among the bots, and with its options.
+    Bot(usize, RuleValues),
 }
 
 impl Parcel {
@@ -57,7 +58,7 @@ impl Parcel {
                         )
                     })?;
                     bots.extend((!bots.contains(&script)).then_some(script));
-                    PackedDriver::Bot(bots.iter().take_while(|it| **it != script).count())
+                    PackedDriver::Bot(bots.iter().take_while(|it| **it != script).count(), source.options())
                 }
                 Driver::Human { keys } => PackedDriver::Human(*keys),
                 _ => PackedDriver::Human(None),
@@ -88,9 +89,9 @@ impl Parcel {
         let bots = Vec::from_iter(self.bots.iter().map(|bot| Arc::new(bot.unpack(system))));
         let seat = |(player, driver): &(Player, PackedDriver)| SeatPlan {
             player: player.clone(),
-            driver: match *driver {
-                PackedDriver::Human(keys) => Driver::Human { keys },
-                PackedDriver::Bot(index) => Driver::Bot(bots[index].clone()),
+            driver: match driver {
+                PackedDriver::Human(keys) => Driver::Human { keys: *keys },
+                PackedDriver::Bot(index, options) => Driver::Bot(with_options(bots[*index].clone(), options)),
             },
         };
         Plan {

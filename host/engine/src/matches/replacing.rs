@@ -17,6 +17,7 @@ impl Match {
     /// Gives that bot its seat.
     pub(crate) fn replace_bot(&mut self, bot: SeatedBot, source: &Arc<dyn BotSource>) -> Result<()> {
         self.plan.seats[bot.seat.index()].driver = Driver::Bot(source.clone());
+        self.live.nursery.options.remove(&bot.seat);
         self.seat_bot(bot)
     }
 

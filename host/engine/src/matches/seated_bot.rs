@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::seeds::Stream;
 use super::throttle::Load;
 use crate::bot::{Bot, BotSetup, BotSource, Moment, Question, RadioMessage, bot_view};
+use crate::journal::JournalledState;
 use crate::report::Fault;
 use crate::state::MatchState;
 use crate::state::standing::RoundResult;
@@ -43,11 +44,21 @@ impl SeatedBot {
 
     /// Doesn't wait for a program to get ready.
     pub(crate) fn start(plan: &Plan, seat: Seat, source: &dyn BotSource, rules: &RuleValues) -> Result<Self> {
+        Self::start_with(plan, (seat, Stream::Bot(seat)), (source, source.options()), rules)
+    }
+
+    pub(super) fn start_with(
+        plan: &Plan,
+        (seat, chance): (Seat, Stream),
+        (source, options): (&dyn BotSource, RuleValues),
+        rules: &RuleValues,
+    ) -> Result<Self> {
         let bot = source.load(&BotSetup {
             plugin: &plan.plugin,
             seat,
             rules,
-            seed: Stream::Bot(seat).seed(plan.seed),
+            options,
+            seed: chance.seed(plan.seed),
             budget: plan.budget,
             print_prefix: plan.print_prefix(&format!("{seat} {}", shortened(source.name(), 32))),
         })?;
@@ -127,6 +138,17 @@ impl SeatedBot {
         let cause = || decision.as_ref().err().map(|error| format!(": {error:#}")).unwrap_or_default();
         ensure!(!round.has_panicked(), "{} failed in a query{}", state.plugin().source, cause());
         self.blame(state, decision)
+    }
+
+    /// Takes down what it has plotted.
+    #[inline]
+    pub(super) fn plot(&mut self, live: &mut JournalledState) -> Result<Option<Fault>> {
+        for reading in self.bot.take_readings() {
+            if let refusal @ Err(_) = live.plot(Some(self.seat), reading)? {
+                return self.blame(&live.state, refusal).map(Result::err);
+            }
+        }
+        Ok(None)
     }
 
     /// A bot's error is its fault, unless it is the computer's.

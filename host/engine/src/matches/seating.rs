@@ -8,18 +8,20 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use bstr::{ByteSlice, ByteVec};
 use cabinet_sdk::Player;
+use cabinet_sdk::description::RuleValues;
 use serde::{Deserialize, Serialize};
 
 use super::driver::{Driver, SeatPlan};
 use super::loader::Loader;
-use crate::bot::{BotSource, ProgramRequest};
+use crate::bot::{BotSource, ProgramRequest, with_options};
 use crate::content::{Kind, OffLimits};
 use crate::plugin::Plugin;
 use crate::system::System;
 use crate::wording::{abridged, counted, unknown};
+use crate::yaml;
 
 const LONGEST_NAME: usize = 64;
-const OPTIONS: [&str; 5] = ["name", "side", "team", "keys", "count"];
+const OPTIONS: [&str; 6] = ["name", "side", "team", "keys", "count", "set.OPTION"];
 
 /// One `-p`, or one of a match file's `players`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +44,9 @@ pub struct SeatRequest {
     /// How many seats to fill alike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
+    /// Values for the bot's own options.
+    #[serde(default, skip_serializing_if = "RuleValues::is_empty")]
+    pub set: RuleValues,
     /// Where the bot may require no neighbour.
     #[serde(skip)]
     pub apart_from: OffLimits,
@@ -99,6 +104,7 @@ impl SeatRequest {
     /// Looks up what is to steer the seat. A path is relative to `base`.
     pub fn driver(&self, plugin: &Plugin, base: &Path, loader: &dyn Loader) -> Result<Driver> {
         if self.is_human() {
+            ensure!(self.set.is_empty(), "only a bot has options to set");
             return Ok(Driver::Human { keys: self.keys });
         }
         ensure!(self.keys.is_none(), "only a human has keys, and '{}' is a bot", self.who.display());
@@ -170,7 +176,7 @@ pub fn find_bot(
         }
     };
     own_folder.iter().try_for_each(|folder| check_links(plugin.system(), &*source, folder))?;
-    Ok(source)
+    Ok(with_options(source, &request.set))
 }
 
 fn check_links(system: &dyn System, source: &dyn BotSource, folder: &Path) -> Result<()> {
@@ -224,6 +230,11 @@ impl SeatRequest {
                 ("team", team) => request.team = Some(number("a team", team)?),
                 ("keys", keys) => request.keys = Some(number("keys", keys)?),
                 ("count", count) => request.count = Some(number("a count", count)?),
+                (key, value) if let Some(name) = key.strip_prefix("set.") => {
+                    let value =
+                        yaml::parse(value).with_context(|| format!("cannot read the value of {key}"))?;
+                    ensure!(request.set.insert(name.to_owned(), value).is_none(), "{key} is given twice");
+                }
                 (other, _) => return Err(unknown("player option", other, OPTIONS)),
             }
         }
@@ -245,7 +256,10 @@ fn starts_option(rest: &str) -> bool {
     let key = first.split('=').next().unwrap_or_default().trim();
     let is_path = first.contains(std::path::is_separator)
         || [".lua", ".py"].iter().any(|ending| first.to_lowercase().contains(ending));
-    rest.trim().is_empty() || OPTIONS.contains(&key) || (first.contains('=') && !is_path)
+    rest.trim().is_empty()
+        || OPTIONS.contains(&key)
+        || (key.starts_with("set.") && first.contains('='))
+        || (first.contains('=') && !is_path)
 }
 
 fn number<T: FromStr>(what: &str, text: &str) -> Result<T> {

@@ -34,7 +34,15 @@ pub fn next_seed(parent: u64, chance: u64) -> u64 {
 pub(super) enum Stream {
     Round(u32),
     Bot(Seat),
-    Mod { index: usize, round: u32 },
+    Mod {
+        index: usize,
+        round: u32,
+    },
+    /// A newborn's bot, by the births before it in the round.
+    Birth {
+        round: u32,
+        count: u32,
+    },
 }
 
 impl Stream {
@@ -43,6 +51,7 @@ impl Stream {
             Self::Round(round) => u64::from(round),
             Self::Bot(seat) => 1 << 32 | u64::from(seat.number()),
             Self::Mod { index, round } => (2 + index as u64) << 32 | u64::from(round),
+            Self::Birth { round, count } => 1 << 63 | u64::from(round) << 32 | u64::from(count),
         };
         if is_secret(match_seed) {
             hashed(match_seed, stream)

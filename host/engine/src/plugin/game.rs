@@ -13,6 +13,7 @@ use cabinet_sdk::{
 use super::packed::{Events, Packed};
 use crate::content::GameFiles;
 use crate::picture::size_within;
+use crate::plots::Reading;
 
 /// A game's code. A refusal comes back as a [`cabinet_sdk::Error`].
 pub trait Game: Debug + Send + Sync {
@@ -44,6 +45,11 @@ pub trait Round: Debug + Send {
     fn command(&mut self, command: &Packed, events: &mut Events) -> Result<()>;
     /// Plays a tick with these buttons by seat, and adds what happens to `events`.
     fn tick(&mut self, held: &[Buttons], events: &mut Events) -> Result<()>;
+
+    /// What it has plotted since the latest tick began, unless that has been taken.
+    fn take_readings(&mut self) -> Vec<Reading> {
+        Vec::new()
+    }
 
     /// The places, once the round is over.
     fn outcome(&self) -> Result<Option<Places>>;

@@ -14,11 +14,15 @@ use crate::state::{MatchInput, MatchState};
 /// Buttons, each with the tick from which they are held.
 pub type Moves = Vec<(u64, Buttons)>;
 
+pub fn held_at(moves: &[(u64, Buttons)], now: u64) -> Buttons {
+    moves.iter().rfind(|(tick, _)| *tick <= now).map_or(Buttons::NONE, |(_, buttons)| *buttons)
+}
+
 /// A recorded round with one seat taken over, played just as [`take_over`](super::take_over) would.
 pub struct Branch {
     pub state: MatchState,
     others: OtherSeats,
-    seat: Seat,
+    pub seat: Seat,
     /// Where a seat can't die but only lose, putting that off is no way out.
     must_win_by: Option<u64>,
 }
@@ -39,6 +43,18 @@ impl Branch {
 
     pub fn position(&self) -> Result<Option<Point>> {
         Ok(self.state.round()?.status(self.seat)?.position)
+    }
+
+    /// Has a rival hold these, and no longer do as recorded.
+    pub fn steer(&mut self, rival: Seat, buttons: Buttons) -> Result<()> {
+        let taken_over = &mut self.others.taken_over;
+        taken_over.extend((!taken_over.contains(&rival)).then_some(rival));
+        self.state.apply(&MatchInput::Hold(rival, buttons))
+    }
+
+    /// Whether any rival has been steered.
+    pub fn has_reaction(&self) -> bool {
+        self.others.taken_over.len() > 1
     }
 
     /// Presses the buttons and plays on to a tick, or to the round's end. Says whether the seat lives.
@@ -65,19 +81,18 @@ impl Branch {
     ) -> Result<bool> {
         while !self.has_reached(goal) {
             watch(&self)?;
-            let due = moves.iter().rfind(|(tick, _)| *tick <= self.state.ticks());
-            if !self.hold(due.map_or(Buttons::NONE, |(_, buttons)| *buttons), self.next_think(goal))? {
+            if !self.hold(held_at(moves, self.state.ticks()), self.next_think(goal))? {
                 return Ok(false);
             }
         }
         watch(&self).map(|()| true)
     }
 
-    fn has_reached(&self, tick: u64) -> bool {
+    pub fn has_reached(&self, tick: u64) -> bool {
         self.state.ticks() >= tick || self.state.places().is_some()
     }
 
-    fn next_think(&self, goal: u64) -> u64 {
+    pub fn next_think(&self, goal: u64) -> u64 {
         goal.min(self.state.ticks() + u64::from(self.state.plugin().info.think_every))
     }
 }

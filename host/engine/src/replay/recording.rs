@@ -12,6 +12,7 @@ use super::members::{Members, Place};
 use crate::bot::RadioMessage;
 use crate::content::SearchPath;
 use crate::journal::{Header, Record, SIGNATURE, VERSION, closing_member};
+use crate::plots::Reading;
 use crate::plugin::{self, Events, Plugin, Source};
 use crate::report::{Fault, RoundReport};
 use crate::script::LuaGame;
@@ -73,6 +74,8 @@ pub struct RecordedRound {
     pub events: Vec<(u64, Events)>,
     /// What the bots sent, by the tick of the think.
     pub radio: BTreeMap<u64, Vec<RadioMessage>>,
+    /// Each with the number of ticks played by then, and the bot's seat.
+    pub readings: Vec<(u64, Option<Seat>, Reading)>,
     /// By the tick of a think that a mod acted after: how many of the inputs came before it.
     pub inputs_before_think: BTreeMap<u64, usize>,
     /// `None` if the recording stops within it.
@@ -218,7 +221,8 @@ impl Recording {
         let Some((_, Record::Input(MatchInput::Round(start)))) = members.next()? else {
             bail!("round {} is gone", outline.number)
         };
-        let (inputs, ticks, events, radio, inputs_before_think, result, faults) = Default::default();
+        let (inputs, ticks, events, radio, readings, inputs_before_think, result, faults) =
+            Default::default();
         let mut round = RecordedRound {
             plugin,
             start,
@@ -226,6 +230,7 @@ impl Recording {
             ticks,
             events,
             radio,
+            readings,
             inputs_before_think,
             result,
             faults,
@@ -239,6 +244,7 @@ impl Recording {
                 Record::Ticks(ticks) => round.ticks = round.ticks.saturating_add(ticks),
                 Record::Events(events) => round.events.push((round.ticks, events)),
                 Record::Radio(messages) => _ = round.radio.insert(round.ticks, messages),
+                Record::Plot(seat, reading) => round.readings.push((round.ticks, seat, reading)),
                 Record::Thought => _ = round.inputs_before_think.insert(round.ticks, round.inputs.len()),
                 Record::Game(_) | Record::RadioEnds | Record::Seats(_) => {}
             }

@@ -20,7 +20,7 @@ pub fn take_over(
     let mut seats: Vec<_> = state.seats().by_seat().iter().map(recorded).collect();
     let mut taken_over = Vec::new();
     for (seat, driver) in drivers {
-        ensure!(state.seats().get(seat).is_ok(), "nobody is in seat {seat} at that moment");
+        ensure!(state.seats().iter().any(|it| it.seat == seat), "nobody is in seat {seat} at that moment");
         ensure!(!taken_over.contains(&seat), "seat {seat} is taken over twice");
         seats[seat.index()].driver = driver;
         taken_over.push(seat);
@@ -56,6 +56,7 @@ impl InputSource for OtherSeats {
                 | MatchInput::Leave(_)
                 | MatchInput::Mod(
                     ModAction::Command(_)
+                    | ModAction::Birth(..)
                     | ModAction::Buttons(..)
                     | ModAction::Mark(..)
                     | ModAction::Skin(..)

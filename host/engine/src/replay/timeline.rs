@@ -5,6 +5,7 @@ use cabinet_sdk::Seat;
 
 use super::playback::Playback;
 use super::recording::{RecordedRound, Recording};
+use crate::plots::Plots;
 use crate::state::MatchState;
 
 /// The game time between keyframes, which bounds the work of a seek.
@@ -12,16 +13,29 @@ const KEYFRAME_PERIOD: Duration = Duration::from_secs(10);
 /// Playing this many ticks beats a jump, after which a game may have to paint its picture afresh.
 const SHORT_WAY: u64 = 1000;
 
+/// What `why` can look into: a death, or a round that these seats of one side or team lost alive.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Setback {
+    /// The ticks played by then.
+    pub tick: u64,
+    /// Which of the two it is.
+    pub is_alive: bool,
+    /// At least one.
+    pub seats: Vec<Seat>,
+}
+
 /// One round of a recording, at any moment that is asked for.
 pub struct Timeline {
     /// The round's index in the recording.
     pub index: usize,
     /// The ticks that the round has.
     pub length: u64,
-    /// Each with the tick in which it happened. Leaving is no death.
+    /// The players', each with the tick in which it happened. Leaving is no death.
     pub deaths: Vec<(u64, Seat)>,
     /// Likewise, each coming to life: at the start, on joining, or by a mod.
     births: Vec<(u64, Seat)>,
+    /// All of the round's.
+    pub plots: Plots,
     playback: Playback,
     keyframes: Vec<Playback>,
 }
@@ -33,11 +47,14 @@ impl Timeline {
         let period = (KEYFRAME_PERIOD.div_duration_f64(playback.state().stage()?.tick) as u64).max(1);
         let (mut keyframes, mut deaths, mut births, mut alive) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut plots = Plots::default();
+        playback.recorded().readings.iter().try_for_each(|(tick, seat, it)| plots.add(*tick, *seat, it))?;
         loop {
             let state = playback.state();
             let (tick, round) = (state.ticks(), state.round()?);
             alive.resize(state.held().len(), None);
-            for (seated, last_alive) in state.seats().by_seat().iter().zip(&mut alive) {
+            let seats = state.seats().by_seat().iter().zip(&mut alive);
+            for (seated, last_alive) in seats.filter(|(seated, _)| seated.founder.is_none()) {
                 let now = (!seated.has_left && round.is_alive(seated.seat)?).then_some(seated.id);
                 let was_alive = std::mem::replace(last_alive, now) == Some(seated.id);
                 births.extend((!was_alive && now.is_some()).then_some((tick, seated.seat)));
@@ -53,6 +70,7 @@ impl Timeline {
                     length: tick,
                     deaths,
                     births,
+                    plots,
                     playback: keyframes[0].try_clone()?,
                     keyframes,
                 });
@@ -69,6 +87,28 @@ impl Timeline {
     /// The round as it was recorded.
     pub fn recorded(&self) -> &RecordedRound {
         self.playback.recorded()
+    }
+
+    /// Those of some seats, in order.
+    pub fn setbacks(&self, is_asked_about: impl Fn(Seat) -> bool) -> Result<Vec<Setback>> {
+        let deaths = self.deaths.iter().filter(|(_, seat)| is_asked_about(*seat));
+        let mut all =
+            Vec::from_iter(deaths.map(|&(tick, seat)| Setback { tick, is_alive: false, seats: vec![seat] }));
+        let end = self.moment(self.length)?;
+        let (seats, places) = (end.state().seats(), end.state().places());
+        let has_lost = |seat: Seat| places.is_some_and(|it| it.0.get(seat.index()) > Some(&Some(1)));
+        for seat in seats.iter().map(|it| it.seat).filter(|&it| is_asked_about(it) && has_lost(it)) {
+            let is_own =
+                |loss: &&mut Setback| loss.is_alive && seats.rivals_of(loss.seats[0]).all(|it| it != seat);
+            let has_died = self.deaths.iter().any(|(_, dead)| *dead == seat);
+            if end.state().round()?.is_alive(seat)? || !has_died {
+                match all.iter_mut().find(is_own) {
+                    Some(loss) => loss.seats.push(seat),
+                    None => all.push(Setback { tick: self.length, is_alive: true, seats: vec![seat] }),
+                }
+            }
+        }
+        Ok(all)
     }
 
     /// The tick at which the life began that a seat had at this tick.

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::playback::Playback;
 use super::recording::Recording;
+use crate::plots::PlotSheet;
 use crate::plugin::Events;
 use crate::state::{MatchInput, MatchState};
 use crate::system::Output;
@@ -38,4 +39,17 @@ pub fn write_trace(recording: &Recording, output: Output) -> Result<()> {
         (state, _) = playback.into_parts();
     }
     trace.flush()
+}
+
+/// Writes what `--plots` would have.
+pub fn write_plots(recording: &Recording, output: Output) -> Result<()> {
+    let mut sheet = PlotSheet::new(output);
+    for index in 0..recording.rounds.len() {
+        let round = recording.round(index)?;
+        round
+            .readings
+            .iter()
+            .try_for_each(|(tick, seat, it)| sheet.add((round.start.number, *tick), *seat, it))?;
+    }
+    sheet.flush()
 }

@@ -9,6 +9,7 @@ use cabinet_sdk::Seat;
 use super::{Recording, Rerun, Think, Timeline, Why, take_over, why};
 use crate::matches::{Driver, Match};
 use crate::pacing::{RESULT_TIME, Scheduler};
+use crate::plots::Chart;
 use crate::report::Fault;
 
 /// How long before the last chance another try begins.
@@ -26,7 +27,7 @@ pub struct Viewer {
     pub eyes: Option<Seat>,
     /// A bot that was run again in one of the seats.
     pub rerun: Option<Rerun>,
-    /// Whose deaths are explained, unless the board is seen through a seat's eyes. With none, everybody's.
+    /// Whose deaths and losses are explained, unless the board is seen through a seat's eyes. With none, everybody's.
     pub asked_about: Vec<Seat>,
     recording: Recording,
     stretch: Stretch,
@@ -60,7 +61,7 @@ impl Viewer {
         &self.timeline
     }
 
-    /// What was found of the death that is on show.
+    /// What was found of the death or the loss that is on show.
     pub fn why(&self) -> Option<&Why> {
         self.why.as_ref()
     }
@@ -109,6 +110,12 @@ impl Viewer {
     pub fn think(&self) -> Option<&Think> {
         let (rerun, state) = (self.rerun.as_ref()?, self.timeline.state());
         rerun.think_at(state.round_number(), state.ticks()).filter(|_| self.eyes == Some(rerun.seat))
+    }
+
+    /// The round's plots: of the bots', only those of the eyes' seat if there are any eyes.
+    pub fn chart(&self) -> Option<Chart<'_>> {
+        let Timeline { plots, length, .. } = &self.timeline;
+        plots.chart(|seat| self.eyes.is_none_or(|eyes| eyes == seat), self.timeline.state().ticks(), *length)
     }
 
     /// This round's so far: that bot's, or else the recorded ones.
@@ -181,23 +188,22 @@ impl Viewer {
         self.go_to(index.unwrap_or_default(), think.tick).map(drop)
     }
 
-    /// The one after that on show, or else the first from the present moment on, or else the last. Says whether there is any.
-    pub fn explain_next_death(&mut self) -> Result<bool> {
+    /// The death or loss after that on show, or else the first from the present moment on, or else the last. Says whether there is any.
+    pub fn explain_next(&mut self) -> Result<bool> {
         let is_asked_about = |seat: Seat| match self.eyes {
             Some(eyes) => eyes == seat,
             None => self.asked_about.is_empty() || self.asked_about.contains(&seat),
         };
-        let deaths = Vec::from_iter(self.deaths().filter(|(_, it)| is_asked_about(*it)));
+        let ((first, last), mut all) = (self.span(), self.timeline.setbacks(is_asked_about)?);
+        all.retain(|it| (first..=last).contains(&it.tick));
         let next = match &self.why {
-            Some(shown) => {
-                deaths.iter().find(|death| **death > (shown.died_at, shown.seat)).or(deaths.first())
-            }
-            None => deaths.iter().find(|(tick, _)| *tick >= self.timeline.state().ticks()).or(deaths.last()),
+            Some(shown) => all.iter().find(|it| **it > shown.setback).or(all.first()),
+            None => all.iter().find(|it| it.tick >= self.timeline.state().ticks()).or(all.last()),
         };
-        let Some(&(died_at, seat)) = next else { return Ok(false) };
-        let why = why(&self.timeline, (died_at, seat))?;
+        let Some(next) = next else { return Ok(false) };
+        let why = why(&self.timeline, next.clone())?;
         self.scheduler.set_paused(true);
-        self.seek(why.last_chance.unwrap_or(died_at))?;
+        self.seek(why.moment())?;
         self.why = Some(why);
         Ok(true)
     }

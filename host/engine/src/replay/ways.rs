@@ -9,13 +9,16 @@ const FATAL: Color = Color::hex(0xff8585);
 const EDGE: Color = Color::hex(0x0b0d17);
 
 impl Why {
-    /// The way out beside the way that was taken, on a canvas in the game's coordinates.
+    /// The way out beside the way that was taken, or the ground that was never searched, on a canvas in the game's coordinates.
     pub fn draw_ways(&self, canvas: &mut Canvas<'_>) {
         let pen = canvas.area().height / 200.0;
+        for patch in self.loss.iter().flat_map(|loss| &loss.unsearched).flat_map(|ground| &ground.patches) {
+            canvas.rect(patch.inset(patch.width / 12.0), FATAL.faded(0.35));
+        }
         draw_way(canvas, &self.way_taken, pen, FATAL);
         draw_way(canvas, &self.way_out, pen, SAFE);
-        if let (Some(&death), Some(&safety)) = (self.way_taken.last(), self.way_out.last()) {
-            canvas.ring(safety, 3.0 * pen, pen, SAFE);
+        self.way_out.last().iter().for_each(|&&safety| canvas.ring(safety, 3.0 * pen, pen, SAFE));
+        if let Some(&death) = self.way_taken.last() {
             for (width, color) in [(2.0 * pen, EDGE), (pen, FATAL)] {
                 for arm in [Point::new(2.5, 2.5) * pen, Point::new(2.5, -2.5) * pen] {
                     canvas.line(death - arm, death + arm, width, color);

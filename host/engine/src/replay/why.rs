@@ -1,78 +1,54 @@
-//! For a death: the last moment at which it could have been avoided, and how.
-
-use std::time::Duration;
+//! What can be said of a death, or of a round that was lost alive.
 
 use anyhow::Result;
 use cabinet_sdk::{Buttons, Point, Seat};
 use serde::Serialize;
 
-use super::escape::{Branch, Moves, Search};
-use super::timeline::Timeline;
+use super::inquiry::Inquiry;
+use super::loss::Loss;
+use super::timeline::{Setback, Timeline};
 use crate::plugin::refusable;
-use crate::wording::held_in_words;
-
-/// How long after its real death the seat has to be alive.
-const MARGIN: Duration = Duration::from_secs(1);
-/// Thinks to try for one death, and for one search. Work is counted, so the answer is the same anywhere.
-const MOST_WORK: usize = 150_000;
-const SEARCH_WORK: usize = 12_000;
-const WIDTHS: (usize, usize) = (6, 128);
-/// Pairs of buttons are tried in a game with no more than these.
-const MOST_PAIRED: usize = 8;
-const IMAGINED_ROUNDS: u64 = 8;
+use crate::wording::{held_in_words, listed};
 
 /// What was found, in the shape of `--json`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Why {
     /// The round's number.
     pub round: u32,
-    /// Who died.
+    /// Who died, or the first of those who lost alive.
     pub seat: Seat,
-    /// The ticks that had been played by then.
-    pub died_at: u64,
-    /// Whether the game has no deaths, so that the escape is a way to win.
-    #[serde(skip)]
-    pub has_only_lost: bool,
+    /// The ticks that had been played by its death.
+    pub died_at: Option<u64>,
     /// The `view.tick` at which the escape begins, if one was found.
     pub last_chance: Option<u64>,
-    /// Buttons that have been played through, with the others doing as recorded.
+    /// Buttons that have been played through with the others doing as recorded, and that keep a way open if rivals react.
     pub escape: Vec<Step>,
     /// Whether it dies just the same in most rounds that look alike to it at its last chance.
     pub could_have_known: Option<bool>,
+    /// With no escape: the tick from which rivals who react could force its death within a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trapped_at: Option<u64>,
     /// Whether a mod had changed its buttons. The escape is in buttons as the game gets them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub buttons_were_changed: bool,
+    /// If it didn't die.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loss: Option<Loss>,
+    /// What it is about.
+    #[serde(skip)]
+    pub setback: Setback,
+    /// "rookie in seat 1 died at tick 40."
+    #[serde(skip)]
+    pub headline: String,
+    /// The rest, in sentences.
+    #[serde(skip)]
+    pub findings: Vec<String>,
     /// Where its piece goes from the last chance on, in the escape.
     #[serde(skip)]
     pub way_out: Vec<Point>,
     /// Where it went.
     #[serde(skip)]
     pub way_taken: Vec<Point>,
-}
-
-impl Why {
-    /// "died at tick 40".
-    pub fn fate(&self) -> String {
-        format!("{} at tick {}", if self.has_only_lost { "lost" } else { "died" }, self.died_at)
-    }
-
-    /// The escape in words: "left from 30, then nothing from 36".
-    pub fn escape_in_words(&self) -> String {
-        let words = |step: &Step| format!("{} from {}", held_in_words(&step.buttons), step.tick);
-        self.escape.iter().map(words).collect::<Vec<_>>().join(", then ")
-    }
-
-    /// Whether the seat could have known, in a sentence.
-    pub fn verdict(&self) -> &'static str {
-        match self.could_have_known {
-            Some(true) => "It could have known: nothing that was hidden from it played a part.",
-            Some(false) => "It could not have known: something that it couldn't see played a part.",
-            None if self.last_chance.is_some() => {
-                "Whether it could have known is open: the game can't imagine what it hides."
-            }
-            None => "No way out was found, with the others doing as they did.",
-        }
-    }
 }
 
 /// Buttons that are held from one think until the next step.
@@ -84,128 +60,99 @@ pub struct Step {
     pub buttons: Vec<String>,
 }
 
-/// Looks into one of the timeline's [`deaths`](Timeline::deaths).
-pub fn why(timeline: &Timeline, (died_at, seat): (u64, Seat)) -> Result<Why> {
-    let (state, info) = (timeline.state(), &timeline.state().plugin().info);
-    let goal = died_at + (MARGIN.div_duration_f64(state.stage()?.tick).round() as u64).max(1);
-    let has_only_lost = timeline.moment(died_at)?.state().round()?.lives_until_it_loses(seat)?;
-    let mut inquiry = Inquiry {
-        timeline,
-        seat,
-        died_at,
-        has_only_lost,
-        goal,
-        think_every: info.think_every.into(),
-        work_left: MOST_WORK,
-    };
-    let (last_chance, escape, could_have_known, way_out, way_taken) = Default::default();
-    let (round, buttons_were_changed) = (state.round_number(), timeline.recorded().has_filtered(seat, goal));
+/// Looks into one of the timeline's [`setbacks`](Timeline::setbacks).
+pub fn why(timeline: &Timeline, setback: Setback) -> Result<Why> {
+    let (seat, tick, moment) = (setback.seats[0], setback.tick, timeline.moment(setback.tick)?);
+    let name = |seat: &Seat| moment.state().seats().latest(*seat).map(|it| &*it.player.name);
+    let mut names = setback.seats.iter().map(name).collect::<Result<Vec<_>>>()?;
+    names.dedup();
+    let faults =
+        timeline.recorded().faults.iter().filter(|it| setback.seats.contains(&it.seat) && it.tick <= tick);
+    let (died_at, last_chance, escape, could_have_known, buttons_were_changed, loss, way_out, way_taken) =
+        Default::default();
     let mut why = Why {
-        round,
+        round: moment.state().round_number(),
         seat,
         died_at,
-        has_only_lost,
         last_chance,
         escape,
         could_have_known,
+        trapped_at: None,
         buttons_were_changed,
+        loss,
+        headline: format!("{} in {}", names.join(", "), listed("seat", &setback.seats)),
+        findings: faults.map(|fault| format!("It had held nothing since its fault: {fault}")).collect(),
+        setback,
         way_out,
         way_taken,
     };
-    if let Some((tick, moves)) = inquiry.last_chance(info.buttons.len())? {
-        let named = |&(tick, held): &(u64, Buttons)| Step {
-            tick,
-            buttons: info.button_names(held).into_iter().map(str::to_owned).collect(),
-        };
-        (why.last_chance, why.escape) = (Some(tick), moves.iter().map(named).collect());
-        inquiry.branch(tick)?.follow(&moves, goal, |at| at.position().map(|it| why.way_out.extend(it)))?;
-        why.way_taken = inquiry.way_taken(tick)?;
-        why.could_have_known = refusable(inquiry.could_have_known(tick))?.ok();
+    if why.setback.is_alive {
+        let loss = Loss::new(timeline, &why.setback.seats)?;
+        why.headline += &format!(" lost alive, at tick {tick}.");
+        why.findings.extend(loss.sentences());
+        why.loss = Some(loss);
+    } else {
+        why.look_into_death(timeline)?;
     }
     Ok(why)
 }
 
-struct Inquiry<'a> {
-    timeline: &'a Timeline,
-    seat: Seat,
-    died_at: u64,
-    has_only_lost: bool,
-    goal: u64,
-    think_every: u64,
-    work_left: usize,
-}
+impl Why {
+    /// The tick that is worth watching from.
+    pub fn moment(&self) -> u64 {
+        let missed = self.loss.as_ref().and_then(|loss| loss.missed.first());
+        self.last_chance.or(self.trapped_at).or(missed.map(|miss| miss.tick)).unwrap_or(self.setback.tick)
+    }
 
-impl Inquiry<'_> {
-    /// Whoever can escape from one think could from any before, so this goes back in growing
-    /// strides and then halves the gap. A wider search then tries to better the result.
-    fn last_chance(&mut self, buttons: usize) -> Result<Option<(u64, Moves)>> {
-        let singles: Vec<_> = [Buttons::NONE].into_iter().chain((0..buttons).map(Buttons::nth)).collect();
-        let pairs =
-            (0..buttons).flat_map(|one| (0..one).map(move |other| Buttons::nth(one) | Buttons::nth(other)));
-        let all: Vec<_> = singles.iter().copied().chain(pairs.filter(|_| buttons <= MOST_PAIRED)).collect();
-
-        let born_at = self.timeline.born_at(self.seat, self.died_at);
-        let [first, thinks] = [born_at, self.died_at].map(|tick| tick.div_ceil(self.think_every));
-        let (mut too_late, mut stride) = (thinks, 1);
-        let (mut in_time, mut moves) = loop {
-            if too_late <= first || self.work_left == 0 {
-                return Ok(None);
-            }
-            let think = too_late.saturating_sub(stride).max(first);
-            match self.search(think, &singles, SEARCH_WORK)? {
-                Some(moves) => break (think, moves),
-                None => (too_late, stride) = (think, 2 * stride),
-            }
+    fn look_into_death(&mut self, timeline: &Timeline) -> Result<()> {
+        let (died_at, state) = (self.setback.tick, timeline.state());
+        let mut inquiry = Inquiry::new(timeline, self.seat, died_at)?;
+        self.died_at = Some(died_at);
+        self.headline +=
+            &format!(" {} at tick {died_at}.", if inquiry.has_only_lost { "lost" } else { "died" });
+        self.buttons_were_changed = timeline.recorded().has_filtered(self.seat, inquiry.goal);
+        let Some(blind) = inquiry.against_recording()? else {
+            self.findings
+                .push("No way out was found, even with the others doing just as they did.".to_owned());
+            return Ok(());
         };
-        while too_late - in_time > 1 {
-            let think = in_time.midpoint(too_late);
-            match self.search(think, &singles, SEARCH_WORK)? {
-                Some(found) => (in_time, moves) = (think, found),
-                None => too_late = think,
+        let latest = blind.0;
+        let Some((tick, moves)) = inquiry.against_rivals(blind)? else {
+            self.findings.push("No way out was found that holds against rivals who react.".to_owned());
+            self.trapped_at = if inquiry.has_only_lost { None } else { inquiry.trapped_at()? };
+            if let Some(tick) = self.trapped_at {
+                let advice = "from then on, they could force it within a second";
+                self.findings.push(format!("The trap closed at tick {tick}: {advice}."));
+                self.way_taken = inquiry.way_taken(tick)?;
             }
-        }
-        while in_time + 1 < thinks
-            && let Some(found) = self.search(in_time + 1, &all, 4 * SEARCH_WORK)?
-        {
-            (in_time, moves) = (in_time + 1, found);
-        }
-        Ok(Some((in_time * self.think_every, moves)))
-    }
+            return Ok(());
+        };
+        let named = |&(tick, held): &(u64, Buttons)| Step {
+            tick,
+            buttons: state.plugin().info.button_names(held).into_iter().map(str::to_owned).collect(),
+        };
+        (self.last_chance, self.escape) = (Some(tick), moves.iter().map(named).collect());
+        inquiry
+            .branch(tick)?
+            .follow(&moves, inquiry.goal, |at| at.position().map(|it| self.way_out.extend(it)))?;
+        self.way_taken = inquiry.way_taken(tick)?;
+        self.could_have_known = refusable(inquiry.could_have_known(tick))?.ok();
 
-    fn search(&mut self, think: u64, choices: &[Buttons], work: usize) -> Result<Option<Moves>> {
-        let (start, depth) =
-            (self.branch(think * self.think_every)?, self.goal / self.think_every + 1 - think);
-        let width = (work / choices.len() / depth as usize).clamp(WIDTHS.0, WIDTHS.1);
-        Search { goal: self.goal, choices, width, work_left: &mut self.work_left }.run(&start)
-    }
-
-    fn branch(&self, tick: u64) -> Result<Branch> {
-        Ok(Branch::new(self.timeline.moment(tick)?, self.seat, self.has_only_lost.then_some(self.goal)))
-    }
-
-    fn way_taken(&self, from: u64) -> Result<Vec<Point>> {
-        let (mut playback, mut way) = (self.timeline.moment(from)?, Vec::new());
-        for tick in from..=self.died_at {
-            playback.play_to(tick)?;
-            way.extend(playback.state().round()?.status(self.seat)?.position);
+        let seconds = (died_at - tick) as f64 * state.stage()?.tick.as_secs_f64();
+        let trap = if tick < latest { " After that, rivals who react could cut off every way." } else { "" };
+        let steps =
+            self.escape.iter().map(|step| format!("{} from {}", held_in_words(&step.buttons), step.tick));
+        self.findings.push(format!("Its last chance was at tick {tick}, {seconds:.2} s before.{trap}"));
+        self.findings.push(format!("The way out: {}.", Vec::from_iter(steps).join(", then ")));
+        if self.buttons_were_changed {
+            self.findings
+                .push("A mod was changing its buttons: these are what had to reach the game.".to_owned());
         }
-        Ok(way)
-    }
-
-    fn could_have_known(&self, from: u64) -> Result<bool> {
-        let (mut recorded, mut holds) = (self.timeline.moment(from)?, Vec::new());
-        for _ in from..self.died_at {
-            holds.push(recorded.state().counted_buttons()[self.seat.index()]);
-            recorded.tick()?;
-        }
-        let (start, mut deaths) = (self.branch(from)?, 0);
-        for seed in 0..IMAGINED_ROUNDS {
-            let (mut branch, mut lives) = (start.imagine(seed)?, true);
-            for (&held, tick) in holds.iter().zip(from + 1..) {
-                lives = lives && branch.hold(held, tick)?;
-            }
-            deaths += u64::from(!lives);
-        }
-        Ok(2 * deaths > IMAGINED_ROUNDS)
+        self.findings.push(String::from(match self.could_have_known {
+            Some(true) => "It could have known: nothing that was hidden from it played a part.",
+            Some(false) => "It could not have known: something that it couldn't see played a part.",
+            None => "Whether it could have known is open: the game can't imagine what it hides.",
+        }));
+        Ok(())
     }
 }

@@ -21,6 +21,8 @@ use crate::bot::{
     RadioMessage,
 };
 use crate::content::{Content, Document, Script};
+use crate::options::Options;
+use crate::plots::Reading;
 use crate::plugin::{Packed, Plugin, Round};
 use crate::state::standing::RoundResult;
 
@@ -28,7 +30,12 @@ static PRELUDE: Prelude = Prelude::new(include_str!("lua/bot.lua"));
 
 const RADIO: Packing = Packing { most_bytes: MOST_RADIO_BYTES, manner: Manner::Exact };
 
+const OPTIONS: Packing = Packing { most_bytes: 16 << 10, ..Packing::FOR_GAME };
+
 type Outbox = Rc<RefCell<Vec<RadioMessage>>>;
+type Readings = Rc<RefCell<Vec<Reading>>>;
+/// Only while the file runs.
+type Declaring = Rc<RefCell<Option<Options>>>;
 
 impl BotSource for Script {
     fn name(&self) -> &str {
@@ -58,7 +65,14 @@ impl BotSource for Script {
     fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>> {
         let &BotSetup { plugin, seat, seed, budget, rules, .. } = setup;
         let config = SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() };
-        Ok(Box::new(LuaBot::load(Sandbox::new(self, &config)?, self, &config, plugin, seat, rules)?))
+        Ok(Box::new(LuaBot::load(
+            Sandbox::new(self, &config)?,
+            self,
+            &config,
+            (plugin, seat),
+            rules,
+            &setup.options,
+        )?))
     }
 }
 
@@ -71,6 +85,8 @@ struct LuaBot {
     /// What it has been asked about. It thinks on the match's thread, when its answer is wanted.
     view: Packed,
     outbox: Outbox,
+    options: RuleValues,
+    readings: Readings,
     look_ahead: Rc<RefCell<LuaLookAhead>>,
     overlay: Overlay,
     /// Made once, because every think looks it up.
@@ -93,9 +109,9 @@ impl LuaBot {
         sandbox: Sandbox,
         script: &Script,
         config: &SandboxConfig,
-        plugin: &Arc<Plugin>,
-        seat: Seat,
+        (plugin, seat): (&Arc<Plugin>, Seat),
         rules: &RuleValues,
+        chosen: &RuleValues,
     ) -> Result<Self> {
         let look_ahead = Rc::new(RefCell::new(LuaLookAhead::new(
             plugin.clone(),
@@ -103,10 +119,13 @@ impl LuaBot {
             sandbox.meter().clone(),
             config.seed,
         )));
-        let (overlay, outbox) = (Overlay::default(), Outbox::default());
+        let (overlay, outbox, readings) = (Overlay::default(), Outbox::default(), Readings::default());
+        let declaring = Rc::new(RefCell::new(Some(Options::of_bot(chosen.clone()))));
         let (set_rules, think_key) = sandbox.host(|lua| {
             lua.globals().set("draw", overlay::table(lua, &overlay)?)?;
             lua.globals().set("radio", radio(lua, seat, outbox.clone())?)?;
+            lua.globals().set("plot", plot(lua, readings.clone())?)?;
+            lua.globals().set("options", options(lua, declaring.clone())?)?;
             let queries: Vec<&str> = plugin.info.queries.iter().map(|query| query.name.as_str()).collect();
             let game = game(lua, &queries, seat, sandbox.meter())?;
             let natives = LuaLookAhead::natives(lua, &look_ahead)?;
@@ -122,6 +141,8 @@ impl LuaBot {
             seat,
             view: Packed::default(),
             outbox,
+            options: RuleValues::new(),
+            readings,
             look_ahead,
             overlay,
             think_key,
@@ -137,7 +158,9 @@ impl LuaBot {
         bot.start_round(rules)?;
         bot.sandbox.run_main()?;
         bot.sandbox.function("think")?.ok_or_else(|| bot.lacks_think())?;
-        Ok(bot)
+        let mut options = declaring.take().unwrap_or_default();
+        options.close().with_context(|| bot.sandbox.label().to_owned())?;
+        Ok(Self { options: options.declared().clone(), ..bot })
     }
 
     /// Calls `on.round_start` with the round as the first think sees it, so that it can ask the game.
@@ -196,7 +219,14 @@ impl Bot for LuaBot {
             let sandbox = self.sandbox.afresh(&self.script, &self.config)?;
             *self = Self {
                 peak: self.peak,
-                ..Self::load(sandbox, &self.script, &self.config, &self.plugin, self.seat, rules)?
+                ..Self::load(
+                    sandbox,
+                    &self.script,
+                    &self.config,
+                    (&self.plugin, self.seat),
+                    rules,
+                    &self.options,
+                )?
             };
         }
         self.outbox.take();
@@ -226,6 +256,14 @@ impl Bot for LuaBot {
         }
         self.sandbox.set_moment(Some((moment.round, moment.tick)));
         self.handle("round_end", &OwnResult::new(result, self.seat))
+    }
+
+    fn options(&self) -> RuleValues {
+        self.options.clone()
+    }
+
+    fn take_readings(&mut self) -> Vec<Reading> {
+        self.readings.take()
     }
 
     fn set_watched(&mut self, is_watched: bool) {
@@ -269,4 +307,28 @@ fn radio(lua: &Lua, seat: Seat, outbox: Outbox) -> mlua::Result<Table> {
         Ok(())
     })?;
     lua.create_table_from([("send", send)])
+}
+
+fn plot(lua: &Lua, readings: Readings) -> mlua::Result<Function> {
+    lua.create_function(move |_, (name, value)| {
+        Reading::new(name, value)
+            .and_then(|it| it.add_to(&mut readings.borrow_mut()))
+            .map_err(mlua::Error::runtime)
+    })
+}
+
+fn options(lua: &Lua, declaring: Declaring) -> mlua::Result<Function> {
+    lua.create_function(move |lua, defaults: Table| {
+        let defaults = wire::pack(lua, &Value::Table(defaults), OPTIONS)?;
+        let declare = || {
+            let mut options = declaring.borrow_mut();
+            Packed::of(
+                &options
+                    .as_mut()
+                    .context("options belongs at the top of the file")?
+                    .declare(defaults.decode()?)?,
+            )
+        };
+        wire::unpack(lua, &declare().map_err(mlua::Error::runtime)?.0)
+    })
 }

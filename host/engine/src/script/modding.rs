@@ -2,9 +2,9 @@
 
 mod additions;
 mod api;
+mod births;
 mod context;
 mod keys;
-mod options;
 mod pictures;
 mod players;
 
@@ -21,11 +21,11 @@ use mlua::{Function, IntoLua, IntoLuaMulti, Table, Value};
 pub use self::context::lend_to_mods;
 use self::context::{FIRST_HANDLERS, ModContext, with_state};
 use self::keys::Keys;
-use self::options::Options;
 use super::errors::lifted;
 use super::queries::buttons_of;
 use super::{Sandbox, SandboxConfig};
 use crate::content::{Document, Limit, Script};
+use crate::options::Options;
 use crate::plugin::{AddedButton, Event, Plugin};
 use crate::sound::Sound;
 use crate::state::MatchState;
@@ -64,7 +64,7 @@ impl Mod {
         let sandbox = Sandbox::new(script, &setup.config)?;
         let context = Rc::new(ModContext {
             plugin: setup.plugin.clone(),
-            options: RefCell::new(Options::new(&script.name, setup.options, setup.scoring_options)),
+            options: RefCell::new(Options::of_mod(&script.name, setup.options, setup.scoring_options)),
             label: script.main.label.clone(),
             index: setup.index as u8,
             meter: sandbox.meter().clone(),

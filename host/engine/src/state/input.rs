@@ -74,6 +74,8 @@ pub fn alias(seat: Seat, player: &Player) -> String {
 pub enum ModAction {
     /// Gives one of the game's commands.
     Command(Packed),
+    /// Puts a piece in a free seat, on the side and in the team of its parent, which is in the second.
+    Birth(Seat, Seat),
     /// Adds to a seat's score.
     Score(Seat, Points),
     /// Shows a text, perhaps in a seat's colour.

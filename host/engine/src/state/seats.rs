@@ -29,6 +29,10 @@ pub struct SeatState {
     pub has_left: bool,
     /// Whether they came first in the latest round that was played to its end.
     pub won_last_round: bool,
+    /// For a piece that a mod has had be born: the player that it descends from, who gets its points,
+    /// its place and its faults. It is no player itself, and goes with the round.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub founder: Option<Seat>,
     /// The score and the last win, as the round found them.
     #[serde(default)]
     at_checkpoint: (Points, bool),
@@ -44,9 +48,28 @@ pub struct Seats {
 }
 
 impl Seats {
-    /// Those who are seated now.
+    /// The players who are seated now.
     pub fn iter(&self) -> impl Iterator<Item = &SeatState> + Clone {
-        self.latest.iter().filter(|seated| !seated.has_left)
+        self.latest.iter().filter(|seated| !seated.has_left && seated.founder.is_none())
+    }
+
+    /// The pieces on another side than this seat's, or in a game with no sides, in another team or none.
+    pub fn rivals_of(&self, seat: Seat) -> impl Iterator<Item = Seat> {
+        let is_rival = move |other: &&SeatState| match self.latest.get(seat.index()).map(|own| &own.player) {
+            Some(own) if own.side.is_some() => own.side != other.player.side,
+            own => other.seat != seat && own.is_some_and(|own| !own.is_team_mate(&other.player)),
+        };
+        self.latest.iter().filter(|other| !other.has_left).filter(is_rival).map(|other| other.seat)
+    }
+
+    /// The player that a seat's piece plays for: its own, unless it was born.
+    pub fn founder_of(&self, seat: Seat) -> Seat {
+        self.latest.get(seat.index()).and_then(|seated| seated.founder).unwrap_or(seat)
+    }
+
+    /// Whoever had each seat last, as far as the last player.
+    pub fn up_to_last_player(&self) -> &[SeatState] {
+        &self.latest[..self.latest.iter().rposition(|it| it.founder.is_none()).map_or(0, |last| last + 1)]
     }
 
     /// Whoever is in this seat now.
@@ -80,7 +103,15 @@ impl Seats {
     }
 
     /// A game that doesn't mind who leaves may have given an empty seat a place. The others move up.
+    /// A player has the best place of all their descendants.
     pub fn without_the_absent(&self, mut places: Places) -> Places {
+        for (seated, founder) in self.latest.iter().filter_map(|it| Some((it, it.founder?))) {
+            let own =
+                places.0.get_mut(seated.seat.index()).and_then(Option::take).filter(|_| !seated.has_left);
+            if let Some((own, Some(place))) = own.zip(places.0.get_mut(founder.index())) {
+                *place = own.min(*place);
+            }
+        }
         let has_winner = places.0.contains(&Some(1));
         let absent = self.latest.iter().filter(|seated| seated.has_left);
         let dropped = absent.filter_map(|seated| places.0.get_mut(seated.seat.index())?.take()).count();
@@ -92,12 +123,22 @@ impl Seats {
     }
 
     pub(super) fn join(&mut self, seat: Seat, player: &Player) {
-        self.former.extend(self.latest.get(seat.index()).cloned());
+        self.former.extend(self.latest.get(seat.index()).filter(|it| it.founder.is_none()).cloned());
         let newcomer = self.newcomer(seat, player);
         match self.latest.get_mut(seat.index()) {
             Some(seated) => *seated = newcomer,
             None => self.latest.push(newcomer),
         }
+    }
+
+    pub(super) fn note_birth(&mut self, seat: Seat, parent: Seat) {
+        self.latest[seat.index()].founder = Some(self.founder_of(parent));
+    }
+
+    /// A seat that is before a player's stays, empty.
+    pub(super) fn drop_the_born(&mut self) {
+        self.latest.truncate(self.up_to_last_player().len());
+        self.latest.iter_mut().for_each(|seated| seated.has_left |= seated.founder.is_some());
     }
 
     pub(super) fn leave(&mut self, seat: Seat) {
@@ -118,6 +159,7 @@ impl Seats {
     }
 
     pub(super) fn add_points(&mut self, seat: Seat, points: Points) -> Result<()> {
+        let seat = self.founder_of(seat);
         let total = self.latest(seat)?.score.0 + points.0;
         ensure!(total.abs() <= Points::MOST, "a score must stay within {:e} of 0", Points::MOST);
         self.latest[seat.index()].score = Points(total);
@@ -136,7 +178,9 @@ impl Seats {
         }
         let is_too_long = order.0.iter().skip(self.latest.len()).any(Option::is_some);
         ensure!(!is_too_long, "end_round needs one place for each of the {} seats", self.iter().count());
-        let place = |seated: &SeatState| order.0.get(seated.seat.index())?.filter(|_| !seated.has_left);
+        let place = |seated: &SeatState| {
+            order.0.get(seated.seat.index())?.filter(|_| !seated.has_left && seated.founder.is_none())
+        };
         Ok(ranked(&self.latest.iter().map(place).collect::<Vec<_>>()))
     }
 
@@ -156,7 +200,7 @@ impl Seats {
     pub(super) fn for_next_round(&self) -> Self {
         let (mut next, end) = (self.clone(), self.iter().last().map_or(0, |last| last.seat.index() + 1));
         next.restore_sides();
-        next.former.extend(next.latest.drain(end..));
+        next.former.extend(next.latest.drain(end..).filter(|it| it.founder.is_none()));
         next
     }
 
@@ -175,7 +219,9 @@ impl Seats {
 
     /// Whether everyone is in the place of their seat, as those of a damaged replay may not be.
     pub(super) fn are_in_order(&self) -> bool {
-        Seat::all().zip(&self.latest).all(|(seat, seated)| seated.seat == seat)
+        Seat::all()
+            .zip(&self.latest)
+            .all(|(seat, it)| it.seat == seat && self.latest(self.founder_of(seat)).is_ok())
     }
 
     /// Replays of formats 1 and 2 tell of those who came and went between rounds only by their names.
@@ -206,9 +252,9 @@ impl Seats {
                 PlayerId(self.ids)
             }
         };
-        let (score, at_checkpoint, has_left, won_last_round) = Default::default();
+        let (score, at_checkpoint, has_left, won_last_round, founder) = Default::default();
         let (player, entered) = (player.clone(), player.clone());
-        SeatState { id, seat, player, entered, score, has_left, won_last_round, at_checkpoint }
+        SeatState { id, seat, player, entered, score, has_left, won_last_round, founder, at_checkpoint }
     }
 
     fn everyone(&mut self) -> impl Iterator<Item = &mut SeatState> {

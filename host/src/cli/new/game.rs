@@ -46,6 +46,7 @@ impl NewGame {
     fn write_script(self) -> Result<()> {
         ensure!(self.sdk.is_none(), "--sdk is for a Rust crate, and a game in Lua needs none");
         create_new(&self.folder, Starter::game(&self.folder))?;
+        super::editor::set_up(&self.folder);
         say(format_args!("Wrote {}. Try it:\n  cabinet play {}", self.folder.display(), quoted(&self.folder)))
     }
 

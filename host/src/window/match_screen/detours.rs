@@ -45,7 +45,7 @@ impl MatchScreen {
         let Some((index, losers)) = self.lost_round() else { return Ok(()) };
         if let Some(recording) = self.recording()?.filter(|recording| index < recording.rounds.len()) {
             let mut screen = ReplayScreen::new(recording, index, 0)?.with_retries();
-            screen.explain_deaths_of(losers)?;
+            screen.explain_for(losers)?;
             self.detour = Some(Detour::Replay(Box::new(screen)));
             self.app.speaker.hush();
             if !self.session.is_over() {

@@ -8,6 +8,7 @@ use cabinet_engine::state::standing;
 use cabinet_sdk::{Align, Canvas, Font, Look, Rect, Seat};
 
 use super::MatchScreen;
+use crate::window::board::Board;
 use crate::window::text::{Measure, Write};
 use crate::window::theme::{self, ACCENT, BODY, HEADING, MUTED, SMALL, TEXT, TROUBLE};
 use crate::window::{countdown, inspector, overlays};
@@ -18,6 +19,7 @@ impl MatchScreen {
         let sidebar =
             self.app.invitation().map_or(sidebar, |invitation| invitation.code.draw(canvas, sidebar, 84.0));
         if self.match_().state().round().is_ok() {
+            let room = Board::room_above(self.match_().chart(self.inspected), canvas, room);
             let is_shown = self.draw_board(canvas, room)?;
             self.draw_sidebar(canvas, sidebar)?;
             self.draw_announcements(canvas, if is_shown { self.board.place() } else { room }, is_shown)?;

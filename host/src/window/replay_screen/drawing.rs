@@ -8,6 +8,7 @@ use cabinet_sdk::{Align, Canvas, Look, Point, Rect};
 
 use super::ReplayScreen;
 use super::explanation;
+use crate::window::board::Board;
 use crate::window::text::Write;
 use crate::window::theme::{self, ACCENT, GAP, MUTED, RAISED, SMALL, TEXT, TROUBLE};
 use crate::window::{inspector, overlays};
@@ -24,7 +25,7 @@ const HINTS: [(&str, &str); 11] = [
     ("Up", "faster"),
     ("PgUp PgDn", "round"),
     ("Tab", "a seat's eyes"),
-    ("W", "why a death"),
+    ("W", "why it lost"),
     ("D", "first difference"),
 ];
 
@@ -35,23 +36,20 @@ impl ReplayScreen {
         self.draw_timeline(canvas, strip)?;
         let (state, eyes) = (self.viewer.timeline().state(), self.viewer.open_eyes());
         let look = Look::new(eyes.as_slice(), self.viewer.progress()?);
-        let card_height = if self.viewer.why().is_some() { explanation::HEIGHT + GAP } else { 0.0 };
-        let above = Rect { height: room.height - TIMELINE_HEIGHT - GAP - card_height, ..room };
+        let above = Rect { height: room.height - TIMELINE_HEIGHT - GAP, ..room };
+        let above = match self.viewer.why() {
+            Some(why) => Rect {
+                height: above.height - explanation::draw_card(canvas, above, why, self.offers_retries) - GAP,
+                ..above
+            },
+            None => Board::room_above(self.viewer.chart(), canvas, above),
+        };
         let shapes = self.viewer.think().map(|think| think.inspection.overlay.clone()).unwrap_or_default();
         let color = eyes.map(|seat| state.status(seat)).transpose()?.map_or(TEXT, |status| status.color);
         self.board.draw(canvas, above, state, look, |game| {
             draw_overlay(game, &shapes, color);
             self.viewer.why().into_iter().for_each(|why| why.draw_ways(game));
         })?;
-        let card = Rect { y: above.bottom() + GAP, height: explanation::HEIGHT, ..room };
-        if let Some(why) = self.viewer.why() {
-            explanation::draw_card(
-                canvas,
-                card,
-                (why, &state.seats().latest(why.seat)?.player.name),
-                self.offers_retries,
-            );
-        }
 
         let round = format!(
             "Replay, round {} of {}",
@@ -73,7 +71,7 @@ impl ReplayScreen {
 
         let board = self.board.place();
         overlays::banner(canvas, board, state, self.viewer.banner_age()?);
-        if state.places().is_some() {
+        if state.places().is_some() && self.viewer.why().is_none() {
             overlays::card(canvas, board, standing::round_title(state)?, "← goes back");
         }
         let speed = Some(self.viewer.scheduler.speed())

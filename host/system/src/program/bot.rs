@@ -16,6 +16,7 @@ use super::messages::Act;
 use super::settings::TimeLimits;
 use cabinet_engine::SystemFault;
 use cabinet_engine::bot::{Bot, BotSetup, Inspection, Moment, OwnResult, Question, RadioMessage};
+use cabinet_engine::plots::Reading;
 use cabinet_engine::plugin::Round;
 use cabinet_engine::state::standing::RoundResult;
 
@@ -25,7 +26,14 @@ const BRISK: Duration = Duration::from_millis(3);
 /// How long one that is busy may go on when the match no longer wants it.
 const LAST_WAIT: Duration = Duration::from_millis(50);
 
-type Job = Box<dyn FnOnce(&mut Connection) -> Result<Option<Thought>> + Send>;
+type Job = Box<dyn FnOnce(&mut Connection) -> Result<Reply> + Send>;
+
+/// What a job comes back with.
+enum Reply {
+    Ready(RuleValues),
+    Thought(Thought),
+    RoundEnded(Vec<Reading>),
+}
 
 /// An act, and what it took.
 #[derive(Default)]
@@ -42,7 +50,7 @@ pub struct ProgramBot {
     clock: Arc<Clock>,
     log: Log,
     jobs: Sender<Job>,
-    outcomes: Receiver<Result<Option<Thought>>>,
+    outcomes: Receiver<Result<Reply>>,
     jobs_left: usize,
     /// How many of those are from a round that is over.
     old_jobs: usize,
@@ -54,6 +62,8 @@ pub struct ProgramBot {
     owes_reading: bool,
     /// Those of a round in which it hasn't thought yet.
     new_rules: Option<RuleValues>,
+    options: RuleValues,
+    readings: Vec<Reading>,
     latest: Thought,
     peak: u64,
     longest: Duration,
@@ -96,11 +106,13 @@ impl ProgramBot {
             error,
             owes_reading,
             new_rules,
+            options: RuleValues::new(),
+            readings: Vec::new(),
             latest,
             peak,
             longest,
         };
-        bot.hand_over(Box::new(|connection| connection.start().map(|()| None)));
+        bot.hand_over(Box::new(|connection| connection.start().map(Reply::Ready)));
         Ok(bot)
     }
 
@@ -110,13 +122,15 @@ impl ProgramBot {
         let _ = self.jobs.send(job);
     }
 
-    fn note(&mut self, outcome: Result<Option<Thought>>) {
+    fn note(&mut self, outcome: Result<Reply>) {
         match outcome {
-            Ok(Some(thought)) => {
+            Ok(Reply::Thought(mut thought)) => {
+                self.readings.append(&mut thought.act.readings);
                 (self.peak, self.longest) = (self.peak.max(thought.spent), self.longest.max(thought.time));
                 self.latest = thought;
             }
-            Ok(None) => {}
+            Ok(Reply::Ready(options)) => self.options = options,
+            Ok(Reply::RoundEnded(readings)) => self.readings.extend(readings),
             Err(error) => (self.error, self.latest) = (self.error.take().or(Some(error)), Thought::default()),
         }
     }
@@ -141,6 +155,7 @@ impl ProgramBot {
 
     /// In live play a failure may come to light after its round. It costs the next one nothing.
     fn let_off(&mut self) {
+        self.readings.clear();
         if let Some(error) = self.error.take() {
             self.log.console().print(format!("failed in the round before: {error:#}").as_bytes());
         }
@@ -199,9 +214,19 @@ impl Bot for ProgramBot {
         // It has had no part in a round that ended before it could think.
         if self.new_rules.is_none() {
             let result = serde_json::to_value(OwnResult::new(result, self.seat))?;
-            self.hand_over(Box::new(move |connection| connection.end_round(result, moment).map(|()| None)));
+            self.hand_over(Box::new(move |connection| {
+                connection.end_round(result, moment).map(Reply::RoundEnded)
+            }));
         }
         Ok(())
+    }
+
+    fn options(&self) -> RuleValues {
+        self.options.clone()
+    }
+
+    fn take_readings(&mut self) -> Vec<Reading> {
+        std::mem::take(&mut self.readings)
     }
 
     fn inspect(&self) -> Inspection {
@@ -224,11 +249,11 @@ impl Drop for ProgramBot {
     }
 }
 
-fn read_answer(connection: &mut Connection, round: &dyn Round) -> Result<Option<Thought>> {
+fn read_answer(connection: &mut Connection, round: &dyn Round) -> Result<Reply> {
     let started = Instant::now();
     let (act, time, spent) = (connection.answer(round)?, started.elapsed(), connection.spent());
     // Every ask costs something.
-    Ok(Some(Thought { act, spent, time, is_brisk: time < BRISK && spent == 0 }))
+    Ok(Reply::Thought(Thought { act, spent, time, is_brisk: time < BRISK && spent == 0 }))
 }
 
 fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {

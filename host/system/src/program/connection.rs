@@ -15,6 +15,8 @@ use super::messages::{Act, Message};
 use super::process::Process;
 use super::watchdog::Watchdog;
 use cabinet_engine::bot::{BotSetup, CALL_COST, Moment, Queries};
+use cabinet_engine::options::Options;
+use cabinet_engine::plots::Reading;
 use cabinet_engine::plugin::{Packed, Plugin, Round};
 use cabinet_engine::state::Additions;
 use cabinet_engine::wording::shortened;
@@ -40,6 +42,7 @@ pub struct Connection {
     launcher: Launcher,
     plugin: Arc<Plugin>,
     hello: Value,
+    options: Options,
     clock: Arc<Clock>,
     log: Log,
     queries: Queries,
@@ -79,7 +82,7 @@ impl Connection {
         // Every language's generator takes a seed of 32 bits.
         let hello = json!({
             "type": "hello", "protocol": PROTOCOL, "game": info.name, "seat": setup.seat,
-            "buttons": info.buttons, "rules": setup.rules, "seed": setup.seed >> 32,
+            "buttons": info.buttons, "rules": setup.rules, "options": setup.options, "seed": setup.seed >> 32,
             "actions": Vec::from_iter(info.actions.iter().map(|&held| info.button_names(held))),
         });
         let (label, plugin, queries) = (
@@ -87,7 +90,8 @@ impl Connection {
             setup.plugin.clone(),
             Queries::new(setup.plugin.clone(), setup.seat, setup.seed, setup.budget),
         );
-        Self { label, launcher, plugin, hello, clock, log, queries, link: None, id: 0 }
+        let options = Options::of_bot(setup.options.clone());
+        Self { label, launcher, plugin, hello, options, clock, log, queries, link: None, id: 0 }
     }
 
     pub fn is_running(&self) -> bool {
@@ -99,20 +103,22 @@ impl Connection {
         self.queries.budget.spent.get()
     }
 
-    /// Starts a process, and waits until it is ready.
-    pub fn start(&mut self) -> Result<()> {
+    /// Starts a process, waits until it is ready, and gives its options.
+    pub fn start(&mut self) -> Result<RuleValues> {
         let started = (self.launcher)().and_then(|launch| Process::start(&launch, self.log.clone()));
         let (process, input, output) = started.with_context(|| self.label.clone())?;
         let (_watchdog, output) =
             (Watchdog::watch(process.clone(), self.clock.clone())?, BufReader::new(output));
         self.link = Some(Link { input, output, process, confirms_round_end: false, _watchdog });
         self.queries.begin_think(Moment::default());
-        let hello = line(&self.hello);
+        let (hello, mut options) = (line(&self.hello), self.options.clone());
         self.take_turn(Task::GetReady, |link, queries| {
             // One that has ended already may have left a line that says why.
             let _ = link.write(&hello);
-            link.confirms_round_end = link.expect(&["ready"], queries)?.get("confirm") == true;
-            Ok(())
+            let ready = link.expect(&["ready"], queries)?;
+            link.confirms_round_end = ready.get("confirm") == true;
+            options.declare(ready.get("options").as_object().cloned().unwrap_or_default().into())?;
+            options.close().map(|()| options.declared().clone())
         })
     }
 
@@ -153,17 +159,22 @@ impl Connection {
         })
     }
 
-    pub fn end_round(&mut self, mut result: Value, moment: Moment) -> Result<()> {
+    /// Gives what it plots in answer.
+    pub fn end_round(&mut self, mut result: Value, moment: Moment) -> Result<Vec<Reading>> {
         self.log.console().set_moment(Some((moment.round, moment.tick)));
         if !self.is_running() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         self.queries.begin_think(moment);
         result.as_object_mut().map(|fields| fields.shift_insert(0, "type".into(), "round_end".into()));
         self.take_turn(Task::Think, |link, queries| {
             // Whether one that has just ended is missed here or at its next think must not be a race.
             let _ = link.write(&line(&result));
-            if link.confirms_round_end { link.expect(&["ready"], queries).map(drop) } else { Ok(()) }
+            if link.confirms_round_end {
+                link.expect(&["ready"], queries)?.readings()
+            } else {
+                Ok(Vec::new())
+            }
         })
     }
 

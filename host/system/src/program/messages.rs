@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use cabinet_engine::bot::{
     MOST_RADIO_BYTES, MOST_RADIO_MESSAGES, MOST_SHAPES, Queries, Shape, brief, buttons, listed,
 };
+use cabinet_engine::plots::Reading;
 use cabinet_engine::plugin::{Packed, Plugin, Round};
 use cabinet_engine::wording::{one_line, shortened};
 
@@ -26,6 +27,7 @@ pub struct Act {
     pub buttons: Buttons,
     pub radio: Vec<Packed>,
     pub overlay: Vec<Shape>,
+    pub readings: Vec<Reading>,
 }
 
 #[derive(Deserialize)]
@@ -118,7 +120,19 @@ impl Message {
             buttons: buttons(plugin, self.get("buttons"))?,
             radio,
             overlay: shapes.collect::<Result<_>>()?,
+            readings: self.readings()?,
         })
+    }
+
+    pub fn readings(&self) -> Result<Vec<Reading>> {
+        let mut readings = Vec::new();
+        for point in listed(self.get("plot")) {
+            let read = point["name"].as_str().zip(point["value"].as_f64());
+            let (name, value) =
+                read.with_context(|| format!("cannot plot {}: it needs a name and a value", brief(point)))?;
+            Reading::new(name.to_owned(), value)?.add_to(&mut readings)?;
+        }
+        Ok(readings)
     }
 }
 

@@ -141,8 +141,10 @@ def play() -> None:
     hello = host.receive()
     set_rules(hello.rules)
     actions[:] = hello.actions
+    host.chosen, host.declared = hello.options, {}
     bot, new_round = load(hello.seed), None
-    host.send({"type": "ready", "confirm": True})
+    host.send({"type": "ready", "confirm": True, "options": host.declared})
+    host.declared = None
     for message in iter(host.receive, None):
         kind = message["type"]
         if kind == "think":
@@ -159,7 +161,7 @@ def play() -> None:
             del message["type"]
             if hasattr(bot, "on_round_end"):
                 bot.on_round_end(message)
-            host.send({"type": "ready"})
+            host.send({"type": "ready", "plot": host.extras.pop("plot", [])})
 
 
 def own_calls(frames: Iterable[tuple[FrameType, int]]) -> list[tuple[str, str]]:

@@ -12,6 +12,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 use super::canvas::Painter;
 use super::info::Info;
 use crate::content::{Document, Script};
+use crate::plots::Reading;
 use crate::plugin::{Events, Packed};
 use crate::script::errors::lifted;
 use crate::script::meter::Meter;
@@ -34,6 +35,7 @@ pub struct GameContext {
     pub is_loaded: Cell<bool>,
     /// Only while the round may change.
     pub events: RefCell<Option<Events>>,
+    pub readings: RefCell<Vec<Reading>>,
     /// What `refuse` was last given.
     pub refusal: Cell<Option<Error>>,
     pub painter: Rc<Painter>,
@@ -49,6 +51,7 @@ impl GameContext {
             sounds: RefCell::default(),
             is_loaded: Cell::new(false),
             events: RefCell::new(None),
+            readings: RefCell::default(),
             refusal: Cell::new(None),
             painter: Rc::default(),
             pictures: script.pictures.clone(),
@@ -58,6 +61,7 @@ impl GameContext {
             let globals = lua.globals();
             globals.set("canvas", context.painter.canvas(lua, &context.meter)?)?;
             globals.set("emit", context.bind(lua, Self::emit)?)?;
+            globals.set("plot", context.bind(lua, Self::plot)?)?;
             globals.set("refuse", context.bind(lua, Self::refuse)?)?;
             globals.set("seat_color", context.bind(lua, Self::seat_color)?)?;
             globals.set("define_sprite", context.bind(lua, Self::define_sprite)?)?;
@@ -117,6 +121,14 @@ impl GameContext {
         events.extend(&Events::of_message(event));
         ensure!(events.bytes() <= MOST_EVENT_BYTES, "the events of one tick are over the limit of 1 MiB");
         Ok(())
+    }
+
+    fn plot(&self, _: &Lua, (name, value): (String, f64)) -> Result<()> {
+        ensure!(
+            self.events.borrow().is_some(),
+            "plot is for the functions that change the round, such as tick"
+        );
+        Reading::new(name, value)?.add_to(&mut self.readings.borrow_mut())
     }
 
     fn refuse(&self, _: &Lua, (message, line): (String, Option<usize>)) -> Result<()> {

@@ -14,6 +14,7 @@ use mlua::{Function, LightUserData, Table, Value};
 
 use super::api::GameContext;
 use crate::content::Script;
+use crate::plots::Reading;
 use crate::plugin::{Events, Packed, note_work};
 use crate::script::sandbox::{Sandbox, SandboxConfig};
 use crate::script::wire;
@@ -195,14 +196,19 @@ impl Machine {
     }
 
     /// Calls one that can, and gives its events. If it fails, the round is as it was.
-    pub fn change(&mut self, hook: Hook, round: &mut Snapshot, argument: &[u8]) -> Result<Events> {
+    pub fn change(
+        &mut self,
+        hook: Hook,
+        round: &mut Snapshot,
+        argument: &[u8],
+    ) -> Result<(Events, Vec<Reading>)> {
         self.take_rules(round)?;
         self.context.events.replace(Some(Events::default()));
         let called = self.call(hook, Access::Changes, &round.state, round.random, argument);
-        let events = self.context.events.take().unwrap_or_default();
+        let told = (self.context.events.take().unwrap_or_default(), self.context.readings.take());
         (round.random, round.state) = (called?.1, self.saved.as_slice().into());
         note_work((round.state.len() / BYTES_PER_INSTRUCTION) as u64);
-        Ok(events)
+        Ok(told)
     }
 
     fn take_rules(&mut self, round: &Snapshot) -> Result<()> {

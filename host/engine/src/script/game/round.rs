@@ -19,6 +19,7 @@ use super::code::Code;
 use super::info::StageFields;
 use super::machine::{Hook, Machine, Snapshot};
 use super::{fields, results};
+use crate::plots::Reading;
 use crate::plugin::{Events, Packed, Round};
 use crate::script::data::worded;
 use crate::script::wire::Packing;
@@ -36,6 +37,7 @@ pub struct LuaRound {
     is_imagined: bool,
     outcome: OnceCell<Option<Places>>,
     camera: Cell<Point>,
+    readings: Vec<Reading>,
     /// Why it is of no further use.
     failure: RefCell<Option<String>>,
 }
@@ -101,6 +103,7 @@ impl LuaRound {
             is_imagined: false,
             outcome: OnceCell::new(),
             camera: Cell::default(),
+            readings: Vec::new(),
             failure: RefCell::new(None),
         }
     }
@@ -136,9 +139,11 @@ impl LuaRound {
 
     fn change_packed(&mut self, hook: Hook, argument: &Packed) -> Result<()> {
         let mut changed = self.snapshot.clone();
-        let events = self.with_machine(hook, |machine| machine.change(hook, &mut changed, &argument.0))?;
+        let (events, readings) =
+            self.with_machine(hook, |machine| machine.change(hook, &mut changed, &argument.0))?;
         (self.snapshot, self.outcome) = (changed, OnceCell::new());
         self.progress.untold.extend(&events);
+        self.readings.extend(readings);
         Ok(())
     }
 
@@ -244,11 +249,17 @@ impl Round for LuaRound {
     }
 
     fn tick(&mut self, held: &[Buttons], events: &mut Events) -> Result<()> {
+        // Nobody takes those of a copy.
+        self.readings.clear();
         let known = (1u64 << self.code.info.description.buttons.len()) - 1;
         self.change(Hook::Tick, &Vec::from_iter(held.iter().map(|held| u64::from(held.0) & known)))?;
         self.progress.ticks += 1;
         self.tell(events);
         Ok(())
+    }
+
+    fn take_readings(&mut self) -> Vec<Reading> {
+        std::mem::take(&mut self.readings)
     }
 
     fn outcome(&self) -> Result<Option<Places>> {

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use mlua::{Lua, Value};
 
-use super::context::{ModContext, act, in_round, to_seat, with_state};
+use super::context::{ModContext, act, in_round, to_seat, with_live, with_state};
+use crate::plots::Reading;
 use crate::plugin::{AddedButton, Packed};
 use crate::script::data::worded;
 use crate::script::wire::{self, Manner, Packing};
@@ -29,6 +30,11 @@ struct ButtonOptions {
 impl ModContext {
     pub(super) fn publish(&self, lua: &Lua, (key, value): (String, Value)) -> Result<()> {
         self.add("publish", ModAction::Publish(name(key)?, self.shared(lua, &value, PUBLISHED)?))
+    }
+
+    pub(super) fn plot(&self, _: &Lua, (name, value): (String, f64)) -> Result<()> {
+        let reading = Reading::new(name, value)?;
+        if self.has_round_for("plot")? { with_live(|live| live.plot(None, reading))? } else { Ok(()) }
     }
 
     pub(super) fn hud(&self, _: &Lua, text: Option<String>) -> Result<()> {
@@ -98,14 +104,21 @@ impl ModContext {
         Ok(Some(packed).filter(|_| !value.is_nil()))
     }
 
-    /// Between rounds there is nothing to add to, and the next round would wipe it.
     pub(super) fn add(&self, function: &str, action: ModAction) -> Result<()> {
-        if with_state(|state| Ok(state.round().is_ok()))? {
-            return act(action);
+        if self.has_round_for(function)? { act(action) } else { Ok(()) }
+    }
+
+    /// Between rounds there is nothing to add to, and the next round would wipe it.
+    pub(super) fn has_round_for(&self, function: &str) -> Result<bool> {
+        let has_round = with_state(|state| Ok(state.round().is_ok()))?;
+        if !has_round {
+            ensure!(
+                !self.is_loading.get(),
+                "there is no round yet: use {function} from on.round_start onwards"
+            );
+            self.warn(&format!("{function} does nothing between rounds"));
         }
-        ensure!(!self.is_loading.get(), "there is no round yet: use {function} from on.round_start onwards");
-        self.warn(&format!("{function} does nothing between rounds"));
-        Ok(())
+        Ok(has_round)
     }
 }
 

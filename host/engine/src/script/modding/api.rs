@@ -30,6 +30,9 @@ pub fn install(lua: &Lua, tools: &Table, context: &Rc<ModContext>) -> mlua::Resu
     globals.set("options", bind.function(ModContext::declare_options)?)?;
     globals.set("replace_scoring", bind.function(ModContext::replace_scoring)?)?;
     globals.set("publish", bind.function(ModContext::publish)?)?;
+    globals.set("plot", bind.function(ModContext::plot)?)?;
+    globals.set("birth", bind.function(ModContext::birth)?)?;
+    globals.set("options_of", bind.function(ModContext::options_of)?)?;
     globals.set("hud", bind.function(ModContext::hud)?)?;
     globals.set("badge", bind.function(ModContext::badge)?)?;
     globals.set("sound", bind.function(ModContext::sound)?)?;

@@ -12,10 +12,10 @@ use mlua::{Function, Lua, Table, Value};
 use scoped_tls_hkt::scoped_thread_local;
 use serde_json::Value as Data;
 
-use super::options::Options;
 use super::players::Players;
 use crate::content::Document;
 use crate::journal::JournalledState;
+use crate::options::Options;
 use crate::plugin::{AddedButton, Packed, Plugin};
 use crate::script::errors::lifted;
 use crate::script::meter::Meter;
@@ -172,11 +172,7 @@ impl ModContext {
 
     pub(super) fn declare_options(&self, lua: &Lua, defaults: Table) -> Result<Value> {
         ensure!(self.is_loading.get(), "options belongs at the top of the file");
-        let defaults = match self.data(lua, &Value::Table(defaults))? {
-            Data::Object(defaults) => defaults,
-            Data::Array(list) if list.is_empty() => RuleValues::new(),
-            _ => bail!("options takes named defaults: options{{size = 8}}"),
-        };
+        let defaults = self.data(lua, &Value::Table(defaults))?;
         self.answer(lua, &Packed::of(&self.options.borrow_mut().declare(defaults)?)?)
     }
 
@@ -197,7 +193,11 @@ impl ModContext {
 }
 
 pub(super) fn act(action: ModAction) -> Result<()> {
-    MATCH.with(|live| live.apply(MatchInput::Mod(action)))
+    with_live(|live| live.apply(MatchInput::Mod(action)))
+}
+
+pub(super) fn with_live<T>(change: impl FnOnce(&mut JournalledState) -> T) -> T {
+    MATCH.with(change)
 }
 
 pub(super) fn with_state<T>(read: impl FnOnce(&MatchState) -> Result<T>) -> Result<T> {
@@ -222,7 +222,13 @@ fn spread_over_seats(places: Places, seats: &Seats) -> Places {
         return places;
     }
     let mut in_order = places.0.into_iter().flatten();
-    Places(seats.by_seat().iter().map(|seated| (!seated.has_left).then(|| in_order.next())?).collect())
+    Places(
+        seats
+            .by_seat()
+            .iter()
+            .map(|seated| (!seated.has_left && seated.founder.is_none()).then(|| in_order.next())?)
+            .collect(),
+    )
 }
 
 /// Any numbers will do, the lowest first.
