@@ -6,13 +6,11 @@
 //!
 //! Version 2 lacks the [`Seats`], games in Lua, sprites, layers, plots, births and mods' buttons, and may drop the radio. Version 1 also lacks all the radio, the marks of thinks, a round's empty seats and its revision, and may hold an `end_round` that came too late.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::mem::take;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use cabinet_sdk::description::RuleValues;
 use cabinet_sdk::{Buttons, Seat};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -20,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bot::RadioMessage;
 use crate::content::GameFiles;
+use crate::nursery::Nursery;
 use crate::plots::{PlotSheet, Plots, Reading};
 use crate::plugin::{AddedButton, Events, Plugin};
 use crate::report::{Fault, RoundReport};
@@ -138,15 +137,6 @@ pub(crate) struct JournalledState {
     journal: Option<Journal>,
 }
 
-/// What mods, which can't reach the bots, need of them for a birth.
-#[derive(Default)]
-pub(crate) struct Nursery {
-    /// The options in force, of each seat that has a bot.
-    pub options: BTreeMap<Seat, RuleValues>,
-    /// Each newborn that has yet to get its bot, with its parent.
-    pub unseated: Vec<(Seat, Seat, RuleValues)>,
-}
-
 impl JournalledState {
     pub fn new(state: MatchState) -> Self {
         let (untraced, plots, plot_sheet, nursery, journal) = Default::default();
@@ -173,7 +163,7 @@ impl JournalledState {
             untraced.push(action.clone());
         }
         // What comes between rounds shows in how the next one starts.
-        let Some(journal) = self.journal.as_mut().filter(|_| self.state.round().is_ok()) else {
+        let Some(journal) = self.journal.as_mut().filter(|_| self.state.has_round()) else {
             return Ok(());
         };
         if matches!(input, MatchInput::Mod(_)) && take(&mut journal.has_unnoted_think) {

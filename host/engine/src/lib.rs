@@ -22,6 +22,7 @@ pub mod content;
 pub mod journal;
 pub mod marks;
 pub mod matches;
+mod nursery;
 pub mod observation;
 pub mod options;
 pub mod pacing;

@@ -24,7 +24,6 @@ use anyhow::{Result, anyhow, ensure};
 use cabinet_sdk::description::{RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Seat};
 
-use births::Brood;
 use bots::Bots;
 pub use bots::Thinking;
 pub use driver::{Driver, SeatPlan};
@@ -76,7 +75,8 @@ pub struct Match {
     live: JournalledState,
     mods: Mods,
     bots: Bots,
-    brood: Brood,
+    /// In this round.
+    births: u32,
     thinking: Thinking,
     /// The state at the latest think, while the bots are watched.
     seen: Option<MatchState>,
@@ -125,7 +125,7 @@ impl Match {
 
     /// Plays on from a round that is under way. Seats that the plan gives to nobody are left to `others`.
     pub fn resume(plan: Plan, state: MatchState, others: Box<dyn InputSource>) -> Result<Self> {
-        ensure!(state.round().is_ok() && state.places().is_none(), "the round is over by then");
+        ensure!(state.has_round() && state.places().is_none(), "the round is over by then");
         let mut resumed =
             Self { phase: Phase::Playing, other_inputs: Some(others), ..Self::with_state(plan, state)? };
         resumed.bots.start_round(&resumed.live.state, &resumed.rules, &mut resumed.history.faults)?;
@@ -136,14 +136,14 @@ impl Match {
         let mut live = JournalledState::new(state);
         let (mods, rules) = Mods::load(&plan, &mut live)?;
         // A round that is under way has its buttons already.
-        if live.state.round().is_err() {
+        if !live.state.has_round() {
             plan.plugin = plan.plugin.with_buttons(&mods.buttons())?;
             live.state.change_game(plan.plugin.clone());
         }
         Ok(Self {
             warnings: mods.take_warnings(),
             bots: Bots::load(&plan, &rules)?,
-            brood: Brood::default(),
+            births: 0,
             plan,
             live,
             mods,

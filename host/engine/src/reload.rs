@@ -92,7 +92,8 @@ impl HotReload {
         self.waited = Duration::ZERO;
         let mut bots = BTreeMap::<String, (Arc<dyn BotSource>, Vec<Seat>)>::new();
         for (seat, source) in match_.plan().bots().filter(|(_, source)| source.main().path.is_some()) {
-            bots.entry(source.main().label.clone())
+            let set = source.options().into_iter().map(|(name, value)| format!(",set.{name}={value}"));
+            bots.entry(source.main().label.clone() + &String::from_iter(set))
                 .or_insert_with(|| (source.clone(), Vec::new()))
                 .1
                 .push(seat);

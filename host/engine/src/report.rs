@@ -62,8 +62,11 @@ pub struct RoundReport {
 /// A bot's failure, which costs it the rest of the round.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
-    /// The bot's seat.
+    /// The bot's seat, or for a newborn's, its founder's.
     pub seat: Seat,
+    /// The newborn's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub newborn: Option<Seat>,
     /// The round's number.
     pub round: u32,
     /// The `view.tick` of the think that failed.
@@ -93,7 +96,17 @@ impl Report {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "seat {}, round {}, tick {}: {}", self.seat, self.round, self.tick, self.message)
+        let newborn =
+            self.newborn.map(|seat| format!(" (its descendant in seat {seat})")).unwrap_or_default();
+        write!(f, "seat {}{newborn}, round {}, tick {}: {}", self.seat, self.round, self.tick, self.message)
+    }
+}
+
+impl Fault {
+    pub(crate) fn new(state: &MatchState, seat: Seat, error: &anyhow::Error) -> Self {
+        let (founder, message) = (state.seats().founder_of(seat), format!("{error:#}"));
+        let newborn = (founder != seat).then_some(seat);
+        Self { seat: founder, newborn, round: state.round_number(), tick: state.ticks(), message }
     }
 }
 
@@ -126,8 +139,7 @@ impl History {
         };
         let faults = self.faults[self.fault_rounds.len()..].to_vec();
         self.fault_rounds.resize(self.faults.len(), self.rounds.len());
-        let (seats, id_in) = (state.seats(), |seat: Seat| state.seats().by_seat()[seat.index()].id);
-        self.lineups.push(seats.by_seat().iter().map(|it| id_in(seats.founder_of(it.seat))).collect());
+        self.lineups.push(state.seats().by_seat().iter().map(|seated| seated.id).collect());
         self.rounds.push(round.clone());
         Ok((round, faults))
     }

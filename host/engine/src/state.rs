@@ -134,6 +134,11 @@ impl MatchState {
         Ok(&*self.round.as_ref().context(NO_ROUND)?.0)
     }
 
+    /// Whether there is one.
+    pub fn has_round(&self) -> bool {
+        self.round.is_some()
+    }
+
     /// That round's size and pace.
     pub fn stage(&self) -> Result<Stage> {
         Ok(self.round.as_ref().context(NO_ROUND)?.1)

@@ -118,7 +118,7 @@ impl Choices {
         for (chair, usual) in
             self.setup.players.iter_mut().zip(usual.iter().cycle()).filter(|(it, _)| is_leaving(it))
         {
-            (chair.who, chair.keys) = (usual.who.clone(), None);
+            (chair.who, chair.keys, chair.set) = (usual.who.clone(), None, usual.set.clone());
         }
         key_sets.iter().for_each(|&keys| self.join(keys));
     }
@@ -159,7 +159,7 @@ impl Choices {
         if let Some((_, chair)) =
             free.min_by_key(|(index, _)| !meant.get(*index).is_some_and(SeatRequest::is_human))
         {
-            (chair.who, chair.keys) = (SeatRequest::HUMAN.into(), Some(keys));
+            chair.give_to(SeatRequest::HUMAN, Some(keys));
         }
     }
 
@@ -181,7 +181,7 @@ impl Choices {
         let humans = free.map(|keys| (SeatRequest::HUMAN.into(), Some(keys)));
         let bots = self.game.content.names(Kind::Bot).into_iter().map(|name| (name.into(), None));
         let (next, chair) = (stepped(humans.chain(bots).collect(), now, by), &mut self.setup.players[index]);
-        (chair.who, chair.keys) = next;
+        chair.give_to(next.0, next.1);
     }
 
     pub fn step_team(&mut self, index: usize, by: i32, teams: Vec<Team>) {

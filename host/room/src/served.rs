@@ -90,7 +90,7 @@ impl ServedRoom {
             return Ok(self.last_result.take());
         };
         // Even a server that nobody came to has players to list, and a picture.
-        if session.match_.phase() == Phase::Between && session.match_.state().round().is_err() {
+        if session.match_.phase() == Phase::Between && !session.match_.state().has_round() {
             session.open_round_for_socket(&mut self.room)?;
         }
         session.match_.result().map(Some)

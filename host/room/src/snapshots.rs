@@ -76,7 +76,7 @@ impl Room {
     /// For each who wants one, and can have it.
     fn updates_for(&mut self, session: Option<&Session>) -> Result<BTreeMap<MemberId, Arc<Update>>> {
         let runs = |it: &&Session| {
-            it.match_.state().round().is_ok()
+            it.match_.state().has_round()
                 && self.settings.runs_in_pages.is_some_and(|runs| runs(&it.match_.plan().plugin))
         };
         let (Some(session), mut updates) = (session.filter(runs), BTreeMap::new()) else {
@@ -161,7 +161,7 @@ struct Camera<'a> {
 
 impl<'a> Camera<'a> {
     fn on(session: Option<&'a Session>) -> Option<Self> {
-        let Session { match_, pacer, .. } = session.filter(|it| it.match_.state().round().is_ok())?;
+        let Session { match_, pacer, .. } = session.filter(|it| it.match_.state().has_round())?;
         Some(Self { state: match_.state(), progress: pacer.progress(match_.state()) })
     }
 

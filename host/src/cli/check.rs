@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use cabinet_engine::content;
@@ -7,6 +7,7 @@ use cabinet_engine::wording::counted;
 use clap::Args;
 use serde_json::Value;
 
+use super::league::entrant;
 use super::output::{say, say_json};
 use super::setup::{Trust, player};
 use crate::check::{self, Conditions, Verdict};
@@ -98,8 +99,7 @@ impl Check {
             [] => self.report(check::conformance(&playable.game)?),
             [path] if Pack::is_zipped(path) => self.report(conditions.pack(path, &CATALOGUE)),
             files => {
-                let submissions =
-                    files.iter().map(|path| Submission::read_all(path)).collect::<Result<Vec<_>>>()?;
+                let submissions = files.iter().map(|path| submissions(path)).collect::<Result<Vec<_>>>()?;
                 self.report(conditions.files(&playable, submissions.concat()))
             }
         }
@@ -146,4 +146,14 @@ fn show(verdict: &Verdict) -> Result<()> {
         .iter()
         .try_for_each(|problem| say(format_args!("       {}", problem.replace('\n', "\n       "))))?;
     verdict.warnings.iter().try_for_each(|warning| say(format_args!("       warning: {warning}")))
+}
+
+/// A bot may be followed by `,set.OPTION=VALUE`.
+fn submissions(typed: &Path) -> Result<Vec<Submission>> {
+    let named = entrant(typed.into()).ok().filter(|it| !it.set.is_empty());
+    let mut all = Submission::read_all(named.as_ref().map_or(typed, |it| &it.who))?;
+    for (bot, named) in all.iter_mut().flat_map(|it| &mut it.bot).zip(named.iter().cycle()) {
+        bot.set.clone_from(&named.set);
+    }
+    Ok(all)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use cabinet_engine::content::OffLimits;
 use cabinet_engine::matches::{Audience, Plan, SeatRequest};
+use cabinet_engine::wording::counted;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
@@ -145,10 +146,16 @@ pub fn note_files(results: &Results, outputs: &Outputs, files: &[(&str, &str)]) 
     }
 }
 
-/// Identical entrants, and each competitor's first fault.
+/// Identical entrants, matches with no result, and each competitor's first fault.
 pub fn note_troubles(results: &Results) {
     for group in &results.manifest.identical {
         note(format_args!("identical code: {}", group.join(", ")));
+    }
+    if let cut @ 1.. = results.outcomes.values().filter(|outcome| outcome.is_cut).count() {
+        note(format_args!(
+            "--ticks has cut {cut} of the {} short, and each counts as a draw",
+            counted(results.outcomes.len(), "match")
+        ));
     }
     let mut is_noted = vec![false; results.manifest.competitors.len()];
     for outcome in results.outcomes.values() {

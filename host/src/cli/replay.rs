@@ -48,7 +48,7 @@ pub struct Replay {
     /// Export an animation
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     gif: Option<PathBuf>,
-    /// The moment to start at
+    /// The moment to start at, paused
     #[arg(long, value_name = "ROUND:TICK", value_parser = moment)]
     from: Option<(u32, u64)>,
     /// Play out that round with `human` or a bot in this seat; repeatable
@@ -94,7 +94,8 @@ impl Replay {
             .map(|(seat, bot)| self.rerun(&recording, *seat, bot, is_watched))
             .transpose()?;
         if is_watched {
-            let screen = ReplayScreen::new(recording, index, tick)?.with_rerun(rerun);
+            let mut screen = ReplayScreen::new(recording, index, tick)?.with_rerun(rerun);
+            screen.viewer.scheduler.set_paused(self.from.is_some());
             return window::show(&title, screen, |_| {}, |_, _| Ok(()));
         }
         let report = verified?;

@@ -102,7 +102,7 @@ impl SpectatorScreen {
         let (state, pacer) = (session.match_.state(), &session.pacer);
         let (board, sidebar) = theme::board_and_sidebar(canvas, &state.plugin().info.title);
         let above = self.code.draw(canvas, sidebar, 170.0);
-        if state.round().is_ok() {
+        if state.has_round() {
             self.board.draw(canvas, board, state, Look::new(&[], pacer.progress(state)), |_| {})?;
             let scores = Rect { y: above.y + 40.0, height: above.height - 40.0, ..above };
             self.scoreboard.draw(canvas, scores, state, session.scoreboard(room))?;

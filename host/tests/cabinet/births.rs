@@ -45,6 +45,16 @@ fn a_newborn_plays_for_its_founder_and_goes_with_the_round() {
 }
 
 #[test]
+fn a_newborns_fault_stays_with_its_founder_when_its_seat_changes_sides() {
+    let dir = nursery(
+        "function on.tick(tick) if tick == 1 then birth(1) elseif tick == 3 then game.kill { seat = 3 } birth(2) end end",
+    );
+    dir.write("my.lua", "options { fear = 2 } function think(v) assert(v.seat == 1) end");
+    let fault = &dir.json(&format!("{TABLE} --ticks 5"))["faults"][0];
+    assert_eq!((&fault["seat"], &fault["newborn"]), (&json!(1), &json!(3)));
+}
+
+#[test]
 fn a_birth_that_cannot_be_says_why() {
     let dir = nursery(
         "function on.round_start() repeat local seat, why = birth(2) if why then print(why) end until why end",

@@ -141,6 +141,18 @@ fn the_frame_rate_changes_nothing() {
 }
 
 #[test]
+fn each_seat_keeps_its_own_options_when_its_bot_is_saved() {
+    let dir = TestDir::new();
+    dir.write("my.lua", "options { turn = 'left' } function think() end");
+    let mut window =
+        Window::open(dir, "cervi", &["HERE/my.lua,set.turn=right", "HERE/my.lua"], Request::default());
+    window.dir.write("my.lua", "local o = options { turn = 'left' } function think() return o.turn end");
+    let state = window.wait(1000).screen.match_().state();
+    let held = state.held().iter().flat_map(|&held| state.plugin().info.button_names(held));
+    assert_eq!(Vec::from_iter(held), ["right", "left"]);
+}
+
+#[test]
 fn any_window_size_draws() {
     let mut window = Window::cervi(&["human", "rookie,count=7"]);
     for key in [Key::F7, Key::Enter, Key::Tab, Key::Escape] {

@@ -44,7 +44,10 @@ fn each_combination_plays_the_same_seeds() {
 fn it_goes_on_grows_and_is_merged_from_shards_as_a_tournament_is() {
     let dir = laboratory();
     dir.run(&format!("{SIGHT} --matches 3 --out whole"));
-    dir.run(&format!("{} --matches 2 --out grown", SIGHT.replace("radius=1,2", "radius=2")));
+    dir.run(&format!(
+        "{} --matches 2 --out grown",
+        SIGHT.replace("--vary radius=1,2", "") + " --vary radius=2"
+    ));
     dir.refuses(&format!("{SIGHT} --matches 2 --out grown"), &["--vary has changed", "--update"]);
     assert_mentions(&dir.run(&format!("{SIGHT} --matches 3 --out grown --update")).1, &["kept 8 of 8"]);
     for part in [1, 2] {

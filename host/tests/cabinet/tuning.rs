@@ -55,6 +55,10 @@ fn an_option_that_does_nothing_is_found_to_do_nothing() {
     let dir = race(0.4);
     let found = dir.json(&format!("{TUNE} --vary nothing=0..3"));
     assert_eq!((&found["best"], number(&found, "gain")), (&json!({"nothing": 0}), 0.0));
+    assert_eq!(
+        dir.json(&format!("{TUNE} --vary pace=1,6 --vary nothing=1..3"))["best"],
+        json!({"pace": 6, "nothing": 0})
+    );
     assert_mentions(&dir.run(&format!("{TUNE} --vary noise=0..5")).0, &["It found nothing"]);
 }
 
@@ -63,7 +67,7 @@ fn where_every_match_is_won_it_goes_by_speed() {
     let found = race(0.0).json(&format!("{TUNE} --vary pace=0.0..8.0"));
     assert_eq!(found["by"], "speed");
     assert!(
-        (found["best"]["pace"].as_f64().unwrap() - 6.0).abs() < 1.0 && number(&found, "low") > 30.0,
+        (found["best"]["pace"].as_f64().unwrap() - 6.0).abs() < 1.0 && number(&found, "low") > 8.0,
         "{found}"
     );
 }

@@ -118,7 +118,7 @@ fn a_cat_that_loses_on_time_learns_what_it_never_saw_and_what_it_missed() {
     assert_eq!(loss["unsearched"], json!({"percent": 50.0, "largest": [5.0, 0.0, 9.0, 1.0]}));
     assert_eq!(loss["missed"].as_array().unwrap().len(), 5);
     let told = [
-        "idle in seat 1 lost alive",
+        "idle in seat 1 lost the round",
         "Seat 3 was never seen",
         "At tick 0 seat 1 would have caught seat 2 with right.",
     ];

@@ -311,7 +311,7 @@ fn enter(
                 submission.name = name;
             }
         }
-        set_options(submission, entrant);
+        enter_as(submission, entrant);
     }
     let count = entrant.count.unwrap_or(1) as usize;
     Ok(submissions.into_iter().flat_map(move |it| std::iter::repeat_n((it, side.clone()), count)))
@@ -324,12 +324,12 @@ fn opponent(plugin: &Plugin, request: &SeatRequest, loader: &dyn Loader) -> Resu
         (find_bot(plugin, request, Path::new(""), loader)?.name().to_owned(), request.who.clone());
     let mut submission =
         Submission { name, id: None, own_path: Some(as_handed_out(&file)), file, bot: Ok(request.clone()) };
-    set_options(&mut submission, request);
+    enter_as(&mut submission, request);
     Ok((submission, None))
 }
 
 /// Gives it the name and the options that it was entered with. With no name, the options tell it apart.
-fn set_options(submission: &mut Submission, SeatRequest { name, set, .. }: &SeatRequest) {
+fn enter_as(submission: &mut Submission, SeatRequest { name, set, .. }: &SeatRequest) {
     submission.bot.iter_mut().for_each(|bot| bot.set.clone_from(set));
     if !set.is_empty() {
         submission.name += &format!(" {}", options::in_words(set, " "));

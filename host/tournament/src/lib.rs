@@ -77,13 +77,19 @@ pub struct Tournament {
     base: Plan,
     field: Field,
     schedule: Schedule,
-    /// In a sweep, what each varied name stands for.
-    targets: Vec<Target>,
-    /// In a tuning, the entrant whose options are varied.
-    tuned: Option<usize>,
+    varies: Varies,
     rank_by: RankBy,
     workers: Workers,
     pub manifest: Manifest,
+}
+
+/// What a fixture's values are for.
+enum Varies {
+    Nothing,
+    /// A sweep's: one of these each.
+    Table(Vec<Target>),
+    /// A tuning's: this entrant's options.
+    Entrant(usize),
 }
 
 /// Where results are kept.
@@ -125,8 +131,7 @@ impl Tournament {
             base,
             field,
             schedule,
-            targets: Vec::new(),
-            tuned: None,
+            varies: Varies::Nothing,
             rank_by: format.rank_by,
             workers,
             manifest,

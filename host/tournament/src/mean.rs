@@ -22,7 +22,7 @@ impl Mean {
         let [mean, low, high] = [self.mean, self.low, self.high].map(rounded);
         match self.count {
             0 => String::new(),
-            _ if self.low == self.high => mean,
+            _ if low == high => mean,
             _ => format!("{mean} ({low} to {high})"),
         }
     }

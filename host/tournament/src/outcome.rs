@@ -44,7 +44,7 @@ pub struct Outcome {
     /// In a sweep: each plot's last value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub plots: Vec<(Option<Seat>, Reading)>,
-    /// In a sweep: whether `--ticks` stopped it before any round had ended.
+    /// In a sweep or a tuning: whether `--ticks` stopped it before any round had ended.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_cut: bool,
 }

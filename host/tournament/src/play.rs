@@ -10,19 +10,23 @@ use cabinet_engine::options::in_words;
 use cabinet_engine::plots::Reading;
 use cabinet_system::files::output;
 
-use crate::Tournament;
 use crate::lineup::{parties, plan, set_options, worded};
 use crate::outcome::Outcome;
 use crate::schedule::Fixture;
+use crate::sweep::varied;
+use crate::{Tournament, Varies};
 
 impl Tournament {
     /// Fails if the game, a mod, an opponent or the computer does. No mark or rating may come from the rest alone.
     pub(crate) fn play_fixture(&self, fixture: &Fixture, replay: Option<&Path>) -> Result<Outcome> {
         let mut outcome = Outcome::new(fixture, &self.field.competitors);
-        let (is_sweep, mut plots) = (!self.base.seats.is_empty(), BTreeMap::new());
-        let match_ = match is_sweep {
-            true => self.varied(&fixture.values, fixture.seed).and_then(Match::new),
-            false => self.seat(fixture, &mut outcome),
+        let (is_sweep, mut plots) = (matches!(self.varies, Varies::Table(_)), BTreeMap::new());
+        let match_ = match &self.varies {
+            Varies::Table(targets) => {
+                varied(Plan { seed: fixture.seed, ..self.base.clone() }, targets, &fixture.values)
+                    .and_then(Match::new)
+            }
+            _ => self.seat(fixture, &mut outcome),
         };
         let played = match_.and_then(|mut match_| {
             let seats = parties(&match_.plan().seats);
@@ -48,7 +52,8 @@ impl Tournament {
         let (report, seats) = played.with_context(|| stopped(&outcome))?;
         outcome.judge(&report, &seats, self.rank_by);
         outcome.plots = plots.into_iter().map(|((seat, name), value)| (seat, Reading(name, value))).collect();
-        outcome.is_cut = is_sweep && report.rounds.iter().all(|round| round.places.is_none());
+        outcome.is_cut =
+            self.manifest.experiment.is_some() && report.rounds.iter().all(|round| round.places.is_none());
         for player in &outcome.players {
             let entrant = &self.field.entrants[self.field.competitors[player.id].bot];
             if let (Some(_), Some(fault)) = (entrant.pass_mark, &player.fault) {
@@ -67,7 +72,7 @@ impl Tournament {
             };
             let mut plan = Plan { seed: fixture.seed, ..plan(&self.base, &self.field.slots, entrant_in) };
             for (own, &id) in parties(&plan.seats).into_iter().zip(&fixture.lineup) {
-                if self.tuned == Some(self.field.competitors[id].bot) {
+                if self.is_tuned(id) {
                     set_options(&mut plan, &own, &fixture.values);
                 }
             }

@@ -20,7 +20,7 @@ use crate::schedule::{Schedule, check_size};
 use crate::table::Slot;
 use crate::varied::Varied;
 use crate::workers::Workers;
-use crate::{Tournament, digest};
+use crate::{Tournament, Varies, digest};
 
 /// What a varied name stands for.
 pub enum Target {
@@ -50,17 +50,13 @@ impl Tournament {
             Schedule::sweep(&field, combinations(varied), format.matches.unwrap_or(1) as usize, base.seed)?;
         let manifest = Manifest::new(&base, &field, format, schedule.most_matches());
         let (rank_by, workers) = (format.rank_by, Workers::new(jobs)?);
-        Ok(Self { base, field, schedule, targets, tuned: None, rank_by, workers, manifest })
+        Ok(Self { base, field, schedule, varies: Varies::Table(targets), rank_by, workers, manifest })
     }
+}
 
-    pub(crate) fn varied(&self, values: &RuleValues, seed: u64) -> Result<Plan> {
-        let mut plan = Plan { seed, ..self.base.clone() };
-        values
-            .iter()
-            .zip(&self.targets)
-            .try_for_each(|((name, value), target)| target.set(&mut plan, name, value))?;
-        Ok(plan)
-    }
+pub fn varied(mut plan: Plan, targets: &[Target], values: &RuleValues) -> Result<Plan> {
+    values.iter().zip(targets).try_for_each(|((name, value), target)| target.set(&mut plan, name, value))?;
+    Ok(plan)
 }
 
 impl Target {

@@ -11,6 +11,7 @@ use cabinet_engine::options::as_typed;
 use cabinet_engine::wording::unknown;
 use cabinet_sdk::Rng;
 use cabinet_sdk::description::RuleValues;
+use serde_json::Value;
 
 pub use self::findings::Tuning;
 use self::search::{Judge, Point, Search};
@@ -26,10 +27,10 @@ use crate::schedule::{Fixture, check_size};
 use crate::series::Series;
 use crate::varied::Varied;
 use crate::workers::progress_bar;
-use crate::{Out, Tournament, lineup, publishing};
+use crate::{Out, Tournament, Varies, lineup, publishing};
 
 /// The turns that the best values and the defaults each play: to choose between them, and then for the claim.
-const DUEL: usize = 24;
+const DUEL: usize = 12;
 const CHECK: usize = 80;
 /// Wins have saturated when no more than this share of the laps end otherwise than the rest.
 const RARE: f64 = 0.05;
@@ -60,13 +61,14 @@ impl Tournament {
         let varied =
             self.manifest.experiment.as_ref().context("a tuning varies something")?.varied()?.to_vec();
         let tuned = self.find_tuned(entrant)?;
-        self.tuned = Some(tuned);
+        self.varies = Varies::Entrant(tuned);
         let (defaults, mut search) =
             (self.try_values(tuned, &varied)?, Search { varied: &varied, rng: Rng::new(self.base.seed) });
         let per_lap = self.tuned_lap(1).count();
         ensure!(per_lap > 0, "the first entrant meets no other; name an opponent for it");
         let turn = (self.manifest.matches_each().unwrap_or(1) as usize).div_ceil(per_lap);
-        self.manifest.matches = (search.most_turns() + 2 * (DUEL + CHECK)).saturating_mul(turn * per_lap);
+        self.manifest.matches =
+            (search.most_turns() + (2 + varied.len()) * DUEL + 2 * CHECK).saturating_mul(turn * per_lap);
         self.manifest.inputs.insert("tuned".to_owned(), self.field.entrants[tuned].name.clone().into());
         check_size(self.manifest.matches)?;
 
@@ -78,7 +80,7 @@ impl Tournament {
         let trials = Trials { runner, results: &mut results, turn, laps: 0, matches: 0 };
         let rank_by = if self.field.slots.len() == 1 { RankBy::Score } else { self.rank_by };
         let stages = Stages { trials, varied: &varied, rank_by, survey: Vec::new() };
-        let tuning = self.conclude(&mut search, stages, defaults);
+        let tuning = self.conclude(&mut search, stages, (self.field.entrants[tuned].name.clone(), defaults));
         let tuning = tuning.inspect_err(|_| folder.iter().for_each(|it| it.note_stop(&self.manifest)))?;
         if let Some(folder) = folder {
             folder.write_logs(&results)?;
@@ -91,8 +93,8 @@ impl Tournament {
         Ok((tuning, results))
     }
 
-    fn is_tuned(&self, competitor: usize) -> bool {
-        self.tuned == Some(self.field.competitors[competitor].bot)
+    pub(crate) fn is_tuned(&self, competitor: usize) -> bool {
+        matches!(self.varies, Varies::Entrant(tuned) if tuned == self.field.competitors[competitor].bot)
     }
 
     /// A league's lap, as far as the tuned entrant has one slot in it.
@@ -160,14 +162,21 @@ impl Tournament {
         &self,
         search: &mut Search<'_>,
         mut stages: Stages<'_>,
-        defaults: RuleValues,
+        (name, defaults): (String, RuleValues),
     ) -> Result<Tuning> {
         let mut best = search::values(stages.varied, &search.run(&mut stages)?);
-        let duel = stages.trials.play(&[defaults.clone(), best.clone()], DUEL)?;
+        // The best is also played with each option put back, since one that changes nothing should stay as it was.
+        let put_back = |(name, default): (&String, &Value)| {
+            best.clone().into_iter().chain([(name.clone(), default.clone())]).collect()
+        };
+        let rivals = [defaults.clone(), best.clone()].into_iter().chain(defaults.iter().map(put_back));
+        let duel = stages.trials.play(&Vec::from_iter(rivals), DUEL)?;
         // What the claim is about is settled before its seeds are played.
         let (by, merits) = (measure(&duel[0], &duel[1], stages.rank_by), merits(&duel, stages.rank_by));
-        if merits[1] == merits[0] {
-            best.clone_from(&defaults);
+        for ((name, default), merit) in defaults.iter().zip(&merits[2..]) {
+            if [merits[0], *merit].contains(&merits[1]) {
+                best[name] = default.clone();
+            }
         }
         let check = if best == defaults {
             vec![duel[0].clone(); 2]
@@ -190,7 +199,7 @@ impl Tournament {
             seeds,
             matches: stages.trials.matches,
             seed: self.base.seed,
-            name: self.tuned.map(|it| self.field.entrants[it].name.clone()).unwrap_or_default(),
+            name,
             figures: stages.varied.iter().enumerate().map(figure).collect(),
         })
     }
@@ -206,7 +215,8 @@ fn measure(usual: &Record, best: &Record, rank_by: RankBy) -> Measure {
     let sureness = |gain: Mean| gain.mean / (gain.high - gain.mean + 1e-9);
     match rank_by {
         RankBy::Score => Measure::Score,
-        RankBy::Speed => Measure::Speed,
+        RankBy::Speed if is_saturated => Measure::Speed,
+        RankBy::Speed => Measure::Wins,
         RankBy::Places
             if !is_saturated || by_wins.low > 0.0 || (by_speed.mean, by_score.mean) == (0.0, 0.0) =>
         {

@@ -81,9 +81,9 @@ impl Varied {
         (0..self.step_count()).map(move |step| self.at(share(step)))
     }
 
-    /// Those that are tried out before any match: a list's, or the ends of a range.
+    /// Those that are tried out before any match: a list's, or a few of a range.
     pub(crate) fn samples(&self) -> Vec<Value> {
-        if self.is_list() { self.steps().collect() } else { vec![self.at(0.0), self.at(1.0)] }
+        if self.is_list() { self.steps().collect() } else { [0.0, 0.25, 1.0].map(|it| self.at(it)).into() }
     }
 
     pub(crate) fn step_count(&self) -> u64 {

@@ -1,6 +1,5 @@
 //! Bots for the pieces that mods have had be born.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,30 +11,21 @@ use crate::bot::BotSource;
 use crate::report::Fault;
 use crate::system::SystemFault;
 
-/// The round's newborns.
-#[derive(Default)]
-pub(super) struct Brood {
-    /// What steers each.
-    sources: BTreeMap<Seat, Option<Arc<dyn BotSource>>>,
-    births: u32,
-}
-
 impl Match {
     #[inline]
     pub(super) fn seat_newborns(&mut self) -> Result<()> {
-        for (seat, parent, options) in std::mem::take(&mut self.live.nursery.unseated) {
-            let (source, state) = (self.source_for_child_of(parent), &self.live.state);
+        for (seat, options) in std::mem::take(&mut self.live.nursery.unseated) {
+            let (source, state) = (self.source_for(seat), &self.live.state);
             // A plan has no gaps either, and somebody may yet join in a seat after this one.
-            let player = state.seats().latest(seat)?.entered.clone();
-            self.plan.seats.extend(
-                (seat.index() == self.plan.seats.len())
-                    .then_some(SeatPlan { player, driver: Driver::Nobody }),
-            );
+            if seat.index() == self.plan.seats.len() {
+                let player = state.seats().latest(seat)?.entered.clone();
+                self.plan.seats.push(SeatPlan { player, driver: Driver::Nobody });
+            }
             self.bots.remove(seat);
-            self.brood.sources.insert(seat, source.clone());
-            self.brood.births += 1;
-            let (round, tick, Some(source)) = (state.round_number(), state.ticks(), source) else { continue };
-            let (chance, mut all) = (Stream::Birth { round, count: self.brood.births }, source.options());
+            self.births += 1;
+            let Some(source) = source else { continue };
+            let (chance, mut all) =
+                (Stream::Birth { round: state.round_number(), count: self.births }, source.options());
             all.extend(options);
             match SystemFault::sift(SeatedBot::start_with(
                 &self.plan,
@@ -44,9 +34,7 @@ impl Match {
                 &self.rules,
             ))? {
                 Ok(bot) => self.seat_bot(bot)?,
-                Err(error) => {
-                    self.history.faults.push(Fault { seat, round, tick, message: format!("{error:#}") })
-                }
+                Err(error) => self.history.faults.push(Fault::new(state, seat, &error)),
             }
         }
         Ok(())
@@ -59,29 +47,18 @@ impl Match {
 
     /// Once the state has put their round away.
     pub(super) fn drop_newborns(&mut self) {
-        for seat in std::mem::take(&mut self.brood).sources.into_keys() {
-            self.bots.remove(seat);
+        if std::mem::take(&mut self.births) > 0 {
             self.plan.seats.truncate(self.live.state.seats().by_seat().len());
+            self.bots.seated.retain(|bot| self.plan.bots().any(|(seat, _)| seat == bot.seat));
         }
         self.live.nursery.unseated.clear();
     }
 
-    /// A player takes a seat that a newborn had.
-    pub(super) fn forget_newborn(&mut self, seat: Seat) {
-        self.brood.sources.remove(&seat);
-        self.bots.remove(seat);
-        self.live.nursery.options.remove(&seat);
-    }
-
-    /// A person's child takes after the first bot on their side.
-    fn source_for_child_of(&self, parent: Seat) -> Option<Arc<dyn BotSource>> {
-        let side = |seat: Seat| self.plan.seats.get(seat.index()).map(|it| &it.player.side);
-        let find = |is_it: &dyn Fn(Seat) -> bool| {
-            self.plan.bots().find(|(seat, _)| is_it(*seat)).map(|it| it.1.clone())
-        };
-        match self.brood.sources.get(&parent) {
-            Some(source) => source.clone(),
-            None => find(&|seat| seat == parent).or_else(|| find(&|seat| side(seat) == side(parent))),
-        }
+    /// Its founder's, as that is now. A person's descendants take after the first bot on their side.
+    fn source_for(&self, newborn: Seat) -> Option<Arc<dyn BotSource>> {
+        let founder = self.state().seats().founder_of(newborn);
+        let side = |seat: Seat| &self.plan.seats[seat.index()].player.side;
+        let kin = self.plan.bots().filter(|(seat, _)| side(*seat) == side(founder));
+        kin.min_by_key(|(seat, _)| *seat != founder).map(|(_, source)| source.clone())
     }
 }

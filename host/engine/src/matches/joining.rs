@@ -20,7 +20,9 @@ impl Match {
         if let Err(refusal) = self.admit(MatchInput::Join(seat, planned.player.clone()))? {
             return Ok(Err(refusal));
         }
-        self.forget_newborn(seat);
+        // A newborn may have had the seat.
+        self.bots.remove(seat);
+        self.live.nursery.options.remove(&seat);
         match self.plan.seats.get_mut(seat.index()) {
             Some(place) => *place = planned,
             None => self.plan.seats.push(planned),

@@ -117,7 +117,7 @@ impl Mods {
         heard: &mut Events,
     ) -> Result<()> {
         self.update_players(live)?;
-        let is_in_round = live.state.round().is_ok();
+        let is_in_round = live.state.has_round();
         self.take_turn(live, heard, |script| script.seat_changed(handler, seat, is_in_round))
     }
 
@@ -134,7 +134,7 @@ impl Mods {
         let pressed = live.state.held().to_vec();
         self.active().iter().for_each(|script| script.begin_turn());
         for (seat, &held) in Seat::all().zip(&pressed) {
-            if live.state.seats().get(seat).is_ok() && live.state.round()?.is_alive(seat)? {
+            if live.state.seats().is_taken(seat) && live.state.round()?.is_alive(seat)? {
                 let filter = |held, script: &Rc<Mod>| script.filter_buttons(seat, held);
                 let filtered = lend_to_mods(live, || self.active().iter().try_fold(held, filter))?;
                 if filtered != held {

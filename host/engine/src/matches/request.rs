@@ -161,7 +161,7 @@ impl Sources<'_> {
         if is_default {
             requests = SeatRequest::default_table(&self.plugin);
             if let (Some(first), Audience::Window) = (requests.first_mut(), audience) {
-                first.who = SeatRequest::HUMAN.into();
+                first.give_to(SeatRequest::HUMAN, None);
             }
         }
         let base = if from_file && !has_stand_ins { self.base } else { Path::new("") };

@@ -144,7 +144,7 @@ impl SeatedBot {
     #[inline]
     pub(super) fn plot(&mut self, live: &mut JournalledState) -> Result<Option<Fault>> {
         for reading in self.bot.take_readings() {
-            if let refusal @ Err(_) = live.plot(Some(self.seat), reading)? {
+            if let refusal @ Err(_) = live.plot(Some(live.state.seats().founder_of(self.seat)), reading)? {
                 return self.blame(&live.state, refusal).map(Result::err);
             }
         }
@@ -154,12 +154,6 @@ impl SeatedBot {
     /// A bot's error is its fault, unless it is the computer's.
     fn blame<T>(&mut self, state: &MatchState, outcome: Result<T>) -> Result<Result<T, Fault>> {
         self.has_faulted |= outcome.is_err();
-        let (seat, round, tick) = (self.seat, state.round_number(), state.ticks());
-        Ok(SystemFault::sift(outcome)?.map_err(|error| Fault {
-            seat,
-            round,
-            tick,
-            message: format!("{error:#}"),
-        }))
+        Ok(SystemFault::sift(outcome)?.map_err(|error| Fault::new(state, self.seat, &error)))
     }
 }

@@ -70,6 +70,11 @@ impl SeatRequest {
         Self { who: who.into(), is_named: true, ..Self::default() }
     }
 
+    /// Puts somebody else in the chair, who has none of the last one's keys or options.
+    pub fn give_to(&mut self, who: impl Into<PathBuf>, keys: Option<usize>) {
+        (self.who, self.keys, self.set) = (who.into(), keys, RuleValues::new());
+    }
+
     /// Whether a person is to sit here.
     pub fn is_human(&self) -> bool {
         self.who.as_os_str().eq_ignore_ascii_case(Self::HUMAN)

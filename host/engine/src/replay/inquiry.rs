@@ -32,6 +32,8 @@ pub struct Inquiry<'a> {
     pub has_only_lost: bool,
     pub goal: u64,
     think_every: u64,
+    /// How many times dearer a crowd makes each try.
+    crowd: usize,
     work_left: usize,
 }
 
@@ -39,29 +41,47 @@ impl<'a> Inquiry<'a> {
     pub fn new(timeline: &'a Timeline, seat: Seat, died_at: u64) -> Result<Self> {
         let (state, info) = (timeline.state(), &timeline.state().plugin().info);
         let goal = died_at + (MARGIN.div_duration_f64(state.stage()?.tick).round() as u64).max(1);
-        let has_only_lost = timeline.moment(died_at)?.state().round()?.lives_until_it_loses(seat)?;
+        let end = timeline.moment(died_at)?;
+        let (has_only_lost, crowd) =
+            (end.state().round()?.lives_until_it_loses(seat)?, end.state().held().len().div_ceil(8));
         let think_every = info.think_every.into();
-        Ok(Self { timeline, seat, died_at, has_only_lost, goal, think_every, work_left: MOST_WORK })
+        Ok(Self {
+            timeline,
+            seat,
+            died_at,
+            has_only_lost,
+            goal,
+            think_every,
+            crowd,
+            work_left: MOST_WORK / crowd,
+        })
     }
 
     /// Goes back from an escape that works while the rivals walk on blindly, to one that holds when they react.
     pub fn against_rivals(&self, (latest, escape): (u64, Moves)) -> Result<Option<(u64, Moves)>> {
-        self.chase_back_from(latest, |tick, chase| match tick == latest {
-            true => Chase { work_left: MOST_CHASE_WORK, ..*chase }.run(&self.branch(tick)?, Some(&escape), 1),
+        let (choices, stride) = (&self.singles(), self.stride());
+        let mut chase =
+            Chase { goal: self.goal, stride, choices, work_left: MOST_CHASE_WORK / self.crowd as u64 };
+        match (chase.run(&self.branch(latest)?, Some(&escape), 1)?, latest.checked_sub(stride)) {
+            (Some(moves), _) => Ok(Some((latest, moves))),
             // Further back, a search that has only run out of time would find an escape sooner or later.
-            false => chase.run(&self.branch(tick)?, None, 2),
-        })
+            (None, Some(earlier)) if chase.work_left > 0 => {
+                self.chase_back_from(earlier, |tick, chase| chase.run(&self.branch(tick)?, None, 2))
+            }
+            (None, _) => Ok(None),
+        }
     }
 
     /// The first tick from which rivals who react could force the death within the margin, and went on being able to.
-    pub fn trapped_at(&self) -> Result<Option<u64>> {
+    /// It comes with the moves that lasted that long from the move before.
+    pub fn trap(&self) -> Result<Option<(u64, Moves)>> {
         let (last_think, margin) =
             ((self.died_at - 1) / self.think_every * self.think_every, self.goal - self.died_at);
         let free = self.chase_back_from(last_think, |tick, chase| {
             chase.goal = tick + margin;
             chase.run(&self.branch(tick)?, None, 1)
         })?;
-        Ok(free.map(|(tick, _)| tick + self.stride()).filter(|tick| *tick < self.died_at))
+        Ok(free.map(|(tick, moves)| (tick + self.stride(), moves)).filter(|(tick, _)| *tick < self.died_at))
     }
 
     /// The first find, a move further back each time.
@@ -71,7 +91,7 @@ impl<'a> Inquiry<'a> {
         search: impl Fn(u64, &mut Chase<'_>) -> Result<Option<Moves>>,
     ) -> Result<Option<(u64, Moves)>> {
         let (choices, born_at) = (self.singles(), self.timeline.born_at(self.seat, self.died_at));
-        let (stride, mut work_left) = (self.stride(), MOST_CHASE_WORK);
+        let (stride, mut work_left) = (self.stride(), MOST_CHASE_WORK / self.crowd as u64);
         let starts = (0..=MOST_MOVES_BACK).map_while(|moves| latest.checked_sub(moves * stride));
         for tick in starts.take_while(|tick| *tick >= born_at) {
             let work = work_left.min(CHASE_WORK);
@@ -137,7 +157,7 @@ impl<'a> Inquiry<'a> {
     fn search(&mut self, think: u64, choices: &[Buttons], work: usize) -> Result<Option<Moves>> {
         let (start, depth) =
             (self.branch(think * self.think_every)?, self.goal / self.think_every + 1 - think);
-        let width = (work / choices.len() / depth as usize).clamp(WIDTHS.0, WIDTHS.1);
+        let width = (work / self.crowd / choices.len() / depth as usize).clamp(WIDTHS.0, WIDTHS.1);
         Search { goal: self.goal, choices, width, work_left: &mut self.work_left }.run(&start)
     }
 

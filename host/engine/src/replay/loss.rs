@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use cabinet_sdk::{Buttons, Point, Rect, Seat, Stage};
+use cabinet_sdk::{Buttons, Point, Rect, Seat};
 use serde::Serialize;
+use serde_json::json;
 
 use super::chase::gap;
 use super::escape::Branch;
 use super::playback::Playback;
 use super::timeline::Timeline;
-use crate::state::MatchState;
+use crate::plugin::{Packed, refusable};
+use crate::state::{MatchState, PlayerId};
 use crate::wording::{counted, held_in_words, listed, rounded};
 
 /// A larger board is looked over in patches of several cells.
@@ -49,12 +51,21 @@ pub struct Survivor {
     pub last_seen: Option<u64>,
     /// Where it ended.
     pub at: Option<[f32; 2]>,
+    #[serde(skip)]
+    id: PlayerId,
+}
+
+impl Survivor {
+    /// Another may have had its seat before it.
+    fn is_in(&self, state: &MatchState) -> bool {
+        state.seats().get(self.seat).is_ok_and(|it| it.id == self.id)
+    }
 }
 
 /// The ground that was never in sight.
 #[derive(Clone, Debug, Serialize)]
 pub struct Unsearched {
-    /// Of the board, walls included.
+    /// Of all the ground.
     pub percent: f64,
     /// The least and the most x and y of its largest part.
     pub largest: Option<[f32; 4]>,
@@ -81,7 +92,7 @@ impl Loss {
         let end = timeline.moment(timeline.length)?;
         let (state, round, seat) = (end.state(), end.state().round()?, own[0]);
         let (mut survivors, places) = (Vec::new(), state.places().context("the round has no result")?);
-        for rival in state.seats().rivals_of(seat).filter(|&it| state.seats().founder_of(it) == it) {
+        for rival in state.seats().rivals_of(seat) {
             let status = round.status(rival)?;
             let at = status.position.map(|at| [at.x, at.y]);
             survivors.extend(status.alive.then_some(Survivor {
@@ -89,6 +100,7 @@ impl Loss {
                 ticks_seen: 0,
                 last_seen: None,
                 at,
+                id: state.seats().get(rival)?.id,
             }));
         }
         let mut loss = Self {
@@ -100,7 +112,7 @@ impl Loss {
             unsearched: None,
             missed: Vec::new(),
         };
-        let (mut playback, mut ground) = (timeline.moment(0)?, Ground::new(&state.stage()?));
+        let (mut playback, mut ground) = (timeline.moment(0)?, Ground::new(state, seat)?);
         let (mut has_fog, mut work_left) = (false, MOST_WORK);
         loop {
             let (state, round) = (playback.state(), playback.state().round()?);
@@ -129,7 +141,7 @@ impl Loss {
         }];
         told.extend(self.hud.iter().map(|line| format!("The scoreboard ended on \"{line}\".")));
         if let Some(Unsearched { percent, largest, .. }) = &self.unsearched {
-            for Survivor { seat, ticks_seen, last_seen, at } in self.survivors.iter().take(MOST_TOLD) {
+            for Survivor { seat, ticks_seen, last_seen, at, .. } in self.survivors.iter().take(MOST_TOLD) {
                 let [x, y] = at.unwrap_or_default().map(|it| rounded(it.into()));
                 let end = if at.is_some() { format!(", and ended at ({x}, {y})") } else { String::new() };
                 let seen = counted(*ticks_seen as usize, "tick");
@@ -147,9 +159,9 @@ impl Loss {
                     .then(|| format!("Of {} more that got away, {unseen} stayed unseen.", rest.len())),
             );
             told.push(match largest.map(|it| it.map(|it| rounded(it.into()))) {
-                None => "All of the board was in sight at some time.".to_owned(),
+                None => "All of the ground was in sight at some time.".to_owned(),
                 Some([left, top, right, bottom]) => format!(
-                    "{}% of the board was never searched; the largest part is from ({left}, {top}) to ({right}, {bottom}).",
+                    "{}% of the ground was never searched; the largest part is from ({left}, {top}) to ({right}, {bottom}).",
                     percent.ceil()
                 ),
             });
@@ -165,9 +177,7 @@ impl Loss {
 
     fn watch_survivors(&mut self, state: &MatchState, eyes: &[Seat]) -> Result<()> {
         let round = state.round()?;
-        for survivor in
-            self.survivors.iter_mut().filter(|it| !eyes.is_empty() && state.seats().get(it.seat).is_ok())
-        {
+        for survivor in self.survivors.iter_mut().filter(|it| !eyes.is_empty() && it.is_in(state)) {
             let status = round.status(survivor.seat)?;
             if status.alive && status.position.map_or(Ok(true), |at| round.any_sees(eyes, at))? {
                 (survivor.ticks_seen, survivor.last_seen) = (survivor.ticks_seen + 1, Some(state.ticks()));
@@ -180,7 +190,7 @@ impl Loss {
     fn try_catches(&mut self, now: &Playback, seat: Seat, work_left: &mut u64) -> Result<()> {
         let (state, round, info) = (now.state(), now.state().round()?, &now.state().plugin().info);
         let (tick, here, mut near) = (state.ticks(), round.status(seat)?.position, Vec::new());
-        for rival in self.survivors.iter().map(|it| it.seat).filter(|it| state.seats().get(*it).is_ok()) {
+        for rival in self.survivors.iter().filter(|it| it.is_in(state)).map(|it| it.seat) {
             let status = round.status(rival)?;
             if status.alive && status.position.map_or(Ok(true), |at| round.sees(seat, at))? {
                 near.push((gap(state, rival, here)?, rival));
@@ -220,15 +230,23 @@ struct Ground {
 }
 
 impl Ground {
-    fn new(stage: &Stage) -> Self {
+    /// A game that has the query `tiles` tells by it where its walls are.
+    fn new(state: &MatchState, seat: Seat) -> Result<Self> {
+        let (stage, query) = (state.stage()?, Packed::of(&json!({ "tiles": {} }))?);
+        let tiles = refusable(state.round()?.query(seat, &query))?
+            .ok()
+            .and_then(|(rows, _)| rows.decode::<Vec<String>>().ok());
+        let tile =
+            |at: Point| tiles.as_ref()?.get(at.y.round() as usize)?.as_bytes().get(at.x.round() as usize);
         let board = stage.board.unwrap_or(stage.area);
         let size = (board.width.max(board.height) / MOST_PATCHES_A_SIDE).ceil();
         let [columns, rows] = [board.width, board.height].map(|side| (side / size).round().max(1.0) as u32);
         let patch = |x: u32, y: u32| {
             ((x, y), Rect::new(board.x + x as f32 * size, board.y + y as f32 * size, size, size))
         };
-        let unseen = BTreeMap::from_iter((0..columns).flat_map(|x| (0..rows).map(move |y| patch(x, y))));
-        Self { patches: unseen.len(), unseen, looked_from: BTreeMap::new() }
+        let mut unseen = BTreeMap::from_iter((0..columns).flat_map(|x| (0..rows).map(move |y| patch(x, y))));
+        unseen.retain(|_, patch| tile(patch.center()) != Some(&b'#'));
+        Ok(Self { patches: unseen.len().max(1), unseen, looked_from: BTreeMap::new() })
     }
 
     fn look_over(&mut self, state: &MatchState, eyes: &[Seat]) -> Result<()> {

@@ -105,7 +105,7 @@ impl Rerun {
         let end = Playback::watch_thinks(fresh, round, |state| {
             let tick = state.ticks();
             self.faults.extend(rules.take().map_or(Ok(None), |rules| bot.start_round(state, rules))?);
-            if state.seats().get(self.seat).is_ok() && state.round()?.is_alive(self.seat)? {
+            if state.seats().is_taken(self.seat) && state.round()?.is_alive(self.seat)? {
                 let heard = tick.checked_sub(think_every).and_then(|before| round.radio.get(&before));
                 self.faults.extend(bot.ask(state, heard.map_or(&[], Vec::as_slice), false)?);
                 let answer = bot.answer(state, &mut Vec::new())?;

@@ -13,13 +13,13 @@ const KEYFRAME_PERIOD: Duration = Duration::from_secs(10);
 /// Playing this many ticks beats a jump, after which a game may have to paint its picture afresh.
 const SHORT_WAY: u64 = 1000;
 
-/// What `why` can look into: a death, or a round that these seats of one side or team lost alive.
+/// What `why` can look into: a death, or a round that these seats of one side or team lost some other way.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Setback {
     /// The ticks played by then.
     pub tick: u64,
     /// Which of the two it is.
-    pub is_alive: bool,
+    pub is_loss: bool,
     /// At least one.
     pub seats: Vec<Seat>,
 }
@@ -93,22 +93,32 @@ impl Timeline {
     pub fn setbacks(&self, is_asked_about: impl Fn(Seat) -> bool) -> Result<Vec<Setback>> {
         let deaths = self.deaths.iter().filter(|(_, seat)| is_asked_about(*seat));
         let mut all =
-            Vec::from_iter(deaths.map(|&(tick, seat)| Setback { tick, is_alive: false, seats: vec![seat] }));
+            Vec::from_iter(deaths.map(|&(tick, seat)| Setback { tick, is_loss: false, seats: vec![seat] }));
         let end = self.moment(self.length)?;
         let (seats, places) = (end.state().seats(), end.state().places());
         let has_lost = |seat: Seat| places.is_some_and(|it| it.0.get(seat.index()) > Some(&Some(1)));
         for seat in seats.iter().map(|it| it.seat).filter(|&it| is_asked_about(it) && has_lost(it)) {
             let is_own =
-                |loss: &&mut Setback| loss.is_alive && seats.rivals_of(loss.seats[0]).all(|it| it != seat);
-            let has_died = self.deaths.iter().any(|(_, dead)| *dead == seat);
-            if end.state().round()?.is_alive(seat)? || !has_died {
+                |loss: &&mut Setback| loss.is_loss && seats.rivals_of(loss.seats[0]).all(|it| it != seat);
+            // A side that a mod has starved has lost for other reasons than its last moves.
+            let (death, has_side) =
+                (self.deaths.iter().rfind(|it| it.1 == seat), seats.get(seat)?.player.side.is_some());
+            let is_unexplained =
+                death.map_or(Ok(true), |&death| anyhow::Ok(has_side && self.was_dealt(death)?))?;
+            if end.state().round()?.is_alive(seat)? || is_unexplained {
                 match all.iter_mut().find(is_own) {
                     Some(loss) => loss.seats.push(seat),
-                    None => all.push(Setback { tick: self.length, is_alive: true, seats: vec![seat] }),
+                    None => all.push(Setback { tick: self.length, is_loss: true, seats: vec![seat] }),
                 }
             }
         }
         Ok(all)
+    }
+
+    /// Whether a death came by a mod's command, and not in the game's own tick.
+    pub fn was_dealt(&self, (tick, seat): (u64, Seat)) -> Result<bool> {
+        let (mut state, _) = self.moment(tick - 1)?.into_parts();
+        state.tick().and_then(|()| state.round()?.is_alive(seat))
     }
 
     /// The tick at which the life began that a seat had at this tick.

@@ -90,7 +90,7 @@ impl Viewer {
 
     /// The eyes, while their seat is taken.
     pub fn open_eyes(&self) -> Option<Seat> {
-        self.eyes.filter(|seat| self.timeline.state().seats().get(*seat).is_ok())
+        self.eyes.filter(|seat| self.timeline.state().seats().is_taken(*seat))
     }
 
     /// How far the clock is into the next tick, for drawing.

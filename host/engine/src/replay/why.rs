@@ -66,8 +66,11 @@ pub fn why(timeline: &Timeline, setback: Setback) -> Result<Why> {
     let name = |seat: &Seat| moment.state().seats().latest(*seat).map(|it| &*it.player.name);
     let mut names = setback.seats.iter().map(name).collect::<Result<Vec<_>>>()?;
     names.dedup();
-    let faults =
-        timeline.recorded().faults.iter().filter(|it| setback.seats.contains(&it.seat) && it.tick <= tick);
+    let faults = timeline
+        .recorded()
+        .faults
+        .iter()
+        .filter(|it| setback.seats.contains(&it.seat) && it.newborn.is_none() && it.tick <= tick);
     let (died_at, last_chance, escape, could_have_known, buttons_were_changed, loss, way_out, way_taken) =
         Default::default();
     let mut why = Why {
@@ -86,9 +89,9 @@ pub fn why(timeline: &Timeline, setback: Setback) -> Result<Why> {
         way_out,
         way_taken,
     };
-    if why.setback.is_alive {
+    if why.setback.is_loss {
         let loss = Loss::new(timeline, &why.setback.seats)?;
-        why.headline += &format!(" lost alive, at tick {tick}.");
+        why.headline += &format!(" lost the round at tick {tick}.");
         why.findings.extend(loss.sentences());
         why.loss = Some(loss);
     } else {
@@ -111,6 +114,10 @@ impl Why {
         self.headline +=
             &format!(" {} at tick {died_at}.", if inquiry.has_only_lost { "lost" } else { "died" });
         self.buttons_were_changed = timeline.recorded().has_filtered(self.seat, inquiry.goal);
+        if timeline.was_dealt((died_at, self.seat))? {
+            self.findings.push("A mod took it out, so the cause lies in that mod's rules.".to_owned());
+            return Ok(());
+        }
         let Some(blind) = inquiry.against_recording()? else {
             self.findings
                 .push("No way out was found, even with the others doing just as they did.".to_owned());
@@ -119,11 +126,15 @@ impl Why {
         let latest = blind.0;
         let Some((tick, moves)) = inquiry.against_rivals(blind)? else {
             self.findings.push("No way out was found that holds against rivals who react.".to_owned());
-            self.trapped_at = if inquiry.has_only_lost { None } else { inquiry.trapped_at()? };
-            if let Some(tick) = self.trapped_at {
-                let advice = "from then on, they could force it within a second";
-                self.findings.push(format!("The trap closed at tick {tick}: {advice}."));
-                self.way_taken = inquiry.way_taken(tick)?;
+            if let Some((tick, moves)) = if inquiry.has_only_lost { None } else { inquiry.trap()? } {
+                let (before, held) = moves[0];
+                let held = held_in_words(&state.plugin().info.button_names(held));
+                self.findings.push(format!(
+                    "The trap closed at tick {tick}: from then on, they could force it within a second."
+                ));
+                self.findings
+                    .push(format!("At tick {before} it could still be sure of another second, with {held}."));
+                (self.trapped_at, self.way_taken) = (Some(tick), inquiry.way_taken(before)?);
             }
             return Ok(());
         };

@@ -255,8 +255,7 @@ impl Mod {
 
     fn run(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
         self.context.follow_sides()?;
-        let moment =
-            with_state(|state| Ok(state.round().is_ok().then(|| (state.round_number(), state.ticks()))));
+        let moment = with_state(|state| Ok(state.has_round().then(|| (state.round_number(), state.ticks()))));
         self.sandbox.set_moment(moment?);
         self.sandbox.call_on(function, arguments)
     }

@@ -76,7 +76,10 @@ impl MatchState {
             true => Teams::new(&self.seats().lineup()).color(seat),
             false => seat.color(),
         };
-        self.round().ok().and_then(|_| self.status(seat).ok()).unwrap_or_else(|| Status::new(true, usual()))
+        self.has_round()
+            .then(|| self.status(seat).ok())
+            .flatten()
+            .unwrap_or_else(|| Status::new(true, usual()))
     }
 
     /// As things stand.

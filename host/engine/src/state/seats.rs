@@ -72,6 +72,11 @@ impl Seats {
         &self.latest[..self.latest.iter().rposition(|it| it.founder.is_none()).map_or(0, |last| last + 1)]
     }
 
+    /// Whether anybody is in this seat now.
+    pub fn is_taken(&self, seat: Seat) -> bool {
+        self.latest.get(seat.index()).is_some_and(|seated| !seated.has_left)
+    }
+
     /// Whoever is in this seat now.
     pub fn get(&self, seat: Seat) -> Result<&SeatState> {
         self.latest(seat).and_then(|seated| {

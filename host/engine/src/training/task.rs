@@ -84,7 +84,7 @@ impl Task {
                 .iter_mut()
                 .enumerate()
                 .filter(|(index, it)| (*index == 0 && !has_humans) || it.is_human())
-                .for_each(|(_, it)| it.who = AGENT.into());
+                .for_each(|(_, it)| it.give_to(AGENT, None));
         }
         players.iter_mut().try_for_each(seat_agent)?;
         let is_modded = !mods.is_empty() || scoring.is_some() || playable.file.is_modded();

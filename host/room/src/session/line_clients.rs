@@ -74,7 +74,7 @@ impl Session {
         address: IpAddr,
         room: &mut Room,
     ) -> Result<Result<Option<Vec<u8>>>> {
-        if self.pacer.pace() == Pace::Idle && self.match_.state().round().is_err() {
+        if self.pacer.pace() == Pace::Idle && !self.match_.state().has_round() {
             self.open_round_for_socket(room)?;
         }
         let known = socket_client(room, &call.player.name);
@@ -135,7 +135,7 @@ impl Session {
             _ if state.seats().iter().any(|seated| seated.player.name == wanted.name) => {
                 return Ok(Err(anyhow!("the id {} is the name of another player", wanted.name)));
             }
-            _ if state.round().is_err() => return Ok(Err(anyhow!("no round is under way"))),
+            _ if !state.has_round() => return Ok(Err(anyhow!("no round is under way"))),
             Ok(player) => player,
             Err(refusal) => return Ok(Err(refusal)),
         };

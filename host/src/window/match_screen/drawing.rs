@@ -18,7 +18,7 @@ impl MatchScreen {
         let (room, sidebar) = theme::board_and_sidebar(canvas, &self.session.match_.plan().title());
         let sidebar =
             self.app.invitation().map_or(sidebar, |invitation| invitation.code.draw(canvas, sidebar, 84.0));
-        if self.match_().state().round().is_ok() {
+        if self.match_().state().has_round() {
             let room = Board::room_above(self.match_().chart(self.inspected), canvas, room);
             let is_shown = self.draw_board(canvas, room)?;
             self.draw_sidebar(canvas, sidebar)?;
@@ -39,8 +39,11 @@ impl MatchScreen {
             |seat: Seat| self.session.match_.bots().iter().any(|bot| bot.seat == seat && bot.has_faulted);
         let round = self.session.match_.state().round_number();
         let faults = self.session.match_.faults().iter().rev().take_while(|fault| fault.round == round);
-        let faults: Vec<_> =
-            faults.filter(|fault| is_current(fault.seat)).take(3).map(ToString::to_string).collect();
+        let faults: Vec<_> = faults
+            .filter(|fault| is_current(fault.newborn.unwrap_or(fault.seat)))
+            .take(3)
+            .map(ToString::to_string)
+            .collect();
         overlays::troubles(canvas, room, self.errors().chain(faults.iter().map(String::as_str)));
         Ok(())
     }

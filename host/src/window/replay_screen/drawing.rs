@@ -99,8 +99,7 @@ impl ReplayScreen {
         canvas.rounded_rect(bar, 4.0, RAISED);
         canvas.rounded_rect(Rect { width: x_of(state.ticks()) - bar.x, ..bar }, 4.0, ACCENT);
         for &(tick, seat) in &self.viewer.timeline().deaths {
-            let color =
-                if state.seats().get(seat).is_ok() { state.round()?.status(seat)?.color } else { MUTED };
+            let color = if state.seats().is_taken(seat) { state.round()?.status(seat)?.color } else { MUTED };
             canvas.line((x_of(tick), bar.y - 10.0), (x_of(tick), bar.bottom()), 1.5, color);
             theme::seat_chip(canvas, Point::new(x_of(tick), bar.y - 17.0), 9.0, seat.number(), color);
         }

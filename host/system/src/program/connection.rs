@@ -111,14 +111,15 @@ impl Connection {
             (Watchdog::watch(process.clone(), self.clock.clone())?, BufReader::new(output));
         self.link = Some(Link { input, output, process, confirms_round_end: false, _watchdog });
         self.queries.begin_think(Moment::default());
-        let (hello, mut options) = (line(&self.hello), self.options.clone());
+        let (hello, mut options, label) = (line(&self.hello), self.options.clone(), self.label.clone());
         self.take_turn(Task::GetReady, |link, queries| {
             // One that has ended already may have left a line that says why.
             let _ = link.write(&hello);
             let ready = link.expect(&["ready"], queries)?;
             link.confirms_round_end = ready.get("confirm") == true;
-            options.declare(ready.get("options").as_object().cloned().unwrap_or_default().into())?;
-            options.close().map(|()| options.declared().clone())
+            let declared = options.declare(ready.get("options").clone()).and_then(|_| options.close());
+            declared.map_err(|slip| anyhow!(Ending::Fault(format!("{label}: {slip:#}"))))?;
+            Ok(options.declared().clone())
         })
     }
 

@@ -29,7 +29,7 @@ pub struct Sweep<'a> {
 
 #[derive(Clone, Copy)]
 enum Column<'a> {
-    /// A competitor's, with a draw as half.
+    /// A competitor's, with a draw, or a match that was cut short, as half.
     Wins(usize),
     Ticks,
     Score(usize),
@@ -39,7 +39,6 @@ enum Column<'a> {
 impl Column<'_> {
     fn of(self, outcome: &Outcome) -> Option<f64> {
         match self {
-            Self::Wins(_) if outcome.is_cut => None,
             Self::Wins(id) => outcome.results().nth(id).map(|(_, result)| f64::from(result as i8 + 1) / 2.0),
             Self::Ticks => Some(outcome.ticks as f64),
             Self::Score(id) => outcome.players.get(id).map(|player| player.score.0),
@@ -69,7 +68,8 @@ impl<'a> Sweep<'a> {
             combinations(varied).into_iter().map(row).map(|(outcomes, values)| (values, outcomes)).collect();
 
         let players = || results.manifest.competitors.iter().map(|it| &it.name).enumerate();
-        let rivals = players().filter(|_| players().count() > 1);
+        let rivals =
+            players().filter(|_| players().count() > 1 && results.outcomes.values().any(|it| !it.is_cut));
         let mut columns =
             Vec::from_iter(rivals.map(|(id, name)| (format!("{name} wins %"), Column::Wins(id))));
         columns.push(("ticks".to_owned(), Column::Ticks));
@@ -137,7 +137,7 @@ impl<'a> Sweep<'a> {
                 json!(faults),
             ];
             let measured = columns().map(|(_, column)| column.of(outcome).map_or(Value::Null, as_json));
-            outcome.values.values().cloned().chain(own).chain(measured).collect()
+            self.varied.iter().map(|it| outcome.values[&it.name].clone()).chain(own).chain(measured).collect()
         };
         let rows =
             Vec::from_iter([heading].into_iter().chain(self.rows.iter().flat_map(|it| &it.1).map(row)));

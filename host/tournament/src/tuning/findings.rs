@@ -13,13 +13,13 @@ use crate::figure::{self, Figure};
 use crate::mean::Mean;
 use crate::varied::Varied;
 
-const MOST_BINS: u64 = 9;
+const MOST_BINS: u64 = 12;
 
 /// In the shape of `--json`.
 #[derive(Serialize)]
 pub struct Tuning {
     pub best: RuleValues,
-    /// Over the defaults, in points of percentage, on seeds that the search never saw.
+    /// Over the defaults, on seeds that the search never saw: in points of percentage, ticks or score.
     pub gain: f64,
     pub low: f64,
     pub high: f64,
@@ -49,9 +49,9 @@ impl Tuning {
         let measured = match self.by {
             Measure::Wins => format!("wins went from {before}% to {after}%: a gain of {gain} points"),
             Measure::Speed => {
-                format!("a match went from {before} to {after} ticks: a gain in speed of {gain}%")
+                format!("a match went from {before} to {after} ticks: a gain of {gain}")
             }
-            Measure::Score => format!("the score went from {before} to {after}: a gain of {gain}%"),
+            Measure::Score => format!("the score went from {before} to {after}: a gain of {gain}"),
         };
         let measured = format!("On {seeds}, {measured}, with a 95% interval of {low} to {high}.");
         let nothing =
@@ -76,8 +76,11 @@ impl Tuning {
 
 /// Only the survey gives each value of an option the same mix of the others.
 pub fn figure(varied: &Varied, option: usize, survey: &[(Point, Record)], by: Measure) -> Figure {
-    let bins =
-        if varied.is_list() { varied.step_count() } else { varied.count().unwrap_or(5).min(MOST_BINS) };
+    let bins = if varied.is_list() {
+        varied.step_count()
+    } else {
+        varied.count().filter(|it| *it <= MOST_BINS).unwrap_or(5)
+    };
     let (mut labels, mut means) = (Vec::new(), Vec::new());
     for bin in 0..bins {
         let own = survey.iter().filter(|it| (it.0[option] * bins as f64) as u64 == bin).map(|it| &it.1);

@@ -51,16 +51,12 @@ impl Record {
         }
     }
 
-    /// Over another record of the same laps: in points for wins, and otherwise as a percentage.
+    /// Over another record of the same laps, in the units that it is shown in.
     pub fn gain(&self, usual: &Self, measure: Measure) -> Mean {
-        let size = |record: &Self| average(&record.shown(measure)).abs();
-        let whole = match measure {
-            Measure::Wins => 1.0,
-            _ => [size(usual), size(self)].into_iter().find(|it| *it > 0.0).unwrap_or(1.0),
-        };
-        let gains =
-            self.of(measure).iter().zip(usual.of(measure)).map(|(own, usual)| 100.0 * (own - usual) / whole);
-        Mean::of(&Vec::from_iter(gains))
+        let unit = if measure == Measure::Wins { 100.0 } else { 1.0 };
+        Mean::of(&Vec::from_iter(
+            self.of(measure).iter().zip(usual.of(measure)).map(|(own, usual)| unit * (own - usual)),
+        ))
     }
 }
 
@@ -99,13 +95,15 @@ impl Trials<'_> {
         self.runner.play(&fixtures, self.results)?;
 
         let outcomes = self.results.of(Series::Counted);
-        let longest =
-            outcomes.range(self.matches + 1 - planned..=self.matches).map(|it| it.1.ticks).max().unwrap_or(0);
+        let stage = || outcomes.range(self.matches + 1 - planned..=self.matches).map(|(_, outcome)| outcome);
+        let longest = stage().map(|it| it.ticks).max().unwrap_or(0);
+        let worst = stage().flat_map(|it| &it.players).map(|it| it.score.0).fold(0.0, f64::min);
         let record = |laps: Vec<_>| {
             let mut record = Record::default();
             for lap in laps {
-                let own =
-                    Vec::from_iter(outcomes.range(lap).map(|(_, outcome)| self.measured(outcome, longest)));
+                let own = Vec::from_iter(
+                    outcomes.range(lap).map(|(_, outcome)| self.measured(outcome, longest, worst)),
+                );
                 let Record { wins, speed, score, ticks } = &mut record;
                 for (index, list) in [wins, speed, score, ticks].into_iter().enumerate() {
                     list.push(average(&Vec::from_iter(own.iter().map(|it| it[index]))));
@@ -116,14 +114,17 @@ impl Trials<'_> {
         Ok(numbers.into_iter().map(record).collect())
     }
 
-    fn measured(&self, outcome: &Outcome, longest: u64) -> [f64; 4] {
+    /// A bot with a fault has lost at once, with the worst score.
+    fn measured(&self, outcome: &Outcome, longest: u64, worst: f64) -> [f64; 4] {
         let tournament = self.runner.tournament;
         let own = outcome.results().find(|(player, _)| tournament.is_tuned(player.id));
         let Some((player, result)) = own else { return [0.0; 4] };
         let points = |result: Ordering| f64::from(result as i8 + 1) / 2.0;
         let duels = Vec::from_iter(outcome.duels().filter(|it| it.0 == player.id).map(|it| points(it.2)));
         let spare = outcome.ticks_to_spare((player, result), longest);
-        [average(&duels), spare as f64, player.score.0, outcome.ticks as f64]
+        let (score, ticks) =
+            if player.fault.is_some() { (worst, 0) } else { (player.score.0, outcome.ticks) };
+        [average(&duels), spare as f64, score, ticks as f64]
     }
 }
 

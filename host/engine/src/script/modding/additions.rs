@@ -110,7 +110,7 @@ impl ModContext {
 
     /// Between rounds there is nothing to add to, and the next round would wipe it.
     pub(super) fn has_round_for(&self, function: &str) -> Result<bool> {
-        let has_round = with_state(|state| Ok(state.round().is_ok()))?;
+        let has_round = with_state(|state| Ok(state.has_round()))?;
         if !has_round {
             ensure!(
                 !self.is_loading.get(),

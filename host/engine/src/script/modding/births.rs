@@ -33,7 +33,7 @@ impl ModContext {
                 if let Ok(seat) = born {
                     live.nursery.options.remove(&seat);
                     live.nursery.options.extend(inherited.clone().map(|it| (seat, it)));
-                    live.nursery.unseated.push((seat, parent, inherited.unwrap_or_default()));
+                    live.nursery.unseated.push((seat, inherited.unwrap_or_default()));
                 }
                 anyhow::Ok(born)
             })?,

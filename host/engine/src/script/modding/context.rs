@@ -206,7 +206,7 @@ pub(super) fn with_state<T>(read: impl FnOnce(&MatchState) -> Result<T>) -> Resu
 
 pub(super) fn in_round<T>(read: impl FnOnce(&MatchState) -> Result<T>) -> Result<T> {
     with_state(|state| {
-        ensure!(state.round().is_ok(), "there is no round yet: use `game` from on.round_start onwards");
+        ensure!(state.has_round(), "there is no round yet: use `game` from on.round_start onwards");
         read(state)
     })
 }

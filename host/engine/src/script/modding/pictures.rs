@@ -206,7 +206,7 @@ impl ModContext {
     fn use_sprite(&self, name: &str) -> Result<String> {
         let (sprites, in_round) = (self.sprites.borrow(), format!("{}:{name}", self.index));
         let sprite = sprites.get(name)?;
-        if with_state(|state| Ok(state.round().is_ok() && state.additions().sprite(&in_round).is_none()))? {
+        if with_state(|state| Ok(state.has_round() && state.additions().sprite(&in_round).is_none()))? {
             lifted(self.meter.charge(sprite.pixels() as u64))?;
             act(ModAction::Sprite(in_round.clone(), sprite.clone().into()))?;
         }
