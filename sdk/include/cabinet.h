@@ -94,6 +94,9 @@ typedef struct {
     uint32_t height;
 } cabinet_frame;
 
+/* The caller's own memory, to be written. */
+typedef struct { uint8_t *items; size_t len; } cabinet_flags;
+
 /* What a seat sees of a mod's mark: its centre, its extent, and its owner's seat or 0. */
 typedef struct { float x, y, width, height; uint16_t owner; } cabinet_mark;
 typedef struct { const cabinet_mark *items; size_t len; } cabinet_marks;
@@ -171,6 +174,11 @@ typedef struct {
     /* Writes where `draw` shows the living pieces, as [{seat, position: {x, y}, angle}], with the angle in degrees
      * clockwise from the right. If it writes nothing, each is at its status's position. */
     cabinet_code (*figures)(cabinet_round round, cabinet_seats eyes, uint32_t progress, cabinet_sink out);
+    /* As `alive`, for each seat from the first. Like the next, it only saves time in training. */
+    cabinet_code (*alive_all)(cabinet_round round, cabinet_flags alive, cabinet_sink out);
+    /* As `observe` with no marks, into an equal part of each array for each of `seats`. A 0 leaves its part alone. */
+    cabinet_code (*observe_all)(cabinet_round round, cabinet_seats seats, const cabinet_observation *into,
+                                cabinet_sink out);
 } cabinet_table;
 
 #ifdef __cplusplus

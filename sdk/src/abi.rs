@@ -201,6 +201,12 @@ pub struct Table {
     /// Writes a list of [`Figure`](crate::Figure)s, or nothing to leave them to the host.
     pub figures:
         Option<unsafe extern "C" fn(round: Handle, eyes: Slice<u16>, progress: u32, out: Sink) -> Code>,
+    /// As `alive`, for each seat from the first. It only saves time.
+    pub alive_all: Option<unsafe extern "C" fn(round: Handle, alive: Buffer<u8>, out: Sink) -> Code>,
+    /// As `observe` with no marks, into an equal part of each array for each of `seats`. A 0 leaves its part alone.
+    pub observe_all: Option<
+        unsafe extern "C" fn(round: Handle, seats: Slice<u16>, into: *const Buffers, out: Sink) -> Code,
+    >,
 }
 
 #[cfg(test)]
@@ -221,8 +227,8 @@ mod tests {
         assert_eq!(offsets!(version size), [0, 4]);
         assert_eq!(functions.to_vec(), (8..FIRST_TABLE_SIZE).step_by(word).collect::<Vec<_>>());
         assert_eq!(
-            offsets!(sees observe safety has_fog draw_layer figures),
-            [0, 1, 2, 3, 4, 5].map(|later| FIRST_TABLE_SIZE + later * word)
+            offsets!(sees observe safety has_fog draw_layer figures alive_all observe_all),
+            [0, 1, 2, 3, 4, 5, 6, 7].map(|later| FIRST_TABLE_SIZE + later * word)
         );
         assert_eq!((size_of::<SeenMark>(), size_of::<Buffers>()), (20, 6 * word));
         assert_eq!((offset_of!(Slice<u8>, len), offset_of!(Sink, write)), (word, word));

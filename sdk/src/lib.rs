@@ -18,6 +18,7 @@ pub mod grid;
 mod info;
 mod lines;
 mod look;
+mod memo;
 mod observation;
 mod rng;
 mod schema;
@@ -32,6 +33,7 @@ pub use game::{Badge, Cost, Game, NoRules, Nothing, Setup, Stage, Status, draw_i
 pub use info::{Chair, Info};
 pub use lines::numbered_lines;
 pub use look::{Figure, Layer, Look};
+pub use memo::remembered;
 pub use observation::{Layout, Nearest, Observation, SeenMark, square_planes};
 pub use rng::Rng;
 pub use seat::{Places, Player, Seat};

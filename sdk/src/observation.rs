@@ -47,6 +47,16 @@ impl<'a> Observation<'a> {
     pub fn new(planes: &'a mut [u8], rays: &'a mut [f32], vector: &'a mut [f32]) -> Self {
         Self { planes, rays, vector }
     }
+
+    /// Takes so many values off the front of each array.
+    #[inline]
+    pub fn split_off(&mut self, [planes, rays, vector]: [usize; 3]) -> Self {
+        Self {
+            planes: self.planes.split_off_mut(..planes).unwrap_or_default(),
+            rays: self.rays.split_off_mut(..rays).unwrap_or_default(),
+            vector: self.vector.split_off_mut(..vector).unwrap_or_default(),
+        }
+    }
 }
 
 /// Planes that are indexed as `[plane][row][column]`.

@@ -180,6 +180,16 @@ impl JournalledState {
         if is_new { self.apply(MatchInput::Hold(seat, buttons)) } else { Ok(()) }
     }
 
+    /// With no journal, nothing needs to know which of them are changes.
+    #[inline]
+    pub fn hold_all(&mut self, mut held: impl Iterator<Item = (Seat, Buttons)>) -> Result<()> {
+        match self.journal {
+            Some(_) => held.try_for_each(|(seat, buttons)| self.hold(seat, buttons)),
+            None => held.try_for_each(|(seat, buttons)| self.state.hold(seat, buttons)),
+        }
+    }
+
+    #[inline]
     pub fn tick(&mut self) -> Result<()> {
         self.journal.as_mut().map_or(Ok(()), Journal::tick)?;
         self.state.tick()
@@ -196,7 +206,6 @@ impl JournalledState {
     }
 
     /// Takes down what the game itself has plotted since its last tick began.
-    #[inline]
     pub fn take_readings(&mut self) -> Result<()> {
         for reading in self.state.take_readings() {
             self.plot(None, reading)?.with_context(|| self.state.plugin().source.to_string())?;

@@ -358,11 +358,19 @@ impl Match {
         self.live.hold(seat, buttons)
     }
 
+    /// The same for several.
+    #[inline]
+    pub fn hold_all(&mut self, held: impl Iterator<Item = (Seat, Buttons)>) -> Result<()> {
+        self.live.hold_all(held)
+    }
+
     /// Plays one tick: the bots think, the game moves, the mods react.
     pub fn tick(&mut self) -> Result<()> {
         ensure!(self.phase == Phase::Playing, "no round is under way");
         self.forget_old_events();
-        if self.state().ticks().is_multiple_of(self.plan.plugin.info.think_every.into()) {
+        if !self.bots().is_empty()
+            && self.state().ticks().is_multiple_of(self.plan.plugin.info.think_every.into())
+        {
             self.think()?;
         }
         // A replay ends a round as soon as its inputs do, so one that a filter ends must have no more ticks.
@@ -373,7 +381,6 @@ impl Match {
         }
         self.trace.iter_mut().for_each(|trace| trace.before_tick(&self.live.state));
         self.live.tick()?;
-        self.live.take_readings()?;
         self.total_ticks += 1;
         self.other_inputs.as_mut().map_or(Ok(()), |inputs| inputs.feed(&mut self.live.state))?;
         self.mods.tick(&mut self.live, &mut self.events)?;
@@ -439,8 +446,7 @@ impl Match {
     }
 
     fn think(&mut self) -> Result<()> {
-        let is_watched = self.thinking.is_watched && !self.bots().is_empty();
-        self.seen = is_watched.then(|| self.state().try_clone()).transpose()?;
+        self.seen = self.thinking.is_watched.then(|| self.state().try_clone()).transpose()?;
         self.bots.think(&mut self.live, self.thinking, &mut self.history.faults)?;
         let now = Some(self.state().ticks());
         let newly_slow = self.bots().iter().filter(|bot| bot.slow_since == now);
@@ -464,9 +470,22 @@ impl Match {
 
     /// Ends the round, and perhaps the match, if the time has come.
     fn settle(&mut self) -> Result<()> {
-        self.seat_newborns()?;
-        self.live.take_readings()?;
-        self.live.state.conclude()?;
+        if !self.live.nursery.unseated.is_empty() {
+            self.seat_newborns()?;
+        }
+        if self.plan.plugin.may_plot {
+            self.live.take_readings()?;
+        }
+        let is_over = self.live.state.conclude()?.is_some();
+        if !is_over && self.trace.is_none() && !self.thinking.is_throttled && !self.is_out_of_ticks() {
+            return Ok(());
+        }
+        self.follow_up()
+    }
+
+    /// What most ticks have none of.
+    #[cold]
+    fn follow_up(&mut self) -> Result<()> {
         let result = RoundResult::of(self.state());
         result.iter().try_for_each(|result| self.mods.round_end(result, &mut self.live))?;
         if let Some(trace) = self.trace.as_mut().filter(|_| self.events_are_old || result.is_some()) {

@@ -82,30 +82,25 @@ impl Observer {
         Self { version: 0, arrays, lengths, is_picture: true }
     }
 
-    /// Overwrites arrays that have its [`lengths`](Self::lengths) for each of these seats. `None` stands
+    /// Overwrites arrays that have its [`lengths`](Self::lengths) for each of these seats' numbers. 0 stands
     /// for a dead seat, whose values are zeros.
-    pub fn observe(
-        &self,
-        scene: &Scene<'_>,
-        living: impl ExactSizeIterator<Item = Option<Seat>>,
-        into: Observation<'_>,
-    ) -> Result<()> {
+    pub fn observe(&self, scene: &Scene<'_>, living: &[u16], mut into: Observation<'_>) -> Result<()> {
         let given = [into.planes.len(), into.rays.len(), into.vector.len()];
         ensure!(given == self.lengths.map(|length| length * living.len()), "the arrays don't fit");
         into.planes.fill(0);
         into.rays.fill(0.0);
         into.vector.fill(0.0);
-        let (Scene { round, stage, additions }, [planes, rays, vector]) = (scene, self.lengths);
-        for (index, seat) in living.enumerate() {
-            let Some(seat) = seat.filter(|_| given != [0; 3]) else { continue };
-            let own = Observation::new(
-                &mut into.planes[index * planes..][..planes],
-                &mut into.rays[index * rays..][..rays],
-                &mut into.vector[index * vector..][..vector],
-            );
-            match self.is_picture {
-                true => draw(scene, seat, own.planes)?,
-                false => round.observe(seat, &additions.observed(*round, stage, seat)?, own)?,
+        let Scene { round, stage, additions } = scene;
+        if given == [0; 3]
+            || (!self.is_picture && !additions.has_marks() && round.observe_all(living, &mut into)?)
+        {
+            return Ok(());
+        }
+        for &number in living {
+            match (Seat::new(number), into.split_off(self.lengths)) {
+                (None, _) => {}
+                (Some(seat), own) if self.is_picture => draw(scene, seat, own.planes)?,
+                (Some(seat), own) => round.observe(seat, &additions.observed(*round, stage, seat)?, own)?,
             }
         }
         Ok(())
@@ -115,8 +110,8 @@ impl Observer {
     pub fn values(&self, scene: &Scene<'_>, seat: Seat) -> Result<(Vec<u8>, Vec<f32>, Vec<f32>)> {
         let [planes, rays, vector] = self.lengths;
         let (mut planes, mut rays, mut vector) = (vec![0; planes], vec![0.0; rays], vec![0.0; vector]);
-        let living = scene.round.is_alive(seat)?.then_some(seat);
-        self.observe(scene, [living].into_iter(), Observation::new(&mut planes, &mut rays, &mut vector))?;
+        let living = seat.number() * u16::from(scene.round.is_alive(seat)?);
+        self.observe(scene, &[living], Observation::new(&mut planes, &mut rays, &mut vector))?;
         Ok((planes, rays, vector))
     }
 

@@ -225,7 +225,6 @@ impl MatchState {
         self.follow_sides()
     }
 
-    #[inline]
     pub(crate) fn take_readings(&mut self) -> Vec<Reading> {
         self.round.as_mut().map(|(round, _)| round.take_readings()).unwrap_or_default()
     }
@@ -317,7 +316,7 @@ impl MatchState {
     }
 
     #[inline]
-    fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
+    pub(crate) fn hold(&mut self, seat: Seat, buttons: Buttons) -> Result<()> {
         let held = self.progress.held.get_mut(seat.index());
         *held.with_context(|| format!("there is no seat {seat}"))? = buttons;
         // In a round that was taken over, a recorded mod may have had its say already.

@@ -2,6 +2,7 @@
 
 mod batch;
 mod log;
+mod packed;
 mod task;
 
 use std::collections::BTreeMap;
@@ -13,11 +14,11 @@ use serde_json::Value;
 
 pub use self::batch::{Batch, Order, Rows};
 pub use self::log::{End, Log};
-pub use self::task::{Recorder, Settings, Task};
+pub use self::task::{Changes, Recorder, Settings, Task};
 use crate::bot::{Moment, Queries, bot_view};
 use crate::matches::{Match, Phase, Plan};
 use crate::observation::{Scene, action_mask};
-use crate::plugin::Packed;
+use crate::plugin::{Events, Packed};
 use crate::state::MatchState;
 use crate::state::standing::RoundResult;
 
@@ -33,6 +34,15 @@ pub struct Agent {
     /// Whether the round has ended in its favour.
     pub has_won: bool,
     score: f64,
+    /// Its score before the episode.
+    opening_score: f64,
+}
+
+impl Agent {
+    /// The sum of the episode's rewards so far.
+    pub fn episode_return(&self) -> f64 {
+        self.score - self.opening_score
+    }
 }
 
 /// One match after another, a round at a time.
@@ -40,7 +50,14 @@ pub struct Environment {
     task: Arc<Task>,
     match_: Match,
     agents: Vec<Agent>,
+    /// By seat, 1 for each that is alive; and by agent, its seat's number if it is, or else 0.
+    alive: Vec<u8>,
+    living: Vec<u16>,
     log: Log,
+    /// Whether the next episode needs a match of its own, whatever `rounds` says.
+    is_due_for_change: bool,
+    /// Those of the latest step, if the task keeps them.
+    events: Events,
     /// The steps after which an episode is truncated.
     pub max_cycles: Option<u64>,
     /// By agent, with the rounds that it has imagined since the last step.
@@ -74,10 +91,14 @@ impl Environment {
         for episode in &log.episodes {
             restored.start_round()?;
             for actions in episode.chunks(restored.agents.len()) {
-                restored.play(actions).context("the copy went another way: have its files changed?")?;
+                restored
+                    .play(actions)
+                    .context("the copy went another way: does each program keep to its seed?")?;
             }
         }
-        restored.log.is_closed = log.is_closed;
+        (restored.log.is_closed, restored.log.is_seeded) = (log.is_closed, log.is_seeded);
+        // Or all copies would play the same games.
+        restored.is_due_for_change = !log.is_seeded;
         log.end.map_or(Ok(()), |end| restored.end_episode(end))?;
         restored.take_warnings();
         Ok(restored)
@@ -92,29 +113,52 @@ impl Environment {
         let scores = match_.state().seats().by_seat();
         let agent = |seat: &Seat| Agent { score: scores[seat.index()].score.0, ..Agent::default() };
         let (agents, log) = (task.seats.iter().map(agent).collect(), Log { seed, ..Log::default() });
-        let (max_cycles, queries, told, untold) = Default::default();
-        Ok(Self { task, match_, agents, log, max_cycles, queries, told, untold })
+        let (alive, living) = (vec![0; task.plan.seats.len()], vec![0; task.seats.len()]);
+        let (is_due_for_change, events, max_cycles, queries, told, untold) = Default::default();
+        Ok(Self {
+            task,
+            match_,
+            agents,
+            alive,
+            living,
+            log,
+            is_due_for_change,
+            events,
+            max_cycles,
+            queries,
+            told,
+            untold,
+        })
     }
 
     /// Starts the next episode: with a seed, the first round of that match.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
-        if seed.is_none() && !self.is_last_round() {
+        if seed.is_none() && !self.is_last_round() && !self.is_due_for_change {
             return self.start_round();
         }
         self.close()?;
         // With fewer bits, long runs from different seeds would meet, and then play the same matches.
-        let seed = seed.unwrap_or_else(|| Rng::stream(self.log.seed, u64::MAX).bits() >> 16);
+        let next = || match self.log.is_seeded {
+            true => Rng::stream(self.log.seed, u64::MAX).bits() >> 16,
+            false => self.task.plan.plugin.system().random_bits() >> 16,
+        };
+        let (is_seeded, seed) = (seed.is_some() || self.log.is_seeded, seed.unwrap_or_else(next));
         let (untold, max_cycles) = (self.take_warnings(), self.max_cycles);
         *self = Self { untold, max_cycles, ..Self::new(self.task.clone(), seed)? };
+        self.log.is_seeded = is_seeded;
         Ok(())
+    }
+
+    /// For the episodes from the next reset on.
+    pub(crate) fn change_task(&mut self, task: Arc<Task>) {
+        (self.task, self.is_due_for_change) = (task, true);
     }
 
     /// Has each agent take one of the game's actions, by its index.
     pub fn step(&mut self, actions: &[u8]) -> Result<()> {
         // A match that has failed can't be trusted with another round.
         self.play(actions).inspect_err(|_| self.log.is_closed = true)?;
-        let steps = self.log.episodes.last().map_or(0, Vec::len) / self.agents.len();
-        let is_late = self.end().is_none() && self.max_cycles.is_some_and(|most| steps as u64 >= most);
+        let is_late = self.end().is_none() && self.max_cycles.is_some_and(|most| self.steps() >= most);
         if is_late { self.end_episode(End::Truncated) } else { Ok(()) }
     }
 
@@ -127,16 +171,16 @@ impl Environment {
 
     /// Overwrites the arrays with each agent's observation, one after another.
     pub fn observe(&self, into: Observation<'_>) -> Result<()> {
-        let living =
-            self.agents.iter().zip(&self.task.seats).map(|(agent, &seat)| agent.is_alive.then_some(seat));
-        self.task.observer.observe(&self.scene()?, living, into)
+        self.task.observer.observe(&self.scene()?, &self.living, into)
     }
 
-    /// The same for every seat, the bots' too.
-    pub fn observe_all_seats(&self, into: Observation<'_>) -> Result<()> {
-        let (scene, seats) = (self.scene()?, Seat::all().take(self.task.plan.seats.len()));
-        let living = seats.map(|seat| Ok(scene.round.is_alive(seat)?.then_some(seat)));
-        self.task.observer.observe(&scene, living.collect::<Result<Vec<_>>>()?.into_iter(), into)
+    /// The same for so many seats, the bots' too. Those that the table lacks get zeros.
+    pub fn observe_all_seats(&self, count: usize, into: Observation<'_>) -> Result<()> {
+        let mut living = Vec::from_iter(
+            Seat::all().zip(&self.alive).map(|(seat, &alive)| seat.number() * u16::from(alive)),
+        );
+        living.resize(count, 0);
+        self.task.observer.observe(&self.scene()?, &living, into)
     }
 
     /// For each agent and action, whether no other is safer.
@@ -146,7 +190,7 @@ impl Environment {
             .task
             .seats
             .iter()
-            .map(|&seat| action_mask(&self.task.plan.plugin, round, seat, self.task.repeat));
+            .map(|&seat| action_mask(&self.task.plan.plugin, round, seat, self.task.settings.repeat));
         Ok(masks.collect::<Result<Vec<_>>>()?.concat())
     }
 
@@ -181,6 +225,16 @@ impl Environment {
         &self.agents
     }
 
+    /// In this episode.
+    pub fn steps(&self) -> u64 {
+        (self.log.episodes.last().map_or(0, Vec::len) / self.agents.len()) as u64
+    }
+
+    /// All that the latest step brought, hidden or not, if the task keeps it.
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
     /// How the episode has ended, if it has.
     pub fn end(&self) -> Option<End> {
         self.log.end
@@ -206,19 +260,22 @@ impl Environment {
     }
 
     fn is_last_round(&self) -> bool {
-        self.log.is_closed || self.log.episodes.len() >= self.task.rounds as usize
+        self.log.is_closed || self.log.episodes.len() >= self.task.settings.rounds as usize
     }
 
     fn start_round(&mut self) -> Result<()> {
         self.match_.cut_round()?;
         self.match_.start_round()?;
         self.queries.clear();
+        self.events.clear();
         self.log.episodes.push(Vec::new());
         self.log.end = None;
-        let round = self.match_.state().round()?;
-        for (agent, &seat) in self.agents.iter_mut().zip(&self.task.seats) {
+        self.match_.state().round()?.are_alive(&mut self.alive)?;
+        for ((agent, living), seat) in self.agents.iter_mut().zip(&mut self.living).zip(&self.task.seats) {
             // What a mod gives as the round starts is part of the first reward.
-            *agent = Agent { is_alive: round.is_alive(seat)?, score: agent.score, ..Agent::default() };
+            let (is_alive, score) = (self.alive[seat.index()] != 0, agent.score);
+            *agent = Agent { is_alive, score, opening_score: score, ..Agent::default() };
+            *living = seat.number() * u16::from(is_alive);
         }
         Ok(())
     }
@@ -230,18 +287,28 @@ impl Environment {
         if !self.queries.is_empty() {
             self.queries.clear();
         }
-        for _ in 0..self.task.repeat {
+        self.events.clear();
+        for _ in 0..self.task.settings.repeat {
             if match_.phase() != Phase::Playing {
                 break;
             }
-            for ((agent, &seat), &action) in self.agents.iter().zip(&self.task.seats).zip(actions) {
-                let is_steered = agent.is_alive && !agent.is_out;
-                match_
-                    .hold(seat, if is_steered { game.actions[usize::from(action)] } else { Buttons::NONE })?;
-            }
+            let held = |((&living, &seat), &action): ((&u16, &Seat), &u8)| {
+                (
+                    seat,
+                    std::hint::select_unpredictable(
+                        living != 0,
+                        game.actions[usize::from(action)],
+                        Buttons::NONE,
+                    ),
+                )
+            };
+            match_.hold_all(self.living.iter().zip(&self.task.seats).zip(actions).map(held))?;
             for _ in 0..game.think_every {
                 if match_.phase() == Phase::Playing {
                     match_.tick()?;
+                    if self.task.settings.events == Some(true) {
+                        self.events.extend(match_.events());
+                    }
                 }
             }
         }
@@ -253,11 +320,15 @@ impl Environment {
     fn follow_agents(&mut self) -> Result<()> {
         let (state, task) = (self.match_.state(), &self.task);
         let (round, scores) = (state.round()?, state.seats().by_seat());
-        for (agent, &seat) in self.agents.iter_mut().zip(&task.seats) {
-            let (score, is_alive) = (scores[seat.index()].score.0, round.is_alive(seat)?);
-            agent.is_out |= agent.is_alive && !is_alive && task.ends_with_death(round, seat)?;
+        round.are_alive(&mut self.alive)?;
+        for ((agent, living), &seat) in self.agents.iter_mut().zip(&mut self.living).zip(&task.seats) {
+            let (score, is_alive) = (scores[seat.index()].score.0, self.alive[seat.index()] != 0);
+            if agent.is_alive & !is_alive {
+                agent.is_out |= task.ends_with_death(round, seat)?;
+            }
             (agent.reward, agent.score, agent.is_alive) =
-                (score - agent.score, score, is_alive && !agent.is_out);
+                (score - agent.score, score, is_alive & !agent.is_out);
+            *living = seat.number() * u16::from(agent.is_alive);
         }
         if let Some(result) = RoundResult::of(state).filter(|result| !result.draw) {
             let agents = self.agents.iter_mut().zip(&task.seats);

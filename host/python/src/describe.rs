@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 pub fn batch(Batch { task, environments, .. }: &Batch) -> Result<Value> {
     let game = &task.plan.plugin.info;
-    let step = environments[0].state().stage()?.tick * game.think_every * task.repeat;
+    let step = environments[0].state().stage()?.tick * game.think_every * task.settings.repeat;
     Ok(json!({
         "game": game.name,
         "agents": Vec::from_iter(task.seats.iter().map(|&seat| (seat, &task.player(seat).side))),

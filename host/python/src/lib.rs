@@ -2,21 +2,23 @@
 #![cfg(feature = "extension")]
 
 mod describe;
+mod here;
 
 use std::array::from_fn;
-use std::ffi::{CString, OsString};
-use std::path::PathBuf;
+use std::ffi::CString;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Result, ensure};
 use cabinet_engine::plugin::Packed;
-use cabinet_engine::training::{Batch, Environment, Log, Order, Recorder, Rows, Settings, Task};
+use cabinet_engine::training::{Batch, Environment, Log, Order, Rows, Settings, Task};
 use cabinet_sdk::{Look, Observation, Stage};
-use cabinet_system::files::new_replay;
-use cabinet_system::{Catalogue, Installation};
 use numpy::{PyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use here::Here;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -34,29 +36,49 @@ struct Matches(Mutex<Batch>);
 #[pymethods]
 impl Matches {
     #[new]
-    fn new(
-        py: Python<'_>,
-        settings: &str,
-        seeds: Vec<u64>,
-        threads: usize,
-        python: OsString,
-    ) -> PyResult<Self> {
+    fn new(py: Python<'_>, settings: &str, size: usize, threads: usize, here: Here) -> PyResult<Self> {
         let make = || {
-            let mut installation = Installation::usual(cabinet_system::home(), None);
-            (installation.bundled_games, installation.bundled_files) =
-                (cabinet_bundle::GAMES.into(), cabinet_bundle::files());
-            installation.program_settings.python.get_or_insert(python);
-            let settings = settings.parse::<serde_json::Value>()?;
-            let recorder = |folder: PathBuf| Box::new(move |seed| new_replay(&folder, seed)) as Recorder;
-            let record = settings["record"].as_str().map(PathBuf::from).map(recorder);
-            let (settings, catalogue): (Settings, _) =
-                (serde_path_to_error::deserialize(settings)?, Catalogue::new(installation));
+            let (settings, catalogue): (Settings, _) = (read(settings)?, here.catalogue());
             let playable = catalogue.playable(&settings.game)?;
-            let task = Arc::new(Task::new(settings, playable, record, &catalogue)?);
-            let environments = seeds.iter().map(|&seed| Environment::trial(task.clone(), seed));
+            let task = Arc::new(Task::new(settings, playable, here.recorder(), &catalogue)?);
+            let environments = (0..size as u64).map(|seed| Environment::trial(task.clone(), seed));
             Ok(Self(Mutex::new(Batch { environments: environments.collect::<Result<_>>()?, task, threads })))
         };
         py.detach(make).map_err(value_error)
+    }
+
+    #[staticmethod]
+    fn unpack(py: Python<'_>, task: Vec<u8>, logs: Vec<u8>, threads: usize, here: Here) -> PyResult<Self> {
+        let unpack = || {
+            let catalogue = here.catalogue();
+            let task = Task::unpack(
+                &Packed(task),
+                |name, files| catalogue.carried(name, files),
+                here.recorder(),
+                &catalogue,
+            )?;
+            Self::restore(Arc::new(task), Packed(logs).decode()?, threads)
+        };
+        py.detach(unpack).map_err(runtime_error)
+    }
+
+    fn pack(&self) -> PyResult<(Vec<u8>, Vec<u8>)> {
+        let batch = self.batch()?;
+        let logs: Vec<_> = batch.environments.iter().map(Environment::log).collect();
+        batch.task.pack().and_then(|task| Ok((task.0, Packed::of(&logs)?.0))).map_err(runtime_error)
+    }
+
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        self.detached(py, |Batch { task, environments, threads }| {
+            Self::restore(task.clone(), environments.iter().map(|it| it.log().clone()).collect(), *threads)
+        })
+    }
+
+    fn change(&self, py: Python<'_>, changes: &str, most_seats: Option<usize>, here: Here) -> PyResult<()> {
+        let batch = &mut *self.batch()?;
+        let change =
+            || batch.change_task(batch.task.changed(read(changes)?, most_seats, &here.catalogue())?);
+        py.detach(change).map_err(value_error)
     }
 
     fn describe(&self) -> PyResult<String> {
@@ -91,8 +113,21 @@ impl Matches {
         self.run(py, Order::Step(&actions), into)
     }
 
-    fn observe_all_seats(&self, mut into: Arrays<'_>) -> PyResult<()> {
-        self.batch()?.environments[0].observe_all_seats(observation(&mut into)?).map_err(runtime_error)
+    fn observe_all_seats(&self, seats: usize, mut into: Arrays<'_>) -> PyResult<()> {
+        self.batch()?.observe_all_seats(seats, observation(&mut into)?).map_err(runtime_error)
+    }
+
+    fn events(&self) -> PyResult<String> {
+        let listed =
+            |it: &Environment| it.events().iter().map(|event| event?.to_json()).collect::<Result<Value>>();
+        let all: Result<Value> = self.batch()?.environments.iter().map(listed).collect();
+        all.map(|all| all.to_string()).map_err(runtime_error)
+    }
+
+    fn episodes(&self) -> PyResult<(Vec<f64>, Vec<u64>)> {
+        let batch = self.batch()?;
+        let all = batch.environments.iter();
+        Ok(all.flat_map(|it| it.agents().iter().map(|agent| (agent.episode_return(), it.steps()))).unzip())
     }
 
     fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
@@ -118,28 +153,18 @@ impl Matches {
         Ok((PyArray1::from_slice(py, image.pixels().as_flattened()), image.size().0))
     }
 
-    fn logs(&self) -> PyResult<Vec<u8>> {
-        let batch = self.batch()?;
-        let logs: Vec<_> = batch.environments.iter().map(Environment::log).collect();
-        Ok(Packed::of(&logs).map_err(runtime_error)?.0)
-    }
-
-    fn restored(&self, py: Python<'_>, logs: Vec<u8>) -> PyResult<Self> {
-        let (task, threads) = self.batch().map(|batch| (batch.task.clone(), batch.threads))?;
-        let restore = || {
-            let logs: Vec<Log> = Packed(logs).decode()?;
-            let environments = logs.iter().map(|log| Environment::restore(task.clone(), log));
-            Ok(Self(Mutex::new(Batch { environments: environments.collect::<Result<_>>()?, task, threads })))
-        };
-        py.detach(restore).map_err(runtime_error)
-    }
-
     fn close(&self, py: Python<'_>) -> PyResult<()> {
         self.detached(py, |batch| batch.environments.iter_mut().try_for_each(Environment::close))
     }
 }
 
 impl Matches {
+    fn restore(task: Arc<Task>, logs: Vec<Log>, threads: usize) -> Result<Self> {
+        let environments =
+            logs.iter().map(|log| Environment::restore(task.clone(), log)).collect::<Result<_>>()?;
+        Ok(Self(Mutex::new(Batch { environments, task, threads })))
+    }
+
     /// Waiting for it with the GIL in hand could hang both threads.
     fn batch(&self) -> PyResult<MutexGuard<'_, Batch>> {
         self.0.try_lock().map_err(|_| PyRuntimeError::new_err("another thread is using this environment"))
@@ -195,6 +220,10 @@ fn observation<'a>((planes, rays, vector): &'a mut Arrays<'_>) -> PyResult<Obser
     Ok(Observation::new(planes.as_slice_mut()?, rays.as_slice_mut()?, vector.as_slice_mut()?))
 }
 
+fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
+    Ok(serde_path_to_error::deserialize(text.parse::<Value>()?)?)
+}
+
 fn json(value: Packed) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     value.write_json(&mut text).map(|()| text)
@@ -211,5 +240,6 @@ fn runtime_error(error: anyhow::Error) -> PyErr {
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("GAMES", here::bundled_games())?;
     module.add_class::<Matches>()
 }

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cabinet_engine::bot::{BotSource, ProgramRequest};
-use cabinet_engine::content::GameFiles;
-use cabinet_engine::content::{Limit, ModeFile, SearchPath};
+use cabinet_engine::content::{GameFiles, Limit, ModeFile, SearchPath};
 use cabinet_engine::journal::Header;
 use cabinet_engine::matches::{Loader, MatchFile, Playable};
 use cabinet_engine::plugin::{NativeGame, Plugin, Source, is_game_path};
@@ -147,7 +146,12 @@ impl Catalogue {
     }
 
     /// The game that a replay carries, or else names.
-    pub fn recorded(&self, Header { game: name, files, .. }: &Header) -> Result<Arc<Plugin>> {
+    pub fn recorded(&self, header: &Header) -> Result<Arc<Plugin>> {
+        self.carried(&header.game, header.files.as_ref())
+    }
+
+    /// The same for a name, and the files of a game in Lua.
+    pub fn carried(&self, name: &str, files: Option<&GameFiles>) -> Result<Arc<Plugin>> {
         let Some(files) = files else {
             return self.named(name)?.map_err(|names| unknown("game", name, names));
         };

@@ -40,6 +40,8 @@ test("a game in Lua is played by keys, by a pad and by touch", async (t) => {
   for (const script of [fakeGamepad, listen]) await page.evaluate(script);
   await press(page, "Play");
   assert.equal(await page.locator("h1").textContent(), "</script><b>Go");
+  // Until the first frame, the page doesn't know the game's keys.
+  await says(page, "#players .score", /0/);
   await page.keyboard.down("ArrowRight");
   await says(page, "#notice", /Player 1 wins the round/);
   await page.keyboard.up("ArrowRight");
@@ -67,7 +69,7 @@ test("a mode brings its mod, its bots and its button", async (t) => {
 });
 
 test("a stretch of a replay is sought in, explained and taken over", async (t) => {
-  cabinet("run predator -p prey=random -p predator=rookie,count=3 --seed 1 --rounds 4 --record a.replay");
+  cabinet("run predator -p prey=random -p predator=rookie,count=2 --seed 1 --rounds 4 --record a.replay");
   const [{ died_at, last_chance }] = JSON.parse(cabinet("why a.replay --round 3 --json"));
   const page = await visit(t, browser, exported("a.replay --from 2:1 --to 4:0"), LAPTOP);
   await press(page, "Pause");

@@ -12,6 +12,7 @@ use crate::tile::{Prize, Tile};
 const MAX_SIDE: i32 = 128;
 
 /// An arena before its roll.
+#[derive(Clone)]
 pub struct Arena {
     pub tiles: Grid<Tile>,
     /// At least one, and none in a wall or a hole.

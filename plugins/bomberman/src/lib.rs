@@ -37,7 +37,7 @@ use std::time::Duration;
 use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
     Buttons, Canvas, Chair, Cost, Error, Figure, Game, Info, Look, Observation, Places, Rect, Result, Rng,
-    Seat, SeenMark, Setup, Stage, Status, Teams, ensure,
+    Seat, SeenMark, Setup, Stage, Status, Teams, ensure, remembered,
 };
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +48,7 @@ pub use commands::Command;
 pub use event::Event;
 use field::Field;
 use forecast::Forecast;
+use observation::Ground;
 pub use queries::{Query, Target};
 pub use rules::Rules;
 use rules::{TICK_MS, Tick, ticks};
@@ -73,6 +74,9 @@ pub struct Bomberman {
     /// Shared by all the queries between two changes.
     #[serde(skip)]
     forecast: OnceCell<Forecast>,
+    /// Shared by all the observations until a tile or a bonus changes.
+    #[serde(skip)]
+    ground: OnceCell<Ground>,
 }
 
 impl Game for Bomberman {
@@ -103,7 +107,11 @@ impl Game for Bomberman {
     fn new(setup: Setup<'_, Rules>) -> Result<Self> {
         let (rules, players) = (setup.rules, setup.players.len());
         ensure!(players <= MAX_SEATS.into(), "a round takes at most {MAX_SEATS} players, not {players}");
-        let mut arena = Arena::parse(setup.arena, setup.warnings)?;
+        let (mut arena, warnings) = remembered(setup.arena, || {
+            let mut warnings = Vec::new();
+            Arena::parse(setup.arena, &mut warnings).map(|arena| (arena, warnings))
+        })?;
+        setup.warnings.extend(warnings);
         if rules.brick_bonus_chance == 0.0 {
             setup.warnings.extend(arena.no_bonus_hint());
         }
@@ -121,7 +129,18 @@ impl Game for Bomberman {
         let bomber = |(seat, &start)| Bomber::new(seat, teams.color(seat), start, &rules);
         let bombers = Seat::all().zip(taken).map(bomber).collect();
         let (revision, starts, forecast) = (setup.revision, arena.starts, OnceCell::new());
-        Ok(Self { rules, revision, tick: 0, field, bombers, teams, starts, rng, forecast })
+        Ok(Self {
+            rules,
+            revision,
+            tick: 0,
+            field,
+            bombers,
+            teams,
+            starts,
+            rng,
+            forecast,
+            ground: OnceCell::new(),
+        })
     }
 
     fn stage(&self) -> Stage {
@@ -179,6 +198,7 @@ impl Game for Bomberman {
 
     fn command(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
         self.forecast.take();
+        self.ground.take();
         self.carry_out(command, events)
     }
 

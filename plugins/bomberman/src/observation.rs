@@ -1,9 +1,11 @@
 //! What an agent is shown: the tiles around it, and its own state.
 
-use cabinet_sdk::grid::Cell;
+use cabinet_sdk::grid::{Cell, Grid};
 use cabinet_sdk::{Layout, Nearest, Observation, SeenMark, square_planes};
 
+use crate::bomb::Bomb;
 use crate::bomber::Bomber;
+use crate::field::Field;
 use crate::rules::{MAX_SPEED, Tick};
 use crate::surface::Surface;
 use crate::{Bomberman, Bonus};
@@ -60,7 +62,7 @@ pub const LAYOUT: Layout = Layout {
 
 pub fn observe(game: &Bomberman, me: &Bomber, marks: &[SeenMark], into: Observation<'_>) {
     let Some((ground, [bombs, danger, enemies, mates, marked])) =
-        square_planes::<SIDE>(into.planes).split_last_chunk_mut()
+        square_planes::<SIDE>(into.planes).split_first_chunk_mut()
     else {
         return;
     };
@@ -71,8 +73,15 @@ pub fn observe(game: &Bomberman, me: &Bomber, marks: &[SeenMark], into: Observat
             *old = value.max(*old);
         }
     };
-    show_tiles(game, here, ground, danger);
-    for bomb in field.bombs.iter().filter(|bomb| bomb.takes_room() || bomb.is_live()) {
+    game.ground.get_or_init(|| Ground::new(field)).cut_out(here, ground);
+    if game.tick < field.burns_until {
+        show_flames(game, here, danger);
+    }
+    let may_show = |bomb: &&Bomb| {
+        let (across, down) = (bomb.cell().x.abs_diff(here.x), bomb.cell().y.abs_diff(here.y));
+        across.min(down) <= REACH as u32 && across.max(down) <= bomb.power.saturating_add(REACH as u32)
+    };
+    for bomb in field.bombs.iter().filter(may_show).filter(|bomb| bomb.takes_room() || bomb.is_live()) {
         let steps = bomb.explodes_at.saturating_sub(game.tick).div_ceil(DANGER_STEP);
         let urgency = BURNING - steps.clamp(1, Tick::from(BURNING) - 1) as u8;
         raise(bombs, bomb.cell(), 1);
@@ -112,48 +121,68 @@ pub fn observe(game: &Bomberman, me: &Bomber, marks: &[SeenMark], into: Observat
     ]);
 }
 
-/// Fills the first six planes, and the flames.
-fn show_tiles(game: &Bomberman, here: Cell, planes: &mut [Plane], danger: &mut Plane) {
-    let (field, corner) = (&game.field, Cell::new(here.x - REACH, here.y - REACH));
-    let on_board = |first: i32, size: i32| first.max(0)..(first + SIDE as i32).min(size);
-    let (columns, rows) =
-        (on_board(corner.x, field.squares.width()), on_board(corner.y, field.squares.height()));
-    let (beyond, value) = plane_of(field.surface(Cell::new(-1, -1)));
-    planes[beyond] = [[value; SIDE]; SIDE];
-    let [walls, bricks, holes, terrain, good, other] = planes else { return };
-    for y in rows {
-        let squares = &field.squares.row(y)[columns.start as usize..columns.end as usize];
-        let row = (y - corner.y) as usize;
-        let tiles = || squares.iter().zip((columns.start - corner.x) as usize..SIDE);
-        // No branch depends on a common tile, since the processor can't foresee bricks.
-        for (square, column) in tiles() {
-            walls[row][column] = u8::from(square.surface == Surface::Wall);
-            bricks[row][column] = u8::from(square.surface == Surface::Bricks);
-            if square.bonus.is_some() & (square.surface != Surface::Bricks) {
-                let open = square.open_bonus().map(Bonus::is_good);
-                (good[row][column], other[row][column]) =
-                    (u8::from(open == Some(true)), u8::from(open == Some(false)));
+/// The first six planes, as a byte for each tile, with a margin of what lies beyond the edge.
+#[derive(Clone, Debug)]
+pub struct Ground(Grid<u8>);
+
+impl Ground {
+    /// For each plane, how far to shift a byte and which bits are then its own.
+    const BITS: [(u8, u8); 6] = [(0, 1), (1, 1), (2, 1), (3, 7), (6, 1), (7, 1)];
+    /// So many are copied at once, which takes one instruction.
+    const WIDE: usize = 16;
+
+    fn new(field: &Field) -> Self {
+        let (width, height) = (field.squares.width(), field.squares.height());
+        let beyond = Self::bits(field.surface(Cell::new(-1, -1)), None);
+        let mut grid = Grid::filled(width + Self::WIDE as i32, height + 2 * REACH, beyond);
+        for (row, y) in field.squares.rows().zip(REACH..) {
+            for (square, x) in row.iter().zip(REACH..) {
+                grid[Cell::new(x, y)] = Self::bits(square.surface, square.open_bonus());
             }
         }
-        for (square, column) in tiles().take_while(|_| field.has_terrain) {
-            let (plane, value) = plane_of(square.surface);
-            (holes[row][column], terrain[row][column]) = (u8::from(plane == 2), value * u8::from(plane == 3));
+        Self(grid)
+    }
+
+    fn bits(surface: Surface, bonus: Option<Bonus>) -> u8 {
+        let (plane, value) = match surface {
+            Surface::Wall => (0, 1),
+            Surface::Bricks => (1, 1),
+            Surface::Hole => (2, 1),
+            Surface::Ground => (3, 0),
+            Surface::Ice => (3, 1),
+            Surface::Mortar => (3, 2),
+            Surface::Arrow(direction) => (3, 3 + direction as u8),
+        };
+        value << Self::BITS[plane].0
+            | bonus.map_or(0, |it| 1 << Self::BITS[if it.is_good() { 4 } else { 5 }].0)
+    }
+
+    fn cut_out(&self, here: Cell, planes: &mut [Plane; 6]) {
+        // Each row runs on into the next, which then writes over that.
+        let mut window = [0; SIDE * SIDE + Self::WIDE];
+        for row in 0..SIDE {
+            let tiles = &self.0.row(here.y + row as i32)[here.x as usize..][..Self::WIDE];
+            window[row * SIDE..][..Self::WIDE].copy_from_slice(tiles);
         }
-        for (square, column) in tiles().take_while(|_| game.tick < field.burns_until) {
-            danger[row][column] = BURNING * u8::from(square.is_burning(game.tick));
+        let words: [u64; 16] = std::array::from_fn(|index| u64::from_le_bytes(window.as_chunks().0[index]));
+        for (plane, (shift, mask)) in planes.iter_mut().zip(Self::BITS) {
+            let bytes = words.map(|word| (word >> shift & u64::from_le_bytes([mask; 8])).to_le_bytes());
+            plane.as_flattened_mut().copy_from_slice(&bytes.as_flattened()[..SIDE * SIDE]);
         }
     }
 }
 
-fn plane_of(surface: Surface) -> (usize, u8) {
-    match surface {
-        Surface::Wall => (0, 1),
-        Surface::Bricks => (1, 1),
-        Surface::Hole => (2, 1),
-        Surface::Ground => (3, 0),
-        Surface::Ice => (3, 1),
-        Surface::Mortar => (3, 2),
-        Surface::Arrow(direction) => (3, 3 + direction as u8),
+fn show_flames(game: &Bomberman, here: Cell, danger: &mut Plane) {
+    let (squares, corner) = (&game.field.squares, Cell::new(here.x - REACH, here.y - REACH));
+    let on_board = |first: i32, size: i32| first.max(0)..(first + SIDE as i32).min(size);
+    let columns = on_board(corner.x, squares.width());
+    for y in on_board(corner.y, squares.height()) {
+        let row = &mut danger[(y - corner.y) as usize][(columns.start - corner.x) as usize..];
+        for (value, square) in
+            row.iter_mut().zip(&squares.row(y)[columns.start as usize..columns.end as usize])
+        {
+            *value = BURNING * u8::from(square.is_burning(game.tick));
+        }
     }
 }
 

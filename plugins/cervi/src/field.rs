@@ -1,8 +1,13 @@
 //! The bitfield that decides collisions.
 
+mod ray_map;
+
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+
+use ray_map::RayMap;
 
 /// A pixel of the field, or one outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +60,9 @@ pub struct Field {
     /// With some to spare, so that eight can be read from any place.
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
+    /// Made for the first ray, and kept up from then on.
+    #[serde(skip)]
+    ray_map: OnceCell<RayMap>,
 }
 
 impl Field {
@@ -62,7 +70,7 @@ impl Field {
     pub const COLUMNS: i32 = 57;
 
     pub fn new(width: i32, height: i32) -> Self {
-        Self { width, height, bytes: vec![0; (width * height) as usize / 8 + 8] }
+        Self { width, height, bytes: vec![0; (width * height) as usize / 8 + 8], ray_map: OnceCell::new() }
     }
 
     pub fn size(&self) -> (i32, i32) {
@@ -84,14 +92,18 @@ impl Field {
         if let Some(bit) = self.bit(cell) {
             self.bytes[bit / 8] |= 1 << (bit % 8);
         }
+        self.ray_map.take();
     }
 
     /// Sets a cell and its four neighbours.
     #[inline]
     pub fn stamp(&mut self, cell: Cell) {
-        self.set(cell);
-        for neighbour in cell.neighbours() {
-            self.set(neighbour);
+        let [right, left, below, above] = cell.neighbours();
+        for cell in [cell, right, left, below, above] {
+            if let Some(bit) = self.bit(cell) {
+                self.bytes[bit / 8] |= 1 << (bit % 8);
+                self.ray_map.get_mut().into_iter().for_each(|map| map.set(cell));
+            }
         }
     }
 
@@ -126,22 +138,21 @@ impl Field {
             .map_or(u64::MAX, |eight| u64::from_le_bytes(*eight))
     }
 
-    /// How many equal steps from a point are free, up to `most`. The point itself is the first.
-    #[inline]
-    pub fn free_steps(&self, (x, y): (f64, f64), (across, down): (f64, f64), most: u32) -> u32 {
-        // In whole numbers, a step is two additions.
-        const ONE: f64 = (1u64 << 32) as f64;
-        let [mut x, mut y, across, down] = [x + 0.5, y + 0.5, across, down].map(|value| (value * ONE) as i64);
-        let is_free = |_: &u32| {
-            let cell = Cell { x: (x >> 32) as i32, y: (y >> 32) as i32 };
-            (x, y) = (x + across, y + down);
-            !self.is_set(cell)
-        };
-        (0..most).take_while(is_free).count() as u32
+    pub fn ray_map(&self) -> &RayMap {
+        self.ray_map.get_or_init(|| {
+            let mut map = RayMap::new(self.width, self.height);
+            let words = self.bytes.as_chunks::<8>().0.iter().map(|eight| u64::from_le_bytes(*eight));
+            for (word, first) in words.zip((0..).step_by(64)).filter(|(word, _)| *word != 0) {
+                let bits = (0..64).filter(|bit| word >> bit & 1 == 1).map(|bit| first + bit);
+                bits.for_each(|bit| map.set(Cell { x: bit % self.width, y: bit / self.width }));
+            }
+            map
+        })
     }
 
     /// Sets part of a row, a byte at a time. The row must be inside the field.
     pub fn fill(&mut self, y: i32, columns: Range<i32>) {
+        self.ray_map.take();
         let bit_at = |x: i32| (y * self.width + x.clamp(0, self.width)) as usize;
         let (mut bit, end) = (bit_at(columns.start), bit_at(columns.end));
         while bit < end {
@@ -160,6 +171,31 @@ impl Field {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_ray_ends_where_it_would_if_it_read_every_step() {
+        let mut rng = cabinet_sdk::Rng::new(1);
+        for _ in 0..200 {
+            let (width, height) = (20 + rng.below(200) as i32, 20 + rng.below(200) as i32);
+            let mut field = Field::new(width, height);
+            field.fill(rng.below(height as usize) as i32, rng.below(width as usize) as i32..width);
+            for stride in [1, 2].repeat(40) {
+                let mut point =
+                    || (rng.within(-2.0..f64::from(width + 2)), rng.within(-2.0..f64::from(height + 2)));
+                let ((x, y), dot) = (point(), point());
+                field.stamp(Cell::at(dot.0, dot.1));
+                let (down, across) = libm::sincos(rng.within(0.0..7.0));
+                let step = (across * f64::from(stride), down * f64::from(stride));
+                let is_free = |count: &u32| {
+                    !field.is_set(Cell::at(x + step.0 * f64::from(*count), y + step.1 * f64::from(*count)))
+                };
+                assert_eq!(
+                    field.ray_map().free_steps((x, y), step, stride, 64) as usize,
+                    (0..64).take_while(is_free).count()
+                );
+            }
+        }
+    }
 
     #[test]
     fn rounding_agrees_with_the_library_on_each_side_of_a_half_and_a_whole() {

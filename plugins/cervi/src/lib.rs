@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use cabinet_sdk::{
     Buttons, Canvas, Chair, Cost, Error, Figure, Game, Info, Look, Observation, Places, Rect, Result, Rng,
-    Seat, SeenMark, Setup, Stage, Status, Teams, ensure,
+    Seat, SeenMark, Setup, Stage, Status, Teams, ensure, remembered,
 };
 use serde::{Deserialize, Serialize};
 
@@ -82,7 +82,7 @@ impl Game for Cervi {
     fn new(setup: Setup<'_, Rules>) -> Result<Self> {
         let (rules, players) = (setup.rules, setup.players.len());
         ensure!((2..=MAX_WORMS).contains(&players), "Cervi takes 2 to {MAX_WORMS} players, not {players}");
-        let arena = Arena::parse(setup.arena)?;
+        let arena = remembered(setup.arena, || Arena::parse(setup.arena))?;
         setup.warnings.extend(arena.stray_walls(setup.arena));
         let (field, mut rng) = (arena.empty_field(), Rng::new(setup.seed));
         let worms = placing::place(&rules, players, &field, &mut rng)?;

@@ -44,11 +44,11 @@ pub fn observe(game: &Cervi, seat: Seat, me: &Worm, marks: &[SeenMark], into: Ob
     let (fan, Vector { x, y }, heading) = (&*FAN, me.head.position, me.head.heading);
     // A trail is more than two pixels thick, whichever way it is crossed.
     let stride = if game.arena.walls.iter().any(|wall| wall.is_thin()) { 1.0 } else { 2.0 };
-    let most = (RANGE / stride) as u32;
+    let (map, most) = (game.field.ray_map(), (RANGE / stride) as u32);
     for (nearness, ray) in obstacles.iter_mut().zip(fan) {
         let way = heading.rotated(*ray);
         let start = me.head.position.moved(way, PAST_HEAD.into());
-        let free = game.field.free_steps((start.x, start.y), (way.x * stride, way.y * stride), most);
+        let free = map.free_steps((start.x, start.y), (way.x * stride, way.y * stride), stride as u32, most);
         *nearness = 1.0 - free as f32 / most as f32;
     }
 

@@ -8,6 +8,7 @@ use crate::piece::Side;
 /// The most rows, and the most cells in a row.
 const MAX_SIDE: usize = 256;
 
+#[derive(Clone)]
 pub struct Arena {
     pub walls: Grid<bool>,
     /// In reading order.

@@ -25,7 +25,7 @@ use std::time::Duration;
 use cabinet_sdk::grid::Cell;
 use cabinet_sdk::{
     Buttons, Canvas, Chair, Color, Cost, Error, Figure, Game, Info, Look, Observation, Places, Player, Point,
-    Rect, Result, Rng, Seat, SeenMark, Setup, Stage, Status, ensure,
+    Rect, Result, Rng, Seat, SeenMark, Setup, Stage, Status, ensure, remembered,
 };
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +84,7 @@ impl Game for Predator {
     fn new(setup: Setup<'_, Rules>) -> Result<Self> {
         let players = setup.players.len();
         ensure!(players <= MAX_PIECES.into(), "a round takes at most {MAX_PIECES} players, not {players}");
-        let arena = Arena::parse(setup.arena)?;
+        let arena = remembered(setup.arena, || Arena::parse(setup.arena))?;
         let mut game = Self {
             board: Board::new(arena.walls, setup.rules.wrap),
             rules: setup.rules,

@@ -1,6 +1,8 @@
 """Cabinet's games as environments for reinforcement learning, and all that a Python bot imports."""
 
-from cabinet._native import __version__
+import gymnasium
+
+from cabinet._native import GAMES, __version__
 from cabinet.bot import Game, QueryError, Record, Sim, actions, draw, game, options, plot, radio, rules
 from cabinet.bot import _host as _host
 from cabinet.matches import Options
@@ -29,3 +31,11 @@ __all__ = [
     "rules",
     "vector_env",
 ]
+
+for _game in sorted(GAMES):
+    gymnasium.register(
+        f"cabinet/{_game.title()}-v0",
+        "cabinet:gym_env",
+        vector_entry_point="cabinet:vector_env",
+        kwargs={"game": _game},
+    )

@@ -4,7 +4,6 @@ import copy
 import json
 import operator
 import os
-import secrets
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,13 +16,12 @@ from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self
 
 from cabinet import _native, bot, window
-from cabinet.spaces import observation_space
+from cabinet.spaces import flat, observation_space
 
 Path = str | os.PathLike[str]
 Flags = NDArray[np.bool_]
 
-# Below this the engine doesn't hash a seed, which saves time; a bot in training has no reason to guess it.
-_SEEDS = 1 << 48
+_CHANGES = ("rules", "arena", "players")
 _decode = json.JSONDecoder(object_hook=bot.Record).decode
 
 
@@ -34,12 +32,14 @@ class Options(TypedDict, total=False):
     mods: Sequence[Path] | Path | None
     scoring: Path | None
     rules: Mapping[str, Any] | None
-    observation: Literal["arrays", "picture", "view"]
+    observation: Literal["arrays", "flat", "picture", "view"]
     repeat: int
     max_cycles: int | None
     rounds: int
     keep_dead: bool | None
     action_mask: bool
+    events: bool
+    episode_stats: bool
     record: Path | None
     render_mode: str | None
 
@@ -90,6 +90,18 @@ def _settings(game: Path, players: Sequence[str] | str | None, options: Options)
     return json.dumps(settings, default=_plain, allow_nan=False)
 
 
+def _side_by_side(arrays: Sequence[NDArray[Any]]) -> NDArray[np.float32]:
+    return np.hstack([array.reshape(len(array), -1) for array in arrays if array.size], dtype=np.float32)
+
+
+def _seats(about: bot.Record) -> dict[str, int]:
+    seats, named = {}, Counter[str]()
+    for seat, side in about.agents:
+        seats[f"{side or 'agent'}_{named[side]}"] = seat
+        named[side] += 1
+    return seats
+
+
 class Matches:
     def __init__(
         self,
@@ -100,8 +112,11 @@ class Matches:
         threads: int = 1,
     ) -> None:
         self.size, self._threads = count("num_envs", size), count("threads", threads)
-        self._settings = _settings(game, players, options)
-        self._native = self._start([secrets.randbelow(_SEEDS) for _ in range(size)])
+        settings, record = _settings(game, players, options), options.get("record")
+        self._record = None if record is None else os.fspath(record)
+        self._native = _native.Matches(settings, size, self._threads, self._here())
+        self._is_flat = options.get("observation") == "flat"
+        self.gives_events, self.gives_stats = options.get("events"), options.get("episode_stats")
         self.max_cycles = options.get("max_cycles")
         self.render_mode, self.gives_masks = options.get("render_mode"), options.get("action_mask", False)
         self.has_begun = False
@@ -117,11 +132,7 @@ class Matches:
             "render_modes": sorted({"rgb_array", self.render_mode or "rgb_array"}),
             "render_fps": max(1, round(about.steps_per_second)),
         }
-        self.seats: dict[str, int] = {}
-        named: Counter[str] = Counter()
-        for seat, side in about.agents:
-            self.seats[f"{side or 'agent'}_{named[side]}"] = seat
-            named[side] += 1
+        self.seats = _seats(about)
         self._shapes = [tuple(array.shape or [0]) for array in about.arrays]
         self._arrays = {index: array for index, array in enumerate(about.arrays) if all(self._shapes[index])}
         self.labels: dict[str, list[str]] = {array.name: array.labels for array in self._arrays.values()}
@@ -136,15 +147,22 @@ class Matches:
         self._native.set_max_cycles(self._max_cycles)
 
     def observation_space(self) -> Space[Any]:
-        return observation_space(list(self._arrays.values()))
+        space = observation_space(list(self._arrays.values()))
+        return flat(space) if self._is_flat else space
+
+    def state_space(self) -> Space[Any]:
+        return flat(self.observation_space(), self.seat_count) if self._arrays else self.observation_space()
 
     def action_space(self) -> "Discrete[np.int64]":
         return Discrete(len(self.actions))
 
-    def reset(self, seeds: Sequence[int | None]) -> Step:
+    def reset(self, seeds: Sequence[int | None], options: Mapping[str, Any] | None, has_state: bool) -> Step:
         for seed in seeds:
             if seed is not None and not (hasattr(seed, "__index__") and 0 <= seed < 1 << 64):
                 raise ValueError(f"a seed is a whole number from 0 to 2**64 - 1, not {seed!r}")
+        # PettingZoo's own tests pass {"options": 1}.
+        if changes := {name: value for name, value in (options or {}).items() if name != "options"}:
+            self._change(changes, self.seat_count if has_state else None)
         self._latest = self._allocate(self.size * len(self.seats))
         step = self._step(self._native.reset(list(seeds), self._latest))
         self.has_begun = True
@@ -178,16 +196,24 @@ class Matches:
         parts = zip(*(array[rows] for array in observations.values()), strict=True)
         return [dict(zip(observations, own, strict=True)) for own in parts]
 
-    def all_seats(self) -> Any:
-        """The first match's observations for every seat, or the spectator's view."""
+    def states(self) -> Any:
+        """For each match, every seat's observation in one row, or the spectator's view."""
         self._check_begun()
         if not self._arrays:
-            return _decode(self._native.view(0, None).decode())
-        arrays = self._allocate(self.seat_count)
-        self._native.observe_all_seats(arrays)
-        return np.hstack(
-            [arrays[index].reshape(self.seat_count, -1) for index in self._arrays], dtype=np.float32
-        )
+            return tuple(_decode(self._native.view(index, None).decode()) for index in range(self.size))
+        arrays = self._allocate(self.size * self.seat_count)
+        self._native.observe_all_seats(self.seat_count, arrays)
+        return _side_by_side(arrays).reshape(self.size, -1)
+
+    def events(self) -> list[list[bot.Record]]:
+        """Those of the latest step, by match."""
+        events: list[list[bot.Record]] = _decode(self._native.events())
+        return events
+
+    def episodes(self) -> dict[str, NDArray[Any]]:
+        """Each agent's return and length so far, under the keys that Gymnasium and its users know."""
+        returns, lengths = self._native.episodes()
+        return {"r": np.array(returns), "l": np.array(lengths)}
 
     def action_masks(self) -> Flags:
         self._check_begun()
@@ -206,25 +232,41 @@ class Matches:
         self.has_begun = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_native": self._native.logs(), "_latest": None}
+        return {
+            **vars(self),
+            "_native": self._native.pack(),
+            "_latest": None,
+            "_release": _native.__version__,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.pop("_release", None) != _native.__version__:
+            raise ValueError("this environment was pickled by another release of Cabinet")
         vars(self).update(state)
-        self._restore(self._start([0]), state["_native"])
+        task, logs = state["_native"]
+        self._take(_native.Matches.unpack(task, logs, self._threads, self._here()))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Matches":
-        """Unlike a pickle, it reads no file again."""
         twin = object.__new__(Matches)
         vars(twin).update(vars(self))
-        twin._restore(self._native, self._native.logs())
+        twin._take(self._native.copy())
         return twin
 
-    def _start(self, seeds: list[int]) -> _native.Matches:
-        return _native.Matches(self._settings, seeds, self._threads, sys.executable)
-
-    def _restore(self, model: _native.Matches, logs: bytes) -> None:
-        self._native = model.restored(logs)
+    def _take(self, native: _native.Matches) -> None:
+        self._native = native
         self._native.set_max_cycles(self._max_cycles)
+
+    def _here(self) -> tuple[str, str | None]:
+        return sys.executable, self._record
+
+    def _change(self, changes: dict[str, Any], most_seats: int | None) -> None:
+        if unknown := changes.keys() - set(_CHANGES):
+            raise ValueError(f"a reset can't change {min(unknown)!r}; valid: {', '.join(_CHANGES)}")
+        if changes.get("players") is not None:
+            changes["players"] = _listed(changes["players"])
+        self._native.change(json.dumps(changes, default=_plain, allow_nan=False), most_seats, self._here())
+        self.has_begun = False
+        self.seats = _seats(_decode(self._native.describe()))
 
     def _check_begun(self) -> None:
         if not self.has_begun:
@@ -247,7 +289,9 @@ class Matches:
         if self.render_mode == "human":
             window.show(self._picture(0), self.metadata["render_fps"])
         observations: Any = {array["name"]: self._latest[index] for index, array in self._arrays.items()}
-        if not observations:
+        if self._is_flat:
+            observations = _side_by_side(self._latest)
+        elif not observations:
             agents = [(index, agent) for index in range(self.size) for agent in range(len(self.seats))]
             observations = tuple(_decode(self._native.view(*agent).decode()) for agent in agents)
         elif "picture" in observations:

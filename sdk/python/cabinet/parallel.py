@@ -12,7 +12,6 @@ from typing_extensions import Unpack
 
 from cabinet.bot import Game
 from cabinet.matches import Described, Flags, Matches, Options, Path, Step
-from cabinet.spaces import ViewSpace
 
 Infos = dict[str, dict[str, Any]]
 # By whether the agent is alive.
@@ -34,7 +33,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         self._keep([False] * len(matches.seats))
         self.observation_spaces = {agent: matches.observation_space() for agent in matches.seats}
         self.action_spaces = {agent: matches.action_space() for agent in matches.seats}
-        self.state_space = _state_space(matches)
+        self.state_space = matches.state_space()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -45,7 +44,8 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], Infos]:
-        step = self._matches.reset([seed])
+        step = self._matches.reset([seed], options, has_state=True)
+        self.seats = dict(self._matches.seats)
         self._keep([True] * len(self.seats))
         return self._observations(step), self._infos(step)
 
@@ -73,8 +73,7 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
 
     def state(self) -> Any:
         """Every seat's observation, the bots' too, as one row of floats. With views, a spectator's view."""
-        state = self._matches.all_seats()
-        return state if isinstance(state, dict) else state.ravel()
+        return self._matches.states()[0]
 
     def action_masks(self) -> dict[str, Flags]:
         """For each agent and action, whether no other action is safer."""
@@ -130,17 +129,15 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         if self._matches.gives_masks:
             for agent, mask in self.action_masks().items():
                 infos[agent]["action_mask"] = mask.view(np.int8)
+        if self._matches.gives_events:
+            (events,) = self._matches.events()
+            for info in infos.values():
+                info["events"] = events
+        if self._matches.gives_stats and (ended := step.terminated | step.truncated | step.out).any():
+            stats = self._matches.episodes()
+            for row, agent in compress(enumerate(self.seats), ended):
+                infos.get(agent, {})["episode"] = {key: values[row].item() for key, values in stats.items()}
         return infos
-
-
-def _state_space(matches: Matches) -> spaces.Space[Any]:
-    own = matches.observation_space()
-    if isinstance(own, ViewSpace):
-        return own
-    flat = spaces.flatten_space(own)
-    assert isinstance(flat, spaces.Box)
-    low, high = (np.tile(bound.astype(np.float32), matches.seat_count) for bound in (flat.low, flat.high))
-    return spaces.Box(low, high, dtype=np.float32)
 
 
 parallel_env = ParallelEnv

@@ -35,7 +35,7 @@ class GymEnv(Described, gymnasium.Env[Any, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        step = self._matches.reset([seed])
+        step = self._matches.reset([seed], options, has_state=False)
         super().reset(seed=None if seed is None else int(seed))
         self._is_over = False
         return self._matches.by_agent(step.observations)[0], self._info(step)
@@ -64,8 +64,15 @@ class GymEnv(Described, gymnasium.Env[Any, np.int64]):
         self._matches.close()
 
     def _info(self, step: Step) -> dict[str, Any]:
-        mask = {"action_mask": self.action_masks().view(np.int8)} if self._matches.gives_masks else {}
-        return {"alive": step.alive.item(), "won": step.won.item(), **mask}
+        matches, info = self._matches, {"alive": step.alive.item(), "won": step.won.item()}
+        extras: dict[str, Any] = {}
+        if matches.gives_masks:
+            extras["action_mask"] = self.action_masks().view(np.int8)
+        if matches.gives_events:
+            (extras["events"],) = matches.events()
+        if matches.gives_stats and self._is_over:
+            extras["episode"] = {key: values.item() for key, values in matches.episodes().items()}
+        return info | extras
 
 
 gym_env = GymEnv

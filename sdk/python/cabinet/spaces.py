@@ -34,3 +34,11 @@ def box(array: Record) -> spaces.Box:
 def observation_space(arrays: Sequence[Record]) -> spaces.Space[Any]:
     boxes: dict[str, spaces.Space[Any]] = {array.name: box(array) for array in arrays}
     return boxes.get("picture", spaces.Dict(boxes)) if boxes else ViewSpace()
+
+
+def flat(space: spaces.Space[Any], times: int = 1) -> spaces.Box:
+    """As one row of floats, so many times over."""
+    row = spaces.flatten_space(space)
+    assert isinstance(row, spaces.Box)
+    low, high = (np.tile(bound.astype(np.float32), times) for bound in (row.low, row.high))
+    return spaces.Box(low, high, dtype=np.float32)

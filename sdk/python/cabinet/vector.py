@@ -44,6 +44,8 @@ class VectorEnv(Described, gymnasium.vector.VectorEnv[Any, Any, NDArray[Any]]):
         self.single_action_space = matches.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.single_state_space = matches.state_space()
+        """That of one match's row of `state()`."""
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -58,7 +60,7 @@ class VectorEnv(Described, gymnasium.vector.VectorEnv[Any, Any, NDArray[Any]]):
             seeds = seed
         if len(seeds) != self.num_matches:
             raise ValueError(f"there are {self.num_matches} matches to seed, not {len(seeds)}")
-        step = self._matches.reset(seeds)
+        step = self._matches.reset(seeds, options, has_state=True)
         super().reset(seed=None if seeds[0] is None else int(seeds[0]))
         return step.observations, self._infos(step)
 
@@ -76,10 +78,18 @@ class VectorEnv(Described, gymnasium.vector.VectorEnv[Any, Any, NDArray[Any]]):
             rows.tolist(), self._matches.by_agent(step.observations, rows), strict=True
         ):
             final[row] = observation
-        fresh = self._matches.reset_ended()
-        infos = self._infos(fresh) | {"final_obs": final, "_final_obs": ended, "_final_info": ended}
+        # What the step has brought goes with the episode, so it is taken before the next begins.
+        brought, fresh = self._brought(step), self._matches.reset_ended()
+        infos = (
+            self._standing(fresh) | brought | {"final_obs": final, "_final_obs": ended, "_final_info": ended}
+        )
         infos["final_info"] = {"alive": step.alive & ended, "_alive": ended, "won": step.won, "_won": ended}
+        infos["final_info"] |= {key: value for key, value in brought.items() if key.endswith("episode")}
         return fresh.observations, step.rewards, step.terminated, step.truncated, infos
+
+    def state(self) -> Any:
+        """A row for each match, of every seat's observation, the bots' too. With views, a spectator's for each."""
+        return self._matches.states()
 
     def action_masks(self) -> Flags:
         """For each slot and action, whether no other action is safer."""
@@ -98,6 +108,19 @@ class VectorEnv(Described, gymnasium.vector.VectorEnv[Any, Any, NDArray[Any]]):
         self._matches.close()
 
     def _infos(self, step: Step) -> dict[str, Any]:
+        return self._standing(step) | self._brought(step)
+
+    def _brought(self, step: Step) -> dict[str, Any]:
+        infos: dict[str, Any] = {}
+        if self._matches.gives_events:
+            events = np.fromiter(self._matches.events(), object).repeat(len(self.agents))
+            infos |= {"events": events, "_events": np.ones(self.num_envs, bool)}
+        if self._matches.gives_stats and (ended := step.terminated | step.truncated).any():
+            stats = {key: values * ended for key, values in self._matches.episodes().items()}
+            infos |= {"episode": stats | {"_r": ended, "_l": ended}, "_episode": ended}
+        return infos
+
+    def _standing(self, step: Step) -> dict[str, Any]:
         everyone = np.ones(self.num_envs, bool)
         infos = {"alive": step.alive, "_alive": everyone, "won": step.won, "_won": everyone}
         if self._matches.gives_masks:

@@ -144,7 +144,7 @@ def test_other_threads_run_during_a_step():
         ({"arena": "nowhere"}, "nowhere"),
         ({"rules": {"sped": 1}}, "sped"),
         ({"rules": {"min_speed": 500}}, "must not be above"),
-        ({"observation": "pixels"}, "valid: arrays, picture, view"),
+        ({"observation": "pixels"}, "valid: arrays, flat, picture, view"),
         ({"repeat": 0}, "repeat is a whole number from 1"),
         ({"max_cycles": 1.5}, "max_cycles is a whole number"),
         ({"keep_dead": 1}, "keep_dead: invalid type"),

@@ -43,3 +43,9 @@ def test_the_manuals_python_runs():
     blocks = re.findall(r"```python\n(.*?)```", (PACKAGE / "../../docs/training.md").read_text(), re.DOTALL)
     assert blocks
     exec("".join(blocks), {})  # noqa: S102
+
+
+def test_self_play_gives_a_bot_for_each_side(program):
+    subprocess.run([sys.executable, PACKAGE / "examples/self_play.py", "--updates", "1"], check=True)
+    words = "run predator -p predator=self_play/cat -p prey=self_play/mouse --no-time-limit --json"
+    assert program(*words.split())["faults"] == []

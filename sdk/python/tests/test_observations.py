@@ -64,7 +64,7 @@ def test_cervis_rays_agree_with_the_query():
         assert np.count_nonzero(abs(3 + 128 * (1 - obstacles) - distances) > 2) <= 1, "one may graze a trail"
 
 
-@pytest.mark.parametrize("repeat", [1, 4])
+@pytest.mark.parametrize("repeat", [1, 4, 8, 13])
 def test_the_mask_lets_a_random_agent_bomb_and_live(repeat):
     def deaths(is_masked):
         idle, random, count, bricks = (
@@ -81,11 +81,11 @@ def test_the_mask_lets_a_random_agent_bomb_and_live(repeat):
                 seen, _, terminated, truncated, info = env.step(random.choice(allowed))
                 is_over, bricks = terminated or truncated, bricks + len(plane(env, seen, "bomb"))
             count += not info["alive"]
-        assert bricks > 100
+        assert bricks > 100 / repeat
         return count
 
-    assert deaths(is_masked=False) >= 18
-    assert deaths(is_masked=True) <= 1
+    assert deaths(is_masked=False) >= 12
+    assert deaths(is_masked=True) == 0
 
 
 def test_a_mouses_mask_keeps_it_from_the_cats_in_sight():

@@ -41,6 +41,8 @@ pub const fn table<G: Game>() -> Table {
         has_fog: Some(has_fog::<G>),
         draw_layer: if G::INFO.has_layers { Some(draw_layer::<G>) } else { None },
         figures: Some(figures::<G>),
+        alive_all: Some(alive_all::<G>),
+        observe_all: Some(observe_all::<G>),
     }
 }
 
@@ -62,12 +64,12 @@ guarded! {
     }
 
     fn rules<G>(given: Slice<u8>) |out| {
-        out.put(&decode::checked::<G::Rules>("rule", decode::plain(items(given))?)?)
+        out.put(&decode::rules::<G::Rules>(decode::plain(items(given))?)?)
     }
 
     fn create<G>(setup: Slice<u8>, made: *mut Handle) |out| {
         let RoundSetup { seed, rules, arena, players, revision } = decode::plain(items(setup))?;
-        let rules = decode::checked("rule", rules.into())?;
+        let rules = decode::rules(rules.into())?;
         let mut warnings = Vec::new();
         let revision = if revision == 0 { G::INFO.revision } else { revision.min(G::INFO.revision) };
         let setup = Setup::new(seed, rules, &arena, &players, &mut warnings).at_revision(revision);
@@ -186,6 +188,25 @@ guarded! {
         let Buffers { planes, rays, vector } = *into;
         let into = Observation::new(writable(planes), writable(rays), writable(vector));
         game::<G>(round).observe(seat(number)?, items(marks), into);
+        Ok(())
+    }
+
+    fn alive_all<G>(round: Handle, alive: Buffer<u8>) |_| {
+        let game = game::<G>(round);
+        Seat::all().zip(writable(alive)).for_each(|(seat, alive)| *alive = game.is_alive(seat).into());
+        Ok(())
+    }
+
+    fn observe_all<G>(round: Handle, seats: Slice<u16>, into: *const Buffers) |_| {
+        let (game, seats, Buffers { planes, rays, vector }) = (game::<G>(round), items(seats), *into);
+        let lengths = [planes.len, rays.len, vector.len].map(|length| length / seats.len().max(1));
+        let mut rest = Observation::new(writable(planes), writable(rays), writable(vector));
+        for &number in seats {
+            let own = rest.split_off(lengths);
+            if let Some(seat) = Seat::new(number) {
+                game.observe(seat, &[], own);
+            }
+        }
         Ok(())
     }
 

@@ -2,13 +2,14 @@
 
 use std::any::TypeId;
 use std::collections::HashMap;
+use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Error, Result, schema};
+use crate::{Error, Result, remembered, schema};
 
 pub fn plain<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     rmp_serde::from_slice(bytes).map_err(Error::new)
@@ -23,6 +24,12 @@ pub fn explained<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 pub fn checked<T: DeserializeOwned + JsonSchema + 'static>(what: &str, value: Value) -> Result<T> {
     schema::check(what, &value, &cached_schema::<T>())?;
     worded(value)
+}
+
+/// The same for rules, which are mostly those of the round before.
+pub fn rules<T: DeserializeOwned + JsonSchema + 'static>(value: Value) -> Result<T> {
+    let check = || schema::check("rule", &value, &cached_schema::<T>()).map(|()| PhantomData::<T>);
+    remembered(&value, check).and_then(|_| worded(value))
 }
 
 fn worded<T: DeserializeOwned>(value: Value) -> Result<T> {

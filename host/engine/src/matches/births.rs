@@ -12,7 +12,6 @@ use crate::report::Fault;
 use crate::system::SystemFault;
 
 impl Match {
-    #[inline]
     pub(super) fn seat_newborns(&mut self) -> Result<()> {
         for (seat, options) in std::mem::take(&mut self.live.nursery.unseated) {
             let (source, state) = (self.source_for(seat), &self.live.state);

@@ -55,6 +55,10 @@ pub trait Round: Debug + Send {
     fn outcome(&self) -> Result<Option<Places>>;
     /// Whether a seat is still in the round.
     fn is_alive(&self, seat: Seat) -> Result<bool>;
+    /// The same as 1 or 0, for each seat from the first.
+    fn are_alive(&self, alive: &mut [u8]) -> Result<()> {
+        ask_each_if_alive(self, alive)
+    }
     /// Whether that only means that it hasn't lost yet.
     fn lives_until_it_loses(&self, _: Seat) -> Result<bool> {
         Ok(false)
@@ -86,6 +90,10 @@ pub trait Round: Debug + Send {
     }
     /// Fills in arrays of zeros, of the lengths that the game has described.
     fn observe(&self, seat: Seat, marks: &[SeenMark], into: Observation<'_>) -> Result<()>;
+    /// The same with no marks for each of these seats, one after another; or `false` if it can't. 0 is no seat.
+    fn observe_all(&self, _seats: &[u16], _into: &mut Observation<'_>) -> Result<bool> {
+        Ok(false)
+    }
     /// How safe it is for a living seat to choose these buttons at so many thinks. Only the order matters.
     fn safety(&self, seat: Seat, held: Buttons, thinks: u32) -> Result<u8>;
 
@@ -152,6 +160,10 @@ impl dyn Round + '_ {
         let mut image = Image::new(width, height);
         self.draw(look, &mut image).map(|()| image)
     }
+}
+
+pub(super) fn ask_each_if_alive(round: &(impl Round + ?Sized), alive: &mut [u8]) -> Result<()> {
+    Seat::all().zip(alive).try_for_each(|(seat, alive)| round.is_alive(seat).map(|it| *alive = it.into()))
 }
 
 /// Tells the game's refusal, the inner error, from its breaking down.

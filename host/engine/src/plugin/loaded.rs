@@ -58,6 +58,8 @@ pub struct Plugin {
     pub content: Content,
     /// Those at the end of the description's buttons, which the game itself never gets.
     pub added_buttons: Vec<AddedButton>,
+    /// Whether its rounds have any [readings](super::Round::take_readings), as only those in Lua do.
+    pub(crate) may_plot: bool,
     /// The plugin as it was before them.
     plain: Option<Arc<Self>>,
 }
@@ -108,6 +110,7 @@ impl Plugin {
                 [Buttons::NONE].into_iter().chain((0..info.buttons.len()).map(Buttons::nth)).collect();
         }
         Ok(Arc::new(Self {
+            may_plot: game.files().is_some(),
             game: Arc::new(game),
             content: content(&info),
             info,
@@ -138,6 +141,7 @@ impl Plugin {
         );
         let (game, source, content) = (plain.game.clone(), plain.source.clone(), plain.content.clone());
         Ok(Arc::new(Self {
+            may_plot: game.files().is_some(),
             game,
             info,
             source,

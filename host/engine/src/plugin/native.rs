@@ -12,7 +12,7 @@ use cabinet_sdk::{
 };
 
 use super::call;
-use super::game::{Game, Round};
+use super::game::{Game, Round, ask_each_if_alive};
 use super::packed::{Events, Packed};
 
 /// A game behind the ABI's table of functions, in a library or linked in.
@@ -112,6 +112,12 @@ impl Round for NativeRound {
         Ok(alive != 0)
     }
 
+    fn are_alive(&self, alive: &mut [u8]) -> Result<()> {
+        let Some(alive_all) = self.table.alive_all else { return ask_each_if_alive(self, alive) };
+        // SAFETY: the handle is live and came from this table, and every argument outlives the call.
+        self.guarded(&mut Vec::new(), |sink| unsafe { alive_all(self.handle, alive.into(), sink) })
+    }
+
     fn has_fog(&self) -> Result<Option<bool>> {
         let Some(has_fog) = self.table.has_fog else { return Ok(None) };
         let mut fog = 0;
@@ -137,6 +143,19 @@ impl Round for NativeRound {
         self.guarded(&mut Vec::new(), |sink| unsafe {
             observe(self.handle, seat.number(), marks.into(), &into, sink)
         })
+    }
+
+    fn observe_all(&self, seats: &[u16], into: &mut Observation<'_>) -> Result<bool> {
+        let Some(observe_all) = self.table.observe_all else { return Ok(false) };
+        let Observation { planes, rays, vector, .. } = into;
+        let into = Buffers {
+            planes: (&mut **planes).into(),
+            rays: (&mut **rays).into(),
+            vector: (&mut **vector).into(),
+        };
+        // SAFETY: the handle is live and came from this table, and every argument outlives the call.
+        self.guarded(&mut Vec::new(), |sink| unsafe { observe_all(self.handle, seats.into(), &into, sink) })?;
+        Ok(true)
     }
 
     fn safety(&self, seat: Seat, held: Buttons, thinks: u32) -> Result<u8> {

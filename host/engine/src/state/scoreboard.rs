@@ -72,14 +72,19 @@ impl Serialize for Ink {
 impl MatchState {
     /// With no round, a seat has its usual colour. A game that has failed says so in its next tick.
     pub fn shown_status(&self, seat: Seat) -> Status {
-        let usual = || match self.plugin().info.teams {
-            true => Teams::new(&self.seats().lineup()).color(seat),
-            false => seat.color(),
-        };
-        self.has_round()
-            .then(|| self.status(seat).ok())
-            .flatten()
-            .unwrap_or_else(|| Status::new(true, usual()))
+        let status = self.has_round().then(|| self.status(seat).ok()).flatten();
+        status.unwrap_or_else(|| Status::new(true, self.usual_teams().color(seat)))
+    }
+
+    /// The same for the colours alone, by seat.
+    pub(crate) fn colors(&self) -> Vec<Color> {
+        let (seats, usual) = (self.seats().up_to_last_player().iter(), self.usual_teams());
+        let own = |seat| self.has_round().then(|| self.round().ok()?.status(seat).ok()).flatten();
+        seats.map(|it| own(it.seat).map_or_else(|| usual.color(it.seat), |status| status.color)).collect()
+    }
+
+    fn usual_teams(&self) -> Teams {
+        Teams::new(&if self.plugin().info.teams { self.seats().lineup() } else { Vec::new() })
     }
 
     /// As things stand.

@@ -43,6 +43,23 @@ pub struct Rows<'a> {
 }
 
 impl Batch {
+    /// For the episodes from the next reset on, which has to be the next order.
+    pub fn change_task(&mut self, task: Task) -> Result<()> {
+        let task = Arc::new(task);
+        Environment::trial(task.clone(), 0)?;
+        self.environments.iter_mut().for_each(|environment| environment.change_task(task.clone()));
+        self.task = task;
+        Ok(())
+    }
+
+    /// Overwrites the arrays with the observations of so many seats of each match.
+    pub fn observe_all_seats(&self, seats: usize, mut into: Observation<'_>) -> Result<()> {
+        let lengths = self.task.observer.lengths;
+        self.environments
+            .iter()
+            .try_for_each(|it| it.observe_all_seats(seats, into.split_off(lengths.map(|it| it * seats))))
+    }
+
     /// Has each environment carry out the order and write its rows. Gives the new warnings.
     pub fn run(&mut self, order: Order<'_>, mut rows: Rows<'_>) -> Result<Vec<String>> {
         let (count, agents, lengths) =
@@ -115,19 +132,15 @@ impl<'a> Rows<'a> {
     }
 
     /// Splits so many rows off the front.
-    fn take(&mut self, count: usize, [planes, rays, vector]: [usize; 3]) -> Self {
-        fn front<'a, T>(rest: &mut &'a mut [T], length: usize) -> &'a mut [T] {
-            rest.split_off_mut(..length).unwrap_or_default()
-        }
-        let rest = &mut self.observations;
+    fn take(&mut self, count: usize, lengths: [usize; 3]) -> Self {
         Self {
-            observations: Observation::new(
-                front(&mut rest.planes, count * planes),
-                front(&mut rest.rays, count * rays),
-                front(&mut rest.vector, count * vector),
-            ),
+            observations: self.observations.split_off(lengths.map(|it| it * count)),
             rewards: front(&mut self.rewards, count),
             flags: self.flags.each_mut().map(|flags| front(flags, count)),
         }
     }
+}
+
+fn front<'a, T>(rest: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+    rest.split_off_mut(..length).unwrap_or_default()
 }

@@ -14,6 +14,8 @@ pub enum End {
 pub struct Log {
     /// The match's.
     pub seed: u64,
+    /// Whether it follows from a seed of the user's, as the next match then will.
+    pub is_seeded: bool,
     /// For each, every agent's action at each step.
     pub episodes: Vec<Vec<u8>>,
     /// That of the last.

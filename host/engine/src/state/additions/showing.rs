@@ -27,12 +27,13 @@ struct Seen<'a> {
 }
 
 impl Additions {
+    /// Or any layer.
+    pub(crate) fn has_marks(&self) -> bool {
+        !(self.marks.is_empty() && self.layers.is_empty())
+    }
+
     /// The marks that a seat sees, and each filled cell, as its game is told of them.
-    #[inline]
     pub(crate) fn observed(&self, round: &dyn Round, stage: &Stage, seat: Seat) -> Result<Vec<SeenMark>> {
-        if self.marks.is_empty() && self.layers.is_empty() {
-            return Ok(Vec::new());
-        }
         let observed = |center: Point, Rect { width, height, .. }, owner: Option<Seat>| SeenMark {
             x: center.x,
             y: center.y,

@@ -1,0 +1,88 @@
+//! A task with all that it has read, for the same release on another computer.
+
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::task::{Recorder, Settings, Task};
+use crate::bot::BotSource;
+use crate::content::GameFiles;
+use crate::matches::{Driver, Loader, Parcel, SeatRequest, find_bot};
+use crate::plugin::{Packed, Plugin, Source};
+
+#[derive(Serialize, Deserialize)]
+struct PackedTask {
+    parcel: Parcel,
+    /// A native game that is not built in.
+    library: Option<PathBuf>,
+    /// A program can't be carried. Each has its seat's index, and a digest of its code.
+    programs: Vec<(usize, u64)>,
+    settings: Settings,
+    players: Vec<SeatRequest>,
+    is_modded: bool,
+}
+
+impl Task {
+    /// As bytes.
+    pub fn pack(&self) -> Result<Packed> {
+        let (mut plan, mut programs) = (self.plan.clone(), Vec::new());
+        for (seat, bot) in self.plan.bots().filter(|(_, bot)| bot.is_program()) {
+            plan.seats[seat.index()].driver = Driver::Nobody;
+            programs.push((seat.index(), digest(&**bot)));
+        }
+        let library = match &plan.plugin.source {
+            Source::File { path, .. } if plan.plugin.game.files().is_none() => Some(path.clone()),
+            _ => None,
+        };
+        let (settings, players, is_modded) = (self.settings.clone(), self.players.clone(), self.is_modded);
+        Packed::of(&PackedTask {
+            parcel: Parcel::of(&plan, None, None)?,
+            library,
+            programs,
+            settings,
+            players,
+            is_modded,
+        })
+    }
+
+    /// `carried` gives a game by its name, and its files if it is in Lua.
+    pub fn unpack(
+        packed: &Packed,
+        carried: impl FnOnce(&str, Option<&GameFiles>) -> Result<Arc<Plugin>>,
+        record: Option<Recorder>,
+        loader: &dyn Loader,
+    ) -> Result<Self> {
+        let PackedTask { parcel, library, programs, settings, players, is_modded } = packed.decode()?;
+        let library = library.map(|path| loader.game(&path));
+        // It may be installed in another place here.
+        let plugin =
+            library.and_then(Result::ok).map_or_else(|| carried(&parcel.game, parcel.files.as_ref()), Ok)?;
+        let mut plan = parcel.plan(plugin);
+        for (index, request) in players.iter().flat_map(SeatRequest::one_by_one).enumerate() {
+            let Some(&(_, code)) = programs.iter().find(|it| it.0 == index) else { continue };
+            let bot =
+                find_bot(&plan.plugin, &SeatRequest { is_named: true, ..request }, Path::new(""), loader)?;
+            ensure!(
+                digest(&*bot) == code,
+                "{} has changed since the pickle was made, which can't carry a program",
+                bot.main().label
+            );
+            plan.seats[index].driver = Driver::Bot(bot);
+        }
+        Self::of_plan(plan, settings, players, record, is_modded)
+    }
+}
+
+fn digest(bot: &dyn BotSource) -> u64 {
+    let mut hasher = Xxh3::new();
+    bot.modules()
+        .into_iter()
+        .map(|(_, module)| module)
+        .chain([bot.main()])
+        .for_each(|it| it.text.hash(&mut hasher));
+    hasher.digest()
+}
