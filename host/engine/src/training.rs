@@ -50,12 +50,13 @@ pub struct Environment {
     task: Arc<Task>,
     match_: Match,
     agents: Vec<Agent>,
-    /// By seat, 1 for each that is alive; and by agent, its seat's number if it is, or else 0.
-    alive: Vec<u8>,
+    /// 1 for each that is alive.
+    alive_by_seat: Vec<u8>,
+    /// By agent, its seat's number if it is alive, or else 0.
     living: Vec<u16>,
     log: Log,
     /// Whether the next episode needs a match of its own, whatever `rounds` says.
-    is_due_for_change: bool,
+    needs_new_match: bool,
     /// Those of the latest step, if the task keeps them.
     events: Events,
     /// The steps after which an episode is truncated.
@@ -98,7 +99,7 @@ impl Environment {
         }
         (restored.log.is_closed, restored.log.is_seeded) = (log.is_closed, log.is_seeded);
         // Or all copies would play the same games.
-        restored.is_due_for_change = !log.is_seeded;
+        restored.needs_new_match = !log.is_seeded;
         log.end.map_or(Ok(()), |end| restored.end_episode(end))?;
         restored.take_warnings();
         Ok(restored)
@@ -113,16 +114,16 @@ impl Environment {
         let scores = match_.state().seats().by_seat();
         let agent = |seat: &Seat| Agent { score: scores[seat.index()].score.0, ..Agent::default() };
         let (agents, log) = (task.seats.iter().map(agent).collect(), Log { seed, ..Log::default() });
-        let (alive, living) = (vec![0; task.plan.seats.len()], vec![0; task.seats.len()]);
-        let (is_due_for_change, events, max_cycles, queries, told, untold) = Default::default();
+        let (alive_by_seat, living) = (vec![0; task.plan.seats.len()], vec![0; task.seats.len()]);
+        let (needs_new_match, events, max_cycles, queries, told, untold) = Default::default();
         Ok(Self {
             task,
             match_,
             agents,
-            alive,
+            alive_by_seat,
             living,
             log,
-            is_due_for_change,
+            needs_new_match,
             events,
             max_cycles,
             queries,
@@ -133,7 +134,7 @@ impl Environment {
 
     /// Starts the next episode: with a seed, the first round of that match.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
-        if seed.is_none() && !self.is_last_round() && !self.is_due_for_change {
+        if seed.is_none() && !self.is_last_round() && !self.needs_new_match {
             return self.start_round();
         }
         self.close()?;
@@ -151,7 +152,7 @@ impl Environment {
 
     /// For the episodes from the next reset on.
     pub(crate) fn change_task(&mut self, task: Arc<Task>) {
-        (self.task, self.is_due_for_change) = (task, true);
+        (self.task, self.needs_new_match) = (task, true);
     }
 
     /// Has each agent take one of the game's actions, by its index.
@@ -177,7 +178,7 @@ impl Environment {
     /// The same for so many seats, the bots' too. Those that the table lacks get zeros.
     pub fn observe_all_seats(&self, count: usize, into: Observation<'_>) -> Result<()> {
         let mut living = Vec::from_iter(
-            Seat::all().zip(&self.alive).map(|(seat, &alive)| seat.number() * u16::from(alive)),
+            Seat::all().zip(&self.alive_by_seat).map(|(seat, &alive)| seat.number() * u16::from(alive)),
         );
         living.resize(count, 0);
         self.task.observer.observe(&self.scene()?, &living, into)
@@ -270,10 +271,10 @@ impl Environment {
         self.events.clear();
         self.log.episodes.push(Vec::new());
         self.log.end = None;
-        self.match_.state().round()?.are_alive(&mut self.alive)?;
+        self.match_.state().round()?.are_alive(&mut self.alive_by_seat)?;
         for ((agent, living), seat) in self.agents.iter_mut().zip(&mut self.living).zip(&self.task.seats) {
             // What a mod gives as the round starts is part of the first reward.
-            let (is_alive, score) = (self.alive[seat.index()] != 0, agent.score);
+            let (is_alive, score) = (self.alive_by_seat[seat.index()] != 0, agent.score);
             *agent = Agent { is_alive, score, opening_score: score, ..Agent::default() };
             *living = seat.number() * u16::from(is_alive);
         }
@@ -320,9 +321,9 @@ impl Environment {
     fn follow_agents(&mut self) -> Result<()> {
         let (state, task) = (self.match_.state(), &self.task);
         let (round, scores) = (state.round()?, state.seats().by_seat());
-        round.are_alive(&mut self.alive)?;
+        round.are_alive(&mut self.alive_by_seat)?;
         for ((agent, living), &seat) in self.agents.iter_mut().zip(&mut self.living).zip(&task.seats) {
-            let (score, is_alive) = (scores[seat.index()].score.0, self.alive[seat.index()] != 0);
+            let (score, is_alive) = (scores[seat.index()].score.0, self.alive_by_seat[seat.index()] != 0);
             if agent.is_alive & !is_alive {
                 agent.is_out |= task.ends_with_death(round, seat)?;
             }

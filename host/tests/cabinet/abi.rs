@@ -4,7 +4,11 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::process::Command;
 
 use cabinet::installation::CATALOGUE;
-use cabinet_engine::plugin::{Events, Packed};
+use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_engine::observation::{Observer, Scene};
+use cabinet_engine::plugin::{Events, NativeGame, Packed, Plugin, Source};
+use cabinet_engine::state::Additions;
+use cabinet_sdk::abi::Table;
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Error, Places, Player, Seat, Stage, Status};
 use serde::Serialize;
@@ -74,6 +78,28 @@ fn every_message_is_read_and_written_as_it_was_released() {
     round.command(&golden("command"), &mut events).unwrap();
     round.tick(&[Buttons::nth(1), Buttons::NONE], &mut events).unwrap();
     assert_eq!(Packed::of(&events).unwrap().decode::<Packed>().unwrap(), golden("events"));
+}
+
+#[test]
+fn a_library_that_answers_seat_by_seat_gives_what_one_call_for_all_does() {
+    let table = cabinet_bundle::GAMES[0];
+    let older = Box::leak(Box::new(Table { alive_all: None, observe_all: None, ..*table }));
+    let [whole, by_seat] = [table, older].map(|table| {
+        let plugin =
+            Plugin::new(NativeGame(table), Source::BuiltIn, &CATALOGUE.installation().search_path()).unwrap();
+        let plan =
+            Request { seed: Some(1), ..Request::default() }.plan(plugin, Audience::Headless, &*CATALOGUE);
+        let mut match_ = Match::quiet(plan.unwrap()).unwrap();
+        match_.start_round().unwrap();
+        (0..200).for_each(|_| _ = match_.tick().unwrap());
+        let (state, mut alive) = (match_.state(), [2; 2]);
+        let round = state.round().unwrap();
+        round.are_alive(&mut alive).unwrap();
+        let scene = Scene { round, stage: round.stage().unwrap(), additions: &Additions::default() };
+        (alive, Observer::of(&state.plugin().info).unwrap().values(&scene, Seat::from_index(1)).unwrap())
+    });
+    assert_eq!((whole.0, &whole), ([1, 1], &by_seat));
+    assert!(whole.1.2.iter().any(|&value| value != 0.0));
 }
 
 /// Compiles the game in C, and gives the library's path.

@@ -48,7 +48,7 @@ pub use commands::Command;
 pub use event::Event;
 use field::Field;
 use forecast::Forecast;
-use observation::Ground;
+use observation::TilePlanes;
 pub use queries::{Query, Target};
 pub use rules::Rules;
 use rules::{TICK_MS, Tick, ticks};
@@ -76,7 +76,7 @@ pub struct Bomberman {
     forecast: OnceCell<Forecast>,
     /// Shared by all the observations until a tile or a bonus changes.
     #[serde(skip)]
-    ground: OnceCell<Ground>,
+    tile_planes: OnceCell<TilePlanes>,
 }
 
 impl Game for Bomberman {
@@ -139,7 +139,7 @@ impl Game for Bomberman {
             starts,
             rng,
             forecast,
-            ground: OnceCell::new(),
+            tile_planes: OnceCell::new(),
         })
     }
 
@@ -198,7 +198,7 @@ impl Game for Bomberman {
 
     fn command(&mut self, command: Command, events: &mut Vec<Event>) -> Result<()> {
         self.forecast.take();
-        self.ground.take();
+        self.tile_planes.take();
         self.carry_out(command, events)
     }
 

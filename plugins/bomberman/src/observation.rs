@@ -73,7 +73,7 @@ pub fn observe(game: &Bomberman, me: &Bomber, marks: &[SeenMark], into: Observat
             *old = value.max(*old);
         }
     };
-    game.ground.get_or_init(|| Ground::new(field)).cut_out(here, ground);
+    game.tile_planes.get_or_init(|| TilePlanes::new(field)).cut_out(here, ground);
     if game.tick < field.burns_until {
         show_flames(game, here, danger);
     }
@@ -123,9 +123,9 @@ pub fn observe(game: &Bomberman, me: &Bomber, marks: &[SeenMark], into: Observat
 
 /// The first six planes, as a byte for each tile, with a margin of what lies beyond the edge.
 #[derive(Clone, Debug)]
-pub struct Ground(Grid<u8>);
+pub struct TilePlanes(Grid<u8>);
 
-impl Ground {
+impl TilePlanes {
     /// For each plane, how far to shift a byte and which bits are then its own.
     const BITS: [(u8, u8); 6] = [(0, 1), (1, 1), (2, 1), (3, 7), (6, 1), (7, 1)];
     /// So many are copied at once, which takes one instruction.

@@ -89,7 +89,7 @@ impl Bomberman {
         let seat = takers[self.rng.below(takers.len())];
         let kind = deal::revealed(kind, &mut self.rng);
         self.field.squares[cell].bonus = None;
-        self.ground.take();
+        self.tile_planes.take();
         events.push(Event::Pickup { seat, kind });
         self.give(seat.index(), kind, events);
     }
@@ -104,7 +104,7 @@ impl Bomberman {
     #[cold]
     fn explode(&mut self, events: &mut Vec<Event>) {
         let Some(blast) = self.field.explode(self.tick, &self.rules) else { return };
-        self.ground.take();
+        self.tile_planes.take();
         for bomb in &blast.bombs {
             self.return_slot(bomb);
             events.push(Event::Explode { owner: bomb.owner, x: bomb.cell().x, y: bomb.cell().y });

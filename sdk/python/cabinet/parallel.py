@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
+from gymnasium.utils import seeding
 from numpy.typing import NDArray
 from typing_extensions import Unpack
 
@@ -34,6 +35,8 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         self.observation_spaces = {agent: matches.observation_space() for agent in matches.seats}
         self.action_spaces = {agent: matches.action_space() for agent in matches.seats}
         self.state_space = matches.state_space()
+        self.np_random = seeding.np_random()[0]
+        """For wrappers to draw from. The match has numbers of its own."""
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -45,6 +48,8 @@ class ParallelEnv(Described, pettingzoo.ParallelEnv[str, Any, Any]):  # type: ig
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], Infos]:
         step = self._matches.reset([seed], options, has_state=True)
+        if seed is not None:
+            self.np_random = seeding.np_random(int(seed))[0]
         self.seats = dict(self._matches.seats)
         self._keep([True] * len(self.seats))
         return self._observations(step), self._infos(step)

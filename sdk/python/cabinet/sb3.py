@@ -26,8 +26,11 @@ class SB3VecEnv(VecEnv):
         self._started = time.time()
 
     def reset(self) -> VecEnvObs:
-        observations: VecEnvObs = self.envs.reset(seed=self._seeds[0])[0]
+        if any(options != self._options[0] for options in self._options):
+            raise ValueError("all slots share their options, so give set_options one dict")
+        observations: VecEnvObs = self.envs.reset(seed=self._seeds[0], options=self._options[0])[0]
         self._reset_seeds()
+        self._reset_options()
         self._returns[:], self._lengths[:] = 0, 0
         return observations
 
@@ -40,6 +43,9 @@ class SB3VecEnv(VecEnv):
         self._lengths += 1
         ended = terminated | truncated
         infos: list[dict[str, Any]] = [{"alive": alive} for alive in common["alive"].tolist()]
+        for key in common.keys() & {"events", "action_mask"}:
+            for info, value in zip(infos, common[key], strict=True):
+                info[key] = value
         for slot in np.flatnonzero(ended):
             infos[slot] |= {
                 "terminal_observation": common["final_obs"][slot],

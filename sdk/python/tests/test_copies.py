@@ -52,3 +52,24 @@ def test_a_pickle_refuses_a_program_that_has_changed():
     written("my.py", "def think(view): return 'left'")
     with pytest.raises(RuntimeError, match=r"my\.py has changed"):
         pickle.loads(saved)
+
+
+def test_a_pickle_refuses_a_program_whose_data_has_changed():
+    bot = written("my.py", "def think(view): open('weights.txt')")
+    written("weights.txt", "1")
+    saved = pickle.dumps(cabinet.gym_env("cervi", ["agent", bot]))
+    written("weights.txt", "2")
+    with pytest.raises(RuntimeError, match=r"my\.py has changed"):
+        pickle.loads(saved)
+
+
+def test_a_pickle_refuses_a_plugin_that_has_changed_or_gone(game_in_c):
+    library = Path(shutil.copy(game_in_c, "."))
+    saved = pickle.dumps(cabinet.gym_env(library.resolve()))
+    assert pickle.loads(saved).reset(seed=1)[1]["alive"]
+    library.write_bytes(library.read_bytes() + b"\0")
+    with pytest.raises(RuntimeError, match="not the one"):
+        pickle.loads(saved)
+    library.unlink()
+    with pytest.raises(RuntimeError, match=library.name):
+        pickle.loads(saved)

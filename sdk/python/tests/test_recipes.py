@@ -11,6 +11,7 @@ from gymnasium.utils.env_checker import check_env
 from support import CROWDS, episode, total, written
 
 import cabinet
+from cabinet.sb3 import SB3VecEnv
 
 RENT = "function on.tick() score.add(1, 1) end"
 
@@ -124,3 +125,20 @@ def test_a_game_in_lua_trains_like_any_other(program):
     for _ in range(12):
         actions = envs.action_space.sample()
         assert np.array_equal(envs.step(actions)[0], twin.step(actions)[0])
+
+
+def test_supersuit_can_skip_a_random_number_of_frames():
+    env = supersuit.frame_skip_v0(cabinet.parallel_env("cervi", ["agent,count=2"], observation="flat"), (2, 4))
+    env.reset(seed=1)
+    assert env.step(dict.fromkeys(env.agents, 0))[0].keys() == {"agent_0", "agent_1"}
+
+
+def test_stable_baselines_passes_options_and_infos_on():
+    envs = SB3VecEnv(cabinet.vector_env("bomberman", ["agent", "rookie"], 2, events=True, action_mask=True))
+    plain = envs.reset()["vector"][0]
+    envs.set_options({"rules": {"power": 5}})
+    assert (envs.reset()["vector"][0] > plain).any()
+    assert envs.step(np.zeros(2, int))[3][1].keys() == {"alive", "events", "action_mask"}
+    envs.set_options([{"arena": "colosseum"}, {}])
+    with pytest.raises(ValueError, match="one dict"):
+        envs.reset()

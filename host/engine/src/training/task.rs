@@ -54,7 +54,7 @@ pub struct Task {
     pub seats: Vec<Seat>,
     /// It has no arrays if the agents read their views.
     pub observer: Observer,
-    /// What it was made from.
+    /// What it was first made from. The plan has what resets have changed since.
     pub settings: Settings,
     /// Who was asked for in each seat.
     pub(super) players: Vec<SeatRequest>,

@@ -4,6 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const KEYS = { ArrowLeft: "\uE012", ArrowUp: "\uE013", ArrowRight: "\uE014", ArrowDown: "\uE015", ControlLeft: "\uE009", KeyD: "d" };
 
+/** What WebDriver answers once the browser has died. */
+const CRASHED = "invalid session id";
+
 /** Tries until there is no error and the result is truthy. */
 export async function retry(attempt, timeout = 60_000) {
   for (const end = Date.now() + timeout; ; await sleep(20)) {
@@ -12,7 +15,7 @@ export async function retry(attempt, timeout = 60_000) {
       if (result) return result;
       throw new Error(`It never came true: ${attempt}`);
     } catch (error) {
-      if (Date.now() > end) throw error;
+      if (Date.now() > end || error.message.startsWith(CRASHED)) throw error;
     }
   }
 }

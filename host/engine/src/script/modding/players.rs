@@ -31,7 +31,6 @@ struct PlayerTable {
     table: Table,
     side: Option<String>,
     team: Option<u8>,
-    color: i64,
 }
 
 impl Players {
@@ -41,13 +40,12 @@ impl Players {
         list.clear()?;
         self.entries.clear();
         let colors = state.colors();
-        let color = |seat: &Seat| number_of(colors[seat.index()]);
         let fields = seats.iter().map(|SeatState { seat, player, .. }| Fields {
             seat: *seat,
             name: &player.name,
             side: player.side.as_deref(),
             team: player.team,
-            color: color(seat),
+            color: number_of(colors[seat.index()]),
         });
         let packed = Packed::of(&Vec::from_iter(fields)).map_err(mlua::Error::runtime)?;
         let made = Table::from_lua(wire::unpack(lua, &packed.0)?, lua)?;
@@ -59,7 +57,6 @@ impl Players {
                 table: entry,
                 side: player.side.clone(),
                 team: player.team,
-                color: color(seat),
             });
         }
         Ok(())
@@ -68,14 +65,12 @@ impl Players {
     /// They are the game's to give, so before a round they are only the usual ones.
     pub fn follow_colors(&self, state: &MatchState) -> mlua::Result<()> {
         let colors = state.colors();
-        let now = self.entries.iter().map(|it| (it, number_of(colors[it.seat.index()])));
-        now.filter(|(it, color)| it.color != *color)
-            .try_for_each(|(it, color)| it.table.raw_set("color", color))
+        self.entries.iter().try_for_each(|it| it.table.raw_set("color", number_of(colors[it.seat.index()])))
     }
 
     /// Writes the changes of side, and leaves the mod's own fields alone.
     pub fn follow_sides(&mut self, state: &MatchState) -> mlua::Result<()> {
-        for PlayerTable { seat, table, side, team, .. } in &mut self.entries {
+        for PlayerTable { seat, table, side, team } in &mut self.entries {
             if let Ok(SeatState { player, .. }) = state.seats().get(*seat)
                 && (&player.side, player.team) != (side, *team)
             {
