@@ -29,7 +29,7 @@ else
   echo "warning: run ./web.sh first, or this archive can't export pages or serve the playground" >&2
 fi
 # The manual links to a few source files.
-{ grep -oh '](\.\./\(sdk\|host\|plugins\)/[^)]*' docs/*.md | cut -c 6- && echo sdk/assets/Inter-LICENSE.txt; } | sort -u |
+{ grep -Eoh '\]\(\.\./(sdk|host|plugins)/[^)]*' docs/*.md | cut -c 6- && ls sdk/assets/*LICENSE.txt host/gamepads/*LICENSE.txt; } | sort -u |
   tar -cf - -T - | tar -xf - -C "$staging/$name"
 
 # The licences of the libraries inside ask for their notices to go along. Lua's is in its header.

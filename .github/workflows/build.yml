@@ -1,5 +1,5 @@
 # Tests on the three systems. For a tag such as v1.0.0, it also makes a release with archives and wheels,
-# and publishes the playground if the repository's variable PUBLISH_PLAYGROUND is true.
+# and publishes the playground if the repository's variable PUBLISH_PLAYGROUND is true. The environment github-pages must then allow tags.
 name: Build
 
 on:
@@ -19,8 +19,8 @@ jobs:
   web:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
           node-version: 22
       - uses: mymindstorm/setup-emsdk@v14
@@ -40,13 +40,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # What is built on an older Linux runs on the newer ones.
-        system: [ubuntu-22.04, macos-latest, windows-latest]
+        system: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: rustup default 1.95
@@ -63,12 +62,16 @@ jobs:
         with:
           name: web
           path: target/web
-      - name: Build the archive
-        run: mkdir dist && mv "$(./release.sh)" dist
-      - name: Build and test the wheel
+      - if: runner.os != 'Linux'
+        run: .ci/dist
+      - if: runner.os == 'Linux'
+        name: Build against glibc 2.28, so that the archive and the wheel run on older systems too
         run: |
-          python -m pip install maturin pytest pygame-ce
-          (cd sdk/python && maturin build --release --out ../../dist)
+          docker run --rm --user "$(id -u)" --volume "$HOME:$HOME" --env HOME --workdir "$PWD" quay.io/pypa/manylinux_2_28_x86_64 \
+            bash -c 'PATH="$HOME/.cargo/bin:/opt/python/cp312-cp312/bin:$PATH" .ci/dist'
+      - name: Test the wheel
+        run: |
+          python -m pip install pytest pygame-ce
           python -m pip install dist/*.whl
           pytest sdk/python/tests/test_libraries.py -k "not any_plugin"
       - uses: actions/upload-artifact@v4

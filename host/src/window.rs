@@ -1,6 +1,7 @@
 //! The window: screens that know nothing of the display, and the shell that shows them.
 
 mod app;
+mod awake;
 mod board;
 mod countdown;
 mod display;

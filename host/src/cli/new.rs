@@ -31,7 +31,7 @@ Examples:
   cabinet new game pong.lua
   cabinet new game coins")]
 pub enum New {
-    /// A bot, in the language of its ending: .lua, .py, .js or .c
+    /// A bot, in the language of its ending: .lua, .py, .js, .c, .java, .rs or .go
     Bot(NewFile),
     /// A mod, in Lua
     Mod(NewFile),
@@ -100,8 +100,8 @@ impl NewFile {
             return create_new(&self.file, own.unwrap_or_else(general));
         }
         let ending = self.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let starter =
-            STARTERS.get_dir(&ending).ok_or_else(|| unknown("ending", &ending, ["lua", "py", "js", "c"]))?;
+        let endings = ["lua", "py"].into_iter().chain(STARTERS.dirs().flat_map(|it| it.path().to_str()));
+        let starter = STARTERS.get_dir(&ending).ok_or_else(|| unknown("ending", &ending, endings))?;
         let files = starter
             .files()
             .map(|file| (file.path().file_name().unwrap_or_default().as_ref(), file.contents()));

@@ -1,23 +1,24 @@
-//! The back end for Linux, which follows the kernel's layout for gamepads and needs no library.
+//! The back end for Linux, which needs no library. It numbers a pad's parts as SDL does, so that its mappings fit.
 
 use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use evdev::{AbsoluteAxisCode as Axis, Device, EventSummary, KeyCode};
 
+use super::device::{self, Make};
+use super::layout::Source;
 use super::state::{Pad, Report};
-use cabinet_room::pad::PadButton::{self, *};
+use crate::installation::home;
 
 const DEVICES: &str = "/dev/input";
 const SCAN_PERIOD: Duration = Duration::from_millis(500);
-
-/// A pad that the kernel takes for a joystick has numbered buttons, of which this is the usual order.
-const NUMBERED: [PadButton; 10] =
-    [North, East, South, West, LeftShoulder, RightShoulder, LeftTrigger, RightTrigger, Select, Start];
+const DATABASE: &str = include_str!("../../gamepads/gamecontrollerdb.txt");
+const HATS: RangeInclusive<u16> = Axis::ABS_HAT0X.0..=Axis::ABS_HAT3Y.0;
 
 pub fn listen(report: Report) {
     let (mut readers, mut others) = (HashMap::<PathBuf, JoinHandle<_>>::new(), HashSet::new());
@@ -55,29 +56,35 @@ fn is_pad(device: &Device) -> bool {
 
 /// Ends when the pad is unplugged.
 fn read(mut device: Device, report: Report) -> io::Result<Infallible> {
-    let ranges: HashMap<_, _> =
-        device.get_absinfo()?.map(|(axis, it)| (axis, (it.minimum(), it.maximum()))).collect();
-    // Elsewhere these two axes are a second stick.
-    let has_triggers = ranges.contains_key(&Axis::ABS_RX);
+    let keys = device.supported_keys().into_iter().flatten().map(KeyCode::code);
+    let switches = numbered_switches(keys.collect());
+    let ranges: HashMap<_, _> = device.get_absinfo()?.map(|(axis, range)| (axis.0, range)).collect();
+    let axes = numbered_axes(ranges.keys().copied().collect());
+    let position = |axis: u16, value: i32| {
+        let (least, most) = (ranges[&axis].minimum() as f32, ranges[&axis].maximum() as f32);
+        2.0 * (value as f32 - least) / (most - least).max(1.0) - 1.0
+    };
     let id = device.input_id();
-    let mut pad = Pad::plug_in((id.vendor(), id.product(), device.unique_name()), report);
+    let make = Make {
+        guid: guid([id.bus_type().0, id.vendor(), id.product(), id.version()]),
+        name: device.name().unwrap_or("Gamepad"),
+        database: DATABASE,
+        positions: axes
+            .iter()
+            .map(|(&axis, &source)| (source, position(axis, ranges[&axis].value())))
+            .collect(),
+    };
+    let pad = Pad::plug_in((id.vendor(), id.product(), device.unique_name()), report);
+    let mut pad = device::Device::new(pad, make, home().as_deref());
     loop {
         for event in device.fetch_events()? {
-            let source = u32::from(event.code());
+            let code = event.code();
             match event.destructure() {
-                EventSummary::Key(_, key, value) => {
-                    button(key).into_iter().for_each(|it| pad.push(source, it, value as f32))
+                EventSummary::Key(_, _, value) if switches.contains_key(&code) => {
+                    pad.hear(switches[&code], value.min(1) as f32)
                 }
-                EventSummary::AbsoluteAxis(_, axis, value) => {
-                    let (least, most) = ranges.get(&axis).copied().unwrap_or((-1, 1));
-                    let share = (value as f32 - least as f32) / (most as f32 - least as f32);
-                    match axis {
-                        Axis::ABS_X | Axis::ABS_HAT0X => pad.lean(source, [Left, Right], 2.0 * share - 1.0),
-                        Axis::ABS_Y | Axis::ABS_HAT0Y => pad.lean(source, [Up, Down], 2.0 * share - 1.0),
-                        Axis::ABS_Z if has_triggers => pad.push(source, LeftTrigger, share),
-                        Axis::ABS_RZ if has_triggers => pad.push(source, RightTrigger, share),
-                        _ => {}
-                    }
+                EventSummary::AbsoluteAxis(_, _, value) if axes.contains_key(&code) => {
+                    pad.hear(axes[&code], position(code, value))
                 }
                 _ => {}
             }
@@ -85,22 +92,26 @@ fn read(mut device: Device, report: Report) -> io::Result<Infallible> {
     }
 }
 
-fn button(key: KeyCode) -> Option<PadButton> {
-    Some(match key {
-        KeyCode::BTN_DPAD_UP | KeyCode::BTN_TRIGGER_HAPPY3 => Up,
-        KeyCode::BTN_DPAD_DOWN | KeyCode::BTN_TRIGGER_HAPPY4 => Down,
-        KeyCode::BTN_DPAD_LEFT | KeyCode::BTN_TRIGGER_HAPPY1 => Left,
-        KeyCode::BTN_DPAD_RIGHT | KeyCode::BTN_TRIGGER_HAPPY2 => Right,
-        KeyCode::BTN_SOUTH => South,
-        KeyCode::BTN_EAST => East,
-        KeyCode::BTN_WEST => West,
-        KeyCode::BTN_NORTH => North,
-        KeyCode::BTN_TL => LeftShoulder,
-        KeyCode::BTN_TR => RightShoulder,
-        KeyCode::BTN_TL2 => LeftTrigger,
-        KeyCode::BTN_TR2 => RightTrigger,
-        KeyCode::BTN_START => Start,
-        KeyCode::BTN_SELECT => Select,
-        _ => *NUMBERED.get(usize::from(key.code().checked_sub(KeyCode::BTN_TRIGGER.code())?))?,
-    })
+/// From the bus, the maker, the product and the version.
+fn guid(numbers: [u16; 4]) -> String {
+    numbers.map(|number| format!("{:04x}0000", number.swap_bytes())).concat()
 }
+
+/// A keyboard's keys come last.
+fn numbered_switches(mut codes: Vec<u16>) -> HashMap<u16, Source> {
+    codes.sort_by_key(|&code| (code < KeyCode::BTN_TRIGGER.code(), code));
+    codes.into_iter().zip((0..).map(Source::Switch)).collect()
+}
+
+fn numbered_axes(mut codes: Vec<u16>) -> HashMap<u16, Source> {
+    codes.sort();
+    let (hats, axes): (Vec<_>, Vec<_>) = codes.into_iter().partition(|code| HATS.contains(code));
+    hats.into_iter()
+        .zip((0..).map(Source::Hat))
+        .chain(axes.into_iter().zip((0..).map(Source::Axis)))
+        .collect()
+}
+
+#[cfg(test)]
+#[path = "evdev_tests.rs"]
+mod tests;

@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 
-use gilrs::{Axis, Button, Event, EventType, Gilrs};
+use gilrs::{Axis, Button, Event, EventType, Gamepad, Gilrs, MappingSource};
 
+use super::device::{Device, Make};
+use super::layout::Source;
 use super::state::{Pad, Report};
+use crate::installation::home;
 use cabinet_room::pad::PadButton::{self, *};
 use cabinet_system::stderr::note;
 
@@ -16,19 +19,45 @@ pub fn listen(report: Report) {
     let mut pads = HashMap::new();
     loop {
         let Some(Event { id, event, .. }) = gilrs.next_event_blocking(None) else { continue };
-        let pad = pads.entry(id).or_insert_with(|| Pad::plug_in(gilrs.gamepad(id).uuid(), report.clone()));
-        match event {
-            EventType::ButtonChanged(own, depth, code) => {
+        let pad = pads.entry(id).or_insert_with(|| plug_in(gilrs.gamepad(id), &report));
+        match (event, pad) {
+            (EventType::Disconnected, _) => _ = pads.remove(&id),
+            (EventType::ButtonChanged(own, depth, code), Ok(pad)) => {
                 button(own).into_iter().for_each(|button| pad.push(code.into_u32(), button, depth))
             }
-            EventType::AxisChanged(Axis::LeftStickX, at, code) => {
-                pad.lean(code.into_u32(), [Left, Right], at)
+            (EventType::AxisChanged(Axis::LeftStickX, at, code), Ok(pad)) => {
+                lean(pad, code.into_u32(), [Left, Right], at)
             }
-            EventType::AxisChanged(Axis::LeftStickY, at, code) => pad.lean(code.into_u32(), [Down, Up], at),
-            EventType::Disconnected => _ = pads.remove(&id),
+            (EventType::AxisChanged(Axis::LeftStickY, at, code), Ok(pad)) => {
+                lean(pad, code.into_u32(), [Down, Up], at)
+            }
+            (EventType::ButtonChanged(_, depth, code), Err(device)) => {
+                device.hear(Source::Switch(code.into_u32()), depth)
+            }
+            (EventType::AxisChanged(_, at, code), Err(device)) => {
+                device.hear(Source::Axis(code.into_u32()), at)
+            }
             _ => {}
         }
     }
+}
+
+/// `gilrs` has SDL's mappings, and gives no id to a pad whose layout the system knows. It only guesses at the others.
+fn plug_in(gamepad: Gamepad<'_>, report: &Report) -> Result<Pad, Box<Device>> {
+    let (pad, id) = (Pad::plug_in(gamepad.uuid(), report.clone()), u128::from_be_bytes(gamepad.uuid()));
+    if id == 0 || gamepad.mapping_source() == MappingSource::SdlMappings {
+        return Ok(pad);
+    }
+    let make =
+        Make { guid: format!("{id:032x}"), name: gamepad.os_name(), database: "", positions: Vec::new() };
+    Err(Box::new(Device::new(pad, make, home().as_deref())))
+}
+
+/// From -1 towards the first button to 1 towards the second.
+fn lean(pad: &mut Pad, source: u32, [low, high]: [PadButton; 2], position: f32) {
+    let (from, to) = if position > 0.0 { (low, high) } else { (high, low) };
+    pad.push(source, from, 0.0);
+    pad.push(source, to, position.abs());
 }
 
 fn button(own: Button) -> Option<PadButton> {

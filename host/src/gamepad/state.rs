@@ -12,7 +12,13 @@ const THRESHOLDS: (f32, f32) = (0.5, 0.35);
 
 static PADS: AtomicU32 = AtomicU32::new(0);
 
-pub type Report = Arc<dyn Fn(PadInput) + Send + Sync>;
+pub enum PadNews {
+    Input(PadInput),
+    /// What its player is to do, while a pad is being learnt.
+    Question(PadId, Option<String>),
+}
+
+pub type Report = Arc<dyn Fn(PadNews) + Send + Sync>;
 
 /// One pad, from being plugged in until it is dropped.
 pub struct Pad {
@@ -46,11 +52,8 @@ impl Pad {
         }
     }
 
-    /// A stick or a D-pad leans this far, from -1 towards the first button to 1 towards the second.
-    pub fn lean(&mut self, source: u32, [low, high]: [PadButton; 2], position: f32) {
-        let (from, to) = if position > 0.0 { (low, high) } else { (high, low) };
-        self.push(source, from, 0.0);
-        self.push(source, to, position.abs());
+    pub fn ask(&self, question: Option<String>) {
+        (self.report)(PadNews::Question(self.id, question));
     }
 
     fn is_down(&self, wanted: PadButton) -> bool {
@@ -58,37 +61,13 @@ impl Pad {
     }
 
     fn tell(&self, event: PadEvent) {
-        (self.report)(PadInput { id: self.id, model: self.model, event });
+        (self.report)(PadNews::Input(PadInput { id: self.id, model: self.model, event }));
     }
 }
 
 impl Drop for Pad {
     fn drop(&mut self) {
+        self.ask(None);
         self.tell(PadEvent::Unplugged);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::mpsc;
-
-    use super::PadButton::{Left, Right};
-    use super::PadEvent::*;
-    use super::*;
-
-    #[test]
-    fn a_stick_and_a_dpad_hold_one_direction_together_and_a_tremble_changes_nothing() {
-        let (sender, events) = mpsc::channel();
-        let mut pad = Pad::plug_in("any", Arc::new(move |input| sender.send(input.event).unwrap()));
-        for (source, position) in
-            [(0, 0.45), (0, 0.6), (0, 0.45), (0, 0.6), (1, 1.0), (0, 0.0), (1, -1.0), (1, 0.0)]
-        {
-            pad.lean(source, [Left, Right], position);
-        }
-        drop(pad);
-        assert_eq!(
-            Vec::from_iter(events),
-            [Plugged, Pressed(Right), Released(Right), Pressed(Left), Released(Left), Unplugged]
-        );
     }
 }

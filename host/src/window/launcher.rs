@@ -156,4 +156,8 @@ impl Screen for Launcher {
     fn draw(&mut self, frame: &mut Image) -> Result<()> {
         self.survive(|this| this.top().draw(frame))
     }
+
+    fn is_a_menu(&self) -> bool {
+        self.playing().is_none()
+    }
 }

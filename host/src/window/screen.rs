@@ -58,4 +58,8 @@ pub trait Screen {
     fn update(&mut self, elapsed: Duration) -> Result<Flow>;
     /// Paints the whole frame.
     fn draw(&mut self, frame: &mut Image) -> Result<()>;
+    /// Whether what moves on it is only decoration, for which the screen needn't stay awake.
+    fn is_a_menu(&self) -> bool {
+        false
+    }
 }

@@ -12,10 +12,12 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
 
+use super::awake::Awake;
 use super::display::{self, Display};
-use super::{Flow, Input, Key, Screen};
-use crate::gamepad;
-use cabinet_room::pad::PadInput;
+use super::theme::{self, ACCENT};
+use super::{Flow, Input, Key, Screen, overlays};
+use crate::gamepad::{self, PadNews};
+use cabinet_room::pad::PadId;
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 const PIXELS_IN_A_LINE: f64 = 20.0;
@@ -50,6 +52,8 @@ pub fn show<S: Screen>(
         is_hidden: false,
         mouse: Default::default(),
         wheel: Wheel::default(),
+        awake: Awake::default(),
+        pad_questions: Vec::new(),
     };
     let mut lifetime = Lifetime { running: Some((shell, finish)), outcome: Ok(()) };
     event_loop.run_app(&mut lifetime)?;
@@ -87,6 +91,9 @@ struct Shell<'a, S, O> {
     /// Where it is, and whether its button is down.
     mouse: (Point, bool),
     wheel: Wheel,
+    awake: Awake,
+    /// Those of the pads that are being learnt. The latest is shown.
+    pad_questions: Vec<(PadId, String)>,
 }
 
 impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
@@ -143,6 +150,26 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
         Ok(())
     }
 
+    fn hear(&mut self, news: PadNews) -> Result<()> {
+        self.keep_awake(true);
+        match news {
+            PadNews::Input(input) => return self.pass(Input::Pad(input)),
+            PadNews::Question(pad, question) => {
+                self.pad_questions.retain(|(other, _)| *other != pad);
+                self.pad_questions.extend(question.map(|question| (pad, question)));
+            }
+        }
+        self.request_redraw();
+        Ok(())
+    }
+
+    fn keep_awake(&mut self, is_in_use: bool) {
+        match &self.open {
+            Some((window, _)) if is_in_use => self.awake.stir(window),
+            _ => self.awake.rest(),
+        }
+    }
+
     fn drag(&mut self) -> Result<()> {
         let (at, is_down) = self.mouse;
         if is_down { self.pass(Input::Dragged(at)) } else { Ok(()) }
@@ -179,6 +206,7 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
         if now >= self.due {
             let flow = self.screen.update(now - std::mem::replace(&mut self.updated, now))?;
             (self.observe)(&self.screen);
+            self.keep_awake(flow == Flow::Animate && !self.screen.is_a_menu());
             self.due =
                 if flow == Flow::Animate { (self.due + self.frame_time()).max(now) } else { now + REST };
             match flow {
@@ -202,6 +230,11 @@ impl<S: Screen, O: FnMut(&S)> Shell<'_, S, O> {
             self.frame = Image::new(size.0, size.1);
         }
         self.screen.draw(&mut self.frame)?;
+        if let Some((_, question)) = self.pad_questions.last() {
+            let mut canvas = theme::canvas(&mut self.frame);
+            let (whole, hint) = (canvas.area(), "If it has none, press one that you have pressed before.");
+            overlays::card(&mut canvas, whole, (question.clone(), ACCENT), hint);
+        }
         // Wayland then asks for the next frame only once this one has been seen.
         window.pre_present_notify();
         display.present(&self.frame)
@@ -226,7 +259,7 @@ impl<'a, S, O, F> Lifetime<'a, S, O, F> {
     }
 }
 
-impl<S: Screen, O: FnMut(&S), F: FnOnce(S, Image) -> Result<()>> ApplicationHandler<PadInput>
+impl<S: Screen, O: FnMut(&S), F: FnOnce(S, Image) -> Result<()>> ApplicationHandler<PadNews>
     for Lifetime<'_, S, O, F>
 {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
@@ -237,8 +270,8 @@ impl<S: Screen, O: FnMut(&S), F: FnOnce(S, Image) -> Result<()>> ApplicationHand
         self.step(event_loop, |shell| shell.handle(event_loop, id, event));
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, input: PadInput) {
-        self.step(event_loop, |shell| shell.pass(Input::Pad(input)));
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, news: PadNews) {
+        self.step(event_loop, |shell| shell.hear(news));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -246,9 +279,11 @@ impl<S: Screen, O: FnMut(&S), F: FnOnce(S, Image) -> Result<()>> ApplicationHand
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        let Some((Shell { open, mut screen, mut frame, .. }, finish)) = self.running.take() else { return };
+        let Some((Shell { open, awake, mut screen, mut frame, .. }, finish)) = self.running.take() else {
+            return;
+        };
         // A surface must go before the connection to the display does.
-        drop(open);
+        drop((awake, open));
         if self.outcome.is_ok() {
             self.outcome = screen.draw(&mut frame).and_then(|()| finish(screen, frame));
         }

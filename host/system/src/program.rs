@@ -11,6 +11,7 @@ mod config;
 )]
 mod confinement;
 mod connection;
+mod disk;
 mod files;
 mod launch;
 mod log;
@@ -18,14 +19,15 @@ mod messages;
 mod process;
 mod python;
 mod settings;
+mod tools;
 mod usage;
 mod watchdog;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::bot::ProgramBot;
 use self::config::BotConfig;
@@ -34,9 +36,9 @@ pub use self::settings::{ProgramSettings, TimeLimits};
 use crate::bot_files;
 use crate::files::read_text;
 use crate::native::Native;
-use cabinet_engine::SystemFault;
 use cabinet_engine::bot::{Bot, BotSetup, BotSource, ProgramRequest};
 use cabinet_engine::content::{Content, Document, Limit, OffLimits};
+use cabinet_engine::{System, SystemFault};
 
 /// A program, read but not yet built or started.
 #[derive(Clone, Debug)]
@@ -65,11 +67,14 @@ impl Program {
         let is_confined = match confinement::check() {
             _ if settings.is_trusted => false,
             Ok(()) => true,
-            Err(_) if is_named => false,
+            Err(lack) if is_named => {
+                warn_once(format!("{} runs unconfined, and can do all that you can: {lack}", path.display()));
+                false
+            }
             Err(lack) => {
                 let (path, advice) = (path.display(), "to let it do all that you can, add --trust-programs");
                 bail!(SystemFault(format!(
-                    "{path} is a program, and can't be confined here, since {lack}; {advice}"
+                    "{path} is a program, and can't be confined here: {lack}; {advice}"
                 )))
             }
         };
@@ -125,12 +130,25 @@ impl Program {
         let Some(BotConfig { run, build }) = &self.config else {
             return python::bot(in_place, &self.main, &self.settings);
         };
+        if self.is_confined {
+            let is_script = |name: &str| name.ends_with(".sh") || bot_files::is_build_file(name.as_ref());
+            let scripts = self.sources.iter().filter(|(name, _)| is_script(name)).map(|(_, it)| &*it.text);
+            in_place.tools.provide(build.iter().flatten().chain(run).map(String::as_str).chain(scripts));
+        }
         let code = (&self.main, &self.sources);
         let ready = match build {
             Some(command) => build::once(in_place, command, code, &self.settings)?,
             None => in_place,
         };
         config::command(ready, run, &self.settings)
+    }
+}
+
+/// A program is looked up once for each seat.
+fn warn_once(words: String) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().expect("a warning doesn't panic").insert(words.clone()) {
+        Native.warn(&anyhow!(words));
     }
 }
 

@@ -4,13 +4,15 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::process::Command;
 
 use cabinet::installation::CATALOGUE;
-use cabinet_engine::matches::{Audience, Match, Request};
+use cabinet_engine::content::SearchPath;
+use cabinet_engine::matches::{Audience, Match, Request, SeatRequest};
 use cabinet_engine::observation::{Observer, Scene};
 use cabinet_engine::plugin::{Events, NativeGame, Packed, Plugin, Source};
 use cabinet_engine::state::Additions;
 use cabinet_sdk::abi::Table;
 use cabinet_sdk::description::{Description, RoundSetup, RuleValues};
 use cabinet_sdk::{Buttons, Error, Places, Player, Seat, Stage, Status};
+use cabinet_system::Native;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -82,16 +84,20 @@ fn every_message_is_read_and_written_as_it_was_released() {
 
 #[test]
 fn a_library_that_answers_seat_by_seat_gives_what_one_call_for_all_does() {
-    let table = cabinet_bundle::GAMES[0];
+    let (dir, table) = (TestDir::new(), cabinet_bundle::GAMES[0]);
+    dir.write("idle.lua", "function think() end");
     let older = Box::leak(Box::new(Table { alive_all: None, observe_all: None, ..*table }));
     let [whole, by_seat] = [table, older].map(|table| {
-        let plugin =
-            Plugin::new(NativeGame(table), Source::BuiltIn, &CATALOGUE.installation().search_path()).unwrap();
-        let plan =
-            Request { seed: Some(1), ..Request::default() }.plan(plugin, Audience::Headless, &*CATALOGUE);
+        let plugin = Plugin::new(NativeGame(table), Source::BuiltIn, &SearchPath::bare(&Native)).unwrap();
+        let players = vec![SeatRequest::named(dir.path("idle.lua")); 2];
+        let plan = Request { players, seed: Some(1), ..Request::default() }.plan(
+            plugin,
+            Audience::Headless,
+            &*CATALOGUE,
+        );
         let mut match_ = Match::quiet(plan.unwrap()).unwrap();
         match_.start_round().unwrap();
-        (0..200).for_each(|_| _ = match_.tick().unwrap());
+        (0..20).for_each(|_| match_.tick().unwrap());
         let (state, mut alive) = (match_.state(), [2; 2]);
         let round = state.round().unwrap();
         round.are_alive(&mut alive).unwrap();

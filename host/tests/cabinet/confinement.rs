@@ -13,7 +13,7 @@ use crate::support::{TestDir, assert_mentions};
 fn trying(attempts: &[&str]) -> String {
     let attempts: Vec<_> = attempts.iter().map(|attempt| format!("lambda: {attempt}")).collect();
     format!(
-        "import os, resource, socket, subprocess, tempfile
+        "import ctypes, os, resource, socket, subprocess, tempfile
 def think(view):
     for attempt in [{}]:
         try: print(attempt())
@@ -21,6 +21,14 @@ def think(view):
 ",
         attempts.join(", ")
     )
+}
+
+/// What the bots print, of a command that must succeed.
+pub fn prints(command: &mut Command) -> Vec<String> {
+    let output = command.output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{said}");
+    said.lines().map(|line| line.split_once("] ").map_or(line, |it| it.1).to_owned()).collect()
 }
 
 #[test]
@@ -38,6 +46,9 @@ fn a_program_reaches_only_its_own_things_unless_it_is_trusted() {
         "os.listdir('..')",
         "open('new.txt', 'w')",
         "os.truncate('data/x.txt', 1)",
+        "os.open('data/x.txt', os.O_RDONLY | os.O_TRUNC)",
+        // The same through `openat2`.
+        "os.fstat(ctypes.CDLL(None).syscall(437, -100, b'data/x.txt', (ctypes.c_uint64 * 3)(os.O_TRUNC), 24))",
         "open(f'/proc/{os.getppid()}/cmdline').read()",
         &format!("socket.create_connection(('127.0.0.1', {tcp_port}))"),
         &format!("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp_port}))"),
@@ -47,10 +58,12 @@ fn a_program_reaches_only_its_own_things_unless_it_is_trusted() {
     ];
     dir.write("class/ana/data/x.txt", "x").write("class/ben/main.py", "# Ben's");
     dir.write("class/ana/main.py", trying(&[&allowed[..], &refused].concat()));
-    let [confined, trusted] = ["", "--trust-programs"]
-        .map(|flag| dir.prints(&format!("run cervi -p class/ana -p rookie --ticks 1 {flag}")));
+    let play = "run cervi -p class/ana -p rookie --ticks 1";
+    let by_abi = ["1", "2", "3", "99"].map(|abi| prints(dir.command(play).env("CABINET_LANDLOCK_ABI", abi)));
+    let (confined, trusted) = (dir.prints(play), dir.prints(&format!("{play} --trust-programs")));
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
-    assert_eq!(confined, [&["x", "1", "0"][..], &["refused"; 10]].concat());
+    assert_eq!(confined, [&["x", "1", "0"][..], &["refused"; 12]].concat());
+    assert!(by_abi.iter().all(|it| *it == confined), "{by_abi:?}");
     assert!(trusted.len() == confined.len() && !trusted.contains(&"refused".to_owned()), "{trusted:?}");
 }
 
@@ -97,21 +110,53 @@ fn a_bot_of_one_file_reads_what_it_names_but_no_other_bot() {
 
 #[test]
 #[ignore = "needs Python and Landlock"]
-fn memory_and_processes_have_limits() {
+fn memory_processes_and_files_have_limits() {
     let dir = TestDir::new();
     for (greed, words) in [
         ("[subprocess.Popen(['sleep', '99']) for _ in range(40)]", "limit of 32 processes"),
         ("[os.system('sleep 99 &') for _ in range(40)]", "limit of 32 processes"),
         ("b'x' * (1100 << 20)", "limit of 1024 MiB"),
         ("b'x' * (3 << 30)", "MemoryError"),
+        ("[open(f'{tempfile.mkdtemp()}/x', 'w').truncate(250 << 20) for _ in range(5)]", "1 GiB in files"),
+        (
+            "[(it, it.truncate(250 << 20)) for it in [tempfile.TemporaryFile() for _ in range(5)]]",
+            "1 GiB in files",
+        ),
+        ("[os.close(tempfile.mkstemp()[0]) for _ in range(51_000)]", "50000 files"),
+        ("os.mkdir(os.environ['HOME'] + '/hidden', 0o300)", "OSError"),
     ] {
         dir.write(
             "my.py",
-            format!("import os, subprocess, time\ndef think(view): x = {greed}; time.sleep(99)"),
+            format!("import os, subprocess, tempfile, time\ndef think(view): x = {greed}; time.sleep(99)"),
         );
         let faults = dir.json("run cervi -p my.py -p rookie --ticks 1 --bank-ms 60000")["faults"].take();
         assert_mentions(&faults.to_string(), &[words]);
     }
+}
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn a_program_that_computes_outside_its_turn_is_paused_between_turns() {
+    let dir = TestDir::new();
+    // It notes the longest that its spinning has stood still, while its rival takes a second over each think.
+    dir.write(
+        "hog.py",
+        "import threading, time
+gap = 0
+def spin():
+    global gap
+    last = time.monotonic()
+    while True:
+        now = time.monotonic()
+        gap, last = max(gap, now - last), now
+threading.Thread(target=spin, daemon=True).start()
+def think(view):
+    time.sleep(0.02)
+    print(gap > 0.5)",
+    );
+    dir.write("slow.py", "import time\ndef think(view): time.sleep(1)");
+    let play = "run predator -p predator=hog.py -p prey=slow.py --arena pantry --ticks 4 --bank-ms 60000";
+    assert_eq!(dir.prints(play).last().unwrap(), "True");
 }
 
 #[test]
@@ -120,7 +165,7 @@ fn a_build_is_confined_too() {
     let dir = TestDir::new();
     dir.write("secret", "x")
         .write("my/bot.yaml", format!("build: [cat, {:?}]\nrun: [cat]", dir.path("secret")));
-    dir.refuses("run cervi -p my -p rookie", &["build failed", "Permission denied"]);
+    dir.refuses("run cervi -p my -p rookie", &["build failed", "Permission denied", "CABINET_READABLE"]);
 }
 
 #[test]
@@ -166,6 +211,11 @@ fn without_landlock_only_a_program_that_is_named_or_trusted_runs() {
             dir.run(&format!("{command} --trust-programs"));
         }
         assert_eq!(dir.json("run cervi -p class/ana.py -p rookie")["faults"], json!([]));
+        let warnings = |flag| dir.run(&format!("run cervi -p class/ana.py,count=2 {flag}")).1;
+        assert_eq!(
+            ["", "--trust-programs"].map(|flag| warnings(flag).matches("runs unconfined").count()),
+            [1, 0]
+        );
         dir.run("tournament cervi class/ana.py class/ben.py --matches 2");
     };
     // The filter holds for this thread, and for all that it starts.

@@ -67,6 +67,8 @@ mod submissions;
 mod support;
 mod sweeps;
 mod teams;
+#[cfg(target_os = "linux")]
+mod toolchains;
 mod tournaments;
 mod tuning;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,7 @@
 //! A library that is rebuilt while the window is open.
 
 use std::fs;
+use std::process::Command;
 
 use cabinet_engine::matches::Request;
 use cabinet_room::controls::Key;
@@ -38,6 +39,17 @@ impl Workshop {
         }
         assert_ne!(bytes, self.original);
         self.window.dir.write(&self.library, bytes);
+        // Apple's processors run only what is signed.
+        if cfg!(target_os = "macos") {
+            let mut sign = Command::new("codesign");
+            assert!(
+                sign.args(["--force", "--sign", "-"])
+                    .arg(self.window.dir.path(&self.library))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
     }
 
     /// Plays the round out and starts the next, whose build's name it gives.

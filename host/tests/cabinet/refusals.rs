@@ -32,6 +32,8 @@ fn wrong_names_and_values_are_answered_with_the_right_ones() {
         ("run cervi --mod empty.lua --trace ./empty.lua", &["would be overwritten"]),
         ("run cervi --trace no/such/folder", &["cannot write no/such/folder"]),
         ("play cervi -p human,keys=9 -p rookie", &["8 key sets"]),
+        // Elsewhere there always is one.
+        #[cfg(target_os = "linux")]
         ("play cervi", &["no display", "cabinet run"]),
     ] {
         dir.refuses(arguments, expected);

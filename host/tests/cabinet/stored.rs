@@ -114,3 +114,20 @@ fn stored_grades_keep_their_marks() {
         assert_eq!(marks.collect::<serde_json::Value>(), wanted);
     }
 }
+
+#[test]
+fn a_stored_meadow_keeps_its_births_and_plots() {
+    let dir = TestDir::new();
+    dir.write("a.replay", stored("meadow.replay")).run("replay a.replay --verify --plots plots.csv");
+    assert!(dir.read("plots.csv").replace('\r', "").ends_with("1,60,,mice,67\n1,60,,cats,59\n"));
+}
+
+#[test]
+fn a_stored_sweep_keeps_its_means() {
+    let dir = TestDir::new();
+    for file in ["sweep-3/tournament.json", "sweep-3/results.jsonl"] {
+        dir.write(file, stored(file));
+    }
+    let row = dir.json("report sweep-3 --out again")["rows"][1].take();
+    assert_eq!((&row["values"]["radius"], &row["means"]["ticks"]["mean"]), (&json!(3), &json!(43.0)));
+}

@@ -76,6 +76,10 @@ fn keys_arrive_under_wayland_and_closing_gives_the_result() {
         let _held = Running::start(keys.args("-s 1000 -p Escape -P 1 -P 2 -s 60000".split(' ')));
         assert!(eventually(|| dir.read("trace.jsonl").contains(r#""buttons":[["left"],["right"]]"#)));
 
+        let mut tree = compositor.client(Command::new("swaymsg"));
+        let tree = tree.args(["-t", "get_tree"]).output().unwrap().stdout;
+        assert!(String::from_utf8_lossy(&tree).contains(r#""inhibit_idle": true"#));
+
         assert!(compositor.tell_window("kill"));
         assert!(cabinet.0.wait().unwrap().success());
         assert_eq!(serde_json::from_str::<Value>(&dir.read("result")).unwrap()["game"], "cervi");

@@ -11,6 +11,7 @@ import { showLink } from "./invitation.js";
 import { showHints } from "./keys.js";
 import { Lobby } from "./lobby.js";
 import { recall, remember } from "./memory.js";
+import { stayAwake } from "./phone.js";
 import { Picture } from "./picture.js";
 import { Screen } from "./screen.js";
 import { Sounds } from "./sound.js";
@@ -48,6 +49,7 @@ let room;
 /** @param {keyof typeof pages} wanted */
 function turnTo(wanted) {
   for (const [name, page] of Object.entries(pages)) page.hidden = name !== wanted;
+  stayAwake(wanted !== "entry");
 }
 
 /** @param {Request} request */

@@ -2,6 +2,7 @@
 
 import { find, write } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { openAudio } from "./phone.js";
 
 /** @import { Game } from "./protocol.js" */
 
@@ -49,7 +50,7 @@ export class Sounds {
 
   #wake() {
     if (!window.AudioContext) return;
-    this.#context ??= new AudioContext();
+    this.#context ??= openAudio();
     void this.#context.resume();
     this.#load();
   }

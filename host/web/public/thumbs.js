@@ -15,7 +15,8 @@ export function followFingers(set) {
       const button = document.elementFromPoint(clientX, clientY)?.getAttribute("data-button");
       if (buttons && button) set(pointerId, button);
     };
-    thumb.oncontextmenu = (event) => event.preventDefault();
+    // On an iPhone, a double tap that is held would raise the magnifier.
+    for (const type of ["contextmenu", "touchstart"]) thumb.addEventListener(type, (event) => event.preventDefault(), { passive: false });
   }
   addEventListener("pointerup", (event) => set(event.pointerId, undefined));
   addEventListener("pointercancel", (event) => set(event.pointerId, undefined));

@@ -1,6 +1,7 @@
 // Shows whatever an engine has on its screen, frame after frame.
 
 import { find, make, write } from "../public/dom.js";
+import { stayAwake } from "../public/phone.js";
 import { showScores } from "../public/scoreboard.js";
 import { showButtons } from "../public/thumbs.js";
 import { bytesOf, download } from "./bytes.js";
@@ -119,6 +120,7 @@ export class Player {
    */
   #draw(shown, pixels, density) {
     const { scoreboard, live, size } = (this.shown = shown);
+    stayAwake(Boolean(live && !live.isOver && !shown.isPaused));
     this.#remake("size", [size, density], () => {
       [picture.width, picture.height] = size;
       Object.assign(board.style, { width: `${size[0] / density}px`, height: `${size[1] / density}px` });

@@ -2,6 +2,7 @@
 
 import { find, write } from "../public/dom.js";
 import { recall, remember } from "../public/memory.js";
+import { openAudio } from "../public/phone.js";
 
 /** The seconds of sound that are kept ready, so that a late frame makes no gap. */
 const LEAD = 0.07;
@@ -17,7 +18,7 @@ export class Speaker {
 
   constructor() {
     // A browser makes no sound until it has been touched.
-    for (const type of ["pointerup", "keydown"]) addEventListener(type, () => window.AudioContext && void (this.#context ??= new AudioContext()).resume());
+    for (const type of ["pointerup", "keydown"]) addEventListener(type, () => window.AudioContext && void (this.#context ??= openAudio()).resume());
     button.onclick = () => this.#mute(!this.#isMuted);
     this.#mute(recall("localStorage", "muted") !== null);
   }

@@ -140,3 +140,35 @@ test("the host makes teams, and the page shows a mod's line, badge and sound and
   await until(watcher, () => window.wire.sound?.names.includes("nibble"));
   assert.ok((await fetch(`${cheese.address}sounds/nibble`)).ok);
 });
+
+test("a gamepad that the browser doesn't know is learnt once, and the phone stays awake", async (t) => {
+  const page = await visit(t, browser, (await serve(t, null)).address, LAPTOP, (it) => it.addInitScript(fakeGamepad));
+  const plug = () =>
+    page.evaluate(() => {
+      const request = async () => ((window.isAwake = true), { release() {} });
+      Object.defineProperty(navigator, "wakeLock", { value: { request }, configurable: true });
+      Object.assign(window.pad, { mapping: "", axes: [0, 0, -1, 1.29] });
+      window.plug();
+    });
+  const set = (part, on) =>
+    page.evaluate(([it, isOn]) => (it.length ? (window.pad.axes[it[0]] = it[isOn ? 1 : 2]) : (window.pad.buttons[it].pressed = isOn)), [part, on]);
+  const tap = async (part) => {
+    for (const on of [true, false]) await set(part, on).then(() => page.waitForTimeout(200));
+  };
+  await page.locator("#name").waitFor();
+  await plug();
+  await until(page, () => document.querySelector(".lesson")?.textContent.includes("press up"));
+  // A hat on one axis, four face buttons, no shoulders, a trigger on an axis, no other trigger, Start and Select.
+  for (const part of [...[-1, 1 / 7, 5 / 7, -3 / 7].map((way) => [3, way, 1.29]), 3, 2, 1, 0, 3, 3, [2, 1, -1], 3, 9, 8]) await tap(part);
+  await until(page, () => !document.querySelector(".lesson"));
+  assert.equal(await page.evaluate(() => document.querySelector("#entry").hidden), false);
+
+  await page.reload();
+  await page.locator("#name").waitFor();
+  await plug();
+  await tap(3);
+  await until(page, () => window.isAwake && !document.querySelector("#lobby").hidden && !document.querySelector(".lesson"));
+  await set([3, 2 / 7 + 1 / 7, 1.29], true);
+  const down = await page.evaluate(async () => (await import("./pad.js")).readPad(window.pad, new Set()));
+  assert.deepEqual(down, ["Down", "Left"]);
+});

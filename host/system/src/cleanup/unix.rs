@@ -27,9 +27,18 @@ impl ProcessGroup {
         signal(-(self.0.id() as i32), libc::SIGKILL);
     }
 
+    /// The guard goes on, so that it can still end them.
+    pub fn set_paused(&self, is_paused: bool) {
+        signal(-(self.0.id() as i32), if is_paused { libc::SIGSTOP } else { libc::SIGCONT });
+        signal(self.0.id() as i32, libc::SIGCONT);
+    }
+
     fn start(last_act: &str, folder: &Path) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", &format!("read -r _; {last_act}"), "cabinet-cleanup"]).arg(folder).process_group(0);
+        shell
+            .args(["-c", &format!("trap '' HUP; read -r _; {last_act}"), "cabinet-cleanup"])
+            .arg(folder)
+            .process_group(0);
         shell.current_dir("/").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         shell.spawn().map(Self)
     }

@@ -45,6 +45,9 @@ impl ProcessGroup {
     /// Windows has no way to ask a process to end.
     pub fn give_notice(_: &mut Child) {}
 
+    /// What a program uses is not known here, so none is paused.
+    pub fn set_paused(&self, _: bool) {}
+
     pub fn kill_group(&self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };

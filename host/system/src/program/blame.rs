@@ -19,6 +19,20 @@ const HALF_A_COMPILER: &str = "fatal error: cannot execute";
 const PACKAGES: [&str; 5] = ["numpy", "scipy", "torch", "gymnasium", "stable_baselines3"];
 /// How languages tell of memory that they were refused, in lower case.
 const NO_MEMORY: [&str; 4] = ["memory", "bad_alloc", "malloc", "failed to map segment"];
+/// How they tell of what confinement refuses.
+const REFUSALS: [&str; 8] = [
+    "permission denied",
+    "is denied",
+    "exception (13)",
+    "create coreclr",
+    "not implemented",
+    "cross-device",
+    "resolve host",
+    "dial tcp",
+];
+pub const CONFINED: &str = "
+  it is confined: it has no network and no /proc, writes only to $TMPDIR, and reads only its own folder and installed tools
+  put what it downloads in its folder, or build it beforehand; or name more folders in CABINET_READABLE, or add --trust-programs";
 /// What a confined program may map.
 pub const MOST_DATA: u64 = 2 << 30;
 
@@ -72,6 +86,10 @@ pub fn for_end(words: String, status: Option<ExitStatus>, at_start: Memory) -> a
         () => return anyhow!(words),
     };
     anyhow!(SystemFault(format!("this computer {lack} for it: {words}")))
+}
+
+pub fn tells_of_refusal(words: &str) -> bool {
+    REFUSALS.iter().any(|sign| words.to_lowercase().contains(sign))
 }
 
 fn has_shebang(program: &Path) -> bool {

@@ -10,6 +10,8 @@ const TO_BUILD: Duration = Duration::from_secs(120);
 const TO_GET_READY: Duration = Duration::from_secs(10);
 /// A program that starts afresh has at least its bank divided by this, for the slow first thinks.
 const FRESH_BANK_DIVISOR: u32 = 10;
+/// What it may compute around each turn, as it reads the question and goes back to wait.
+const GRACE: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -37,6 +39,8 @@ struct State {
     turn: Option<Turn>,
     spent: Duration,
     bank: Duration,
+    /// How long its finished turns have lasted, with their grace.
+    granted: Duration,
     is_called_off: bool,
 }
 
@@ -51,7 +55,8 @@ impl Clock {
         self.state().turn = Some(Turn { started: Instant::now(), waiter: this_thread(), task });
         let result = wait();
         let mut state = self.state();
-        let (spent, _) = (std::mem::take(&mut state.spent), state.turn.take());
+        let (spent, turn) = (std::mem::take(&mut state.spent), state.turn.take());
+        state.granted += turn.map_or(Duration::ZERO, |turn| turn.started.elapsed() + GRACE);
         match (self.limits, task) {
             (Some(limits), Task::Think) => {
                 state.bank = state.bank.saturating_sub(spent.saturating_sub(limits.allowance))
@@ -64,6 +69,12 @@ impl Clock {
 
     pub fn turn(&self) -> Option<Turn> {
         self.state().turn
+    }
+
+    /// The time in which it has had a right to compute, if there are limits.
+    pub fn granted(&self) -> Option<Duration> {
+        let state = self.state();
+        self.limits.map(|_| state.granted + state.turn.map_or(Duration::ZERO, |turn| turn.started.elapsed()))
     }
 
     /// Adds to a turn's time if it is still on, and complains if that is more than it has.

@@ -194,7 +194,9 @@ impl Connection {
         talk: impl FnOnce(&mut Link, &mut Queries) -> Result<T>,
     ) -> Result<T> {
         let link = self.link.as_mut().with_context(|| format!("{}: it has stopped", self.label))?;
+        link.process.set_between_turns(false);
         let talked = self.clock.time(task, || talk(link, &mut self.queries));
+        link.process.set_between_turns(true);
         // An answer that comes after the watchdog's notice is too late.
         let talked =
             talked.and_then(|it| if link.process.is_stopped() { bail!(Ending::Gone) } else { Ok(it) });

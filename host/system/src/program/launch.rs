@@ -9,14 +9,21 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::settings::ProgramSettings;
+use super::tools::{Tools, runnable};
 use cabinet_engine::SystemFault;
 
 /// The rest of the user's environment may hold secrets.
-const KEPT_VARIABLES: [&str; 6] =
-    ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "NODE_PATH", "JAVA_HOME"];
-/// Where a language is installed. The rest of such a folder, as of `~/.local`, may be the user's data.
-const INSTALLED: [&str; 8] =
-    ["bin", "lib", "lib64", "libexec", "include", "conf/security", "conf/logging.properties", "pyvenv.cfg"];
+const KEPT_VARIABLES: [&str; 4] = ["LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "NODE_PATH"];
+/// Runtimes size themselves by the whole computer, unless they are told of the limits.
+const SIZES: [(&str, &str); 4] = [
+    ("OMP_NUM_THREADS", "1"),
+    ("GOMEMLIMIT", "768MiB"),
+    ("NODE_OPTIONS", "--max-old-space-size=768"),
+    ("DOTNET_GCHeapHardLimit", "0x30000000"),
+];
+const JAVA_SIZES: &str = "-XX:MaxRAM=1g -XX:MaxRAMPercentage=75 -XX:-UsePerfData";
+/// How Java tells of that at every start.
+pub const JAVA_NOTICE: &str = "Picked up JAVA_TOOL_OPTIONS: -XX:MaxRAM=";
 
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
@@ -31,9 +38,10 @@ pub struct Launch {
     pub handout: Option<(&'static str, Arc<[u8]>)>,
     /// With none, it is not confined.
     pub access: Option<Access>,
+    pub tools: Tools,
 }
 
-/// What a confined process may use, besides the system's files and its scratch folder.
+/// What a confined process may use, besides the system's files, its tools and its scratch folder.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     pub readable: Vec<PathBuf>,
@@ -43,24 +51,19 @@ pub struct Access {
 impl Launch {
     /// With files of its `own`, it is confined to them.
     pub fn new(folder: &Path, own: Option<&Vec<PathBuf>>, settings: &ProgramSettings) -> Result<Self> {
-        let mut launch = Self {
+        Ok(Self {
             folder: std::path::absolute(folder)?,
             access: own
                 .map(|own| Access { readable: [&own[..], &settings.readable].concat(), writable: vec![] }),
+            tools: Tools::on_the_path(),
             ..Self::default()
-        };
-        search_path().for_each(|folder| launch.allow_tools_in(&folder));
-        Ok(launch)
+        })
     }
 
     /// A name is looked for on the path, and a path starts from the bot's folder.
     pub fn set_program(&mut self, program: &Path) {
         let is_name = program.parent() == Some(Path::new(""));
-        let found = search_path().filter(|_| is_name).find_map(|folder| runnable(folder.join(program)));
-        if let Some(real) = found.as_ref().and_then(|link| link.canonicalize().ok()) {
-            self.allow_tools_in(&real.with_file_name(""));
-            self.allow([real]);
-        }
+        let found = self.tools.find(program).filter(|_| is_name);
         let own = self.folder.join(program.strip_prefix(".").unwrap_or(program));
         let missing = if is_name { program.to_owned() } else { own.clone() };
         self.program = found.or(runnable(own)).unwrap_or(missing);
@@ -72,12 +75,9 @@ impl Launch {
         }
     }
 
-    pub fn allow_installation(&mut self, prefix: &Path) {
-        self.allow(INSTALLED.map(|part| prefix.join(part)));
-    }
-
-    fn allow_tools_in(&mut self, folder: &Path) {
-        folder.parent().filter(|_| folder.ends_with("bin")).inspect(|prefix| self.allow_installation(prefix));
+    pub fn whole_access(&self) -> Option<Access> {
+        let Access { readable, writable } = self.access.clone()?;
+        Some(Access { readable: [readable, self.tools.readable.clone()].concat(), writable })
     }
 
     pub fn command(&self, scratch: &Path) -> Result<Command> {
@@ -88,22 +88,14 @@ impl Launch {
         let mut command = Command::new(&self.program);
         if self.access.is_some() {
             let kept = KEPT_VARIABLES.into_iter().filter_map(|name| Some((name, env::var_os(name)?)));
-            command.env_clear().envs(kept).env("HOME", scratch).env("TMPDIR", scratch).env("LANG", "C.UTF-8");
-            // A thread for each core of a large computer would be over the limit.
-            command.env("OMP_NUM_THREADS", "1");
+            command.env_clear().envs(kept).envs(self.tools.variables());
+            command.env("HOME", scratch).env("TMPDIR", scratch).env("LANG", "C.UTF-8");
+            command.env("PATH", env::join_paths(&self.tools.path)?).envs(SIZES);
+            let folders = format!("'-Djava.io.tmpdir={0}' '-Duser.home={0}'", scratch.display());
+            command.env("JAVA_TOOL_OPTIONS", format!("{JAVA_SIZES} {folders}"));
         }
         command.args(&self.arguments).envs(self.variables.iter().cloned()).env("CABINET_SCRATCH", scratch);
         command.current_dir(&self.folder);
         Ok(command)
     }
-}
-
-/// The file that a command's first word means. On Windows it may leave out `.exe`.
-fn runnable(path: PathBuf) -> Option<PathBuf> {
-    [path.with_added_extension(env::consts::EXE_EXTENSION), path].into_iter().find(|file| file.is_file())
-}
-
-fn search_path() -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    folders.into_iter().filter(|folder| folder.is_absolute())
 }

@@ -5,7 +5,7 @@ use std::io::{self, PipeReader, Read};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 
-use super::launch::Launch;
+use super::launch::{JAVA_NOTICE, Launch};
 use crate::native::Native;
 use cabinet_engine::console::Console;
 use cabinet_engine::wording::shortened;
@@ -105,9 +105,9 @@ impl Shared {
 
     fn note(&self, bytes: &[u8], console: &mut Console) {
         let text = self.shown(&String::from_utf8_lossy(bytes));
-        text.lines().for_each(|line| console.print(line.as_bytes()));
-        let last: Vec<_> =
-            text.lines().rev().filter(|line| !line.trim().is_empty()).take(KEPT_LINES).collect();
+        let own = || text.lines().filter(|line| !line.starts_with(JAVA_NOTICE));
+        own().for_each(|line| console.print(line.as_bytes()));
+        let last: Vec<_> = own().rev().filter(|line| !line.trim().is_empty()).take(KEPT_LINES).collect();
         let lines = &mut self.recent().lines;
         lines.extend(last.iter().rev().map(|line| shortened(line, 200)));
         lines.drain(..lines.len().saturating_sub(KEPT_LINES));

@@ -1,5 +1,6 @@
 //! A running program, with all that it has started.
 
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::sleep;
@@ -28,7 +29,17 @@ pub struct Process {
     offence: OnceLock<String>,
     memory: Memory,
     group: ProcessGroup,
+    pace: Mutex<Pace>,
+    /// The folders that it can write to, which are its scratch folder and a build's copy.
+    pub writable: Vec<PathBuf>,
     _scratch: TempDir,
+}
+
+/// One that is restless is paused between its turns. The others are spared the time that this takes.
+#[derive(Default)]
+struct Pace {
+    is_restless: bool,
+    is_between_turns: bool,
 }
 
 impl Process {
@@ -54,7 +65,7 @@ impl Process {
                 true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
                 false => command.stdin(Stdio::null()).stdout(writer.try_clone()?),
             };
-            confinement::apply(command.stderr(writer), launch.access.as_ref(), scratch.path())?;
+            confinement::apply(command.stderr(writer), launch.whole_access().as_ref(), scratch.path())?;
             anyhow::Ok((scratch, command, Drain::start(reader, log, launch)?))
         };
         let (scratch, mut command, drain) =
@@ -70,6 +81,13 @@ impl Process {
             offence: OnceLock::new(),
             memory: Memory::now(),
             group,
+            pace: Mutex::default(),
+            writable: launch
+                .access
+                .iter()
+                .flat_map(|it| it.writable.clone())
+                .chain([scratch.path().to_owned()])
+                .collect(),
             _scratch: scratch,
         }))
     }
@@ -84,6 +102,24 @@ impl Process {
             sleep(10 * BETWEEN_LOOKS);
         }
         self.end().is_some_and(|status| status.success()) && !self.is_stopped()
+    }
+
+    /// It has been seen to compute outside its turn.
+    pub fn set_restless(&self) {
+        self.change_pace(|pace| pace.is_restless = true);
+    }
+
+    pub fn set_between_turns(&self, is_between_turns: bool) {
+        self.change_pace(|pace| pace.is_between_turns = is_between_turns);
+    }
+
+    fn change_pace(&self, change: impl FnOnce(&mut Pace)) {
+        let mut pace = self.pace.lock().expect("a signal doesn't panic");
+        let was_paused = pace.is_restless && pace.is_between_turns;
+        change(&mut pace);
+        if was_paused != (pace.is_restless && pace.is_between_turns) {
+            self.group.set_paused(!was_paused);
+        }
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -105,6 +141,7 @@ impl Process {
 
     /// Gives it a moment to end by itself, ends whatever is left, and reads its last words.
     pub fn end(&self) -> Option<ExitStatus> {
+        self.set_between_turns(false);
         wait_for(|| self.status().is_some());
         self.kill();
         wait_for(|| self.drain.is_dry());
@@ -122,7 +159,9 @@ impl Process {
         };
         let cause = self.offence.get().map_or(cause, String::as_str);
         let (headline, details) = cause.split_at(cause.find('\n').unwrap_or(cause.len()));
-        self.blame(format!("{headline} ({status}){details}{}", self.drain.last_lines()))
+        let lines = self.drain.last_lines();
+        let advice = if self.is_confined && blame::tells_of_refusal(&lines) { blame::CONFINED } else { "" };
+        self.blame(format!("{headline} ({status}){details}{lines}{advice}"))
     }
 
     /// The error for a process that has ended with these words.

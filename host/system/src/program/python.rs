@@ -48,7 +48,7 @@ pub fn bot(mut launch: Launch, main: &Document, settings: &ProgramSettings) -> R
 /// Has a launch run Python, with its packages in reach.
 pub fn interpreter(launch: &mut Launch, settings: &ProgramSettings) -> Result<()> {
     let python = find(settings)?;
-    python.prefixes.iter().for_each(|prefix| launch.allow_installation(prefix));
+    python.prefixes.iter().for_each(|prefix| launch.tools.allow_installation(prefix));
     // `PYTHONPATH=.` must not open the folder that holds the whole class.
     let near = [launch.folder.clone(), std::env::current_dir()?];
     let is_apart = |folder: &PathBuf| folder.is_absolute() && !near.iter().any(|it| it.starts_with(folder));

@@ -1,7 +1,7 @@
 //! What a process and its descendants use, as Linux tells it. Elsewhere they seem idle and use nothing.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub const MOST_PROCESSES: usize = 32;
@@ -11,7 +11,8 @@ const TICK: Duration = Duration::from_millis(10);
 
 #[derive(Default)]
 pub struct Usage {
-    pub processes: usize,
+    /// Their folders in `/proc`.
+    pub processes: Vec<PathBuf>,
     pub threads: usize,
     /// In bytes.
     pub memory: u64,
@@ -24,12 +25,11 @@ impl Usage {
     /// Counting stops soon after a limit is passed, so that a flood of processes is quickly caught.
     pub fn of(process: u32) -> Self {
         let (mut usage, mut unvisited) = (Self::default(), vec![process.to_string()]);
-        while let Some(process) = unvisited.pop().filter(|_| usage.processes <= MOST_PROCESSES) {
+        while let Some(process) = unvisited.pop().filter(|_| usage.processes.len() <= MOST_PROCESSES) {
             let folder = Path::new("/proc").join(process);
             // After the state, fields 11 to 14 are the user and system times of it and its ended children.
             let ticks: u32 = stat(&folder).iter().skip(11).take(4).flat_map(|it| it.parse::<u32>()).sum();
-            (usage.processes, usage.processor_time) =
-                (usage.processes + 1, usage.processor_time + TICK * ticks);
+            usage.processor_time += TICK * ticks;
             let mut memory = 0;
             for thread in
                 folder.join("task").read_dir().into_iter().flatten().flatten().take(MOST_THREADS + 1)
@@ -41,6 +41,7 @@ impl Usage {
                 unvisited.extend(read(&thread.path(), "children").split_whitespace().map(str::to_owned));
             }
             usage.memory += memory;
+            usage.processes.push(folder);
         }
         usage
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::clock::{Clock, Turn};
+use super::disk;
 use super::process::Process;
 use super::usage::{self, MOST_PROCESSES, MOST_THREADS, Usage};
 use cabinet_engine::SystemFault;
@@ -18,6 +19,8 @@ const YOUNG_TURN: Duration = Duration::from_millis(1);
 const BEATS_BETWEEN_LIMITS: u64 = 4;
 /// However busy the computer, the time that passes counts for at least one part in so many.
 const LEAST_SHARE: u32 = 20;
+/// What a program may compute outside its turns, before it is paused between them.
+const OUT_OF_TURN: Duration = Duration::from_millis(100);
 const MOST_MEBIBYTES: u64 = 1024;
 const MOST_LOG_MEBIBYTES: usize = 16;
 
@@ -37,15 +40,23 @@ impl Watchdog {
         let ((_on_duty, duty), process) = (mpsc::channel(), Arc::downgrade(&process));
         std::thread::Builder::new()
             .spawn(move || {
-                let mut last = None;
+                let (mut last, mut disk_due, granted_before) = (None, Instant::now(), clock.granted());
                 for beat in (0..).take_while(|_| duty.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout)) {
                     let Some(process) = process.upgrade() else { break };
                     // What it has started may still hold its pipes open.
                     if process.status().is_some() || clock.is_called_off() {
                         return process.kill();
                     }
-                    if let Some(offence) = check_limits(&process, beat % BEATS_BETWEEN_LIMITS == 0) {
-                        return process.stop(offence);
+                    let is_thorough = process.is_confined && beat % BEATS_BETWEEN_LIMITS == 0;
+                    let usage = if is_thorough { Usage::of(process.id) } else { Usage::default() };
+                    let on_disk = || is_thorough.then(|| check_disk(&process, &usage, &mut disk_due))?;
+                    if let Some(limit) = check_limits(&process, &usage).or_else(on_disk) {
+                        return process.stop(format!("went over the limit of {limit}"));
+                    }
+                    let granted =
+                        clock.granted().zip(granted_before).map(|(now, before)| now.saturating_sub(before));
+                    if granted.is_some_and(|granted| usage.processor_time > granted + OUT_OF_TURN) {
+                        process.set_restless();
                     }
                     if let Some(offence) = check_time(&process, &clock, &mut last) {
                         return process.interrupt(offence);
@@ -57,11 +68,18 @@ impl Watchdog {
     }
 }
 
-fn check_limits(process: &Process, is_thorough: bool) -> Option<String> {
-    let usage = if process.is_confined && is_thorough { Usage::of(process.id) } else { Usage::default() };
+/// Many files take long to count, so that is done more seldom then.
+fn check_disk(process: &Process, usage: &Usage, due: &mut Instant) -> Option<String> {
+    let started = Some(Instant::now()).filter(|now| now >= due)?;
+    let limit = disk::exceeded(&process.writable, &usage.processes);
+    *due = started + 5 * started.elapsed();
+    limit
+}
+
+fn check_limits(process: &Process, usage: &Usage) -> Option<String> {
     let limit = if process.drain.bytes() > MOST_LOG_MEBIBYTES << 20 {
         format!("{MOST_LOG_MEBIBYTES} MiB a round on standard error")
-    } else if usage.processes > MOST_PROCESSES {
+    } else if usage.processes.len() > MOST_PROCESSES {
         format!("{MOST_PROCESSES} processes")
     } else if usage.threads > MOST_THREADS {
         format!("{MOST_THREADS} threads")
@@ -70,7 +88,7 @@ fn check_limits(process: &Process, is_thorough: bool) -> Option<String> {
     } else {
         return None;
     };
-    Some(format!("went over the limit of {limit}"))
+    Some(limit)
 }
 
 /// A program pays for the time that it computes or sleeps, and not for the time that it, or the thread

@@ -17,11 +17,11 @@ macro_rules! calls {
 /// These reach only the process itself, or what Landlock lets it reach.
 const HARMLESS: &[i64] = calls! {
     SYS_read SYS_write SYS_readv SYS_writev SYS_pread64 SYS_pwrite64 SYS_preadv SYS_pwritev SYS_lseek
-    SYS_openat SYS_openat2 SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_pipe2 SYS_splice
+    SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_pipe2 SYS_splice
     SYS_copy_file_range SYS_fstat SYS_newfstatat SYS_statx SYS_statfs SYS_fstatfs SYS_faccessat
-    SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir SYS_fchdir SYS_mkdirat SYS_mknodat
-    SYS_unlinkat SYS_renameat2 SYS_linkat SYS_symlinkat SYS_truncate SYS_ftruncate SYS_fallocate SYS_fsync
-    SYS_fdatasync SYS_flock SYS_umask SYS_brk SYS_munmap SYS_mremap SYS_mprotect SYS_madvise
+    SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir SYS_fchdir SYS_mknodat
+    SYS_unlinkat SYS_renameat2 SYS_linkat SYS_symlinkat SYS_ftruncate SYS_fsync
+    SYS_fdatasync SYS_flock SYS_brk SYS_munmap SYS_mremap SYS_mprotect SYS_madvise
     SYS_msync SYS_mincore SYS_membarrier SYS_execve SYS_execveat SYS_exit SYS_exit_group SYS_wait4
     SYS_waitid SYS_futex SYS_set_tid_address SYS_set_robust_list SYS_rseq SYS_sched_yield
     SYS_sched_getaffinity SYS_sched_getparam SYS_sched_getscheduler SYS_sched_get_priority_max
@@ -29,7 +29,7 @@ const HARMLESS: &[i64] = calls! {
     SYS_rt_sigreturn SYS_rt_sigsuspend SYS_rt_sigpending SYS_rt_sigtimedwait SYS_sigaltstack SYS_signalfd4
     SYS_restart_syscall SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait
     SYS_epoll_pwait2 SYS_eventfd2 SYS_timerfd_create SYS_timerfd_settime SYS_timerfd_gettime
-    SYS_timer_create SYS_timer_settime SYS_timer_gettime SYS_timer_delete SYS_setitimer SYS_getitimer
+    SYS_setitimer SYS_getitimer
     SYS_nanosleep SYS_clock_nanosleep SYS_clock_gettime SYS_clock_getres SYS_gettimeofday SYS_times
     SYS_getrusage SYS_getpid SYS_getppid SYS_gettid SYS_getpgid SYS_getsid SYS_getuid SYS_geteuid
     SYS_getgid SYS_getegid SYS_getresuid SYS_getresgid SYS_setresuid SYS_setresgid SYS_getgroups SYS_capget
@@ -39,7 +39,7 @@ const HARMLESS: &[i64] = calls! {
 /// The older forms of the same.
 #[cfg(target_arch = "x86_64")]
 const HARMLESS_HERE: &[i64] = calls! {
-    SYS_open SYS_creat SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_mkdir SYS_rmdir SYS_unlink
+    SYS_creat SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_rmdir SYS_unlink
     SYS_rename SYS_renameat SYS_link SYS_symlink SYS_dup2 SYS_pipe SYS_sendfile SYS_poll SYS_select
     SYS_epoll_create SYS_epoll_wait SYS_fork SYS_vfork SYS_pause SYS_alarm SYS_time SYS_getpgrp
     SYS_getrlimit SYS_setrlimit SYS_arch_prctl
@@ -48,15 +48,29 @@ const HARMLESS_HERE: &[i64] = calls! {
 #[cfg(target_arch = "aarch64")]
 const HARMLESS_HERE: &[i64] = &[38];
 
-/// Landlock lets these change any file of the user's. Build tools stop if they fail, so they do nothing.
-const IGNORED: &[i64] = calls! { SYS_fchmod SYS_fchmodat SYS_fchown SYS_fchownat SYS_utimensat };
+/// Landlock lets these change any file or process of the user's. Tools stop if they fail, so they do nothing.
+const IGNORED: &[i64] =
+    calls! { SYS_fchmod SYS_fchmodat SYS_fchown SYS_fchownat SYS_utimensat SYS_sched_setaffinity };
 #[cfg(target_arch = "x86_64")]
 const IGNORED_HERE: &[i64] = calls! { SYS_chmod SYS_chown SYS_lchown };
 #[cfg(target_arch = "aarch64")]
 const IGNORED_HERE: &[i64] = &[];
 
 const LEAVING: &[i64] = calls! { SYS_setsid SYS_setpgid };
-const SIGNALLING: &[i64] = calls! { SYS_kill SYS_tkill SYS_tgkill };
+/// These have the number of the argument that matters: the flags, the mode and the signal.
+const OPENING: &[(i64, u8)] = &[
+    (libc::SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, 1),
+];
+const MAKING_FOLDERS: &[(i64, u8)] = &[
+    (libc::SYS_mkdirat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_mkdir, 1),
+];
+const SIGNALLING: &[(i64, u8)] = &[(libc::SYS_kill, 1), (libc::SYS_tkill, 1), (libc::SYS_tgkill, 2)];
+/// Each takes room on the disk faster than the watchdog looks, as `fallocate` does.
+const RESERVING: [i32; 3] = [0x4030_5828, 0x4030_582a, 0x4030_5839];
 /// Each has a file send signals to a process.
 const F_SETOWN_EX: i32 = 15;
 const FIOSETOWN: i32 = 0x8901;
@@ -67,11 +81,42 @@ pub fn staying_in_the_group() -> Result<BpfProgram> {
     filter(always(&[LEAVING]), SeccompAction::Errno(0), SeccompAction::Allow)
 }
 
-/// Where Landlock can't keep signals within the program, it may send none.
-pub fn confining(has_signal_scope: bool) -> Result<[BpfProgram; 3]> {
-    let signalling = if has_signal_scope { SIGNALLING } else { &[] };
-    let caught_earlier = [LEAVING, IGNORED, IGNORED_HERE, &[libc::SYS_socket]].concat();
-    let mut allowed = always(&[HARMLESS, HARMLESS_HERE, signalling, &caught_earlier]);
+/// What this kernel's Landlock sees to.
+pub struct Guards {
+    pub emptying: bool,
+    pub signals: bool,
+}
+
+/// What Landlock doesn't guard is refused.
+pub fn confining(guards: Guards) -> Result<Vec<BpfProgram>> {
+    // A runtime that can't signal its own thread goes on only if it is told to try again.
+    let unsent: &[i64] = if guards.signals { &[] } else { &[libc::SYS_tgkill] };
+    let answers = [
+        ([IGNORED, IGNORED_HERE].concat(), 0),
+        (vec![libc::SYS_socket], libc::EACCES),
+        (vec![libc::SYS_fallocate], libc::EOPNOTSUPP),
+        (unsent.to_vec(), libc::EAGAIN),
+    ];
+    let mut allowed = always(&[HARMLESS, HARMLESS_HERE, LEAVING]);
+    allowed.extend(answers.iter().flat_map(|(calls, _)| always(&[calls])));
+    if guards.emptying {
+        allowed.extend(always(&[&[libc::SYS_truncate, libc::SYS_openat2]]));
+    }
+    for &(call, flags) in OPENING {
+        let with = |mask: i32, value| when(&[(flags, MaskedEq(mask as u64), value)]);
+        let (keeps, writes) = (with(libc::O_TRUNC, 0)?, |mode| with(libc::O_ACCMODE, mode));
+        let safe = vec![keeps, writes(libc::O_WRONLY)?, writes(libc::O_RDWR)?];
+        allowed.insert(call, if guards.emptying { Vec::new() } else { safe });
+    }
+    // A folder that its owner can't read could neither be measured nor removed.
+    for &(call, mode) in MAKING_FOLDERS {
+        allowed.insert(call, vec![when(&[(mode, MaskedEq(0o700), 0o700)])?]);
+    }
+    // With `SIGCONT`, from itself or from a timer, it could run outside its turn.
+    for &(call, signal) in SIGNALLING.iter().filter(|_| guards.signals) {
+        allowed.insert(call, vec![when(&[(signal, Ne, libc::SIGCONT)])?]);
+    }
+    let requests = [FIOSETOWN, SIOCSPGRP].into_iter().chain(RESERVING);
     let escapes = (libc::CLONE_PARENT | libc::CLONE_NEWUSER) as u64;
     let of_type = |kind| when(&[(1, MaskedEq(0xf), kind)]);
     let without = |flag: i32| when(&[(3, MaskedEq(flag as u64), 0)]);
@@ -83,20 +128,19 @@ pub fn confining(has_signal_scope: bool) -> Result<[BpfProgram; 3]> {
         // On another process, a limit is as good as a signal.
         (libc::SYS_prlimit64, vec![when(&[(0, Eq, 0)])?]),
         (libc::SYS_fcntl, vec![when(&[(1, Ne, libc::F_SETOWN), (1, Ne, F_SETOWN_EX)])?]),
-        (libc::SYS_ioctl, vec![when(&[(1, Ne, FIOSETOWN), (1, Ne, SIOCSPGRP)])?]),
+        (libc::SYS_ioctl, vec![when(&Vec::from_iter(requests.map(|it| (1, Ne, it))))?]),
+        (libc::SYS_umask, vec![when(&[(0, MaskedEq(0o700), 0)])?]),
         // A pair for datagrams could still send to any address.
         (libc::SYS_socketpair, vec![of_type(libc::SOCK_STREAM)?, of_type(libc::SOCK_SEQPACKET)?]),
     ]);
+    let answering = answers.iter().filter(|(calls, _)| !calls.is_empty());
+    let answering = answering.map(|(calls, error)| {
+        filter(always(&[calls]), SeccompAction::Errno(*error as u32), SeccompAction::Allow)
+    });
     // The last forbids adding filters.
-    Ok([
-        filter(always(&[IGNORED, IGNORED_HERE]), SeccompAction::Errno(0), SeccompAction::Allow)?,
-        filter(
-            always(&[&[libc::SYS_socket]]),
-            SeccompAction::Errno(libc::EACCES as u32),
-            SeccompAction::Allow,
-        )?,
-        filter(allowed, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32))?,
-    ])
+    answering
+        .chain([filter(allowed, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32))])
+        .collect()
 }
 
 fn always(lists: &[&[i64]]) -> Rules {
