@@ -96,6 +96,16 @@ test("the tutorial's cat is changed, measured and looked into", async (t) => {
   await says(page, "#result", /cat lost/);
 });
 
+test("a bot's plot is charted under the board", async (t) => {
+  const page = await open(t);
+  assert.ok(await page.evaluate(() => document.querySelector("#plots").hidden));
+  await follow(page, fragmentOf({ "my.lua": "function think(view) plot('tick', view.tick) end" }, { players: ["predator=my.lua", "prey=veteran"] }));
+  await until(page, () => {
+    const chart = document.querySelector("#plots");
+    return !chart.hidden && new Set(new Uint32Array(chart.getContext("2d").getImageData(0, 0, chart.width, chart.height).data.buffer)).size > 9;
+  });
+});
+
 test("the editor completes names and marks errors, and an endless match can be stopped", async (t) => {
   const page = await open(t);
   await type(page, "local a = view.me.si");

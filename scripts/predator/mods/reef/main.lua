@@ -102,7 +102,8 @@ end
 
 ---@param piece predator.Piece?
 local function eat(piece)
-  local letter = piece and swimmers[piece.seat].is_fish and food:get(piece.x, piece.y)
+  local swimmer = piece and swimmers[piece.seat]
+  local letter = piece and swimmer and swimmer.is_fish and food:get(piece.x, piece.y)
   if not piece or not letter then return end
   food:set(piece.x, piece.y, nil)
   score.add(piece.seat, 1)
@@ -168,6 +169,7 @@ end
 ---@param event predator.event.catch
 function on.catch(event)
   local caught = swimmers[event.seat]
+  if not caught then return end -- another mod's newborn
   caught.away, caught.heading, caught.dashing = AWAY, nil, 0
   score.add(event.by, caught.is_fish and 25 or 10)
   if caught.is_fish then
