@@ -15,7 +15,12 @@ pub struct Device {
     name: String,
     /// Where the layouts are kept that people have taught.
     taught: Option<PathBuf>,
-    layout: Result<Layout, Lesson>,
+    knowledge: Knowledge,
+}
+
+enum Knowledge {
+    Known(Layout),
+    Learning(Lesson),
 }
 
 /// What a back end knows of a device.
@@ -40,13 +45,13 @@ impl Device {
             guid,
             name: name.to_owned(),
             taught,
-            layout: layout.ok_or_else(|| Lesson::new(positions)),
+            knowledge: layout.map_or_else(|| Knowledge::Learning(Lesson::new(positions)), Knowledge::Known),
         }
     }
 
     pub fn hear(&mut self, source: Source, position: f32) {
-        let lesson = match &mut self.layout {
-            Ok(Layout(bindings)) => {
+        let lesson = match &mut self.knowledge {
+            Knowledge::Known(Layout(bindings)) => {
                 let mut moved: Vec<_> =
                     bindings.iter().zip(0..).filter(|(it, _)| it.1.source == source).collect();
                 // One direction is let go before its opposite is pressed.
@@ -55,7 +60,7 @@ impl Device {
                     .into_iter()
                     .for_each(|(it, index)| self.pad.push(index, it.0, it.1.depth(position)));
             }
-            Err(lesson) => lesson,
+            Knowledge::Learning(lesson) => lesson,
         };
         if !lesson.hear(source, position) {
             return;
@@ -66,7 +71,7 @@ impl Device {
             if let Some(Err(error)) = self.taught.as_ref().map(|file| append(file, &mapping)) {
                 note(format_args!("note: the gamepad's layout can't be kept: {error}"));
             }
-            self.layout = Ok(Layout::parse(&mapping));
+            self.knowledge = Knowledge::Known(Layout::parse(&mapping));
         }
     }
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use evdev::{AbsoluteAxisCode as Axis, Device, EventSummary, KeyCode};
+use evdev::{AbsInfo, AbsoluteAxisCode as Axis, Device, EventSummary, KeyCode};
 
 use super::device::{self, Make};
 use super::layout::Source;
@@ -59,7 +59,11 @@ fn read(mut device: Device, report: Report) -> io::Result<Infallible> {
     let keys = device.supported_keys().into_iter().flatten().map(KeyCode::code);
     let switches = numbered_switches(keys.collect());
     let ranges: HashMap<_, _> = device.get_absinfo()?.map(|(axis, range)| (axis.0, range)).collect();
-    let axes = numbered_axes(ranges.keys().copied().collect());
+    // Some hats are touchpads or triggers.
+    let is_digital = |it: &AbsInfo| {
+        (it.minimum(), it.maximum()) == (-1, 1) || (it.fuzz(), it.flat(), it.resolution()) == (0, 0, 0)
+    };
+    let axes = numbered_axes(ranges.keys().copied().collect(), |code| is_digital(&ranges[&code]));
     let position = |axis: u16, value: i32| {
         let (least, most) = (ranges[&axis].minimum() as f32, ranges[&axis].maximum() as f32);
         2.0 * (value as f32 - least) / (most - least).max(1.0) - 1.0
@@ -103,9 +107,10 @@ fn numbered_switches(mut codes: Vec<u16>) -> HashMap<u16, Source> {
     codes.into_iter().zip((0..).map(Source::Switch)).collect()
 }
 
-fn numbered_axes(mut codes: Vec<u16>) -> HashMap<u16, Source> {
+fn numbered_axes(mut codes: Vec<u16>, is_digital: impl Fn(u16) -> bool) -> HashMap<u16, Source> {
     codes.sort();
-    let (hats, axes): (Vec<_>, Vec<_>) = codes.into_iter().partition(|code| HATS.contains(code));
+    let (hats, axes): (Vec<_>, Vec<_>) =
+        codes.into_iter().partition(|code| HATS.contains(code) && is_digital(*code));
     hats.into_iter()
         .zip((0..).map(Source::Hat))
         .chain(axes.into_iter().zip((0..).map(Source::Axis)))

@@ -24,8 +24,10 @@ const XBOX_KEYS: [u16; 11] = [0x130, 0x131, 0x133, 0x134, 0x136, 0x137, 0x13a, 0
 impl Simulated {
     /// Axis 5 is a trigger.
     fn new(id: [u16; 4], keys: impl IntoIterator<Item = u16>, axes: &[u16], home: Option<&Path>) -> Self {
-        let (switches, axes) =
-            (numbered_switches(Vec::from_iter(keys)), numbered_axes([axes, &[HAT_X, HAT_Y]].concat()));
+        let (switches, axes) = (
+            numbered_switches(Vec::from_iter(keys)),
+            numbered_axes([axes, &[HAT_X, HAT_Y]].concat(), |_| true),
+        );
         let positions =
             axes.iter().map(|(&code, &source)| (source, if code == 5 { -1.0 } else { 0.02 })).collect();
         let (sender, news) = mpsc::channel();

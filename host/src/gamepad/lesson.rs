@@ -21,7 +21,9 @@ const ASKED: [&str; BUTTONS.len()] = [
     "Start",
     "Select",
 ];
+const DIRECTIONS: usize = 4;
 const FAR: f32 = 0.6;
+pub const STICK: [Source; 2] = [Source::Axis(0), Source::Axis(1)];
 
 /// It begins with a first press, so a pad that only lies there asks nothing.
 #[derive(Default)]
@@ -45,6 +47,13 @@ impl Lesson {
 
     /// Says whether that has moved the lesson on.
     pub fn hear(&mut self, source: Source, position: f32) -> bool {
+        // Some systems don't tell where a trigger rests until it moves.
+        let asks_direction = self.latest.is_some() && self.answers.len() < DIRECTIONS;
+        let is_free = matches!(source, Source::Axis(2..))
+            && self.answers.iter().flatten().all(|it| it.source != source);
+        if is_free && !asks_direction && position < -FAR {
+            self.rest.entry(source).or_insert(-1.0);
+        }
         let from = self.rest.get(&source).copied().unwrap_or_default();
         let is_waiting = self.latest.is_some_and(|latest| self.away.contains(&latest));
         if (position - from).abs() < FAR / 2.0 {
@@ -73,8 +82,7 @@ impl Lesson {
         let is_stick = |axis| {
             self.rest.get(&axis) == Some(&0.0) && self.answers.iter().flatten().all(|it| it.source != axis)
         };
-        let stick =
-            if [0, 1].map(Source::Axis).into_iter().all(is_stick) { "leftx:a0,lefty:a1," } else { "" };
+        let stick = if STICK.into_iter().all(is_stick) { "leftx:a0,lefty:a1," } else { "" };
         format!("{guid},{},{learnt}{stick}", name.replace([',', '\n'], " "))
     }
 }

@@ -120,6 +120,22 @@ impl Program {
         })
     }
 
+    /// Its text that may name tools: build files, shell scripts, `#!` lines, and other files that the commands name.
+    fn scripts(&self, commands: &str) -> Vec<String> {
+        let of_source = |(name, source): (&String, &Document)| match source.text.lines().next() {
+            _ if name.ends_with(".sh") || bot_files::is_build_file(name.as_ref()) => {
+                Some(source.text.to_string())
+            }
+            first => first.filter(|line| line.starts_with("#!")).map(str::to_owned),
+        };
+        let named = self
+            .data
+            .iter()
+            .filter(|it| it.file_name().is_some_and(|name| commands.contains(&*name.to_string_lossy())));
+        let named = named.flat_map(|it| read_text(it, Limit::TEXT)).map(|it| it.text.to_string());
+        self.sources.iter().filter_map(of_source).chain(named.filter(|text| !text.contains('\0'))).collect()
+    }
+
     /// How to start it. The first call builds it, if it has to be built.
     fn launch(&self) -> Result<Launch> {
         let file = self.main.path.as_deref().context("a program has to be on disk")?;
@@ -131,9 +147,9 @@ impl Program {
             return python::bot(in_place, &self.main, &self.settings);
         };
         if self.is_confined {
-            let is_script = |name: &str| name.ends_with(".sh") || bot_files::is_build_file(name.as_ref());
-            let scripts = self.sources.iter().filter(|(name, _)| is_script(name)).map(|(_, it)| &*it.text);
-            in_place.tools.provide(build.iter().flatten().chain(run).map(String::as_str).chain(scripts));
+            let words: Vec<_> = build.iter().flatten().chain(run).cloned().collect();
+            let scripts = self.scripts(&words.join(" "));
+            in_place.tools.provide(words.iter().chain(&scripts).map(String::as_str));
         }
         let code = (&self.main, &self.sources);
         let ready = match build {

@@ -88,7 +88,12 @@ fn a_library_that_answers_seat_by_seat_gives_what_one_call_for_all_does() {
     dir.write("idle.lua", "function think() end");
     let older = Box::leak(Box::new(Table { alive_all: None, observe_all: None, ..*table }));
     let [whole, by_seat] = [table, older].map(|table| {
-        let plugin = Plugin::new(NativeGame(table), Source::BuiltIn, &SearchPath { bundled_files: cabinet_bundle::files(), ..SearchPath::bare(&Native) }).unwrap();
+        let plugin = Plugin::new(
+            NativeGame(table),
+            Source::BuiltIn,
+            &SearchPath { bundled_files: cabinet_bundle::files(), ..SearchPath::bare(&Native) },
+        )
+        .unwrap();
         let players = vec![SeatRequest::named(dir.path("idle.lua")); 2];
         let plan = Request { players, seed: Some(1), ..Request::default() }.plan(
             plugin,

@@ -46,7 +46,9 @@ fn java_collects_its_garbage_before_it_is_over_the_limit() {
         "tom/Bot.java",
         code.replace("class Bot {", "class Bot { static byte[][][] kept = new byte[30][][];"),
     );
-    assert_eq!(dir.prints("run cervi -p tom -p rookie --ticks 1 --bank-ms 100000"), ["round 1 in seat 1"]);
+    let mut command =
+        dir.write("Žofie's files/x", "").command("run cervi -p tom -p rookie --ticks 1 --bank-ms 100000");
+    assert_eq!(prints(command.env("TMPDIR", dir.path("Žofie's files"))), ["round 1 in seat 1"]);
 }
 
 #[test]
@@ -58,7 +60,7 @@ fn a_version_managers_tool_runs_with_what_was_shipped_and_nothing_private() {
     dir.write(
         &format!("{top}/bin/lang"),
         r#"#!/bin/sh
-for file in std/list keys/own .token ../../credentials; do cat "$LANG_ROOT/$file" >&2 2>/dev/null || echo refused >&2; done
+for file in std/list keys/own .token link ../../credentials; do cat "$LANG_ROOT/$file" >&2 2>/dev/null || echo refused >&2; done
 echo "${LANG_TOKEN:-unset}" >&2 && echo '{"type":"ready"}' && echo '{"type":"act","id":1,"buttons":[]}' && cat >/dev/null"#,
     );
     for file in ["LICENSE", "std/list", "keys/own", ".token", "../../credentials"] {
@@ -69,9 +71,26 @@ echo "${LANG_TOKEN:-unset}" >&2 && echo '{"type":"ready"}' && echo '{"type":"act
     {
         set_permissions(dir.path(file), Permissions::from_mode(mode)).unwrap();
     }
-    dir.write("user/.lang/version", "3").write("my/bot.yaml", "run: [sh, run.sh]").write("my/run.sh", "lang");
+    std::os::unix::fs::symlink("../../credentials", dir.path(top).join("link")).unwrap();
+    dir.write("user/.lang/version", "3").write("my/bot.yaml", "run: [sh, start]").write("my/start", "lang");
     let mut command = dir.command("run cervi -p my -p rookie --ticks 1");
     command.env("PATH", format!("{}:/usr/bin:/bin", dir.path("user/.lang/shims").display()));
     command.env("HOME", dir.path("user")).env("LANG_ROOT", dir.path(top)).env("LANG_TOKEN", "secret");
-    assert_eq!(prints(&mut command), ["read", "refused", "refused", "refused", "unset"]);
+    assert_eq!(prints(&mut command), ["read", "refused", "refused", "refused", "refused", "unset"]);
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn a_script_that_was_saved_on_windows_is_its_authors_slip() {
+    for run in ["./run.sh", "sh run.sh", "bash run.sh"] {
+        let dir = TestDir::new();
+        dir.write("class/ana/bot.yaml", format!("run: {run}"))
+            .write("class/ana/run.sh", "#!/usr/bin/env sh\r\n\r\ntrue\r\n");
+        set_permissions(dir.path("class/ana/run.sh"), Permissions::from_mode(0o755)).unwrap();
+        let marks = dir
+            .write("class/ben.lua", "function think() end")
+            .json("grade cervi class --against rookie --matches 2");
+        assert!(marks["students"].as_array().unwrap().len() == 2, "{marks}");
+        dir.refuses("run cervi -p class/ana -p rookie", &["save it with LF"]);
+    }
 }

@@ -68,6 +68,11 @@ class Lesson {
     if (!this.#rest && pad.buttons.some(({ pressed }) => pressed)) return;
     if (!this.#rest) this.#ask();
     this.#rest ??= pad.axes.map((at) => (Math.abs(at) > 1.1 ? at : Math.round(at)));
+    // Some browsers don't tell where a trigger rests until it moves.
+    for (const [axis, at] of pad.axes.entries()) {
+      const isFree = axis > 1 && this.#rest[axis] === 0 && !this.#answers.some((part) => part && "axis" in part && part.axis === axis);
+      if (isFree && this.#answers.length >= STICK.length && at < -FAR) this.#rest[axis] = -1;
+    }
     const parts = pressedParts(pad, this.#rest);
     const keys = parts.map((part) => JSON.stringify(part));
     const fresh = keys.findIndex((key) => !this.#before.includes(key));

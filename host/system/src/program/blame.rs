@@ -14,14 +14,17 @@ use crate::files::read_text;
 
 /// How a shell or `env` ends for want of a command, and how `make` tells of that.
 const NO_COMMAND: (i32, &str) = (127, "] Error 127");
+/// As they show one in a command's name.
+const CARRIAGE_RETURNS: [&str; 3] = ["\r", r"\r'", r"\r’"];
 const HALF_A_COMPILER: &str = "fatal error: cannot execute";
 /// Python's for training. Any other module that is missing may be a helper that wasn't handed in.
 const PACKAGES: [&str; 5] = ["numpy", "scipy", "torch", "gymnasium", "stable_baselines3"];
 /// How languages tell of memory that they were refused, in lower case.
 const NO_MEMORY: [&str; 4] = ["memory", "bad_alloc", "malloc", "failed to map segment"];
 /// How they tell of what confinement refuses.
-const REFUSALS: [&str; 8] = [
+const REFUSALS: [&str; 9] = [
     "permission denied",
+    "fxr",
     "is denied",
     "exception (13)",
     "create coreclr",
@@ -31,8 +34,8 @@ const REFUSALS: [&str; 8] = [
     "dial tcp",
 ];
 pub const CONFINED: &str = "
-  it is confined: it has no network and no /proc, writes only to $TMPDIR, and reads only its own folder and installed tools
-  put what it downloads in its folder, or build it beforehand; or name more folders in CABINET_READABLE, or add --trust-programs";
+  if it works in your shell: it is confined, so it has no network and no /proc, writes only to $TMPDIR, and reads only its own folder and installed tools
+  put what it downloads in its folder, or build it beforehand and run what that makes; or name more folders in CABINET_READABLE, or add --trust-programs";
 /// What a confined program may map.
 pub const MOST_DATA: u64 = 2 << 30;
 
@@ -78,6 +81,9 @@ pub fn for_end(words: String, status: Option<ExitStatus>, at_start: Memory) -> a
     let lacks_command = (status.code() == Some(NO_COMMAND.0) || words.contains(NO_COMMAND.1))
         && ["not found", "No such file"].iter().any(|sign| words.contains(sign));
     let lack = match () {
+        () if lacks_command && CARRIAGE_RETURNS.iter().any(|sign| words.contains(sign)) => {
+            return anyhow!("{words}\n  its script's lines end as on Windows; save it with LF");
+        }
         () if lacks_command || words.contains(HALF_A_COMPILER) => "lacks a command",
         () if PACKAGES.iter().any(|name| words.contains(&format!("No module named '{name}'"))) => {
             "lacks a package"

@@ -91,7 +91,10 @@ impl Launch {
             command.env_clear().envs(kept).envs(self.tools.variables());
             command.env("HOME", scratch).env("TMPDIR", scratch).env("LANG", "C.UTF-8");
             command.env("PATH", env::join_paths(&self.tools.path)?).envs(SIZES);
-            let folders = format!("'-Djava.io.tmpdir={0}' '-Duser.home={0}'", scratch.display());
+            let folders = format!(
+                "-Djava.io.tmpdir='{0}' -Duser.home='{0}'",
+                scratch.to_string_lossy().replace('\'', r#"'"'"'"#)
+            );
             command.env("JAVA_TOOL_OPTIONS", format!("{JAVA_SIZES} {folders}"));
         }
         command.args(&self.arguments).envs(self.variables.iter().cloned()).env("CABINET_SCRATCH", scratch);

@@ -25,7 +25,7 @@ FILE = sys.argv.pop()
 FOLDER = os.path.dirname(FILE)
 CONFINED = (
     "a confined bot has no network or multiprocessing, writes only to $TMPDIR, and reads only its own files\n"
-    "  to give it more files, make it a folder with a main.py; to lift it all, add --trust-programs"
+    "  in a folder with a main.py, it reads all of that; to lift it all, add --trust-programs"
 )
 DEEPEST = 10
 # By address: an object's number, and what takes that out when the object goes.

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use directories::BaseDirs;
 use walkdir::WalkDir;
 
 use super::confinement;
@@ -13,8 +14,9 @@ use super::confinement;
 /// Where a language is installed. The rest of such a folder, as of `~/.local`, may be the user's data.
 const INSTALLED: [&str; 8] =
     ["bin", "lib", "lib64", "libexec", "include", "conf/security", "conf/logging.properties", "pyvenv.cfg"];
-/// How the name of a file starts that lies at the top of what a tool's makers ship.
-const SHIPPED: [&str; 3] = ["LICENSE", "VERSION", "release"];
+/// One of these lies at the top of what a tool's makers ship.
+const SHIPPED: [&str; 5] = ["LICENSE", "LICENSE.txt", "LICENSE.md", "VERSION", "release"];
+const SECONDS_TO_INSTALL: i64 = 3600;
 const MOST_WORDS: usize = 4096;
 const MOST_TOOLS: usize = 32;
 
@@ -99,7 +101,9 @@ impl Tool {
 fn needs_of(file: &Path) -> Vec<PathBuf> {
     let folder = file.parent().unwrap_or(file);
     let top = folder.parent().filter(|_| folder.ends_with("bin")).unwrap_or(folder);
-    [vec![file.to_owned()], usual_parts(folder), shipped_parts(top, file)].concat()
+    let is_work = top.join(".git").exists();
+    let parts = if is_work { Vec::new() } else { [usual_parts(folder), shipped_parts(top, file)].concat() };
+    [vec![file.to_owned()], parts].concat()
 }
 
 fn usual_parts(folder: &Path) -> Vec<PathBuf> {
@@ -107,35 +111,41 @@ fn usual_parts(folder: &Path) -> Vec<PathBuf> {
     prefix.into_iter().flat_map(|prefix| INSTALLED.map(|part| prefix.join(part))).collect()
 }
 
-/// All of a folder that came with the tool, apart from what it has since been given to keep private.
+/// The parts of a folder that came with the tool: nothing in them is private, or has changed since.
 fn shipped_parts(top: &Path, tool: &Path) -> Vec<PathBuf> {
     let parts: Vec<_> = top.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
-    let holds_work = top.join(".git").exists()
-        || [env::home_dir(), env::current_dir().ok()].iter().flatten().any(|it| it.starts_with(top));
-    if !parts.iter().any(|it| marks_shipped(it)) || holds_work {
+    let users =
+        [env::home_dir(), env::current_dir().ok(), BaseDirs::new().map(|it| it.data_dir().to_owned())];
+    let came_with_tool =
+        |time: &i64| public_since(tool).is_some_and(|it| (it - time).abs() < SECONDS_TO_INSTALL);
+    let installed =
+        parts.iter().filter(|it| marks_shipped(it)).filter_map(|it| public_since(it)).find(came_with_tool);
+    let Some(installed) = installed.filter(|_| !users.iter().flatten().any(|it| it.starts_with(top))) else {
         return Vec::new();
-    }
-    let is_all_public = |part: &Path| {
-        let mut entries = WalkDir::new(part).max_depth(4).into_iter().flatten();
-        !is_public(tool) || entries.all(|it| it.path_is_symlink() || is_public(it.path()))
     };
-    parts.into_iter().filter(|it| !starts(it, ".") && is_all_public(it)).collect()
+    let is_as_shipped =
+        |path: &Path| public_since(path).is_some_and(|it| it < installed + SECONDS_TO_INSTALL);
+    let is_hidden =
+        |part: &Path| part.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_whole =
+        |part: &Path| WalkDir::new(part).into_iter().all(|it| it.is_ok_and(|it| is_as_shipped(it.path())));
+    parts.into_iter().filter(|it| !is_hidden(it) && !it.is_symlink() && is_whole(it)).collect()
 }
 
 fn marks_shipped(path: &Path) -> bool {
-    SHIPPED.iter().any(|name| starts(path, name)) && path.is_file()
+    SHIPPED.iter().any(|name| path.ends_with(name)) && path.is_file()
 }
 
-fn starts(path: &Path, start: &str) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start))
+/// When it was last changed, in seconds, if every user may read it.
+#[cfg(unix)]
+fn public_since(path: &Path) -> Option<i64> {
+    use std::os::unix::fs::MetadataExt;
+    path.symlink_metadata().ok().filter(|it| it.mode() & 0o004 != 0).map(|it| it.ctime())
 }
 
-/// Whether every user may read it.
-fn is_public(path: &Path) -> bool {
-    #[cfg(unix)]
-    return path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o004 != 0);
-    #[cfg(not(unix))]
-    path.exists()
+#[cfg(not(unix))]
+fn public_since(_: &Path) -> Option<i64> {
+    None
 }
 
 /// The file that a command's first word means. On Windows it may leave out `.exe`.
