@@ -22,14 +22,14 @@ case "$system" in
   *) files=(cabinet libcabinet_{bomberman,cervi,predator}.so) ;;
 esac
 cp "${files[@]/#/$built/}" "$staging/$name"
-cp -r games scripts arenas docs README.md LICENSE "$staging/$name"
+cp -r games scripts arenas docs README.md CHANGELOG.md LICENSE "$staging/$name"
 if [ -d "$target/web" ]; then
   cp -r "$target/web" "$staging/$name"
 else
   echo "warning: run ./web.sh first, or this archive can't export pages or serve the playground" >&2
 fi
 # The manual links to a few source files.
-{ grep -Eoh '\]\(\.\./(sdk|host|plugins)/[^)]*' docs/*.md | cut -c 6- && ls sdk/assets/*LICENSE.txt host/gamepads/*LICENSE.txt; } | sort -u |
+{ grep -Eoh '\]\(\.\./(sdk|host|plugins)/[^)]*' docs/*.md | cut -c 6- && ls host/tests/c_game/* sdk/assets/*LICENSE.txt host/gamepads/*LICENSE.txt; } | sort -u |
   tar -cf - -T - | tar -xf - -C "$staging/$name"
 
 # The licences of the libraries inside ask for their notices to go along. Lua's is in its header.

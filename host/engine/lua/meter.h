@@ -52,6 +52,9 @@ static RARE void sound_alarm(lua_State *L) {
   if (L->allowhook && !cabinet_may_go_on(gauge.meter)) luaD_throw(L, LUA_ERRMEM);
 }
 
+/* Any call would then be stopped at once, and on Windows each such jump is slow. */
+static inline int is_unwinding(lua_State *L) { return gauge.has_halted && L->allowhook; }
+
 static inline void spend(lua_State *L, size_t fuel) {
   charge(fuel);
   if (l_unlikely(gauge.fuel < 0)) sound_alarm(L);

@@ -1,9 +1,15 @@
 //! Phrases that every floor's messages share.
 
 use std::ffi::OsStr;
+use std::path::MAIN_SEPARATOR;
 
 use anyhow::anyhow;
 use cabinet_sdk::Font;
+
+/// What messages call a path. Scripts see it in their errors, so it has `/` on every system.
+pub fn label_of(path: impl AsRef<OsStr>) -> String {
+    path.as_ref().to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
 
 /// The error for a wrong name, which lists the right ones.
 pub fn unknown<S: AsRef<str>>(what: &str, name: &str, valid: impl IntoIterator<Item = S>) -> anyhow::Error {
@@ -44,13 +50,11 @@ pub fn abridged(name: &str, most: usize) -> String {
 
 /// A word as it would be typed into a shell, in quotes that Windows's take too wherever that is safe.
 pub fn quoted(word: impl AsRef<OsStr>) -> String {
-    let word = word.as_ref().to_string_lossy();
-    let is_separator = std::path::is_separator;
-    let is_plain =
-        |letter: char| letter.is_alphanumeric() || "_-+=.,:".contains(letter) || is_separator(letter);
-    let is_live_in_quotes = |letter: char| "$`\\\"!".contains(letter) && !is_separator(letter);
+    let word = label_of(word);
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-+=.,:/".contains(letter);
+    let is_live_in_quotes = |letter: char| "$`\\\"!".contains(letter);
     if !word.is_empty() && word.chars().all(is_plain) {
-        word.into_owned()
+        word
     } else if word.contains(is_live_in_quotes) {
         format!("'{}'", word.replace('\'', r"'\''"))
     } else {

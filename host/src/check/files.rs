@@ -7,6 +7,7 @@ use cabinet_engine::content::{self, Kind};
 use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Playable, Request, SeatRequest};
 use cabinet_engine::script::DEFAULT_BUDGET;
 use cabinet_engine::wording::counted;
+use cabinet_engine::wording::label_of;
 use cabinet_sdk::{Look, Stage};
 
 use super::Verdict;
@@ -31,7 +32,7 @@ impl Conditions {
     /// A verdict on each submission, which may be a mod or an arena too.
     pub fn files(&self, playable: &Playable, submissions: Vec<Submission>) -> impl Iterator<Item = Verdict> {
         submissions.into_iter().map(move |Submission { file, bot, .. }| {
-            Verdict::on(&file.to_string_lossy(), "refused", |verdict| {
+            Verdict::on(&label_of(file), "refused", |verdict| {
                 let trial = Trial { playable, wanted: bot.map_err(anyhow::Error::msg)?, conditions: self };
                 trial.judge(trial.kind()?, verdict)
             })
@@ -58,7 +59,7 @@ impl Conditions {
 
     /// The same for a match file.
     pub fn match_file(&self, path: &Path, file: Result<MatchFile>, catalogue: &Catalogue) -> Verdict {
-        let subject = path.to_string_lossy();
+        let subject = label_of(path);
         match file.and_then(|file| Playable::of_file(file, |game| catalogue.find(game))) {
             Ok(playable) => self.table(&playable, &subject),
             Err(error) => Verdict::on(&subject, "refused", |_| Err(error)),

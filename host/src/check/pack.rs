@@ -7,6 +7,7 @@ use anyhow::Result;
 use cabinet_engine::content::Kind;
 use cabinet_engine::matches::{MatchFile, Playable};
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::wording::label_of;
 
 use super::conformance::conformance;
 use super::{Conditions, Verdict};
@@ -17,7 +18,7 @@ impl Conditions {
     /// A verdict on the pack as a whole, and then one on each thing in it.
     pub fn pack(&self, path: &Path, catalogue: &Catalogue) -> Vec<Verdict> {
         let mut parts = Vec::new();
-        let whole = Verdict::on(&path.to_string_lossy(), "refused", |verdict| {
+        let whole = Verdict::on(&label_of(path), "refused", |verdict| {
             parts = self.judge_pack(&Pack::read(path)?, catalogue, verdict)?;
             Ok(())
         });
@@ -30,7 +31,7 @@ impl Conditions {
         (verdict.summary, verdict.warnings) = ("a pack".to_owned(), pack.strays().collect());
         let (mut parts, games) = (Vec::new(), catalogue.all().0);
         for path in games_in(folder) {
-            let subject = path.to_string_lossy();
+            let subject = label_of(&path);
             match catalogue.load(&path).and_then(|game| Ok(Vec::from_iter(conformance(&game)?))) {
                 Ok(verdicts) => parts.extend(
                     verdicts
@@ -51,7 +52,7 @@ impl Conditions {
                 for (name, path) in plugin.content.in_folder(kind, folder) {
                     match plugin.content.pack_of(kind, &name) {
                         Some(_) => {
-                            let subject = path.to_string_lossy().into_owned();
+                            let subject = label_of(&path);
                             parts.push(Verdict { subject, ..self.in_pack(plugin, &modes, kind, &name) });
                         }
                         None => verdict

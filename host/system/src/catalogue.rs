@@ -12,7 +12,7 @@ use cabinet_engine::journal::Header;
 use cabinet_engine::matches::{Loader, MatchFile, Playable};
 use cabinet_engine::plugin::{NativeGame, Plugin, Source, is_game_path};
 use cabinet_engine::script::LuaGame;
-use cabinet_engine::wording::unknown;
+use cabinet_engine::wording::{label_of, unknown};
 use cabinet_sdk::abi::Table;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -297,7 +297,7 @@ impl Candidate {
 
 fn load(path: &Path, installation: &Installation) -> Result<Arc<Plugin>> {
     let here = std::env::current_dir().unwrap_or_default();
-    let label = path.strip_prefix(here).unwrap_or(path).display().to_string();
+    let label = label_of(path.strip_prefix(here).unwrap_or(path));
     let (source, search_path) =
         (|digest| Source::File { path: path.to_owned(), label, digest }, installation.search_path());
     if SearchPath::is_in_lua(&Native, path) {

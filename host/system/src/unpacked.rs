@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use cabinet_engine::matches::Playable;
+use cabinet_engine::wording::label_of;
 use tempfile::TempDir;
 
 use crate::catalogue::Catalogue;
@@ -31,6 +32,7 @@ impl Unpacked {
 
     /// A message without the scratch folder, which means nothing to the reader.
     pub fn tidied(&self, text: &str) -> String {
-        text.replace(&*self.scratch.path().join("").to_string_lossy(), "")
+        let folder = self.scratch.path().join("");
+        text.replace(&*folder.to_string_lossy(), "").replace(&label_of(&folder), "")
     }
 }

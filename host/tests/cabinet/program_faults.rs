@@ -72,6 +72,7 @@ fn a_python_fault_has_its_file_and_line() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_line_that_only_the_programs_end_completes_is_too_late() {
     let dir = TestDir::new();
     dir.write("my/bot.yaml", r#"run: [sh, -c, 'printf {\"type\":\"ready\"}; exec sleep 99']"#);

@@ -51,7 +51,7 @@ fn the_c_starter_builds_once_and_leaves_its_folder_alone() {
     assert_eq!((&report["faults"], &report), (&json!([]), &play()));
     assert!(!dir.path("my/bot").exists());
     dir.write("my/bot.c", "int main() { oops }");
-    dir.refuses("run cervi -p my -p rookie", &["my/bot.yaml", "build failed", "exit status: 1", "bot.c:1"]);
+    dir.refuses("run cervi -p my -p rookie", &["my/bot.yaml", "build failed (exit ", "bot.c:1"]);
 }
 
 #[test]

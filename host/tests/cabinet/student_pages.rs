@@ -1,8 +1,6 @@
 //! What `cabinet grade` gives each student.
 
-use std::fs;
-
-use crate::support::{IDLE, PROGRAM, TestDir, assert_mentions, zip};
+use crate::support::{IDLE, TestDir, assert_mentions};
 
 const LAZY: &str = "function think() return ({ 'left', 'right' })[math.random(3)] end";
 
@@ -35,6 +33,10 @@ fn the_command_on_a_page_plays_the_lost_match_again() {
 #[cfg(unix)]
 #[ignore = "needs Python"]
 fn every_command_works_as_pasted_in_the_students_own_folder() {
+    use std::fs;
+
+    use crate::support::{PROGRAM, zip};
+
     let python = "def think(view): pass";
     let folders: [&[(&str, &str)]; 7] = [
         &[("bot.lua.txt", "require 'util' function think() end"), ("util.lua.txt", "")],

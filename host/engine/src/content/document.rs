@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::system::System;
+use crate::wording::label_of;
 
 /// How large a kind of file may be.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +41,7 @@ pub struct Document {
 impl Document {
     /// Reads a file, or refuses one that is over the limit.
     pub fn read(system: &dyn System, path: &Path, limit: Limit) -> Result<Self> {
-        let label = path.display().to_string();
+        let label = label_of(path);
         let mut bytes = Vec::new();
         system
             .open(path)
@@ -78,7 +79,7 @@ impl Document {
     /// Has messages give its path within a folder, if it lies there.
     pub fn label_within(&mut self, folder: &Path) {
         if let Some(Ok(inside)) = self.path.as_ref().map(|path| path.strip_prefix(folder)) {
-            self.label = inside.display().to_string();
+            self.label = label_of(inside);
         }
     }
 
