@@ -46,7 +46,9 @@ fn a_truncated_plugin_is_refused_wherever_it_was_cut() {
     let dir = TestDir::new();
     let path = dir.library("fixture_games", "tally");
     let whole = std::fs::read(dir.path(&path)).unwrap();
-    for length in [300, 5000, whole.len() / 2, whole.len() - 100] {
+    // A DLL may end in symbols that are never loaded.
+    let nearly_all = cfg!(unix).then_some(whole.len() - 100);
+    for length in [300, 5000, whole.len() / 2].into_iter().chain(nearly_all) {
         dir.write(&path, &whole[..length]).refuses(&format!("run {path}"), &[&path, "truncated"]);
     }
 }

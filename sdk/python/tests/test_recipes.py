@@ -128,7 +128,9 @@ def test_a_game_in_lua_trains_like_any_other(program):
 
 
 def test_supersuit_can_skip_a_random_number_of_frames():
-    env = supersuit.frame_skip_v0(cabinet.parallel_env("cervi", ["agent,count=2"], observation="flat"), (2, 4))
+    env = supersuit.frame_skip_v0(
+        cabinet.parallel_env("cervi", ["agent,count=2"], observation="flat"), (2, 4)
+    )
     env.reset(seed=1)
     assert env.step(dict.fromkeys(env.agents, 0))[0].keys() == {"agent_0", "agent_1"}
 
