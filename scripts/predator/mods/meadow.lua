@@ -97,7 +97,9 @@ function on.tick()
   plot("grass", grass:count())
   plot("mice", counts.prey)
   plot("cats", counts.predator)
-  if counts.prey == 0 or counts.predator == 0 or view.moves_left == 0 then finish_round(counts.prey, counts.predator) end
+  if counts.prey == 0 or counts.predator == 0 or view.moves_left == 0 then
+    finish_round(counts.prey, counts.predator)
+  end
 end
 
 function on.round_end() finish() end

@@ -1,5 +1,8 @@
 """Cats and mice learn with PPO against each other and their earlier selves. Each side is saved as a bot."""
 
+# Parts of PyTorch have no types.
+# mypy: allow-untyped-calls
+
 import argparse
 import copy
 import shutil
@@ -54,7 +57,7 @@ class Side:
         for _ in range(EPOCHS):
             for rows in torch.randperm(len(samples[0])).split(BATCH):
                 self.optimizer.zero_grad()
-                self.loss(*(column[rows] for column in samples)).backward()  # type: ignore[no-untyped-call]
+                self.loss(*(column[rows] for column in samples)).backward()
                 nn.utils.clip_grad_norm_(self.network.parameters(), 0.5)
                 self.optimizer.step()
 
