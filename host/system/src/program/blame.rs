@@ -15,7 +15,7 @@ use crate::files::read_text;
 /// How a shell or `env` ends for want of a command, and how `make` tells of that.
 const NO_COMMAND: (i32, &str) = (127, "] Error 127");
 /// As they show one in a command's name.
-const CARRIAGE_RETURNS: [&str; 3] = ["\r", r"\r'", r"\r’"];
+const CARRIAGE_RETURNS: [&str; 3] = ["\u{fffd}: not found", r"\r'", r"\r’"];
 const HALF_A_COMPILER: &str = "fatal error: cannot execute";
 /// Python's for training. Any other module that is missing may be a helper that wasn't handed in.
 const PACKAGES: [&str; 5] = ["numpy", "scipy", "torch", "gymnasium", "stable_baselines3"];
