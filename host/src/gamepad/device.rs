@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use super::layout::{Layout, Source};
 use super::lesson::Lesson;
 use super::state::Pad;
+use cabinet_engine::content::Limit;
+use cabinet_system::files::read_text;
 use cabinet_system::stderr::note;
 
 pub struct Device {
@@ -37,9 +39,8 @@ pub struct Make<'a> {
 impl Device {
     pub fn new(pad: Pad, Make { guid, name, database, positions }: Make<'_>, home: Option<&Path>) -> Self {
         let taught = home.map(|home| home.join("gamepads.txt"));
-        let own = taught.iter().flat_map(fs::read).next().unwrap_or_default();
-        let own = String::from_utf8_lossy(&own);
-        let layout = Layout::find(&format!("{database}\n{}", own.trim_start_matches('\u{feff}')), &guid);
+        let own = taught.iter().flat_map(|file| read_text(file, Limit::TEXT)).next().unwrap_or_default();
+        let layout = Layout::find(&format!("{database}\n{}", own.text), &guid);
         Self {
             pad,
             guid,
