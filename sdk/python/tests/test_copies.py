@@ -64,12 +64,11 @@ def test_a_pickle_refuses_a_program_whose_data_has_changed():
 
 
 def test_a_pickle_refuses_a_plugin_that_has_changed_or_gone(game_in_c):
-    library = Path(shutil.copy(game_in_c, "."))
-    saved = pickle.dumps(cabinet.gym_env(library.resolve()))
+    saved = pickle.dumps(cabinet.gym_env(game_in_c))
     assert pickle.loads(saved).reset(seed=1)[1]["alive"]
-    library.write_bytes(library.read_bytes() + b"\0")
+    game_in_c.write_bytes(game_in_c.read_bytes() + b"\0")
     with pytest.raises(RuntimeError, match="not the one"):
         pickle.loads(saved)
-    library.unlink()
-    with pytest.raises(RuntimeError, match=library.name):
+    game_in_c.unlink()
+    with pytest.raises(RuntimeError, match=game_in_c.name):
         pickle.loads(saved)
