@@ -79,6 +79,7 @@ class Lesson {
     this.#before = keys;
     // A trigger may be a switch and an axis, so nothing else counts while an answer is held.
     if (this.#held && keys.includes(this.#held)) return;
+    this.#held = undefined;
     if (this.#answers.length === ASKED.length) return this.#finish(pad.id);
     if (fresh < 0) return;
     this.#held = keys[fresh];

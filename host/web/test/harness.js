@@ -82,8 +82,8 @@ export async function until(page, condition, argument) {
 /** Runs in the page, and gives it a gamepad that `plug`, `unplug` and `pad` work. */
 export function fakeGamepad() {
   const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
-  const pad = (window.pad = { index: 0, id: "Scripted", mapping: "standard", connected: false, buttons, axes: [0, 0, 0, 0] });
-  navigator.getGamepads = () => [pad.connected ? pad : null];
+  const pad = (window.pad = { index: 0, id: "Scripted", mapping: "standard", polls: 0, connected: false, buttons, axes: [0, 0, 0, 0] });
+  navigator.getGamepads = () => (pad.polls++, [pad.connected ? pad : null]);
   window.plug = () => {
     pad.connected = true;
     dispatchEvent(new Event("gamepadconnected"));

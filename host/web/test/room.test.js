@@ -153,14 +153,18 @@ test("a gamepad that the browser doesn't know is learnt once, and the phone stay
   const set = (part, on) =>
     page.evaluate(([it, isOn]) => (it.length ? (window.pad.axes[it[0]] = it[isOn ? 1 : 2]) : (window.pad.buttons[it].pressed = isOn)), [part, on]);
   const tap = async (part) => {
-    for (const on of [true, false]) await set(part, on).then(() => page.waitForTimeout(200));
+    for (const on of [true, false]) {
+      await set(part, on);
+      await page.evaluate(() => (window.pad.polls = 0));
+      await until(page, () => window.pad.polls > 0);
+    }
   };
   await page.locator("#name").waitFor();
   await plug();
   await until(page, () => document.querySelector(".lesson")?.textContent.includes("press up"));
   // A hat on one axis, four face buttons, no shoulders, a trigger on an axis, no other trigger, Start and Select.
   for (const part of [...[-1, 1 / 7, 5 / 7, -3 / 7].map((way) => [3, way, 1.29]), 3, 2, 1, 0, 3, 3, [2, 1, -1], 3, 9, 8]) await tap(part);
-  await until(page, () => !document.querySelector(".lesson"));
+  assert.equal(await page.evaluate(() => document.querySelector(".lesson")?.textContent ?? ""), "");
   assert.equal(await page.evaluate(() => document.querySelector("#entry").hidden), false);
 
   await page.reload();
