@@ -55,6 +55,8 @@ class Lesson {
   /** @type {string[]} */
   #before = [];
   #card = make("div", "lesson");
+  /** Some mice and headsets pass for gamepads. */
+  #isDeclined = false;
   #index;
 
   /** @param {Gamepad} pad */
@@ -65,6 +67,7 @@ class Lesson {
 
   /** @param {Gamepad} pad */
   hear(pad) {
+    if (this.#isDeclined) return;
     if (!this.#rest && pad.buttons.some(({ pressed }) => pressed)) return;
     if (!this.#rest) this.#ask();
     this.#rest ??= pad.axes.map((at) => (Math.abs(at) > 1.1 ? at : Math.round(at)));
@@ -95,7 +98,8 @@ class Lesson {
   #ask() {
     const [, words] = ASKED[this.#answers.length] ?? [];
     if (!words) return;
-    this.#card.replaceChildren(make("strong", "", `New gamepad: press ${words}`), "If it has none, press one that you have pressed before.");
+    const decline = Object.assign(make("button", "", "Don't use it"), { onclick: () => ((this.#isDeclined = true), this.#card.remove()) });
+    this.#card.replaceChildren(make("strong", "", `New gamepad: press ${words}`), "If it has none, press one that you have pressed before.", decline);
     document.body.append(this.#card);
   }
 

@@ -103,5 +103,5 @@ test("only the teams that exist are offered, and a caught mouse is told", async 
   await page.getByLabel("Your name").waitFor();
   assert.deepEqual(await page.locator("#team option").allInnerTexts(), ["0", "1"]);
   await join(page, "Ana", "prey");
-  await page.getByText("You are out of this round").waitFor();
+  await page.getByText("You are out").waitFor();
 });

@@ -161,6 +161,13 @@ test("a gamepad that the browser doesn't know is learnt once, and the phone stay
   };
   await page.locator("#name").waitFor();
   await plug();
+  await page.getByText("Don't use it").click();
+  await tap(3);
+  assert.equal(await page.evaluate(() => document.querySelector(".lesson")?.textContent ?? ""), "");
+
+  await page.reload();
+  await page.locator("#name").waitFor();
+  await plug();
   await until(page, () => document.querySelector(".lesson")?.textContent.includes("press up"));
   // A hat on one axis, four face buttons, no shoulders, a trigger on an axis, no other trigger, Start and Select.
   for (const part of [...[-1, 1 / 7, 5 / 7, -3 / 7].map((way) => [3, way, 1.29]), 3, 2, 1, 0, 3, 3, [2, 1, -1], 3, 9, 8]) await tap(part);
