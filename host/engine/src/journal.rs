@@ -80,6 +80,9 @@ impl Default for Allowance {
 pub struct Header {
     /// Its name.
     pub game: String,
+    /// That of its mode or match file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// The revision of its rules.
     pub revision: u32,
     /// The match's seed.
@@ -144,8 +147,9 @@ impl JournalledState {
     }
 
     /// Adds a file to write to. That must be before the first round.
-    pub fn record_to(&mut self, output: Output, seed: u64) -> Result<()> {
-        let journal = self.journal.take().map_or_else(|| Journal::new(self.state.plugin(), seed), Ok)?;
+    pub fn record_to(&mut self, output: Output, seed: u64, title: String) -> Result<()> {
+        let journal =
+            self.journal.take().map_or_else(|| Journal::new(self.state.plugin(), seed, title), Ok)?;
         self.journal.insert(journal).add_output(output)
     }
 
@@ -279,10 +283,11 @@ struct Journal {
 }
 
 impl Journal {
-    fn new(plugin: &Plugin, seed: u64) -> Result<Self> {
+    fn new(plugin: &Plugin, seed: u64, title: String) -> Result<Self> {
         let (game, system) = (&plugin.info, plugin.system());
         let header = Header {
             game: game.name.clone(),
+            title: Some(title).filter(|title| *title != game.title),
             revision: game.revision,
             seed,
             buttons: game.buttons.clone(),

@@ -200,7 +200,7 @@ impl Match {
 
     /// Writes a replay. Ask before the first round.
     pub fn record_to(&mut self, output: Output) -> Result<()> {
-        self.live.record_to(output, self.plan.seed)
+        self.live.record_to(output, self.plan.seed, self.plan.title())
     }
 
     /// Leaves each round's `hash` empty. One takes longer than setting up a round.

@@ -84,7 +84,7 @@ impl Export {
         ensure!(start < end, "--to has to come after --from");
         let replay = json!({ "base64": BASE64_STANDARD.encode(recording.excerpt(rounds)?) });
         Ok(
-            json!({ "title": recording.plugin.info.title, "call": { "call": "replay", "replay": replay, "stretch": { "start": start, "end": end } } }),
+            json!({ "title": recording.title(), "call": { "call": "replay", "replay": replay, "stretch": { "start": start, "end": end } } }),
         )
     }
 

@@ -79,7 +79,7 @@ impl Replay {
         let recording = open(&self.file, self.game.as_deref())?;
         self.check_outputs()?;
         let (index, tick) = self.from.map_or(Ok((0, 0)), |moment| locate(&recording, moment))?;
-        let title = format!("{} - Cabinet", recording.plugin.info.title);
+        let title = format!("{} - Cabinet", recording.title());
         let verified = verify(&recording).with_context(|| self.file.display().to_string());
         let is_watched = !self.verify && !self.json && self.outputs().next().is_none();
         if let (Err(difference), true) = (&verified, is_watched || !self.take_over.is_empty()) {

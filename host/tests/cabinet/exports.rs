@@ -68,6 +68,13 @@ fn a_parcel_plays_as_its_plan_does_and_names_no_folder() {
 }
 
 #[test]
+fn a_modes_replay_keeps_its_title() {
+    let dir = TestDir::new();
+    dir.write("duel.yaml", "{game: cervi, title: Duel}").run("run duel.yaml --ticks 1 --record a.replay");
+    assert_eq!(open_replay(&dir.path("a.replay"), |_| Ok(game("cervi"))).unwrap().title(), "Duel");
+}
+
+#[test]
 fn any_excerpt_of_a_replay_plays_its_rounds() {
     let dir = TestDir::new();
     dir.write("old.replay", crate::stored::stored("cervi.replay"))

@@ -17,6 +17,7 @@ use crate::plugin::{self, Events, Plugin, Source};
 use crate::report::{Fault, RoundReport};
 use crate::script::LuaGame;
 use crate::state::{MatchInput, MatchState, ModAction, RoundStart, Seats, ranked};
+use crate::wording::one_line;
 
 /// A replay file that has been found sound, and the game to play it on.
 pub struct Recording {
@@ -85,6 +86,11 @@ pub struct RecordedRound {
 }
 
 impl Recording {
+    /// What its players saw it as.
+    pub fn title(&self) -> String {
+        one_line(self.header.title.as_ref().unwrap_or(&self.plugin.info.title), 60)
+    }
+
     /// Checks a replay of any format, which messages call `name`. `find` is asked for its game.
     pub fn read(
         name: &str,

@@ -31,7 +31,7 @@ const HINTS: [(&str, &str); 11] = [
 
 impl ReplayScreen {
     pub(super) fn compose(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.viewer.recording().plugin.info.title);
+        let (room, sidebar) = theme::board_and_sidebar(canvas, &self.viewer.recording().title());
         let strip = Rect { y: room.bottom() - TIMELINE_HEIGHT, height: TIMELINE_HEIGHT, ..room };
         self.draw_timeline(canvas, strip)?;
         let (state, eyes) = (self.viewer.timeline().state(), self.viewer.open_eyes());
