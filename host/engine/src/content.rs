@@ -146,6 +146,14 @@ impl Content {
         Self { modules: modules.into(), ..self }
     }
 
+    /// With one more pack, which comes before those that are installed.
+    pub(crate) fn with_pack(&self, folder: &Path) -> Self {
+        let mut roots = self.roots.to_vec();
+        let first_pack = roots.partition_point(|root| !matches!(root, Root::Pack(..)));
+        roots.insert(first_pack, Root::Pack(self.system, folder.to_owned()));
+        Self { roots: roots.into(), ..self.clone() }
+    }
+
     fn around(
         game: &Description,
         own: impl IntoIterator<Item = Root>,

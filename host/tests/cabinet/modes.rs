@@ -38,6 +38,15 @@ fn a_packs_mode_runs_by_its_name_with_bots_for_its_humans() {
 }
 
 #[test]
+fn a_packs_mode_plays_from_its_folder_which_counts_before_an_installed_copy() {
+    let dir = with_pack();
+    assert_eq!(dir.json("run pack/duel.yaml --seed 1")["faults"], json!([]));
+    dir.run("install pack");
+    dir.write("pack/scripts/predator/bots/seeker.lua", "function think() print('newer') end");
+    assert_eq!(dir.prints("run pack/duel.yaml --ticks 1")[0], "newer");
+}
+
+#[test]
 fn a_name_that_two_things_have_is_explained() {
     let dir = TestDir::new();
     dir.write("scripts/cervi/modes/hill.yaml", "title: A hill")
