@@ -262,10 +262,11 @@ fn a_path_may_hold_bytes_that_are_not_utf8() {
 fn a_bundle_of_libraries_loads() {
     let text =
         "package.preload.log = function(name) return {name = name, out = io.stderr, now = os.clock} end
-        print(require('log').name, require('io') == io) function think() end";
+        table.insert(package.searchers, function(name) return string.upper, name end)
+        print(require('log').name, require('io') == io, require('own')) function think() end";
     assert_eq!(
         TestDir::new().write("my.lua", text).prints("run cervi -p my.lua -p rookie --ticks 1"),
-        ["log\ttrue"]
+        ["log\ttrue\tOWN"]
     );
 }
 

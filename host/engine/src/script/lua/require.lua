@@ -5,7 +5,7 @@
 
 ---@type cabinet.host.Tools, cabinet.host.Find
 local tools, find = ...
-local error, type = error, type
+local error, ipairs, type = error, ipairs, type
 
 ---@type table<string, any>
 local globals = _G
@@ -21,16 +21,30 @@ for _, name in ipairs { "_G", "coroutine", "debug", "io", "math", "os", "package
   standard[name] = globals[name]
 end
 
+--- Each gives a module's loader and its second argument, or else why it has none. A library may add its own.
+---@type (fun(name: string): function|string?, any)[]
+package.searchers = {
+  function(name) return preload[name], ":preload:" end,
+  function(name)
+    if type(package.path) ~= "string" then error("package.path must be a string") end
+    local run, reason = find(name, package.path)
+    return run or standard[name] and function() return standard[name] end or reason
+  end,
+}
+
 function globals.require(name)
   tools.expect(name, "string", "require")
   if loaded[name] ~= nil then return loaded[name] end
   if loading[name] then error("the module '" .. name .. "' requires itself, or failed to load") end
-  if type(package.path) ~= "string" then error("package.path must be a string") end
-  local run, reason = preload[name], nil
-  if not run then run, reason = find(name, package.path) end
-  if not run then return standard[name] or error(reason) end
+  local run, extra, reason
+  for _, search in ipairs(package.searchers) do
+    run, extra = search(name)
+    if type(run) == "function" then break end
+    reason = reason or run
+  end
+  if type(run) ~= "function" then error(reason) end
   loading[name] = true
-  local result = run(name, preload[name] and ":preload:")
+  local result = run(name, extra)
   loading[name] = nil
   if result ~= nil then loaded[name] = result elseif loaded[name] == nil then loaded[name] = true end
   return loaded[name]
