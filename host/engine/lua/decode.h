@@ -15,6 +15,7 @@ enum {
   MOST_ANCHORED_KEYS = 512,
   /* The marker of a string of up to 15 bytes, which is then two words at most. */
   TINY_STRING = 0xa0,
+  LARGEST_SMALL_STATE = 256 << 10,
 };
 
 #define HIGH_BITS 0x8080808080808080u
@@ -331,4 +332,17 @@ int cabinet_push_call(lua_State *L, int handler, int name, const uint8_t *bytes,
   setobj2s(L, L->top.p++, luaH_getint(registry, handler));
   setobj2s(L, L->top.p++, function);
   return luaD_pcall(L, decode_argument, bounds, savestack(L, L->top.p), 0);
+}
+
+/* Frees what a call has left while it is still in the processor's cache, where the next bot's view then goes.
+** A larger state is left to Lua's own pace, since a collection may have to go through all of it. */
+void cabinet_collect_young(lua_State *L) {
+  global_State *g = G(L);
+  if (gettotalbytes(g) > LARGEST_SMALL_STATE || g->gckind != KGC_GEN) return;
+  /* This keeps the stack from shrinking, only to grow again. It also holds back mlua's finalizers. */
+  g->gcemergency = 1;
+  youngcollection(L, g);
+  g->gcemergency = 0;
+  callallpendingfinalizers(L);
+  setminordebt(g);
 }

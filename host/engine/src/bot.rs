@@ -160,6 +160,8 @@ pub struct BotSetup<'a> {
     pub budget: u64,
     /// What stands before its lines on standard error, or `None` to keep them from there.
     pub print_prefix: Option<String>,
+    /// Whether the match has more bots than the processor's cache has room for.
+    pub is_in_crowd: bool,
 }
 
 /// What a bot is asked at a think.

@@ -2,6 +2,7 @@
 
 mod bot;
 mod call;
+mod chunks;
 mod compile;
 mod controls;
 mod data;

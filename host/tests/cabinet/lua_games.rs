@@ -68,6 +68,22 @@ fn a_replay_plays_after_its_game_is_gone_and_why_finds_a_way_to_win() {
 }
 
 #[test]
+fn an_error_that_a_game_catches_reads_the_same_in_its_replay() {
+    let dir = TestDir::new();
+    let game = "local move = require 'move'
+        info { seats = 1 } function new() return { errors = {} } end
+        function tick(state)
+          state.errors[#state.errors + 1] = select(2, pcall(move)) .. select(2, pcall(error, 'too far', 2))
+          if #state.errors == 5 then move() end
+        end";
+    dir.write("my games/cards.lua", game)
+        .write("my games/move.lua", "return function() error('illegal') end");
+    let live = dir.json("run my~games/cards.lua --ticks 4 --record a.replay");
+    assert_eq!(dir.json("replay a.replay"), live);
+    dir.refuses("run my~games/cards.lua", &["my games/move.lua:1: illegal", "from my games/cards.lua:5"]);
+}
+
+#[test]
 fn it_is_graded_and_a_changed_game_is_another_tournament() {
     let dir = with_race();
     dir.write("class/ana.lua", RUNNER).write("class/bo.lua", IDLE);

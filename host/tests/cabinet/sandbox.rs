@@ -123,14 +123,32 @@ fn a_long_chain_of_weak_keys_stays_whole() {
 
 #[test]
 fn a_bot_that_has_run_out_of_memory_is_loaded_afresh() {
-    for size in [100, 100_000] {
-        let body = format!("for _ = 1, 3e6 // ({size} + 100) do hoard = {{hoard, ('x'):rep({size})}} end");
+    let hoard =
+        |size| format!("for _ = 1, 3e6 // ({size} + 100) do hoard = {{hoard, ('x'):rep({size})}} end");
+    let caught = |size| format!("assert(pcall(function() {} end) or nil, 'no plan')", hoard(size));
+    for body in [hoard(100), hoard(100_000), caught(100), caught(100_000)] {
         let report =
             with_think(&body).json("run predator -p predator=my.lua -p prey=veteran --seed 1 --rounds 3");
         let ticks: Vec<_> = report["faults"].as_array().unwrap().iter().map(|fault| &fault["tick"]).collect();
         assert_eq!(ticks, [ticks[0]; 3]);
         assert!(ticks[0].as_u64() > Some(10));
     }
+}
+
+#[test]
+fn a_bot_in_a_crowd_keeps_its_views_and_loses_only_its_garbage() {
+    let dir = TestDir::new();
+    let bot = "local kept, weak = {}, setmetatable({}, { __mode = 'v' })
+        function think(view)
+          assert(view.tick == 0 or not weak[1])
+          kept[#kept + 1], weak[1] = view.me, {}
+          game.imagine():step({}, 1)
+          for _, me in ipairs(kept) do assert(me.side == view.me.side) end
+        end";
+    dir.write("my.lua", bot).write("open.txt", (".".repeat(30) + "\n").repeat(30));
+    let seats = "-p predator=my.lua,count=10 -p prey=my.lua,count=50";
+    let report = dir.json(&format!("run predator --arena open.txt {seats} --seed 1 --ticks 20"));
+    assert_eq!(report["faults"], serde_json::json!([]));
 }
 
 #[test]

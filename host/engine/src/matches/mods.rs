@@ -227,6 +227,7 @@ impl Mods {
                     seed: Stream::Mod { index, round: 0 }.seed(plan.seed),
                     budget: BUDGET,
                     print_prefix: plan.print_prefix(&script.name),
+                    hides_paths: false,
                 },
             };
             mods.push(

@@ -17,6 +17,9 @@ use crate::state::standing::RoundResult;
 use crate::system::{System, SystemFault};
 use crate::wording::shortened;
 
+/// With fewer bots, collecting after each think costs about as much as it saves.
+const CROWD: usize = 48;
+
 /// A bot in its seat.
 pub struct SeatedBot {
     /// Where it sits.
@@ -54,6 +57,7 @@ impl SeatedBot {
         rules: &RuleValues,
     ) -> Result<Self> {
         let bot = source.load(&BotSetup {
+            is_in_crowd: plan.seats.len().max(seat.number().into()) > CROWD,
             plugin: &plan.plugin,
             seat,
             rules,

@@ -64,15 +64,11 @@ impl BotSource for Script {
 
     fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>> {
         let &BotSetup { plugin, seat, seed, budget, rules, .. } = setup;
-        let config = SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone() };
-        Ok(Box::new(LuaBot::load(
-            Sandbox::new(self, &config)?,
-            self,
-            &config,
-            (plugin, seat),
-            rules,
-            &setup.options,
-        )?))
+        let config =
+            SandboxConfig { seed, budget, print_prefix: setup.print_prefix.clone(), hides_paths: false };
+        let bot =
+            LuaBot::load(Sandbox::new(self, &config)?, self, &config, (plugin, seat), rules, &setup.options)?;
+        Ok(Box::new(LuaBot { is_in_crowd: setup.is_in_crowd, ..bot }))
     }
 }
 
@@ -98,6 +94,7 @@ struct LuaBot {
     first_tick: Option<u64>,
     /// Whether it looks as if it sets itself up when `view.tick` is 0.
     waits_for_tick_0: bool,
+    is_in_crowd: bool,
     spent: u64,
     peak: u64,
     sandbox: Sandbox,
@@ -151,6 +148,7 @@ impl LuaBot {
             moment: Moment::default(),
             first_tick: None,
             waits_for_tick_0: script.main.text.replace(' ', "").contains("tick==0"),
+            is_in_crowd: false,
             spent: 0,
             peak: 0,
             sandbox,
@@ -219,6 +217,7 @@ impl Bot for LuaBot {
             let sandbox = self.sandbox.afresh(&self.script, &self.config)?;
             *self = Self {
                 peak: self.peak,
+                is_in_crowd: self.is_in_crowd,
                 ..Self::load(
                     sandbox,
                     &self.script,
@@ -246,6 +245,9 @@ impl Bot for LuaBot {
         let answer = lend_round(round, || self.think());
         self.look_ahead.borrow_mut().end_think();
         radio.append(&mut self.outbox.borrow_mut());
+        if self.is_in_crowd {
+            self.sandbox.collect_young()?;
+        }
         answer.map_err(|error| self.with_advice(error))
     }
 

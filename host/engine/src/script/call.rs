@@ -18,6 +18,7 @@ unsafe extern "C" {
         bytes: *const u8,
         length: usize,
     ) -> c_int;
+    fn cabinet_collect_young(state: *mut lua_State);
 }
 
 /// A call's results, or its error as the message handler has left it.
@@ -67,6 +68,14 @@ impl Caller<'_> {
                 ffi::LUA_OK => Some(Ok(self.pop())),
                 _ => Some(Err(self.pop())),
             })
+        })
+    }
+
+    pub fn collect_young(&self) -> mlua::Result<()> {
+        self.with_stack(|state, _| {
+            // SAFETY: the stack has room for a finalizer, whose call is protected.
+            unsafe { cabinet_collect_young(state) };
+            Ok(())
         })
     }
 

@@ -14,8 +14,9 @@ const LOOKALIKES: [(&str, &str, &str); 5] = [
     ("\u{fffd}", "a character that isn't UTF-8, such as a curly (smart) quote", "a plain one"),
 ];
 
-pub fn compile(lua: &Lua, file: &Document) -> mlua::Result<Function> {
-    let chunk = lua.load(file.bytes()).set_name(format!("@{}", file.label)).set_mode(ChunkMode::Text);
+/// `name` is what Lua's errors call the file.
+pub fn compile(lua: &Lua, file: &Document, name: &str) -> mlua::Result<Function> {
+    let chunk = lua.load(file.bytes()).set_name(format!("@{name}")).set_mode(ChunkMode::Text);
     chunk.into_function().map_err(|error| match error {
         mlua::Error::SyntaxError { message, .. } => {
             mlua::Error::runtime(lookalike(file, &message).unwrap_or(message))
@@ -39,5 +40,5 @@ fn lookalike(file: &Document, message: &str) -> Option<String> {
 
 /// Compiles a file, and runs nothing.
 pub fn check_syntax(file: &Document) -> anyhow::Result<()> {
-    super::errors::lifted(compile(&Lua::new(), file).map(drop))
+    super::errors::lifted(compile(&Lua::new(), file, &file.label).map(drop))
 }

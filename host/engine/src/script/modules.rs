@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use mlua::{Function, Lua, LuaString};
 
+use super::chunks::Chunks;
 use super::compile::compile;
 use super::gauge::add_work;
 use crate::content::{Script, module_names};
@@ -19,7 +20,7 @@ const SINGLE_FILE_ADVICE: &str = "\n  a single file reaches only the neighbours 
 pub type Compiled = Rc<RefCell<BTreeSet<String>>>;
 
 /// The function that `require.lua` builds on.
-pub fn finder(lua: &Lua, script: &Script, compiled: Compiled) -> mlua::Result<Function> {
+pub fn finder(lua: &Lua, script: &Script, chunks: Chunks, compiled: Compiled) -> mlua::Result<Function> {
     let modules = script.modules.clone();
     let advice = if script.is_single_file() { SINGLE_FILE_ADVICE } else { "" };
     lua.create_function(move |lua, (name, path): (LuaString, LuaString)| {
@@ -31,7 +32,7 @@ pub fn finder(lua: &Lua, script: &Script, compiled: Compiled) -> mlua::Result<Fu
         }
         let (name, path) = (name.to_string_lossy(), path.to_string_lossy());
         let mut tried = module_names(&name, &path).inspect(|name| add_work(5 + name.len() as u64 / 8));
-        let Some(file) = tried.find_map(|name| modules.get(&name)) else {
+        let Some((module, file)) = tried.find_map(|name| modules.get_key_value(&name)) else {
             add_work(modules.keys().map(|name| 2 + name.len() as u64 / 16).sum());
             return Ok((None, format!("{}{advice}", unknown("module", &name, modules.keys()))));
         };
@@ -39,6 +40,6 @@ pub fn finder(lua: &Lua, script: &Script, compiled: Compiled) -> mlua::Result<Fu
         if !compiled.borrow_mut().insert(file.label.clone()) {
             add_work(file.text.len() as u64);
         }
-        Ok((Some(compile(lua, file)?), String::new()))
+        Ok((Some(compile(lua, file, &chunks.module_name(module, file))?), String::new()))
     })
 }

@@ -1,9 +1,8 @@
 //! One script's Lua state: sealed, seeded and budgeted.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, ensure};
 use mlua::chunk::ChunkMode;
@@ -14,6 +13,7 @@ use mlua::{
 use serde::Serialize;
 
 use super::call::{Caller, Outcome};
+use super::chunks::Chunks;
 use super::compile::compile;
 use super::errors::{HOST_CHUNK, MEMORY_COMPLAINT, cause, describe, explain, has_place, lifted};
 use super::literal::literal;
@@ -37,12 +37,15 @@ pub struct SandboxConfig {
     pub budget: u64,
     /// What stands before its lines on standard error, or `None` to keep them from there.
     pub print_prefix: Option<String>,
+    /// Whether an error that it catches reads the same wherever its files are, as in a replay that carries them.
+    pub hides_paths: bool,
 }
 
 impl SandboxConfig {
     /// For a script that only describes something, such as keys.
     pub fn plain(script: &Script) -> Self {
-        Self { seed: 0, budget: DEFAULT_BUDGET, print_prefix: Some(format!("[{}] ", script.name)) }
+        let print_prefix = Some(format!("[{}] ", script.name));
+        Self { seed: 0, budget: DEFAULT_BUDGET, print_prefix, hides_paths: false }
     }
 }
 
@@ -74,8 +77,7 @@ static PRINT: Prelude = Prelude::new(include_str!("lua/print.lua"));
 
 /// A script that can reach nothing but what it is handed.
 pub struct Sandbox {
-    main: Document,
-    modules: Arc<BTreeMap<String, Document>>,
+    chunks: Chunks,
     compiled: modules::Compiled,
     console: Rc<RefCell<Console>>,
     /// What `seal.lua` returned.
@@ -133,7 +135,9 @@ impl Sandbox {
         })?;
         maths::install(&lua)?;
         let tools: Table = SEAL.run(&lua, (native, config.seed as i64))?;
-        REQUIRE.run::<()>(&lua, (&tools, modules::finder(&lua, script, compiled.clone())?))?;
+        let chunks = Chunks::of(script, config.hides_paths);
+        REQUIRE
+            .run::<()>(&lua, (&tools, modules::finder(&lua, script, chunks.clone(), compiled.clone())?))?;
         PRINT.run::<()>(&lua, (&tools, lua.create_function(literal)?, write))?;
 
         let explain = lua.create_function(|lua, error| {
@@ -141,8 +145,7 @@ impl Sandbox {
             Ok(traceback.add_to(shortened(&explain(lua, &error, &traceback), LONGEST_MESSAGE)))
         })?;
         Ok(Self {
-            main: script.main.clone(),
-            modules: script.modules.clone(),
+            chunks,
             compiled,
             console,
             tools,
@@ -161,7 +164,7 @@ impl Sandbox {
 
     /// What messages call the script.
     pub fn label(&self) -> &str {
-        &self.main.label
+        &self.chunks.main.label
     }
 
     pub(super) fn console(&self) -> Ref<'_, Console> {
@@ -195,7 +198,7 @@ impl Sandbox {
     pub fn run_main(&self) -> Result<Value> {
         // Compiling has a budget of its own, which only a file that is made to be slow can spend.
         let meter = Meter::new(self.system, DEFAULT_BUDGET);
-        let compiled = meter.run(|| compile(&self.lua, &self.main));
+        let compiled = meter.run(|| compile(&self.lua, &self.chunks.main, self.chunks.main_name()));
         ensure!(!meter.has_halted(), "{}: it takes too much work to compile", self.label());
         self.call(&self.host(|_| compiled)?, ())
     }
@@ -232,6 +235,11 @@ impl Sandbox {
         self.judge(outcome, place).map(Some)
     }
 
+    /// Frees the latest call's garbage at once, if the state is small.
+    pub(super) fn collect_young(&self) -> Result<()> {
+        self.host(|_| self.caller().collect_young())
+    }
+
     /// Whether it has failed for want of memory, and would most likely do so again.
     pub(super) fn is_full(&self) -> bool {
         self.is_full.get()
@@ -255,6 +263,8 @@ impl Sandbox {
     }
 
     fn failure(&self, error: Option<Value>, start: String) -> anyhow::Error {
+        // It may have caught that, and raised an error of its own.
+        self.is_full.set(self.is_full.get() || self.meter.has_had_emergency());
         let is_out_of_memory =
             |error: &Value| error.as_string().is_some_and(|text| text == "not enough memory");
         let complaint = match (error, self.meter.complaint()) {
@@ -314,8 +324,8 @@ impl Sandbox {
     pub fn place_of(&self, function: &Function) -> String {
         let info = function.info();
         match (info.source.as_deref().and_then(|source| source.strip_prefix('@')), info.line_defined) {
-            (Some(file), Some(line @ 1..)) => format!("{file}:{line}"),
-            _ => self.main.label.clone(),
+            (Some(file), Some(line @ 1..)) => self.chunks.labelled(&format!("{file}:{line}")),
+            _ => self.label().to_owned(),
         }
     }
 
@@ -333,14 +343,11 @@ impl Sandbox {
 
     fn blame(&self, failure: &str) -> anyhow::Error {
         self.is_full.set(self.is_full.get() || failure.contains(MEMORY_COMPLAINT));
-        let (failure, label) = (shortened(failure, 2 * LONGEST_MESSAGE), self.label());
-        // Lua cuts the front off a long path.
-        let cut = failure.strip_prefix("...").and_then(|rest| rest.split_once(':'));
-        let mut files = [&self.main].into_iter().chain(self.modules.values());
-        match cut.and_then(|(tail, rest)| Some((files.find(|file| file.label.ends_with(tail))?, rest))) {
-            Some((file, rest)) => anyhow!("{}:{rest}", file.label),
-            None if has_place(&failure) || failure.starts_with(label) => anyhow!(failure),
-            None => anyhow!("{label}: {failure}"),
+        let (failure, label) = (self.chunks.labelled(&shortened(failure, 2 * LONGEST_MESSAGE)), self.label());
+        if has_place(&failure) || failure.starts_with(label) {
+            anyhow!(failure)
+        } else {
+            anyhow!("{label}: {failure}")
         }
     }
 }

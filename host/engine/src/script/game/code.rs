@@ -14,6 +14,7 @@ use super::machine::{HOOKS, Hook, Machine, Machines};
 use crate::content::GameFiles;
 use crate::content::{Document, MAIN, Script, bare_code};
 use crate::plugin::Packed;
+use crate::script::chunks::path_of;
 use crate::system::System;
 use crate::wording::{readable, unknown};
 
@@ -188,8 +189,4 @@ fn add_defined(machine: &Machine, kind: &str, declared: &mut Vec<Message>) -> Re
 fn required<'a>(machine: &Machine, script: &'a Script) -> Vec<(String, &'a Document)> {
     let modules = script.modules.iter().filter(|(_, file)| machine.sandbox.has_required(file));
     modules.map(|(name, file)| (path_of(name), file)).chain([(MAIN.to_owned(), &script.main)]).collect()
-}
-
-fn path_of(module: &str) -> String {
-    module.replace('.', "/") + ".lua"
 }

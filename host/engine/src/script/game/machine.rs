@@ -154,8 +154,10 @@ unsafe impl Send for Machine {}
 impl Machine {
     /// Runs the game's file.
     pub fn load(script: &Script, is_heard: bool) -> Result<Self> {
-        let sandbox =
-            Sandbox::new(script, &SandboxConfig { budget: BUDGET, ..SandboxConfig::plain(script) })?;
+        let sandbox = Sandbox::new(
+            script,
+            &SandboxConfig { budget: BUDGET, hides_paths: true, ..SandboxConfig::plain(script) },
+        )?;
         // SAFETY: each keeps to Lua's calling convention.
         let native =
             |function: ffi::lua_CFunction| sandbox.host(|lua| unsafe { lua.create_c_function(function) });
