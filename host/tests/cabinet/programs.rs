@@ -267,6 +267,21 @@ fn a_recipe_that_is_wrong_says_where() {
 
 #[test]
 #[ignore = "needs Python"]
+fn a_python_bots_own_generators_follow_the_matchs_seed() {
+    let bot = "import random\nrandom.seed()\n\
+        def think(view): print(random.random(), random.Random().random(), random.SystemRandom().getrandbits(60))";
+    let dir = TestDir::new();
+    let [one, same, other] = [1, 1, 2].map(|seed| {
+        dir.write("my.py", bot)
+            .prints(&format!("run cervi -p my.py -p rookie --ticks 1 --seed {seed}"))
+            .remove(0)
+    });
+    assert_eq!(one, same);
+    assert!(one.split(' ').zip(other.split(' ')).all(|(one, other)| one != other), "{one} {other}");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_python_bots_objects_hash_alike_in_every_run_and_as_they_should() {
     let bot = "
 import abc, dataclasses, enum, os

@@ -17,8 +17,8 @@ const NO_COMMAND: (i32, &str) = (127, "] Error 127");
 /// As they show one in a command's name.
 const CARRIAGE_RETURNS: [&str; 3] = ["\u{fffd}: not found", r"\r'", r"\r’"];
 const HALF_A_COMPILER: &str = "fatal error: cannot execute";
-/// Python's for training. Any other module that is missing may be a helper that wasn't handed in.
-const PACKAGES: [&str; 5] = ["numpy", "scipy", "torch", "gymnasium", "stable_baselines3"];
+/// Python's best known. Any other module that is missing may be a helper that wasn't handed in.
+const PACKAGES: &str = "gymnasium jax matplotlib networkx numba numpy onnxruntime pandas scipy sklearn stable_baselines3 tensorflow torch";
 /// How languages tell of memory that they were refused, in lower case.
 const NO_MEMORY: [&str; 4] = ["memory", "bad_alloc", "malloc", "failed to map segment"];
 /// How they tell of what confinement refuses.
@@ -85,7 +85,7 @@ pub fn for_end(words: String, status: Option<ExitStatus>, at_start: Memory) -> a
             return anyhow!("{words}\n  its script's lines end as on Windows; save it with LF");
         }
         () if lacks_command || words.contains(HALF_A_COMPILER) => "lacks a command",
-        () if PACKAGES.iter().any(|name| words.contains(&format!("No module named '{name}'"))) => {
+        () if PACKAGES.split(' ').any(|name| words.contains(&format!("No module named '{name}'"))) => {
             "lacks a package"
         }
         () if is_killed_for_memory || (tells_of_memory && has_low_memory_limit()) => "has too little memory",

@@ -105,8 +105,21 @@ def take_pipes() -> None:
     sys.stdout = sys.stderr
 
 
-def load(seed: int) -> ModuleType:
+def seed_all(seed: int) -> None:
+    """Also the generators that a bot makes with no seed. NumPy's take theirs from `SystemRandom`."""
     random.seed(seed)
+    source, plain_seed = random.Random(f"generators {seed}"), random.Random.seed
+
+    def seed_by_source(self: random.Random, a: int | None = None, version: int = 2) -> None:
+        plain_seed(self, source.getrandbits(128) if a is None else a, version)
+
+    random.Random.seed = seed_by_source  # type: ignore[assignment, method-assign]
+    random.seed = vars(random)["_inst"].seed
+    random.SystemRandom.getrandbits = source.getrandbits  # type: ignore[assignment, method-assign]
+
+
+def load(seed: int) -> ModuleType:
+    seed_all(seed)
     number_own_classes()
     bot = sys.modules["__bot__"] = ModuleType("__bot__")
     bot.__file__ = sys.argv[0] = FILE
