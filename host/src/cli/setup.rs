@@ -85,6 +85,12 @@ impl Setup {
     pub fn as_typed(&self) -> TypedSetup {
         let (mut typed, mut flags) = (TypedSetup::default(), Vec::new());
         typed.add_path(&self.game);
+        if let Some(file) =
+            MatchFile::is_one(&self.game).then(|| MatchFile::read(&Native, &self.game).ok()).flatten()
+        {
+            let files = file.parts().filter(|part| self.game.with_file_name(part).exists());
+            typed.handouts.extend(files.map(|part| part.display().to_string()));
+        }
         for (flag, paths) in [
             ("--arena", self.arena.as_slice()),
             ("--mod", &self.mods),

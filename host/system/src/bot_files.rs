@@ -73,9 +73,8 @@ pub fn is_program(path: &Path) -> Result<bool> {
 /// Whether a path plainly holds a bot, in any language.
 pub fn is_a_bot(path: &Path) -> bool {
     let thinks = |file: &Path| {
-        let read = || text_of(file);
-        is_lua(file)
-            || (is_python(file) && file.is_file() && read().is_some_and(|it| it.contains("def think")))
+        let has_def = |text: Arc<str>| bare_python(&text).contains("def think(");
+        is_lua(file) || (is_python(file) && file.is_file() && text_of(file).is_some_and(has_def))
     };
     let inside = || entries(path);
     thinks(path) || marked_main(path).is_some() || inside().iter().any(|file| thinks(file))
@@ -90,7 +89,7 @@ pub fn main_in(folder: &Path) -> Option<PathBuf> {
 pub fn defines_think(file: &Path) -> bool {
     let Some(text) = text_of(file) else { return false };
     let (code, keyword) =
-        if is_python(file) { (text.to_string(), "def") } else { (bare_code(&text), "function") };
+        if is_python(file) { (bare_python(&text), "def") } else { (bare_code(&text), "function") };
     code.split(['\n', '\r']).any(|line| {
         let is_part = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
         let words: Vec<_> = line.split(|it| !is_part(it)).filter(|word| !word.is_empty()).collect();
@@ -101,6 +100,13 @@ pub fn defines_think(file: &Path) -> bool {
         is_assigned
             || words.windows(2).position(|pair| pair == [keyword, "think"]).is_some_and(|at| !is_local(at))
     })
+}
+
+/// The text without its docstrings, and each line only up to a comment or a string.
+fn bare_python(text: &str) -> String {
+    let outside = |text: &str, quotes: &str| String::from_iter(text.split(quotes).step_by(2));
+    let code = outside(&outside(text, r#"""""#), "'''");
+    Vec::from_iter(code.split(['\n', '\r']).filter_map(|line| line.split(['#', '"', '\'']).next())).join("\n")
 }
 
 fn marked_main(folder: &Path) -> Option<PathBuf> {

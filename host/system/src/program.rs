@@ -78,20 +78,20 @@ impl Program {
                 )))
             }
         };
-        let mut program = Self::read(path, apart_from, is_confined, settings)?;
-        program.main.label_within(labelled_within);
-        Ok(program)
+        Self::read(path, labelled_within, apart_from, is_confined, settings)
     }
 
     fn read(
         path: &Path,
+        labelled_within: &Path,
         apart_from: &OffLimits,
         is_confined: bool,
         settings: &ProgramSettings,
     ) -> Result<Self> {
         let file = bot_files::main_of(path).with_context(|| format!("{} holds no bot", path.display()))?;
         let is_python = bot_files::is_python(&file);
-        let main = read_text(&file, if is_python { Limit::TEXT } else { Limit::YAML })?;
+        let mut main = read_text(&file, if is_python { Limit::TEXT } else { Limit::YAML })?;
+        main.label_within(labelled_within);
         let config = (!is_python).then(|| BotConfig::parse(&main)).transpose()?;
         let (name, own) = if is_python && file == path {
             // A teacher's own script among the entrants is not run to find that out.
@@ -196,7 +196,7 @@ impl BotSource for Program {
     }
 
     fn reread(&self, _: &Content) -> Result<Arc<dyn BotSource>> {
-        Ok(Arc::new(Self::read(&self.path, &self.apart_from, self.is_confined, &self.settings)?))
+        Ok(Arc::new(Self::read(&self.path, "".as_ref(), &self.apart_from, self.is_confined, &self.settings)?))
     }
 
     fn load(&self, setup: &BotSetup<'_>) -> Result<Box<dyn Bot>> {

@@ -43,11 +43,8 @@ fn moodles_worksheet_is_filled_in_any_language() {
         &assert_fills(&dir, "", english.as_bytes()),
         &["Cy (5) has a mark, but no row", "Participant 711, Dee is in sheet.csv"],
     );
-    assert_fills(
-        &dir,
-        "--column bewertung",
-        b"ID;Name;Bewertung;Bestwertung\nTeilnehmer/in4711;M\xfcller;<7,5>;15,00",
-    );
+    let german = b"ID;Name;Bewertung;Bestwertung\nTeilnehmer/in4711;M\xfcller;<7,5>;15,00";
+    assert_mentions(&assert_fills(&dir, "--column bewertung", german), &["the mark of Ana goes to M"]);
     dir.refuses(GRADE, &["--column", "Bewertung"]);
     dir.write("sheet.csv", "Name,ID number,Grade\nDee,4711,\n").refuses(GRADE, &["no row of sheet.csv"]);
 }

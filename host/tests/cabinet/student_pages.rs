@@ -30,6 +30,22 @@ fn the_command_on_a_page_plays_the_lost_match_again() {
 }
 
 #[test]
+fn a_page_names_all_of_the_teachers_files_and_keeps_them_apart_from_the_students() {
+    let dir = TestDir::new();
+    dir.write("class/Ana_1_assignsubmission_file_/bot.lua", "function think() error('oops') end")
+        .write("teacher/bot.lua", IDLE)
+        .write("teacher/hw.yaml", "{game: cervi, mods: [slow.lua]}")
+        .write("teacher/slow.lua", "rules.speed_up = 1");
+    dir.run("grade teacher/hw.yaml class --against teacher/bot.lua --matches 2 --seed 1 --out marks");
+    let page = dir.read("marks/students/Ana.html").replace("&#x2f;", "/");
+    assert_mentions(&page, &["teacher/hw.yaml, teacher/slow.lua, teacher/bot.lua"]);
+    let report = dir
+        .write("bot.lua", "function think() error('oops') end")
+        .json(&commands(&page)[0]["cabinet".len()..]);
+    assert_eq!(report["faults"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 #[cfg(unix)]
 #[ignore = "needs Python"]
 fn every_command_works_as_pasted_in_the_students_own_folder() {

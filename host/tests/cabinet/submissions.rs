@@ -62,6 +62,30 @@ fn every_submission_of_a_moodle_download_plays_or_is_listed_with_the_reason() {
 }
 
 #[test]
+fn what_lies_beside_a_bot_or_comes_after_it_does_not_take_its_place() {
+    let starter = "function think()\n  error('the starter')\nend\n";
+    let besides = [
+        ("plot.py", "\"\"\"Plots what\ndef think(view) did.\"\"\""),
+        ("analyse.py", "# def think(view)\ndef think_time(x): print('def think()')"),
+        ("main.lua", "print('my tests')"),
+        ("main.lua", &starter.replace('\n', "\r\n")),
+    ];
+    let dir = TestDir::new();
+    for (id, (name, text)) in (1..).zip(besides) {
+        let folder = format!("class/S{id}_{id}_assignsubmission_file_");
+        dir.write(&format!("{folder}/bot.lua"), IDLE).write(&format!("{folder}/{name}"), text);
+    }
+    dir.write("class/main.lua", starter)
+        .write("class/5-618463 - S5 - Oct 14, 2026 208 PM - bot.lua", IDLE)
+        .write("class/5-618463 - S5 - Oct 15, 2026 208 PM - plot.py", "print(1)");
+    for _ in 0..2 {
+        let students = students(&dir, "class --out class");
+        assert_eq!(roll(&students), ["S1 1", "S2 2", "S3 3", "S4 4", "S5 5"]);
+        assert!(students.as_array().unwrap().iter().all(|it| it["faults"] == 0), "{students}");
+    }
+}
+
+#[test]
 fn names_and_ids_come_from_the_path() {
     let long = "Computer Science 101 - Homework 3 - Cervi bot (Autumn 2025) -";
     let cases: [(&[&str], &[&str]); 5] = [

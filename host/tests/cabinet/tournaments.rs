@@ -143,7 +143,9 @@ fn a_mod_that_fails_stops_the_run_and_the_folder_takes_it_mended() {
         dir.write("flaky.lua", "\nfunction on.round_end(result) assert(result.winners[1] == 1) end");
         dir.refuses(&command, &["flaky.lua:2"]);
         assert!(["report.html", "grades.csv"].iter().all(|file| !dir.path(out).join(file).exists()));
+        dir.refuses(&format!("report {out}"), &["an error stopped"]);
         dir.write("flaky.lua", "function on.round_end() end").run(&command);
+        dir.run(&format!("report {out}"));
     }
 }
 

@@ -1,5 +1,7 @@
 //! The commands on a student's page, which work in the folder that holds their bot.
 
+use std::path::Path;
+
 use cabinet_engine::options;
 use cabinet_engine::wording::quoted;
 
@@ -8,22 +10,35 @@ use crate::handouts::handout;
 use crate::manifest::Manifest;
 use crate::outcome::Outcome;
 
-/// The teacher's files that [`run`] needs.
+/// The teacher's files that [`run`] needs. Where one has the name of the student's own, all go in a folder.
 pub fn handouts(manifest: &Manifest, outcome: &Outcome) -> Vec<String> {
+    let (files, folder) = handed_out(manifest, outcome);
+    files.iter().map(|file| format!("{folder}{file}")).collect()
+}
+
+fn handed_out(manifest: &Manifest, outcome: &Outcome) -> (Vec<String>, &'static str) {
     let entrants =
         outcome.players.iter().map(|player| &manifest.entrants[manifest.competitors[player.id].bot]);
-    let opponent = entrants.filter(|it| it.pass_mark.is_some()).find_map(|it| handout(&it.own_path));
-    manifest.handouts.iter().cloned().chain(opponent).collect()
+    let (opponents, own): (Vec<_>, Vec<_>) = entrants.partition(|it| it.pass_mark.is_some());
+    let opponent = opponents.iter().find_map(|it| handout(&it.own_path));
+    let files = Vec::from_iter(manifest.handouts.iter().cloned().chain(opponent));
+    let is_taken = |file: &String| own.iter().any(|it| Path::new(&it.label).ends_with(file));
+    let folder = if files.iter().any(is_taken) { "teacher/" } else { "" };
+    (files, folder)
 }
 
 /// Plays a match again. The names are those that the bots saw.
 pub fn run(manifest: &Manifest, outcome: &Outcome) -> String {
-    let mut words = [vec!["run".to_owned()], manifest.setup.clone()].concat();
+    let folder = handed_out(manifest, outcome).1;
+    let teachers = |word: &String| handout(word).map_or(word.clone(), |file| format!("./{folder}{file}"));
+    let mut words = Vec::from_iter(["run".to_owned()].into_iter().chain(manifest.setup.iter().map(teachers)));
     let has_teams = manifest.slots.iter().any(|slot| slot.seats > 1);
     for (index, (player, slot)) in outcome.players.iter().zip(&manifest.slots).enumerate() {
-        let Entrant { own_path, set, .. } = &manifest.entrants[manifest.competitors[player.id].bot];
+        let Entrant { own_path, set, pass_mark, .. } =
+            &manifest.entrants[manifest.competitors[player.id].bot];
+        let own_path = if pass_mark.is_some() { teachers(own_path) } else { own_path.clone() };
         let who = if set.is_empty() {
-            own_path.clone()
+            own_path
         } else {
             format!("{own_path},set.{}", options::in_words(set, ",set."))
         };

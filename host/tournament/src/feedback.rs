@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use crate::attempts::{self, Attempt};
 use crate::clip::Clip;
 use crate::command;
-use crate::folder::PAGES;
+use crate::file_names::PAGES;
 use crate::grades::{Grades, Student};
 use crate::lineup::headline;
 use crate::manifest::Results;

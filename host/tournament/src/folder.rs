@@ -10,6 +10,7 @@ use cabinet_engine::journal::SIGNATURE;
 use cabinet_engine::wording::counted;
 use serde_json::Value;
 
+use crate::file_names::{EARLIER, GRADES, MANIFEST, PAGES, REPORT, STANDINGS, SWEEP};
 use crate::manifest::{Manifest, Results, VERSION};
 use crate::schedule::Schedule;
 use crate::series::Series;
@@ -17,16 +18,9 @@ use crate::{Out, logs, update};
 use cabinet_system::OwnFiles;
 use cabinet_system::stderr::{note, warn};
 
-pub const REPORT: &str = "report.html";
-pub const STANDINGS: &str = "standings.csv";
-pub const GRADES: &str = "grades.csv";
-pub const SWEEP: &str = "sweep.csv";
-pub const PAGES: &str = "students";
-const MANIFEST: &str = "tournament.json";
 const LOCK: &str = ".lock";
 /// Where an update is put together. Once it has its manifest, it takes the place of what was there.
 const UPDATE: &str = ".update";
-const EARLIER: &str = "earlier";
 
 pub struct Folder {
     pub(crate) own: OwnFiles,
@@ -232,6 +226,11 @@ pub fn read_all(shards: &[PathBuf]) -> Result<Results> {
         let is_half_updated = shard.join(UPDATE).join(MANIFEST).exists();
         ensure!(!is_half_updated, "{} was stopped in an update; run that again", shard.display());
         let (manifest, own) = (read_manifest(shard)?, &results.manifest);
+        ensure!(
+            !manifest.was_stopped,
+            "an error stopped {}; mend its cause, and run it again",
+            shard.display()
+        );
         manifest.check_same_settings(own).and_then(|()| manifest.check_same_field(own)).with_context(
             || format!("{} and {} are different tournaments", first.display(), shard.display()),
         )?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::wording::{one_line, unknown};
 
 use crate::cells::Cells;
-use crate::folder::GRADES;
+use crate::file_names::GRADES;
 use crate::grades::{Grades, Student};
 use crate::submissions::MOODLE_MARK;
 use cabinet_system::stderr::{note, warn};
@@ -75,6 +75,14 @@ impl Gradebook {
                     students[index].name
                 ));
             }
+            // Moodle's numbers start again in each assignment.
+            if layout.is_worksheet && !self.is_named_in(row, &students[index].name) {
+                let (other, name) = (one_line(&self.cells.get(row, 1), 100), &students[index].name);
+                warn(format_args!(
+                    "the mark of {name} goes to {other}: is {} of another assignment?",
+                    self.name
+                ));
+            }
             marks.push((row, mark.to_string().replace('.', separator)));
             (has_row[index], lacks_maximum) = (true, lacks_maximum || maximum.is_none());
         }
@@ -116,6 +124,13 @@ impl Gradebook {
             ));
         }
         Ok(self.cells.with(layout.column, marks))
+    }
+
+    /// By any word of the name.
+    fn is_named_in(&self, row: usize, name: &str) -> bool {
+        let cells =
+            plain_name(&Vec::from_iter(self.columns().map(|column| self.cells.get(row, column))).join(" "));
+        plain_name(name).split(' ').any(|word| cells.contains(word))
     }
 
     fn rows(&self) -> std::ops::Range<usize> {

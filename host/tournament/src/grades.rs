@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::field::{Disqualified, Entrant};
-use crate::folder::PAGES;
+use crate::file_names::PAGES;
 use crate::lineup::headline;
 use crate::manifest::Results;
 use crate::marks::{Mark, Meeting};

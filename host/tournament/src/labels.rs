@@ -34,7 +34,16 @@ pub fn short(names: BTreeSet<&str>) -> BTreeMap<&str, String> {
     };
     let mut taken = BTreeSet::new();
     let distinct = |name| {
-        let label = shortened(name);
+        let label = match (shortened(name), words(name).last()) {
+            (label, Some(last)) if bearers.get(&label.to_lowercase()) > Some(&1) && label != last => {
+                format!(
+                    "{} {}",
+                    abridged(&label, LONGEST - 1 - last.chars().count().min(LONGEST / 2)),
+                    abridged(last, LONGEST / 2)
+                )
+            }
+            (label, _) => label,
+        };
         let numbered = (2..).map(|number| format!("{} #{number}", abridged(&label, LONGEST - 3)));
         let free = [label.clone()].into_iter().chain(numbered).find(|it| taken.insert(it.clone()));
         (name, free.expect("the numbers never end"))
@@ -59,5 +68,13 @@ mod tests {
         ];
         let labels: Vec<_> = super::short(names.into()).into_values().collect();
         assert_eq!(labels, ["Ana Silva final", "Ana Souza final", "Maximil…gelstein", "rookie"]);
+    }
+
+    #[test]
+    fn a_first_name_that_several_share_keeps_its_last_name() {
+        let names = ["Christopher", "Ana", "Bo"]
+            .map(|first| ["de la Cruz", "de la Cueva"].map(|last| format!("{first} {last}")));
+        let labels = super::short(names.iter().flatten().map(String::as_str).collect());
+        assert_eq!(Vec::from_iter(labels.values().skip(4)), ["Christopher Cruz", "Chri…opher Cueva"]);
     }
 }

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use cabinet_engine::matches::Loader;
 use cabinet_engine::plugin::is_game_name;
 
-use crate::folder::{self, Folder, GRADES, REPORT, STANDINGS, SWEEP};
+use crate::file_names::{GRADES, REPORT, STANDINGS, SWEEP};
+use crate::folder::{self, Folder};
 use crate::gradebook::Gradebook;
 use crate::grades::Grades;
 use crate::manifest::Results;

@@ -13,8 +13,8 @@ impl Series {
         if self == Self::Counted { "results.jsonl" } else { "practice.jsonl" }
     }
 
-    pub fn replays(self) -> &'static str {
-        if self == Self::Counted { "replays" } else { "practice" }
+    pub const fn replays(self) -> &'static str {
+        if matches!(self, Self::Counted) { "replays" } else { "practice" }
     }
 
     /// Where a match's replay is, within the folder.

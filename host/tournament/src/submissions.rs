@@ -13,12 +13,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use cabinet_engine::SystemFault;
-use cabinet_engine::content::OffLimits;
+use cabinet_engine::content::{Limit, OffLimits};
 use cabinet_engine::matches::SeatRequest;
 
 use cabinet_system::Native;
 use cabinet_system::archive::{Archive, shown};
 use cabinet_system::bot_files;
+use cabinet_system::files::read_text;
 use cabinet_system::stderr::warn;
 pub use choice::is_write_up;
 use layout::{Bundle, Layout};
@@ -68,7 +69,8 @@ impl Submission {
             _ => format!("in the one of {attempts} attempts that counts, {error:#}"),
         };
         let found = SystemFault::sift(request(&parts, layout))?.map_err(in_words);
-        let Part { owner: Owner { name, id, .. }, path, .. } = parts.swap_remove(0);
+        let with_bot = parts.iter().position(|part| parts.len() > 1 && choice::may_hold_bot(&part.path));
+        let Part { owner: Owner { name, id, .. }, path, .. } = parts.swap_remove(with_bot.unwrap_or(0));
         let own_path = found.as_ref().ok().map(|(_, own_path)| own_path.clone());
         Ok(Self {
             name,
@@ -97,8 +99,12 @@ fn request(parts: &[Part], Layout { unpacked, starters }: &Layout) -> Result<(Se
         ));
     }
     let is_starter = |main: &Path| {
-        let is_same =
-            |starter| matches!((fs::read(starter), fs::read(main)), (Ok(one), Ok(other)) if one == other);
+        let text = |file: &Path| read_text(file, Limit::TEXT).ok().map(|it| it.text);
+        let is_same = |starter: &PathBuf| {
+            text(starter)
+                .zip(text(main))
+                .is_some_and(|(one, other)| one.split_whitespace().eq(other.split_whitespace()))
+        };
         starters.iter().any(is_same) && !choice::passed_over(main).is_empty()
     };
     let has_starter = || choice::bot_in(first).is_ok_and(|bot| is_starter(&main_file(&bot)));
@@ -115,8 +121,9 @@ fn request(parts: &[Part], Layout { unpacked, starters }: &Layout) -> Result<(Se
         who = choice::bot_in(&folder)?;
     }
     for other in choice::passed_over(&main_file(&who)).into_iter().filter(|_| who.is_dir()) {
-        let [name, main, other] = [parts[0].owner.name.clone(), typed(&main_file(&who)), typed(&other)]
-            .map(|it| shown(it.as_ref()));
+        let Owner { name, id, .. } = &parts[0].owner;
+        let name = id.as_ref().map_or(name.clone(), |id| format!("{name} ({id})"));
+        let [name, main, other] = [name, typed(&main_file(&who)), typed(&other)].map(|it| shown(it.as_ref()));
         warn(format_args!("{name}: {main} plays, and not {other}"));
     }
     let own_path = match main_file(&who) {

@@ -61,9 +61,7 @@ impl MatchFile {
         ensure!(file.library().is_none(), "{}: a mode can't name native code", file.document.label);
         if let Some(folder) = mode.confines().and_then(|folder| system.real_path(&folder)) {
             let bots = file.players.iter().flatten().map(|player| &*player.0.who);
-            let others =
-                file.mods.iter().flatten().chain(&file.arena).chain(&file.scoring).chain([&file.game]);
-            for written in bots.chain(others.map(Path::new)) {
+            for written in bots.chain(file.parts()) {
                 let is_name = written.iter().count() <= 1 && written.extension().is_none();
                 let is_own = system
                     .real_path(&file.folder().join(written))
@@ -123,6 +121,11 @@ impl MatchFile {
     /// The mods that it always has, as they were written.
     pub fn mods(&self) -> &[String] {
         self.mods.as_deref().unwrap_or_default()
+    }
+
+    /// Its game, arena, mods and scoring, as they were written.
+    pub fn parts(&self) -> impl Iterator<Item = &Path> {
+        self.mods().iter().chain(&self.arena).chain(&self.scoring).chain([&self.game]).map(Path::new)
     }
 
     /// The arena, as it was written.

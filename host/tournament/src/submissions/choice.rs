@@ -74,8 +74,17 @@ pub fn is_bot_with_its_files(entries: &[&Path]) -> bool {
 }
 
 pub fn holds_code(path: &Path) -> bool {
+    holds(path, is_code)
+}
+
+/// Whether it has what is meant as a bot, rightly or not.
+pub fn may_hold_bot(path: &Path) -> bool {
+    holds(path, |file| is_code(file) && !is_helper(file))
+}
+
+fn holds(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> bool {
     let mut files = WalkDir::new(path).into_iter().filter_entry(is_own).flatten();
-    files.any(|it| Archive::is_zip(it.path()) || is_code(it.path()))
+    files.any(|it| Archive::is_zip(it.path()) || is_wanted(it.path()))
 }
 
 /// The other bots in the folder of a `main.lua` or a `main.py`, unless that names them.
@@ -140,11 +149,20 @@ pub fn is_own(entry: &walkdir::DirEntry) -> bool {
     entry.depth() == 0 || !(is_litter(&name) || is_tools)
 }
 
-/// A `main.py` with no `think` only tries the bot out.
+/// A `main.py` or a `main.lua` that has nothing to do with `think` only tries the bot out.
 pub fn is_marked(folder: &Path) -> bool {
-    let mentions_think = |main: &Path| read_text(main, Limit::TEXT).is_ok_and(|it| it.text.contains("think"));
+    let brings_one = |main: &Path| content::is_lua(main) && mentions(main, "require");
     bot_files::main_in(folder)
-        .is_some_and(|main| !main.is_symlink() && (!bot_files::is_python(&main) || mentions_think(&main)))
+        .is_some_and(|main| !main.is_symlink() && (!is_helper(&main) || brings_one(&main)))
+}
+
+/// Whether a file is Lua or Python that isn't even meant as a bot.
+fn is_helper(file: &Path) -> bool {
+    (content::is_lua(&without_txt(file)) || bot_files::is_python(file)) && !mentions(file, "think")
+}
+
+fn mentions(file: &Path, word: &str) -> bool {
+    read_text(file, Limit::TEXT).is_ok_and(|it| it.text.to_lowercase().contains(word))
 }
 
 fn is_foreign(file: &Path) -> bool {

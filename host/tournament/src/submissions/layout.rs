@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::part::{Owner, Part};
 use super::unpacking::{DEEPEST_ZIP, Unpacked};
 use super::{choice, gradescope};
+use crate::file_names::{MANIFEST, RESULTS};
 use cabinet_system::archive::{Archive, is_litter, shown};
 use cabinet_system::bot_files;
 use cabinet_system::stderr::{note, warn};
@@ -62,7 +63,7 @@ impl Layout {
         }
         for Bundle { parts, attempts } in class.bundles.iter().filter(|bundle| bundle.attempts > 1) {
             note(format_args!(
-                "{}: of {attempts} attempts, the latest with any code counts",
+                "{}: of {attempts} attempts, the latest with a bot counts",
                 shown(parts[0].owner.name.as_ref())
             ));
         }
@@ -127,13 +128,12 @@ fn bundled(parts: Vec<Part>) -> Vec<Bundle> {
             parts.iter_mut().for_each(|part| part.attempt = 0);
         }
         parts.sort_by_key(|part| (Reverse((part.attempt, part.upload)), part.is_receipt));
-        // A write-up that is handed in after the bot doesn't take its place.
+        // A write-up or a script for plots that is handed in after the bot doesn't take its place.
         let attempts: Vec<_> = parts.chunk_by(|one, next| one.attempt == next.attempt).collect();
-        let with_code = || {
-            attempts
-                .iter()
-                .find(|parts| parts.iter().any(|it| !it.is_receipt && choice::holds_code(&it.path)))
+        let latest_with = |holds: fn(&Path) -> bool| {
+            attempts.iter().find(|parts| parts.iter().any(|it| !it.is_receipt && holds(&it.path)))
         };
+        let with_code = || latest_with(choice::may_hold_bot).or_else(|| latest_with(choice::holds_code));
         let first = (attempts.len() > 1).then(with_code).flatten().unwrap_or(&attempts[0])[0].clone();
         let attempts = attempts.len();
         parts.retain(|part| part.attempt == first.attempt && part.is_receipt == first.is_receipt);
@@ -155,7 +155,7 @@ fn sort_out(parts: Vec<Part>) -> (Vec<PathBuf>, Vec<Part>) {
         };
         match () {
             () if owner.is_known || Archive::is_zip(path) => false,
-            () if path.is_dir() => path.join("tournament.json").is_file(),
+            () if path.is_dir() => path.join(MANIFEST).is_file(),
             () if path.ends_with("main.lua") => true,
             () if is_download => path.ends_with("main.py") || !choice::is_bot(path),
             () => !choice::is_code(path) && (has_teachers_name(path) || is_named_after_bot()),
@@ -170,7 +170,9 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut entries: Vec<PathBuf> = read.with_context(|| format!("cannot read {}", folder.display()))?;
     entries.retain(|entry| {
         let name = entry.file_name().unwrap_or_default().to_string_lossy();
-        !is_litter(&name) && name != "__pycache__"
+        // The class's folder may be the one for the grades too.
+        let is_result = RESULTS.contains(&&*name) && folder.join(MANIFEST).is_file();
+        !is_litter(&name) && name != "__pycache__" && !is_result
     });
     entries.sort();
     Ok(entries)
