@@ -146,11 +146,13 @@ impl Content {
         Self { modules: modules.into(), ..self }
     }
 
-    /// With one more pack, which comes before those that are installed.
-    pub(crate) fn with_pack(&self, folder: &Path) -> Self {
+    /// For the names in a match file. Its folder counts as the first pack, so a pack's mode plays uninstalled.
+    fn beside(&self, base: &Path) -> Self {
         let mut roots = self.roots.to_vec();
         let first_pack = roots.partition_point(|root| !matches!(root, Root::Pack(..)));
-        roots.insert(first_pack, Root::Pack(self.system, folder.to_owned()));
+        if base != Path::new("") {
+            roots.insert(first_pack, Root::Pack(self.system, base.to_owned()));
+        }
         Self { roots: roots.into(), ..self.clone() }
     }
 
@@ -171,7 +173,7 @@ impl Content {
 
     /// Where the bot of this name or relative path is, unless it is built in, and whether it may be a stranger's.
     pub(crate) fn bot_on_disk(&self, wanted: &Path, base: &Path) -> Result<Option<(PathBuf, bool)>> {
-        let (root, path) = self.locate(Kind::Bot, wanted, base)?;
+        let (root, path) = self.beside(base).locate(Kind::Bot, wanted, base)?;
         Ok(root.on_disk(&path).map(|path| (path, root.is_foreign())))
     }
 
@@ -220,13 +222,14 @@ impl Content {
 
     /// The script of this name, or at this path relative to `base`.
     pub fn script(&self, kind: Kind, wanted: impl AsRef<Path>, base: &Path) -> Result<Script> {
-        let (root, path) = self.locate(kind, wanted.as_ref(), base)?;
-        Script::read(self.system, &self.roots, root, path)
+        let content = self.beside(base);
+        let (root, path) = content.locate(kind, wanted.as_ref(), base)?;
+        Script::read(self.system, &content.roots, root, path)
     }
 
     /// The arena of this name, or at this path relative to `base`.
     pub fn arena(&self, wanted: impl AsRef<Path>, base: &Path) -> Result<Document> {
-        let (root, path) = self.locate(Kind::Arena, wanted.as_ref(), base)?;
+        let (root, path) = self.beside(base).locate(Kind::Arena, wanted.as_ref(), base)?;
         root.read(&path)?.checked()
     }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Playable, Request, SeatRequest};
 use cabinet_engine::plugin::Plugin;
+use cabinet_engine::plugin::is_game_path;
 use cabinet_engine::wording::one_line;
 use cabinet_engine::{options, yaml};
 use cabinet_sdk::{Look, Stage};
@@ -88,7 +89,10 @@ impl Setup {
         if let Some(file) =
             MatchFile::is_one(&self.game).then(|| MatchFile::read(&Native, &self.game).ok()).flatten()
         {
-            let files = file.parts().filter(|part| self.game.with_file_name(part).exists());
+            let of_pack =
+                ["scripts", "arenas"].map(Path::new).into_iter().filter(|_| self.game.iter().count() > 1);
+            let paths = file.parts().filter(|part| is_game_path(&part.to_string_lossy()));
+            let files = paths.chain(of_pack).filter(|part| self.game.with_file_name(part).exists());
             typed.handouts.extend(files.map(|part| part.display().to_string()));
         }
         for (flag, paths) in [

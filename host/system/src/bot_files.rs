@@ -73,8 +73,8 @@ pub fn is_program(path: &Path) -> Result<bool> {
 /// Whether a path plainly holds a bot, in any language.
 pub fn is_a_bot(path: &Path) -> bool {
     let thinks = |file: &Path| {
-        let has_def = |text: Arc<str>| bare_python(&text).contains("def think(");
-        is_lua(file) || (is_python(file) && file.is_file() && text_of(file).is_some_and(has_def))
+        let has_def = |code: String| String::from_iter(code.split_whitespace()).contains("defthink(");
+        is_lua(file) || (is_python(file) && file.is_file() && code_of(file).is_some_and(has_def))
     };
     let inside = || entries(path);
     thinks(path) || marked_main(path).is_some() || inside().iter().any(|file| thinks(file))
@@ -87,9 +87,8 @@ pub fn main_in(folder: &Path) -> Option<PathBuf> {
 
 /// Whether a file defines a global `think`: in Python if it is named so, and otherwise in Lua.
 pub fn defines_think(file: &Path) -> bool {
-    let Some(text) = text_of(file) else { return false };
-    let (code, keyword) =
-        if is_python(file) { (bare_python(&text), "def") } else { (bare_code(&text), "function") };
+    let Some(code) = code_of(file) else { return false };
+    let keyword = if is_python(file) { "def" } else { "function" };
     code.split(['\n', '\r']).any(|line| {
         let is_part = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
         let words: Vec<_> = line.split(|it| !is_part(it)).filter(|word| !word.is_empty()).collect();
@@ -102,11 +101,25 @@ pub fn defines_think(file: &Path) -> bool {
     })
 }
 
-/// The text without its docstrings, and each line only up to a comment or a string.
+/// A file's text without its comments and what is in its strings: as Python if it is named so, and otherwise as Lua.
+pub fn code_of(file: &Path) -> Option<String> {
+    text_of(file).map(|text| if is_python(file) { bare_python(&text) } else { bare_code(&text) })
+}
+
 fn bare_python(text: &str) -> String {
-    let outside = |text: &str, quotes: &str| String::from_iter(text.split(quotes).step_by(2));
-    let code = outside(&outside(text, r#"""""#), "'''");
-    Vec::from_iter(code.split(['\n', '\r']).filter_map(|line| line.split(['#', '"', '\'']).next())).join("\n")
+    let unescaped = [r"\\", r"\'", r#"\""#].iter().fold(text.to_owned(), |text, it| text.replace(it, ""));
+    let (mut code, mut rest) = (String::new(), &*unescaped);
+    while let Some(at) = rest.find(['#', '"', '\'']) {
+        let (before, opened) = rest.split_at(at);
+        let line = opened.find(['\n', '\r']).unwrap_or(opened.len());
+        let length = match opened.get(..3) {
+            Some(quotes @ (r#"""""# | "'''")) => opened[3..].find(quotes).map_or(opened.len(), |end| end + 6),
+            _ if opened.starts_with('#') => line,
+            _ => opened[1..line].find(&opened[..1]).map_or(line, |end| end + 2),
+        };
+        (code, rest) = (code + before, &opened[length..]);
+    }
+    code + rest
 }
 
 fn marked_main(folder: &Path) -> Option<PathBuf> {

@@ -74,13 +74,13 @@ fn an_error_that_a_game_catches_reads_the_same_in_its_replay() {
         info { seats = 1 } function new() return { errors = {} } end
         function tick(state)
           state.errors[#state.errors + 1] = select(2, pcall(move)) .. select(2, pcall(error, 'too far', 2))
-          if #state.errors == 5 then move() end
+          if #state.errors == 5 then error(select(2, pcall(move))) end
         end";
     dir.write("my games/cards.lua", game)
         .write("my games/move.lua", "return function() error('illegal') end");
     let live = dir.json("run my~games/cards.lua --ticks 4 --record a.replay");
     assert_eq!(dir.json("replay a.replay"), live);
-    dir.refuses("run my~games/cards.lua", &["my games/move.lua:1: illegal", "from my games/cards.lua:5"]);
+    dir.refuses("run my~games/cards.lua", &["my games/cards.lua:5: my games/move.lua:1: illegal"]);
 }
 
 #[test]

@@ -41,6 +41,7 @@ fn a_packs_mode_runs_by_its_name_with_bots_for_its_humans() {
 fn a_packs_mode_plays_from_its_folder_which_counts_before_an_installed_copy() {
     let dir = with_pack();
     assert_eq!(dir.json("run pack/duel.yaml --seed 1")["faults"], json!([]));
+    dir.refuses("run pack/duel.yaml -p predator=seeker -p prey=rookie,count=2", &["unknown bot 'seeker'"]);
     dir.run("install pack");
     dir.write("pack/scripts/predator/bots/seeker.lua", "function think() print('newer') end");
     assert_eq!(dir.prints("run pack/duel.yaml --ticks 1")[0], "newer");

@@ -1,5 +1,6 @@
 //! A class's work as course systems deliver it.
 
+use cabinet_system::bot_files;
 use serde_json::Value;
 
 use crate::support::{IDLE, TestDir, assert_mentions, named, zip};
@@ -67,7 +68,7 @@ fn what_lies_beside_a_bot_or_comes_after_it_does_not_take_its_place() {
     let besides = [
         ("plot.py", "\"\"\"Plots what\ndef think(view) did.\"\"\""),
         ("analyse.py", "# def think(view)\ndef think_time(x): print('def think()')"),
-        ("main.lua", "print('my tests')"),
+        ("main.lua", "print('my tests') -- for think"),
         ("main.lua", &starter.replace('\n', "\r\n")),
     ];
     let dir = TestDir::new();
@@ -77,11 +78,25 @@ fn what_lies_beside_a_bot_or_comes_after_it_does_not_take_its_place() {
     }
     dir.write("class/main.lua", starter)
         .write("class/5-618463 - S5 - Oct 14, 2026 208 PM - bot.lua", IDLE)
-        .write("class/5-618463 - S5 - Oct 15, 2026 208 PM - plot.py", "print(1)");
+        .write("class/5-618463 - S5 - Oct 15, 2026 208 PM - plot.py", "# I think this plots");
     for _ in 0..2 {
         let students = students(&dir, "class --out class");
         assert_eq!(roll(&students), ["S1 1", "S2 2", "S3 3", "S4 4", "S5 5"]);
         assert!(students.as_array().unwrap().iter().all(|it| it["faults"] == 0), "{students}");
+    }
+}
+
+#[test]
+fn pythons_comments_and_strings_are_told_from_its_code() {
+    let dir = TestDir::new();
+    for (text, is_bot) in [
+        ("#\"\"\"\ndef think (view): pass\n#\"\"\"", true),
+        ("# don't use ''' here\nx = '\\'#', \"'''\"\rdef think(view): pass", true),
+        ("'''é\n\"\"\"\ndef think(view): pass'''", false),
+        ("x = 'def think(view)' # def think(view)", false),
+    ] {
+        let file = dir.write("bot.py", text).path("bot.py");
+        assert_eq!([bot_files::defines_think(&file), bot_files::is_a_bot(&file)], [is_bot; 2], "{text}");
     }
 }
 

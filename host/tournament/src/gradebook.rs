@@ -130,7 +130,7 @@ impl Gradebook {
     fn is_named_in(&self, row: usize, name: &str) -> bool {
         let cells =
             plain_name(&Vec::from_iter(self.columns().map(|column| self.cells.get(row, column))).join(" "));
-        plain_name(name).split(' ').any(|word| cells.contains(word))
+        plain_name(name).split(' ').any(|word| cells.split(' ').any(|it| it == word))
     }
 
     fn rows(&self) -> std::ops::Range<usize> {

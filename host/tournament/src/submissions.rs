@@ -63,7 +63,7 @@ impl Submission {
         }])
     }
 
-    fn read(Bundle { mut parts, attempts }: Bundle, layout: &Layout) -> Result<Self> {
+    fn read(Bundle { mut parts, attempts, .. }: Bundle, layout: &Layout) -> Result<Self> {
         let in_words = |error: anyhow::Error| match attempts {
             1 => format!("{error:#}"),
             _ => format!("in the one of {attempts} attempts that counts, {error:#}"),
@@ -120,7 +120,8 @@ fn request(parts: &[Part], Layout { unpacked, starters }: &Layout) -> Result<(Se
         fs::remove_file(main_file(&who))?;
         who = choice::bot_in(&folder)?;
     }
-    for other in choice::passed_over(&main_file(&who)).into_iter().filter(|_| who.is_dir()) {
+    let others = choice::passed_over(&main_file(&who)).into_iter().filter(|_| who.is_dir());
+    for other in others.chain(bot_files::main_in(&folder).filter(|main| *main != main_file(&who))) {
         let Owner { name, id, .. } = &parts[0].owner;
         let name = id.as_ref().map_or(name.clone(), |id| format!("{name} ({id})"));
         let [name, main, other] = [name, typed(&main_file(&who)), typed(&other)].map(|it| shown(it.as_ref()));

@@ -155,9 +155,13 @@ impl MatchFile {
         let (bots, most) = (game.content.names(Kind::Bot), usize::from(game.info.max_seats) + 1);
         let written = self.players.iter().flatten().flat_map(|player| player.0.one_by_one()).take(most);
         let chair = |(index, mut chair): (usize, SeatRequest)| {
-            if !chair.is_human() && !bots.iter().any(|name| chair.who == Path::new(name)) {
-                chair.who = self.folder().join(&chair.who);
-            }
+            let place = |base| Some(game.content.bot_on_disk(&chair.who, base).ok()??.0);
+            let is_known = bots.iter().any(|name| chair.who == Path::new(name));
+            chair.who = match place(self.folder()) {
+                _ if chair.is_human() => chair.who,
+                own if is_known && own == place(Path::new("")) => chair.who,
+                own => own.unwrap_or_else(|| self.folder().join(&chair.who)),
+            };
             chair.side = chair.player(game, "", index).map_or(chair.side.clone(), |player| player.side);
             chair
         };

@@ -25,20 +25,23 @@ impl Chunks {
         if self.hides_paths { path_of(module) } else { file.label.clone() }
     }
 
-    /// An error, with the file's label wherever a line starts with Lua's name for it.
+    /// An error, with each file's label in place of Lua's name for it.
     pub fn labelled(&self, error: &str) -> String {
-        let line = |line: &str| {
-            let rest = line.strip_prefix("  from ").unwrap_or(line);
-            let (name, after) = rest.split_once(':')?;
-            Some(format!("{}{}:{after}", &line[..line.len() - rest.len()], self.file(name)?.label))
+        let before_colon = |text: &str| {
+            let mut starts =
+                [0].into_iter().chain(text.match_indices([' ', '\n', '\t']).map(|(at, _)| at + 1));
+            starts.find_map(|at| {
+                Some(format!("{}{}:", &text[..at], self.file(text[at..].strip_suffix(':')?)?.label))
+            })
         };
-        Vec::from_iter(error.split('\n').map(|it| line(it).unwrap_or_else(|| it.to_owned()))).join("\n")
+        error.split_inclusive(':').map(|text| before_colon(text).unwrap_or_else(|| text.to_owned())).collect()
     }
 
     fn file(&self, wanted: &str) -> Option<&Document> {
         // Lua cuts the front off a long name.
-        let is_wanted =
-            |name: &str| wanted.strip_prefix("...").map_or(name == wanted, |it| name.ends_with(it));
+        let is_wanted = |name: &str| {
+            wanted.strip_prefix("...").map_or(name == wanted, |it| !it.is_empty() && name.ends_with(it))
+        };
         let mut modules = self.modules.iter();
         match is_wanted(self.main_name()) {
             true => Some(&self.main),

@@ -151,18 +151,16 @@ pub fn is_own(entry: &walkdir::DirEntry) -> bool {
 
 /// A `main.py` or a `main.lua` that has nothing to do with `think` only tries the bot out.
 pub fn is_marked(folder: &Path) -> bool {
-    let brings_one = |main: &Path| content::is_lua(main) && mentions(main, "require");
-    bot_files::main_in(folder)
-        .is_some_and(|main| !main.is_symlink() && (!is_helper(&main) || brings_one(&main)))
+    bot_files::main_in(folder).is_some_and(|main| !main.is_symlink() && !is_helper(&main))
 }
 
-/// Whether a file is Lua or Python that isn't even meant as a bot.
+/// Whether a file is Lua or Python that isn't even meant as a bot. What Lua requires may define a global.
 fn is_helper(file: &Path) -> bool {
-    (content::is_lua(&without_txt(file)) || bot_files::is_python(file)) && !mentions(file, "think")
-}
-
-fn mentions(file: &Path, word: &str) -> bool {
-    read_text(file, Limit::TEXT).is_ok_and(|it| it.text.to_lowercase().contains(word))
+    let code = || bot_files::code_of(file).unwrap_or_default().to_lowercase();
+    match content::is_lua(&without_txt(file)) {
+        true => !["think", "require"].iter().any(|word| code().contains(word)),
+        false => bot_files::is_python(file) && !code().contains("think"),
+    }
 }
 
 fn is_foreign(file: &Path) -> bool {

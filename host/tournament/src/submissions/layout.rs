@@ -25,6 +25,7 @@ const TEACHERS_ENDINGS: [&str; 9] = ["md", "csv", "xlsx", "ods", "json", "jsonl"
 pub struct Bundle {
     pub parts: Vec<Part>,
     pub attempts: usize,
+    is_latest: bool,
 }
 
 #[derive(Default)]
@@ -61,11 +62,15 @@ impl Layout {
         for file in &class.nobodys {
             warn(format_args!("{} is not taken for a submission", shown(&self.unpacked.origin(file))));
         }
-        for Bundle { parts, attempts } in class.bundles.iter().filter(|bundle| bundle.attempts > 1) {
-            note(format_args!(
-                "{}: of {attempts} attempts, the latest with a bot counts",
-                shown(parts[0].owner.name.as_ref())
-            ));
+        for Bundle { parts, attempts, is_latest } in class.bundles.iter().filter(|bundle| bundle.attempts > 1)
+        {
+            let name = shown(parts[0].owner.name.as_ref());
+            match is_latest {
+                true => note(format_args!("{name}: of {attempts} attempts, the latest counts")),
+                false => warn(format_args!(
+                    "{name}: the latest of {attempts} attempts has no bot, so an earlier one counts"
+                )),
+            }
         }
         Ok(Some(class.bundles))
     }
@@ -135,9 +140,9 @@ fn bundled(parts: Vec<Part>) -> Vec<Bundle> {
         };
         let with_code = || latest_with(choice::may_hold_bot).or_else(|| latest_with(choice::holds_code));
         let first = (attempts.len() > 1).then(with_code).flatten().unwrap_or(&attempts[0])[0].clone();
-        let attempts = attempts.len();
+        let (is_latest, attempts) = (first.attempt == parts[0].attempt, attempts.len());
         parts.retain(|part| part.attempt == first.attempt && part.is_receipt == first.is_receipt);
-        Bundle { parts, attempts }
+        Bundle { parts, attempts, is_latest }
     };
     all.into_iter().map(latest).collect()
 }

@@ -5,7 +5,7 @@
 
 ---@type cabinet.host.Tools, cabinet.host.Find
 local tools, find = ...
-local error, ipairs, type = error, ipairs, type
+local concat, error, ipairs, type = table.concat, error, ipairs, type
 
 ---@type table<string, any>
 local globals = _G
@@ -36,13 +36,13 @@ function globals.require(name)
   tools.expect(name, "string", "require")
   if loaded[name] ~= nil then return loaded[name] end
   if loading[name] then error("the module '" .. name .. "' requires itself, or failed to load") end
-  local run, extra, reason
+  local run, extra, reasons = nil, nil, {}
   for _, search in ipairs(package.searchers) do
     run, extra = search(name)
     if type(run) == "function" then break end
-    reason = reason or run
+    if type(run) == "string" then reasons[#reasons + 1] = run end
   end
-  if type(run) ~= "function" then error(reason) end
+  if type(run) ~= "function" then error(reasons[1] and concat(reasons, "\n  ") or "nothing finds " .. name) end
   loading[name] = true
   local result = run(name, extra)
   loading[name] = nil
