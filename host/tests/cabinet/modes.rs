@@ -41,9 +41,11 @@ fn a_packs_mode_runs_by_its_name_with_bots_for_its_humans() {
 fn a_packs_mode_plays_from_its_folder_which_counts_before_an_installed_copy() {
     let dir = with_pack();
     assert_eq!(dir.json("run pack/duel.yaml --seed 1")["faults"], json!([]));
-    dir.refuses("run pack/duel.yaml -p predator=seeker -p prey=rookie,count=2", &["unknown bot 'seeker'"]);
+    dir.write("pack/scripts/predator/bots/mine.lua", "function think() end");
+    dir.refuses("run pack/duel.yaml -p predator=mine -p prey=rookie,count=2", &["unknown bot 'mine'"]);
     dir.run("install pack");
-    dir.write("pack/scripts/predator/bots/seeker.lua", "function think() print('newer') end");
+    dir.write("pack/scripts/predator/bots/seeker.lua", "function think() print((require 'word')) end");
+    dir.write("pack/scripts/lib/word.lua", "return 'newer'");
     assert_eq!(dir.prints("run pack/duel.yaml --ticks 1")[0], "newer");
 }
 

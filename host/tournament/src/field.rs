@@ -281,7 +281,7 @@ impl Field {
             let seats = self.slots.len();
             ensure!(
                 fit + self.disqualified.len() >= seats && fit >= plugin.info.min_seats.into(),
-                "{} cannot fill {seats} seats; enter more, or copies with ,count=N{reasons}",
+                "{} cannot fill {seats} seats; enter more, or copies with ,count=N, or give --seats{reasons}",
                 counted(fit, "entrant")
             );
             self.slots.truncate(fit);

@@ -33,7 +33,7 @@ impl Slot {
     }
 }
 
-/// The table that was asked for; or else a mode's teams, a duel, or the sides of the mode's or the game's table.
+/// The table that was asked for; or else a mode's teams or seats, a duel, or the sides of the mode's or the game's table.
 pub fn slots(Plan { plugin, file, .. }: &Plan, wanted: Option<&TableSize>) -> Result<Vec<Slot>> {
     let info = &plugin.info;
     let table = if file.mode.is_some() { file.table(plugin) } else { SeatRequest::default_table(plugin) };
@@ -44,6 +44,7 @@ pub fn slots(Plan { plugin, file, .. }: &Plan, wanted: Option<&TableSize>) -> Re
             let size = |team| table.iter().filter(|chair| chair.team == Some(team)).count();
             teams.into_iter().map(|team| Slot { side: None, seats: size(team) }).collect()
         }
+        (None, true) if file.mode.is_some() && file.has_players() => lone_seats(table.len()),
         (None, true) => lone_seats(info.min_seats.max(2).min(info.max_seats).into()),
         (Some(TableSize::Count(count)), true) => lone_seats(*count),
         (Some(TableSize::Teams(sizes)), true) => {

@@ -199,6 +199,17 @@ test("a dropped file is read as the command line reads it, and replaces nothing"
   await says(page, ".cm-content", /^-- žluť/);
 });
 
+test("a pack's mode plays with the pack's own bot and mod", async (t) => {
+  const page = await open(t);
+  const files = {
+    "pack/duel.yaml": "game: predator\nmods: [duel]\nplayers: [predator=seeker, prey=rookie]",
+    "pack/scripts/predator/mods/duel.lua": "function on.round_start() publish('way', 'up') end",
+    "pack/scripts/predator/bots/seeker.lua": "function think(view) return view.published.way end",
+  };
+  await follow(page, fragmentOf(files, { game: "pack/duel.yaml" }));
+  await says(page, "#result", /^seeker won/);
+});
+
 test("a link that is damaged, too large or no project is refused", async (t) => {
   const page = await open(t);
   const before = await saved(page);

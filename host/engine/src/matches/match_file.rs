@@ -52,7 +52,13 @@ impl MatchFile {
 
     /// Reads it, and runs nothing.
     pub fn read(system: &dyn System, path: &Path) -> Result<Self> {
-        Self::parse(system, Document::read(system, path, Limit::YAML)?, None)
+        let file = Self::parse(system, Document::read(system, path, Limit::YAML)?, None)?;
+        // A pack's mode plays the pack's own game, installed or not.
+        let mut own = ["/main.lua", ".lua"].into_iter().map(|ending| format!("games/{}{ending}", file.game));
+        Ok(match own.find(|game| !is_game_path(&file.game) && system.is_file(&file.folder().join(game))) {
+            Some(game) => Self { game, is_in_lua: true, ..file },
+            None => file,
+        })
     }
 
     /// The same for a mode. It is played for a preview without anybody asking, so it can reach less.
@@ -113,6 +119,11 @@ impl MatchFile {
         self.summary.as_ref().map_or(game.info.instructions.clone(), |summary| one_line(summary.trim(), 400))
     }
 
+    /// Whether it says who plays.
+    pub fn has_players(&self) -> bool {
+        self.players.iter().flatten().next().is_some()
+    }
+
     /// Whether it has a mod, or a scoring of its own.
     pub fn is_modded(&self) -> bool {
         self.mods.iter().flatten().chain(&self.scoring).next().is_some()
@@ -150,18 +161,22 @@ impl MatchFile {
         }
     }
 
+    /// Whether it seats a bot by this name, which is in a `scripts/` beside it.
+    pub(super) fn brings(&self, game: &Plugin, bot: &Path) -> bool {
+        self.players.iter().flatten().any(|player| player.0.who == bot)
+            && game.content.in_folder(Kind::Bot, self.folder()).iter().any(|(name, _)| bot == name)
+    }
+
     /// A chair for each of its players, with paths from the current folder. With none, the game's default table.
     pub fn table(&self, game: &Plugin) -> Vec<SeatRequest> {
         let (bots, most) = (game.content.names(Kind::Bot), usize::from(game.info.max_seats) + 1);
         let written = self.players.iter().flatten().flat_map(|player| player.0.one_by_one()).take(most);
         let chair = |(index, mut chair): (usize, SeatRequest)| {
-            let place = |base| Some(game.content.bot_on_disk(&chair.who, base).ok()??.0);
-            let is_known = bots.iter().any(|name| chair.who == Path::new(name));
-            chair.who = match place(self.folder()) {
-                _ if chair.is_human() => chair.who,
-                own if is_known && own == place(Path::new("")) => chair.who,
-                own => own.unwrap_or_else(|| self.folder().join(&chair.who)),
-            };
+            let is_name =
+                bots.iter().any(|name| chair.who == Path::new(name)) || self.brings(game, &chair.who);
+            if !chair.is_human() && !is_name {
+                chair.who = self.folder().join(&chair.who);
+            }
             chair.side = chair.player(game, "", index).map_or(chair.side.clone(), |player| player.side);
             chair
         };
