@@ -118,7 +118,7 @@ pub enum Record {
     Plot(Option<Seat>, Reading),
     /// In version 2, no more of that was recorded.
     RadioEnds,
-    /// The bots had thought before the inputs that follow. It is only written before a mod's.
+    /// The next tick had begun, and any bots had thought, before the inputs that follow. It is only written before a mod's.
     Thought,
     /// A round ended, or was cut short.
     RoundEnd(RoundReport, Vec<Fault>),
@@ -274,6 +274,8 @@ struct Journal {
     /// The size of the record that ends a round, if that is among them.
     unwritten_result: Option<usize>,
     unnoted_ticks: u64,
+    /// The unwritten bytes, records and ticks, as the latest tick began.
+    whole: (usize, u64, u64),
     has_unnoted_think: bool,
     /// Of the game, as it was last written down.
     revision: u32,
@@ -302,6 +304,7 @@ impl Journal {
             unwritten_records: 1,
             unwritten_result: None,
             unnoted_ticks: 0,
+            whole: (0, 0, 0),
             has_unnoted_think: false,
             revision: game.revision,
             allowance: Allowance::default(),
@@ -331,6 +334,7 @@ impl Journal {
         if self.unwritten.len() > FULL_MEMBER || self.system.now() > self.flushed + FLUSH_PERIOD {
             self.flush()?;
         }
+        self.whole = (self.unwritten.len(), self.unwritten_records, self.unnoted_ticks);
         self.unnoted_ticks += 1;
         self.has_unnoted_think = false;
         Ok(())
@@ -338,7 +342,7 @@ impl Journal {
 
     fn flush(&mut self) -> Result<()> {
         self.note_ticks()?;
-        self.flushed = self.system.now();
+        (self.flushed, self.whole) = (self.system.now(), (0, 0, 0));
         let (bytes, records) = (take(&mut self.unwritten), take(&mut self.unwritten_records));
         let result = self.unwritten_result.take();
         // What packs too well for the allowance is stored as it is, which always earns enough.
@@ -362,6 +366,17 @@ impl Journal {
             0 => Ok(()),
             ticks => self.note(&Record::Ticks(ticks)),
         }
+    }
+}
+
+/// A match that has failed is kept up to the tick in which it did.
+impl Drop for Journal {
+    fn drop(&mut self) {
+        let length;
+        (length, self.unwritten_records, self.unnoted_ticks) = self.whole;
+        self.unwritten.truncate(length);
+        self.unwritten_result = None;
+        _ = self.flush();
     }
 }
 

@@ -27,6 +27,16 @@ fn a_filter_decides_each_ticks_buttons_and_the_replay_needs_no_mod() {
 }
 
 #[test]
+fn a_replays_trace_has_what_a_filter_does_on_the_same_line() {
+    let dir = TestDir::new();
+    let handlers =
+        "function on.round_start() banner('start') end function on.tick(tick) now = tick banner('tick') end
+        function on.buttons(seat) banner('buttons') if now == 9 then end_round { 1, 2, 2, 2 } end end";
+    let live = dir.write("m.lua", handlers).trace("run cervi --mod m.lua --seed 1 --record a.replay");
+    assert_eq!(dir.trace("replay a.replay"), live);
+}
+
+#[test]
 fn a_round_that_a_filter_ends_replays() {
     let dir = TestDir::new();
     dir.write("m.lua", "function on.buttons(seat, held) if held[1] then game.kill{seat = seat} end end");

@@ -131,6 +131,8 @@ impl Mods {
         if !self.active().iter().any(|script| script.filters_buttons()) {
             return Ok(false);
         }
+        // With no bots too, this tells a replay's trace which tick the filters' commands belong to.
+        live.note_think(&[])?;
         let pressed = live.state.held().to_vec();
         self.active().iter().for_each(|script| script.begin_turn());
         for (seat, &held) in Seat::all().zip(&pressed) {

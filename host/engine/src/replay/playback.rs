@@ -21,6 +21,10 @@ pub(super) struct Cursor {
 }
 
 impl Cursor {
+    pub fn at_start(round: &Arc<RecordedRound>) -> Self {
+        Self { round: round.clone(), next: 0 }
+    }
+
     /// Moves past the inputs that came before the tick after these many.
     pub fn take_due(&mut self, ticks: u64) -> impl Iterator<Item = &MatchInput> {
         self.take_until(ticks, self.round.inputs.len())
@@ -49,8 +53,7 @@ impl Playback {
     /// Starts a round from where the one before it ended.
     pub fn after(mut state: MatchState, round: &Arc<RecordedRound>) -> Result<Self> {
         round.begin(&mut state)?;
-        let mut playback =
-            Self { state, cursor: Cursor { round: round.clone(), next: 0 }, events: Events::default() };
+        let mut playback = Self { state, cursor: Cursor::at_start(round), events: Events::default() };
         playback.catch_up().map(|()| playback)
     }
 
@@ -61,7 +64,7 @@ impl Playback {
         mut watch: impl FnMut(&MatchState) -> Result<()>,
     ) -> Result<MatchState> {
         round.begin(&mut state)?;
-        let mut cursor = Cursor { round: round.clone(), next: 0 };
+        let mut cursor = Cursor::at_start(round);
         loop {
             cursor.take_seen(state.ticks()).try_for_each(|input| state.apply(input))?;
             let is_last = state.ticks() >= round.ticks;

@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 
-use super::playback::Playback;
+use super::playback::Cursor;
 use super::recording::Recording;
 use crate::plots::PlotSheet;
-use crate::plugin::Events;
-use crate::state::{MatchInput, MatchState};
+use crate::state::{MatchInput, MatchState, ModAction};
 use crate::system::Output;
 use crate::trace::Trace;
 
@@ -15,30 +14,35 @@ pub fn write_trace(recording: &Recording, output: Output) -> Result<()> {
     let (mut trace, mut state) = (Trace::new(output), MatchState::new(recording.plugin.clone()));
     for index in 0..recording.rounds.len() {
         let round = recording.round(index)?;
-        let mut playback = Playback::after(state, &round)?;
-        let shown = round.inputs.iter().filter_map(|(tick, input)| match input {
-            MatchInput::Mod(action) if Trace::shows(action) => Some((*tick, action.clone())),
-            _ => None,
-        });
-        // What comes before the first tick is on that tick's line.
-        let (mut shown, mut events) = (shown.peekable(), playback.events().clone());
+        let (mut cursor, mut shown) = (Cursor::at_start(&round), Vec::new());
+        round.begin(&mut state)?;
         loop {
-            if !playback.is_over() {
-                trace.before_tick(playback.state());
-                playback.tick()?;
-                events.extend(playback.events());
+            // What comes before the first tick is on that tick's line, and so is what `on.buttons` does.
+            cursor.take_due(state.ticks()).try_for_each(|input| apply(&mut state, input, &mut shown))?;
+            let is_last = state.conclude()?.is_some() || state.ticks() >= round.ticks;
+            if !is_last {
+                trace.before_tick(&state);
+                state.tick()?;
+                cursor.take_seen(state.ticks()).try_for_each(|input| apply(&mut state, input, &mut shown))?;
+                state.conclude()?;
             }
-            let now = playback.state().ticks();
-            let actions = std::iter::from_fn(|| Some(shown.next_if(|(tick, _)| *tick <= now)?.1));
-            trace.write(playback.state(), &Vec::from_iter(actions), &events)?;
-            events = Events::default();
-            if playback.is_over() {
+            let events = state.take_events();
+            trace.write(&state, &std::mem::take(&mut shown), &events)?;
+            if is_last {
                 break;
             }
         }
-        (state, _) = playback.into_parts();
     }
     trace.flush()
+}
+
+fn apply(state: &mut MatchState, input: &MatchInput, shown: &mut Vec<ModAction>) -> Result<()> {
+    if let MatchInput::Mod(action) = input
+        && Trace::shows(action)
+    {
+        shown.push(action.clone());
+    }
+    state.apply(input)
 }
 
 /// Writes what `--plots` would have.
