@@ -214,6 +214,11 @@ impl Content {
         self.names_in(kind, |root| matches!(root, Root::Game(..) | Root::Embedded(_)))
     }
 
+    /// Those in the folder of a game in Lua.
+    pub fn names_in_game_folder(&self, kind: Kind) -> Vec<String> {
+        self.names_in(kind, |root| matches!(root, Root::Game(..)))
+    }
+
     fn names_in(&self, kind: Kind, counts: impl Fn(&&Root) -> bool) -> Vec<String> {
         let entries =
             self.roots.iter().filter(counts).flat_map(|root| entries(root, &self.folder(root, kind), kind));

@@ -1,4 +1,4 @@
-//! Tries out all that a pack holds, without installing it.
+//! Tries out all that a pack or a game's folder holds, without installing it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -32,7 +32,9 @@ impl Conditions {
         let (mut parts, games) = (Vec::new(), catalogue.all().0);
         for path in games_in(folder) {
             let subject = label_of(&path);
-            match catalogue.load(&path).and_then(|game| Ok(Vec::from_iter(conformance(&game)?))) {
+            let judge =
+                |game| Ok(Vec::from_iter(conformance(&game)?.chain(self.bots_and_mods(&game, &modes))));
+            match catalogue.load(&path).and_then(judge) {
                 Ok(verdicts) => parts.extend(
                     verdicts
                         .into_iter()
@@ -62,8 +64,7 @@ impl Conditions {
                 }
             }
         }
-        parts.extend(errors.into_iter().map(|error| Verdict::on(&pack.name, "a mode", |_| Err(error))));
-        parts.extend(modes.iter().map(|mode| self.table(mode, mode.file.label())));
+        parts.extend(self.modes(&modes, errors, &pack.name));
         for path in pack.match_files().filter(|path| path.iter().count() > 1).map(|path| folder.join(path)) {
             parts.push(self.match_file(&path, MatchFile::read(&Native, &path), catalogue));
         }
@@ -71,6 +72,29 @@ impl Conditions {
             problems.iter_mut().chain(warnings).chain([subject]).for_each(|text| *text = trial.tidied(text));
         }
         Ok(parts)
+    }
+
+    /// A verdict on each bot, mod and mode in the folder of a game in Lua. Its arenas are part of its conformance.
+    pub fn game_folder(&self, game: &Arc<Plugin>, folder: &Path, catalogue: &Catalogue) -> Vec<Verdict> {
+        let (modes, errors) = catalogue.modes_in(folder);
+        self.bots_and_mods(game, &modes).chain(self.modes(&modes, errors, &label_of(folder))).collect()
+    }
+
+    fn bots_and_mods(&self, game: &Arc<Plugin>, modes: &[Playable]) -> impl Iterator<Item = Verdict> {
+        [Kind::Bot, Kind::Mod].into_iter().flat_map(move |kind| {
+            let names = game.content.names_in_game_folder(kind).into_iter();
+            names.map(move |name| self.in_pack(game, modes, kind, &name))
+        })
+    }
+
+    fn modes(
+        &self,
+        modes: &[Playable],
+        errors: Vec<anyhow::Error>,
+        owner: &str,
+    ) -> impl Iterator<Item = Verdict> {
+        let unread = errors.into_iter().map(move |error| Verdict::on(owner, "a mode", |_| Err(error)));
+        unread.chain(modes.iter().map(|mode| self.table(mode, mode.file.label())))
     }
 
     /// A thing is tried in the modes that name it. With none, it has to work alone, or else in one of the game's.

@@ -1,5 +1,6 @@
 //! The checks that a game stands up to any play, and refuses what is wrong without breaking.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -33,6 +34,7 @@ pub fn survives_play(subject: &Subject, warnings: &mut Vec<String>) -> Result<()
             "a round of random play hasn't ended after {LONGEST_ROUND} ticks; with no limit, bots that are stuck hold up a match for ever"
         ));
     }
+    warnings.extend(unanswered_queries(subject)?);
     let Some(player) = subject.usual.players.last() else { return Ok(()) };
     let last = Seat::from_index(subject.usual.players.len() - 1);
     let left = subject.play(&subject.usual, |RandomPlay { round, ticks, .. }| match *ticks {
@@ -42,6 +44,24 @@ pub fn survives_play(subject: &Subject, warnings: &mut Vec<String>) -> Result<()
         _ => Ok(()),
     });
     left.with_context(|| format!("when seat {last} leaves and asks to come back"))
+}
+
+/// A query's error goes to the bot that asks, so a slip in one would pass for the bot's.
+fn unanswered_queries(subject: &Subject) -> Result<Vec<String>> {
+    let (seats, mut refusals) = (some_seats(subject.usual.players.len()), BTreeMap::new());
+    subject.play(&subject.usual, |RandomPlay { round, ticks, .. }| {
+        for &seat in seats.iter().filter(|_| is_look_due(*ticks)) {
+            for (name, answer) in subject.answers(round.as_ref(), seat, *ticks)? {
+                let is_answered = answer.is_ok();
+                refusals.entry(name).or_insert(answer.err()).take_if(|_| is_answered);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(refusals
+        .into_iter()
+        .filter_map(|(name, it)| Some(format!("the query {name} was never answered: {}", it?)))
+        .collect())
 }
 
 pub fn refuses_bad_rules(subject: &Subject, _: &mut Vec<String>) -> Result<()> {

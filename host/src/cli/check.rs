@@ -96,7 +96,10 @@ impl Check {
             [] if has_flags || playable.is_mode() => {
                 self.report([conditions.table(&playable, &playable.name())])
             }
-            [] => self.report(check::conformance(&playable.game)?),
+            [] => {
+                let own = || conditions.game_folder(&playable.game, subject, &CATALOGUE);
+                self.report(check::conformance(&playable.game)?.chain(std::iter::once_with(own).flatten()))
+            }
             [path] if Pack::is_zipped(path) => self.report(conditions.pack(path, &CATALOGUE)),
             files => {
                 let submissions = files.iter().map(|path| submissions(path)).collect::<Result<Vec<_>>>()?;

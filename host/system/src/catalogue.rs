@@ -123,13 +123,22 @@ impl Catalogue {
         &self,
         is_wanted: impl Fn(&ModeFile) -> bool,
     ) -> (Vec<Playable>, Vec<anyhow::Error>) {
+        self.read_modes(self.mode_files().into_iter().filter(is_wanted))
+    }
+
+    /// Those in the folder of a game in Lua, installed or not.
+    pub fn modes_in(&self, game_folder: &Path) -> (Vec<Playable>, Vec<anyhow::Error>) {
+        self.read_modes(SearchPath::bare(&Native).modes(&[game_folder.to_owned()]))
+    }
+
+    fn read_modes(&self, files: impl IntoIterator<Item = ModeFile>) -> (Vec<Playable>, Vec<anyhow::Error>) {
         let (mut modes, mut errors) = (BTreeMap::new(), Vec::new());
         let mut games = BTreeMap::<PathBuf, Arc<Plugin>>::new();
         let mut find_once = |wanted: &Path| {
             let game = games.get(wanted).cloned().map_or_else(|| self.find(wanted), Ok)?;
             Ok(games.entry(wanted.to_owned()).or_insert(game).clone())
         };
-        for file in self.mode_files().into_iter().filter(is_wanted) {
+        for file in files {
             match MatchFile::read_mode(&Native, &file)
                 .and_then(|file| Playable::of_file(file, &mut find_once))
             {
@@ -214,8 +223,9 @@ impl Catalogue {
         let installed = libraries_in(self.0.plugin_folder.as_deref(), "");
         let beside = libraries_in(self.0.program_folder.as_deref(), &format!("{DLL_PREFIX}cabinet_"));
         let on_disk = installed.map(Candidate::Installed).chain(beside.map(Candidate::BesideProgram));
-        let in_packs = self.0.packs().into_iter().flat_map(|pack| games_in(&pack)).map(Candidate::InPack);
-        on_disk.chain(self.bundled()).chain(in_packs).collect()
+        let in_packs = self.0.packs().into_iter().flat_map(|pack| games_in(&pack));
+        let in_lua = in_packs.chain(self.0.other_games.clone()).map(Candidate::InPack);
+        on_disk.chain(self.bundled()).chain(in_lua).collect()
     }
 }
 

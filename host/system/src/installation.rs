@@ -17,6 +17,8 @@ pub struct Installation {
     pub bundled_files: Vec<(PathBuf, &'static [u8])>,
     /// Each folder in it is a pack.
     pub pack_folder: Option<PathBuf>,
+    /// Games in Lua that come after those of the packs.
+    pub other_games: Vec<PathBuf>,
     /// The user's own games: every library in it is one, and so is every `.link` file, which holds a library's path.
     pub plugin_folder: Option<PathBuf>,
     /// A folder that may hold anybody's libraries, of which those named `cabinet_GAME` are games.

@@ -75,7 +75,7 @@ impl Pack {
             path.display()
         );
         for (file, bytes) in &files {
-            check(file, bytes).with_context(|| format!("{}: {}", path.display(), shown(file)))?;
+            check(file, bytes, &files).with_context(|| format!("{}: {}", path.display(), shown(file)))?;
         }
         Ok(Self { name, files })
     }
@@ -115,7 +115,7 @@ impl Pack {
         })
     }
 
-    /// The files in `scripts/` and `arenas/` that no name will find.
+    /// Warnings of the files that no name will find.
     pub fn strays(&self) -> impl Iterator<Item = String> {
         let is_game_folder = self.files.contains_key(Path::new(MAIN));
         let is_stray = move |path: &&PathBuf| {
@@ -132,7 +132,18 @@ impl Pack {
         };
         let advice =
             "a pack's places are scripts/GAME/mods, scripts/GAME/bots, scripts/GAME/modes and arenas/GAME";
-        self.files.keys().filter(is_stray).map(move |path| format!("{} has no effect; {advice}", shown(path)))
+        let lacks_game = |(path, bytes): &(&PathBuf, &Vec<u8>)| {
+            let text = Document::decode(String::new(), bytes).text;
+            let sets_up = text.lines().any(|line| line.starts_with("players:") || line.starts_with("mods:"));
+            path.iter().count() == 1 && MatchFile::is_one(path) && sets_up && !content::names_game(&text)
+        };
+        let modes = self.files.iter().filter(lacks_game);
+        let strays = self
+            .files
+            .keys()
+            .filter(is_stray)
+            .map(move |path| format!("{} has no effect; {advice}", shown(path)));
+        strays.chain(modes.map(|(path, _)| format!("{} is no mode, since it has no `game`", shown(path))))
     }
 }
 
@@ -217,7 +228,7 @@ fn tidied(files: BTreeMap<PathBuf, Vec<u8>>, wrapper: &Path) -> BTreeMap<PathBuf
     tidied
 }
 
-fn check(path: &Path, bytes: &[u8]) -> Result<()> {
+fn check(path: &Path, bytes: &[u8], all: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if NATIVE_ENDINGS.contains(&ending.as_str()) || NATIVE_STARTS.iter().any(|start| bytes.starts_with(start))
     {
@@ -232,7 +243,9 @@ fn check(path: &Path, bytes: &[u8]) -> Result<()> {
         let text = Document::decode(String::new(), bytes).text;
         ensure!(text.len() <= Limit::YAML.bytes, "it is over the limit of {}", Limit::YAML.wording);
         let file: serde_yaml::Value = yaml::parse(&text)?;
-        let is_native = |game: &str| is_game_path(game) && !content::is_lua(game.as_ref());
+        let is_folder = |game: &str| all.contains_key(&path.with_file_name(game).join(MAIN));
+        let is_native =
+            |game: &str| is_game_path(game) && !content::is_lua(game.as_ref()) && !is_folder(game);
         ensure!(!file["game"].as_str().is_some_and(is_native), "a pack can't name native code");
     }
     Ok(())

@@ -7,9 +7,9 @@ use tempfile::TempDir;
 
 use crate::catalogue::Catalogue;
 use crate::installation::Installation;
-use crate::pack::Pack;
+use crate::pack::{Pack, games_in};
 
-/// A pack in a scratch folder, to be tried as if it were the only one installed.
+/// A pack in a scratch folder, to be tried as if it were the only one installed. Of the others, only the games count.
 pub struct Unpacked {
     pub folder: PathBuf,
     pub catalogue: Catalogue,
@@ -21,7 +21,10 @@ impl Unpacked {
         let scratch = tempfile::tempdir()?;
         let (folder, pack_folder) = (scratch.path().join(&pack.name), Some(scratch.path().to_owned()));
         pack.unpack(&folder)?;
-        let catalogue = Catalogue::new(Installation { pack_folder, ..catalogue.installation().clone() });
+        let installation = catalogue.installation().clone();
+        let others = installation.packs().into_iter().filter(|other| !other.ends_with(&pack.name));
+        let other_games = others.flat_map(|other| games_in(&other)).collect();
+        let catalogue = Catalogue::new(Installation { pack_folder, other_games, ..installation });
         Ok(Self { folder, catalogue, scratch })
     }
 

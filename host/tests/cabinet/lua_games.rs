@@ -84,6 +84,54 @@ fn an_error_that_a_game_catches_reads_the_same_in_its_replay() {
 }
 
 #[test]
+fn the_replay_of_a_game_that_fails_has_the_ticks_before() {
+    let dir = with_race();
+    dir.write("race.lua", shown("Race").replace("x + 1", "x + 1; assert(x < 20)"));
+    dir.refuses(
+        "run race.lua -p runner.lua,count=2 --seed 1 --record a.replay --trace live.jsonl",
+        &["race.lua:"],
+    );
+    assert_eq!(dir.trace("replay a.replay"), dir.lines("live.jsonl"));
+    dir.run("replay a.replay --verify");
+}
+
+#[test]
+fn check_tries_what_is_in_a_games_folder_and_warns_of_its_slips() {
+    let dir = TestDir::new();
+    let slips = "function veiw() end query = {} function query.far() return nothing.x end";
+    let race = shown("Race")
+        .replace("x = {}", "x = {}, marks = {}")
+        .replace("if held", "pcall(function() lost = 1 end) if held");
+    dir.write("race/main.lua", race + slips)
+        .write("race/bots/zed.lua", "function think(")
+        .write("race/mods/broken.lua", "end");
+    dir.write("race/modes/bad.yaml", "players: [nobody, random]");
+    let warnings = ["veiw is never called", "the query far", "the mods' marks", "has caught"];
+    dir.refuses(
+        "check race",
+        &[&warnings[..], &["zed.lua:1", "broken.lua:1", "unknown bot 'nobody'"]].concat(),
+    );
+}
+
+#[test]
+fn a_pack_brings_a_game_with_its_mode_and_another_adds_to_it() {
+    let dir = TestDir::new();
+    dir.write("own/games/race/main.lua", shown("Race"))
+        .write("own/sprint.yaml", "{game: race, players: [human, 'random,count=2']}")
+        .write("own/by_path.yaml", "game: games/race")
+        .write("own/typo.yaml", "gmae: race\nplayers: []")
+        .write("more/duel.yaml", "{game: race, players: [ace, random]}")
+        .write("more/scripts/race/bots/ace.lua", RUNNER);
+    dir.run("run own/sprint.yaml --ticks 1");
+    assert_mentions(&dir.run("install own").1, &["typo.yaml"]);
+    assert_mentions(&dir.run("check more").0, &["ace.lua: a bot"]);
+    assert_mentions(&dir.run("install more").0, &["mode: race:duel"]);
+    assert_eq!(dir.json("run by_path --ticks 1")["players"][0]["name"], "random");
+    dir.run("grade sprint ace --against random --matches 1 --ticks 1 --out marks");
+    assert_eq!(dir.lines("marks/results.jsonl")[0]["players"].as_array().unwrap().len(), 3);
+}
+
+#[test]
 fn it_is_graded_and_a_changed_game_is_another_tournament() {
     let dir = with_race();
     dir.write("class/ana.lua", RUNNER).write("class/bo.lua", IDLE);

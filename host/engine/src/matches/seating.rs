@@ -92,7 +92,9 @@ impl SeatRequest {
             info.table.iter().map(|place| chair(&place.bot, place.side.as_ref())).collect();
         if table.len() < fewest {
             let bots = plugin.content.names(Kind::Bot);
-            let who = bots.first().map_or(Self::HUMAN, String::as_str);
+            // A pack's may need one of its mods.
+            let own = bots.iter().find(|bot| plugin.content.pack_of(Kind::Bot, bot).is_none());
+            let who = own.or(bots.first()).map_or(Self::HUMAN, String::as_str);
             table.extend((table.len()..fewest).map(|index| chair(who, info.sides.iter().cycle().nth(index))));
         }
         table

@@ -149,12 +149,17 @@ pub fn defines_game(text: &str) -> bool {
     starts.map(str::trim_start).any(|rest| rest.is_empty() || rest.starts_with(['{', '(']))
 }
 
-/// Functions that are all but the host's: one that is local, or has capitals.
+/// Functions that are all but the host's: one that is local, has capitals, or has its letters mixed up.
 fn unseen_hooks(main: &str, hooks: &[bool]) -> Vec<String> {
     let (code, missing) = (bare_code(main), HOOKS.iter().zip(hooks).filter(|(_, has)| !**has));
+    let letters = |word: &str| {
+        let mut letters = word.to_ascii_lowercase().into_bytes();
+        letters.sort_unstable();
+        letters
+    };
     let slip = |line: &str| {
         let name = line.trim_start_matches("local ").strip_prefix("function ")?.split('(').next()?.trim();
-        let (hook, _) = missing.clone().find(|(hook, _)| hook.eq_ignore_ascii_case(name))?;
+        let (hook, _) = missing.clone().find(|(hook, _)| letters(hook) == letters(name))?;
         // One that the game calls itself is a helper.
         (code.matches(&format!("{name}(")).count() <= 1)
             .then(|| format!("{name} is never called; write function {hook}, with no local"))

@@ -19,6 +19,7 @@ use super::code::Code;
 use super::info::StageFields;
 use super::machine::{Hook, Machine, Snapshot};
 use super::{fields, results};
+use crate::bot::ADDED_KEYS;
 use crate::plots::Reading;
 use crate::plugin::{Events, Packed, Round};
 use crate::script::data::worded;
@@ -127,8 +128,9 @@ impl LuaRound {
     /// The slips that would otherwise pass unseen.
     pub fn warnings(&self) -> Result<Vec<Error>> {
         let key: Option<String> = self.read(Hook::HiddenKey, &(), worded)?;
-        let hidden = key.map(|key| {
-            format!("bots can't see the game's {key}, because view.{key} is the host's; rename it")
+        let hidden = key.map(|key| match ADDED_KEYS.contains(&&*key) {
+            true => format!("bots can't see the game's {key}, because view.{key} is the host's; rename it"),
+            false => format!("bots can't see the mods' {key}, because view.{key} is the game's; rename it"),
         });
         Ok(self.code.slips.iter().chain(&hidden).map(Error::new).collect())
     }
@@ -185,7 +187,14 @@ impl LuaRound {
         }
         self.code.machines.with(|machine| {
             machine.sandbox.set_heard(!self.is_imagined);
-            work(machine).map_err(|error| {
+            let done = work(machine);
+            if done.is_ok() && machine.has_refused_change {
+                self.code.warn(
+                    machine,
+                    format!("{} has caught the error for a change that it may not make", hook.name()),
+                );
+            }
+            done.map_err(|error| {
                 let may_refuse = matches!(hook, Hook::New | Hook::Join | Hook::Command | Hook::Query);
                 if may_refuse && !machine.has_refused_change {
                     return machine.context.refusal.take().map_or_else(|| refusal(error), Into::into);

@@ -135,6 +135,7 @@ end
 
 --- The host sets these keys itself.
 local HOSTS = { seat = true, round = true, tick = true, radio = true }
+local MODS = { "marks", "published", "layers" }
 
 local function whole_state(state)
   local view = {}
@@ -150,6 +151,9 @@ local function hidden_key(state)
   if type(state) ~= "table" then return end
   for key in next, HOSTS do
     if key ~= "tick" and rawget(state, key) ~= nil then return key end
+  end
+  for _, key in next, MODS do
+    if rawget(state, key) ~= nil then return key end
   end
 end
 
