@@ -27,7 +27,7 @@ use root::Root;
 pub use script::{MAIN, PackedScript, Script, is_lua, is_meant_as_lua};
 
 use crate::system::System;
-use crate::wording::unknown;
+use crate::wording::{label_of, unknown};
 
 /// A game's folder, by paths such as `bots/rookie.lua`.
 pub type GameFiles = BTreeMap<String, ByteBuf>;
@@ -146,13 +146,11 @@ impl Content {
         Self { modules: modules.into(), ..self }
     }
 
-    /// For the names in a match file. Its folder counts as the first pack, so a pack's mode plays uninstalled.
-    fn beside(&self, base: &Path) -> Self {
+    /// With one more pack, which comes before those that are installed.
+    pub(crate) fn with_pack(&self, folder: &Path) -> Self {
         let mut roots = self.roots.to_vec();
         let first_pack = roots.partition_point(|root| !matches!(root, Root::Pack(..)));
-        if base != Path::new("") {
-            roots.insert(first_pack, Root::Pack(self.system, base.to_owned()));
-        }
+        roots.insert(first_pack, Root::Pack(self.system, folder.to_owned()));
         Self { roots: roots.into(), ..self.clone() }
     }
 
@@ -173,7 +171,7 @@ impl Content {
 
     /// Where the bot of this name or relative path is, unless it is built in, and whether it may be a stranger's.
     pub(crate) fn bot_on_disk(&self, wanted: &Path, base: &Path) -> Result<Option<(PathBuf, bool)>> {
-        let (root, path) = self.beside(base).locate(Kind::Bot, wanted, base)?;
+        let (root, path) = self.locate(Kind::Bot, wanted, base)?;
         Ok(root.on_disk(&path).map(|path| (path, root.is_foreign())))
     }
 
@@ -214,6 +212,24 @@ impl Content {
         self.names_in(kind, |root| matches!(root, Root::Game(..) | Root::Embedded(_)))
     }
 
+    /// The bots and arenas that a game in Lua brings, by their paths in its folder.
+    pub(crate) fn own_bots_and_arenas(&self) -> Result<GameFiles> {
+        let mut files = GameFiles::new();
+        for root in self.roots.iter().rev().filter(|root| matches!(root, Root::Game(..) | Root::Embedded(_)))
+        {
+            for (kind, place) in [(Kind::Bot, "bots"), (Kind::Arena, "arenas")] {
+                let folder = self.folder(root, kind);
+                for path in
+                    root.files_under(&folder).into_iter().filter(|it| kind == Kind::Arena || is_lua(it))
+                {
+                    let name = format!("{place}/{}", label_of(path.strip_prefix(&folder)?));
+                    files.insert(name, root.read(&path)?.bytes().to_vec().into());
+                }
+            }
+        }
+        Ok(files)
+    }
+
     /// Those in the folder of a game in Lua.
     pub fn names_in_game_folder(&self, kind: Kind) -> Vec<String> {
         self.names_in(kind, |root| matches!(root, Root::Game(..)))
@@ -227,14 +243,22 @@ impl Content {
 
     /// The script of this name, or at this path relative to `base`.
     pub fn script(&self, kind: Kind, wanted: impl AsRef<Path>, base: &Path) -> Result<Script> {
-        let content = self.beside(base);
-        let (root, path) = content.locate(kind, wanted.as_ref(), base)?;
-        Script::read(self.system, &content.roots, root, path)
+        let (root, path) = self.locate(kind, wanted.as_ref(), base)?;
+        // One that is named by its path in a pack's folder has that pack's library.
+        let is_pack =
+            |it: &&Path| *it != Path::new("") && path.starts_with(it.join("scripts").join(&self.game));
+        match path.ancestors().find(is_pack) {
+            Some(pack) => {
+                let (root, inside) = (Root::Pack(self.system, pack.to_owned()), path.strip_prefix(pack)?);
+                Script::read(self.system, &self.roots, root, inside.to_owned())
+            }
+            None => Script::read(self.system, &self.roots, root, path),
+        }
     }
 
     /// The arena of this name, or at this path relative to `base`.
     pub fn arena(&self, wanted: impl AsRef<Path>, base: &Path) -> Result<Document> {
-        let (root, path) = self.beside(base).locate(Kind::Arena, wanted.as_ref(), base)?;
+        let (root, path) = self.locate(Kind::Arena, wanted.as_ref(), base)?;
         root.read(&path)?.checked()
     }
 
@@ -278,7 +302,11 @@ impl Content {
         let (path, wanted) = (base.join(wanted), &*wanted.to_string_lossy());
         let exists = self.system.real_path(&path).is_some();
         let is_path = wanted.contains(std::path::is_separator) || (path.extension().is_some() && exists);
+        // A pack only adds, so it hides no folder of the user's.
+        let is_own =
+            || self.system.is_file(&path.join(MAIN)) || (kind == Kind::Bot && self.system.is_program(&path));
         let named = if is_path { None } else { self.find(kind, wanted) };
+        let named = named.filter(|(root, _)| !(matches!(root, Root::Pack(..)) && is_own()));
         let is_code = wanted.ends_with(".lua") || wanted.ends_with(".py");
         let ending_left_out =
             || ["lua", "py"].into_iter().find(|ending| self.system.is_file(&path.with_extension(ending)));

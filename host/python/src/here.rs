@@ -25,7 +25,9 @@ impl Here {
     }
 
     pub fn recorder(&self) -> Option<Recorder> {
-        self.1.clone().map(|folder| Arc::new(move |seed| new_replay(&folder, seed)) as Recorder)
+        // The script may change its folder later.
+        let folder = self.1.as_ref().map(|folder| std::path::absolute(folder).unwrap_or(folder.clone()))?;
+        Some(Arc::new(move |seed| new_replay(&folder, seed)))
     }
 }
 

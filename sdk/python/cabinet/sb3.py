@@ -42,15 +42,18 @@ class SB3VecEnv(VecEnv):
         self._returns += rewards
         self._lengths += 1
         ended = terminated | truncated
-        infos: list[dict[str, Any]] = [{"alive": alive} for alive in common["alive"].tolist()]
+        infos: list[dict[str, Any]] = [{"alive": alive, "won": False} for alive in common["alive"].tolist()]
         for key in common.keys() & {"events", "action_mask"}:
             for info, value in zip(infos, common[key], strict=True):
                 info[key] = value
         for slot in np.flatnonzero(ended):
+            alive, won = (bool(common["final_info"][key][slot]) for key in ("alive", "won"))
             infos[slot] |= {
+                "alive": alive,
+                "won": won,
                 "terminal_observation": common["final_obs"][slot],
                 "TimeLimit.truncated": bool(truncated[slot]),
-                "is_success": bool(common["final_info"]["won"][slot]),
+                "is_success": won,
                 "episode": {
                     "r": self._returns[slot],
                     "l": self._lengths[slot],

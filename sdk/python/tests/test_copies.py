@@ -45,6 +45,27 @@ def test_a_pickle_works_without_its_files():
     assert data_equivalence(*(it.reset(options={"rules": {"radius": 4}}) for it in (env, twin)))
 
 
+def test_a_pickle_of_a_game_in_lua_has_its_bots_and_arenas():
+    for folder in ("bots", "arenas"):
+        Path("own", folder).mkdir(parents=True)
+    written(
+        "own/main.lua",
+        """info { seats = 2, buttons = { "go" } }
+        function new(setup) return { arena = setup.arena, gone = 0 } end
+        function tick(state, held) if held[2].go then state.gone = state.gone + 1 end end
+        function outcome(state) return state.gone > 3 and { 2, 1 } or nil end""",
+    )
+    written("own/bots/random.lua", "function think() return 'go' end")
+    for name in "ab":
+        written(f"own/arenas/{name}.txt", name)
+    env = cabinet.gym_env("./own", observation="view")
+    saved = pickle.dumps(pickle.loads(pickle.dumps(env)))
+    shutil.rmtree("own")
+    twin = pickle.loads(saved)
+    assert twin.reset(seed=1, options={"arena": "b", "players": ["agent", "random"]})[0]["arena"] == "b"
+    assert [twin.step(0)[2] for _ in range(4)] == [False, False, False, True]
+
+
 def test_a_pickle_refuses_a_program_that_has_changed():
     bot = written("my.py", "def think(view): pass")
     saved = pickle.dumps(cabinet.gym_env("cervi", ["agent", bot]))

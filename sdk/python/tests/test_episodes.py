@@ -38,6 +38,14 @@ def test_a_recording_verifies_with_rounds_that_were_cut_short(game, program):
         program("replay", path, "--verify")
 
 
+def test_a_recording_stays_in_its_folder(monkeypatch, tmp_path_factory):
+    env, kept = cabinet.gym_env("cervi", record="kept"), Path("kept").absolute()
+    monkeypatch.chdir(tmp_path_factory.mktemp("other"))
+    env.reset(seed=1)
+    env.close()
+    assert [path.name for path in kept.iterdir()] == ["1.replay"]
+
+
 def test_a_result_terminates_and_only_max_cycles_truncates():
     for options, ends in [({"rules": {"max_moves": 3}}, (True, False)), ({"max_cycles": 3}, (False, True))]:
         env = cabinet.gym_env("predator", ["predator=agent", "prey=veteran"], **options)

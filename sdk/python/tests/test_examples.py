@@ -30,6 +30,15 @@ def test_the_adapter_tells_a_time_limit_from_a_result():
         )
 
 
+def test_the_adapters_last_info_is_of_the_episode_that_ended():
+    envs = SB3VecEnv(cabinet.vector_env("cervi", ["agent", "veteran"], 1))
+    envs.seed(1)
+    envs.reset()
+    while not (step := envs.step(np.zeros(1, int)))[2][0]:
+        assert step[3][0]["alive"]
+    assert (step[3][0]["alive"], step[3][0]["won"]) == (False, False)
+
+
 def test_the_trained_cat_is_a_bot_that_can_be_graded(program):
     subprocess.run([sys.executable, PACKAGE / "examples/train_cat.py", "--steps", "1"], check=True)
     assert Path("cat/curve.png").is_file()

@@ -140,7 +140,7 @@ def test_stable_baselines_passes_options_and_infos_on():
     plain = envs.reset()["vector"][0]
     envs.set_options({"rules": {"power": 5}})
     assert (envs.reset()["vector"][0] > plain).any()
-    assert envs.step(np.zeros(2, int))[3][1].keys() == {"alive", "events", "action_mask"}
+    assert envs.step(np.zeros(2, int))[3][1].keys() == {"alive", "won", "events", "action_mask"}
     envs.set_options([{"arena": "colosseum"}, {}])
     with pytest.raises(ValueError, match="one dict"):
         envs.reset()

@@ -37,14 +37,12 @@ impl Task {
         }
         let library = library_of(&plan.plugin);
         let (settings, players, is_modded) = (self.settings.clone(), self.players.clone(), self.is_modded);
-        Packed::of(&PackedTask {
-            parcel: Parcel::of(&plan, None, None)?,
-            library,
-            programs,
-            settings,
-            players,
-            is_modded,
-        })
+        let mut parcel = Parcel::of(&plan, None, None)?;
+        if let Some(files) = &mut parcel.files {
+            // A later reset may name them.
+            files.extend(plan.plugin.content.own_bots_and_arenas()?);
+        }
+        Packed::of(&PackedTask { parcel, library, programs, settings, players, is_modded })
     }
 
     /// `carried` gives a game by its name, and its files if it is in Lua.

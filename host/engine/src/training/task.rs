@@ -166,8 +166,8 @@ fn set_rules(plan: &mut Plan, rules: &RuleValues) -> Result<()> {
 }
 
 fn read_players(written: &[String]) -> Result<Vec<SeatRequest>> {
-    let read =
-        |text: &String| text.parse().and_then(seat_agent).with_context(|| format!("the player '{text}'"));
+    let named = |request| seat_agent(SeatRequest { is_named: true, ..request });
+    let read = |text: &String| text.parse().and_then(named).with_context(|| format!("the player '{text}'"));
     written.iter().map(read).collect()
 }
 
@@ -186,7 +186,6 @@ fn usual_players(Playable { game, file }: &Playable) -> Result<Vec<SeatRequest>>
 /// To a match, an agent is a human: somebody whose buttons come from outside.
 fn seat_agent(mut request: SeatRequest) -> Result<SeatRequest> {
     ensure!(!request.is_human(), "a human needs a window: write `{AGENT}` for a seat that Python steers");
-    request.is_named = true;
     if request.who.as_os_str().eq_ignore_ascii_case(AGENT) {
         request.who = SeatRequest::HUMAN.into();
         request.name.get_or_insert_with(|| AGENT.to_owned());
