@@ -41,12 +41,17 @@ fn a_packs_mode_runs_by_its_name_with_bots_for_its_humans() {
 fn a_packs_mode_plays_from_its_folder_which_counts_before_an_installed_copy() {
     let dir = with_pack();
     assert_eq!(dir.json("run pack/duel.yaml --seed 1")["faults"], json!([]));
-    dir.write("pack/scripts/predator/bots/mine.lua", "function think() end");
-    dir.refuses("run pack/duel.yaml -p predator=mine -p prey=rookie,count=2", &["unknown bot 'mine'"]);
+    dir.write("pack/scripts/predator/bots/mine.lua", "oops").write("mine/main.lua", "function think() end");
+    dir.run("run pack/duel.yaml -p predator=mine -p prey=seeker,count=2");
+    dir.write("over.yaml", "game: pack/duel.yaml").refuses("run over.yaml", &["not another match file"]);
     dir.run("install pack");
     dir.write("pack/scripts/predator/bots/seeker.lua", "function think() print((require 'word')) end");
     dir.write("pack/scripts/lib/word.lua", "return 'newer'");
-    assert_eq!(dir.prints("run pack/duel.yaml --ticks 1")[0], "newer");
+    for game in
+        ["pack/duel.yaml", "predator -p predator=pack/scripts/predator/bots/seeker.lua -p prey=rookie"]
+    {
+        assert_eq!(dir.prints(&format!("run {game} --ticks 1"))[0], "newer");
+    }
 }
 
 #[test]

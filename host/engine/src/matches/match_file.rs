@@ -31,7 +31,8 @@ pub struct MatchFile {
     pub(super) rules: Option<RuleValues>,
     /// With none, each match draws its own.
     pub seed: Option<u64>,
-    pub(super) rounds: Option<std::num::NonZeroU32>,
+    /// With none, the scoring says when the match is over.
+    pub rounds: Option<std::num::NonZeroU32>,
     #[serde(skip)]
     document: Document,
     #[serde(skip)]
@@ -99,6 +100,11 @@ impl MatchFile {
             file.game =
                 usual_game.with_context(|| format!("{}: missing field `game`", document.label))?.to_owned();
         }
+        ensure!(
+            !Self::is_one(file.game.as_ref()),
+            "{}: `game` is a game, and not another match file",
+            document.label
+        );
         file.document = document;
         Ok(Self { is_in_lua: SearchPath::is_in_lua(system, &file.game()), ..file })
     }
@@ -161,20 +167,12 @@ impl MatchFile {
         }
     }
 
-    /// Whether it seats a bot by this name, which is in a `scripts/` beside it.
-    pub(super) fn brings(&self, game: &Plugin, bot: &Path) -> bool {
-        self.players.iter().flatten().any(|player| player.0.who == bot)
-            && game.content.in_folder(Kind::Bot, self.folder()).iter().any(|(name, _)| bot == name)
-    }
-
     /// A chair for each of its players, with paths from the current folder. With none, the game's default table.
     pub fn table(&self, game: &Plugin) -> Vec<SeatRequest> {
         let (bots, most) = (game.content.names(Kind::Bot), usize::from(game.info.max_seats) + 1);
         let written = self.players.iter().flatten().flat_map(|player| player.0.one_by_one()).take(most);
         let chair = |(index, mut chair): (usize, SeatRequest)| {
-            let is_name =
-                bots.iter().any(|name| chair.who == Path::new(name)) || self.brings(game, &chair.who);
-            if !chair.is_human() && !is_name {
+            if !chair.is_human() && !bots.iter().any(|name| chair.who == Path::new(name)) {
                 chair.who = self.folder().join(&chair.who);
             }
             chair.side = chair.player(game, "", index).map_or(chair.side.clone(), |player| player.side);

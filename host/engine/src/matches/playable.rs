@@ -18,7 +18,13 @@ pub struct Playable {
 impl Playable {
     /// `find` is given its game, and so loads any [`library`](MatchFile::library) that the file names.
     pub fn of_file(file: MatchFile, find: impl FnOnce(&Path) -> Result<Arc<Plugin>>) -> Result<Self> {
-        Ok(Self { game: file.blame("game", "", find(&file.game()))?, file: Arc::new(file) })
+        let mut game = file.blame("game", "", find(&file.game()))?;
+        // So a pack's mode plays before the pack is installed.
+        let has = |folder| !game.system().entries(&file.folder().join(folder)).is_empty();
+        if file.mode.is_none() && (has("scripts") || has("arenas")) {
+            Arc::make_mut(&mut game).content = game.content.with_pack(file.folder());
+        }
+        Ok(Self { game, file: Arc::new(file) })
     }
 
     /// One that nothing else has: the game's, or `GAME:MODE`.

@@ -164,6 +164,7 @@ impl Sources<'_> {
                 first.give_to(SeatRequest::HUMAN, None);
             }
         }
+        let base = if from_file && !has_stand_ins { self.base } else { Path::new("") };
         let blame = |word: &str, result: Result<()>| match (from_file, is_default) {
             (true, _) => self.file.blame("players", word, result),
             (_, true) => result.context("at the game's default table"),
@@ -175,8 +176,6 @@ impl Sources<'_> {
             if request.is_human() && audience == Audience::Headless {
                 bail!("a human needs a window: use `cabinet play`, or seat only bots with -p");
             }
-            let is_files = from_file && !has_stand_ins || self.file.brings(&self.plugin, &request.who);
-            let base = if is_files { self.base } else { Path::new("") };
             blame(
                 &request.who.to_string_lossy(),
                 request.seat(&self.plugin, base, self.loader, &mut plan.seats),

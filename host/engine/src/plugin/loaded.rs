@@ -46,7 +46,7 @@ impl fmt::Display for Source {
 }
 
 /// A game that has been found sound, with its files.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Plugin {
     /// Its code.
     pub game: Arc<dyn Game>,
