@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Result, bail, ensure};
 use cabinet_engine::bot::{BotSource, ProgramRequest};
 use cabinet_engine::content::{GameFiles, Kind, SearchPath, is_lua};
-use cabinet_engine::matches::{Audience, Loader, MatchFile, Plan, Playable, Request};
+use cabinet_engine::matches::{Audience, Loader, MatchFile, Plan, Playable, Request, SeatRequest};
+use cabinet_engine::options::as_typed;
 use cabinet_engine::plugin::{NativeGame, Plugin, Source};
 use cabinet_engine::script::LuaGame;
 use cabinet_engine::wording::unknown;
@@ -108,7 +109,8 @@ impl Games {
     pub fn describe(&self, wanted: &Path) -> Result<Value> {
         let playable = self.playable(wanted)?;
         let (info, content) = (&playable.game.info, &playable.game.content);
-        let table = playable.file.table_of_bots(&playable.game).into_iter();
+        let (file, is_own) = (&playable.file, |bot: &String| content.pack_of(Kind::Bot, bot).is_some());
+        let table = file.table_of_bots(&playable.game).into_iter();
         let arena =
             |name: String| Some((name.clone(), content.arena(name, Path::new("")).ok()?.text.to_string()));
         Ok(json!({
@@ -116,7 +118,9 @@ impl Games {
             "sides": info.sides, "rules": info.rules, "arenaTemplate": info.arena_template,
             "bots": content.names(Kind::Bot), "mods": content.names(Kind::Mod),
             "arenas": content.names(Kind::Arena).into_iter().filter_map(arena).collect::<Value>(),
-            "table": table.map(|it| json!({ "who": it.who, "side": it.side })).collect::<Value>(),
+            "ownBots": Value::from_iter(content.names(Kind::Bot).into_iter().filter(is_own)),
+            "table": table.map(|it| json!({ "who": it.who, "side": it.side, "options": options_of(&it) })).collect::<Value>(),
+            "preset": { "mods": file.mods(), "rules": Value::from_iter(file.rules().map(|(name, value)| (name, as_typed(value)))), "rounds": file.rounds, "seed": file.seed },
         }))
     }
 
@@ -135,6 +139,13 @@ impl Games {
             unknown("game", name, names).context("a browser plays the bundled games and those in Lua")
         })
     }
+}
+
+/// As they would follow its `-p`, where a name can have no comma.
+fn options_of(SeatRequest { team, name, set, .. }: &SeatRequest) -> Vec<String> {
+    let name = name.iter().map(|name| format!("name={}", name.replace(',', "")));
+    let set = set.iter().map(|(option, value)| format!("set.{option}={}", as_typed(value)));
+    team.iter().map(|team| format!("team={team}")).chain(name).chain(set).collect()
 }
 
 impl Loader for Games {

@@ -30,7 +30,9 @@
  * @property {string[]} mods
  * @property {Record<string, string>} arenas
  * @property {string} arenaTemplate
- * @property {{who: string, side: string | null}[]} table
+ * @property {string[]} ownBots Those of the project's that go by a name.
+ * @property {{who: string, side: string | null, options: string[]}[]} table
+ * @property {{mods: string[], rules: Record<string, string>, rounds: number | null, seed: number | null}} preset What a mode or a match file sets.
  */
 
 /**

@@ -2,7 +2,7 @@
 
 import { find, make, write } from "../public/dom.js";
 import { Stopped } from "./engine.js";
-import { playerOf, seatsOf } from "./setup.js";
+import { playerOf, playersOf, seatsOf, shared } from "./setup.js";
 
 /** @import { Files, Game, Report, Setup } from "./calls.js" */
 /** @import { Engine } from "./engine.js" */
@@ -42,8 +42,8 @@ export class Ladder {
    */
   async climb({ files, setup, open }, about) {
     if (!progress.hidden) return this.#engine.stop();
-    const table = setup.players.map(seatsOf);
-    const own = table.find(({ who }) => who === open) ?? table.find(({ who }) => who in files);
+    const table = playersOf(setup, about).map(seatsOf);
+    const own = table.find(({ who }) => who === open) ?? table.find(({ who }) => who in files || about?.ownBots.includes(who));
     if (!own || !about) return write(climber, "Give one of your own bots a seat first, under Match.");
     /** @param {Seats} seats */
     const partyOf = ({ side, options }) => side + (options.find((it) => it.startsWith("team=")) ?? "");
@@ -53,7 +53,7 @@ export class Ladder {
     const rivals = about.bots.some((bot) => RUNGS.includes(bot)) ? RUNGS.filter((bot) => about.bots.includes(bot)) : about.bots;
     const seeds = Number(find("seed-count", HTMLSelectElement).value);
     /** @param {string} rival */
-    const against = (rival) => table.map((it, index) => playerOf(roles[index] === "rival" ? { ...it, who: rival } : it));
+    const against = (rival) => table.map((it, index) => playerOf(roles[index] === "rival" ? { ...it, who: rival, options: shared(it) } : it));
 
     Object.assign(progress, { hidden: false, value: 0, max: seeds * rivals.length });
     write(button, "Stop");

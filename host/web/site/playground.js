@@ -12,7 +12,7 @@ import { showProjects, startMenu, tried } from "./menu.js";
 import { Painter } from "./painter.js";
 import { Player } from "./player.js";
 import { isTop, kindOf, putBeside, VERSION } from "./project.js";
-import { isSeated, playersOf, seated, showSetup } from "./setup.js";
+import { isSeated, playersOf, seated, showSetup, startOf } from "./setup.js";
 import { Types } from "./types.js";
 import { Workspace } from "./workspace.js";
 
@@ -100,7 +100,7 @@ export class Playground {
       bot: { players: isSeated({ players }, main) ? players : seated(players, main, Boolean(this.about?.sides.length), (who) => who in files) },
       mod: { mods: [...new Set([...setup.mods, main])] },
       arena: { arena: main },
-      game: setup.game === main ? {} : { game: main, players: [], arena: null, mods: [], rules: [] },
+      game: setup.game === main ? {} : startOf(main),
     };
     await this.change((project) => {
       const kept = Object.entries(added).flatMap(([name, contents]) => putBeside(project.files, name, contents) ?? []);

@@ -50,7 +50,7 @@ export function shaped(given) {
     [players, mods, rules].every((list) => Array.isArray(list) && list.every(isText)) &&
     [seed ?? 0, rounds ?? 0].every((it) => Number.isSafeInteger(it) && it >= 0) &&
     files?.constructor === Object &&
-    Object.values(files).every((it) => isText(it) || (isText(it?.base64) && /^[\w+/]*=*$/.test(it.base64)));
+    Object.values(files).every((it) => isText(it) || (isText(it?.base64) && /^[A-Za-z\d+/]*={0,2}$/.test(it.base64) && it.base64.length % 4 === 0));
   if (!isSound) throw new Error("It is damaged, or no Cabinet project.");
   return { version: VERSION, title: title.slice(0, 60), files, open, setup: { game, players, arena: arena ?? null, mods, rules, seed: seed ?? null, rounds: rounds ?? null } };
 }
@@ -62,7 +62,9 @@ export function shaped(given) {
  * @returns {Kind | undefined}
  */
 export function kindOf(name, contents) {
-  const text = typeof contents === "string" ? contents : "";
+  if (/(^|\/)scripts\/lib\//.test(name)) return undefined;
+  // Lua may be in any encoding.
+  const text = typeof contents === "object" && /\.lua$/i.test(name) ? atob(contents.base64) : String(contents ?? "");
   if (/\.ya?ml$/i.test(name)) return /^game *:/m.test(text) ? "game" : "arena";
   if (!/\.lua$/i.test(name)) return /\.txt$/i.test(name) ? "arena" : undefined;
   if (/^[ \t]*info[ \t]*[{(]/m.test(text)) return "game";

@@ -37,13 +37,23 @@ export function playersOf({ players }, about) {
   if (players.length || !about) return players;
   /** @type {Seats[]} */
   const runs = [];
-  for (const { who, side } of about.table) {
+  for (const { who, side, options } of about.table) {
     const last = runs.at(-1);
-    if (last?.who === who && last.side === (side ?? "")) last.count++;
-    else runs.push({ side: side ?? "", who, count: 1, options: [] });
+    if (last?.who === who && last.side === (side ?? "") && String(last.options) === String(options)) last.count++;
+    else runs.push({ side: side ?? "", who, count: 1, options });
   }
   return runs.map(playerOf);
 }
+
+/** @param {Seats} seats Its options that would suit another player too. */
+export const shared = ({ options }) => options.filter((it) => it.startsWith("team="));
+
+/**
+ * A match file may have a seed of its own.
+ * @param {string} game
+ * @returns {Partial<Setup>}
+ */
+export const startOf = (game) => ({ game, players: [], arena: null, mods: [], rules: [], ...(/\.ya?ml$/i.test(game) && { seed: null, rounds: null }) });
 
 /**
  * The same players with another in the first seat that suits: all of that entry's seats, or only one.
@@ -57,7 +67,7 @@ export function seated(players, who, takesAll, suits) {
   const index = Math.max(all.findIndex((it) => suits(it.who)), 0);
   const before = all[index] ?? seatsOf(who);
   const count = takesAll ? before.count : 1;
-  all.splice(index, 1, { ...before, who, count }, { ...before, count: before.count - count });
+  all.splice(index, 1, { ...before, who, count, options: who === before.who ? before.options : shared(before) }, { ...before, count: before.count - count });
   return all.filter((it) => it.count > 0).map(playerOf);
 }
 
@@ -71,11 +81,12 @@ export function commandOf({ game, players, arena, mods, rules, seed, rounds }) {
 }
 
 /**
- * @param {string} command One of the tutorial's, which need no quotes.
+ * @param {string} command As `commandOf` writes one.
  * @returns {Setup}
  */
 export function setupOf(command) {
-  const [, , game, ...words] = command.trim().split(/ +/);
+  const quoted = command.match(/(?:'[^']*'|\\'|\S)+/g) ?? [];
+  const [, , game = "", ...words] = quoted.map((word) => word.replace(/'([^']*)'|\\(')/g, "$1$2"));
   /** @param {string} flag */
   const given = (flag) => words.filter((_, index) => words[index - 1] === flag);
   const [seed = null, rounds = null] = ["--seed", "--rounds"].map((flag) => given(flag).map(Number)[0]);
@@ -90,10 +101,11 @@ export function setupOf(command) {
  */
 export function showSetup({ setup, files }, catalogue, about, change) {
   const titles = new Map(catalogue.games.map(({ name, title }) => [name, title]));
-  choices(game, [...titles.keys(), ...pathsOf(files, "game")], setup.game, (name) => change({ game: name, players: [], arena: null, mods: [], rules: [] }), (it) => titles.get(it) ?? it);
+  choices(game, [...titles.keys(), ...pathsOf(files, "game")], setup.game, (name) => change(startOf(name)), (it) => titles.get(it) ?? it);
   choices(arena, ["", ...pathsOf(files, "arena"), ...Object.keys(about?.arenas ?? {})], setup.arena ?? "", (name) => change({ arena: name || null }), (it) => it || "the usual");
   for (const [key, field] of Object.entries({ seed, rounds })) {
     field.value = String(setup[/** @type {"seed" | "rounds"} */ (key)] ?? "");
+    field.placeholder = String(about?.preset[/** @type {"seed" | "rounds"} */ (key)] ?? (field === seed ? "any" : 1));
     field.onchange = () => field.reportValidity() && change({ [key]: field.value ? field.valueAsNumber : null });
   }
 
@@ -104,17 +116,18 @@ export function showSetup({ setup, files }, catalogue, about, change) {
   find("seats", HTMLElement).replaceChildren(...players.map((player, index) => seatRow(seatsOf(player), about?.sides ?? [], bots, (seats) => replace(index, ...seats.map(playerOf)))));
   find("add-seat", HTMLElement).onclick = () => replace(players.length, playerOf({ ...seatsOf(players.at(-1) ?? bots[0]), count: 1 }));
 
-  const switches = [...new Set([...pathsOf(files, "mod"), ...(about?.mods ?? []), ...setup.mods])].map((name) => {
-    const box = input({ type: "checkbox", checked: setup.mods.includes(name) }, () => change({ mods: box.checked ? [...setup.mods, name] : setup.mods.filter((it) => it !== name) }));
+  const preset = about?.preset.mods ?? [];
+  const switches = [...new Set([...pathsOf(files, "mod"), ...(about?.mods ?? []), ...setup.mods, ...preset])].map((name) => {
+    const box = input({ type: "checkbox", checked: [...setup.mods, ...preset].includes(name), disabled: preset.includes(name) }, () => change({ mods: box.checked ? [...setup.mods, name] : setup.mods.filter((it) => it !== name) }));
     return make("label", "", box, name);
   });
   find("mods", HTMLElement).replaceChildren(...(switches.length ? [make("span", "remark", "Mods")] : []), ...switches);
 
   const set = new Map(setup.rules.map((rule) => /** @type {[string, string]} */ (rule.split(/=(.*)/s, 2))));
   const known = new Map(about?.rules.map((rule) => [rule.name, rule]));
-  const rules = [...new Set([...known.keys(), ...set.keys()])].map((name) => {
+  const rules = [...new Set([...known.keys(), ...Object.keys(about?.preset.rules ?? {}), ...set.keys()])].map((name) => {
     const others = setup.rules.filter((it) => !it.startsWith(`${name}=`));
-    const field = input({ value: set.get(name) ?? "", placeholder: String(known.get(name)?.default ?? ""), title: known.get(name)?.meaning ?? "" }, () =>
+    const field = input({ value: set.get(name) ?? "", placeholder: String(about?.preset.rules[name] ?? known.get(name)?.default ?? ""), title: known.get(name)?.meaning ?? "" }, () =>
       change({ rules: field.value.trim() ? [...others, `${name}=${field.value.trim()}`] : others }),
     );
     return make("label", "", name, field);
@@ -132,7 +145,7 @@ export function showSetup({ setup, files }, catalogue, about, change) {
 function seatRow(seats, sides, bots, replace) {
   const [side, who] = ["Side", "Player"].map((ariaLabel) => Object.assign(document.createElement("select"), { ariaLabel }));
   choices(side, sides, seats.side, (side) => replace([{ ...seats, side }]));
-  choices(who, bots, seats.who, (who) => replace([{ ...seats, who }]));
+  choices(who, bots, seats.who, (who) => replace([{ ...seats, who, options: shared(seats) }]));
   const count = input({ type: "number", min: "1", max: "1000", value: String(seats.count), ariaLabel: "Count" }, () => count.reportValidity() && replace([{ ...seats, count: count.valueAsNumber || 1 }]));
   const remove = Object.assign(make("button", "", "×"), { type: "button", ariaLabel: "Remove", onclick: () => replace([]) });
   return make("li", "", ...(sides.length ? [side] : []), who, count, remove);

@@ -3,14 +3,15 @@
 import { unzipSync, zipSync } from "fflate";
 import { bytesOf, download, toBase64 } from "./bytes.js";
 import { checkName, MOST_BYTES, MOST_FILES, shaped } from "./project.js";
+import { commandOf, setupOf } from "./setup.js";
 
 /** @import { Files, Setup } from "./calls.js" */
 /** @import { Engine } from "./engine.js" */
 /** @import { Project } from "./project.js" */
 
 const TOO_MUCH = `A project holds ${MOST_FILES} files and 2 MiB.`;
-const MATCH_FILE = "playground.yaml";
-const MATCH_HEAD = `# This project's match: cabinet run ${MATCH_FILE}`;
+/** For a project's match, with more in case it has a file of the name. */
+const MATCH_NAMES = ["playground", "playground.2", "playground.3"];
 
 /** @param {string} path */
 const isLitter = (path) => /(^|\/)(\.|__MACOSX)|\/$/.test(path);
@@ -57,40 +58,59 @@ export async function readFiles(given, present, engine) {
   for (const [name, file] of given) {
     const isZip = /\.zip$/i.test(name) && file.size <= MOST_BYTES;
     const bytes = new Uint8Array(isZip || admit(name, file.size) ? await file.arrayBuffer() : new ArrayBuffer(0));
-    if (isZip) all.push(...Object.entries(unzipSync(bytes, { filter: (it) => !isLitter(it.name) && admit(it.name, it.originalSize) })));
-    else all.push([name, bytes]);
+    try {
+      all.push(...Object.entries(isZip ? unzipSync(bytes, { filter: (it) => !isLitter(it.name) && admit(it.name, it.originalSize) }) : { [name]: bytes }));
+    } catch (error) {
+      throw new Error(`${name} can't be unpacked: ${/** @type {Error} */ (error).message}`, { cause: error });
+    }
   }
   const decoded = all.map(async ([name, bytes]) => [name.replace(/\.lua\.txt$/i, ".lua"), await engine.call("decode", { file: { base64: toBase64(bytes) } })]);
   return /** @type {Files} */ (Object.fromEntries(await Promise.all(decoded)));
 }
 
-/** @param {Project} project */
-export function downloadAll({ title, files, setup }) {
-  const all = Object.entries({ [MATCH_FILE]: matchFileOf(setup), ...files });
+/**
+ * @param {Project} project
+ * @param {boolean} isMode Also for a match file. Another can't build on one, so the zip has the command.
+ */
+export function downloadAll({ title, files, setup }, isMode) {
+  const name = MATCH_NAMES.map((it) => it + (isMode ? ".txt" : ".yaml")).find((it) => !(it in files));
+  if (!name) throw new Error("Rename playground.yaml or playground.txt first: the zip needs that name for the match.");
+  const all = Object.entries({ [name]: textOf(name, setup), ...files });
   download(`${title}.zip`, zipSync(Object.fromEntries(all.map(([name, contents]) => [name, bytesOf(contents)]))));
 }
 
-/** @param {Setup} setup */
-function matchFileOf({ rules, ...rest }) {
+/** @param {string} name @param {Setup} setup */
+function textOf(name, { rules, ...rest }) {
+  if (name.endsWith(".txt")) return `${commandOf({ rules, ...rest })}\n`;
   const given = Object.entries(rest).filter(([, value]) => value !== null && String(value));
   const lines = [...given.map(([key, value]) => `${key}: ${JSON.stringify(value)}`), "rules:", ...rules.map((rule) => `  ${rule.replace("=", ": ")}`)];
-  return [MATCH_HEAD, ...lines, ""].join("\n");
+  return [`# This project's match: cabinet run ${name}`, ...lines, ""].join("\n");
 }
 
 /**
- * Takes out the match file that `downloadAll` wrote. One that somebody has changed stays, as any other would.
+ * Takes out the match that `downloadAll` wrote. One that somebody has changed stays, as any other file would.
  * @param {Files} files
  */
 export function takeSetup(files) {
-  const text = String(files[MATCH_FILE]);
-  try {
-    /** @type {any} */
-    const given = Object.fromEntries([...text.matchAll(/^(\w+): (.*)/gm)].map(([, key, value]) => [key, JSON.parse(value)]));
-    const rules = [...text.matchAll(/^ {2}(.*?): (.*)/gm)].map(([, name, value]) => `${name}=${value}`);
-    if (matchFileOf({ ...given, rules }) !== text) return undefined;
-    const { setup } = shaped({ title: "", open: "", files: {}, setup: { players: [], mods: [], ...given, rules } });
-    return (delete files[MATCH_FILE], setup);
-  } catch {
-    return undefined;
+  for (const name of MATCH_NAMES.flatMap((it) => [`${it}.yaml`, `${it}.txt`]).filter((it) => it in files).reverse()) {
+    try {
+      const text = String(files[name]);
+      const given = name.endsWith(".txt") ? setupOf(text) : setupIn(text);
+      if (textOf(name, given) !== text) continue;
+      const { setup } = shaped({ title: "", open: "", files: {}, setup: Object.assign({ players: [], mods: [] }, given) });
+      return (delete files[name], setup);
+    } catch {
+      // It is somebody's own.
+    }
   }
+  return undefined;
+}
+
+/**
+ * @param {string} matchFile
+ * @returns {any}
+ */
+function setupIn(matchFile) {
+  const given = [...matchFile.matchAll(/^(\w+): (.*)/gm)].map(([, key, value]) => [key, JSON.parse(value)]);
+  return { ...Object.fromEntries(given), rules: [...matchFile.matchAll(/^ {2}(.*?): (.*)/gm)].map(([, name, value]) => `${name}=${value}`) };
 }

@@ -186,6 +186,15 @@ test("a project's zip brings back its match, which the command line plays too", 
   await page.locator("#projects").selectOption("My first bot");
   await page.locator("#chooser").setInputFiles(`${folder}/all.zip`);
   assert.equal(await says(page, "#command", /run cervi/), command);
+
+  await follow(page, fragmentOf({ "Ana's.yaml": "game: snake" }, { game: "Ana's.yaml" }));
+  const ofFile = await says(page, "#command", /run 'Ana/);
+  const [other] = await Promise.all([page.waitForEvent("download"), page.evaluate(() => document.querySelector("#download-all").click())]);
+  await other.saveAs(`${folder}/other.zip`);
+  assert.equal(Buffer.from(unzipSync(await readFile(`${folder}/other.zip`))["playground.txt"]).toString(), `${ofFile}\n`);
+  await page.locator("#projects").selectOption("My first bot");
+  await page.locator("#chooser").setInputFiles(`${folder}/other.zip`);
+  assert.equal(await says(page, "#command", /run 'Ana/), ofFile);
 });
 
 test("a dropped file is read as the command line reads it, and replaces nothing", async (t) => {
@@ -202,12 +211,14 @@ test("a dropped file is read as the command line reads it, and replaces nothing"
 test("a pack's mode plays with the pack's own bot and mod", async (t) => {
   const page = await open(t);
   const files = {
-    "pack/duel.yaml": "game: predator\nmods: [duel]\nplayers: [predator=seeker, prey=rookie]",
+    "pack/duel.yaml": "game: predator\nmods: [duel]\nplayers: ['predator=seeker,name=Tom', prey=rookie]",
     "pack/scripts/predator/mods/duel.lua": "function on.round_start() publish('way', 'up') end",
     "pack/scripts/predator/bots/seeker.lua": "function think(view) return view.published.way end",
   };
   await follow(page, fragmentOf(files, { game: "pack/duel.yaml" }));
-  await says(page, "#result", /^seeker won/);
+  await says(page, "#result", /^Tom won/);
+  await page.evaluate(() => document.querySelector("#add-seat").click());
+  await says(page, "#command", /-p predator=seeker,name=Tom -p prey=rookie -p prey=rookie/);
 });
 
 test("a link that is damaged, too large or no project is refused", async (t) => {
