@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use cabinet_engine::matches::{Audience, Match, MatchFile, Plan, Playable, Request, SeatRequest};
-use cabinet_engine::plugin::Plugin;
-use cabinet_engine::plugin::is_game_path;
+use cabinet_engine::plugin::{Plugin, is_game_path};
 use cabinet_engine::wording::one_line;
 use cabinet_engine::{options, yaml};
 use cabinet_sdk::{Look, Stage};
@@ -86,8 +85,8 @@ impl Setup {
     pub fn as_typed(&self) -> TypedSetup {
         let (mut typed, mut flags) = (TypedSetup::default(), Vec::new());
         typed.add_path(&self.game);
-        if let Some(file) =
-            MatchFile::is_one(&self.game).then(|| MatchFile::read(&Native, &self.game).ok()).flatten()
+        if MatchFile::is_one(&self.game)
+            && let Ok(file) = MatchFile::read(&Native, &self.game)
         {
             let of_pack =
                 ["scripts", "arenas"].map(Path::new).into_iter().filter(|_| self.game.iter().count() > 1);

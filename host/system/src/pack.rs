@@ -132,18 +132,18 @@ impl Pack {
         };
         let advice =
             "a pack's places are scripts/GAME/mods, scripts/GAME/bots, scripts/GAME/modes and arenas/GAME";
-        let lacks_game = |(path, bytes): &(&PathBuf, &Vec<u8>)| {
-            let text = Document::decode(String::new(), bytes).text;
+        let lacks_game = |path: &&PathBuf| {
+            let text = Document::decode(String::new(), &self.files[*path]).text;
             let sets_up = text.lines().any(|line| line.starts_with("players:") || line.starts_with("mods:"));
-            path.iter().count() == 1 && MatchFile::is_one(path) && sets_up && !content::names_game(&text)
+            sets_up && !content::names_game(&text)
         };
-        let modes = self.files.iter().filter(lacks_game);
+        let modes = self.match_files().filter(|path| path.iter().count() == 1).filter(lacks_game);
         let strays = self
             .files
             .keys()
             .filter(is_stray)
             .map(move |path| format!("{} has no effect; {advice}", shown(path)));
-        strays.chain(modes.map(|(path, _)| format!("{} is no mode, since it has no `game`", shown(path))))
+        strays.chain(modes.map(|path| format!("{} is no mode, since it has no `game`", shown(path))))
     }
 }
 

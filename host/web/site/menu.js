@@ -35,7 +35,7 @@ export function startMenu(page) {
   const actions = {
     "add-files": () => chooser.click(),
     "download-file": () => project().open in project().files && download(project().open.split("/").at(-1) ?? "", bytesOf(project().files[project().open])),
-    "download-all": () => downloadAll(project(), /:|\.ya?ml$/i.test(project().setup.game)),
+    "download-all": () => downloadAll(project()),
     "rename-file": () => rename(page, prompt("The file's new name", project().open)?.trim()),
     "delete-file": () => confirm(`Delete ${project().open} for good?`) && page.change((it) => (repoint(it, null), delete it.files[it.open])),
     "new-project": () => page.take(page.fresh(`Project ${workspace.list().length + 1}`)),

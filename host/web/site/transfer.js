@@ -68,11 +68,10 @@ export async function readFiles(given, present, engine) {
   return /** @type {Files} */ (Object.fromEntries(await Promise.all(decoded)));
 }
 
-/**
- * @param {Project} project
- * @param {boolean} isMode Also for a match file. Another can't build on one, so the zip has the command.
- */
-export function downloadAll({ title, files, setup }, isMode) {
+/** @param {Project} project */
+export function downloadAll({ title, files, setup }) {
+  // A match file can't build on a mode or on another, so for those the zip has the command.
+  const isMode = /:|\.ya?ml$/i.test(setup.game);
   const name = MATCH_NAMES.map((it) => it + (isMode ? ".txt" : ".yaml")).find((it) => !(it in files));
   if (!name) throw new Error("Rename playground.yaml or playground.txt first: the zip needs that name for the match.");
   const all = Object.entries({ [name]: textOf(name, setup), ...files });

@@ -156,11 +156,13 @@ pub fn is_marked(folder: &Path) -> bool {
 
 /// Whether a file is Lua or Python that isn't even meant as a bot. What Lua requires may define a global.
 fn is_helper(file: &Path) -> bool {
-    let code = || bot_files::code_of(file).unwrap_or_default().to_lowercase();
-    match content::is_lua(&without_txt(file)) {
-        true => !["think", "require"].iter().any(|word| code().contains(word)),
-        false => bot_files::is_python(file) && !code().contains("think"),
-    }
+    let signs = match () {
+        () if content::is_lua(&without_txt(file)) => &["think", "require"][..],
+        () if bot_files::is_python(file) => &["think"],
+        () => return false,
+    };
+    let code = bot_files::code_of(file).unwrap_or_default().to_lowercase();
+    !signs.iter().any(|word| code.contains(word))
 }
 
 fn is_foreign(file: &Path) -> bool {
