@@ -2,10 +2,15 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
+use std::sync::Once;
 
 use anyhow::{Context, Result, ensure};
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, Uri};
+use cabinet_system::stderr::warn;
+
+const NOT_FORWARDED: &str =
+    "the proxy gives no address in X-Forwarded-For, so one visitor can take all rooms and connections";
 
 #[derive(Clone, Debug)]
 pub struct Reach {
@@ -50,7 +55,12 @@ impl Reach {
                 .trim();
             last.parse().or_else(|_| last.parse().map(|it: SocketAddr| it.ip())).ok()
         };
-        let address: IpAddr = if self.is_proxy(peer) { forwarded()? } else { peer };
+        let address: Option<IpAddr> = if self.is_proxy(peer) { forwarded() } else { Some(peer) };
+        let Some(address) = address else {
+            static TOLD: Once = Once::new();
+            TOLD.call_once(|| warn(NOT_FORWARDED));
+            return None;
+        };
         Some(household(address)).filter(|_| !address.to_canonical().is_loopback())
     }
 
