@@ -1,11 +1,12 @@
-//! Digests all that decides how a match goes. It also has the crate rebuilt for a new file, which `include_dir!` doesn't notice.
+//! Digests all that the web engine is built from. It also has the crate rebuilt for a new file, which `include_dir!` doesn't notice.
 
 use std::path::Path;
 use std::{fs, io};
 
 use xxhash_rust::xxh3::Xxh3;
 
-const FOLDERS: [&str; 11] = [
+const SOURCES: [&str; 13] = [
+    "Cargo.lock",
     "arenas",
     "games",
     "scripts",
@@ -17,13 +18,14 @@ const FOLDERS: [&str; 11] = [
     "plugins/predator/src",
     "host/browser/src",
     "host/room/src",
+    "host/web/site",
 ];
 
 fn main() -> io::Result<()> {
     let mut digest = Xxh3::new();
-    for folder in FOLDERS.map(|folder| Path::new("../..").join(folder)) {
-        println!("cargo::rerun-if-changed={}", folder.display());
-        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+    for source in SOURCES.map(|source| Path::new("../..").join(source)) {
+        println!("cargo::rerun-if-changed={}", source.display());
+        for entry in walkdir::WalkDir::new(source).sort_by_file_name() {
             let entry = entry?;
             if entry.file_type().is_file() && !entry.file_name().to_string_lossy().starts_with('.') {
                 // Git may have checked it out with Windows' line ends.
