@@ -88,8 +88,7 @@ impl Setup {
         if MatchFile::is_one(&self.game)
             && let Ok(file) = MatchFile::read(&Native, &self.game)
         {
-            let of_pack =
-                ["scripts", "arenas"].map(Path::new).into_iter().filter(|_| self.game.iter().count() > 1);
+            let of_pack = file.pack_folders(&Native).into_iter().filter(|_| self.game.iter().count() > 1);
             let paths = file.parts().filter(|part| is_game_path(&part.to_string_lossy()));
             let files = paths.chain(of_pack).filter(|part| self.game.with_file_name(part).exists());
             typed.handouts.extend(files.map(|part| part.display().to_string()));

@@ -16,6 +16,7 @@ use cabinet_engine::wording::{label_of, unknown};
 use cabinet_sdk::abi::Table;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::archive::Archive;
 use crate::files::read_text;
 use crate::installation::Installation;
 use crate::native::Native;
@@ -63,7 +64,7 @@ impl Catalogue {
                 Ok(game)
             }
             Ok(game) => Ok(game),
-            Err(_) if is_folder => self.load(path),
+            Err(_) if is_folder || (path.is_dir() && !hint(path).is_empty()) => self.load(path),
             Err(_) if path.with_extension("lua").is_file() => {
                 bail!("unknown game '{wanted}'; for the file, write {wanted}.lua")
             }
@@ -315,7 +316,13 @@ fn load(path: &Path, installation: &Installation) -> Result<Arc<Plugin>> {
         let source = source(script.digest());
         return LuaGame::on_disk(script, source, &search_path);
     }
-    ensure!(!path.is_dir(), "the folder {} is no game, since it has no main.lua", path.display());
+    ensure!(
+        !path.is_dir(),
+        "the folder {} is no game, since it has no main.lua{}",
+        path.display(),
+        hint(path)
+    );
+    ensure!(!Archive::is_zip(path), "{} is a zip: install it or unpack it first", path.display());
     let load = || {
         let bytes = std::fs::read(path)?;
         let digest = xxh3_128(&bytes);
@@ -323,6 +330,18 @@ fn load(path: &Path, installation: &Installation) -> Result<Arc<Plugin>> {
         Plugin::new(NativeGame(table), source(digest), &search_path)
     };
     load().with_context(|| format!("cannot load the plugin {}", path.display()))
+}
+
+/// What to write in place of a pack's folder.
+fn hint(pack: &Path) -> String {
+    let search_path = SearchPath { packs: vec![pack.to_owned()], ..SearchPath::bare(&Native) };
+    let modes = search_path.modes(&[]).into_iter().filter_map(|mode| mode.on_disk());
+    let paths = Vec::from_iter(modes.chain(games_in(pack)).map(|path| label_of(&path)));
+    if paths.is_empty() {
+        String::new()
+    } else {
+        format!("; for what is in it, write {}", paths.join(" or "))
+    }
 }
 
 fn load_file(file: &Path, installation: &Installation) -> Result<Arc<Plugin>> {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use cabinet::installation::CATALOGUE;
-use cabinet_engine::matches::{Audience, Match, Phase, Request};
+use cabinet_engine::content::Kind;
+use cabinet_engine::matches::{Audience, Loader, Match, Phase, Request};
 use cabinet_engine::reload::HotReload;
 use cabinet_system::files::output;
 use serde_json::json;
@@ -267,6 +268,18 @@ fn a_saved_game_is_taken_up_at_the_next_round_and_the_replay_follows() {
     }
     let live = serde_json::to_value(match_.finish().unwrap()).unwrap();
     assert_eq!(dir.json("replay a.replay"), live);
+}
+
+#[test]
+fn a_saved_game_keeps_the_pack_that_it_is_played_from() {
+    let dir = TestDir::new();
+    dir.write("games/race.lua", shown("Race")).write("scripts/race/bots/runner.lua", RUNNER);
+    dir.write("duel.yaml", "game: race\nplayers: [runner, runner]");
+    let mode = CATALOGUE.playable(&dir.path("duel.yaml")).unwrap();
+    let plan = Request::default().plan(mode, Audience::Headless, &*CATALOGUE).unwrap();
+    dir.write("games/race.lua", shown("Race").replace("x + 1", "x + 2"));
+    let saved = plan.on(CATALOGUE.rebuilt(&plan.plugin).unwrap().unwrap()).unwrap();
+    assert_eq!(saved.plugin.content.names(Kind::Bot), ["random", "runner"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use cabinet_room::controls::Key::*;
 use serde_json::json;
 
 use crate::launcher::Evening;
-use crate::support::{TestDir, assert_mentions, named};
+use crate::support::{TestDir, assert_mentions, named, zip};
 
 const MODE: &str =
     "game: predator\ntitle: Duel\nmods: [duel]\nplayers: [predator=human, predator=seeker, prey=rookie]\n";
@@ -44,6 +44,9 @@ fn a_packs_mode_plays_from_its_folder_which_counts_before_an_installed_copy() {
     dir.write("pack/scripts/predator/bots/mine.lua", "oops").write("mine/main.lua", "function think() end");
     dir.run("run pack/duel.yaml -p predator=mine -p prey=seeker,count=2");
     dir.write("over.yaml", "game: pack/duel.yaml").refuses("run over.yaml", &["not another match file"]);
+    dir.write("pack.zip", zip([("duel.yaml", "game: cervi")])).refuses("run pack.zip", &["install it"]);
+    dir.refuses("run ./pack", &["is no game", "write ./pack/duel.yaml"]);
+    dir.refuses("export pack --out a.html", &["is no game", "write pack/duel.yaml"]);
     dir.run("install pack");
     dir.write("pack/scripts/predator/bots/seeker.lua", "function think() print((require 'word')) end");
     dir.write("pack/scripts/lib/word.lua", "return 'newer'");

@@ -30,6 +30,11 @@ impl ModeFile {
         self.root.is_foreign()
     }
 
+    /// Its path, if it is on a disk and says what its game is.
+    pub fn on_disk(&self) -> Option<PathBuf> {
+        self.root.on_disk(&self.path).filter(|_| self.game.is_none())
+    }
+
     /// The folder that all of its paths must stay in, if it may be a stranger's.
     pub(crate) fn confines(&self) -> Option<PathBuf> {
         self.root.on_disk(Path::new("")).filter(|_| self.is_foreign())

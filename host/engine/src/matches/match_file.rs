@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cabinet_sdk::description::RuleValues;
@@ -199,6 +200,21 @@ impl MatchFile {
             }
         };
         table.iter().map(stand_in).collect()
+    }
+
+    /// The folders of a pack that lie beside it, unless it was found as a mode.
+    pub fn pack_folders(&self, system: &dyn System) -> Vec<&'static Path> {
+        let is_loose = self.mode.is_none() && self.document.path.is_some();
+        let is_there = |folder: &&Path| is_loose && !system.entries(&self.folder().join(folder)).is_empty();
+        ["scripts", "arenas"].into_iter().map(Path::new).filter(is_there).collect()
+    }
+
+    /// The game with what is in those, so that a pack's mode plays before the pack is installed.
+    pub(super) fn with_pack(&self, mut game: Arc<Plugin>) -> Arc<Plugin> {
+        if !self.pack_folders(game.system()).is_empty() {
+            Arc::make_mut(&mut game).content = game.content.with_pack(self.folder());
+        }
+        game
     }
 
     /// The native code that playing it would load, if it gives its game as a path.

@@ -77,6 +77,7 @@ impl Plan {
         if plugin.is_same_build(&self.plugin) {
             return Ok(self.clone());
         }
+        let plugin = self.file.with_pack(plugin);
         let mut plan = Self { arena: plugin.content.counterpart(&self.arena), plugin, ..self.clone() };
         for planned in &mut plan.seats {
             match &mut planned.driver {

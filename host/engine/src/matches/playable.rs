@@ -18,12 +18,7 @@ pub struct Playable {
 impl Playable {
     /// `find` is given its game, and so loads any [`library`](MatchFile::library) that the file names.
     pub fn of_file(file: MatchFile, find: impl FnOnce(&Path) -> Result<Arc<Plugin>>) -> Result<Self> {
-        let mut game = file.blame("game", "", find(&file.game()))?;
-        // So a pack's mode plays before the pack is installed.
-        let has = |folder| !game.system().entries(&file.folder().join(folder)).is_empty();
-        if file.mode.is_none() && (has("scripts") || has("arenas")) {
-            Arc::make_mut(&mut game).content = game.content.with_pack(file.folder());
-        }
+        let game = file.with_pack(file.blame("game", "", find(&file.game()))?);
         Ok(Self { game, file: Arc::new(file) })
     }
 
