@@ -116,6 +116,18 @@ fn a_page_tells_no_seed_that_counts_and_names_no_twin() {
 }
 
 #[test]
+fn a_refusal_is_the_same_whatever_the_secret_seed() {
+    let dir = TestDir::new();
+    dir.write("ana.lua", "error('drew ' .. math.random(1 << 40))").write("bo.lua", "function think() end");
+    let [one, other] = [41, 42].map(|seed| {
+        let grade = format!("grade cervi ana.lua bo.lua --against random --matches 1 --seed {seed}");
+        dir.json(&grade)["students"][0]["refused"].take()
+    });
+    assert_mentions(one.as_str().unwrap(), &["drew"]);
+    assert_eq!(one, other);
+}
+
+#[test]
 fn a_fault_cannot_carry_a_number_out_of_a_match_that_counts() {
     let dir = TestDir::new();
     dir.write("ana.lua", "function think() error('seen ' .. math.random(1e12, 1e13)) end");

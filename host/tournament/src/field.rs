@@ -204,7 +204,8 @@ impl Field {
         let loaded = submission.bot.clone().map_err(anyhow::Error::msg).and_then(|request| {
             let source = find_bot(&base.plugin, &request, Path::new(""), loader)?;
             let seated = |slot| (name, (slot == first_slot).then_some(&source));
-            Match::new(lineup::plan(base, &self.slots, seated))?;
+            // The student reads why it failed, which must tell nothing of the secret seed.
+            Match::new(Plan { seed: 1, ..lineup::plan(base, &self.slots, seated) })?;
             Ok(source)
         });
         let loaded = SystemFault::sift(loaded).with_context(|| {
