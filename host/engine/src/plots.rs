@@ -14,6 +14,8 @@ pub(crate) use self::sheet::PlotSheet;
 use crate::wording::one_line;
 
 const LONGEST_NAME: usize = 40;
+/// Sums of squares still have to be finite.
+const LARGEST: f64 = 1e100;
 /// For each seat, and for the mods and the game together.
 const MOST_NAMES: usize = 32;
 /// In one think, or one call of a game.
@@ -30,7 +32,10 @@ impl Reading {
     pub fn new(name: String, value: f64) -> Result<Self> {
         let is_fit = !name.is_empty() && one_line(&name, LONGEST_NAME) == name;
         ensure!(is_fit, "a plot's name is one line of 1 to {LONGEST_NAME} characters");
-        ensure!(value.is_finite(), "the plot '{name}' takes a finite number, not {value}");
+        ensure!(
+            value.abs() <= LARGEST,
+            "the plot '{name}' takes a number within ±{LARGEST:e}, not {value:e}"
+        );
         Ok(Self(name, value))
     }
 

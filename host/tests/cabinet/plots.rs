@@ -38,7 +38,8 @@ fn a_bots_plots_change_nothing_that_a_rival_sees() {
 #[test]
 fn what_cannot_be_plotted_is_the_scripts_fault() {
     for (call, expected) in [
-        ("plot('a', 0/0)", "my.lua:1: the plot 'a' takes a finite number"),
+        ("plot('a', 0/0)", "my.lua:1: the plot 'a' takes a number within"),
+        ("plot('a', -1e160)", "within ±1e100, not -1e160"),
         ("plot('', 1)", "my.lua:1: a plot's name"),
         ("plot('a')", "my.lua:1:"),
         ("plot('a' .. v.tick, 1)", "the limit is 32 plots"),

@@ -63,6 +63,27 @@ fn it_goes_on_grows_and_is_merged_from_shards_as_a_tournament_is() {
 }
 
 #[test]
+fn the_results_of_values_that_an_update_drops_are_kept() {
+    let (dir, sweep) = (laboratory(), "sweep predator --seed 1 --set max_moves=3 --matches 1 --out sight");
+    dir.run(&format!("{sweep} --vary radius=1,2"));
+    let before = dir.read("sight/sweep.csv");
+    let (_, told) = dir.run(&format!("{sweep} --vary radius=2,3 --update"));
+    assert_mentions(&told, &["kept 1 of 2", "radius=1 took part before"]);
+    assert_eq!(dir.read("sight/earlier/sweep.csv"), before);
+    assert!(dir.path("sight/earlier/replays/000001.replay").exists());
+}
+
+#[test]
+fn the_largest_plots_are_drawn() {
+    let dir = laboratory();
+    dir.write("big.lua", "function on.tick() plot('big', 1e100 * (2 * math.random() - 1)) end");
+    dir.run(
+        "sweep predator --mod big.lua --seed 1 --set max_moves=3 --matches 2 --vary radius=1,2 --out big",
+    );
+    assert_mentions(&dir.read("big/report.html"), &["e99"]);
+}
+
+#[test]
 fn a_slip_is_refused_before_any_match() {
     let dir = laboratory();
     for (varied, expected) in [

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::SystemFault;
 use cabinet_engine::journal::SIGNATURE;
-use cabinet_engine::wording::counted;
+use cabinet_engine::wording::{counted, shortened};
 use serde_json::Value;
 
 use crate::file_names::{EARLIER, GRADES, MANIFEST, PAGES, REPORT, STANDINGS, SWEEP};
@@ -145,6 +145,7 @@ impl Folder {
     fn update(&self, mut stored: Results, results: &mut Results, schedule: Option<&Schedule>) -> Result<()> {
         let (path, draft) = (self.own.path(""), Path::new(UPDATE));
         logs::take_in(&path, &mut stored)?;
+        let gone = shortened(&update::left_out(&stored, &results.manifest, schedule).join(", "), 500);
         let (played, mut still_counted) = (stored.outcomes.len(), 0);
         for series in Series::ALL {
             let kept = schedule
@@ -166,7 +167,6 @@ impl Folder {
         ));
         logs::write(&self.own, draft, results)?;
         // Naming only the latecomer must not cost the rest their results.
-        let gone = update::left_out(&stored.manifest, &results.manifest).join(", ");
         let earlier = (!gone.is_empty()).then(|| self.put_away()).transpose()?;
         if let Some(earlier) = earlier {
             warn(format_args!(

@@ -36,7 +36,7 @@ pub struct Fixture {
 pub struct Schedule {
     tables: Tables,
     /// In a sweep, the values for each table.
-    combinations: Vec<RuleValues>,
+    pub combinations: Vec<RuleValues>,
     per_lap: usize,
     laps: usize,
     practice_laps: usize,

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use cabinet_engine::options::in_words;
+
 use crate::manifest::{Manifest, Results};
 use crate::outcome::Outcome;
 use crate::schedule::Schedule;
@@ -38,12 +40,16 @@ pub fn still_valid(
     kept
 }
 
-/// The names that had results, and are no longer entered.
-pub fn left_out<'a>(stored: &'a Manifest, manifest: &'a Manifest) -> Vec<&'a str> {
-    let played = |of: &'a Manifest| BTreeSet::from_iter(of.competitors.iter().map(|it| &*it.name));
-    let mut present = played(manifest);
-    present.extend(manifest.disqualified.iter().map(|it| it.name.as_str()));
-    played(stored).difference(&present).copied().collect()
+/// The names that had results, and are no longer entered; and likewise a sweep's values.
+pub fn left_out(stored: &Results, manifest: &Manifest, schedule: Option<&Schedule>) -> Vec<String> {
+    let played = |of: &Manifest| BTreeSet::from_iter(of.competitors.iter().map(|it| it.name.to_string()));
+    let (mut before, mut present) = (played(&stored.manifest), played(manifest));
+    present.extend(manifest.disqualified.iter().map(|it| it.name.clone()));
+    if let Some(schedule) = schedule {
+        before.extend(stored.outcomes.values().map(|it| in_words(&it.values, " ")));
+        present.extend(schedule.combinations.iter().map(|it| in_words(it, " ")));
+    }
+    before.difference(&present).filter(|it| !it.is_empty()).cloned().collect()
 }
 
 /// The names are in the replay, but a student's mark stays with their code if a twin comes to stand for it.
