@@ -73,6 +73,26 @@ fn where_every_match_is_won_it_goes_by_speed() {
 }
 
 #[test]
+fn the_claim_names_a_bot_with_faults() {
+    let dir = race(0.5);
+    dir.write("rival.lua", "function think() error('oops') end");
+    let found = dir.json(&format!("{TUNE} --vary pace=1,6 --out tuning"));
+    let all = &found["matches"];
+    assert_eq!(found["faults"], json!({ "rival": all }));
+    assert_mentions(&dir.read("tuning/report.html"), &[&format!("rival lost {all} of the")]);
+}
+
+#[test]
+fn an_entrant_that_never_meets_the_tuned_one_is_named() {
+    let dir = TestDir::new();
+    dir.write("my.lua", "options { bold = true } function think() end");
+    let table = "predator=my.lua predator=rookie prey=random --seats predator=1,prey=1 --set max_moves=1";
+    let (_, told) = dir.run(&format!("tune predator {table} --matches 1 --seed 1 --vary bold=true,false"));
+    assert_eq!(told.matches("never meets").count(), 1);
+    assert_mentions(&told, &["rookie never meets my"]);
+}
+
+#[test]
 fn a_slip_is_refused_before_any_match() {
     let dir = race(0.5);
     dir.refuses(&format!("{TUNE} --vary pase=0..8"), &["unknown option of my 'pase'"]);

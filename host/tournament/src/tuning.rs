@@ -4,6 +4,8 @@ mod findings;
 mod search;
 mod trials;
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::bot::with_options;
 use cabinet_engine::matches::{Match, SeatRequest};
@@ -11,6 +13,7 @@ use cabinet_engine::options::as_typed;
 use cabinet_engine::wording::unknown;
 use cabinet_sdk::Rng;
 use cabinet_sdk::description::RuleValues;
+use cabinet_system::stderr::warn;
 use serde_json::Value;
 
 pub use self::findings::Tuning;
@@ -83,6 +86,7 @@ impl Tournament {
         let stages = Stages { trials, varied: &varied, rank_by, survey: Vec::new() };
         let tuning = self.conclude(&mut search, stages, (self.field.entrants[tuned].name.clone(), defaults));
         let tuning = tuning.inspect_err(|_| folder.iter().for_each(|it| it.note_stop(&self.manifest)))?;
+        self.name_the_unused(&results, &tuning.name);
         if let Some(folder) = folder {
             folder.write_logs(&results)?;
             publishing::write(
@@ -96,6 +100,14 @@ impl Tournament {
 
     pub(crate) fn is_tuned(&self, competitor: usize) -> bool {
         matches!(self.varies, Varies::Entrant(tuned) if tuned == self.field.competitors[competitor].bot)
+    }
+
+    fn name_the_unused(&self, results: &Results, tuned: &str) {
+        let players = results.outcomes.values().flat_map(|outcome| &outcome.players);
+        let used = HashSet::<usize>::from_iter(players.map(|player| self.field.competitors[player.id].bot));
+        for (_, entrant) in self.field.entrants.iter().enumerate().filter(|(bot, _)| !used.contains(bot)) {
+            warn(format_args!("{} never meets {tuned}, and so had no part in this", entrant.name));
+        }
     }
 
     /// A league's lap, as far as the tuned entrant has one slot in it.
@@ -199,6 +211,7 @@ impl Tournament {
             after: average(&check[1].shown(by)),
             seeds,
             matches: stages.trials.matches,
+            faults: stages.trials.faults(),
             seed: self.base.seed,
             name,
             figures: stages.varied.iter().enumerate().map(figure).collect(),

@@ -1,5 +1,7 @@
 //! What a tuning has found.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use cabinet_engine::options::{as_typed, in_words};
 use cabinet_engine::wording::{counted, rounded};
@@ -33,6 +35,8 @@ pub struct Tuning {
     /// How many seeds that was measured on.
     pub seeds: usize,
     pub matches: usize,
+    /// By a bot's name, in how many of those it had one.
+    pub faults: BTreeMap<String, usize>,
     pub seed: u64,
     #[serde(skip)]
     pub name: String,
@@ -56,11 +60,15 @@ impl Tuning {
         let measured = format!("On {seeds}, {measured}, with a 95% interval of {low} to {high}.");
         let nothing =
             format!("It found nothing that beats the defaults, {}.", in_words(&self.defaults, ", "));
-        match self.found {
+        let mut sentences = match self.found {
             true => vec![format!("Best: {best}."), measured],
             false if self.best == self.defaults => vec![nothing],
             false => vec![nothing, format!("Its best guess was {best}."), measured],
-        }
+        };
+        sentences.extend(self.faults.iter().map(|(name, count)| {
+            format!("{name} lost {count} of the {} by a fault.", counted(self.matches, "match"))
+        }));
+        sentences
     }
 
     pub(super) fn page(&self, game: &str) -> Result<String> {

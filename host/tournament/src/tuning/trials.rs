@@ -1,6 +1,7 @@
 //! How the tuned bot fares with each of some values.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use cabinet_sdk::description::RuleValues;
@@ -112,6 +113,16 @@ impl Trials<'_> {
             record
         };
         Ok(numbers.into_iter().map(record).collect())
+    }
+
+    /// By name, the matches in which a bot has had one.
+    pub fn faults(&self) -> BTreeMap<String, usize> {
+        let players = self.results.outcomes.range(..=self.matches).flat_map(|(_, outcome)| &outcome.players);
+        let mut faults = BTreeMap::new();
+        for player in players.filter(|player| player.fault.is_some()) {
+            *faults.entry(player.name.to_string()).or_default() += 1;
+        }
+        faults
     }
 
     /// A bot with a fault has lost at once, with the worst score.
