@@ -4,7 +4,7 @@
 typedef enum { FITS, TOO_LARGE, TOO_DEEP, NOT_FINITE, NOT_DATA } Fit;
 
 /* As `Manner` there. */
-typedef enum { EXACT, FOR_GAME, DATA_ALONE } Manner;
+typedef enum { EXACT, FINITE, FOR_GAME, DATA_ALONE } Manner;
 
 enum { MOST_ENCODED_DEPTH = 32 };
 
@@ -70,7 +70,7 @@ static HOT Fit write_value(Writer *writer, const TValue *value, const Nest *nest
     writer->at = (uint8_t *)memcpy(writer->at, getstr(tsvalue(value)), length) + length;
   } else if (ttisfloat(value)) {
     union { double value; uint64_t bits; } number = {fltvalue(value)};
-    if (writer->manner == FOR_GAME && !isfinite(number.value)) return NOT_FINITE;
+    if ((writer->manner == FINITE || writer->manner == FOR_GAME) && !isfinite(number.value)) return NOT_FINITE;
     if (writer->manner == FOR_GAME && number.value >= INT32_MIN && number.value <= INT32_MAX && (int32_t)number.value == number.value) {
       write_whole_number(writer, (int32_t)number.value);
     } else {

@@ -47,7 +47,9 @@ impl Options {
             if let Some(chosen) = self.chosen.get(name).or(inherited.as_ref()) {
                 let alike = discriminant(chosen) == discriminant(value);
                 ensure!(alike, "{}.{name} must be a value like {value}, not {chosen}", self.owner);
-                value.clone_from(chosen);
+                // A fraction stays one, even where it is set to 3.
+                *value =
+                    chosen.as_f64().filter(|_| value.is_f64()).map_or_else(|| chosen.clone(), Value::from);
             }
         }
         self.declared.extend(defaults.clone());

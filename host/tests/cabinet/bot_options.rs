@@ -55,3 +55,13 @@ fn a_python_bot_has_options_and_plots() {
     assert_eq!(dir.read("p.csv"), "round,tick,seat,name,value\n1,0,1,fear,3.5\n1,1,1,place,2\n");
     dir.refuses("run cervi -p my.py,set.faer=3 -p rookie", &["unknown option 'set.faer'"]);
 }
+
+#[test]
+fn a_fraction_stays_one_when_it_is_whole() {
+    let dir = TestDir::new();
+    dir.write(
+        "my.lua",
+        "local o = options { a = 2.0, b = 0.5, c = 2 } print(o.a, o.b, o.c) function think() end",
+    );
+    assert_eq!(dir.prints("run cervi -p my.lua,set.b=1,set.c=3 -p random --ticks 1"), ["2.0\t1.0\t3"]);
+}

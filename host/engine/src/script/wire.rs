@@ -66,7 +66,9 @@ pub struct Packing {
 #[derive(Clone, Copy)]
 pub enum Manner {
     Exact,
-    /// For a game to read: numbers must be finite, and `3.0` serves where `3` is wanted.
+    /// Numbers must be.
+    Finite,
+    /// For a game to read: likewise, and `3.0` serves where `3` is wanted.
     ForGame,
     /// Leaves out functions, entries whose key is an object, any way back to a table further out, and what lies too deep.
     DataAlone,
