@@ -41,7 +41,7 @@ impl Ask {
         let rounds = only.map_or(0..recording.rounds.len(), |(index, _)| index..index + 1);
         if let Some(seat) = self.seat {
             let is_there = recording.rounds[rounds.clone()].iter().any(|round| round.seats.contains(&seat));
-            ensure!(is_there, "nobody is in seat {seat} there");
+            ensure!(is_there, "no player is in seat {seat} there");
         }
         let mut findings = Vec::new();
         for index in rounds {

@@ -66,7 +66,7 @@ fn a_worm_that_runs_into_a_wall_could_have_turned_until_its_last_chance_and_no_l
         &["idle in seat 1 died at tick", "The way out: ", "could have known"],
     );
     dir.refuses("why a.replay --round 2", &["there is no round 2"]);
-    dir.refuses("why a.replay --seat 3", &["nobody is in seat 3"]);
+    dir.refuses("why a.replay --seat 3", &["no player is in seat 3"]);
 }
 
 #[test]

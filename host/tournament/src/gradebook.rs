@@ -105,6 +105,8 @@ impl Gradebook {
         if lacks_maximum {
             note(format_args!("{} gives no maximum, so its marks are out of {USUAL_MAXIMUM}", self.name));
         }
+        let lack =
+            if has_row.contains(&false) { "no submission is surely theirs" } else { "has handed in nothing" };
         for (student, _) in students.iter().zip(has_row).filter(|(_, has_row)| !has_row) {
             let id = student
                 .id
@@ -112,16 +114,15 @@ impl Gradebook {
                 .filter(|id| !student.name.contains(*id))
                 .map(|id| format!(" ({id})"))
                 .unwrap_or_default();
-            warn(format_args!("{}{id} has a mark, but no row of their own in {}", student.name, self.name));
+            warn(format_args!(
+                "{}{id} has a mark, but no row of {} is surely theirs",
+                student.name, self.name
+            ));
         }
         for row in self.rows().filter(|row| !layout.rows.contains_key(row) && !self.is_about_columns(*row)) {
             let who: Vec<_> =
                 (0..2).map(|column| self.cells.get(row, column)).filter(|it| !it.is_empty()).collect();
-            warn(format_args!(
-                "{} is in {}, but has handed in nothing",
-                one_line(&who.join(", "), 100),
-                self.name
-            ));
+            warn(format_args!("{} is in {}, but {lack}", one_line(&who.join(", "), 100), self.name));
         }
         Ok(self.cells.with(layout.column, marks))
     }
