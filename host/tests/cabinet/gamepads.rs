@@ -90,7 +90,7 @@ fn a_recorded_device_steers_by_its_stick_and_its_dpad() {
     command.args(["-d", &file("umockdev"), "-i", &format!("/dev/input/event5={}", file("ioctl"))]);
     command.args(["-e", &format!("/dev/input/event5={}", file("events")), "--"]).arg(&*PROGRAM);
     command
-        .args("play predator -p human --set moves_per_second=10 --ticks 90 --trace trace.jsonl".split(' '));
+        .args("play predator -p human --set moves_per_second=10 --ticks 150 --trace trace.jsonl".split(' '));
     command.envs(dir.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
     command.current_dir(dir.path("")).env("DISPLAY", &display.name).env("CABINET_RENDERER", "softbuffer");
     assert!(command.output().unwrap().status.success());

@@ -43,7 +43,11 @@ fn a_browser_and_the_keyboard_share_each_match_of_an_evening() {
     let (mut evening, mut browser) = party(&dir);
     hear(&mut evening, &mut browser, "room", |room| room["stage"] == "choosing");
     assert_eq!(evening.keys(&[Enter, Digit1, Enter]).names()[..2], ["Player 1", "Ana"]);
-    evening.wait(400);
+    for _ in 0..40 {
+        // The server drops a browser that stays silent, and this may take a while.
+        evening.wait(10);
+        browser.say(json!({"type": "ping", "at": 0}));
+    }
     let room = hear(&mut evening, &mut browser, "room", |room| !room["standings"].is_null());
     let best = &room["standings"]["rows"][0];
     assert_eq!(best["wins"], u8::from(best["won"] == true));

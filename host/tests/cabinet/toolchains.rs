@@ -11,7 +11,9 @@ use crate::support::TestDir;
 fn starter_plays(ending: &str) {
     let dir = TestDir::new();
     dir.run(&format!("new bot bomberman tom.{ending}"));
-    let report = dir.json("run bomberman -p tom,count=2 --seed 3 --rounds 1 --ticks 600");
+    // Go builds its whole library afresh, which a slow computer can't in the time for a build.
+    let leeway = if ending == "go" { " --no-time-limit" } else { "" };
+    let report = dir.json(&format!("run bomberman -p tom,count=2 --seed 3 --rounds 1 --ticks 600{leeway}"));
     // One that pressed at random would have blown itself up.
     assert_eq!((&report["faults"], &report["rounds"][0]["ticks"]), (&json!([]), &json!(600)), "{report}");
 }

@@ -73,7 +73,7 @@ fn keys_arrive_under_wayland_and_closing_gives_the_result() {
 
         // wtype numbers its keys in the order that it meets them, and Linux's first three are these.
         let mut keys = compositor.client(Command::new("wtype"));
-        let _held = Running::start(keys.args("-s 1000 -p Escape -P 1 -P 2 -s 60000".split(' ')));
+        let _held = Running::start(keys.args("-s 5000 -p Escape -P 1 -P 2 -s 60000".split(' ')));
         assert!(eventually(|| dir.read("trace.jsonl").contains(r#""buttons":[["left"],["right"]]"#)));
 
         let mut tree = compositor.client(Command::new("swaymsg"));

@@ -76,7 +76,15 @@ export async function join(page, name, side) {
 
 /** Waits until the function, which runs in the page, gives something truthy, and gives that. */
 export async function until(page, condition, argument) {
-  return (await page.waitForFunction(condition, argument, { polling: 20 })).jsonValue();
+  const deadline = Date.now() + 60_000;
+  for (;;) {
+    try {
+      return (await page.waitForFunction(condition, argument, { polling: 20 })).jsonValue();
+    } catch (error) {
+      // The message that it looks into may not have come yet.
+      if (!error.message.includes("Cannot read properties of undefined") || Date.now() > deadline) throw error;
+    }
+  }
 }
 
 /** Runs in the page, and gives it a gamepad that `plug`, `unplug` and `pad` work. */

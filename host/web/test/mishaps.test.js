@@ -28,7 +28,8 @@ test("a page outlives its server, and comes back in another game", async (t) => 
 });
 
 test("a closed tab's seat is there for the next tab, and an open one's only if that is asked for", async (t) => {
-  const { address } = await serve(t, "predator", "--set", "max_moves=0");
+  const { address, watchLink } = await serve(t, "predator", "--set", "max_moves=0");
+  const watcher = await visit(t, browser, watchLink);
   const context = await browser.newContext(LAPTOP);
   const first = await visit(t, context, address);
   await join(first, "Ana", "predator");
@@ -39,7 +40,7 @@ test("a closed tab's seat is there for the next tab, and an open one's only if t
   assert.equal(await until(second, () => window.wire.you?.seat), seat);
   await first.getByText("You are now playing in another window").waitFor();
   await second.close();
-  await new Promise((resolve) => setTimeout(resolve, 500));
+  await until(watcher, () => window.wire.table.players.some(({ away }) => away));
   const again = await visit(t, context, address);
   assert.equal(await until(again, () => window.wire.you?.seat), seat);
   assert.equal((await names(again)).filter((name) => name.startsWith("Ana")).length, 1);

@@ -78,7 +78,10 @@ test("the best match names its winner, and seeks, plays and pauses", async (t) =
   const end = await picture();
   await film.getByRole("slider").fill("0");
   await until(page, (last) => document.querySelector(".film canvas").toDataURL() !== last, end);
+  // With a clock of its own, the film would end after two seconds.
+  await page.evaluate(() => void (performance.now = () => window.now ?? 0));
   await film.getByRole("button", { name: "Play" }).click();
+  await page.evaluate(() => (window.now = 500));
   await until(page, () => document.querySelector(".film input").valueAsNumber > 1);
   await film.getByRole("button", { name: "Pause" }).click();
   await film.getByRole("button", { name: "Play" }).waitFor();

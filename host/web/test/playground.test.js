@@ -167,7 +167,8 @@ test("the ladder goes by seats, whatever they are called and wherever they end",
     await page.locator("#seed-count").selectOption("20");
     await press(page, "Climb");
     await says(page, "#rungs li:nth-child(3)", /veteran/);
-    await press(page, "Stop");
+    // It may have reached the top by now.
+    await page.evaluate(() => document.querySelector("#climbed").hidden || document.querySelector("#climb").click());
     assert.ok(parseInt(await says(page, "#rungs li:nth-child(2) strong", /%/)) < 30);
   }
 });

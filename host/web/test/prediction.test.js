@@ -45,8 +45,9 @@ test("a key shows while the server hasn't heard of it, and a bad connection is n
   await until(page, barWithin, [0, start + 1]);
 
   await page.evaluate(() => delete window.wire.socket.send);
-  proxy.stall(2000);
+  proxy.stall(Infinity);
   await says(page, "#delay", /bad connection/);
+  proxy.stall(0);
   await page.keyboard.down("ArrowRight");
   await until(page, barWithin, [9 * start]);
 });

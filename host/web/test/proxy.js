@@ -14,7 +14,7 @@ export async function delayingProxy(t, address, roundTripMs, jitterMs = 0) {
       const due = performance.now() + (proxy.roundTripMs + Math.random() * proxy.jitterMs) / 2;
       const wait = () => Math.max(due, stalledUntil) - performance.now();
       queue = queue.then(async () => {
-        while (wait() > 0) await new Promise((done) => setTimeout(done, wait()));
+        while (wait() > 0) await new Promise((done) => setTimeout(done, Math.min(wait(), 50)));
         work();
       });
     };

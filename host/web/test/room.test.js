@@ -20,6 +20,12 @@ async function gather(t, address, names, device) {
   return pages;
 }
 
+/** Waits until the page has looked at its gamepad again. */
+async function polled(page) {
+  await page.evaluate(() => (window.pad.polls = 0));
+  await until(page, () => window.pad.polls > 0);
+}
+
 test("friends join once, play two games, and keep a tally", async (t) => {
   const { address } = await serve(t, null);
   const pages = await gather(t, address, ["Ana", "Bo", "Cy"], PHONE);
@@ -30,6 +36,7 @@ test("friends join once, play two games, and keep a tally", async (t) => {
 
   await host.locator("#games").selectOption("Cervi");
   await bo.getByRole("heading", { name: "Cervi" }).waitFor();
+  await host.getByRole("heading", { name: "Cervi" }).waitFor();
   await host.getByLabel("Bots fill").uncheck();
   await host.getByLabel("Match target").fill("1");
   await host.getByLabel("Match target").blur();
@@ -71,6 +78,7 @@ test("the host gives a lost place back, sends somebody out and ends the match", 
   await host.locator("#play .hosting").click();
   await press(host, "Give Bo's place");
   await until(again, () => window.wire.you.seat === 2 && window.wire.room.people.length === 2);
+  await until(host, () => window.wire.room.people.length === 2);
   await press(host, "Send out");
   await again.getByText("The host has sent you out").waitFor();
   await press(host, "End the match");
@@ -101,7 +109,7 @@ test("a gamepad joins, works the lobby, steers, and pauses the match while it is
   const tap = async (index) => {
     for (const pressed of [true, false]) {
       await page.evaluate(([at, value]) => (window.pad.buttons[at].pressed = value), [index, pressed]);
-      await page.waitForTimeout(200);
+      await polled(page);
     }
   };
   const [SOUTH, START, DOWN, RIGHT] = [0, 9, 13, 15];
@@ -155,8 +163,7 @@ test("a gamepad that the browser doesn't know is learnt once, and the phone stay
   const tap = async (part) => {
     for (const on of [true, false]) {
       await set(part, on);
-      await page.evaluate(() => (window.pad.polls = 0));
-      await until(page, () => window.pad.polls > 0);
+      await polled(page);
     }
   };
   await page.locator("#name").waitFor();
