@@ -140,6 +140,17 @@ fn a_fault_cannot_carry_a_number_out_of_a_match_that_counts() {
 }
 
 #[test]
+fn a_fault_that_no_practice_match_shows_is_only_counted() {
+    let dir = TestDir::new();
+    dir.write("ana.lua", "function think() error('ana.lua:' .. math.random(1e8, 1e9) .. ': oops', 0) end");
+    dir.run("grade cervi ana.lua --against rookie --matches 2 --seed 7 --out marks");
+    let (page, counted) = (dir.read("marks/students/ana.html"), dir.read("marks/results.jsonl"));
+    let numbers = Vec::from_iter(counted.split("ana.lua:").skip(1).map(|rest| &rest[..9]));
+    assert!(!numbers.is_empty() && numbers.iter().all(|number| !page.contains(number)));
+    assert_mentions(&page, &["In 2 matches", "only your teacher has it"]);
+}
+
+#[test]
 fn a_page_shows_the_moment_of_a_fault_and_the_draws_that_failed() {
     let dir = TestDir::new();
     dir.write("class/ana.lua", "function think(view) assert(view.tick < 40) end")

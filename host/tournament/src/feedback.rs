@@ -10,7 +10,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cabinet_engine::SystemFault;
 use cabinet_engine::replay::{FilmFormat, Timeline, Why, why};
-use cabinet_engine::wording::one_line;
 use cabinet_system::OwnFiles;
 use serde_json::{Value, json};
 
@@ -64,14 +63,14 @@ impl Feedback<'_> {
         let (Student { name, passed, too_close, refused, results, own_path, .. }, manifest) =
             (self.student, &self.results.manifest);
         let messages = self.counted_faults();
-        let faults = grouped(messages.iter().map(|message| (place(message), message)));
-        let fault = |it: &Trouble<'_, &String>| {
-            let alike =
-                self.practice.iter().find(|attempt| self.fault(attempt).map(place) == Some(it.message));
-            let message = alike
-                .and_then(|attempt| self.fault(attempt))
-                .map_or_else(|| without_numbers(it.first), str::to_owned);
-            json!({ "message": message, "count": it.count, "again": alike.map(|it| self.again(it)) })
+        let in_practice = |at: &str| self.practice.iter().find(|it| self.fault(it).map(place) == Some(at));
+        // A bot could put what it knows of a match that counts anywhere in its message.
+        let (shown, withheld): (Vec<_>, Vec<_>) =
+            messages.iter().map(|message| place(message)).partition(|at| in_practice(at).is_some());
+        let faults = grouped(shown.into_iter().map(|at| (at, ())));
+        let fault = |it: &Trouble<'_, ()>| {
+            let alike = in_practice(it.message)?;
+            Some(json!({ "message": self.fault(alike), "count": it.count, "again": self.again(alike) }))
         };
         let context = json!({
             "title": format!("{name}: {}", manifest.title),
@@ -83,8 +82,9 @@ impl Feedback<'_> {
             "played_file": self.student.bot.and_then(|bot| Path::new(&manifest.entrants[bot].label).file_name()?.to_str()),
             "marks": results,
             "is_alone": manifest.slots.len() == 1,
-            "faults": faults.iter().take(MOST_FAULTS).map(fault).collect::<Value>(),
+            "faults": faults.iter().take(MOST_FAULTS).filter_map(fault).collect::<Value>(),
             "more_faults": faults.len().saturating_sub(MOST_FAULTS),
+            "withheld_faults": withheld.len(),
             "losses": self.losses_to_show().into_iter().map(|attempt| self.loss(attempt)).collect::<Value>(),
         });
         pages::render("feedback.html", &context)
@@ -184,10 +184,4 @@ impl Feedback<'_> {
 /// The file and the line that a message starts with.
 fn place(message: &str) -> &str {
     headline(message).split(": ").next().unwrap_or_default()
-}
-
-/// For a fault that only a match that counts has shown. A bot could put what it knows of that match in the message.
-fn without_numbers(message: &str) -> String {
-    let (place, words) = headline(message).split_at(place(message).len());
-    place.to_owned() + &one_line(words, 200).replace(|letter: char| letter.is_ascii_digit(), "#")
 }

@@ -122,7 +122,8 @@ impl Field {
         workers: &Workers,
         loader: &dyn Loader,
     ) -> Result<Self> {
-        let is_graded = !against.is_empty();
+        // A student reads why their bot doesn't load, which must tell nothing of the secret seed.
+        let (base, is_graded) = (&Plan { seed: 1, ..base.clone() }, !against.is_empty());
         let rivals = OffLimits::new(
             &Native,
             entrants.iter().chain(against.iter().map(|it| &it.request)).map(|it| &it.who),
@@ -204,8 +205,7 @@ impl Field {
         let loaded = submission.bot.clone().map_err(anyhow::Error::msg).and_then(|request| {
             let source = find_bot(&base.plugin, &request, Path::new(""), loader)?;
             let seated = |slot| (name, (slot == first_slot).then_some(&source));
-            // The student reads why it failed, which must tell nothing of the secret seed.
-            Match::new(Plan { seed: 1, ..lineup::plan(base, &self.slots, seated) })?;
+            Match::new(lineup::plan(base, &self.slots, seated))?;
             Ok(source)
         });
         let loaded = SystemFault::sift(loaded).with_context(|| {
