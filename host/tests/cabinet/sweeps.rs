@@ -50,6 +50,7 @@ fn it_goes_on_grows_and_is_merged_from_shards_as_a_tournament_is() {
     ));
     dir.refuses(&format!("{SIGHT} --matches 2 --out grown"), &["--vary has changed", "--update"]);
     assert_mentions(&dir.run(&format!("{SIGHT} --matches 3 --out grown --update")).1, &["kept 8 of 8"]);
+    assert!(!dir.path("grown/earlier").exists());
     for part in [1, 2] {
         dir.run(&format!("{SIGHT} --matches 3 --shard {part}/2 --out part{part}"));
     }
@@ -71,6 +72,11 @@ fn the_results_of_values_that_an_update_drops_are_kept() {
     assert_mentions(&told, &["kept 1 of 2", "radius=1 took part before"]);
     assert_eq!(dir.read("sight/earlier/sweep.csv"), before);
     assert!(dir.path("sight/earlier/replays/000001.replay").exists());
+
+    dir.run(&format!("{} --vary radius=2,3 --update", sweep.replace("--matches 1", "--matches 2")));
+    assert!(!dir.path("sight/earlier-2").exists());
+    assert_mentions(&dir.run(&format!("{sweep} --vary radius=2,3 --update")).1, &["fewer matches"]);
+    assert_eq!(dir.lines("sight/earlier-2/results.jsonl").len(), 4);
 }
 
 #[test]

@@ -48,6 +48,9 @@ fn it_finds_the_best_value_and_measures_its_gain_on_new_seeds() {
     dir.write("tuning/results.jsonl", &whole[..whole.len() / 2]);
     assert_eq!((dir.json(&format!("{command} -j 1")), dir.read("tuning/results.jsonl")), (found, whole));
     dir.refuses(&command.replace("0..8", "0..9"), &["--vary has changed"]);
+    let page = dir.read("tuning/report.html");
+    dir.run(&(command.replace("0..8", "1,6") + " --update"));
+    assert_eq!(dir.read("tuning/earlier/report.html"), page);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use cabinet_engine::SystemFault;
 use cabinet_engine::journal::SIGNATURE;
-use cabinet_engine::wording::{counted, shortened};
+use cabinet_engine::wording::counted;
 use serde_json::Value;
 
 use crate::file_names::{EARLIER, GRADES, MANIFEST, PAGES, REPORT, STANDINGS, SWEEP};
@@ -145,7 +145,7 @@ impl Folder {
     fn update(&self, mut stored: Results, results: &mut Results, schedule: Option<&Schedule>) -> Result<()> {
         let (path, draft) = (self.own.path(""), Path::new(UPDATE));
         logs::take_in(&path, &mut stored)?;
-        let gone = shortened(&update::left_out(&stored, &results.manifest, schedule).join(", "), 500);
+        let loss = update::loss(&stored, &results.manifest, schedule);
         let (played, mut still_counted) = (stored.outcomes.len(), 0);
         for series in Series::ALL {
             let kept = schedule
@@ -167,12 +167,8 @@ impl Folder {
         ));
         logs::write(&self.own, draft, results)?;
         // Naming only the latecomer must not cost the rest their results.
-        let earlier = (!gone.is_empty()).then(|| self.put_away()).transpose()?;
-        if let Some(earlier) = earlier {
-            warn(format_args!(
-                "{gone} took part before, and not now; the earlier results are in {}",
-                earlier.display()
-            ));
+        if let Some(loss) = loss {
+            warn(format_args!("{loss}; the earlier results are in {}", self.put_away()?.display()));
         }
         self.write_manifest(draft, &results.manifest)?;
         self.finish_update()

@@ -1,8 +1,9 @@
 //! Which of a tournament's matches still stand, once its entrants or its length have changed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use cabinet_engine::options::in_words;
+use cabinet_engine::wording::shortened;
 
 use crate::manifest::{Manifest, Results};
 use crate::outcome::Outcome;
@@ -40,16 +41,22 @@ pub fn still_valid(
     kept
 }
 
-/// The names that had results, and are no longer entered; and likewise a sweep's values.
-pub fn left_out(stored: &Results, manifest: &Manifest, schedule: Option<&Schedule>) -> Vec<String> {
+/// Why results would go that nothing is played in place of, if any would. A tuning has no schedule.
+pub fn loss(stored: &Results, manifest: &Manifest, schedule: Option<&Schedule>) -> Option<String> {
+    let Some(schedule) = schedule else { return Some("the tuning starts afresh".to_owned()) };
     let played = |of: &Manifest| BTreeSet::from_iter(of.competitors.iter().map(|it| it.name.to_string()));
     let (mut before, mut present) = (played(&stored.manifest), played(manifest));
     present.extend(manifest.disqualified.iter().map(|it| it.name.clone()));
-    if let Some(schedule) = schedule {
-        before.extend(stored.outcomes.values().map(|it| in_words(&it.values, " ")));
-        present.extend(schedule.combinations.iter().map(|it| in_words(it, " ")));
+    let combinations: HashSet<_> = schedule.combinations.iter().collect();
+    let values = stored.outcomes.values().map(|it| &it.values);
+    before
+        .extend(values.filter(|it| !it.is_empty() && !combinations.contains(it)).map(|it| in_words(it, " ")));
+    let gone = Vec::from_iter(before.difference(&present).cloned());
+    if gone.is_empty() {
+        let is_shorter = stored.outcomes.values().any(|it| it.lap > schedule.laps(Series::Counted));
+        return is_shorter.then(|| "fewer matches are asked for than before".to_owned());
     }
-    before.difference(&present).filter(|it| !it.is_empty()).cloned().collect()
+    Some(format!("{} took part before, and not now", shortened(&gone.join(", "), 500)))
 }
 
 /// The names are in the replay, but a student's mark stays with their code if a twin comes to stand for it.
