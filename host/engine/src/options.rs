@@ -17,6 +17,8 @@ pub struct Options {
     /// The user's values for the scoring's options, which become this mod's if it replaces the scoring.
     scoring: RuleValues,
     inherits: bool,
+    /// Whether a fraction stays one where it is set to 3.
+    keeps_fractions: bool,
     declared: RuleValues,
 }
 
@@ -27,7 +29,7 @@ impl Options {
 
     /// With these values of the user's.
     pub fn of_bot(chosen: RuleValues) -> Self {
-        Self { owner: "set".to_owned(), chosen, ..Self::default() }
+        Self { owner: "set".to_owned(), chosen, keeps_fractions: true, ..Self::default() }
     }
 
     pub(crate) fn take_over_scoring(&mut self) {
@@ -47,9 +49,8 @@ impl Options {
             if let Some(chosen) = self.chosen.get(name).or(inherited.as_ref()) {
                 let alike = discriminant(chosen) == discriminant(value);
                 ensure!(alike, "{}.{name} must be a value like {value}, not {chosen}", self.owner);
-                // A fraction stays one, even where it is set to 3.
-                *value =
-                    chosen.as_f64().filter(|_| value.is_f64()).map_or_else(|| chosen.clone(), Value::from);
+                let fraction = chosen.as_f64().filter(|_| self.keeps_fractions && value.is_f64());
+                *value = fraction.map_or_else(|| chosen.clone(), Value::from);
             }
         }
         self.declared.extend(defaults.clone());

@@ -54,6 +54,11 @@ fn a_python_bot_has_options_and_plots() {
     dir.run("run cervi -p my.py,set.fear=3.5 -p rookie --mod end.lua --plots p.csv");
     assert_eq!(dir.read("p.csv"), "round,tick,seat,name,value\n1,0,1,fear,3.5\n1,1,1,place,2\n");
     dir.refuses("run cervi -p my.py,set.faer=3 -p rookie", &["unknown option 'set.faer'"]);
+    dir.write(
+        "b.py",
+        "from cabinet import options\nassert str(options(b=0.5).b) == '1.0'\ndef think(view): pass",
+    );
+    dir.run("run cervi -p b.py,set.b=1 -p rookie --ticks 1");
 }
 
 #[test]
@@ -64,4 +69,6 @@ fn a_fraction_stays_one_when_it_is_whole() {
         "local o = options { a = 2.0, b = 0.5, c = 2 } print(o.a, o.b, o.c) function think() end",
     );
     assert_eq!(dir.prints("run cervi -p my.lua,set.b=1,set.c=3 -p random --ticks 1"), ["2.0\t1.0\t3"]);
+    dir.write("own.lua", "print(options { b = 0.5 }.b)");
+    assert_eq!(dir.prints("run cervi --mod own.lua --set own.b=1 --ticks 1"), ["1"]);
 }

@@ -217,7 +217,11 @@ def options(**defaults: Any) -> Record:
     if _host.declared is None:
         raise RuntimeError("options belongs at the top of the file")
     _host.declared.update(defaults)
-    return Record({name: _host.chosen.get(name, default) for name, default in defaults.items()})
+    values = {name: _host.chosen.get(name, default) for name, default in defaults.items()}
+    whole = [
+        name for name, value in values.items() if type(value) is int and isinstance(defaults[name], float)
+    ]
+    return Record(values | {name: float(values[name]) for name in whole})
 
 
 def plot(name: str, value: float) -> None:
