@@ -1,11 +1,11 @@
-//! Digests all that the web engine is built from. It also has the crate rebuilt for a new file, which `include_dir!` doesn't notice.
+//! Digests the code and content of the web engine. It also has the crate rebuilt for a new file, which `include_dir!` doesn't notice.
 
 use std::path::Path;
 use std::{fs, io};
 
 use xxhash_rust::xxh3::Xxh3;
 
-const SOURCES: [&str; 13] = [
+const SOURCES: [&str; 15] = [
     "Cargo.lock",
     "arenas",
     "games",
@@ -19,6 +19,8 @@ const SOURCES: [&str; 13] = [
     "host/browser/src",
     "host/room/src",
     "host/web/site",
+    "host/web/public",
+    "host/web/package-lock.json",
 ];
 
 fn main() -> io::Result<()> {
