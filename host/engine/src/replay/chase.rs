@@ -21,7 +21,7 @@ pub struct Chase<'a> {
     pub goal: u64,
     /// The ticks of a move.
     pub stride: u64,
-    /// What anybody may hold for a move.
+    /// What anybody may hold for a move, starting with no button.
     pub choices: &'a [Buttons],
     /// The moves that it may still try. A long one counts as several.
     pub work_left: u64,
@@ -136,6 +136,7 @@ impl Pass<'_, '_> {
         for &hunter in hunters {
             let (mut tries, mut pace, from) =
                 (Vec::new(), 0.0f32, at.state.round()?.status(hunter)?.position);
+            let mut idle = None;
             for &buttons in self.chase.choices {
                 let (next, lives) = self.chase.after(at, own, &[(hunter, buttons)])?;
                 // No rival gives its own life for the catch.
@@ -144,7 +145,12 @@ impl Pass<'_, '_> {
                         return Ok(None);
                     }
                     pace = pace.max(gap(&next.state, hunter, from)?);
-                    tries.push((gap(&next.state, hunter, next.position()?)?, buttons));
+                    let rank = match from.is_some() && at.can_die() {
+                        true => gap(&next.state, hunter, next.position()?)?,
+                        // With no chase to go by, doing nothing comes last, and so does all that is no different.
+                        false => f32::from(*idle.get_or_insert(digest(&next)?) == digest(&next)?) - 1.0,
+                    };
+                    tries.push((rank, buttons));
                 }
             }
             tries.sort_by(|one, other| one.0.total_cmp(&other.0));

@@ -52,6 +52,11 @@ impl Branch {
         self.state.apply(&MatchInput::Hold(rival, buttons))
     }
 
+    /// As against only losing.
+    pub fn can_die(&self) -> bool {
+        self.must_win_by.is_none()
+    }
+
     /// Whether any rival has been steered.
     pub fn has_reaction(&self) -> bool {
         self.others.taken_over.len() > 1
