@@ -165,13 +165,16 @@ impl Seating {
         room.members.iter().filter(|member| self.seat_of(member.id).is_some())
     }
 
-    pub(crate) fn person_in(&self, seated: &SeatState, plan: &Plan) -> Person {
+    pub(crate) fn person_in(&self, seated: &SeatState, match_: &Match) -> Person {
+        let (plan, seats, name) = (match_.plan(), match_.state().seats(), &seated.player.name);
+        let is_namesake = |rival: &Seat| seats.latest(*rival).is_ok_and(|it| it.player.name == *name);
+        let before = seats.rivals_of(seated.seat).filter(|rival| *rival < seated.seat).filter(is_namesake);
         let member = self.seats.iter().find(|(_, seat)| **seat == seated.seat);
         let keys = plan.humans().find(|(seat, _)| *seat == seated.seat).and_then(|(_, keys)| keys);
         match (member, keys) {
             (Some((id, _)), _) => Person::Member(*id),
             (None, Some(keys)) => Person::Keyboard(keys),
-            (None, None) => Person::Named(seated.player.name.clone()),
+            (None, None) => Person::Named(name.clone(), before.count()),
         }
     }
 

@@ -204,8 +204,7 @@ impl Session {
             && !self.match_.is_resumed()
             && !std::mem::replace(&mut self.is_counted, true)
         {
-            room.tally
-                .count(self.match_.state(), |seated| self.seating.person_in(seated, self.match_.plan()))?;
+            room.tally.count(self.match_.state(), |seated| self.seating.person_in(seated, &self.match_))?;
             room.unready();
         }
         Ok(has_reloaded || has_ticked)

@@ -15,8 +15,8 @@ pub enum Person {
     Member(MemberId),
     /// Whoever plays on this key set.
     Keyboard(usize),
-    /// A bot, or a human who has nothing but a name.
-    Named(String),
+    /// A bot, or a human who has nothing but a name; and how many rivals of that name sit before them.
+    Named(String, usize),
 }
 
 #[derive(Default)]

@@ -311,3 +311,20 @@ fn a_visitors_room_closes_once_it_has_been_empty_for_a_while() {
     evening.wait(3);
     assert!(evening.0.room.is_closed());
 }
+
+#[test]
+fn a_bots_win_is_not_its_namesakes_too() {
+    let players = ["rookie", "rookie", "rookie"].map(|it| it.parse().unwrap()).to_vec();
+    let request = Request { players, seed: Some(1), rounds: Some(1), ..Request::default() };
+    let plan = request.plan(CATALOGUE.find("cervi").unwrap(), Audience::Remote, &*CATALOGUE).unwrap();
+    let (room, match_) = (Evening::room(None), Match::new(plan).unwrap());
+    let mut evening =
+        Evening(ServedRoom::with_match(room, match_, &PageControls::default(), false, None).unwrap());
+    for _ in 0..2000 {
+        if evening.0.room.tally.last_match.is_none() {
+            evening.step();
+        }
+    }
+    let rows = &evening.0.room.tally.last_match.as_ref().unwrap().rows;
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.matches_won)), [1, 0, 0]);
+}
