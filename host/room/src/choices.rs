@@ -83,6 +83,13 @@ impl Choices {
         choices
     }
 
+    /// The setup, with no table unless that was changed: the game's or the mode's own may be another next time.
+    pub fn to_remember(&self, loader: &dyn Loader) -> GameSetup {
+        let usual = Self::new(self.playable(), GameSetup::default(), self.key_sets, loader).setup.players;
+        let players = if self.setup.players == usual { Vec::new() } else { self.setup.players.clone() };
+        GameSetup { players, ..self.setup.clone() }
+    }
+
     pub fn playable(&self) -> Playable {
         Playable { game: self.game.clone(), file: self.file.clone() }
     }

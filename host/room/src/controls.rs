@@ -2,6 +2,7 @@
 
 pub mod keys;
 
+use std::ops::Range;
 use std::path::Path;
 
 use crate::PageControls;
@@ -44,7 +45,9 @@ impl Controls {
         let Some(script) = script else {
             return Ok(Self { sets: Vec::new(), pad: PadMap::new(&plugin.info, &[])? });
         };
-        let written = read_controls(&plugin.info, script)?;
+        // The game may have changed its buttons since the keys screen saved them.
+        let was_saved = script.main.text.starts_with(Self::HEADING);
+        let written = read_controls(&plugin.info, script, was_saved)?;
         let pad =
             PadMap::new(&plugin.info, &written.pad).with_context(|| format!("{}: pad", script.main.label))?;
         let mut controls = Self { sets: Vec::new(), pad };
@@ -65,15 +68,15 @@ impl Controls {
                 .system()
                 .warn(&anyhow!("macOS doesn't tell a window when Caps Lock is held, so choose another key"));
         }
-        controls.bind_added(plugin);
+        let buttons = plugin.info.buttons.len();
+        controls.fill_in(if was_saved { 0 } else { buttons - plugin.added_buttons.len() }..buttons);
         Ok(controls)
     }
 
-    /// Gives each of the mods' buttons that has no key the free one nearest to its set.
-    fn bind_added(&mut self, plugin: &Plugin) {
-        let added = plugin.info.buttons.len() - plugin.added_buttons.len()..plugin.info.buttons.len();
+    /// Gives each of these buttons that has no key the free one nearest to its set.
+    fn fill_in(&mut self, buttons: Range<usize>) {
         for (button, set) in
-            added.flat_map(|button| (0..self.sets.len()).map(move |set| (button, set))).collect::<Vec<_>>()
+            buttons.flat_map(|button| (0..self.sets.len()).map(move |set| (button, set))).collect::<Vec<_>>()
         {
             if self.keys_for(set, button).next().is_none() {
                 let own = Vec::from_iter(self.sets[set].iter().map(|(key, _)| *key));

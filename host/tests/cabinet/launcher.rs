@@ -151,6 +151,22 @@ fn keys_rebound_from_the_pause_menu_steer_at_once_and_are_saved() {
 }
 
 #[test]
+fn saved_keys_outlast_a_change_of_the_games_buttons() {
+    let (dir, heading) =
+        (TestDir::new(), "-- Saved from the keys screen: one table for each human, in order.");
+    dir.write("scripts/cervi/controls.lua", format!("{heading}\nreturn {{{{ left = 'A', fire = 'P' }}}}"));
+    let keys = dir.json("list cervi")["keys"][0].take();
+    assert_eq!((keys["left"][0].as_str(), keys["right"].as_array().unwrap().len()), (Some("A"), 1));
+}
+
+#[test]
+fn a_table_that_was_left_as_it_came_is_not_remembered() {
+    let dir = TestDir::new();
+    assert_eq!(Evening::at(&dir).keys(&[Enter, Enter]).names().len(), 4);
+    assert_mentions(&dir.read("settings.yaml"), &["last_game: bomberman", "players: []"]);
+}
+
+#[test]
 fn a_key_set_can_be_added_and_joined_by() {
     let dir = TestDir::new();
     dir.write("scripts/cervi/controls.lua", "return {{left = 'A', right = 'B'}, pad = {left = 'X'}}");

@@ -31,8 +31,8 @@ pub struct Bindings {
     pub pad: Vec<Binding>,
 }
 
-/// Runs a `controls.lua`.
-pub fn read_controls(game: &Description, script: &Script) -> Result<Bindings> {
+/// Runs a `controls.lua`. One that `may_be_stale` may name buttons that the game no longer has.
+pub fn read_controls(game: &Description, script: &Script, may_be_stale: bool) -> Result<Bindings> {
     let sandbox = Sandbox::new(script, &SandboxConfig::plain(script))?;
     let (returned, label) = (sandbox.run_main()?, sandbox.label());
     let take_pad =
@@ -42,7 +42,7 @@ pub fn read_controls(game: &Description, script: &Script) -> Result<Bindings> {
     let shape =
         || format!("{label}: it must return one table for each human: return {{ {{{button} = \"A\"}} }}");
     let read = |(number, set): (u32, &Value)| {
-        read_set(game, by_button(set).with_context(shape)?)
+        read_set(game, by_button(set).with_context(shape)?, may_be_stale)
             .with_context(|| format!("{label}: key set {number}"))
     };
     let sets: Value = sandbox.data(&returned)?;
@@ -50,7 +50,7 @@ pub fn read_controls(game: &Description, script: &Script) -> Result<Bindings> {
         .with_context(|| format!("{label}: write pad = {{{button} = \"A\"}}"))?;
     Ok(Bindings {
         key_sets: (1..).zip(sets.as_array().with_context(shape)?).map(read).collect::<Result<_>>()?,
-        pad: read_set(game, pad).with_context(|| format!("{label}: pad"))?,
+        pad: read_set(game, pad, may_be_stale).with_context(|| format!("{label}: pad"))?,
     })
 }
 
@@ -63,12 +63,17 @@ fn by_button(set: &Value) -> Option<BTreeMap<String, Value>> {
     }
 }
 
-fn read_set(game: &Description, mut set: BTreeMap<String, Value>) -> Result<Vec<Binding>> {
+fn read_set(
+    game: &Description,
+    mut set: BTreeMap<String, Value>,
+    may_be_stale: bool,
+) -> Result<Vec<Binding>> {
     let mut bindings = Vec::new();
     // A mod's buttons are there only while it is on.
     let has_nested = set.get(MODS).is_some_and(Value::is_object);
     let of_mods =
         has_nested.then(|| set.remove(MODS)).flatten().as_ref().and_then(by_button).unwrap_or_default();
+    set.retain(|name, _| !may_be_stale || game.button(name).is_some());
     for (name, keys) in
         set.into_iter().chain(of_mods.into_iter().filter(|(name, _)| game.button(name).is_some()))
     {

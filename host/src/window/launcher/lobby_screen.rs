@@ -99,7 +99,8 @@ impl LobbyScreen {
     }
 
     pub fn start(&mut self) -> Result<()> {
-        let (name, setup) = (self.lobby.choices.playable().name(), &self.lobby.choices.setup);
+        let (name, setup) =
+            (self.lobby.choices.playable().name(), self.lobby.choices.to_remember(&*CATALOGUE));
         let session = self.lobby.start(&self.app.room(), Some(HotReload::new(&*CATALOGUE)))?;
         let controls = self.app.controls(&session.match_.plan().plugin)?;
         let screen = MatchScreen::of(session, &controls, self.app.clone())?;
