@@ -115,6 +115,12 @@ impl Pack {
         })
     }
 
+    /// Whether a match file may name this file by its path.
+    fn mentions(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        self.match_files().any(|file| String::from_utf8_lossy(&self.files[file]).contains(&*name))
+    }
+
     /// Warnings of the files that no name will find.
     pub fn strays(&self) -> impl Iterator<Item = String> {
         let is_game_folder = self.files.contains_key(Path::new(MAIN));
@@ -127,6 +133,8 @@ impl Pack {
                 ["arenas", _] if is_game_folder => false,
                 ["scripts", ..] => content::is_lua(path),
                 ["arenas", ..] => true,
+                ["modes", _] => !is_game_folder,
+                ["mods" | "bots", _] => !is_game_folder && content::is_lua(path) && !self.mentions(path),
                 _ => false,
             }
         };
@@ -134,7 +142,8 @@ impl Pack {
             "a pack's places are scripts/GAME/mods, scripts/GAME/bots, scripts/GAME/modes and arenas/GAME";
         let lacks_game = |path: &&PathBuf| {
             let text = Document::decode(String::new(), &self.files[*path]).text;
-            let sets_up = text.lines().any(|line| line.starts_with("players:") || line.starts_with("mods:"));
+            let keys = ["title:", "players:", "mods:", "arena:", "rules:", "scoring:"];
+            let sets_up = text.lines().any(|line| keys.iter().any(|key| line.starts_with(key)));
             sets_up && !content::names_game(&text)
         };
         let modes = self.match_files().filter(|path| path.iter().count() == 1).filter(lacks_game);

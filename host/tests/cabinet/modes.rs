@@ -58,6 +58,16 @@ fn a_packs_mode_plays_from_its_folder_which_counts_before_an_installed_copy() {
 }
 
 #[test]
+fn files_in_the_places_of_a_games_folder_are_named_in_a_pack() {
+    let dir = TestDir::new();
+    dir.write("pack/own.yaml", "game: cervi\nmods: [mods/used.lua]").write("pack/other.yaml", "rules: {}");
+    dir.write("pack/mods/used.lua", "").write("pack/mods/lost.lua", "").write("pack/modes/a.yaml", "");
+    let (_, told) = dir.run("install pack");
+    assert_mentions(&told, &["lost.lua has no effect", "a.yaml has no effect", "other.yaml is no mode"]);
+    assert!(!told.contains("used.lua"));
+}
+
+#[test]
 fn a_name_that_two_things_have_is_explained() {
     let dir = TestDir::new();
     dir.write("scripts/cervi/modes/hill.yaml", "title: A hill")
