@@ -147,7 +147,7 @@ fn refuse_clashes(games: &[String], modes: &[String], trial: &Unpacked, folder: 
     for (index, name) in games.iter().enumerate() {
         if let Some(other) = known.iter().find(|game| game.info.name == *name && !is_replaced(&game.source)) {
             bail!(
-                "there is a game called {name} already ({}); give this one another name in its info",
+                "there is a game called {name} already ({}); uninstall that if this is its update, or else give this another name in its info",
                 other.source
             );
         }

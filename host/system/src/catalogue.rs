@@ -54,17 +54,9 @@ impl Catalogue {
         if is_game_path(wanted) || path.file_name().is_none() && !wanted.is_empty() {
             return self.load(path);
         }
-        let is_folder = is_lua_game(path);
         match self.named(wanted)? {
-            Ok(game) if is_folder => {
-                warn(format_args!(
-                    "this is the game {wanted} ({}); for the folder, write ./{wanted}",
-                    game.source
-                ));
-                Ok(game)
-            }
             Ok(game) => Ok(game),
-            Err(_) if is_folder || (path.is_dir() && !hint(path).is_empty()) => self.load(path),
+            Err(_) if is_lua_game(path) || (path.is_dir() && !hint(path).is_empty()) => self.load(path),
             Err(_) if path.with_extension("lua").is_file() => {
                 bail!("unknown game '{wanted}'; for the file, write {wanted}.lua")
             }
@@ -92,7 +84,14 @@ impl Catalogue {
             modes.retain(|it| !it.file.is_foreign);
         }
         let in_full = || Vec::from_iter(modes.iter().map(Playable::name)).join(" or ");
-        match (self.find(wanted), &modes[..]) {
+        let found = self.find(wanted);
+        if let Ok(game) = &found
+            && is_lua_game(wanted)
+            && !matches!(&game.source, Source::File { path, .. } if path == wanted)
+        {
+            warn(format_args!("this is the game {name} ({}); for the folder, write ./{name}", game.source));
+        }
+        match (found, &modes[..]) {
             (Ok(game), []) => Ok(game.into()),
             (Ok(game), _) => {
                 warn(format_args!("{name} is a game, and a mode too; for the mode, write {}", in_full()));
@@ -151,7 +150,9 @@ impl Catalogue {
     }
 
     fn mode_files(&self) -> Vec<ModeFile> {
-        let games = Vec::from_iter(self.0.packs().iter().flat_map(|pack| games_in(pack)));
+        let linked = libraries_in(self.0.plugin_folder.as_deref(), "").filter_map(|file| target(&file).ok());
+        let mut games = Vec::from_iter(linked.filter(|path| path.is_dir()));
+        games.extend(self.0.packs().iter().flat_map(|pack| games_in(pack)));
         self.0.search_path().modes(&games)
     }
 
@@ -165,10 +166,9 @@ impl Catalogue {
         let Some(files) = files else {
             return self.named(name)?.map_err(|names| unknown("game", name, names));
         };
-        match self.named(name) {
-            // It has its bots with it.
-            Ok(Ok(same)) if same.game.files() == Some(files) => Ok(same),
-            _ => LuaGame::unpack(name, files, Source::Replay, &self.0.search_path()),
+        match self.named(name).ok().and_then(Result::ok) {
+            Some(same) if same.game.files() == Some(files) => Ok(same),
+            other => LuaGame::recorded(name, files, other.as_deref(), &self.0.search_path()),
         }
     }
 
@@ -345,9 +345,14 @@ fn hint(pack: &Path) -> String {
 }
 
 fn load_file(file: &Path, installation: &Installation) -> Result<Arc<Plugin>> {
+    load(&target(file)?, installation)
+}
+
+/// What a file among the plugins stands for.
+fn target(file: &Path) -> Result<PathBuf> {
     match file.extension().is_some_and(|extension| extension == Catalogue::LINK) {
-        true => load(Path::new(read_text(file, Limit::TEXT)?.text.trim()), installation),
-        false => load(file, installation),
+        true => Ok(read_text(file, Limit::TEXT)?.text.trim().into()),
+        false => Ok(file.to_owned()),
     }
 }
 

@@ -236,9 +236,10 @@ fn a_folder_brings_its_own_files_and_can_be_installed_alone_or_in_a_pack() {
     dir.write("race.lua", shown("Race")).run("install race.lua");
     dir.write("race.lua", "info {} function new( end").refuses("install race.lua", &["race.lua:1"]);
     assert_eq!(dir.json("run race")["game"], "race");
-    // One that has a bundled game's name gets none of that game's files.
-    dir.write("cervi.lua", shown("Race")).refuses("install cervi.lua", &["cervi already"]);
-    assert_eq!(dir.json("list cervi.lua")["bots"].as_array().unwrap().len(), 1);
+    dir.write("cervi.lua", shown("Race")).refuses("run cervi.lua", &["the name cervi is taken"]);
+    // One that has Snake's name gets none of its files.
+    dir.write("snake.lua", shown("Race")).refuses("install snake.lua", &["snake already"]);
+    assert_eq!(dir.json("list snake.lua")["bots"].as_array().unwrap().len(), 1);
 }
 
 #[test]
@@ -336,4 +337,37 @@ fn marks_scroll_with_the_camera() {
         std::fs::read(dir.path("a.png")).unwrap()
     };
     assert!(picture(0) == picture(512));
+}
+
+#[test]
+fn a_games_mode_plays_by_its_path_and_through_a_link() {
+    let dir = TestDir::new();
+    dir.write("dash/main.lua", shown("Race")).write("dash/modes/sprint.yaml", "rules: {length: 1}");
+    dir.write("scripts/cervi/modes/pair.yaml", "players: [rookie, rookie]").run("install --link dash");
+    for mode in ["dash/modes/sprint.yaml", "sprint"] {
+        assert_eq!(dir.json(&format!("run {mode} --rounds 1"))["rounds"][0]["ticks"], 1);
+    }
+    assert_eq!(scores(&dir.json("run scripts/cervi/modes/pair.yaml --ticks 1")).len(), 2);
+}
+
+#[test]
+fn a_replay_of_an_older_version_can_be_taken_over_by_the_games_bots() {
+    let dir = TestDir::new();
+    dir.write("dash/main.lua", shown("Race")).write("dash/bots/ace.lua", RUNNER).run("install dash");
+    assert_mentions(
+        &dir.run("run dash -p random -p random --rounds 1 --seed 2 --record a.replay").1,
+        &["./dash"],
+    );
+    dir.write("dash/main.lua", shown("Race") + "-- newer").run("install dash");
+    assert_eq!(
+        dir.json("replay a.replay --from 1:0 --take-over 2=ace")["rounds"][0]["places"],
+        json!([2, 1])
+    );
+}
+
+#[test]
+fn waiting_is_no_way_to_win_against_a_rival_who_can_run() {
+    let dir = with_race();
+    dir.run("run race.lua -p random -p random --rounds 1 --seed 2 --record a.replay");
+    assert_mentions(&dir.run("why a.replay").0, &["lost at tick 252", "No way out was found that holds"]);
 }

@@ -54,7 +54,8 @@ impl MatchFile {
 
     /// Reads it, and runs nothing.
     pub fn read(system: &dyn System, path: &Path) -> Result<Self> {
-        let file = Self::parse(system, Document::read(system, path, Limit::YAML)?, None)?;
+        let file =
+            Self::parse(system, Document::read(system, path, Limit::YAML)?, game_by_place(system, path))?;
         // A pack's mode plays the pack's own game, installed or not.
         let mut own = ["/main.lua", ".lua"].into_iter().map(|ending| format!("games/{}{ending}", file.game));
         Ok(match own.find(|game| !is_game_path(&file.game) && system.is_file(&file.folder().join(game))) {
@@ -242,6 +243,15 @@ impl MatchFile {
                 in_section && code.contains(word)
             })
         })
+    }
+}
+
+/// The game of a file in a folder of modes, as the file would write it.
+fn game_by_place<'a>(system: &dyn System, path: &'a Path) -> Option<&'a str> {
+    let owner = path.parent().filter(|folder| folder.ends_with("modes"))?.parent()?;
+    match owner.parent().is_some_and(|folder| folder.ends_with("scripts")) {
+        true => owner.file_name()?.to_str(),
+        false => system.is_file(&owner.join(content::MAIN)).then_some("../"),
     }
 }
 

@@ -53,6 +53,20 @@ impl LuaGame {
         Self::plugin(None, search_path.unpacked_game_script(name, files)?, files, source, search_path)
     }
 
+    /// The version that a replay carries. It has none of its bots with it, and so gets those of another version.
+    pub fn recorded(
+        name: &str,
+        files: &GameFiles,
+        other: Option<&Plugin>,
+        search_path: &SearchPath,
+    ) -> Result<Arc<Plugin>> {
+        let other = other.filter(|it| it.game.files().is_some());
+        let mut all = other.map(|it| it.content.own_bots_and_arenas()).transpose()?.unwrap_or_default();
+        all.retain(|path, _| path.starts_with("bots/") && path != "bots/random.lua");
+        all.extend(files.clone());
+        Self::plugin(None, search_path.unpacked_game_script(name, files)?, &all, Source::Replay, search_path)
+    }
+
     fn plugin(
         folder: Option<PathBuf>,
         script: Script,
@@ -66,6 +80,13 @@ impl LuaGame {
         let has_sounds = has_sounds && !code.modules.iter().any(|path| path == "sounds.lua");
         ensure!(!has_sounds || code.sounds.is_empty(), "{label}: with a sounds.lua, put every sound there");
         let mut game = code.info.description.clone();
+        // It would get that game's scoring, bots and keys from any folder that has them.
+        let scripts = Path::new("scripts").join(&game.name);
+        ensure!(
+            !search_path.bundled_files.iter().any(|(path, _)| path.starts_with(&scripts)),
+            "{label}: the name {0} is taken; give it another in info, such as name = \"my_{0}\"",
+            game.name
+        );
         let defaults =
             defaults::scripts(&game, &code.sounds).into_iter().map(|(path, text)| (path.to_owned(), text));
         let own = files
