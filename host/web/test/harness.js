@@ -99,9 +99,9 @@ export function fakeGamepad() {
   window.unplug = () => (pad.connected = false);
 }
 
-/** Runs in the page, and keeps what passes over its WebSocket in `window.wire`. */
+/** Runs in the page, and keeps what passes over its WebSocket in `window.wire`. A poll could miss what is brief, so that stays. */
 function eavesdrop() {
-  const wire = (window.wire = { path: [], held: [], connections: 0, updates: 0 });
+  const wire = (window.wire = { path: [], held: [], holds: [], sounds: [], connections: 0, updates: 0 });
   window.WebSocket = class extends WebSocket {
     constructor(address) {
       super(address);
@@ -111,13 +111,15 @@ function eavesdrop() {
         const news = JSON.parse(data);
         wire[news.type] = news;
         if (news.type === "welcome") wire.connections++;
-        if (news.type === "table" && news.countdown) wire.path = [];
+        if (news.type === "sound") wire.sounds.push(...news.names);
+        if (news.type === "table" && news.countdown) [wire.path, wire.start] = [[], news];
         if (news.type === "you" && news.at && String(news.at) !== String(wire.path.at(-1))) wire.path.push(news.at);
       });
     }
 
     send(text) {
       wire.held = JSON.parse(text).buttons ?? wire.held;
+      wire.holds.push(String(wire.held.toSorted()));
       super.send(text);
     }
   };

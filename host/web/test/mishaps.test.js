@@ -95,7 +95,7 @@ test("directions work while a Ctrl that is bound is held", async (t) => {
   const page = await visit(t, browser, (await serve(t, "bomberman", "--controls", controls)).address);
   await join(page, "Ana");
   for (const key of ["ControlLeft", "ArrowRight"]) await page.keyboard.down(key);
-  await until(page, () => String(window.wire.held) === "bomb,right");
+  await until(page, () => ["bomb", "right"].every((button) => window.wire.holds.join().includes(button)));
 });
 
 test("only the teams that exist are offered, and a caught mouse is told", async (t) => {

@@ -120,7 +120,7 @@ test("two thumbs hold two buttons, and leaving is asked about and brings the for
   ];
   const screen = await page.context().newCDPSession(page);
   await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
-  await until(page, () => String(window.wire.held.toSorted()) === "bomb,right");
+  await until(page, () => window.wire.holds.includes("bomb,right"));
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await until(page, () => window.wire.held.length === 0);
 

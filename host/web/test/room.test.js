@@ -48,7 +48,7 @@ test("friends join once, play two games, and keep a tally", async (t) => {
 
   for (const page of pages) await page.locator("#winner", { hasText: "wins the match" }).waitFor();
   const winner = await host.evaluate(() => window.wire.room.standings.rows[0].name);
-  assert.ok((await host.evaluate(() => window.wire.sound.names)).includes("round_end"));
+  await until(host, () => window.wire.sounds.includes("round_end"));
   await press(host, "Continue");
   await host.locator("#games").selectOption("Predator vs Prey");
   await until(bo, () => window.wire.game.name === "predator");
@@ -61,7 +61,7 @@ test("friends join once, play two games, and keep a tally", async (t) => {
   await bo.getByText("Somebody has to play prey").waitFor();
   await bo.getByLabel("You play as").selectOption("prey");
   for (const page of pages) await press(page, "Ready");
-  const sides = await until(cy, () => window.wire.table.countdown && window.wire.table.players.map(({ name, side }) => `${name} ${side}`));
+  const sides = await until(cy, () => window.wire.start?.players[0].side && window.wire.start.players.map(({ name, side }) => `${name} ${side}`));
   assert.deepEqual(sides.sort(), ["Ana predator", "Bo prey", "Cy predator"]);
   assert.equal(await cy.evaluate(() => window.wire.connections), 1);
 });
@@ -70,7 +70,7 @@ test("the host gives a lost place back, sends somebody out and ends the match", 
   const { address } = await serve(t, null);
   const [host, bo] = await gather(t, address, ["Ana", "Bo"], PHONE);
   for (const page of [host, bo]) await press(page, "Ready");
-  await until(bo, () => window.wire.table.countdown);
+  await until(bo, () => window.wire.start);
   assert.equal(await bo.locator("#play .hosting").isVisible(), false);
   await bo.goto("about:blank");
   await until(host, () => window.wire.room.people[1].away);
@@ -120,7 +120,7 @@ test("a gamepad joins, works the lobby, steers, and pauses the match while it is
   for (const button of [DOWN, RIGHT]) await tap(button);
   await until(page, () => window.wire.game.name === "cervi");
   await tap(START);
-  await until(page, () => window.wire.table.countdown);
+  await until(page, () => window.wire.start);
   await page.evaluate(() => (window.pad.axes[0] = -0.8));
   await until(page, () => String(window.wire.held) === "left");
   await page.evaluate(() => window.unplug());
@@ -145,7 +145,7 @@ test("the host makes teams, and the page shows a mod's line, badge and sound and
   const watcher = await visit(t, browser, cheese.watchLink);
   await watcher.locator("#hud", { hasText: /Cheese eaten: [1-9]/ }).waitFor();
   await watcher.locator("#players .badges", { hasText: "cheese" }).waitFor();
-  await until(watcher, () => window.wire.sound?.names.includes("nibble"));
+  await until(watcher, () => window.wire.sounds.includes("nibble"));
   assert.ok((await fetch(`${cheese.address}sounds/nibble`)).ok);
 });
 
