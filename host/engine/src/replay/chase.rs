@@ -148,7 +148,10 @@ impl Pass<'_, '_> {
                     let rank = match from.is_some() && at.can_die() {
                         true => gap(&next.state, hunter, next.position()?)?,
                         // With no chase to go by, doing nothing comes last, and so does all that is no different.
-                        false => f32::from(*idle.get_or_insert(digest(&next)?) == digest(&next)?) - 1.0,
+                        false => {
+                            let moment = digest(&next)?;
+                            if moment == *idle.get_or_insert(moment) { 0.0 } else { -1.0 }
+                        }
                     };
                     tries.push((rank, buttons));
                 }

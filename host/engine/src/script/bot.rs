@@ -30,7 +30,7 @@ static PRELUDE: Prelude = Prelude::new(include_str!("lua/bot.lua"));
 
 const RADIO: Packing = Packing { most_bytes: MOST_RADIO_BYTES, manner: Manner::Exact };
 
-const OPTIONS: Packing = Packing { most_bytes: 16 << 10, manner: wire::Manner::Finite };
+const OPTIONS: Packing = Packing { most_bytes: 16 << 10, manner: Manner::Finite };
 
 type Outbox = Rc<RefCell<Vec<RadioMessage>>>;
 type Readings = Rc<RefCell<Vec<Reading>>>;
